@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.baton</groupId>
+    <artifactId>baton</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>baton-cli</artifactId>
+  <description>The baton command and the release archive</description>
+
+  <properties>
+    <start-class>dev.baton.cli.Baton</start-class>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-bench</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,7 @@
+package dev.baton.device;
+
+/** Where memory lives. */
+public enum DeviceKind {
+  CPU,
+  CUDA
+}

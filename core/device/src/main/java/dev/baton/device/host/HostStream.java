@@ -1,0 +1,34 @@
+package dev.baton.device.host;
+
+import dev.baton.device.Buffer;
+import dev.baton.device.HostBuffer;
+import dev.baton.device.Stream;
+import java.lang.foreign.MemorySegment;
+
+/** Does each copy at once, on the calling thread. */
+final class HostStream implements Stream {
+  @Override
+  public void upload(MemorySegment source, Buffer target, long targetOffset) {
+    MemorySegment.copy(source, 0, memory(target), targetOffset, source.byteSize());
+  }
+
+  @Override
+  public void download(Buffer source, long sourceOffset, MemorySegment target) {
+    MemorySegment.copy(memory(source), sourceOffset, target, 0, target.byteSize());
+  }
+
+  @Override
+  public void copy(Buffer source, long sourceOffset, Buffer target, long targetOffset, long bytes) {
+    MemorySegment.copy(memory(source), sourceOffset, memory(target), targetOffset, bytes);
+  }
+
+  @Override
+  public void synchronize() {}
+
+  @Override
+  public void close() {}
+
+  private static MemorySegment memory(Buffer buffer) {
+    return ((HostBuffer) buffer).segment();
+  }
+}

@@ -1,0 +1,31 @@
+package dev.baton.engine.backend;
+
+import dev.baton.device.Buffer;
+import java.util.List;
+
+/** A model and its KV pool on one device. One thread at a time uses it. */
+public interface Backend extends AutoCloseable {
+  KvLayout layout();
+
+  /** One allocation, in which block {@code b} starts at {@code b * layout().blockBytes()}. */
+  Buffer pool();
+
+  /**
+   * Runs one forward pass. When it returns, every write to the pool has completed, so that another
+   * process may read it.
+   *
+   * <p>Positions of a block that its sequence has not yet written may hold any bits, NaN included,
+   * and never affect a result.
+   *
+   * @return one token for each slice that has a draw, in order
+   */
+  int[] run(List<Slice> batch);
+
+  /**
+   * Copies the logits behind element {@code row} of the last run's result, one for each token id.
+   */
+  void readLogits(int row, float[] target);
+
+  @Override
+  void close();
+}

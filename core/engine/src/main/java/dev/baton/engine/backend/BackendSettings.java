@@ -1,0 +1,44 @@
+package dev.baton.engine.backend;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bounds that a back end allocates for.
+ *
+ * @param blockSize tokens in a block: a power of two, so that kernels' tiles never straddle blocks
+ * @param kvBlocks the size of the pool; null leaves it to the back end
+ * @param gpuMemoryShare the part of a GPU's memory that this process may fill, weights included
+ * @param maxBatchTokens the most positions in one pass
+ * @param maxSequences the most slices in one pass
+ * @param maxModelLength the most positions in one sequence
+ * @param threads for a pass on the CPU
+ */
+public record BackendSettings(
+    int blockSize,
+    @Nullable Integer kvBlocks,
+    double gpuMemoryShare,
+    int maxBatchTokens,
+    int maxSequences,
+    int maxModelLength,
+    int threads) {
+
+  public BackendSettings {
+    require(
+        Integer.bitCount(blockSize) == 1 && blockSize >= 16 && blockSize <= 256,
+        "--block-size must be 16, 32, 64, 128 or 256");
+    require(kvBlocks == null || kvBlocks > 0, "--kv-blocks must be at least 1");
+    require(
+        gpuMemoryShare > 0 && gpuMemoryShare <= 1,
+        "--gpu-memory-utilization must be above 0 and at most 1");
+    require(maxBatchTokens > 0, "--max-num-batched-tokens must be at least 1");
+    require(maxSequences > 0, "--max-num-seqs must be at least 1");
+    require(maxModelLength > 1, "--max-model-len must be at least 2");
+    require(threads > 0, "--threads must be at least 1");
+  }
+
+  private static void require(boolean holds, String message) {
+    if (!holds) {
+      throw new IllegalArgumentException(message);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.baton.engine.backend;
+
+import dev.baton.protocol.Sampling;
+
+/**
+ * How one token is picked from its logits.
+ *
+ * <p>At temperature 0 it is the lowest id with the greatest logit. Otherwise a token weighs {@code
+ * exp((logit - greatest) / temperature)}. Top-k keeps the k heaviest; top-p then keeps the fewest
+ * heaviest of those that hold {@code topP} of their weight; both keep ties with the last one kept.
+ * The pick is the first kept id, in id order, at which the running weight exceeds {@code uniform}
+ * times the kept total.
+ *
+ * @param topK 0 keeps every token
+ * @param uniform in [0, 1)
+ */
+public record Draw(float temperature, int topK, float topP, double uniform) {
+  public static final Draw GREEDY = new Draw(0, 0, 1, 0);
+
+  /** The draw for the token at {@code position}, the same on whichever node makes it. */
+  public static Draw at(int position, Sampling sampling) {
+    long bits = mix(mix(mix(sampling.seed()) + sampling.choice()) + position);
+    return new Draw(
+        sampling.temperature(), sampling.topK(), sampling.topP(), (bits >>> 11) * 0x1p-53);
+  }
+
+  /** One round of SplitMix64. */
+  private static long mix(long value) {
+    long z = value + 0x9e3779b97f4a7c15L;
+    z = (z ^ (z >>> 30)) * 0xbf58476d1ce4e5b9L;
+    z = (z ^ (z >>> 27)) * 0x94d049bb133111ebL;
+    return z ^ (z >>> 31);
+  }
+}

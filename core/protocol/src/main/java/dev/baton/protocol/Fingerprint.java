@@ -1,0 +1,38 @@
+package dev.baton.protocol;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Everything that must be equal for one node's KV to be valid on another.
+ *
+ * @param weights a digest of the tensors and the architecture, however they are laid out in files
+ * @param tokenizer a digest of the tokenizer
+ * @param kvType the element type and its arrangement within a block
+ */
+public record Fingerprint(
+    int protocolVersion,
+    String weights,
+    String tokenizer,
+    String rope,
+    String kvType,
+    int blockSize) {
+
+  /** Names each field that differs, with both values. Empty if the two may pair. */
+  public List<String> differences(Fingerprint other) {
+    List<String> found = new ArrayList<>();
+    compare("protocol version", protocolVersion, other.protocolVersion, found);
+    compare("weights", weights, other.weights, found);
+    compare("tokenizer", tokenizer, other.tokenizer, found);
+    compare("RoPE settings", rope, other.rope, found);
+    compare("KV type", kvType, other.kvType, found);
+    compare("block size", blockSize, other.blockSize, found);
+    return found;
+  }
+
+  private static void compare(String field, Object mine, Object theirs, List<String> found) {
+    if (!mine.equals(theirs)) {
+      found.add("%s (%s against %s)".formatted(field, mine, theirs));
+    }
+  }
+}

@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.baton</groupId>
+    <artifactId>baton</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>baton-decode-node</artifactId>
+  <description>Pulls blocks and generates</description>
+
+  <properties>
+    <start-class>dev.baton.decode.DecodeApplication</start-class>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-node</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,39 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.baton</groupId>
+    <artifactId>baton</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>baton-integration-tests</artifactId>
+  <description>Real processes, real clients, faults</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-router</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-prefill-node</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-decode-node</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,23 @@
+package dev.baton.transfer;
+
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * One process's registered memory: peers may read from it, and it may read from peers into it. Any
+ * thread may call it, and no call but {@link #close} blocks. Futures complete on the transfer's own
+ * threads, so what follows them must not block either.
+ */
+public interface Transfer extends AutoCloseable {
+  /** What a peer needs to read this memory. Whoever has it can, so keep it within the cluster. */
+  String card();
+
+  /**
+   * Opens a link on the fastest path that works. It fails with a {@link TransferException}, within
+   * a deadline, if none works that the settings allow.
+   */
+  CompletableFuture<Link> connect(String peerCard);
+
+  /** Closes every link and waits until nothing can touch the memory through this transfer. */
+  @Override
+  void close();
+}

@@ -1,0 +1,37 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.baton</groupId>
+    <artifactId>baton</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>baton-router</artifactId>
+  <description>The OpenAI API and dispatch to nodes</description>
+
+  <properties>
+    <start-class>dev.baton.router.RouterApplication</start-class>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-routing</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-text</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-webflux</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
+  </dependencies>
+</project>
