@@ -35,4 +35,10 @@ public record Generation(
       throw new IllegalArgumentException("topLogprobs must be from 0 to " + MAX_TOP_LOGPROBS);
     }
   }
+
+  /** The same, ending no later than at {@code maxLength} tokens in all. */
+  public Generation within(int maxLength) {
+    int room = Math.min(maxTokens, maxLength - tokens.length);
+    return new Generation(attempt, tokens, room, stopTokens, sampling, topLogprobs);
+  }
 }

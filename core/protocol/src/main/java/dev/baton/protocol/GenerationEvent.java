@@ -1,5 +1,6 @@
 package dev.baton.protocol;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,11 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = GenerationEvent.Failed.class, name = "failed")
 })
 public sealed interface GenerationEvent {
+  @JsonIgnore
+  default boolean isLast() {
+    return this instanceof Failed || (this instanceof Token token && token.finish() != null);
+  }
+
   /** The node that computes the prompt has begun, and found {@code cachedTokens} of it cached. */
   record Started(int cachedTokens) implements GenerationEvent {}
 

@@ -1,0 +1,11 @@
+package dev.baton.engine;
+
+import dev.baton.protocol.BlockCounts;
+
+/** An engine's state at one moment. The fields mean what they do in a node's status. */
+public record EngineStats(
+    int running,
+    int waiting,
+    BlockCounts blocks,
+    long promptTokensComputed,
+    long tokensGenerated) {}

@@ -1,0 +1,13 @@
+package dev.baton.engine;
+
+/** The hold on a submitted {@link Job}. Any thread may call it, and calls take effect in order. */
+public interface Ticket {
+  /** Ends the job, if it has not ended, and frees its blocks. Nothing may still write to them. */
+  void release();
+
+  /** For {@link Job.Receive}: the blocks are whole and valid, so decode on from this token. */
+  void resume(int firstToken);
+
+  /** For {@link Job.Receive}: the job is over, but its blocks must lie unused until released. */
+  void quarantine();
+}
