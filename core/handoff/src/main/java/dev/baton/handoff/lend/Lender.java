@@ -1,0 +1,168 @@
+package dev.baton.handoff.lend;
+
+import dev.baton.engine.Engine;
+import dev.baton.engine.Job;
+import dev.baton.engine.Ticket;
+import dev.baton.engine.agent.Agent;
+import dev.baton.handoff.Cancellable;
+import dev.baton.handoff.Outlet;
+import dev.baton.protocol.BlockRun;
+import dev.baton.protocol.Failure;
+import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.lease.LeaseId;
+import dev.baton.protocol.lease.LendEvent;
+import dev.baton.protocol.lease.LendOrder;
+import dev.baton.protocol.lease.LenderCard;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Has prompts computed and lends their blocks. A lease leaves the table before its blocks go back
+ * to the engine, so one that is still there at the commit proves that they never changed.
+ *
+ * <p>The thread behind {@code mailbox} owns the table. It is not the engine's, so that a commit
+ * never waits for a forward pass. Any thread may call the public methods.
+ */
+public final class Lender implements Agent {
+  private static final class Lease {
+    final Ticket ticket;
+    final Outlet<LendEvent> borrower;
+    Instant expiry;
+    boolean wholePromptLent;
+
+    Lease(Ticket ticket, Outlet<LendEvent> borrower, Instant expiry) {
+      this.ticket = ticket;
+      this.borrower = borrower;
+      this.expiry = expiry;
+    }
+  }
+
+  private final LenderCard card;
+  private final Engine engine;
+  private final Duration term;
+  private final Executor mailbox;
+  private final InstantSource clock;
+  private final AtomicLong serials = new AtomicLong();
+
+  /** Bounded by the jobs that the engine admits. */
+  private final Map<LeaseId, Lease> leases = new LinkedHashMap<>();
+
+  public Lender(
+      LenderCard card, Engine engine, Duration term, Executor mailbox, InstantSource clock) {
+    this.card = card;
+    this.engine = engine;
+    this.term = term;
+    this.mailbox = mailbox;
+    this.clock = clock;
+  }
+
+  public LenderCard card() {
+    return card;
+  }
+
+  public Cancellable lend(LendOrder order, Outlet<LendEvent> borrower) {
+    LeaseId id = new LeaseId(card.id(), order.generation().attempt(), serials.incrementAndGet());
+    mailbox.execute(() -> grant(id, order, borrower));
+    return () -> mailbox.execute(() -> end(id));
+  }
+
+  public CompletableFuture<Boolean> renew(LeaseId id) {
+    return CompletableFuture.supplyAsync(
+        () -> {
+          Lease lease = leases.get(id);
+          if (lease != null) {
+            lease.expiry = clock.instant().plus(term);
+          }
+          return lease != null;
+        },
+        mailbox);
+  }
+
+  /** Says yes at most once for a lease. */
+  public CompletableFuture<Boolean> commit(LeaseId id) {
+    return CompletableFuture.supplyAsync(
+        () -> {
+          Lease lease = leases.get(id);
+          end(id);
+          return lease != null && lease.wholePromptLent;
+        },
+        mailbox);
+  }
+
+  @Override
+  public boolean work() {
+    Instant now = clock.instant();
+    leases.entrySet().stream()
+        .filter(entry -> now.isAfter(entry.getValue().expiry))
+        .map(Map.Entry::getKey)
+        .toList()
+        .forEach(id -> relay(id, failure("the lease was not renewed in time")));
+    return false;
+  }
+
+  @Override
+  public void stop(String reason) {
+    List.copyOf(leases.keySet()).forEach(id -> relay(id, failure(reason)));
+  }
+
+  private void grant(LeaseId id, LendOrder order, Outlet<LendEvent> borrower) {
+    List<String> differences = card.fingerprint().differences(order.fingerprint());
+    if (!order.lenderId().equals(card.id())) {
+      refuse(borrower, "it has restarted as " + card.id());
+    } else if (!differences.isEmpty()) {
+      refuse(borrower, "the nodes differ in " + String.join(", ", differences));
+    } else {
+      Job job =
+          new Job.Prefill(
+              order.generation(),
+              event -> mailbox.execute(() -> relay(id, event)),
+              run -> mailbox.execute(() -> lent(id, run)));
+      leases.put(id, new Lease(engine.submit(job), borrower, clock.instant().plus(term)));
+      borrower.send(new LendEvent.Granted(id, term));
+    }
+  }
+
+  private void lent(LeaseId id, BlockRun run) {
+    Lease lease = leases.get(id);
+    if (lease != null) {
+      lease.borrower.send(new LendEvent.Lent(run));
+    }
+  }
+
+  private void relay(LeaseId id, GenerationEvent event) {
+    Lease lease = leases.get(id);
+    if (lease == null) {
+      return;
+    }
+    lease.borrower.send(new LendEvent.Relay(event));
+    switch (event) {
+      case GenerationEvent.Started _ -> {}
+      case GenerationEvent.Token token when token.finish() == null -> lease.wholePromptLent = true;
+      case GenerationEvent.Token _, GenerationEvent.Failed _ -> end(id);
+    }
+  }
+
+  private void end(LeaseId id) {
+    Lease lease = leases.remove(id);
+    if (lease != null) {
+      lease.ticket.release();
+      lease.borrower.close();
+    }
+  }
+
+  private static void refuse(Outlet<LendEvent> borrower, String reason) {
+    borrower.send(new LendEvent.Relay(failure(reason)));
+    borrower.close();
+  }
+
+  private static GenerationEvent failure(String reason) {
+    return new GenerationEvent.Failed(Failure.HANDOFF, reason);
+  }
+}

@@ -1,0 +1,22 @@
+package dev.baton.handoff.pull;
+
+import dev.baton.handoff.Cancellable;
+import dev.baton.handoff.Outlet;
+import dev.baton.protocol.Peer;
+import dev.baton.protocol.lease.LeaseId;
+import dev.baton.protocol.lease.LendEvent;
+import dev.baton.protocol.lease.LendOrder;
+import dev.baton.protocol.lease.LenderCard;
+import java.util.concurrent.CompletableFuture;
+
+/** Calls to prefill nodes. None blocks, and each future completes within a deadline. */
+public interface Lenders {
+  CompletableFuture<LenderCard> card(Peer lender);
+
+  /** Closes {@code events} when the stream ends, for whatever reason. */
+  Cancellable lend(Peer lender, LendOrder order, Outlet<LendEvent> events);
+
+  CompletableFuture<Boolean> renew(Peer lender, LeaseId lease);
+
+  CompletableFuture<Boolean> commit(Peer lender, LeaseId lease);
+}

@@ -1,0 +1,217 @@
+package dev.baton.handoff.pull;
+
+import dev.baton.handoff.Cancellable;
+import dev.baton.handoff.Outlet;
+import dev.baton.protocol.BlockRun;
+import dev.baton.protocol.Failure;
+import dev.baton.protocol.Generation;
+import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.Peer;
+import dev.baton.protocol.lease.LendEvent;
+import dev.baton.protocol.lease.LendOrder;
+import dev.baton.transfer.Link;
+import dev.baton.transfer.Range;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The borrower's side of one lease: order the prompt, read each block as it is lent, keep the lease
+ * alive, and commit after the last read.
+ */
+final class Loan {
+  interface Listener {
+    /**
+     * The start, the first token or a failure. After a last token or a failure the loan is over.
+     */
+    void relay(GenerationEvent event);
+
+    /** The reserved blocks hold the whole prompt's KV, and the lender has vouched for it. */
+    void committed(int firstToken);
+  }
+
+  private enum State {
+    READING,
+    COMMITTING,
+    OVER
+  }
+
+  private final PullContext context;
+  private final Peer lender;
+  private final Link link;
+  private final Destination destination;
+  private final Listener listener;
+  private State state = State.READING;
+  private Cancellable stream = () -> {};
+  private LendEvent.@Nullable Granted grant;
+  private GenerationEvent.@Nullable Token firstToken;
+  private int readsInFlight;
+  private Instant lastWord;
+  private Instant lastRead;
+  private Instant nextRenewal = Instant.MAX;
+
+  Loan(PullContext context, Peer lender, Link link, BlockRun reserved, Listener listener) {
+    this.context = context;
+    this.lender = lender;
+    this.link = link;
+    this.listener = listener;
+    destination = new Destination(reserved, context.engine().layout().blockBytes());
+    lastWord = context.clock().instant();
+    lastRead = lastWord;
+  }
+
+  void order(Generation generation) {
+    Outlet<LendEvent> events =
+        new Outlet<>() {
+          @Override
+          public void send(LendEvent event) {
+            context.mailbox().execute(() -> onEvent(event));
+          }
+
+          @Override
+          public void close() {
+            context.mailbox().execute(() -> failWhile(State.READING, "its stream was cut"));
+          }
+        };
+    LendOrder order = new LendOrder(lender.id(), context.fingerprint(), generation);
+    stream = context.lenders().lend(lender, order, events);
+  }
+
+  /** Gives the lease up. Reads that have been posted go on. */
+  void abandon() {
+    if (state != State.OVER) {
+      state = State.OVER;
+      stream.cancel();
+    }
+  }
+
+  boolean isReading() {
+    return readsInFlight > 0;
+  }
+
+  /** The only way to end a read that hangs. It fails the link's other reads too. */
+  void closeLink() {
+    link.close();
+  }
+
+  void checkDeadlines(Instant now) {
+    if (state != State.READING) {
+      return;
+    }
+    if (isReading() && now.isAfter(lastRead.plus(context.limits().read()))) {
+      failWhile(State.READING, "a read timed out");
+    } else if (now.isAfter(lastWord.plus(context.limits().reservation()))) {
+      failWhile(State.READING, "it made no progress until the reservation expired");
+    } else if (grant != null && now.isAfter(nextRenewal)) {
+      renew(grant, now);
+    }
+  }
+
+  private void onEvent(LendEvent event) {
+    if (state != State.READING) {
+      return;
+    }
+    lastWord = context.clock().instant();
+    switch (event) {
+      case LendEvent.Granted granted -> {
+        grant = granted;
+        nextRenewal = renewalAfter(lastWord, granted);
+      }
+      case LendEvent.Lent(BlockRun run) -> read(run);
+      case LendEvent.Relay(GenerationEvent.Started started) -> listener.relay(started);
+      case LendEvent.Relay(GenerationEvent.Token token) -> onFirstToken(token);
+      case LendEvent.Relay(GenerationEvent.Failed(Failure cause, String message)) -> {
+        // A busy lender is not a broken one. Whatever else it says, another node may do better.
+        fail(cause == Failure.BUSY ? cause : Failure.HANDOFF, message);
+      }
+    }
+  }
+
+  private void read(BlockRun run) {
+    List<Range> ranges;
+    try {
+      ranges = destination.rangesFor(run);
+    } catch (IllegalArgumentException e) {
+      fail(Failure.HANDOFF, String.valueOf(e.getMessage()));
+      return;
+    }
+    if (ranges.isEmpty()) {
+      return;
+    }
+    if (readsInFlight++ == 0) {
+      lastRead = lastWord;
+    }
+    context.await(
+        link.read(ranges),
+        _ -> {
+          readsInFlight--;
+          lastRead = context.clock().instant();
+          commitWhenWhole();
+        },
+        reason -> {
+          readsInFlight--;
+          failWhile(State.READING, "a read failed: " + reason);
+        });
+  }
+
+  private void onFirstToken(GenerationEvent.Token token) {
+    if (firstToken != null || grant == null || !destination.isCovered()) {
+      fail(Failure.HANDOFF, "it sent a token out of turn");
+      return;
+    }
+    firstToken = token;
+    if (token.finish() != null) {
+      state = State.OVER; // nobody needs the KV, and the lender ends the lease by itself
+    }
+    listener.relay(token);
+    commitWhenWhole();
+  }
+
+  private void commitWhenWhole() {
+    if (state != State.READING || isReading() || grant == null || firstToken == null) {
+      return;
+    }
+    state = State.COMMITTING;
+    int token = firstToken.id();
+    context.await(
+        context.lenders().commit(lender, grant.lease()),
+        held -> {
+          if (held && state == State.COMMITTING) {
+            state = State.OVER;
+            listener.committed(token);
+          }
+          failWhile(State.COMMITTING, "the lease was void at the commit");
+        },
+        reason -> failWhile(State.COMMITTING, "the commit got no answer: " + reason));
+  }
+
+  private void renew(LendEvent.Granted granted, Instant now) {
+    nextRenewal = renewalAfter(now, granted);
+    context.await(
+        context.lenders().renew(lender, granted.lease()),
+        held -> {
+          if (!held) {
+            failWhile(State.READING, "the lease is void");
+          }
+        },
+        reason -> failWhile(State.READING, "a renewal got no answer: " + reason));
+  }
+
+  private static Instant renewalAfter(Instant now, LendEvent.Granted granted) {
+    return now.plus(granted.term().dividedBy(4));
+  }
+
+  /**
+   * News can be stale: a commit, for one, ends the stream and refuses renewals that it overtook.
+   */
+  private void failWhile(State relevant, String reason) {
+    if (state == relevant) {
+      fail(Failure.HANDOFF, reason);
+    }
+  }
+
+  private void fail(Failure cause, String reason) {
+    abandon();
+    listener.relay(new GenerationEvent.Failed(cause, lender.id() + ": " + reason));
+  }
+}

@@ -1,0 +1,18 @@
+package dev.baton.protocol.lease;
+
+/** The routes that a prefill node offers to decode nodes. */
+public final class LeaseRoutes {
+  /** GET: a {@link LenderCard}. */
+  public static final String CARD = "/node/card";
+
+  /** POST a {@link LendOrder}: a stream of {@link LendEvent}. Closing it voids the lease. */
+  public static final String LEND = "/node/lend";
+
+  /** POST a {@link LeaseId}: whether the lease still held, in which case it has been extended. */
+  public static final String RENEW = "/node/renew";
+
+  /** POST a {@link LeaseId}: whether the lease held to the end. It is over either way. */
+  public static final String COMMIT = "/node/commit";
+
+  private LeaseRoutes() {}
+}
