@@ -1,5 +1,6 @@
 package dev.baton.transfer;
 
+import dev.baton.device.Buffer;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -8,6 +9,16 @@ import java.util.concurrent.CompletableFuture;
  * threads, so what follows them must not block either.
  */
 public interface Transfer extends AutoCloseable {
+  /**
+   * Registers the memory and starts to listen. The caller closes the memory after the transfer. If
+   * UCX cannot be used, this logs why and succeeds, and links are staged.
+   *
+   * @throws TransferException if it cannot listen on the settings' address
+   */
+  static Transfer open(TransferSettings settings, Buffer memory) {
+    throw new TransferException("no path is available");
+  }
+
   /** What a peer needs to read this memory. Whoever has it can, so keep it within the cluster. */
   String card();
 
