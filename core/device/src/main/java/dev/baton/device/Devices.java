@@ -1,5 +1,6 @@
 package dev.baton.device;
 
+import dev.baton.device.cuda.CudaDevice;
 import dev.baton.device.host.HostDevice;
 
 /** Finds and opens the devices of this host. */
@@ -8,7 +9,10 @@ public final class Devices {
 
   /** How many devices of this kind can be opened. It creates no context on any of them. */
   public static int count(DeviceKind kind) {
-    return kind == DeviceKind.CPU ? 1 : 0;
+    return switch (kind) {
+      case CPU -> 1;
+      case CUDA -> CudaDevice.count();
+    };
   }
 
   /** A GPU kind if there is one, and otherwise the CPU. */
@@ -17,14 +21,17 @@ public final class Devices {
   }
 
   /**
-   * Opens the device with this index among those of its kind.
+   * Opens the device with this index among those of its kind. Any but the CPU is a {@link Gpu}.
    *
    * @throws DeviceException saying what is missing
    */
   public static Device open(DeviceKind kind, int index) {
-    if (index >= count(kind)) {
-      throw new DeviceException("this host has no %s device %d".formatted(kind, index));
+    if (kind == DeviceKind.CPU && index != 0) {
+      throw new DeviceException("this host has no CPU device " + index);
     }
-    return new HostDevice();
+    return switch (kind) {
+      case CPU -> new HostDevice();
+      case CUDA -> CudaDevice.open(index);
+    };
   }
 }

@@ -1,0 +1,90 @@
+package dev.baton.device.cuda;
+
+import dev.baton.device.Buffer;
+import dev.baton.device.DeviceException;
+import dev.baton.device.Stream;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.Objects;
+
+/** A stream that never waits for another, so that UCX's copies run beside a forward pass. */
+final class CudaStream implements Stream {
+  /** Far beyond any forward pass: a GPU that takes this long has hung. */
+  private static final Duration DEADLINE = Duration.ofMinutes(5);
+
+  private final CudaDevice device;
+  private final long handle;
+  private boolean closed;
+
+  CudaStream(CudaDevice device) {
+    this.device = device;
+    this.handle =
+        Library.longResult(
+            result -> device.current().createStream.call(result, Driver.STREAM_NON_BLOCKING));
+  }
+
+  static long handleOf(Stream stream) {
+    return ((CudaStream) stream).handle();
+  }
+
+  @Override
+  public void upload(MemorySegment source, Buffer target, long targetOffset) {
+    copy(address(source), address(target, targetOffset, source.byteSize()), source.byteSize());
+  }
+
+  @Override
+  public void download(Buffer source, long sourceOffset, MemorySegment target) {
+    copy(address(source, sourceOffset, target.byteSize()), address(target), target.byteSize());
+  }
+
+  @Override
+  public void copy(Buffer source, long sourceOffset, Buffer target, long targetOffset, long bytes) {
+    copy(address(source, sourceOffset, bytes), address(target, targetOffset, bytes), bytes);
+  }
+
+  /** Polls, as cuStreamSynchronize would, but with a deadline. */
+  @Override
+  public void synchronize() {
+    long start = System.nanoTime();
+    int status;
+    while ((status = device.current().queryStream.status(handle())) == Driver.NOT_READY) {
+      if (System.nanoTime() - start > DEADLINE.toNanos()) {
+        throw new DeviceException(
+            "%s has not finished its work in %d s".formatted(device.name(), DEADLINE.toSeconds()));
+      }
+      Thread.yield();
+    }
+    device.current().queryStream.check(status);
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      device.current().destroyStream.call(handle);
+    }
+  }
+
+  private long handle() {
+    if (closed) {
+      throw new DeviceException("the stream is closed");
+    }
+    return handle;
+  }
+
+  /** Addresses are unified, so the driver tells host from device by itself. */
+  private void copy(long source, long target, long bytes) {
+    device.current().copy.call(target, source, bytes, handle());
+  }
+
+  private static long address(Buffer buffer, long offset, long bytes) {
+    return buffer.address() + Objects.checkFromIndexSize(offset, bytes, buffer.bytes());
+  }
+
+  private static long address(MemorySegment host) {
+    if (!host.isNative()) {
+      throw new IllegalArgumentException("a GPU cannot copy to or from the Java heap");
+    }
+    return host.address();
+  }
+}

@@ -1,0 +1,33 @@
+package dev.baton.device.cuda;
+
+import dev.baton.device.HostBuffer;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** Page-locked host memory. Closing the arena frees it, so Java cannot touch it afterwards. */
+record PinnedBuffer(CudaDevice device, MemorySegment segment, Arena arena) implements HostBuffer {
+  @SuppressWarnings("MustBeClosedChecker") // the buffer owns the arena
+  static PinnedBuffer allocate(CudaDevice device, long bytes) {
+    long address = Library.longResult(result -> device.current().allocateHost.call(result, bytes));
+    Arena arena = Arena.ofShared();
+    MemorySegment segment =
+        MemorySegment.ofAddress(address)
+            .reinterpret(bytes, arena, _ -> device.current().freeHost.call(address));
+    return new PinnedBuffer(device, segment, arena);
+  }
+
+  @Override
+  public long address() {
+    return segment.address();
+  }
+
+  @Override
+  public long bytes() {
+    return segment.byteSize();
+  }
+
+  @Override
+  public void close() {
+    arena.close();
+  }
+}
