@@ -1,0 +1,120 @@
+package dev.baton.model;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import tools.jackson.databind.JsonNode;
+
+/** A model as transformers saves it. Immutable. Only {@link #mapWeights} needs weight files. */
+public final class ModelFolder {
+  private final Path path;
+  private final ConfigFile config;
+  private final Vocabulary vocabulary;
+  private final Map<String, String> namedTokens;
+  private final Set<Integer> eosTokens;
+  private final String tokenizerDigest;
+
+  private ModelFolder(Path path) {
+    this.path = path;
+    JsonFile json = JsonFile.read(ConfigFile.in(path));
+    config = ConfigFile.of(json);
+    Path tokenizerPath = path.resolve("tokenizer.json");
+    if (!Files.exists(tokenizerPath)) {
+      throw new ModelException(
+          path
+              + " has no tokenizer.json; transformers writes one with AutoTokenizer.from_pretrained(folder).save_pretrained(folder)");
+    }
+    TokenizerFile tokenizer = TokenizerFile.read(tokenizerPath);
+    vocabulary = tokenizer.vocabulary();
+    tokenizerDigest = TokenizerFile.digest(tokenizerPath);
+    namedTokens = readNamedTokens(path);
+
+    Set<Integer> eos = new TreeSet<>(eosIds(json));
+    eos.addAll(eosIds(JsonFile.readIfPresent(path.resolve("generation_config.json"))));
+    Integer named = tokenizer.ids().get(namedTokens.get("eos_token"));
+    if (named != null) {
+      eos.add(named);
+    }
+    eosTokens = Collections.unmodifiableSet(eos);
+  }
+
+  /** Reads and checks everything but the weights, or throws {@link ModelException}. */
+  public static ModelFolder open(Path path) {
+    if (!Files.isDirectory(path)) {
+      throw new ModelException(
+          path + " is not a folder; name the folder that holds the model's config.json");
+    }
+    return new ModelFolder(path);
+  }
+
+  /** Reads and checks config.json alone. */
+  public static ModelConfig readConfig(Path folder) {
+    return ConfigFile.of(JsonFile.read(ConfigFile.in(folder))).shape();
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  public ModelConfig config() {
+    return config.shape();
+  }
+
+  /** The caller closes the result. */
+  public Weights mapWeights() {
+    return Weights.map(path, config);
+  }
+
+  /** Every id that config.json, generation_config.json or the tokenizer names as an end. */
+  public Set<Integer> eosTokens() {
+    return eosTokens;
+  }
+
+  public String tokenizerDigest() {
+    return tokenizerDigest;
+  }
+
+  public Vocabulary vocabulary() {
+    return vocabulary;
+  }
+
+  /** The text of {@code bos_token}, {@code eos_token} and their like, by name. */
+  public Map<String, String> namedTokens() {
+    return namedTokens;
+  }
+
+  private static List<Integer> eosIds(JsonFile file) {
+    List<JsonNode> ids = file.list("eos_token_id");
+    if (!ids.stream().allMatch(JsonNode::canConvertToInt)) {
+      throw file.error(
+          "eos_token_id must be a token id or a list of them, but is "
+              + file.root().path("eos_token_id"));
+    }
+    return ids.stream().map(JsonNode::asInt).filter(id -> id >= 0).toList();
+  }
+
+  private static Map<String, String> readNamedTokens(Path folder) {
+    JsonFile settings = JsonFile.readIfPresent(folder.resolve("tokenizer_config.json"));
+    JsonFile legacy = JsonFile.readIfPresent(folder.resolve("special_tokens_map.json"));
+    Map<String, String> tokens = new HashMap<>();
+    // The later file wins. transformers trusts settings that list their added tokens.
+    for (JsonFile file :
+        settings.has("added_tokens_decoder")
+            ? List.of(legacy, settings)
+            : List.of(settings, legacy)) {
+      file.root()
+          .forEachEntry((name, value) -> {
+            JsonNode text = value.isObject() ? value.path("content") : value;
+            if (name.endsWith("_token") && text.isString()) {
+              tokens.put(name, text.asString());
+            }
+          });
+    }
+    return Map.copyOf(tokens);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.baton.model;
+
+import java.util.BitSet;
+
+/** The bytes that each token stands for. Immutable. */
+public final class Vocabulary {
+  private final byte[][] tokens;
+  private final BitSet special;
+  private final boolean prefixesSpace;
+
+  Vocabulary(byte[][] tokens, BitSet special, boolean prefixesSpace) {
+    this.tokens = tokens;
+    this.special = special;
+    this.prefixesSpace = prefixesSpace;
+  }
+
+  /** May be part of a character. Empty for the ids with which a model pads its vocabulary. */
+  public byte[] bytes(int id) {
+    return id >= 0 && id < tokens.length ? tokens[id].clone() : new byte[0];
+  }
+
+  public boolean isSpecial(int id) {
+    return id >= 0 && special.get(id);
+  }
+
+  /** The tokenizer's size, which may be below the model's {@link ModelConfig#vocabSize}. */
+  public int size() {
+    return tokens.length;
+  }
+
+  /** Whether encoding puts a space before the text, which decoding must drop again. */
+  public boolean prefixesSpace() {
+    return prefixesSpace;
+  }
+}
