@@ -52,7 +52,7 @@ final class CudaStream implements Stream {
         throw new DeviceException(
             "%s has not finished its work in %d s".formatted(device.name(), DEADLINE.toSeconds()));
       }
-      Thread.yield();
+      Thread.onSpinWait();
     }
     device.current().queryStream.check(status);
   }
