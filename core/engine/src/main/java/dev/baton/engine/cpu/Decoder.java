@@ -1,0 +1,158 @@
+package dev.baton.engine.cpu;
+
+import dev.baton.engine.backend.Slice;
+import dev.baton.model.Layer;
+import dev.baton.model.Linear;
+import dev.baton.model.ModelConfig;
+import dev.baton.model.Tensor;
+import java.util.Objects;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The transformer, from tokens to logits. */
+final class Decoder {
+  private final Network network;
+  private final ModelConfig config;
+  private final KvPool pool;
+  private final Workers workers;
+  private final Matmul matmul;
+  private final Attention attention;
+  private final Rotary rotary;
+
+  /** The addresses of the norms' weights and the biases, as floats. */
+  private final Map<Tensor, Long> vectors = new IdentityHashMap<>();
+
+  // One row for each row of a round.
+  private final Matrix residual;
+  private final Matrix hidden;
+  private final Matrix queries;
+  private final Matrix keys;
+  private final Matrix values;
+  private final Matrix gate;
+  private final Matrix up;
+
+  /** One row for each draw of a batch. */
+  private final Matrix finals;
+
+  /** One row for each worker. */
+  private final Matrix spare;
+
+  Decoder(Network network, KvPool pool, int maxDraws, int maxLength, Workers workers, Scratch scratch) {
+    this.network = network;
+    this.pool = pool;
+    this.workers = workers;
+    config = network.config();
+    int queryWidth = config.heads() * config.headDim();
+    int widest = Math.max(queryWidth, Math.max(config.hiddenSize(), config.intermediateSize()));
+    matmul = new Matmul(workers, scratch, widest);
+    attention = new Attention(config, pool, maxLength, workers, scratch);
+    rotary = new Rotary(config);
+    residual = scratch.zeroed(Round.MAX_ROWS, config.hiddenSize());
+    hidden = scratch.zeroed(Round.MAX_ROWS, config.hiddenSize());
+    queries = scratch.zeroed(Round.MAX_ROWS, queryWidth);
+    keys = scratch.zeroed(Round.MAX_ROWS, config.kvHeads() * config.headDim());
+    values = scratch.zeroed(Round.MAX_ROWS, config.kvHeads() * config.headDim());
+    gate = scratch.zeroed(Round.MAX_ROWS, config.intermediateSize());
+    up = scratch.zeroed(Round.MAX_ROWS, config.intermediateSize());
+    finals = scratch.zeroed(maxDraws, config.hiddenSize());
+    spare = scratch.zeroed(workers.count(), widest);
+    network.vectors().forEach(vector -> vectors.put(vector, scratch.floats(vector)));
+  }
+
+  /** Writes the batch's KV, and one row of {@code logits} for each slice that has a draw. */
+  void run(List<Slice> batch, Matrix logits) {
+    int draws = 0;
+    for (Round round : Round.of(batch)) {
+      runLayers(round);
+      for (int row = 0; row < round.size(); row++) {
+        if (round.row(row).draws()) {
+          norm(residual.row(row), network.finalNorm(), finals.row(draws++), 0);
+        }
+      }
+    }
+    if (draws > 0) {
+      matmul.run(finals, draws, network.head(), logits);
+    }
+  }
+
+  private void runLayers(Round round) {
+    int rows = round.size();
+    List<Attention.Tile> tiles = attention.tiles(round);
+    workers.run(rows, (row, _) -> {
+      Widen.row(network.embedding(), round.row(row).token(), residual.row(row));
+      rotary.place(row, round.row(row).position());
+    });
+    for (int index = 0; index < config.layers(); index++) {
+      Layer layer = network.layers().get(index);
+      project(round, layer, index);
+      attention.run(round, tiles, index, queries);
+      matmul.run(queries, rows, layer.output().weight(), hidden);
+      feedForward(rows, layer);
+    }
+  }
+
+  /** Leaves the queries in their matrix, and the keys and values in the pool. */
+  private void project(Round round, Layer layer, int index) {
+    workers.run(round.size(), (row, worker) -> norm(residual.row(row), layer.attentionNorm(), hidden.row(row), worker));
+    matmul.run(hidden, round.size(), new Tensor[] {layer.query().weight(), layer.key().weight(), layer.value().weight()}, new Matrix[] {queries, keys, values});
+    workers.run(round.size(), (row, worker) -> {
+      addBias(layer.query(), queries, row);
+      addBias(layer.key(), keys, row);
+      addBias(layer.value(), values, row);
+      for (int head = 0; head < config.heads(); head++) {
+        position(queries.at(row, head * config.headDim()), layer.queryNorm(), row, worker);
+      }
+      Round.Row at = round.row(row);
+      for (int head = 0; head < config.kvHeads(); head++) {
+        long key = keys.at(row, head * config.headDim());
+        position(key, layer.keyNorm(), row, worker);
+        pool.store(at.slice().blocks(), at.position(), index, head, key, values.at(row, head * config.headDim()));
+      }
+    });
+  }
+
+  /** Starts from attention's output in {@code hidden}. */
+  private void feedForward(int rows, Layer layer) {
+    workers.run(rows, (row, worker) -> {
+      addToResidual(layer.output(), row);
+      norm(residual.row(row), layer.mlpNorm(), hidden.row(row), worker);
+    });
+    matmul.run(hidden, rows, new Tensor[] {layer.gate().weight(), layer.up().weight()}, new Matrix[] {gate, up});
+    workers.run(rows, (row, worker) -> {
+      addBias(layer.gate(), gate, row);
+      addBias(layer.up(), up, row);
+      RowMath.swiglu(gate.row(row), up.row(row), Lanes.padded(gate.columns()), spare.row(worker));
+    });
+    matmul.run(gate, rows, layer.down().weight(), hidden);
+    workers.run(rows, (row, _) -> addToResidual(layer.down(), row));
+  }
+
+  private void position(long head, @Nullable Tensor norm, int row, int worker) {
+    if (norm != null) {
+      norm(head, norm, head, worker);
+    }
+    rotary.rotate(row, head);
+  }
+
+  private void norm(long source, Tensor weights, long target, int worker) {
+    RowMath.rmsNorm(source, floats(weights), target, weights.columns(), config.normEpsilon(), spare.row(worker));
+  }
+
+  private void addToResidual(Linear source, int row) {
+    addBias(source, hidden, row);
+    RowMath.add(residual.row(row), hidden.row(row), hidden.columns());
+  }
+
+  private void addBias(Linear linear, Matrix output, int row) {
+    Tensor bias = linear.bias();
+    if (bias != null) {
+      RowMath.add(output.row(row), floats(bias), output.columns());
+    }
+  }
+
+  private long floats(Tensor vector) {
+    return Objects.requireNonNull(vectors.get(vector));
+  }
+}

@@ -1,0 +1,54 @@
+package dev.baton.engine.cpu;
+
+import com.sun.management.ThreadMXBean;
+import dev.baton.device.Device;
+import dev.baton.engine.backend.Backend;
+import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.Slice;
+import dev.baton.model.DType;
+import dev.baton.model.ModelConfig;
+import dev.baton.model.Rope;
+import java.lang.foreign.Arena;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Runs a tiny network until the JIT has compiled the kernels. Before that they are a hundred times
+ * slower and every vector is an object, so a pass that allocates little shows that it is done.
+ */
+final class WarmUp {
+  private static final Duration LIMIT = Duration.ofSeconds(6);
+  private static final long COMPILED_BYTES = 32 * 1024;
+  private static final ModelConfig SHAPE = new ModelConfig("llama", 2, 64, 128, 3, 1, 32, 130, 64, 1e-5f, new Rope.Default(1e4));
+  private static final BackendSettings SETTINGS = new BackendSettings(32, 3, 1, 64, 2, 64, 1);
+  private static final Set<DType> WARM = EnumSet.noneOf(DType.class);
+
+  private WarmUp() {}
+
+  static synchronized void once(DType type, Device host) {
+    if (!WARM.add(type)) {
+      return;
+    }
+    ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+    long start = System.nanoTime();
+    try (Arena arena = Arena.ofShared();
+        Backend backend = new CpuBackend(RandomNetwork.of(SHAPE, type, arena), host, SETTINGS)) {
+      int[] tokens = IntStream.range(0, 40).toArray();
+      int[] blocks = {0, 1};
+      backend.run(List.of(new Slice(tokens, 0, 33, blocks, null)));
+      long allocated;
+      do {
+        long before = threads.getCurrentThreadAllocatedBytes();
+        backend.run(List.of(new Slice(tokens, 33, 38, blocks, Draw.GREEDY), new Slice(tokens, 0, 2, new int[] {2}, null)));
+        backend.run(List.of(new Slice(tokens, 38, 39, blocks, new Draw(1, 50, 0.9f, 0.5))));
+        allocated = threads.getCurrentThreadAllocatedBytes() - before;
+      } while (allocated > COMPILED_BYTES && System.nanoTime() - start < LIMIT.toNanos());
+      if (Boolean.getBoolean("dbg")) System.err.println("warm " + allocated + " " + (System.nanoTime() - start) / 1e9);
+    }
+  }
+}

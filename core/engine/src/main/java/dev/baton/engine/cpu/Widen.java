@@ -1,0 +1,58 @@
+package dev.baton.engine.cpu;
+
+import static dev.baton.engine.cpu.Lanes.FLOATS;
+import static dev.baton.engine.cpu.Lanes.INTS;
+import static dev.baton.engine.cpu.Lanes.SHORTS;
+import static dev.baton.engine.cpu.Lanes.LANES;
+import static dev.baton.engine.cpu.Lanes.VECTOR_BYTES;
+import static dev.baton.engine.cpu.Raw.MEMORY;
+import static dev.baton.engine.cpu.Raw.ORDER;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.ZERO_EXTEND_S2I;
+import static jdk.incubator.vector.VectorOperators.MAX;
+
+import java.lang.foreign.MemorySegment;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.ShortVector;
+import jdk.incubator.vector.IntVector;
+import dev.baton.model.Tensor;
+
+/** Turns stored weights into floats, exactly. */
+final class Widen {
+  private Widen() {}
+
+  static long rowAddress(Tensor tensor, int row) {
+    return tensor.data().address() + (long) row * tensor.columns() * tensor.type().bytes();
+  }
+
+  static void row(Tensor tensor, int row, long target) {
+    long source = rowAddress(tensor, row);
+    int count = tensor.columns();
+    switch (tensor.type()) {
+      case BF16 -> bf16(source, target, count);
+      case F16 -> f16(source, target, count);
+      case F32 -> f32(source, target, count);
+    }
+  }
+
+  private static void bf16(long source, long target, int count) {
+    int whole = count & -LANES;
+    for (int i = 0; i < whole; i += LANES) {
+      ShortVector.fromMemorySegment(SHORTS, MEMORY, source + 2L * i, ORDER).convertShape(ZERO_EXTEND_S2I, INTS, 0).lanewise(LSHL, 16).reinterpretAsFloats().intoMemorySegment(MEMORY, target + 4L * i, ORDER);
+    }
+    for (int i = whole; i < count; i++) {
+      Raw.set(target, i, Float.intBitsToFloat(Raw.getShort(source, i) << 16));
+    }
+  }
+
+  /** The Vector API has no half floats, but the JIT vectorises this loop itself. */
+  private static void f16(long source, long target, int count) {
+    for (int i = 0; i < count; i++) {
+      Raw.set(target, i, Float.float16ToFloat(Raw.getShort(source, i)));
+    }
+  }
+
+  private static void f32(long source, long target, int count) {
+    MemorySegment.copy(MEMORY, source, MEMORY, target, 4L * count);
+  }
+}
