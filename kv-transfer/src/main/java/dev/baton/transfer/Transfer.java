@@ -16,7 +16,7 @@ public interface Transfer extends AutoCloseable {
    * @throws TransferException if it cannot listen on the settings' address
    */
   static Transfer open(TransferSettings settings, Buffer memory) {
-    throw new TransferException("no path is available");
+    return new RegisteredMemory(settings, memory);
   }
 
   /** What a peer needs to read this memory. Whoever has it can, so keep it within the cluster. */
