@@ -1,0 +1,63 @@
+package dev.baton.router;
+
+import io.netty.handler.timeout.WriteTimeoutHandler;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.reactor.netty.NettyReactiveWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.boot.web.server.context.WebServerInitializedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
+
+/** Where the router listens, and how long it waits for a client. */
+@Component
+class Listener implements WebServerFactoryCustomizer<NettyReactiveWebServerFactory> {
+  private static final Logger log = LoggerFactory.getLogger(Listener.class);
+
+  /** For a client to send its body, and for it to make room for a write. */
+  private static final Duration CLIENT_DEADLINE = Duration.ofSeconds(60);
+
+  /** Longer than clients and proxies keep an unused connection, so that they close it first. */
+  private static final Duration IDLE_DEADLINE = Duration.ofMinutes(15);
+
+  private final RouterProperties settings;
+
+  Listener(RouterProperties settings) {
+    this.settings = settings;
+  }
+
+  @Override
+  public void customize(NettyReactiveWebServerFactory factory) {
+    try {
+      factory.setAddress(InetAddress.getByName(settings.host()));
+    } catch (UnknownHostException e) {
+      throw new IllegalArgumentException("baton.host names no address: " + e.getMessage());
+    }
+    factory.setPort(settings.port());
+    factory.addServerCustomizers(
+        server ->
+            server
+                .requestTimeout(CLIENT_DEADLINE)
+                .idleTimeout(IDLE_DEADLINE)
+                .doOnChannelInit(
+                    (_, channel, _) ->
+                        channel
+                            .pipeline()
+                            .addFirst(
+                                new WriteTimeoutHandler(
+                                    CLIENT_DEADLINE.toSeconds(), TimeUnit.SECONDS))));
+  }
+
+  @EventListener
+  void announce(WebServerInitializedEvent event) {
+    log.info(
+        "listening on {}:{} for {}",
+        settings.host(),
+        event.getWebServer().getPort(),
+        settings.servedModelName());
+  }
+}

@@ -1,0 +1,46 @@
+package dev.baton.router;
+
+import dev.baton.model.ModelException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.web.server.PortInUseException;
+import org.springframework.core.NestedExceptionUtils;
+
+/** Serves the OpenAI API in front of prefill and decode nodes. */
+@SpringBootApplication(proxyBeanMethods = false)
+@EnableConfigurationProperties(RouterProperties.class)
+public class RouterApplication {
+  private static final Logger log = LoggerFactory.getLogger(RouterApplication.class);
+
+  public static void main(String[] args) {
+    try {
+      SpringApplication.run(RouterApplication.class, args);
+    } catch (RuntimeException e) {
+      log.error("cannot start: {}", explain(e));
+      log.debug("the failure in full", e);
+      System.exit(1);
+    }
+  }
+
+  /** The one message in a chain of causes that tells an operator what to change. */
+  static String explain(Throwable failure) {
+    Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof ModelException) {
+        return String.valueOf(cause.getMessage());
+      }
+      if (cause instanceof PortInUseException taken) {
+        return "port %d is in use; choose another with --port".formatted(taken.getPort());
+      }
+      if (cause instanceof BindException unbound && unbound.getProperty() != null) {
+        return "'%s' is not a valid value for %s"
+            .formatted(unbound.getProperty().getValue(), unbound.getName());
+      }
+    }
+    return root.getMessage() == null ? root.toString() : root.getMessage();
+  }
+}

@@ -1,0 +1,38 @@
+package dev.baton.router;
+
+import dev.baton.model.ModelFolder;
+import dev.baton.model.hub.Hub;
+import dev.baton.router.prompt.ServedModel;
+import dev.baton.routing.cluster.Cluster;
+import dev.baton.routing.placement.Placer;
+import java.nio.file.Path;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Builds the parts that know nothing of Spring. */
+@Configuration(proxyBeanMethods = false)
+class Wiring {
+  @Bean
+  ModelFolder modelFolder(RouterProperties settings) {
+    Path folder =
+        Hub.fromEnvironment(System.getenv())
+            .resolve(
+                settings.model(), settings.revision(), Hub.Files.WITHOUT_WEIGHTS, (_, _, _) -> {});
+    return ModelFolder.open(folder);
+  }
+
+  @Bean
+  ServedModel servedModel(RouterProperties settings, ModelFolder folder) {
+    return new ServedModel(settings.servedModelName(), folder);
+  }
+
+  @Bean
+  Cluster cluster(RouterProperties settings, ModelFolder folder) {
+    return new Cluster(settings.prefillUrl(), settings.decodeUrl(), folder.tokenizerDigest());
+  }
+
+  @Bean
+  Placer placer(RouterProperties settings, Cluster cluster) {
+    return new Placer(cluster, settings.disaggregate());
+  }
+}

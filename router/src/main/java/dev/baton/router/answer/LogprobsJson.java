@@ -1,0 +1,81 @@
+package dev.baton.router.answer;
+
+import dev.baton.model.Vocabulary;
+import dev.baton.protocol.Logprobs;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Log-probabilities in the shape of each endpoint. */
+record LogprobsJson(Vocabulary vocabulary, boolean tokensAsIds) {
+  /** What OpenAI reports for an impossible token, since JSON has no infinity. */
+  private static final float FLOOR = -9999;
+
+  private static final HexFormat ESCAPED = HexFormat.of().withPrefix("\\x");
+
+  ObjectNode chat(List<Piece> pieces) {
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    ArrayNode content = json.putArray("content");
+    for (Piece piece : pieces) {
+      Logprobs logprobs = of(piece);
+      ArrayNode top = addEntry(content, piece.id(), logprobs.chosen()).putArray("top_logprobs");
+      logprobs.top().forEach(other -> addEntry(top, other.id(), other.logprob()));
+    }
+    return json.putNull("refusal");
+  }
+
+  ObjectNode completion(List<Piece> pieces) {
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    ArrayNode tokens = json.putArray("tokens");
+    ArrayNode chosen = json.putArray("token_logprobs");
+    ArrayNode tops = json.putArray("top_logprobs");
+    ArrayNode offsets = json.putArray("text_offset");
+    for (Piece piece : pieces) {
+      Logprobs logprobs = of(piece);
+      tokens.add(name(piece.id()));
+      chosen.add(finite(logprobs.chosen()));
+      offsets.add(piece.offset());
+      ObjectNode top = tops.addObject();
+      logprobs.top().forEach(other -> putNew(top, other.id(), other.logprob()));
+      putNew(top, piece.id(), logprobs.chosen());
+    }
+    return json;
+  }
+
+  private ObjectNode addEntry(ArrayNode entries, int id, float logprob) {
+    ObjectNode entry = entries.addObject().put("token", name(id)).put("logprob", finite(logprob));
+    ArrayNode bytes = entry.putArray("bytes");
+    for (byte b : vocabulary.bytes(id)) {
+      bytes.add(Byte.toUnsignedInt(b));
+    }
+    return entry;
+  }
+
+  /** Of two tokens with the same text the likelier, which comes first, keeps the key. */
+  private void putNew(ObjectNode top, int id, float logprob) {
+    top.putIfAbsent(name(id), top.numberNode(finite(logprob)));
+  }
+
+  private String name(int id) {
+    if (tokensAsIds) {
+      return "token_id:" + id;
+    }
+    byte[] bytes = vocabulary.bytes(id);
+    String text = new String(bytes, StandardCharsets.UTF_8);
+    boolean wholeCharacters = Arrays.equals(bytes, text.getBytes(StandardCharsets.UTF_8));
+    return wholeCharacters ? text : "bytes:" + ESCAPED.formatHex(bytes);
+  }
+
+  private static Logprobs of(Piece piece) {
+    return Objects.requireNonNull(piece.logprobs(), "the node sent no log-probabilities");
+  }
+
+  private static float finite(float logprob) {
+    return logprob > FLOOR ? logprob : FLOOR;
+  }
+}

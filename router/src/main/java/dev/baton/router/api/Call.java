@@ -1,0 +1,112 @@
+package dev.baton.router.api;
+
+import dev.baton.router.answer.AnswerJson;
+import dev.baton.router.answer.Piece;
+import dev.baton.router.dispatch.RoutedToken;
+import dev.baton.router.error.ApiException;
+import dev.baton.router.metrics.RouterMetrics;
+import dev.baton.router.request.Endpoint;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import reactor.core.Exceptions;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.netty.channel.AbortedException;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The client's side of one generation: delivers its pieces, and counts it when closed. */
+final class Call implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Call.class);
+
+  /** How far a client may fall behind, beyond what the sockets hold, before it is cut. */
+  private static final int MAX_UNSENT_TOKENS = 4096;
+
+  /** The status that nginx made customary for a client that left first. */
+  private static final String CLIENT_LEFT = "499";
+
+  private final Endpoint endpoint;
+  private final ServerHttpResponse response;
+  private final RouterMetrics metrics;
+  private final long arrivedNanos = System.nanoTime();
+  private volatile String status = CLIENT_LEFT;
+
+  Call(Endpoint endpoint, ServerHttpResponse response, RouterMetrics metrics) {
+    this.endpoint = endpoint;
+    this.response = response;
+    this.metrics = metrics;
+    metrics.requestBegan();
+  }
+
+  /** Nothing is written before the first piece, so a failure until then is an HTTP error. */
+  Mono<Void> deliver(Flux<Piece> pieces, AnswerJson json, boolean stream) {
+    return pieces
+        .doOnNext(this::count)
+        .switchOnFirst(
+            (first, all) -> {
+              Piece piece = first.get();
+              if (piece == null) {
+                return all.then();
+              }
+              begin(piece.source());
+              return stream
+                  ? stream(all, json)
+                  : all.collectList().flatMap(list -> Replies.json(response, json.whole(list)));
+            })
+        .then();
+  }
+
+  /** Notes how the call ended, and returns the error as the client is to see it. */
+  Throwable fail(Throwable error) {
+    return response.isCommitted() || error instanceof AbortedException ? error : explain(error);
+  }
+
+  private ApiException explain(Throwable error) {
+    ApiException reply = ErrorReplies.translate(error);
+    status = Integer.toString(reply.status().value());
+    return reply;
+  }
+
+  private void count(Piece piece) {
+    metrics.token();
+    if (piece.finish() != null) {
+      status = "200";
+    }
+  }
+
+  private void begin(RoutedToken first) {
+    Duration wait = Duration.ofNanos(System.nanoTime() - arrivedNanos);
+    metrics.firstToken(wait, first.token().position(), first.cachedTokens());
+    HttpHeaders headers = response.getHeaders();
+    headers.set("x-baton-decode", first.nodes().decode().id());
+    first.nodes().prefill().ifPresent(node -> headers.set("x-baton-prefill", node.id()));
+  }
+
+  /** The node is always read at its own pace, so a slow client never holds up a batch. */
+  private Mono<Void> stream(Flux<Piece> pieces, AnswerJson json) {
+    Flux<String> lines =
+        pieces
+            .onBackpressureBuffer(MAX_UNSENT_TOKENS, _ -> cutOff())
+            .concatMap(piece -> Flux.fromIterable(json.chunks(piece)), 0)
+            .map(JsonMapper.shared()::writeValueAsString)
+            .concatWithValues("[DONE]")
+            .onErrorResume(
+                error ->
+                    Exceptions.isOverflow(error)
+                        ? Mono.empty()
+                        : Mono.just(JsonMapper.shared().writeValueAsString(explain(error).body())));
+    return Replies.events(response, lines);
+  }
+
+  private void cutOff() {
+    log.warn("a client is {} tokens behind its stream, and is cut off", MAX_UNSENT_TOKENS);
+    Replies.hangUp(response);
+  }
+
+  @Override
+  public void close() {
+    metrics.requestEnded(endpoint, status);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.baton.router.api;
+
+import dev.baton.protocol.BlockCounts;
+import dev.baton.protocol.LinkStatus;
+import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Role;
+import dev.baton.routing.cluster.Cluster;
+import dev.baton.routing.cluster.Member;
+import dev.baton.routing.cluster.Node;
+import dev.baton.routing.cluster.RefusedPair;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The body of {@code /admin/cluster}. */
+record ClusterView(List<NodeView> nodes, List<LinkStatus> links, List<RefusedPair> refusedPairs) {
+  private static final BlockCounts NO_BLOCKS = new BlockCounts(0, 0, 0, 0, 0);
+
+  /** A node that is down keeps its last identity and totals, and shows no load. */
+  record NodeView(
+      @Nullable String id,
+      Role role,
+      String host,
+      URI url,
+      @Nullable Long pid,
+      @Nullable String device,
+      String state,
+      @Nullable String problem,
+      int running,
+      int waiting,
+      BlockCounts blocks,
+      long promptTokensComputed,
+      long tokensGenerated) {}
+
+  static ClusterView of(Cluster cluster) {
+    List<Member> members = cluster.members();
+    List<LinkStatus> links =
+        members.stream()
+            .flatMap(member -> member.ready().stream())
+            .flatMap(node -> node.status().links().stream())
+            .toList();
+    return new ClusterView(
+        members.stream().map(ClusterView::view).toList(), links, cluster.refusedPairs());
+  }
+
+  private static NodeView view(Member member) {
+    Optional<NodeStatus> last = Optional.ofNullable(member.status());
+    Optional<NodeStatus> live = member.ready().map(Node::status);
+    return new NodeView(
+        member.id(),
+        member.role(),
+        member.url().getHost(),
+        member.url(),
+        last.map(NodeStatus::pid).orElse(null),
+        last.map(NodeStatus::device).orElse(null),
+        live.isPresent() ? "ready" : "down",
+        member.problem(),
+        live.map(NodeStatus::running).orElse(0),
+        live.map(NodeStatus::waiting).orElse(0),
+        live.map(NodeStatus::blocks).orElse(NO_BLOCKS),
+        last.map(NodeStatus::promptTokensComputed).orElse(0L),
+        last.map(NodeStatus::tokensGenerated).orElse(0L));
+  }
+}

@@ -1,0 +1,92 @@
+package dev.baton.router.api;
+
+import dev.baton.router.error.ApiException;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.core.io.buffer.DataBufferLimitException;
+import org.springframework.core.io.buffer.DataBufferUtils;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
+
+/** Reads request bodies and works on them away from the event loops, in bounded time and space. */
+@Component
+final class Intake implements AutoCloseable {
+  /** Holds a prompt of a million tokens, as text or as ids. */
+  static final int MAX_BODY_BYTES = 8 << 20;
+
+  /** For all the bodies that are being read, are waiting or are being tokenized. */
+  private static final long MAX_HELD_BYTES = 8L * MAX_BODY_BYTES;
+
+  private static final int MAX_WAITING = 4096;
+  private static final int THREADS = Math.clamp(Runtime.getRuntime().availableProcessors(), 2, 8);
+
+  private final AtomicLong heldBytes = new AtomicLong();
+  private final Scheduler workers =
+      Schedulers.fromExecutorService(
+          new ThreadPoolExecutor(
+              THREADS,
+              THREADS,
+              0,
+              TimeUnit.SECONDS,
+              new ArrayBlockingQueue<>(MAX_WAITING),
+              Thread.ofPlatform().name("intake-", 0).daemon().factory()));
+
+  <T> Mono<T> read(ServerHttpRequest request, Function<byte[], T> work) {
+    if (request.getHeaders().getContentLength() > MAX_BODY_BYTES) {
+      return Mono.error(tooLarge());
+    }
+    return Mono.using(
+            AtomicLong::new,
+            share ->
+                body(request, share)
+                    .flatMap(body -> Mono.fromCallable(() -> work.apply(body)).subscribeOn(workers)),
+            share -> heldBytes.addAndGet(-share.get()))
+        .onErrorMap(DataBufferLimitException.class, _ -> tooLarge())
+        .onErrorMap(RejectedExecutionException.class, _ -> full());
+  }
+
+  private Mono<byte[]> body(ServerHttpRequest request, AtomicLong share) {
+    Flux<DataBuffer> parts =
+        request
+            .getBody()
+            .doOnNext(
+                part -> {
+                  share.addAndGet(part.readableByteCount());
+                  if (heldBytes.addAndGet(part.readableByteCount()) > MAX_HELD_BYTES) {
+                    throw full();
+                  }
+                });
+    return DataBufferUtils.join(parts, MAX_BODY_BYTES).map(Intake::drain).defaultIfEmpty(new byte[0]);
+  }
+
+  private static byte[] drain(DataBuffer buffer) {
+    byte[] bytes = new byte[buffer.readableByteCount()];
+    buffer.read(bytes);
+    DataBufferUtils.release(buffer);
+    return bytes;
+  }
+
+  private static ApiException tooLarge() {
+    String message = "The body is larger than the limit of %d MiB.".formatted(MAX_BODY_BYTES >> 20);
+    return new ApiException(HttpStatus.CONTENT_TOO_LARGE, "body_too_large", null, message);
+  }
+
+  private static ApiException full() {
+    return ApiException.busy("too many requests are waiting to be tokenized");
+  }
+
+  @Override
+  public void close() {
+    workers.dispose();
+  }
+}

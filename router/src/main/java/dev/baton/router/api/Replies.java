@@ -1,0 +1,46 @@
+package dev.baton.router.api;
+
+import java.nio.charset.StandardCharsets;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.netty.Connection;
+import reactor.netty.http.server.HttpServerResponse;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Writes response bodies. Each has one form, so the client's Accept header has no say. */
+final class Replies {
+  private Replies() {}
+
+  static Mono<Void> json(ServerHttpResponse response, Object value) {
+    return bytes(response, MediaType.APPLICATION_JSON, JsonMapper.shared().writeValueAsBytes(value));
+  }
+
+  static Mono<Void> bytes(ServerHttpResponse response, MediaType type, byte[] body) {
+    response.getHeaders().setContentType(type);
+    response.getHeaders().setContentLength(body.length);
+    return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));
+  }
+
+  /** Sends each line as a server-sent event, at once. */
+  static Mono<Void> events(ServerHttpResponse response, Flux<String> lines) {
+    HttpHeaders headers = response.getHeaders();
+    headers.setContentType(new MediaType(MediaType.TEXT_EVENT_STREAM, StandardCharsets.UTF_8));
+    headers.setCacheControl("no-cache");
+    // nginx would otherwise hold tokens back until its buffer is full.
+    headers.set("x-accel-buffering", "no");
+    return response.writeAndFlushWith(
+        lines
+            .map(line -> ("data: " + line + "\n\n").getBytes(StandardCharsets.UTF_8))
+            .map(event -> Mono.just(response.bufferFactory().wrap(event))));
+  }
+
+  /** Closes the connection without waiting for what is still unsent. */
+  static void hangUp(ServerHttpResponse response) {
+    HttpServerResponse connection = ServerHttpResponseDecorator.getNativeResponse(response);
+    connection.withConnection(Connection::dispose);
+  }
+}

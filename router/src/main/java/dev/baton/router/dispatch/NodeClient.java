@@ -1,0 +1,86 @@
+package dev.baton.router.dispatch;
+
+import dev.baton.protocol.DecodeOrder;
+import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Wire;
+import dev.baton.routing.cluster.Cluster;
+import dev.baton.routing.placement.Placer;
+import io.netty.channel.ChannelOption;
+import java.net.URI;
+import java.time.Duration;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.http.MediaType;
+import org.springframework.http.client.reactive.ReactorClientHttpConnector;
+import org.springframework.http.codec.json.JacksonJsonDecoder;
+import org.springframework.stereotype.Component;
+import org.springframework.web.reactive.function.client.WebClient;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.client.HttpClient;
+import reactor.netty.resources.ConnectionProvider;
+
+/** The router's end of the control protocol. */
+@Component
+final class NodeClient implements AutoCloseable {
+  /** To each node. More than the placer ever assigns, so nothing queues here unseen. */
+  private static final int MAX_CONNECTIONS = 2 * Placer.MAX_ATTEMPTS_PER_NODE;
+
+  private static final Duration MAX_IDLE = Duration.ofSeconds(30);
+
+  private final ConnectionProvider connections =
+      ConnectionProvider.builder("nodes")
+          .maxConnections(MAX_CONNECTIONS)
+          .maxIdleTime(MAX_IDLE)
+          .lifo()
+          .evictInBackground(MAX_IDLE)
+          .build();
+  private final WebClient http;
+
+  NodeClient() {
+    HttpClient client =
+        HttpClient.create(connections)
+            .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) Cluster.SILENCE_LIMIT.toMillis());
+    http =
+        WebClient.builder()
+            .clientConnector(new ReactorClientHttpConnector(client))
+            .codecs(
+                codecs -> {
+                  codecs.defaultCodecs().jacksonJsonDecoder(new JacksonJsonDecoder(Wire.JSON));
+                  codecs.defaultCodecs().maxInMemorySize(Wire.MAX_MESSAGE_BYTES);
+                })
+            .build();
+  }
+
+  Mono<NodeStatus> status(URI node) {
+    return http.get()
+        .uri(node.resolve(Wire.STATUS))
+        .retrieve()
+        .bodyToMono(NodeStatus.class)
+        .filter(status -> status.id() != null && status.fingerprint() != null)
+        .switchIfEmpty(Mono.error(() -> new IllegalStateException("it is not a Baton node")));
+  }
+
+  /** Cancelling the stream closes its connection, which stops the work on both nodes. */
+  Flux<GenerationEvent> generate(URI node, DecodeOrder order) {
+    return http.post()
+        .uri(node.resolve(Wire.GENERATE))
+        .contentType(MediaType.APPLICATION_JSON)
+        .accept(MediaType.parseMediaType(Wire.STREAM_TYPE))
+        .bodyValue(Wire.JSON.writeValueAsBytes(order))
+        .retrieve()
+        .bodyToFlux(GenerationEvent.class);
+  }
+
+  /** Why a call failed, in one line. */
+  static String explain(Throwable error) {
+    Throwable root = NestedExceptionUtils.getMostSpecificCause(error);
+    String message = root.getMessage() == null ? "" : root.getMessage();
+    return message.lines().findFirst().orElse(root.getClass().getSimpleName());
+  }
+
+  @Override
+  public void close() {
+    connections.dispose();
+  }
+}

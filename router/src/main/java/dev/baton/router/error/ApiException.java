@@ -1,0 +1,71 @@
+package dev.baton.router.error;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.HttpStatusCode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A request that ends without an answer, for a reason that its client is told. */
+public final class ApiException extends RuntimeException {
+  private static final int MAX_QUOTED_CHARS = 80;
+
+  private final HttpStatusCode status;
+  private final String code;
+  private final @Nullable String param;
+
+  public ApiException(HttpStatusCode status, String code, @Nullable String param, String message) {
+    super(message, null, false, false);
+    this.status = status;
+    this.code = code;
+    this.param = param;
+  }
+
+  /** The {@code complaint} continues a sentence that starts with the field's name. */
+  public static ApiException invalid(String param, String complaint) {
+    return badRequest("invalid_value", param, "'%s' %s.".formatted(param, complaint));
+  }
+
+  public static ApiException badRequest(String code, @Nullable String param, String message) {
+    return new ApiException(HttpStatus.BAD_REQUEST, code, param, message);
+  }
+
+  public static ApiException busy(String reason) {
+    String message = "The server is busy: %s. Try again shortly.".formatted(reason);
+    return new ApiException(HttpStatus.TOO_MANY_REQUESTS, "server_busy", null, message);
+  }
+
+  public static ApiException unavailable(String reason) {
+    String message = "The request cannot be served: %s.".formatted(reason);
+    return new ApiException(HttpStatus.SERVICE_UNAVAILABLE, "unavailable", null, message);
+  }
+
+  /** A client's text, cut to a length that a message can repeat. */
+  public static String excerpt(String text) {
+    return text.codePointCount(0, text.length()) <= MAX_QUOTED_CHARS
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, MAX_QUOTED_CHARS)) + "...";
+  }
+
+  public HttpStatusCode status() {
+    return status;
+  }
+
+  /** The error in OpenAI's shape. */
+  public ObjectNode body() {
+    ObjectNode body = JsonNodeFactory.instance.objectNode();
+    body.putObject("error")
+        .put("message", getMessage())
+        .put("type", type())
+        .put("param", param)
+        .put("code", code);
+    return body;
+  }
+
+  private String type() {
+    if (status.isSameCodeAs(HttpStatus.TOO_MANY_REQUESTS)) {
+      return "rate_limit_error";
+    }
+    return status.is4xxClientError() ? "invalid_request_error" : "server_error";
+  }
+}

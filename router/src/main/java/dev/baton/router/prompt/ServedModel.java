@@ -1,0 +1,132 @@
+package dev.baton.router.prompt;
+
+import dev.baton.model.ModelFolder;
+import dev.baton.model.Vocabulary;
+import dev.baton.protocol.AttemptId;
+import dev.baton.protocol.Generation;
+import dev.baton.router.error.ApiException;
+import dev.baton.router.request.ApiRequest;
+import dev.baton.router.request.Endpoint;
+import dev.baton.router.request.Prompt;
+import dev.baton.router.request.RequestParser;
+import dev.baton.text.ChatTemplate;
+import dev.baton.text.TemplateException;
+import dev.baton.text.Tokenizer;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+
+/** The model as the router needs it: its name, template and tokenizer. Thread-safe. */
+public final class ServedModel implements AutoCloseable {
+  /** OpenAI's default for text completions. A chat answer may fill the context. */
+  private static final int DEFAULT_COMPLETION_TOKENS = 16;
+
+  private final RequestParser parser;
+  private final Vocabulary vocabulary;
+  private final Tokenizer tokenizer;
+  private final Optional<ChatTemplate> template;
+  private final int[] eosTokens;
+  private final int longestTokenBytes;
+
+  public ServedModel(String name, ModelFolder folder) {
+    this.parser = new RequestParser(name, folder.config().vocabSize());
+    this.vocabulary = folder.vocabulary();
+    this.template = ChatTemplate.of(folder);
+    this.tokenizer = Tokenizer.open(folder);
+    this.eosTokens = folder.eosTokens().stream().mapToInt(Integer::intValue).sorted().toArray();
+    this.longestTokenBytes =
+        IntStream.range(0, vocabulary.size()).map(id -> vocabulary.bytes(id).length).max().orElse(1);
+  }
+
+  public String name() {
+    return parser.modelName();
+  }
+
+  public RequestParser parser() {
+    return parser;
+  }
+
+  public Vocabulary vocabulary() {
+    return vocabulary;
+  }
+
+  /** Renders and tokenizes, which can take long: never call it on an event loop. */
+  public Generation prepare(ApiRequest request, int contextLimit) {
+    String param = request.endpoint() == Endpoint.CHAT ? "messages" : "prompt";
+    int[] tokens =
+        switch (request.prompt()) {
+          case Prompt.Tokens given -> given.ids();
+          case Prompt.Text text -> encode(text, param, contextLimit);
+          case Prompt.Chat chat -> encode(render(chat), param, contextLimit);
+        };
+    if (tokens.length == 0) {
+      throw ApiException.invalid(param, "must make at least one token");
+    }
+    if (tokens.length >= contextLimit) {
+      throw tooLong(
+          param, contextLimit, "the prompt has %d and the answer needs 1".formatted(tokens.length));
+    }
+    return new Generation(
+        new AttemptId(UUID.randomUUID().toString().replace("-", ""), 0),
+        tokens,
+        maxTokens(request, tokens.length, contextLimit),
+        stopTokens(request.stopping()),
+        request.sampling(),
+        request.output().topLogprobs());
+  }
+
+  private Prompt.Text render(Prompt.Chat chat) {
+    if (template.isEmpty()) {
+      String message = "The model has no chat template, so it can only serve /v1/completions.";
+      throw ApiException.badRequest("no_chat_template", "messages", message);
+    }
+    try {
+      String text = template.get().render(chat.messages(), chat.variables());
+      return new Prompt.Text(text, chat.addSpecialTokens());
+    } catch (TemplateException e) {
+      String message = "The model's chat template refuses these messages: " + e.getMessage();
+      throw ApiException.badRequest("invalid_value", "messages", message);
+    }
+  }
+
+  private int[] encode(Prompt.Text prompt, String param, int contextLimit) {
+    // Tokenizing megabytes takes seconds, so text that cannot fit is refused by its length.
+    int characters = prompt.text().length();
+    if (characters > (long) contextLimit * longestTokenBytes) {
+      throw tooLong(param, contextLimit, "the prompt has %d characters".formatted(characters));
+    }
+    return tokenizer.encode(prompt.text(), prompt.addSpecialTokens());
+  }
+
+  private static int maxTokens(ApiRequest request, int promptTokens, int contextLimit) {
+    int room = contextLimit - promptTokens;
+    Integer asked = request.stopping().maxTokens();
+    if (asked == null) {
+      return request.endpoint() == Endpoint.CHAT ? room : Math.min(room, DEFAULT_COMPLETION_TOKENS);
+    }
+    if (asked > room) {
+      throw tooLong(
+          "max_tokens",
+          contextLimit,
+          "the prompt has %d, which leaves %d for the answer and not the %d asked for"
+              .formatted(promptTokens, room, asked));
+    }
+    return asked;
+  }
+
+  private int[] stopTokens(ApiRequest.Stopping stopping) {
+    IntStream eos = stopping.ignoreEos() ? IntStream.empty() : IntStream.of(eosTokens);
+    return IntStream.concat(eos, IntStream.of(stopping.tokens())).distinct().toArray();
+  }
+
+  private static ApiException tooLong(String param, int contextLimit, String detail) {
+    String message =
+        "This model's maximum context length is %d tokens, but %s.".formatted(contextLimit, detail);
+    return ApiException.badRequest("context_length_exceeded", param, message);
+  }
+
+  @Override
+  public void close() {
+    tokenizer.close();
+  }
+}

@@ -1,0 +1,132 @@
+package dev.baton.router.request;
+
+import dev.baton.protocol.Generation;
+import dev.baton.protocol.Sampling;
+import dev.baton.router.error.ApiException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+
+/** Reads request bodies for one served model. */
+public record RequestParser(String modelName, int vocabularySize) {
+  /** Every stop string and stop token is looked for after every token. */
+  static final int MAX_STOPS = 64;
+
+  static final int MAX_STOP_CHARS = 1024;
+
+  /** Dividing logits by less could overflow, and would pick the likeliest token anyway. */
+  private static final double MIN_TEMPERATURE = 1e-5;
+
+  /** What clients of vLLM and llama.cpp send for "no seed". */
+  private static final long NO_SEED = -1;
+
+  public ApiRequest parse(Endpoint endpoint, byte[] json) {
+    Field body = Field.ofBody(json);
+    body.optional("model").map(Field::text).ifPresent(this::requireServed);
+    UnsupportedFields.refuse(body);
+    Prompt prompt = endpoint == Endpoint.CHAT ? ChatMessages.read(body) : prompt(body);
+    return new ApiRequest(endpoint, prompt, sampling(body), stopping(body), output(endpoint, body));
+  }
+
+  /** Throws a 404 unless clients may call the served model by this name. */
+  public void requireServed(String name) {
+    if (!name.isEmpty() && !name.equals(modelName)) {
+      String message =
+          "The model '%s' does not exist. This server has '%s'."
+              .formatted(ApiException.excerpt(name), modelName);
+      throw new ApiException(HttpStatus.NOT_FOUND, "model_not_found", "model", message);
+    }
+  }
+
+  private Prompt prompt(Field body) {
+    Field prompt = body.required("prompt");
+    if (prompt.json().path(0).isString() || prompt.json().path(0).isArray()) {
+      if (prompt.json().size() > 1) {
+        throw prompt.unsupported("send one prompt per request");
+      }
+      prompt = prompt.item(0);
+    }
+    if (prompt.json().isString()) {
+      return new Prompt.Text(prompt.text(), body.flag("add_special_tokens", true));
+    }
+    if (prompt.json().isArray()) {
+      return new Prompt.Tokens(prompt.tokenIds(vocabularySize));
+    }
+    throw prompt.mismatch("a string or an array of token ids");
+  }
+
+  private static Sampling sampling(Field body) {
+    double temperature = body.optional("temperature").map(f -> f.number(0, 2)).orElse(1.0);
+    float topP = body.optional("top_p").map(f -> (float) f.number(0, 1)).orElse(1f);
+    int topK = body.optional("top_k").map(f -> f.integer(-1, Integer.MAX_VALUE)).orElse(0);
+    long seed =
+        body.optional("seed")
+            .map(Field::wholeNumber)
+            .filter(given -> given != NO_SEED)
+            .orElseGet(() -> ThreadLocalRandom.current().nextLong());
+    return temperature < MIN_TEMPERATURE || topP == 0
+        ? Sampling.GREEDY
+        : new Sampling((float) temperature, Math.max(topK, 0), topP, seed, 0);
+  }
+
+  private ApiRequest.Stopping stopping(Field body) {
+    Integer maxTokens =
+        body.optional("max_completion_tokens")
+            .or(() -> body.optional("max_tokens"))
+            .map(f -> f.integer(1, Integer.MAX_VALUE))
+            .orElse(null);
+    List<String> strings = body.optional("stop").map(RequestParser::stopStrings).orElse(List.of());
+    int[] tokens =
+        body.optional("stop_token_ids")
+            .map(f -> fewEnough(f).tokenIds(vocabularySize))
+            .orElse(new int[0]);
+    return new ApiRequest.Stopping(maxTokens, strings, tokens, body.flag("ignore_eos", false));
+  }
+
+  private static List<String> stopStrings(Field stop) {
+    List<Field> fields = stop.json().isArray() ? fewEnough(stop).items() : List.of(stop);
+    for (Field field : fields) {
+      if (field.text().length() > MAX_STOP_CHARS) {
+        throw field.invalid("may have at most %d characters".formatted(MAX_STOP_CHARS));
+      }
+    }
+    return fields.stream().map(Field::text).filter(text -> !text.isEmpty()).toList();
+  }
+
+  private static Field fewEnough(Field stops) {
+    if (stops.json().size() > MAX_STOPS) {
+      throw stops.invalid("may have at most %d entries".formatted(MAX_STOPS));
+    }
+    return stops;
+  }
+
+  private static ApiRequest.Output output(Endpoint endpoint, Field body) {
+    return new ApiRequest.Output(
+        body.flag("stream", false),
+        body.optional("stream_options").map(f -> f.flag("include_usage", false)).orElse(false),
+        endpoint == Endpoint.CHAT ? chatLogprobs(body) : completionLogprobs(body),
+        body.flag("return_tokens_as_token_ids", false));
+  }
+
+  private static @Nullable Integer chatLogprobs(Field body) {
+    int alternatives = alternatives(body.optional("top_logprobs")).orElse(0);
+    if (body.flag("logprobs", false)) {
+      return alternatives;
+    }
+    if (alternatives > 0) {
+      throw ApiException.invalid("top_logprobs", "needs 'logprobs' to be true");
+    }
+    return null;
+  }
+
+  private static @Nullable Integer completionLogprobs(Field body) {
+    Optional<Field> logprobs = body.optional("logprobs");
+    return alternatives(logprobs.filter(f -> !f.json().isBoolean() || f.bool())).orElse(null);
+  }
+
+  private static Optional<Integer> alternatives(Optional<Field> count) {
+    return count.map(f -> f.integer(0, Generation.MAX_TOP_LOGPROBS));
+  }
+}

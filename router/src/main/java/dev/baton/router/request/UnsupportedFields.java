@@ -1,0 +1,80 @@
+package dev.baton.router.request;
+
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Fields of the OpenAI and vLLM APIs that would change the answer and that Baton does not honour.
+ * Many clients always send them, so the values that change nothing are accepted.
+ */
+final class UnsupportedFields {
+  private record Rule(String name, List<JsonNode> neutral) {}
+
+  private static final List<Rule> RULES =
+      List.of(
+          rule("n", "1"),
+          rule("best_of", "1"),
+          rule("echo", "false"),
+          rule("suffix", "\"\""),
+          rule("tools", "[]"),
+          rule("tool_choice", "\"none\"", "\"auto\""),
+          rule("functions", "[]"),
+          rule("function_call", "\"none\"", "\"auto\""),
+          rule("response_format", "{\"type\":\"text\"}", "{}"),
+          rule("modalities", "[\"text\"]"),
+          rule("audio"),
+          rule("web_search_options"),
+          rule("reasoning_effort"),
+          rule("frequency_penalty", "0"),
+          rule("presence_penalty", "0"),
+          rule("repetition_penalty", "1"),
+          rule("length_penalty", "1"),
+          rule("logit_bias", "{}"),
+          rule("min_p", "0"),
+          rule("typical_p", "1"),
+          rule("min_tokens", "0"),
+          rule("use_beam_search", "false"),
+          rule("bad_words", "[]"),
+          rule("allowed_token_ids"),
+          rule("prompt_logprobs"),
+          rule("prompt_embeds"),
+          rule("truncate_prompt_tokens"),
+          rule("include_stop_str_in_output", "false"),
+          rule("skip_special_tokens", "true"),
+          rule("continue_final_message", "false"),
+          rule("chat_template"),
+          rule("documents", "[]"),
+          rule("cache_salt"),
+          rule("structured_outputs"),
+          rule("guided_json"),
+          rule("guided_regex"),
+          rule("guided_choice"),
+          rule("guided_grammar"));
+
+  private UnsupportedFields() {}
+
+  static void refuse(Field body) {
+    for (Rule rule : RULES) {
+      body.optional(rule.name()).ifPresent(field -> check(field, rule.neutral()));
+    }
+  }
+
+  private static void check(Field field, List<JsonNode> neutral) {
+    if (neutral.stream().noneMatch(value -> same(value, field.json()))) {
+      throw field.unsupported(
+          neutral.isEmpty() ? "leave it out" : "leave it out, or send " + neutral.getFirst());
+    }
+  }
+
+  private static boolean same(JsonNode neutral, JsonNode given) {
+    return neutral.isNumber()
+        ? given.doubleValueOpt().orElse(Double.NaN) == neutral.doubleValue()
+        : neutral.equals(given);
+  }
+
+  private static Rule rule(String name, String... neutral) {
+    return new Rule(name, Stream.of(neutral).map(JsonMapper.shared()::readTree).toList());
+  }
+}
