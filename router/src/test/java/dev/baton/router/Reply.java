@@ -1,0 +1,72 @@
+package dev.baton.router;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** A whole response from the router. */
+record Reply(HttpResponse<String> http) {
+  int status() {
+    return http.statusCode();
+  }
+
+  String header(String name) {
+    return http.headers().firstValue(name).orElse(null);
+  }
+
+  JsonNode json() {
+    return JsonMapper.shared().readTree(http.body());
+  }
+
+  boolean isDone() {
+    return http.body().endsWith("data: [DONE]\n\n");
+  }
+
+  /** The events of a stream, or the one body of an unstreamed answer. */
+  List<JsonNode> parts() {
+    assertThat(status()).as(http.body()).isEqualTo(200);
+    if (!header("content-type").startsWith("text/event-stream")) {
+      return List.of(json());
+    }
+    return Stream.of(http.body().split("\n\n"))
+        .peek(event -> assertThat(event).startsWith("data: ").doesNotContain("\n"))
+        .map(event -> event.substring("data: ".length()))
+        .filter(data -> !data.equals("[DONE]"))
+        .map(JsonMapper.shared()::readTree)
+        .toList();
+  }
+
+  String text() {
+    return joined("/choices/0/text")
+        + joined("/choices/0/message/content")
+        + joined("/choices/0/delta/content");
+  }
+
+  String finishReason() {
+    return joined("/choices/0/finish_reason");
+  }
+
+  /** Checks the status and OpenAI's error shape, and returns the message. */
+  String error(int status, String param) {
+    assertThat(status()).as(http.body()).isEqualTo(status);
+    assertThat(header("content-type")).isEqualTo("application/json");
+    assertThat(header("x-request-id")).isNotBlank();
+    JsonNode error = json().get("error");
+    assertThat(error.propertyNames()).containsExactly("message", "type", "param", "code");
+    assertThat(error.get("param").stringValue(null)).isEqualTo(param);
+    return error.get("message").stringValue();
+  }
+
+  private String joined(String pointer) {
+    return parts().stream()
+        .map(part -> part.at(pointer))
+        .filter(JsonNode::isString)
+        .map(JsonNode::stringValue)
+        .collect(Collectors.joining());
+  }
+}

@@ -1,0 +1,218 @@
+package dev.baton.router;
+
+import static dev.baton.router.Scripts.says;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.protocol.Generation;
+import dev.baton.protocol.Sampling;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RequestsTest {
+  private static final String CHAT = "/v1/chat/completions";
+  private static final String COMPLETIONS = "/v1/completions";
+
+  @RegisterExtension static final Rig rig = Rig.SHARED;
+
+  @BeforeEach
+  void answerEverything() {
+    rig.script(says(rig.spell("ok")));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {'role':'user','content':'Hi'}    | {'role':'user','content':[{'type':'text','text':'Hi'}]}
+          {'role':'user','content':'Hi'}    | {'role':'user','content':'Hi','name':null,'tool_calls':null}
+          {'role':'user','content':'a\\nb'} | {'role':'user','content':[{'type':'text','text':'a'},{'type':'text','text':'b'}]}
+          {'role':'system','content':'Hi'}  | {'role':'developer','content':'Hi'}
+          {'role':'assistant','content':''} | {'role':'assistant','content':null,'tool_calls':[]}
+          {'role':'assistant','content':'','tool_calls':[{'function':{'name':'f','arguments':'{}'}}]} | {'role':'assistant','tool_calls':[{'function':{'name':'f','arguments':''}}]}
+          """)
+  void equivalentMessagesGiveTheSamePrompt(String plain, String variant) {
+    String body = "{'messages':[%s,{'role':'user','content':'Go on'}]}";
+    assertThat(sent(rig.post(CHAT, body.formatted(variant))).tokens())
+        .isEqualTo(sent(rig.post(CHAT, body.formatted(plain))).tokens());
+  }
+
+  @Test
+  void templateSyntaxInAMessageStaysText() {
+    Reply reply = rig.post(CHAT, "{'messages':[{'role':'user','content':'{{ 1 + 1 }}'}]}");
+    ByteArrayOutputStream prompt = new ByteArrayOutputStream();
+    IntStream.of(sent(reply).tokens())
+        .forEach(id -> prompt.writeBytes(rig.folder.vocabulary().bytes(id)));
+    assertThat(prompt.toString(UTF_8)).contains("{{ 1 + 1 }}");
+  }
+
+  @Test
+  void templateVariablesReachTheTemplate() {
+    assertThat(sent(rig.chat(",'chat_template_kwargs':{'add_generation_prompt':false}")).tokens())
+        .hasSizeLessThan(sent(rig.chat("")).tokens().length);
+  }
+
+  @Test
+  void aBatchOfOneIsThatPrompt() {
+    assertThat(sent(rig.post(COMPLETIONS, "{'prompt':[[5,6]]}")).tokens()).containsExactly(5, 6);
+    assertThat(sent(rig.post(COMPLETIONS, "{'prompt':['Hi']}")).tokens())
+        .isEqualTo(sent(rig.post(COMPLETIONS, "{'prompt':'Hi'}")).tokens());
+  }
+
+  @Test
+  void samplingSettingsReachTheNodeAndAMissingSeedIsDrawn() {
+    assertThat(sent(rig.chat(",'temperature':0.5,'top_k':7,'top_p':0.25,'seed':9")).sampling())
+        .isEqualTo(new Sampling(0.5f, 7, 0.25f, 9, 0));
+    assertThat(sent(rig.chat(",'top_k':-1,'seed':9")).sampling()).isEqualTo(new Sampling(1, 0, 1, 9, 0));
+    assertThat(sent(rig.chat(",'top_p':0")).sampling()).isEqualTo(Sampling.GREEDY);
+    assertThat(sent(rig.chat("")).sampling().seed()).isNotEqualTo(sent(rig.chat("")).sampling().seed());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        ",'model':'test/tiny','max_tokens':8.0",
+        ",'model':null,'stop':null,'seed':null,'stream':null,'max_tokens':null,'logprobs':null,'tools':null",
+        ",'n':1,'best_of':1,'echo':false,'presence_penalty':0.0,'frequency_penalty':-0.0,'min_p':0",
+        ",'tools':[],'tool_choice':'none','logit_bias':{},'response_format':{'type':'text'}",
+        ",'user':'u','store':false,'metadata':{'a':1},'logprobs':false,'top_logprobs':0,'stop':[]"
+      })
+  void nullNeutralAndHarmlessFieldsChangeNothing(String fields) {
+    assertThat(rig.chat(fields).text()).isEqualTo("ok");
+    assertThat(rig.complete(fields).text()).isEqualTo("ok");
+  }
+
+  @Test
+  void curlsDefaultContentTypeAndAByteOrderMarkAreAccepted() {
+    HttpRequest.Builder request =
+        rig.request(COMPLETIONS)
+            .header("content-type", "application/x-www-form-urlencoded")
+            .header("x-request-id", "mine-1")
+            .POST(BodyPublishers.ofString("\uFEFF{\"prompt\": \"100% a&b=c\"}"));
+    Reply reply = rig.send(request).join();
+    assertThat(reply.text()).isEqualTo("ok");
+    assertThat(reply.header("x-request-id")).isEqualTo("mine-1");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          'n':2                                      | n
+          'tools':[{'type':'function'}]              | tools
+          'response_format':{'type':'json_object'}   | response_format
+          'presence_penalty':0.5                     | presence_penalty
+          'logit_bias':{'5':1}                       | logit_bias
+          'min_p':1e999                              | min_p
+          'echo':true                                | echo
+          'temperature':'hot'                        | temperature
+          'temperature':-1                           | temperature
+          'temperature':1e999                        | temperature
+          'top_p':1.5                                | top_p
+          'top_k':-2                                 | top_k
+          'max_tokens':0                             | max_tokens
+          'max_tokens':1.5                           | max_tokens
+          'max_tokens':2147483647                    | max_tokens
+          'seed':99999999999999999999                | seed
+          'stream':'yes'                             | stream
+          'stream_options':true                      | stream_options
+          'stop':[1]                                 | stop[0]
+          'stop':'\\ud83d'                           | stop
+          'stop_token_ids':[99999999]                | stop_token_ids[0]
+          'logprobs':true,'top_logprobs':21          | top_logprobs
+          'top_logprobs':2                           | top_logprobs
+          'chat_template_kwargs':{'a':['\\udc00']}   | chat_template_kwargs.a
+          'chat_template_kwargs':{'messages':[]}     | chat_template_kwargs
+          'model':7                                  | model
+          """)
+  void aBadOrUnsupportedFieldIsNamed(String field, String param) {
+    rig.chat("," + field).error(400, param);
+    assertThat(rig.takeOrders()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          chat/completions | {}                                                  | messages
+          chat/completions | {'messages':[]}                                     | messages
+          chat/completions | {'messages':[null]}                                 | messages[0]
+          chat/completions | {'messages':[{'role':'robot','content':'a'}]}       | messages[0].role
+          chat/completions | {'messages':[{'role':'user'}]}                      | messages[0].content
+          chat/completions | {'messages':[{'role':'user','content':'\\ud83d!'}]} | messages[0].content
+          chat/completions | {'messages':[{'role':'user','content':[{'type':'image_url'}]}]} | messages[0].content[0].type
+          completions      | {'prompt':[]}                                       | prompt
+          completions      | {'prompt':7}                                        | prompt
+          completions      | {'prompt':['a','b']}                                | prompt
+          completions      | {'prompt':[5,-1]}                                   | prompt[1]
+          completions      | {'prompt':[5,99999999]}                             | prompt[1]
+          completions      | {'prompt':'a'                                       |
+          completions      | {'prompt':'a'} x                                    |
+          completions      | {'prompt':'a','prompt':'b'}                         |
+          completions      | []                                                  |
+          completions      | ``                                                  |
+          """)
+  void aBadPromptOrBodyIsRefused(String route, String body, String param) {
+    assertThat(rig.post("/v1/" + route, body).error(400, param)).isNotBlank();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void thePromptMustLeaveRoomForOneToken(boolean stream) {
+    rig.decodes.getFirst().contextLimit = 32;
+    rig.get("/admin/cluster");
+    Reply fits = rig.post(COMPLETIONS, prompt(31, stream));
+    assertThat(fits.text()).isEqualTo("o");
+    assertThat(fits.finishReason()).isEqualTo("length");
+    assertThat(rig.post(COMPLETIONS, prompt(32, stream)).error(400, "prompt")).contains("32 tokens");
+    assertThat(rig.post(COMPLETIONS, prompt(33, stream)).error(400, "prompt")).contains("has 33");
+    assertThat(rig.post(COMPLETIONS, "{'prompt':'" + "a ".repeat(1 << 20) + "'}").error(400, "prompt"))
+        .contains("characters");
+  }
+
+  @Test
+  void anOversizedBodyIsRefusedWhetherOrNotItsLengthIsAnnounced() {
+    byte[] body = new byte[(8 << 20) + 1];
+    for (HttpRequest.BodyPublisher publisher :
+        List.of(
+            BodyPublishers.ofByteArray(body),
+            BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(body)))) {
+      Reply reply = rig.send(rig.request(COMPLETIONS).POST(publisher)).join();
+      assertThat(reply.error(413, null)).contains("8 MiB");
+    }
+  }
+
+  @Test
+  void anUnknownModelRouteOrMethodGetsOpenAisErrorShape() {
+    assertThat(rig.chat(",'model':'gpt-4','stream':true").error(404, "model")).contains("test/tiny");
+    assertThat(rig.post("/chat/completions", "{}").error(404, null)).contains(CHAT);
+    assertThat(rig.get(CHAT).error(405, null)).contains("Use POST");
+    assertThat(rig.get(CHAT).header("allow")).isEqualTo("POST");
+  }
+
+  private static String prompt(int tokens, boolean stream) {
+    return "{'prompt':%s,'stream':%s}".formatted(Collections.nCopies(tokens, 5), stream);
+  }
+
+  private static Generation sent(Reply reply) {
+    assertThat(reply.text()).isEqualTo("ok");
+    return rig.takeOrders().getFirst().generation();
+  }
+}

@@ -1,0 +1,174 @@
+package dev.baton.router;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
+import dev.baton.model.ModelFolder;
+import dev.baton.protocol.DecodeOrder;
+import dev.baton.protocol.Role;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.web.server.context.WebServerApplicationContext;
+
+/**
+ * The real router in front of one fake prefill node and two fake decode nodes. All tests share it,
+ * and after each no stream may be left open on a node or in the router.
+ */
+final class Rig implements BeforeEachCallback, AfterEachCallback {
+  static final Path MODEL = Path.of(System.getProperty("baton.root"), "testdata/models/TINY");
+  static final Rig SHARED = new Rig();
+
+  final ModelFolder folder = ModelFolder.open(MODEL);
+  final FakeNode prefill = new FakeNode("p1", Role.PREFILL, folder.tokenizerDigest());
+  final List<FakeNode> decodes =
+      List.of(
+          new FakeNode("d1", Role.DECODE, folder.tokenizerDigest()),
+          new FakeNode("d2", Role.DECODE, folder.tokenizerDigest()));
+  final int eos = folder.eosTokens().iterator().next();
+
+  private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final int port;
+
+  private Rig() {
+    Awaitility.setDefaultPollInterval(Duration.ofMillis(10));
+    Awaitility.setDefaultTimeout(Duration.ofSeconds(60));
+    WebServerApplicationContext router =
+        (WebServerApplicationContext)
+            SpringApplication.run(
+                RouterApplication.class,
+                "--baton.port=0",
+                "--baton.model=" + MODEL,
+                "--baton.served-model-name=test/tiny",
+                "--baton.disaggregate=always",
+                "--baton.prefill-url=" + prefill.url(),
+                "--baton.decode-url=" + decodes.get(0).url() + "," + decodes.get(1).url() + "/");
+    port = router.getWebServer().getPort();
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    prefill.reset();
+    decodes.forEach(FakeNode::reset);
+    await().until(() -> !get("/admin/cluster").http().body().contains("\"down\""));
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    await().until(() -> openStreams() == 0 && metric("baton_requests_in_flight") == 0);
+  }
+
+  /** The n-th attempt follows the n-th script, on whichever node it lands. The last one repeats. */
+  void script(FakeNode.Script... scripts) {
+    decodes.forEach(
+        node ->
+            node.script =
+                order ->
+                    scripts[Math.min(order.generation().attempt().number(), scripts.length - 1)]
+                        .apply(order));
+  }
+
+  /** Every order since the last call, by attempt. */
+  List<DecodeOrder> takeOrders() {
+    List<DecodeOrder> orders =
+        decodes.stream()
+            .flatMap(node -> node.orders.stream())
+            .sorted(Comparator.comparing(order -> order.generation().attempt().number()))
+            .toList();
+    decodes.forEach(node -> node.orders.clear());
+    return orders;
+  }
+
+  int openStreams() {
+    return decodes.stream().mapToInt(node -> node.openStreams.get()).sum();
+  }
+
+  /** One token for each byte of the text, then the end of the sequence. */
+  int[] spell(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    return IntStream.rangeClosed(0, bytes.length)
+        .map(i -> i == bytes.length ? eos : token(bytes[i]))
+        .toArray();
+  }
+
+  private int token(byte value) {
+    return IntStream.range(0, folder.vocabulary().size())
+        .filter(id -> Arrays.equals(folder.vocabulary().bytes(id), new byte[] {value}))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** The sum of the samples whose line starts so. */
+  double metric(String prefix) {
+    return get("/metrics")
+        .http()
+        .body()
+        .lines()
+        .filter(line -> line.startsWith(prefix))
+        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+        .sum();
+  }
+
+  /** {@code fields} and the bodies below are JSON with single quotes. */
+  Reply chat(String fields) {
+    return post("/v1/chat/completions", "{'messages':[{'role':'user','content':'Hi'}]" + fields + "}");
+  }
+
+  Reply complete(String fields) {
+    return completeAsync(fields).join();
+  }
+
+  CompletableFuture<Reply> completeAsync(String fields) {
+    return send(postOf("/v1/completions", "{'prompt':[5,6,7]" + fields + "}"));
+  }
+
+  Reply post(String path, String body) {
+    return send(postOf(path, body)).join();
+  }
+
+  Reply get(String path) {
+    return send(request(path)).join();
+  }
+
+  HttpRequest.Builder request(String path) {
+    return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path));
+  }
+
+  CompletableFuture<Reply> send(HttpRequest.Builder request) {
+    return http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).thenApply(Reply::new);
+  }
+
+  /** Sends a completion request on a socket that the test reads, neglects or closes. */
+  Socket open(String fields) throws IOException {
+    String body = ("{'prompt':[5,6,7]" + fields + "}").replace('\'', '"');
+    String head = "POST /v1/completions HTTP/1.1\r\nHost: test\r\nContent-Length: " + body.length();
+    Socket socket = new Socket();
+    socket.setReceiveBufferSize(4096);
+    socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+    socket.getOutputStream().write((head + "\r\n\r\n" + body).getBytes(UTF_8));
+    return socket;
+  }
+
+  private HttpRequest.Builder postOf(String path, String body) {
+    return request(path)
+        .header("content-type", "application/json")
+        .POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')));
+  }
+}

@@ -1,0 +1,68 @@
+package dev.baton.router;
+
+import dev.baton.protocol.DecodeOrder;
+import dev.baton.protocol.Failure;
+import dev.baton.protocol.FinishReason;
+import dev.baton.protocol.Generation;
+import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.Logprobs;
+import dev.baton.router.FakeNode.Script;
+import java.util.List;
+import java.util.stream.IntStream;
+import reactor.core.publisher.Flux;
+
+/** Ways for a fake decode node to answer. */
+final class Scripts {
+  static final int CACHED_TOKENS = 1;
+
+  private Scripts() {}
+
+  /** Makes {@code answer} and then its last token for ever, from wherever the order resumes. */
+  static Script says(int... answer) {
+    return order -> continuing(order, answer, 0);
+  }
+
+  /** As {@link #says}, for an order that already holds the first {@code done} tokens. */
+  static Script resumes(int done, int... answer) {
+    return order -> continuing(order, answer, done);
+  }
+
+  /** Sends the first {@code tokens} of the answer, and then whatever {@code ending} does. */
+  static Script breaksAfter(int tokens, int[] answer, Flux<GenerationEvent> ending) {
+    return order -> continuing(order, answer, 0).take(1 + tokens).concatWith(ending);
+  }
+
+  static Flux<GenerationEvent> failure(Failure cause) {
+    return Flux.just(new GenerationEvent.Failed(cause, "scripted " + cause));
+  }
+
+  private static Flux<GenerationEvent> continuing(DecodeOrder order, int[] answer, int done) {
+    Generation generation = order.generation();
+    return Flux.range(0, generation.maxTokens())
+        .map(i -> token(generation, i, answer[Math.min(done + i, answer.length - 1)]))
+        .takeUntil(token -> token.finish() != null)
+        .cast(GenerationEvent.class)
+        .startWith(new GenerationEvent.Started(CACHED_TOKENS));
+  }
+
+  private static GenerationEvent.Token token(Generation generation, int index, int id) {
+    FinishReason finish = index + 1 == generation.maxTokens() ? FinishReason.LENGTH : null;
+    if (IntStream.of(generation.stopTokens()).anyMatch(stop -> stop == id)) {
+      finish = FinishReason.STOP;
+    }
+    return new GenerationEvent.Token(
+        generation.tokens().length + index, id, logprobs(generation.topLogprobs(), id), finish);
+  }
+
+  /** The chosen token is the likeliest, and the ids that follow it are impossible. */
+  private static Logprobs logprobs(Integer count, int id) {
+    if (count == null) {
+      return null;
+    }
+    List<Logprobs.Alternative> top =
+        IntStream.range(0, count)
+            .mapToObj(i -> new Logprobs.Alternative(id + i, i == 0 ? -0.5f : Float.NEGATIVE_INFINITY))
+            .toList();
+    return new Logprobs(-0.5f, top);
+  }
+}
