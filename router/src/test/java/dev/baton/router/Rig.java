@@ -33,7 +33,7 @@ import org.springframework.boot.web.server.context.WebServerApplicationContext;
  * and after each no stream may be left open on a node or in the router.
  */
 final class Rig implements BeforeEachCallback, AfterEachCallback {
-  static final Path MODEL = Path.of(System.getProperty("baton.root"), "testdata/models/TINY");
+  static final Path MODEL = Path.of(System.getProperty("baton.root"), "testdata/models/qwen2");
   static final Rig SHARED = new Rig();
 
   final ModelFolder folder = ModelFolder.open(MODEL);

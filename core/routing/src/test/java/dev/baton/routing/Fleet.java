@@ -34,7 +34,8 @@ public final class Fleet {
 
   public static NodeStatus status(String id, Fingerprint fingerprint, int limit) {
     BlockCounts blocks = new BlockCounts(8, 8, 0, 0, 0);
-    return new NodeStatus(id, role(id), 1, "cpu", fingerprint, limit, 0, 0, blocks, 0, 0, List.of());
+    return new NodeStatus(
+        id, role(id), 1, "cpu", fingerprint, limit, 0, 0, blocks, 0, 0, List.of());
   }
 
   private static List<URI> urls(String[] names, Role role) {

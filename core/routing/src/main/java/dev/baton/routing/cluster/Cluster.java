@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * The state of every configured node, kept from the outcomes of status requests. Thread-safe.
  *
  * <p>Times are readings of the caller's monotonic clock. Requests to one address may overlap, so
- * each outcome comes with the time of asking, and one that a later request has overtaken is dropped.
+ * each outcome comes with the time of asking, and one that a later request has overtaken is
+ * dropped.
  */
 public final class Cluster {
   /** A node on a saturated host can take seconds to answer, and being down aborts all its work. */

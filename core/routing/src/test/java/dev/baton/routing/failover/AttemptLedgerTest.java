@@ -40,7 +40,8 @@ class AttemptLedgerTest {
     assertThat(second.generation())
         .usingRecursiveComparison()
         .isEqualTo(
-            new Generation(new AttemptId("c", 1), new int[] {1, 2, 7}, 2, new int[] {9}, SAMPLING, 5));
+            new Generation(
+                new AttemptId("c", 1), new int[] {1, 2, 7}, 2, new int[] {9}, SAMPLING, 5));
     assertThat(ledger.cachedTokens()).isEqualTo(1);
   }
 
