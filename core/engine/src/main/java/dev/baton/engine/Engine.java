@@ -125,6 +125,8 @@ public final class Engine implements Agent {
       fail(sequence, Failure.INVALID, "token ids must be from 0 to " + (limits.vocabSize() - 1));
     } else if (scheduler.waiting() + scheduler.holding() >= limits.maxJobs()) {
       fail(sequence, Failure.BUSY, "the node already has %d requests".formatted(limits.maxJobs()));
+    } else if (scheduler.waitingTokens() + prompt.length > limits.maxWaitingTokens()) {
+      fail(sequence, Failure.BUSY, "too many prompt tokens are waiting on the node");
     } else {
       scheduler.add(sequence);
     }

@@ -102,6 +102,10 @@ final class Scheduler {
     return waiting.size();
   }
 
+  long waitingTokens() {
+    return waiting.stream().mapToLong(sequence -> sequence.job().generation().tokens().length).sum();
+  }
+
   int holding() {
     return running.size() + receiving.size() + parked.size();
   }

@@ -1,0 +1,67 @@
+package dev.baton.engine;
+
+import dev.baton.device.Buffer;
+import dev.baton.engine.backend.Backend;
+import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.Slice;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/** A model whose next token is a hash of its whole context, as read back through the block table. */
+final class HashingBackend implements Backend {
+  static final int BLOCK_SIZE = 4;
+  static final int VOCABULARY = 1000;
+
+  /** The slice lengths of each pass so far. */
+  final List<List<Integer>> passes = new ArrayList<>();
+
+  private final int[][] slots;
+
+  HashingBackend(int blocks) {
+    slots = new int[blocks][BLOCK_SIZE];
+  }
+
+  @Override
+  public KvLayout layout() {
+    return new KvLayout("ints", BLOCK_SIZE, BLOCK_SIZE * Integer.BYTES, slots.length);
+  }
+
+  @Override
+  public int[] run(List<Slice> batch) {
+    passes.add(batch.stream().map(Slice::length).toList());
+    for (Slice slice : batch) {
+      for (int position = slice.from(); position < slice.to(); position++) {
+        block(slice, position)[position % BLOCK_SIZE] = slice.tokens()[position];
+      }
+    }
+    return batch.stream().filter(slice -> slice.draw() != null).mapToInt(this::next).toArray();
+  }
+
+  private int next(Slice slice) {
+    int context =
+        IntStream.range(0, slice.to())
+            .map(position -> block(slice, position)[position % BLOCK_SIZE])
+            .reduce(1, (hash, token) -> 31 * hash + token);
+    return new SplittableRandom(context ^ Double.doubleToLongBits(slice.draw().uniform()))
+        .nextInt(VOCABULARY);
+  }
+
+  private int[] block(Slice slice, int position) {
+    return slots[slice.blocks()[position / BLOCK_SIZE]];
+  }
+
+  @Override
+  public Buffer pool() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void readLogits(int row, float[] target) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void close() {}
+}
