@@ -1,0 +1,73 @@
+package dev.baton.handoff;
+
+import dev.baton.device.HostBuffer;
+import dev.baton.device.host.HostDevice;
+import dev.baton.engine.Backends;
+import dev.baton.engine.Engine;
+import dev.baton.engine.EngineLimits;
+import dev.baton.engine.agent.Agent;
+import dev.baton.engine.backend.Backend;
+import dev.baton.engine.backend.BackendSettings;
+import dev.baton.model.ModelFolder;
+import dev.baton.model.Weights;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Queue;
+
+/** A real engine over a tiny real model, which runs only when a test steps it. */
+final class TestNode implements AutoCloseable {
+  static final int BLOCK = 16;
+  static final int POOL_BLOCKS = 8;
+  static final ModelFolder MODEL =
+      ModelFolder.open(Path.of(System.getProperty("baton.root"), "testdata/models/llama3"));
+
+  private static final Weights WEIGHTS = MODEL.mapWeights();
+  private static final int MAX_LENGTH = BLOCK * POOL_BLOCKS;
+
+  /** Not a multiple of the block size, so that chunks end inside blocks. */
+  private static final int CHUNK = 24;
+
+  final Queue<Runnable> mailbox = new ArrayDeque<>();
+  final Engine engine;
+  Agent handoff;
+  boolean frozen;
+  private final Backend backend;
+
+  TestNode(InstantSource clock) {
+    BackendSettings settings = new BackendSettings(BLOCK, POOL_BLOCKS, 1, CHUNK, 4, MAX_LENGTH, 1);
+    backend = Backends.open(MODEL.config(), WEIGHTS, new HostDevice(), settings);
+    memory().fill((byte) 0xff);
+    EngineLimits limits =
+        new EngineLimits(
+            MODEL.config().vocabSize(), CHUNK, 4, MAX_LENGTH, 16, 10_000, Duration.ofHours(1));
+    engine = new Engine(backend, limits, mailbox::add, clock);
+  }
+
+  MemorySegment memory() {
+    return ((HostBuffer) backend.pool()).segment();
+  }
+
+  /** Takes one call or does one pass, and tells whether anything happened. */
+  boolean step() {
+    if (frozen) {
+      return false;
+    }
+    if (handoff != null) {
+      handoff.work();
+    }
+    Runnable call = mailbox.poll();
+    if (call != null) {
+      call.run();
+      return true;
+    }
+    return engine.work() || !mailbox.isEmpty();
+  }
+
+  @Override
+  public void close() {
+    backend.close();
+  }
+}
