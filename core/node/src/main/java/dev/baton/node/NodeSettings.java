@@ -1,0 +1,92 @@
+package dev.baton.node;
+
+import dev.baton.device.DeviceKind;
+import dev.baton.device.Devices;
+import dev.baton.engine.backend.BackendSettings;
+import dev.baton.handoff.HandoffLimits;
+import dev.baton.transfer.Provider;
+import dev.baton.transfer.TransferPath;
+import dev.baton.transfer.TransferSettings;
+import java.net.InetAddress;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** A node's {@code baton.*} properties. Where one is null the device or the model decides. */
+@ConfigurationProperties("baton")
+public record NodeSettings(
+    String model,
+    @DefaultValue("main") String revision,
+    @DefaultValue("127.0.0.1") InetAddress host,
+    @DefaultValue("auto") DeviceChoice device,
+    @DefaultValue("0") int deviceIndex,
+    @Nullable Integer threads,
+    @DefaultValue("0.9") double gpuMemoryUtilization,
+    @Nullable Integer kvBlocks,
+    @DefaultValue("64") int blockSize,
+    @Nullable Integer maxModelLen,
+    @Nullable Integer maxNumSeqs,
+    @Nullable Integer maxNumBatchedTokens,
+    @DefaultValue("ucx") Provider provider,
+    @Nullable TransferPath path,
+    @Nullable Duration leaseTerm) {
+
+  public enum DeviceChoice {
+    AUTO,
+    CPU,
+    CUDA
+  }
+
+  /** A lease is renewed four times a term, by a thread that wakes ten times a second. */
+  private static final Duration MIN_LEASE_TERM = Duration.ofSeconds(1);
+
+  public NodeSettings {
+    if (model == null || model.isBlank()) {
+      throw new IllegalArgumentException("--model must name a folder or a hub id");
+    }
+    if (host.isAnyLocalAddress()) {
+      throw new IllegalArgumentException(
+          "--host must be an address at which other nodes reach this one, not a wildcard");
+    }
+    if (leaseTerm != null && leaseTerm.compareTo(MIN_LEASE_TERM) < 0) {
+      throw new IllegalArgumentException("--lease-term must be at least 1s");
+    }
+  }
+
+  DeviceKind deviceKind() {
+    return switch (device) {
+      case AUTO -> Devices.best();
+      case CPU -> DeviceKind.CPU;
+      case CUDA -> DeviceKind.CUDA;
+    };
+  }
+
+  /** The defaults keep a pass to about a second on a CPU core, and give a GPU enough to do. */
+  BackendSettings backend(DeviceKind kind, int modelPositions) {
+    if (maxModelLen != null && maxModelLen > modelPositions) {
+      throw new IllegalArgumentException(
+          "--max-model-len %d is more than the model's %d".formatted(maxModelLen, modelPositions));
+    }
+    boolean cpu = kind == DeviceKind.CPU;
+    return new BackendSettings(
+        blockSize,
+        kvBlocks,
+        gpuMemoryUtilization,
+        maxNumBatchedTokens != null ? maxNumBatchedTokens : cpu ? 128 : 4096,
+        maxNumSeqs != null ? maxNumSeqs : cpu ? 32 : 128,
+        maxModelLen != null ? maxModelLen : modelPositions,
+        threads != null ? threads : Runtime.getRuntime().availableProcessors());
+  }
+
+  TransferSettings transfer() {
+    return new TransferSettings(provider, host, path);
+  }
+
+  public HandoffLimits handoff() {
+    HandoffLimits usual = HandoffLimits.DEFAULT;
+    return leaseTerm == null
+        ? usual
+        : new HandoffLimits(leaseTerm, usual.read(), usual.quarantine(), usual.reservation());
+  }
+}

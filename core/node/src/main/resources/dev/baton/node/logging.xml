@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<included>
+  <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <pattern>%d{HH:mm:ss} %-5level ${role} %msg%n</pattern>
+    </encoder>
+  </appender>
+
+  <logger name="dev.baton" level="INFO"/>
+  <!-- A node says in one line why it cannot start. These would add pages to that. -->
+  <logger name="org.springframework.boot.SpringApplication" level="OFF"/>
+  <logger name="org.springframework.boot.diagnostics" level="OFF"/>
+  <logger name="org.springframework.boot.web.server.reactive.context" level="ERROR"/>
+
+  <root level="WARN">
+    <appender-ref ref="console"/>
+  </root>
+</included>
