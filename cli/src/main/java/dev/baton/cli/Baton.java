@@ -1,0 +1,60 @@
+package dev.baton.cli;
+
+import dev.baton.cli.bench.BenchCommand;
+import dev.baton.cli.options.Variables;
+import dev.baton.cli.up.UpCommand;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point of the launcher. */
+@Command(
+    name = "baton",
+    description = "Serves large language models with prefill and decode on separate nodes.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    footer = "%nEach flag is also a variable: --kv-blocks is BATON_KV_BLOCKS.",
+    subcommands = {
+      UpCommand.class,
+      RoleCommands.Router.class,
+      RoleCommands.Prefill.class,
+      RoleCommands.Decode.class,
+      BenchCommand.class
+    })
+public final class Baton {
+  private Baton() {}
+
+  public static void main(String[] args) {
+    System.exit(commandLine(System.getenv()).execute(args));
+  }
+
+  static CommandLine commandLine(Map<String, String> environment) {
+    CommandLine baton = new CommandLine(new Baton());
+    baton.getCommandSpec().version("Baton " + Baton.class.getPackage().getImplementationVersion());
+    return baton
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setDefaultValueProvider(new Variables(environment))
+        .setParameterExceptionHandler((error, _) -> explain(error))
+        .setExecutionExceptionHandler(
+            (error, command, _) -> {
+              String message = error.getMessage();
+              command.getErr().println("baton: " + (message != null ? message : error));
+              return 1;
+            });
+  }
+
+  private static int explain(ParameterException error) {
+    CommandLine command = error.getCommandLine();
+    command.getErr().println("baton: " + error.getMessage());
+    UnmatchedArgumentException.printSuggestions(error, command.getErr());
+    command.getErr().printf("See '%s --help'.%n", command.getCommandSpec().qualifiedName());
+    return CommandLine.ExitCode.USAGE;
+  }
+}

@@ -1,0 +1,92 @@
+package dev.baton.cli;
+
+import dev.baton.cli.options.ModelOptions;
+import dev.baton.cli.options.NodeOptions;
+import dev.baton.cli.options.Properties;
+import dev.baton.cli.options.RouterOptions;
+import dev.baton.cli.process.Exec;
+import dev.baton.cli.process.Program;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** One role in the foreground. The service takes this process's place, and so its signals. */
+final class RoleCommands {
+  private RoleCommands() {}
+
+  abstract static class Role implements Runnable {
+    @Mixin ModelOptions model = new ModelOptions();
+
+    @Option(
+        names = "--host",
+        paramLabel = "ADDRESS",
+        description = "Where to listen. Default: ${DEFAULT-VALUE}.")
+    String host = "127.0.0.1";
+
+    @Option(names = "--port", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    int port;
+
+    private final Program program;
+
+    Role(Program program, int defaultPort) {
+      this.program = program;
+      port = defaultPort;
+    }
+
+    @Override
+    public void run() {
+      Exec.replaceThisProcess(program.command(Properties.of(this).arguments()));
+    }
+  }
+
+  @Command(name = "router", description = "Runs a router in the foreground.")
+  static final class Router extends Role {
+    @Mixin RouterOptions router = new RouterOptions();
+
+    @Option(
+        names = "--prefill-url",
+        split = ",",
+        paramLabel = "URL",
+        description = "A prefill node. Repeat for more.")
+    List<URI> prefillUrl = new ArrayList<>();
+
+    @Option(
+        names = "--decode-url",
+        split = ",",
+        paramLabel = "URL",
+        description = "A decode node. Repeat for more.")
+    List<URI> decodeUrl = new ArrayList<>();
+
+    Router() {
+      super(Program.ROUTER, 8000);
+    }
+  }
+
+  abstract static class Node extends Role {
+    @Mixin NodeOptions node = new NodeOptions();
+
+    @Option(names = "--device-index", paramLabel = "N", description = "Which GPU. Default: 0.")
+    int deviceIndex;
+
+    Node(Program program, int defaultPort) {
+      super(program, defaultPort);
+    }
+  }
+
+  @Command(name = "prefill", description = "Runs a prefill node in the foreground.")
+  static final class Prefill extends Node {
+    Prefill() {
+      super(Program.PREFILL, 8100);
+    }
+  }
+
+  @Command(name = "decode", description = "Runs a decode node in the foreground.")
+  static final class Decode extends Node {
+    Decode() {
+      super(Program.DECODE, 8200);
+    }
+  }
+}

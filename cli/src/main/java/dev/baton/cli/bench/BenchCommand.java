@@ -1,0 +1,67 @@
+package dev.baton.cli.bench;
+
+import dev.baton.bench.Report;
+import dev.baton.bench.engine.EngineBench;
+import dev.baton.bench.transfer.TransferBench;
+import dev.baton.cli.options.DeviceOptions;
+import dev.baton.cli.options.ModelOptions;
+import dev.baton.cli.process.Exec;
+import dev.baton.cli.process.Program;
+import dev.baton.device.DeviceKind;
+import dev.baton.protocol.Wire;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Runs a benchmark and prints its report. */
+@Command(
+    name = "bench",
+    description = "Measures this host.",
+    subcommands = {BenchCommand.Engine.class, BenchCommand.Transfer.class})
+public final class BenchCommand {
+  abstract static class Benchmark implements Callable<Integer> {
+    @Spec CommandSpec spec = CommandSpec.create();
+    @Mixin DeviceOptions device = new DeviceOptions();
+
+    @Option(names = "--json", description = "Prints JSON in place of a table.")
+    boolean json;
+
+    abstract Report measure(DeviceKind kind) throws Exception;
+
+    @Override
+    public Integer call() throws Exception {
+      // The launcher's JVM is made to start fast. Figures must come from one set up as a node's.
+      if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
+        Exec.replaceThisProcess(
+            Program.BENCH.command(spec.root().commandLine().getParseResult().originalArgs()));
+      }
+      Report report = measure(device.kind());
+      System.out.println(json ? Wire.JSON.writeValueAsString(report) : report.table());
+      return 0;
+    }
+  }
+
+  @Command(name = "engine", description = "Measures decode and prefill rates with no network.")
+  static final class Engine extends Benchmark {
+    @Mixin ModelOptions model = new ModelOptions();
+
+    @Option(names = "--threads", paramLabel = "N", description = "Default: every core.")
+    int threads = Runtime.getRuntime().availableProcessors();
+
+    @Override
+    Report measure(DeviceKind kind) throws Exception {
+      return EngineBench.run(model.fetch().path(), kind, threads);
+    }
+  }
+
+  @Command(name = "transfer", description = "Reads from a second process on each path.")
+  static final class Transfer extends Benchmark {
+    @Override
+    Report measure(DeviceKind kind) throws Exception {
+      return TransferBench.run(kind);
+    }
+  }
+}

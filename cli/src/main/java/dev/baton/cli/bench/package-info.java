@@ -1,0 +1,5 @@
+/** The benchmarks' commands. */
+@NullMarked
+package dev.baton.cli.bench;
+
+import org.jspecify.annotations.NullMarked;

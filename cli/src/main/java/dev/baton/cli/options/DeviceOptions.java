@@ -1,0 +1,28 @@
+package dev.baton.cli.options;
+
+import dev.baton.device.DeviceKind;
+import dev.baton.device.Devices;
+import picocli.CommandLine.Option;
+
+/** What computes. */
+public final class DeviceOptions {
+  enum Choice {
+    AUTO,
+    CPU,
+    CUDA
+  }
+
+  @Option(
+      names = "--device",
+      paramLabel = "auto|cpu|cuda",
+      description = "Default: auto, which takes a GPU if there is one.")
+  Choice device = Choice.AUTO;
+
+  public DeviceKind kind() {
+    return switch (device) {
+      case AUTO -> Devices.best();
+      case CPU -> DeviceKind.CPU;
+      case CUDA -> DeviceKind.CUDA;
+    };
+  }
+}

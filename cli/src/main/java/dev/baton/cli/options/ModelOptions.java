@@ -1,0 +1,26 @@
+package dev.baton.cli.options;
+
+import dev.baton.model.ModelFolder;
+import dev.baton.model.hub.Hub;
+import picocli.CommandLine.Option;
+
+/** Which model. */
+public final class ModelOptions {
+  @Option(
+      names = "--model",
+      paramLabel = "ID|DIR",
+      description = "A Hugging Face id or folder. Default: ${DEFAULT-VALUE}.")
+  public String model = "HuggingFaceTB/SmolLM2-135M-Instruct";
+
+  @Option(
+      names = "--revision",
+      paramLabel = "REV",
+      description = "A branch, tag or commit on the hub. Default: ${DEFAULT-VALUE}.")
+  public String revision = "main";
+
+  /** Downloads what is missing, showing progress, and checks that Baton supports the model. */
+  public ModelFolder fetch() {
+    Hub hub = Hub.fromEnvironment(System.getenv());
+    return ModelFolder.open(hub.resolve(model, revision, Hub.Files.ALL, new DownloadProgress()));
+  }
+}

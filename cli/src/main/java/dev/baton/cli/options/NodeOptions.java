@@ -1,0 +1,69 @@
+package dev.baton.cli.options;
+
+import dev.baton.transfer.Provider;
+import dev.baton.transfer.TransferPath;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Flags of prefill and decode nodes. The nodes check them and own most of the defaults. */
+public final class NodeOptions {
+  @Mixin public DeviceOptions device = new DeviceOptions();
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "CPU threads of a node. Default: its share of the cores.")
+  public @Nullable Integer threads;
+
+  @Option(
+      names = "--gpu-memory-utilization",
+      paramLabel = "F",
+      description = "The part of a GPU's memory to fill. Default: ${DEFAULT-VALUE}.")
+  public double gpuMemoryUtilization = 0.9;
+
+  @Option(
+      names = "--kv-blocks",
+      paramLabel = "N",
+      description = "Blocks in a node's KV pool. Default: from its memory.")
+  @Nullable Integer kvBlocks;
+
+  @Option(names = "--block-size", paramLabel = "N", description = "Tokens in a block. Default: 64.")
+  @Nullable Integer blockSize;
+
+  @Option(
+      names = "--max-model-len",
+      paramLabel = "N",
+      description = "Tokens in a prompt and its answer. Default: the model's limit.")
+  @Nullable Integer maxModelLen;
+
+  @Option(
+      names = "--max-num-seqs",
+      paramLabel = "N",
+      description = "Requests in a batch. Default: 32 on a CPU, 128 on a GPU.")
+  @Nullable Integer maxNumSeqs;
+
+  @Option(
+      names = "--max-num-batched-tokens",
+      paramLabel = "N",
+      description = "Tokens in a batch. Default: 128 on a CPU, 4096 on a GPU.")
+  @Nullable Integer maxNumBatchedTokens;
+
+  @Option(
+      names = "--provider",
+      paramLabel = "ucx|socket",
+      description = "What moves KV between nodes. Default: ucx.")
+  @Nullable Provider provider;
+
+  @Option(
+      names = "--path",
+      paramLabel = "direct|staged",
+      description = "Forces a transfer path. Default: the fastest that works.")
+  @Nullable TransferPath path;
+
+  @Option(
+      names = "--lease-term",
+      paramLabel = "TIME",
+      description = "How long a prefill node keeps blocks for a silent decode node. Default: 10s.")
+  @Nullable String leaseTerm;
+}

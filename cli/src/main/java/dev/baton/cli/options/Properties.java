@@ -1,0 +1,44 @@
+package dev.baton.cli.options;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** The {@code baton.*} properties that a service is started with. */
+public final class Properties {
+  private final Map<String, String> values = new TreeMap<>();
+
+  private Properties() {}
+
+  /** One property for each flag of {@code options} that has a value, under the flag's name. */
+  public static Properties of(Object options) {
+    Properties properties = new Properties();
+    for (OptionSpec option : CommandSpec.forAnnotatedObject(options).options()) {
+      Object value = option.getValue();
+      if (value != null) {
+        properties.with(option.longestName().substring(2), value);
+      }
+    }
+    return properties;
+  }
+
+  public Properties with(String name, Object value) {
+    values.put(
+        name,
+        value instanceof Collection<?> items
+            ? items.stream().map(String::valueOf).collect(joining(","))
+            : value.toString());
+    return this;
+  }
+
+  public List<String> arguments() {
+    return values.entrySet().stream()
+        .map(entry -> "--baton." + entry.getKey() + "=" + entry.getValue())
+        .toList();
+  }
+}

@@ -1,0 +1,58 @@
+package dev.baton.cli.process;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The JVMs that the command starts. Each jar in {@code lib/} names its own class path. */
+public enum Program {
+  ROUTER("baton-router.jar", "dev.baton.router.RouterApplication"),
+  PREFILL("baton-prefill-node.jar", "dev.baton.prefill.PrefillApplication"),
+  DECODE("baton-decode-node.jar", "dev.baton.decode.DecodeApplication"),
+  BENCH("baton-cli.jar", "dev.baton.cli.Baton");
+
+  private static final List<String> EVERY_JVM =
+      List.of(
+          "--enable-native-access=ALL-UNNAMED",
+          "--sun-misc-unsafe-memory-access=allow",
+          "-XX:+UseSerialGC",
+          "-XX:+ExitOnOutOfMemoryError",
+          "-XX:-UsePerfData",
+          "-Xms64m");
+
+  private static final List<String> ROUTER_JVM = List.of("-Xmx512m");
+
+  /** Weights and KV are outside the heap, which holds little more than token ids. */
+  private static final List<String> ENGINE_JVM =
+      List.of("-Xmx256m", "--add-modules=jdk.incubator.vector");
+
+  private final String jar;
+  private final String mainClass;
+
+  Program(String jar, String mainClass) {
+    this.jar = jar;
+    this.mainClass = mainClass;
+  }
+
+  public List<String> command(List<String> arguments) {
+    List<String> command = new ArrayList<>(List.of(java()));
+    command.addAll(EVERY_JVM);
+    command.addAll(this == ROUTER ? ROUTER_JVM : ENGINE_JVM);
+    Pattern.compile("\\s+")
+        .splitAsStream(System.getenv().getOrDefault("BATON_JAVA_OPTS", ""))
+        .filter(option -> !option.isEmpty())
+        .forEach(command::add);
+    command.addAll(List.of("-cp", commandJar().resolveSibling(jar).toString(), mainClass));
+    command.addAll(arguments);
+    return command;
+  }
+
+  static String java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  }
+
+  static Path commandJar() {
+    return Path.of(System.getProperty("java.class.path")).toAbsolutePath();
+  }
+}

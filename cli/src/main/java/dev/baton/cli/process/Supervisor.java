@@ -1,0 +1,127 @@
+package dev.baton.cli.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs child processes, a thread for each, and relays their output. Until {@link #keepAlive} an
+ * exit is a failed start; from then on the child is started again.
+ */
+public final class Supervisor {
+  /** Long enough for a Ctrl-C, which reaches the children first, to reach the supervisor too. */
+  private static final Duration FIRST_RESTART_DELAY = Duration.ofSeconds(1);
+
+  /** The delay doubles up to this while a child keeps dying sooner than this. */
+  private static final Duration LONGEST_RESTART_DELAY = Duration.ofSeconds(30);
+
+  private static final Duration STOP_WAIT = Duration.ofSeconds(10);
+
+  /** The JVM has no flag to keep this to itself. */
+  private static final String VECTOR_API_NOTICE = "WARNING: Using incubator modules";
+
+  private final CountDownLatch stopping = new CountDownLatch(1);
+  private final Set<Process> children = new HashSet<>();
+  private volatile boolean restarting;
+  private volatile @Nullable String failedStart;
+
+  public void start(String name, List<String> command) {
+    Thread.ofPlatform().name(name).daemon().start(() -> supervise(name, Exec.tethered(command)));
+  }
+
+  public Optional<String> failedStart() {
+    return Optional.ofNullable(failedStart);
+  }
+
+  public void keepAlive() {
+    restarting = true;
+  }
+
+  public void awaitStop() throws InterruptedException {
+    stopping.await();
+  }
+
+  /** Asks each child to stop, kills those that do not, and returns when all are gone. */
+  public void stop() {
+    List<Process> running;
+    synchronized (children) {
+      stopping.countDown();
+      running = List.copyOf(children);
+    }
+    running.forEach(child -> child.toHandle().destroy()); // Process.destroy would cut its output
+    Instant deadline = Instant.now().plus(STOP_WAIT);
+    try {
+      for (Process child : running) {
+        if (!child.waitFor(Duration.between(Instant.now(), deadline))) {
+          child.destroyForcibly().waitFor(STOP_WAIT);
+        }
+      }
+    } catch (InterruptedException e) {
+      running.forEach(Process::destroyForcibly);
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void supervise(String name, List<String> command) {
+    Duration delay = FIRST_RESTART_DELAY;
+    try {
+      while (true) {
+        Instant started = Instant.now();
+        String outcome = runOnce(command);
+        if (Instant.now().isAfter(started.plus(LONGEST_RESTART_DELAY))) {
+          delay = FIRST_RESTART_DELAY;
+        }
+        if (stopping.await(delay.toMillis(), MILLISECONDS)) {
+          return;
+        }
+        if (!restarting && failedStart == null) {
+          failedStart = "the " + name + " " + outcome;
+        }
+        if (!restarting) {
+          return;
+        }
+        System.err.println("baton: the " + name + " " + outcome + "; restarting it");
+        Duration doubled = delay.multipliedBy(2);
+        delay = doubled.compareTo(LONGEST_RESTART_DELAY) < 0 ? doubled : LONGEST_RESTART_DELAY;
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private String runOnce(List<String> command) throws InterruptedException {
+    Process child;
+    synchronized (children) {
+      if (stopping.getCount() == 0) {
+        return "was not started";
+      }
+      try {
+        child = new ProcessBuilder(command).redirectErrorStream(true).start();
+      } catch (IOException e) {
+        return "could not be started: " + e.getMessage();
+      }
+      children.add(child);
+    }
+    try (BufferedReader output = child.inputReader(UTF_8)) {
+      output.lines().filter(line -> !line.startsWith(VECTOR_API_NOTICE)).forEach(System.err::println);
+    } catch (IOException | UncheckedIOException e) {
+      child.destroyForcibly();
+    }
+    int status = child.waitFor();
+    synchronized (children) {
+      children.remove(child);
+    }
+    return "exited with status " + status;
+  }
+}

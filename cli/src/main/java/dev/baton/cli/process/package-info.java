@@ -1,0 +1,5 @@
+/** Starting, replacing and supervising Baton's processes. */
+@NullMarked
+package dev.baton.cli.process;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** A whole cluster on this host. */
+@NullMarked
+package dev.baton.cli.up;
+
+import org.jspecify.annotations.NullMarked;

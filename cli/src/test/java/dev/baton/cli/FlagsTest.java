@@ -1,0 +1,59 @@
+package dev.baton.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.cli.options.Properties;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import picocli.CommandLine;
+
+class FlagsTest {
+  @Test
+  void aFlagBeatsItsVariableWhichBeatsTheDefault() {
+    Map<String, String> environment = Map.of("BATON_KV_BLOCKS", "5", "BATON_BLOCK_SIZE", "32");
+
+    assertThat(properties(environment, "decode", "--kv-blocks", "7"))
+        .contains("--baton.kv-blocks=7", "--baton.block-size=32", "--baton.port=8200")
+        .noneMatch(property -> property.startsWith("--baton.max-model-len"));
+  }
+
+  @Test
+  void theVariableThatKubernetesInjectsIsNotAPort() {
+    assertThat(properties(Map.of("BATON_PORT", "tcp://127.0.0.1:80"), "router"))
+        .contains("--baton.port=8000");
+  }
+
+  @Test
+  void urlsMayBeRepeatedOrListed() {
+    assertThat(
+            properties(
+                Map.of(), "router", "--decode-url", "http://a,http://b", "--decode-url=http://c"))
+        .contains("--baton.decode-url=http://a,http://b,http://c");
+  }
+
+  @Test
+  void aMistypedFlagGetsASuggestion() {
+    assertThat(complaint("up", "--kv-block", "4")).contains("--kv-blocks", "baton up --help");
+  }
+
+  @Test
+  void flagsThatContradictEachOtherAreNamed() {
+    assertThat(complaint("up", "--prefill", "0", "--disaggregate", "always"))
+        .contains("--disaggregate always needs --prefill");
+  }
+
+  private static List<String> properties(Map<String, String> environment, String... args) {
+    CommandLine.ParseResult parsed = Baton.commandLine(environment).parseArgs(args);
+    return Properties.of(parsed.subcommand().commandSpec().userObject()).arguments();
+  }
+
+  private static String complaint(String... args) {
+    StringWriter errors = new StringWriter();
+    int status = Baton.commandLine(Map.of()).setErr(new PrintWriter(errors)).execute(args);
+    assertThat(status).isNotZero();
+    return errors.toString();
+  }
+}

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# archive.sh VERSION JDK: packs target/baton/lib with a Java runtime and UCX. Maven calls it.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+name=baton-$1
+platform=$(uname -sm | tr 'A-Z ' 'a-z-')
+stage=target/archive/$name
+
+rm -rf target/archive
+mkdir -p "$stage"
+cp -R cli/src/archive/bin target/baton/lib "$stage"
+for doc in README.md docs; do if [[ -e $doc ]]; then cp -R "$doc" "$stage"; fi; done
+
+modules=java.base,java.desktop,java.logging,java.management,java.naming,java.net.http,java.sql
+modules+=,java.xml,jdk.incubator.vector,jdk.management,jdk.net,jdk.unsupported
+"$2/bin/jlink" --add-modules "$modules" --no-header-files --no-man-pages \
+  --strip-java-debug-attributes --generate-cds-archive --output "$stage/runtime"
+rm -f "$stage"/runtime/lib/server/classes_{nocoops*,coh}.jsa
+
+if [[ -n ${BATON_UCX_LIB:-} ]]; then
+  mkdir -p "$stage/ucx/ucx"
+  cp -P "$BATON_UCX_LIB"/libuc[mpst].so* "$stage/ucx"
+  cp -P "$BATON_UCX_LIB"/ucx/libuc[mt]_*.so* "$stage/ucx/ucx"
+else
+  echo "BATON_UCX_LIB is not set, so the archive has no UCX of its own." >&2
+fi
+
+tar -C target/archive -czf "target/$name-$platform.tar.gz" "$name"
+rm -rf target/archive
