@@ -1,0 +1,133 @@
+package dev.baton.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.baton.protocol.Wire;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/** A running {@code baton up}, seen as its user sees it. */
+final class Cluster implements AutoCloseable {
+  static final Duration PATIENCE = Duration.ofMinutes(2);
+  static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  private static final Pattern ANNOUNCEMENT = Pattern.compile("Baton serves .* at (http\\S+)\n");
+
+  final Process supervisor;
+  final URI url;
+  private final Path log;
+
+  static Cluster up(String... flags) throws IOException {
+    ProcessBuilder baton = Installation.baton("up", "--port", "0", "--device", "cpu");
+    baton.command().addAll(List.of(flags));
+    return new Cluster(baton);
+  }
+
+  Cluster(ProcessBuilder baton) throws IOException {
+    log = Files.createTempFile(Path.of("target"), "cluster-", ".log");
+    supervisor = baton.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    try {
+      await()
+          .atMost(Duration.ofMinutes(4))
+          .until(() -> ANNOUNCEMENT.matcher(output()).find() || !supervisor.isAlive());
+      Matcher announcement = ANNOUNCEMENT.matcher(output());
+      assertThat(announcement.find()).as(output()).isTrue();
+      url = URI.create(announcement.group(1));
+    } catch (RuntimeException | AssertionError e) {
+      supervisor.destroyForcibly();
+      throw e;
+    }
+  }
+
+  String output() {
+    try {
+      return Files.readString(log);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static HttpRequest json(URI target, Object body) {
+    String text = body instanceof String raw ? raw : Wire.JSON.writeValueAsString(body);
+    return HttpRequest.newBuilder(target)
+        .header("Content-Type", "application/json")
+        .POST(HttpRequest.BodyPublishers.ofString(text))
+        .timeout(PATIENCE)
+        .build();
+  }
+
+  CompletableFuture<HttpResponse<String>> post(String route, Object body) {
+    return HTTP.sendAsync(json(url.resolve(route), body), HttpResponse.BodyHandlers.ofString());
+  }
+
+  CompletableFuture<Completion> complete(Map<String, Object> request) {
+    String route = request.containsKey("messages") ? "/v1/chat/completions" : "/v1/completions";
+    return post(route, request).thenApply(Completion::of);
+  }
+
+  HttpResponse<String> get(String route) {
+    HttpRequest request = HttpRequest.newBuilder(url.resolve(route)).timeout(PATIENCE).build();
+    return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
+  }
+
+  List<JsonNode> nodes() {
+    return admin("nodes");
+  }
+
+  List<JsonNode> nodes(String role) {
+    return nodes().stream().filter(node -> node.path("role").asString().equals(role)).toList();
+  }
+
+  JsonNode node(String id) {
+    return nodes().stream().filter(node -> node.path("id").asString().equals(id)).findAny().get();
+  }
+
+  List<JsonNode> links() {
+    return admin("links");
+  }
+
+  long total(String role, String counter) {
+    return nodes(role).stream().mapToLong(node -> node.required(counter).asLong()).sum();
+  }
+
+  /** Waits until every node serves and no request has left anything behind. */
+  void awaitClean() {
+    await()
+        .atMost(PATIENCE)
+        .untilAsserted(() -> assertThat(nodes()).isNotEmpty().allSatisfy(Cluster::assertClean));
+  }
+
+  private static void assertClean(JsonNode node) {
+    JsonNode blocks = node.required("blocks");
+    assertThat(node.required("state").asString()).isEqualTo("ready");
+    assertThat(node.required("running").asInt()).isZero();
+    assertThat(blocks.required("free").asInt() + blocks.required("cached").asInt())
+        .isEqualTo(blocks.required("total").asInt());
+  }
+
+  private List<JsonNode> admin(String part) {
+    return Wire.JSON.readTree(get("/admin/cluster").body()).required(part).valueStream().toList();
+  }
+
+  @Override
+  public void close() throws InterruptedException {
+    supervisor.destroy();
+    if (!supervisor.waitFor(PATIENCE)) {
+      supervisor.destroyForcibly();
+    }
+  }
+}

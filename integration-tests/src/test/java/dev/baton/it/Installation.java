@@ -1,0 +1,31 @@
+package dev.baton.it;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the build has made, and what it was made with. */
+final class Installation {
+  static final Path ROOT = Path.of(System.getProperty("baton.root"));
+  static final String TINY_MODEL = ROOT.resolve("testdata/models/llama3").toString();
+
+  private Installation() {}
+
+  /** The {@code baton} command over the jars of this build. */
+  static ProcessBuilder baton(String... arguments) {
+    List<String> command = new ArrayList<>();
+    command.add(ROOT.resolve("cli/src/archive/bin/baton").toString());
+    command.addAll(List.of(arguments));
+    ProcessBuilder baton = new ProcessBuilder(command);
+    baton.environment().put("BATON_HOME", ROOT.resolve("target/baton").toString());
+    baton.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    return baton;
+  }
+
+  /** Skips the test where there is no UCX, except in CI, where it goes on to fail. */
+  static void assumeUcx() {
+    assumeTrue(System.getenv("BATON_UCX_LIB") != null || System.getenv("CI") != null, "no UCX");
+  }
+}

@@ -1,0 +1,110 @@
+package dev.baton.it;
+
+import static dev.baton.it.Completion.prompt;
+import static dev.baton.it.Completion.request;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+/** Two nodes of each kind, with no native library between them. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class SeveralNodesTest {
+  @AutoClose private static Cluster cluster;
+
+  @BeforeAll
+  static void start() throws IOException {
+    cluster =
+        Cluster.up(
+            "--model=" + Installation.TINY_MODEL,
+            "--prefill=2",
+            "--decode=2",
+            "--provider=socket",
+            "--block-size=16");
+  }
+
+  @Test
+  void everyNodeTakesPartAndEveryPairGivesTheSameAnswer() {
+    Map<String, Object> request = request(prompt(1, 600), 40);
+    List<Completion> answers =
+        IntStream.range(0, 16).mapToObj(_ -> cluster.complete(request)).toList().stream()
+            .map(CompletableFuture::join)
+            .toList();
+
+    assertThat(answers.stream().map(Completion::content).distinct()).hasSize(1);
+    for (String role : List.of("prefill", "decode")) {
+      assertThat(answers.stream().map(answer -> answer.servedBy(role)).distinct()).hasSize(2);
+    }
+    assertThat(cluster.links())
+        .isNotEmpty()
+        .allSatisfy(
+            link -> {
+              assertThat(link.required("path").asString()).isEqualTo("staged");
+              assertThat(link.required("transport").asString()).isEqualTo("socket");
+            });
+    cluster.awaitClean();
+  }
+
+  @Test
+  void aShortPromptStaysOnItsDecodeNode() {
+    Completion answer = cluster.complete(request(prompt(2, 10), 2)).join();
+
+    assertThat(answer.servedBy("decode")).isNotEmpty();
+    assertThat(answer.servedBy("prefill")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"prefill", "decode"})
+  void aKilledNodeFailsNoRequestAndIsStartedAgain(String role) {
+    JsonNode victim = cluster.nodes(role).getFirst();
+    String id = victim.required("id").asString();
+    List<Map<String, Object>> requests =
+        IntStream.range(0, 8).mapToObj(i -> request(prompt(role.length() * 100L + i, 1500), 400)).toList();
+    List<CompletableFuture<Completion>> answers = requests.stream().map(cluster::complete).toList();
+
+    await()
+        .pollInterval(Duration.ofMillis(5))
+        .atMost(Cluster.PATIENCE)
+        .until(() -> cluster.node(id).required("running").asInt() > 0);
+    ProcessHandle.of(victim.required("pid").asLong()).orElseThrow().destroyForcibly();
+
+    List<Completion> survived = answers.stream().map(CompletableFuture::join).toList();
+    await()
+        .atMost(Cluster.PATIENCE)
+        .until(() -> cluster.nodes().stream().noneMatch(n -> n.path("id").asString().equals(id)));
+    cluster.awaitClean();
+    for (int i = 0; i < requests.size(); i++) {
+      assertThat(survived.get(i).content())
+          .isEqualTo(cluster.complete(requests.get(i)).join().content());
+    }
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE)
+  @EnabledOnOs(OS.LINUX)
+  void killingTheSupervisorLeavesNoProcess() {
+    List<ProcessHandle> children = cluster.supervisor.descendants().toList();
+    assertThat(children).hasSize(5);
+
+    cluster.supervisor.destroyForcibly();
+
+    // An orphan that nobody has reaped yet is still listed, but has no program.
+    await().until(() -> children.stream().allMatch(child -> child.info().command().isEmpty()));
+  }
+}

@@ -1,0 +1,60 @@
+package dev.baton.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Starts that cannot succeed end soon and say why. */
+class StartUpTest {
+  @TempDir private Path scratch;
+
+  @Test
+  void anUnsupportedArchitectureIsNamed() throws Exception {
+    Files.writeString(
+        scratch.resolve("config.json"),
+        "{\"architectures\": [\"MambaForCausalLM\"], \"model_type\": \"mamba\"}");
+
+    assertThat(failure("up", "--port=0", "--model", scratch.toString())).contains("MambaForCausalLM");
+  }
+
+  @Test
+  void aPortInUseIsNamed() throws Exception {
+    try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      assertThat(failure("up", "--port=" + taken.getLocalPort()))
+          .contains("port " + taken.getLocalPort() + " is in use");
+    }
+  }
+
+  @Test
+  void aNodeThatCannotStartStopsTheCluster() throws Exception {
+    String model = "--model=" + Installation.TINY_MODEL;
+
+    assertThat(failure("up", "--port=0", model, "--prefill=0", "--kv-blocks=2", "--max-model-len=999"))
+        .contains("needs 16 KV blocks and the pool has 2", "decode node");
+  }
+
+  @Test
+  void aRoleInTheForegroundChecksItsSettings() throws Exception {
+    assertThat(failure("prefill", "--model", Installation.TINY_MODEL, "--block-size=7"))
+        .contains("--block-size must be");
+  }
+
+  private String failure(String... arguments) throws Exception {
+    Path log = scratch.resolve("output.log");
+    Process baton =
+        Installation.baton(arguments).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    try {
+      assertThat(baton.waitFor(Cluster.PATIENCE)).isTrue();
+    } finally {
+      baton.destroyForcibly();
+    }
+    assertThat(baton.exitValue()).isEqualTo(1);
+    assertThat(Files.readString(log)).doesNotContain("\tat ");
+    return Files.readString(log);
+  }
+}
