@@ -73,7 +73,7 @@ class FallbackTest {
 
   @Test
   void aPlatformWithoutJucxIsStaged() throws IOException {
-    try (Peer arm = new Peer(Provider.UCX, Map.of(), "-Dos.arch=aarch64")) {
+    try (Peer arm = new Peer(Provider.UCX, Map.of(), "-Dpretend.arch=aarch64")) {
       assertThat(arm.readFrom(arm.card())).contains("path=staged", "no build for Linux on aarch64");
     }
   }

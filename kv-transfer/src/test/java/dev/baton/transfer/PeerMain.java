@@ -19,7 +19,7 @@ final class PeerMain {
     var settings =
         new TransferSettings(Provider.valueOf(args[0]), InetAddress.getLoopbackAddress(), null);
     try (HostBuffer memory = new HostDevice().allocate(BYTES);
-        Transfer transfer = Transfer.open(settings, memory)) {
+        Transfer transfer = open(settings, memory)) {
       fill(memory.segment());
       IO.println(ANSWER + transfer.card());
       for (String card = IO.readln(); card != null; card = IO.readln()) {
@@ -28,6 +28,12 @@ final class PeerMain {
         IO.println(ANSWER + link.report());
       }
     }
+  }
+
+  /** The JDK has read the real architecture by now, and would crash on another. */
+  private static Transfer open(TransferSettings settings, HostBuffer memory) {
+    System.setProperty("os.arch", System.getProperty("pretend.arch", System.getProperty("os.arch")));
+    return Transfer.open(settings, memory);
   }
 
   /** Content in which a misplaced byte shows. */

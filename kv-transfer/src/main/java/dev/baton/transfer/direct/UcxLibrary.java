@@ -46,7 +46,7 @@ final class UcxLibrary {
     }
     try {
       // Each needs those before it, and the system's loader reuses a library of the same name.
-      List.of("libucm.so.0", "libucs.so.0", "libuct.so.0").forEach(name -> open(folder, name));
+      List.of("libucs.so.0", "libuct.so.0").forEach(name -> open(folder, name));
       SymbolLookup library = open(folder, "libucp.so.0");
       loadJni(jni);
       disarmJucxLoader();
