@@ -36,7 +36,14 @@ final class Attention {
     headDim = config.headDim();
     blockSize = pool.layout().blockSize();
     desks = new Desk[workers.count()];
-    Arrays.setAll(desks, _ -> new Desk(scratch.zeroed(QUERIES, headDim), scratch.untouched(QUERIES, maxLength + WIDTH), scratch.zeroed(QUERIES, headDim), scratch.zeroed(1, WIDTH).address()));
+    Arrays.setAll(
+        desks,
+        _ ->
+            new Desk(
+                scratch.zeroed(QUERIES, headDim),
+                scratch.untouched(QUERIES, maxLength + WIDTH),
+                scratch.zeroed(QUERIES, headDim),
+                scratch.zeroed(1, WIDTH).address()));
   }
 
   List<Tile> tiles(Round round) {
@@ -54,7 +61,9 @@ final class Attention {
 
   /** Replaces each query with its result. The round's keys and values are in the pool already. */
   void run(Round round, List<Tile> tiles, int layer, Matrix queries) {
-    workers.run(tiles.size(), (task, worker) -> attend(round, tiles.get(task), layer, queries, desks[worker]));
+    workers.run(
+        tiles.size(),
+        (task, worker) -> attend(round, tiles.get(task), layer, queries, desks[worker]));
   }
 
   private void attend(Round round, Tile tile, int layer, Matrix queries, Desk desk) {
@@ -62,11 +71,13 @@ final class Attention {
     int[] blocks = last.slice().blocks();
     int length = last.position() + 1;
     for (int i = 0; i < tile.count(); i++) {
-      MemorySegment.copy(Raw.MEMORY, query(queries, tile, i), Raw.MEMORY, desk.queries().row(i), 4L * headDim);
+      MemorySegment.copy(
+          Raw.MEMORY, query(queries, tile, i), Raw.MEMORY, desk.queries().row(i), 4L * headDim);
     }
     score(blocks, length, layer, tile.kvHead(), desk);
     for (int i = 0; i < QUERIES; i++) {
-      int visible = i < tile.count() ? round.row((tile.first() + i) / group).position() + 1 : length;
+      int visible =
+          i < tile.count() ? round.row((tile.first() + i) / group).position() + 1 : length;
       weigh(desk.scores().row(i), visible, length);
     }
     mix(blocks, length, layer, tile.kvHead(), desk);
@@ -88,7 +99,14 @@ final class Attention {
     for (int from = 0; from < length; from += step) {
       long keys = pool.keys(blocks[from / blockSize], layer, kvHead) + 2L * (from % blockSize);
       AttentionTile.clear(scores.at(0, from), scores.stride());
-      AttentionTile.accumulate(desk.queries().address(), desk.queries().stride(), keys, 2L * blockSize, headDim, scores.at(0, from), scores.stride());
+      AttentionTile.accumulate(
+          desk.queries().address(),
+          desk.queries().stride(),
+          keys,
+          2L * blockSize,
+          headDim,
+          scores.at(0, from),
+          scores.stride());
     }
   }
 
@@ -108,7 +126,14 @@ final class Attention {
       long values = pool.values(blocks[from / blockSize], layer, kvHead);
       int depth = Math.min(blockSize, length - from);
       for (int dim = 0; dim < headDim; dim += WIDTH) {
-        AttentionTile.accumulate(desk.scores().at(0, from), desk.scores().stride(), values + 2L * dim, 2L * headDim, depth, sums.at(0, dim), sums.stride());
+        AttentionTile.accumulate(
+            desk.scores().at(0, from),
+            desk.scores().stride(),
+            values + 2L * dim,
+            2L * headDim,
+            depth,
+            sums.at(0, dim),
+            sums.stride());
       }
     }
   }

@@ -2,18 +2,16 @@ package dev.baton.engine.cpu;
 
 import static dev.baton.engine.cpu.Lanes.FLOATS;
 import static dev.baton.engine.cpu.Lanes.INTS;
-import static dev.baton.engine.cpu.Lanes.SHORTS;
 import static dev.baton.engine.cpu.Lanes.LANES;
+import static dev.baton.engine.cpu.Lanes.SHORTS;
 import static dev.baton.engine.cpu.Lanes.VECTOR_BYTES;
 import static dev.baton.engine.cpu.Raw.MEMORY;
 import static dev.baton.engine.cpu.Raw.ORDER;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.ZERO_EXTEND_S2I;
-import static jdk.incubator.vector.VectorOperators.MAX;
 
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.ShortVector;
-import jdk.incubator.vector.IntVector;
 
 /** The one product behind both halves of attention: queries by keys, and weights by values. */
 final class AttentionTile {
@@ -26,19 +24,37 @@ final class AttentionTile {
    * For four rows q and {@link #WIDTH} columns c, adds factors[q][i] * kv[i][c] to sums[q][c] for
    * each i below {@code depth}, in order. {@code kv} is bfloat16, and strides are in bytes.
    */
-  static void accumulate(long factors, long factorStride, long kv, long kvStride, int depth, long sums, long sumStride) {
+  static void accumulate(
+      long factors,
+      long factorStride,
+      long kv,
+      long kvStride,
+      int depth,
+      long sums,
+      long sumStride) {
     FloatVector a0 = FloatVector.fromMemorySegment(FLOATS, MEMORY, sums, ORDER);
     FloatVector a1 = FloatVector.fromMemorySegment(FLOATS, MEMORY, sums + VECTOR_BYTES, ORDER);
     FloatVector b0 = FloatVector.fromMemorySegment(FLOATS, MEMORY, sums + sumStride, ORDER);
-    FloatVector b1 = FloatVector.fromMemorySegment(FLOATS, MEMORY, sums + sumStride + VECTOR_BYTES, ORDER);
+    FloatVector b1 =
+        FloatVector.fromMemorySegment(FLOATS, MEMORY, sums + sumStride + VECTOR_BYTES, ORDER);
     FloatVector c0 = FloatVector.fromMemorySegment(FLOATS, MEMORY, sums + 2 * sumStride, ORDER);
-    FloatVector c1 = FloatVector.fromMemorySegment(FLOATS, MEMORY, sums + 2 * sumStride + VECTOR_BYTES, ORDER);
+    FloatVector c1 =
+        FloatVector.fromMemorySegment(FLOATS, MEMORY, sums + 2 * sumStride + VECTOR_BYTES, ORDER);
     FloatVector d0 = FloatVector.fromMemorySegment(FLOATS, MEMORY, sums + 3 * sumStride, ORDER);
-    FloatVector d1 = FloatVector.fromMemorySegment(FLOATS, MEMORY, sums + 3 * sumStride + VECTOR_BYTES, ORDER);
+    FloatVector d1 =
+        FloatVector.fromMemorySegment(FLOATS, MEMORY, sums + 3 * sumStride + VECTOR_BYTES, ORDER);
     for (int i = 0; i < depth; i++) {
       long row = kv + i * kvStride;
-      FloatVector low = ShortVector.fromMemorySegment(SHORTS, MEMORY, row, ORDER).convertShape(ZERO_EXTEND_S2I, INTS, 0).lanewise(LSHL, 16).reinterpretAsFloats();
-      FloatVector high = ShortVector.fromMemorySegment(SHORTS, MEMORY, row + 2L * LANES, ORDER).convertShape(ZERO_EXTEND_S2I, INTS, 0).lanewise(LSHL, 16).reinterpretAsFloats();
+      FloatVector low =
+          ShortVector.fromMemorySegment(SHORTS, MEMORY, row, ORDER)
+              .convertShape(ZERO_EXTEND_S2I, INTS, 0)
+              .lanewise(LSHL, 16)
+              .reinterpretAsFloats();
+      FloatVector high =
+          ShortVector.fromMemorySegment(SHORTS, MEMORY, row + 2L * LANES, ORDER)
+              .convertShape(ZERO_EXTEND_S2I, INTS, 0)
+              .lanewise(LSHL, 16)
+              .reinterpretAsFloats();
       FloatVector factor = FloatVector.broadcast(FLOATS, Raw.get(factors, i));
       a0 = low.fma(factor, a0);
       a1 = high.fma(factor, a1);

@@ -37,7 +37,11 @@ public final class CpuBackend implements Backend {
   /** The weights must stay open until this is closed. */
   public CpuBackend(ModelConfig config, Weights weights, Device host, BackendSettings settings) {
     WarmUp.once(weights.head().type(), host);
-    this(new Network(config, weights.embedding(), weights.layers(), weights.finalNorm(), weights.head()), host, settings);
+    this(
+        new Network(
+            config, weights.embedding(), weights.layers(), weights.finalNorm(), weights.head()),
+        host,
+        settings);
   }
 
   CpuBackend(Network network, Device host, BackendSettings settings) {
@@ -48,7 +52,9 @@ public final class CpuBackend implements Backend {
     scratch = new Scratch(host);
     workers = new Workers(settings.threads());
     try {
-      decoder = new Decoder(network, pool, settings.maxSequences(), settings.maxModelLength(), workers, scratch);
+      decoder =
+          new Decoder(
+              network, pool, settings.maxSequences(), settings.maxModelLength(), workers, scratch);
       logits = scratch.untouched(settings.maxSequences(), vocabSize);
       samplers = new Sampler[workers.count()];
       Arrays.setAll(samplers, _ -> new Sampler(vocabSize, scratch));
@@ -75,7 +81,9 @@ public final class CpuBackend implements Backend {
     List<Draw> wanted = batch.stream().map(Slice::draw).filter(Objects::nonNull).toList();
     draws = wanted.size();
     int[] tokens = new int[draws];
-    workers.run(draws, (row, worker) -> tokens[row] = samplers[worker].pick(logits.row(row), wanted.get(row)));
+    workers.run(
+        draws,
+        (row, worker) -> tokens[row] = samplers[worker].pick(logits.row(row), wanted.get(row)));
     return tokens;
   }
 

@@ -5,10 +5,10 @@ import dev.baton.model.Layer;
 import dev.baton.model.Linear;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.Tensor;
-import java.util.Objects;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The transformer, from tokens to logits. */
@@ -39,7 +39,8 @@ final class Decoder {
   /** One row for each worker. */
   private final Matrix spare;
 
-  Decoder(Network network, KvPool pool, int maxDraws, int maxLength, Workers workers, Scratch scratch) {
+  Decoder(
+      Network network, KvPool pool, int maxDraws, int maxLength, Workers workers, Scratch scratch) {
     this.network = network;
     this.pool = pool;
     this.workers = workers;
@@ -80,10 +81,12 @@ final class Decoder {
   private void runLayers(Round round) {
     int rows = round.size();
     List<Attention.Tile> tiles = attention.tiles(round);
-    workers.run(rows, (row, _) -> {
-      Widen.row(network.embedding(), round.row(row).token(), residual.row(row));
-      rotary.place(row, round.row(row).position());
-    });
+    workers.run(
+        rows,
+        (row, _) -> {
+          Widen.row(network.embedding(), round.row(row).token(), residual.row(row));
+          rotary.place(row, round.row(row).position());
+        });
     for (int index = 0; index < config.layers(); index++) {
       Layer layer = network.layers().get(index);
       project(round, layer, index);
@@ -95,36 +98,59 @@ final class Decoder {
 
   /** Leaves the queries in their matrix, and the keys and values in the pool. */
   private void project(Round round, Layer layer, int index) {
-    workers.run(round.size(), (row, worker) -> norm(residual.row(row), layer.attentionNorm(), hidden.row(row), worker));
-    matmul.run(hidden, round.size(), new Tensor[] {layer.query().weight(), layer.key().weight(), layer.value().weight()}, new Matrix[] {queries, keys, values});
-    workers.run(round.size(), (row, worker) -> {
-      addBias(layer.query(), queries, row);
-      addBias(layer.key(), keys, row);
-      addBias(layer.value(), values, row);
-      for (int head = 0; head < config.heads(); head++) {
-        position(queries.at(row, head * config.headDim()), layer.queryNorm(), row, worker);
-      }
-      Round.Row at = round.row(row);
-      for (int head = 0; head < config.kvHeads(); head++) {
-        long key = keys.at(row, head * config.headDim());
-        position(key, layer.keyNorm(), row, worker);
-        pool.store(at.slice().blocks(), at.position(), index, head, key, values.at(row, head * config.headDim()));
-      }
-    });
+    workers.run(
+        round.size(),
+        (row, worker) -> norm(residual.row(row), layer.attentionNorm(), hidden.row(row), worker));
+    matmul.run(
+        hidden,
+        round.size(),
+        new Tensor[] {layer.query().weight(), layer.key().weight(), layer.value().weight()},
+        new Matrix[] {queries, keys, values});
+    workers.run(
+        round.size(),
+        (row, worker) -> {
+          addBias(layer.query(), queries, row);
+          addBias(layer.key(), keys, row);
+          addBias(layer.value(), values, row);
+          for (int head = 0; head < config.heads(); head++) {
+            position(queries.at(row, head * config.headDim()), layer.queryNorm(), row, worker);
+          }
+          Round.Row at = round.row(row);
+          for (int head = 0; head < config.kvHeads(); head++) {
+            long key = keys.at(row, head * config.headDim());
+            position(key, layer.keyNorm(), row, worker);
+            pool.store(
+                at.slice().blocks(),
+                at.position(),
+                index,
+                head,
+                key,
+                values.at(row, head * config.headDim()));
+          }
+        });
   }
 
   /** Starts from attention's output in {@code hidden}. */
   private void feedForward(int rows, Layer layer) {
-    workers.run(rows, (row, worker) -> {
-      addToResidual(layer.output(), row);
-      norm(residual.row(row), layer.mlpNorm(), hidden.row(row), worker);
-    });
-    matmul.run(hidden, rows, new Tensor[] {layer.gate().weight(), layer.up().weight()}, new Matrix[] {gate, up});
-    workers.run(rows, (row, worker) -> {
-      addBias(layer.gate(), gate, row);
-      addBias(layer.up(), up, row);
-      RowMath.swiglu(gate.row(row), up.row(row), Lanes.padded(gate.columns()), spare.row(worker));
-    });
+    workers.run(
+        rows,
+        (row, worker) -> {
+          addToResidual(layer.output(), row);
+          norm(residual.row(row), layer.mlpNorm(), hidden.row(row), worker);
+        });
+    matmul.run(
+        hidden,
+        rows,
+        new Tensor[] {layer.gate().weight(), layer.up().weight()},
+        new Matrix[] {gate, up});
+    workers.run(
+        rows,
+        (row, worker) -> {
+          addBias(layer.gate(), gate, row);
+          addBias(layer.up(), up, row);
+          RowMath.swiglu(
+              gate.row(row), up.row(row), Lanes.padded(gate.columns()), spare.row(worker));
+        });
     matmul.run(gate, rows, layer.down().weight(), hidden);
     workers.run(rows, (row, _) -> addToResidual(layer.down(), row));
   }
@@ -137,7 +163,13 @@ final class Decoder {
   }
 
   private void norm(long source, Tensor weights, long target, int worker) {
-    RowMath.rmsNorm(source, floats(weights), target, weights.columns(), config.normEpsilon(), spare.row(worker));
+    RowMath.rmsNorm(
+        source,
+        floats(weights),
+        target,
+        weights.columns(),
+        config.normEpsilon(),
+        spare.row(worker));
   }
 
   private void addToResidual(Linear source, int row) {

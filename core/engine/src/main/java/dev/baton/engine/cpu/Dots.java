@@ -2,18 +2,16 @@ package dev.baton.engine.cpu;
 
 import static dev.baton.engine.cpu.Lanes.FLOATS;
 import static dev.baton.engine.cpu.Lanes.INTS;
-import static dev.baton.engine.cpu.Lanes.SHORTS;
 import static dev.baton.engine.cpu.Lanes.LANES;
+import static dev.baton.engine.cpu.Lanes.SHORTS;
 import static dev.baton.engine.cpu.Lanes.VECTOR_BYTES;
 import static dev.baton.engine.cpu.Raw.MEMORY;
 import static dev.baton.engine.cpu.Raw.ORDER;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.ZERO_EXTEND_S2I;
-import static jdk.incubator.vector.VectorOperators.MAX;
 
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.ShortVector;
-import jdk.incubator.vector.IntVector;
 
 /**
  * Tiles of dot products. In every one of them lane {@code l} of a sum takes elements {@code l},
@@ -37,10 +35,30 @@ final class Dots {
     FloatVector a0 = zero, a1 = zero, a2 = zero, a3 = zero;
     for (int i = 0; i < length; i += LANES) {
       FloatVector a = FloatVector.fromMemorySegment(FLOATS, MEMORY, x + 4L * i, ORDER);
-      a0 = ShortVector.fromMemorySegment(SHORTS, MEMORY, w0 + 2L * i, ORDER).convertShape(ZERO_EXTEND_S2I, INTS, 0).lanewise(LSHL, 16).reinterpretAsFloats().fma(a, a0);
-      a1 = ShortVector.fromMemorySegment(SHORTS, MEMORY, w1 + 2L * i, ORDER).convertShape(ZERO_EXTEND_S2I, INTS, 0).lanewise(LSHL, 16).reinterpretAsFloats().fma(a, a1);
-      a2 = ShortVector.fromMemorySegment(SHORTS, MEMORY, w2 + 2L * i, ORDER).convertShape(ZERO_EXTEND_S2I, INTS, 0).lanewise(LSHL, 16).reinterpretAsFloats().fma(a, a2);
-      a3 = ShortVector.fromMemorySegment(SHORTS, MEMORY, w3 + 2L * i, ORDER).convertShape(ZERO_EXTEND_S2I, INTS, 0).lanewise(LSHL, 16).reinterpretAsFloats().fma(a, a3);
+      a0 =
+          ShortVector.fromMemorySegment(SHORTS, MEMORY, w0 + 2L * i, ORDER)
+              .convertShape(ZERO_EXTEND_S2I, INTS, 0)
+              .lanewise(LSHL, 16)
+              .reinterpretAsFloats()
+              .fma(a, a0);
+      a1 =
+          ShortVector.fromMemorySegment(SHORTS, MEMORY, w1 + 2L * i, ORDER)
+              .convertShape(ZERO_EXTEND_S2I, INTS, 0)
+              .lanewise(LSHL, 16)
+              .reinterpretAsFloats()
+              .fma(a, a1);
+      a2 =
+          ShortVector.fromMemorySegment(SHORTS, MEMORY, w2 + 2L * i, ORDER)
+              .convertShape(ZERO_EXTEND_S2I, INTS, 0)
+              .lanewise(LSHL, 16)
+              .reinterpretAsFloats()
+              .fma(a, a2);
+      a3 =
+          ShortVector.fromMemorySegment(SHORTS, MEMORY, w3 + 2L * i, ORDER)
+              .convertShape(ZERO_EXTEND_S2I, INTS, 0)
+              .lanewise(LSHL, 16)
+              .reinterpretAsFloats()
+              .fma(a, a3);
     }
     a0.intoMemorySegment(MEMORY, sums, ORDER);
     a1.intoMemorySegment(MEMORY, sums + VECTOR_BYTES, ORDER);

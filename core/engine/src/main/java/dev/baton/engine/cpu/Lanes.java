@@ -13,11 +13,16 @@ import jdk.incubator.vector.VectorSpecies;
  */
 final class Lanes {
   /** The property lets tests run the widths that their machine lacks. */
-  private static final int BITS = Integer.getInteger("baton.cpu.vector-bits", Math.clamp(FloatVector.SPECIES_PREFERRED.vectorBitSize(), 128, 512));
+  private static final int BITS =
+      Integer.getInteger(
+          "baton.cpu.vector-bits",
+          Math.clamp(FloatVector.SPECIES_PREFERRED.vectorBitSize(), 128, 512));
 
-  static final VectorSpecies<Float> FLOATS = VectorSpecies.of(float.class, VectorShape.forBitSize(BITS));
+  static final VectorSpecies<Float> FLOATS =
+      VectorSpecies.of(float.class, VectorShape.forBitSize(BITS));
   static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
-  static final VectorSpecies<Short> SHORTS = VectorSpecies.of(short.class, VectorShape.forBitSize(BITS / 2));
+  static final VectorSpecies<Short> SHORTS =
+      VectorSpecies.of(short.class, VectorShape.forBitSize(BITS / 2));
   static final int LANES = BITS / Float.SIZE;
   static final int VECTOR_BYTES = BITS / Byte.SIZE;
 

@@ -1,22 +1,11 @@
 package dev.baton.engine.cpu;
 
-import static dev.baton.engine.cpu.Lanes.FLOATS;
-import static dev.baton.engine.cpu.Lanes.INTS;
-import static dev.baton.engine.cpu.Lanes.SHORTS;
 import static dev.baton.engine.cpu.Lanes.LANES;
 import static dev.baton.engine.cpu.Lanes.VECTOR_BYTES;
-import static dev.baton.engine.cpu.Raw.MEMORY;
-import static dev.baton.engine.cpu.Raw.ORDER;
-import static jdk.incubator.vector.VectorOperators.LSHL;
-import static jdk.incubator.vector.VectorOperators.ZERO_EXTEND_S2I;
-import static jdk.incubator.vector.VectorOperators.MAX;
 
-import java.util.Arrays;
-import jdk.incubator.vector.FloatVector;
-import jdk.incubator.vector.ShortVector;
-import jdk.incubator.vector.IntVector;
 import dev.baton.model.DType;
 import dev.baton.model.Tensor;
+import java.util.Arrays;
 
 /** Multiplies tokens by weight matrices, which it reads where they are mapped. */
 final class Matmul {
@@ -47,19 +36,29 @@ final class Matmul {
     }
     int tasks = workers.count() == 1 ? 1 : workers.count() * TASKS_PER_WORKER;
     int share = Math.ceilDiv(rows, tasks * 16) * 16;
-    workers.run(Math.ceilDiv(rows, share), (task, worker) -> {
-      int from = task * share;
-      for (int i = 0; i < weights.length; from -= weights[i++].rows()) {
-        multiply(input, tokens, weights[i], Math.max(from, 0), Math.min(from + share, weights[i].rows()), outputs[i], worker);
-      }
-    });
+    workers.run(
+        Math.ceilDiv(rows, share),
+        (task, worker) -> {
+          int from = task * share;
+          for (int i = 0; i < weights.length; from -= weights[i++].rows()) {
+            multiply(
+                input,
+                tokens,
+                weights[i],
+                Math.max(from, 0),
+                Math.min(from + share, weights[i].rows()),
+                outputs[i],
+                worker);
+          }
+        });
   }
 
   /**
    * A tile takes one row from each quarter of [from, to). Four long streams suit the hardware's
    * prefetcher, and four neighbouring rows do not.
    */
-  private void multiply(Matrix input, int tokens, Tensor weight, int from, int to, Matrix output, int worker) {
+  private void multiply(
+      Matrix input, int tokens, Tensor weight, int from, int to, Matrix output, int worker) {
     int quarter = Math.max(0, to - from) / Dots.ROWS;
     for (int row = from; row < from + quarter; row++) {
       tile(input, tokens, weight, row, quarter, output, worker);
@@ -70,7 +69,8 @@ final class Matmul {
   }
 
   /** Computes the four outputs {@code row}, {@code row + step} and so on, for all tokens. */
-  private void tile(Matrix input, int tokens, Tensor weight, int row, int step, Matrix output, int worker) {
+  private void tile(
+      Matrix input, int tokens, Tensor weight, int row, int step, Matrix output, int worker) {
     int length = Lanes.padded(weight.columns());
     long tileSums = sums.row(worker);
     long rows = Widen.rowAddress(weight, row);

@@ -29,7 +29,12 @@ final class RandomNetwork {
   static Network of(ModelConfig config, DType type, Arena arena) {
     RandomNetwork maker = new RandomNetwork(config, type, arena);
     Tensor table = maker.tensor(config.vocabSize(), config.hiddenSize(), 0);
-    return new Network(config, table, IntStream.range(0, config.layers()).mapToObj(i -> maker.layer(i % 2 == 1)).toList(), maker.norm(config.hiddenSize()), table);
+    return new Network(
+        config,
+        table,
+        IntStream.range(0, config.layers()).mapToObj(i -> maker.layer(i % 2 == 1)).toList(),
+        maker.norm(config.hiddenSize()),
+        table);
   }
 
   private Layer layer(boolean full) {
@@ -37,9 +42,18 @@ final class RandomNetwork {
     int queries = config.heads() * config.headDim();
     int keys = config.kvHeads() * config.headDim();
     int wide = config.intermediateSize();
-    return new Layer(norm(hidden), linear(queries, hidden, full), linear(keys, hidden, full), linear(keys, hidden, full), linear(hidden, queries, full),
-        full ? norm(config.headDim()) : null, full ? norm(config.headDim()) : null,
-        norm(hidden), linear(wide, hidden, full), linear(wide, hidden, full), linear(hidden, wide, full));
+    return new Layer(
+        norm(hidden),
+        linear(queries, hidden, full),
+        linear(keys, hidden, full),
+        linear(keys, hidden, full),
+        linear(hidden, queries, full),
+        full ? norm(config.headDim()) : null,
+        full ? norm(config.headDim()) : null,
+        norm(hidden),
+        linear(wide, hidden, full),
+        linear(wide, hidden, full),
+        linear(hidden, wide, full));
   }
 
   private Linear linear(int rows, int columns, boolean biased) {

@@ -36,7 +36,8 @@ record Round(List<Row> rows) {
     }
     List<Round> rounds = new ArrayList<>();
     for (int from = 0; from < rows.size(); from += MAX_ROWS) {
-      rounds.add(new Round(List.copyOf(rows.subList(from, Math.min(from + MAX_ROWS, rows.size())))));
+      rounds.add(
+          new Round(List.copyOf(rows.subList(from, Math.min(from + MAX_ROWS, rows.size())))));
     }
     return rounds;
   }

@@ -1,20 +1,14 @@
 package dev.baton.engine.cpu;
 
 import static dev.baton.engine.cpu.Lanes.FLOATS;
-import static dev.baton.engine.cpu.Lanes.INTS;
-import static dev.baton.engine.cpu.Lanes.SHORTS;
 import static dev.baton.engine.cpu.Lanes.LANES;
-import static dev.baton.engine.cpu.Lanes.VECTOR_BYTES;
 import static dev.baton.engine.cpu.Raw.MEMORY;
 import static dev.baton.engine.cpu.Raw.ORDER;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LSHL;
-import static jdk.incubator.vector.VectorOperators.ZERO_EXTEND_S2I;
 import static jdk.incubator.vector.VectorOperators.MAX;
 
 import jdk.incubator.vector.FloatVector;
-import jdk.incubator.vector.ShortVector;
-import jdk.incubator.vector.IntVector;
 
 /** Kernels over one row of floats. */
 final class RowMath {
@@ -35,7 +29,9 @@ final class RowMath {
   static void add(long target, long source, int count) {
     int whole = count & -LANES;
     for (int i = 0; i < whole; i += LANES) {
-      FloatVector.fromMemorySegment(FLOATS, MEMORY, target + 4L * i, ORDER).add(FloatVector.fromMemorySegment(FLOATS, MEMORY, source + 4L * i, ORDER)).intoMemorySegment(MEMORY, target + 4L * i, ORDER);
+      FloatVector.fromMemorySegment(FLOATS, MEMORY, target + 4L * i, ORDER)
+          .add(FloatVector.fromMemorySegment(FLOATS, MEMORY, source + 4L * i, ORDER))
+          .intoMemorySegment(MEMORY, target + 4L * i, ORDER);
     }
     for (int i = whole; i < count; i++) {
       Raw.set(target, i, Raw.get(target, i) + Raw.get(source, i));
@@ -43,7 +39,8 @@ final class RowMath {
   }
 
   /** {@code spare} is room for one vector. The target may be the source. */
-  static void rmsNorm(long source, long weights, long target, int count, float epsilon, long spare) {
+  static void rmsNorm(
+      long source, long weights, long target, int count, float epsilon, long spare) {
     int whole = count & -LANES;
     FloatVector squares = FloatVector.zero(FLOATS);
     for (int i = 0; i < whole; i += LANES) {
@@ -61,7 +58,10 @@ final class RowMath {
   private static void scale(long source, float factor, long weights, long target, int count) {
     int whole = count & -LANES;
     for (int i = 0; i < whole; i += LANES) {
-      FloatVector.fromMemorySegment(FLOATS, MEMORY, source + 4L * i, ORDER).mul(factor).mul(FloatVector.fromMemorySegment(FLOATS, MEMORY, weights + 4L * i, ORDER)).intoMemorySegment(MEMORY, target + 4L * i, ORDER);
+      FloatVector.fromMemorySegment(FLOATS, MEMORY, source + 4L * i, ORDER)
+          .mul(factor)
+          .mul(FloatVector.fromMemorySegment(FLOATS, MEMORY, weights + 4L * i, ORDER))
+          .intoMemorySegment(MEMORY, target + 4L * i, ORDER);
     }
     for (int i = whole; i < count; i++) {
       Raw.set(target, i, Raw.get(source, i) * factor * Raw.get(weights, i));
@@ -78,7 +78,10 @@ final class RowMath {
   static void swiglu(long gate, long up, int length, long spare) {
     exp(gate, 0, -1, spare, length);
     for (int i = 0; i < length; i += LANES) {
-      FloatVector.fromMemorySegment(FLOATS, MEMORY, gate + 4L * i, ORDER).div(FloatVector.fromMemorySegment(FLOATS, MEMORY, spare + 4L * i, ORDER).add(1f)).mul(FloatVector.fromMemorySegment(FLOATS, MEMORY, up + 4L * i, ORDER)).intoMemorySegment(MEMORY, gate + 4L * i, ORDER);
+      FloatVector.fromMemorySegment(FLOATS, MEMORY, gate + 4L * i, ORDER)
+          .div(FloatVector.fromMemorySegment(FLOATS, MEMORY, spare + 4L * i, ORDER).add(1f))
+          .mul(FloatVector.fromMemorySegment(FLOATS, MEMORY, up + 4L * i, ORDER))
+          .intoMemorySegment(MEMORY, gate + 4L * i, ORDER);
     }
   }
 
@@ -109,7 +112,10 @@ final class RowMath {
    */
   static void exp(long source, float shift, float divisor, long target, int length) {
     for (int i = 0; i < length; i += LANES) {
-      FloatVector raw = FloatVector.fromMemorySegment(FLOATS, MEMORY, source + 4L * i, ORDER).sub(shift).div(divisor);
+      FloatVector raw =
+          FloatVector.fromMemorySegment(FLOATS, MEMORY, source + 4L * i, ORDER)
+              .sub(shift)
+              .div(divisor);
       FloatVector x = raw.blend(GREATEST_EXPONENT, raw.compare(GT, GREATEST_EXPONENT));
       FloatVector rounded = x.fma(LOG2_E, ROUNDER);
       FloatVector n = rounded.sub(ROUNDER);
@@ -122,7 +128,10 @@ final class RowMath {
       series = series.fma(r, FloatVector.broadcast(FLOATS, 1f));
       series = series.fma(r, FloatVector.broadcast(FLOATS, 1f));
       FloatVector power = rounded.reinterpretAsInts().lanewise(LSHL, 23).reinterpretAsFloats();
-      series.mul(power).blend(0f, x.lt(LEAST_EXPONENT)).intoMemorySegment(MEMORY, target + 4L * i, ORDER);
+      series
+          .mul(power)
+          .blend(0f, x.lt(LEAST_EXPONENT))
+          .intoMemorySegment(MEMORY, target + 4L * i, ORDER);
     }
   }
 }

@@ -69,7 +69,9 @@ final class Sampler {
     WEIGHT
   }
 
-  /** The greatest weight such that the tokens at least as heavy reach {@code goal}: a radix select. */
+  /**
+   * The greatest weight such that the tokens at least as heavy reach {@code goal}: a radix select.
+   */
   private float cut(double goal, Measure measure) {
     int prefix = 0;
     double above = 0;

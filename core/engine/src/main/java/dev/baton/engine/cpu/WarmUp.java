@@ -24,7 +24,8 @@ import java.util.stream.IntStream;
 final class WarmUp {
   private static final Duration LIMIT = Duration.ofSeconds(6);
   private static final long COMPILED_BYTES = 32 * 1024;
-  private static final ModelConfig SHAPE = new ModelConfig("llama", 2, 64, 128, 3, 1, 32, 130, 64, 1e-5f, new Rope.Default(1e4));
+  private static final ModelConfig SHAPE =
+      new ModelConfig("llama", 2, 64, 128, 3, 1, 32, 130, 64, 1e-5f, new Rope.Default(1e4));
   private static final BackendSettings SETTINGS = new BackendSettings(32, 3, 1, 64, 2, 64, 1);
   private static final Set<DType> WARM = EnumSet.noneOf(DType.class);
 
@@ -44,11 +45,13 @@ final class WarmUp {
       long allocated;
       do {
         long before = threads.getCurrentThreadAllocatedBytes();
-        backend.run(List.of(new Slice(tokens, 33, 38, blocks, Draw.GREEDY), new Slice(tokens, 0, 2, new int[] {2}, null)));
+        backend.run(
+            List.of(
+                new Slice(tokens, 33, 38, blocks, Draw.GREEDY),
+                new Slice(tokens, 0, 2, new int[] {2}, null)));
         backend.run(List.of(new Slice(tokens, 38, 39, blocks, new Draw(1, 50, 0.9f, 0.5))));
         allocated = threads.getCurrentThreadAllocatedBytes() - before;
       } while (allocated > COMPILED_BYTES && System.nanoTime() - start < LIMIT.toNanos());
-      if (Boolean.getBoolean("dbg")) System.err.println("warm " + allocated + " " + (System.nanoTime() - start) / 1e9);
     }
   }
 }

@@ -1,21 +1,16 @@
 package dev.baton.engine.cpu;
 
-import static dev.baton.engine.cpu.Lanes.FLOATS;
 import static dev.baton.engine.cpu.Lanes.INTS;
-import static dev.baton.engine.cpu.Lanes.SHORTS;
 import static dev.baton.engine.cpu.Lanes.LANES;
-import static dev.baton.engine.cpu.Lanes.VECTOR_BYTES;
+import static dev.baton.engine.cpu.Lanes.SHORTS;
 import static dev.baton.engine.cpu.Raw.MEMORY;
 import static dev.baton.engine.cpu.Raw.ORDER;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.ZERO_EXTEND_S2I;
-import static jdk.incubator.vector.VectorOperators.MAX;
 
-import java.lang.foreign.MemorySegment;
-import jdk.incubator.vector.FloatVector;
-import jdk.incubator.vector.ShortVector;
-import jdk.incubator.vector.IntVector;
 import dev.baton.model.Tensor;
+import java.lang.foreign.MemorySegment;
+import jdk.incubator.vector.ShortVector;
 
 /** Turns stored weights into floats, exactly. */
 final class Widen {
@@ -38,7 +33,11 @@ final class Widen {
   private static void bf16(long source, long target, int count) {
     int whole = count & -LANES;
     for (int i = 0; i < whole; i += LANES) {
-      ShortVector.fromMemorySegment(SHORTS, MEMORY, source + 2L * i, ORDER).convertShape(ZERO_EXTEND_S2I, INTS, 0).lanewise(LSHL, 16).reinterpretAsFloats().intoMemorySegment(MEMORY, target + 4L * i, ORDER);
+      ShortVector.fromMemorySegment(SHORTS, MEMORY, source + 2L * i, ORDER)
+          .convertShape(ZERO_EXTEND_S2I, INTS, 0)
+          .lanewise(LSHL, 16)
+          .reinterpretAsFloats()
+          .intoMemorySegment(MEMORY, target + 4L * i, ORDER);
     }
     for (int i = whole; i < count; i++) {
       Raw.set(target, i, Float.intBitsToFloat(Raw.getShort(source, i) << 16));

@@ -25,9 +25,14 @@ final class Workers implements AutoCloseable {
   private volatile boolean closed;
 
   Workers(int count) {
-    threads = IntStream.range(1, count)
-        .mapToObj(worker -> Thread.ofPlatform().name("baton-cpu-" + worker).daemon().unstarted(() -> serve(worker)))
-        .toList();
+    threads =
+        IntStream.range(1, count)
+            .mapToObj(worker ->
+                Thread.ofPlatform()
+                    .name("baton-cpu-" + worker)
+                    .daemon()
+                    .unstarted(() -> serve(worker)))
+            .toList();
     threads.forEach(Thread::start);
   }
 
