@@ -1,0 +1,45 @@
+package dev.baton.text;
+
+import dev.baton.model.Vocabulary;
+import java.util.List;
+
+/** Turns one answer's tokens into text: bytes, then UTF-8, then stop strings. Not thread-safe. */
+public final class OutputPipeline {
+  private final Vocabulary vocabulary;
+  private final Utf8Stream utf8 = new Utf8Stream();
+  private final StopStrings stops;
+  private boolean dropsSpace;
+
+  /**
+   * @param continuesText whether the answer is appended to the prompt, so that its first space
+   *     parts two words and is not the one that some tokenizers put before every text
+   */
+  public OutputPipeline(Vocabulary vocabulary, List<String> stops, boolean continuesText) {
+    this.vocabulary = vocabulary;
+    this.stops = new StopStrings(stops);
+    this.dropsSpace = vocabulary.prefixesSpace() && !continuesText;
+  }
+
+  /** The text that is safe to send now, which may be empty. Special tokens have none. */
+  public String accept(int token) {
+    if (vocabulary.isSpecial(token)) {
+      return "";
+    }
+    String text = utf8.accept(vocabulary.bytes(token));
+    if (dropsSpace && !text.isEmpty()) {
+      dropsSpace = false;
+      text = text.startsWith(" ") ? text.substring(1) : text;
+    }
+    return stops.accept(text);
+  }
+
+  /** Whether a stop string has ended the answer. No text follows. */
+  public boolean stopped() {
+    return stops.stopped();
+  }
+
+  /** The text that was held back, once the last token has been accepted. */
+  public String finish() {
+    return stops.accept(utf8.finish()) + stops.finish();
+  }
+}

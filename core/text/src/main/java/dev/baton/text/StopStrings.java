@@ -1,0 +1,71 @@
+package dev.baton.text;
+
+import java.util.List;
+
+/**
+ * Cuts a text before the stop string that is complete first, however the text is split. Of two that
+ * end together, the longer counts.
+ */
+final class StopStrings {
+  private final List<String> stops;
+
+  /** The end of the text so far, which may yet become a stop string. */
+  private String held = "";
+
+  private boolean stopped;
+
+  StopStrings(List<String> stops) {
+    this.stops = stops.stream().filter(stop -> !stop.isEmpty()).toList();
+  }
+
+  /** The text that is now known to come before any stop string. */
+  String accept(String piece) {
+    if (stopped) {
+      return "";
+    }
+    String text = held + piece;
+    int cut = firstStop(text);
+    stopped = cut >= 0;
+    if (!stopped) {
+      cut = firstPossibleStop(text);
+    }
+    held = stopped ? "" : text.substring(cut);
+    return text.substring(0, cut);
+  }
+
+  boolean stopped() {
+    return stopped;
+  }
+
+  /** Gives up a near miss at the end of the text. */
+  String finish() {
+    String rest = held;
+    held = "";
+    return rest;
+  }
+
+  private int firstStop(String text) {
+    int start = -1;
+    int end = Integer.MAX_VALUE;
+    for (String stop : stops) {
+      int at = text.indexOf(stop);
+      int until = at + stop.length();
+      if (at >= 0 && (until < end || (until == end && at < start))) {
+        start = at;
+        end = until;
+      }
+    }
+    return start;
+  }
+
+  private int firstPossibleStop(String text) {
+    for (int at = 0; at < text.length(); at++) {
+      for (String stop : stops) {
+        if (stop.regionMatches(0, text, at, text.length() - at)) {
+          return at;
+        }
+      }
+    }
+    return text.length();
+  }
+}
