@@ -34,6 +34,7 @@ public final class Weights implements AutoCloseable {
     finalNorm = stored.tensor("model.norm.weight", config.hiddenSize());
   }
 
+  @SuppressWarnings("MustBeClosedChecker") // The result owns the arena.
   static Weights map(Path folder, ConfigFile config) {
     Arena arena = Arena.ofShared();
     try {

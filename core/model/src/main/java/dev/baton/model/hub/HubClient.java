@@ -1,0 +1,147 @@
+package dev.baton.model.hub;
+
+import dev.baton.model.ModelException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the hub about one repository, by the resolve route alone: every mirror has that one. */
+final class HubClient {
+  private static final int MAX_REDIRECTS = 10;
+
+  sealed interface Lookup {}
+
+  record Found(RemoteFile file) implements Lookup {}
+
+  /** Only the hub's own "no such entry" is {@code certain}; a mirror's bare 404 may change. */
+  record Absent(boolean certain) implements Lookup {}
+
+  /** The file from {@code start} on. That is 0 when the server ignored the range. */
+  record Body(InputStream bytes, long start) {}
+
+  private final HubSettings settings;
+  private final ModelSource.Repository repository;
+  private final Connections connections;
+  private final URI endpoint;
+  private final Optional<String> token;
+
+  HubClient(HubSettings settings, ModelSource.Repository repository) throws IOException {
+    this.settings = settings;
+    this.repository = repository;
+    connections = new Connections(settings);
+    endpoint = settings.endpoint();
+    token = settings.token();
+  }
+
+  ModelSource.Repository repository() {
+    return repository;
+  }
+
+  Lookup lookUp(String revision, String name) throws IOException {
+    List<HttpURLConnection> hops =
+        request("HEAD", address(revision, name), 0, settings.lookupTimeout());
+    HttpURLConnection last = hops.getLast();
+    String code = header(hops, "X-Error-Code").orElse("");
+    if (last.getResponseCode() == 404 && (code.isEmpty() || code.equals("EntryNotFound"))) {
+      return new Absent(!code.isEmpty());
+    }
+    if (last.getResponseCode() >= 400) {
+      throw failure(last.getResponseCode(), code);
+    }
+    String tag = header(hops, "X-Linked-Etag").or(() -> header(List.of(last), "ETag")).orElse("");
+    RemoteFile file =
+        new RemoteFile(
+            name,
+            header(hops, "X-Repo-Commit").orElse(""),
+            tag.replaceAll("^W/|\"", ""),
+            last.getHeaderFieldLong("X-Linked-Size", last.getContentLengthLong()));
+    if (!file.wellFormed()) {
+      throw new HubFailure(
+          "%s gave no commit, hash and size for %s; check HF_ENDPOINT and any proxy"
+              .formatted(endpoint, name));
+    }
+    return new Found(file);
+  }
+
+  /** The caller closes the stream. */
+  Body read(RemoteFile file, long from) throws IOException {
+    URI address = address(file.commit(), file.name());
+    List<HttpURLConnection> hops = request("GET", address, from, settings.downloadTimeout());
+    HttpURLConnection last = hops.getLast();
+    int status = last.getResponseCode();
+    if (status != 200 && status != 206) {
+      last.disconnect();
+      throw new IOException(last.getURL().getHost() + " answered HTTP " + status);
+    }
+    return new Body(last.getInputStream(), status == 206 ? from : 0);
+  }
+
+  HubFailure failure(int status, String code) {
+    return HubFailure.of(status, code, endpoint, repository, token.isPresent());
+  }
+
+  /** Follows redirects, but for a lookup only until the hub has described the file in full. */
+  private List<HttpURLConnection> request(String method, URI first, long from, Duration timeout)
+      throws IOException {
+    List<HttpURLConnection> hops = new ArrayList<>();
+    for (URI address = first; hops.size() <= MAX_REDIRECTS; ) {
+      HttpURLConnection hop = connections.open(address, timeout);
+      hops.add(hop);
+      hop.setRequestMethod(method);
+      hop.setRequestProperty("User-Agent", "baton");
+      hop.setRequestProperty("Accept-Encoding", "identity");
+      if (from > 0) {
+        hop.setRequestProperty("Range", "bytes=" + from + "-");
+      }
+      if (token.isPresent() && atEndpoint(address)) {
+        hop.setRequestProperty("Authorization", "Bearer " + token.get());
+      }
+      if (hop.getResponseCode() / 100 != 3
+          || (method.equals("HEAD") && hop.getHeaderField("X-Linked-Size") != null)) {
+        return hops;
+      }
+      hop.getInputStream().close();
+      address = redirected(address, hop.getHeaderField("Location"));
+    }
+    throw new HubFailure(first + " redirects without end");
+  }
+
+  private static URI redirected(URI from, @Nullable String location) throws HubFailure {
+    try {
+      return HubSettings.webAddress(
+          "Location", from.resolve(Objects.toString(location, "")).toString());
+    } catch (IllegalArgumentException | ModelException _) {
+      throw new HubFailure(from.getHost() + " redirects to something that is not a web address");
+    }
+  }
+
+  private boolean atEndpoint(URI address) {
+    return address.getScheme().equals(endpoint.getScheme())
+        && address.getHost().equalsIgnoreCase(endpoint.getHost())
+        && address.getPort() == endpoint.getPort();
+  }
+
+  private URI address(String revision, String name) {
+    return URI.create(
+        "%s/%s/resolve/%s/%s"
+            .formatted(
+                endpoint, repository.id(), encode(revision), encode(name).replace("%2F", "/")));
+  }
+
+  private static String encode(String segment) {
+    return URLEncoder.encode(segment, StandardCharsets.UTF_8).replace("+", "%20");
+  }
+
+  private static Optional<String> header(List<HttpURLConnection> hops, String name) {
+    return hops.stream().map(hop -> hop.getHeaderField(name)).filter(Objects::nonNull).findFirst();
+  }
+}

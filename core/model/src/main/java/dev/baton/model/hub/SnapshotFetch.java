@@ -1,0 +1,138 @@
+package dev.baton.model.hub;
+
+import dev.baton.model.ModelException;
+import dev.baton.model.ModelFolder;
+import dev.baton.model.WeightFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Brings the files that Baton reads, all from one commit, into the cache. */
+final class SnapshotFetch {
+  private static final String CONFIG = "config.json";
+  private static final String TOKENIZER = "tokenizer.json";
+  private static final List<String> OPTIONAL =
+      List.of(
+          "generation_config.json",
+          "tokenizer_config.json",
+          "special_tokens_map.json",
+          "chat_template.jinja",
+          "additional_chat_templates/tool_use.jinja");
+
+  private final HubClient client;
+  private final RepositoryCache cache;
+  private final String commit;
+  private final Path snapshot;
+  private final Hub.Progress progress;
+
+  private SnapshotFetch(
+      HubClient client, RepositoryCache cache, String commit, Hub.Progress progress) {
+    this.client = client;
+    this.cache = cache;
+    this.commit = commit;
+    this.progress = progress;
+    snapshot = cache.snapshot(commit);
+  }
+
+  static Path run(HubClient client, RepositoryCache cache, Hub.Files files, Hub.Progress progress)
+      throws IOException {
+    ModelSource.Repository repository = client.repository();
+    String commit = repository.pinned() ? repository.revision() : currentCommit(client);
+    SnapshotFetch fetch = new SnapshotFetch(client, cache, commit, progress);
+    fetch.description();
+    if (files == Hub.Files.ALL) {
+      fetch.weights();
+    }
+    if (!repository.pinned()) {
+      // Last, so that an interrupted update leaves the former snapshot in use.
+      cache.setCommit(repository.revision(), commit);
+    }
+    return fetch.snapshot;
+  }
+
+  /** Whether a snapshot can serve without the hub. */
+  static boolean complete(Path snapshot, Hub.Files files) {
+    if (!has(snapshot, CONFIG) || !has(snapshot, TOKENIZER)) {
+      return false;
+    }
+    return files == Hub.Files.WITHOUT_WEIGHTS
+        || has(snapshot, WeightFiles.WHOLE)
+        || (has(snapshot, WeightFiles.INDEX)
+            && shards(snapshot).stream().allMatch(shard -> has(snapshot, shard)));
+  }
+
+  private static String currentCommit(HubClient client) throws IOException {
+    return switch (client.lookUp(client.repository().revision(), CONFIG)) {
+      case HubClient.Found found -> found.file().commit();
+      case HubClient.Absent absent when absent.certain() -> throw lacks(client, CONFIG);
+      case HubClient.Absent _ -> throw client.failure(404, "");
+    };
+  }
+
+  /** A model that Baton would refuse is refused here, before its weights are fetched. */
+  private void description() throws IOException {
+    require(CONFIG);
+    ModelFolder.readConfig(snapshot);
+    for (String name : OPTIONAL) {
+      fetch(name);
+    }
+    // After the optional files, so that a snapshot which has it has those too.
+    require(TOKENIZER);
+  }
+
+  private void weights() throws IOException {
+    if (fetch(WeightFiles.WHOLE)) {
+      return;
+    }
+    if (!fetch(WeightFiles.INDEX)) {
+      throw WeightFiles.absent(client.repository().toString());
+    }
+    for (String shard : shards(snapshot)) {
+      require(shard);
+    }
+  }
+
+  private void require(String name) throws IOException {
+    if (!fetch(name)) {
+      throw lacks(client, name);
+    }
+  }
+
+  /** False if the commit has no such file. */
+  private boolean fetch(String name) throws IOException {
+    if (!has(snapshot, name) && !cache.knownAbsent(commit, name)) {
+      switch (client.lookUp(commit, name)) {
+        case HubClient.Found found -> {
+          new Download(client, cache, found.file(), progress).run();
+          cache.link(found.file());
+        }
+        case HubClient.Absent absent when absent.certain() -> cache.markAbsent(commit, name);
+        case HubClient.Absent _ -> {}
+      }
+    }
+    return has(snapshot, name);
+  }
+
+  private static ModelException lacks(HubClient client, String name) {
+    String hint =
+        switch (name) {
+          case CONFIG ->
+              "Baton serves whole models as transformers saves them, not GGUF files or adapters";
+          case TOKENIZER ->
+              "download it, add one with AutoTokenizer's save_pretrained, and name that folder";
+          default -> "its index names that shard";
+        };
+    return new ModelException("%s has no %s; %s".formatted(client.repository(), name, hint));
+  }
+
+  private static Set<String> shards(Path snapshot) {
+    return new TreeSet<>(WeightFiles.shards(snapshot).values());
+  }
+
+  private static boolean has(Path snapshot, String name) {
+    return Files.exists(snapshot.resolve(name));
+  }
+}
