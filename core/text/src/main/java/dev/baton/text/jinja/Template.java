@@ -2,35 +2,76 @@ package dev.baton.text.jinja;
 
 import com.hubspot.jinjava.Jinjava;
 import com.hubspot.jinjava.JinjavaConfig;
-import com.hubspot.jinjava.interpret.FatalTemplateErrorsException;
+import com.hubspot.jinjava.LegacyOverrides;
+import com.hubspot.jinjava.tree.Node;
 import dev.baton.text.TemplateException;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
+import jinjava.de.odysseus.el.ExpressionFactoryImpl;
+import jinjava.de.odysseus.el.tree.TreeStore;
+import jinjava.de.odysseus.el.tree.impl.Builder;
+import jinjava.de.odysseus.el.tree.impl.Cache;
+import jinjava.de.odysseus.el.tree.impl.Parser;
+import jinjava.javax.el.ExpressionFactory;
 import org.jspecify.annotations.Nullable;
 
-/** A Jinja template. Thread-safe. */
+/** A parsed Jinja template. Thread-safe. */
 public final class Template {
-  private final String source;
-  private final Jinjava jinjava;
+  /** Several times the number of expressions in the longest chat templates. */
+  private static final int CACHED_EXPRESSIONS = 2048;
 
+  private static final JinjavaConfig CONFIG =
+      JinjavaConfig.newBuilder()
+          // Otherwise Jinjava would run template syntax that it finds in a user's message.
+          .withNestedInterpretationEnabled(false)
+          .withLegacyOverrides(
+              LegacyOverrides.newBuilder()
+                  .withUseNaturalOperatorPrecedence(true)
+                  .withParseWhitespaceControlStrictly(true)
+                  .build())
+          .build();
+
+  private final Jinjava jinjava = new PythonJinjava();
+  private final Map<String, Functions.Function> functions;
+  private final List<Node> nodes;
+
+  /**
+   * @param clock what {@code strftime_now} reads
+   * @throws TemplateException if a tag is unknown or is not closed
+   */
   public Template(String source, Clock clock) {
-    this.source = source;
-    this.jinjava =
-        new Jinjava(
-            JinjavaConfig.newBuilder()
-                .withTimeZone(clock.getZone())
-                .withNestedInterpretationEnabled(false)
-                .withTrimBlocks(true)
-                .withLstripBlocks(true)
-                .withLegacyOverrides(com.hubspot.jinjava.LegacyOverrides.newBuilder().withUseTrimmingForNotesAndExpressions(true).build())
-                .build());
+    functions = Functions.all(clock);
+    Tags.all().forEach(jinjava::registerTag);
+    nodes = new Rendering(jinjava).parse(Source.normalize(source)).getChildren();
   }
 
+  /** The variables hold what JSON can: maps, lists, strings, numbers, booleans and null. */
   public String render(Map<String, ? extends @Nullable Object> variables) {
-    try {
-      return jinjava.render(source, variables);
-    } catch (FatalTemplateErrorsException e) {
-      throw new TemplateException(String.valueOf(e.getMessage()));
+    Rendering rendering = new Rendering(jinjava);
+    functions.forEach(rendering::define);
+    variables.forEach((name, value) -> rendering.define(name, Values.fromJson(value)));
+    return rendering.run(nodes);
+  }
+
+  private static final class PythonJinjava extends Jinjava {
+    private final ExpressionFactory expressions =
+        new ExpressionFactoryImpl(new TreeStore(new PythonSyntax(), new Cache(CACHED_EXPRESSIONS)));
+
+    PythonJinjava() {
+      super(CONFIG);
+    }
+
+    @Override
+    public ExpressionFactory getExpressionFactory() {
+      return expressions;
+    }
+  }
+
+  private static final class PythonSyntax extends Builder {
+    @Override
+    protected Parser createParser(String expression) {
+      return new OperatorParser(this, expression);
     }
   }
 }

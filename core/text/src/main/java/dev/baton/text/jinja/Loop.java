@@ -1,0 +1,98 @@
+package dev.baton.text.jinja;
+
+import com.hubspot.jinjava.interpret.JinjavaInterpreter;
+import com.hubspot.jinjava.lib.tag.ForTag;
+import com.hubspot.jinjava.tree.TagNode;
+import dev.baton.text.TemplateException;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Jinja's {@code for}: a fresh scope for each pass, an {@code if} clause and an {@code else}. */
+final class Loop extends ForTag {
+  private static final Pattern HEAD =
+      Pattern.compile("\\s*\\(?([\\w\\s,]+?)\\)?\\s+in\\b(.*)", Pattern.DOTALL);
+  private static final Pattern CLAUSE_PART =
+      Pattern.compile(Source.STRING + "|[(\\[{}\\])]|\\bif\\b", Pattern.DOTALL);
+
+  @Override
+  public String interpret(TagNode tag, JinjavaInterpreter interpreter) {
+    Rendering rendering = (Rendering) interpreter;
+    Matcher head = HEAD.matcher(tag.getHelpers());
+    if (!head.matches()) {
+      throw new TemplateException("expected 'for name in items', but found " + tag);
+    }
+    List<String> names = List.of(head.group(1).strip().split("\\s*,\\s*", -1));
+    List<?> items = items(rendering, names, head.group(2));
+    List<Tags.Branch> branches = Tags.branches(tag);
+    if (items.isEmpty() && branches.size() > 1) {
+      return rendering.body(branches.getLast().body());
+    }
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < items.size(); i++) {
+      try (var _ = rendering.enterScope()) {
+        bind(rendering, names, items.get(i));
+        rendering.define("loop", position(items, i));
+        text.append(rendering.body(branches.getFirst().body()));
+      }
+      if (rendering.takeJump() == Rendering.Jump.BREAK) {
+        break;
+      }
+    }
+    return text.toString();
+  }
+
+  private static List<?> items(Rendering rendering, List<String> names, String clause) {
+    int split = topLevelIf(clause);
+    if (split < 0) {
+      return Values.items(rendering.evaluate(clause));
+    }
+    String condition = clause.substring(split + "if".length());
+    return Values.items(rendering.evaluate(clause.substring(0, split))).stream()
+        .filter(
+            item -> {
+              try (var _ = rendering.enterScope()) {
+                bind(rendering, names, item);
+                return Values.isTrue(rendering.evaluate(condition));
+              }
+            })
+        .toList();
+  }
+
+  private static int topLevelIf(String clause) {
+    int depth = 0;
+    for (Matcher part = CLAUSE_PART.matcher(clause); part.find(); ) {
+      String found = part.group();
+      if (depth == 0 && found.equals("if")) {
+        return part.start();
+      }
+      depth += "([{".contains(found) ? 1 : ")]}".contains(found) ? -1 : 0;
+    }
+    return -1;
+  }
+
+  private static void bind(Rendering rendering, List<String> names, Object item) {
+    List<?> values = names.size() == 1 ? List.of(item) : Values.items(item);
+    if (values.size() != names.size()) {
+      throw new TemplateException("cannot unpack " + values.size() + " values into " + names);
+    }
+    for (int i = 0; i < names.size(); i++) {
+      rendering.define(names.get(i), values.get(i));
+    }
+  }
+
+  private static Map<String, Object> position(List<?> items, int i) {
+    long length = items.size();
+    return Map.of(
+        "index", i + 1L,
+        "index0", (long) i,
+        "revindex", length - i,
+        "revindex0", length - i - 1,
+        "length", length,
+        "first", i == 0,
+        "last", i == length - 1,
+        "previtem", i > 0 ? items.get(i - 1) : Nothing.UNDEFINED,
+        "nextitem", i < length - 1 ? items.get(i + 1) : Nothing.UNDEFINED);
+  }
+}

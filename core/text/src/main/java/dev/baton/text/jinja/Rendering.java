@@ -1,0 +1,94 @@
+package dev.baton.text.jinja;
+
+import com.hubspot.jinjava.Jinjava;
+import com.hubspot.jinjava.interpret.JinjavaInterpreter;
+import com.hubspot.jinjava.interpret.TemplateError;
+import com.hubspot.jinjava.tree.Node;
+import dev.baton.text.TemplateException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a template, on one thread. Unlike Jinjava's own, it ends at the first error. */
+final class Rendering extends JinjavaInterpreter {
+  /** A {@code break} or {@code continue} on its way out to its loop. */
+  enum Jump {
+    NONE,
+    BREAK,
+    CONTINUE
+  }
+
+  private Jump jump = Jump.NONE;
+
+  Rendering(Jinjava jinjava) {
+    super(jinjava, jinjava.getGlobalContextCopy(), jinjava.getGlobalConfig());
+  }
+
+  static Rendering current() {
+    return (Rendering) getCurrent();
+  }
+
+  String run(List<Node> template) {
+    try (var _ = closeablePushCurrent(this).get()) {
+      return body(template);
+    } catch (RuntimeException e) {
+      throw explain(e, e.getMessage());
+    } catch (StackOverflowError e) {
+      throw new TemplateException("the template's macros call each other too deeply");
+    }
+  }
+
+  /** Renders up to the end, or up to a jump. */
+  String body(List<Node> nodes) {
+    StringBuilder text = new StringBuilder();
+    for (Node node : nodes) {
+      if (jump == Jump.NONE) {
+        text.append(node.render(this).getValue());
+      }
+    }
+    return text.toString();
+  }
+
+  void jump(Jump kind) {
+    jump = kind;
+  }
+
+  Jump takeJump() {
+    Jump taken = jump;
+    jump = Jump.NONE;
+    return taken;
+  }
+
+  Object evaluate(String expression) {
+    return Values.orUndefined(resolveELExpression(expression, getLineNumber()));
+  }
+
+  void define(String name, Object value) {
+    getContext().put(name, value);
+  }
+
+  Object variable(String name) {
+    Object value = getContext().get(name);
+    return Values.orUndefined(value != null ? value : getContext().getGlobalMacro(name));
+  }
+
+  @Override
+  public String getAsString(@Nullable Object value) {
+    return Printing.str(Values.orUndefined(value));
+  }
+
+  @Override
+  public void addError(TemplateError error) {
+    throw explain(error.getException(), error.getMessage());
+  }
+
+  /** Jinjava wraps what is thrown, but {@code raise_exception} must reach the user as written. */
+  private static TemplateException explain(@Nullable Throwable thrown, @Nullable String otherwise) {
+    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+      if (cause instanceof TemplateException own) {
+        return own;
+      }
+    }
+    return new TemplateException(Objects.toString(otherwise, String.valueOf(thrown)));
+  }
+}

@@ -1,0 +1,57 @@
+package dev.baton.text.jinja;
+
+import dev.baton.text.TemplateException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** {@code a.b}, {@code a[i]} and {@code a[i:j:k]}. Strings count in code points. */
+final class Subscripts {
+  private Subscripts() {}
+
+  static Object item(Object owner, Object key) {
+    if (owner == Nothing.UNDEFINED) {
+      throw new TemplateException("cannot read " + Printing.repr(key) + " of a missing value");
+    }
+    if (owner instanceof Map<?, ?> dict) {
+      return Values.orUndefined(dict.get(key));
+    }
+    if ((owner instanceof List || owner instanceof String) && key instanceof Long index) {
+      List<?> items = Values.items(owner);
+      long at = index < 0 ? index + items.size() : index;
+      return at >= 0 && at < items.size() ? items.get((int) at) : Nothing.UNDEFINED;
+    }
+    return Nothing.UNDEFINED;
+  }
+
+  /** Follows the {@code attribute} of a filter, such as {@code function.name}. */
+  static Object path(Object owner, Object path) {
+    Object value = owner;
+    for (String key : Printing.str(path).split("\\.", -1)) {
+      value = item(value, key.matches("\\d+") ? Long.valueOf(key) : key);
+    }
+    return value;
+  }
+
+  static Object slice(Object owner, Object start, Object stop, Object step) {
+    List<?> items = Values.items(owner);
+    int by = step == Nothing.NONE ? 1 : Values.integer(step);
+    if (by == 0) {
+      throw new TemplateException("a slice's step cannot be zero");
+    }
+    int size = items.size();
+    int lowest = by > 0 ? 0 : -1;
+    int from = start == Nothing.NONE ? (by > 0 ? 0 : size - 1) : bound(start, size, lowest);
+    int to = stop == Nothing.NONE ? (by > 0 ? size : -1) : bound(stop, size, lowest);
+    List<Object> taken = new ArrayList<>();
+    for (long i = from; by > 0 ? i < to : i > to; i += by) {
+      taken.add(items.get((int) i));
+    }
+    return owner instanceof String ? Strings.join("", taken) : taken;
+  }
+
+  private static int bound(Object given, int size, int lowest) {
+    int index = Values.integer(given);
+    return Math.clamp(index < 0 ? index + size : index, lowest, size + lowest);
+  }
+}
