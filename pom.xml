@@ -44,6 +44,18 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-starter-webflux</artifactId>
+        <version>4.2.0</version>
+        <exclusions>
+          <!-- 12 MB of native code for HTTP/3, which Baton does not speak. -->
+          <exclusion>
+            <groupId>io.netty</groupId>
+            <artifactId>netty-codec-native-quic</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>org.openucx</groupId>
         <artifactId>jucx</artifactId>
         <version>1.18.1</version>

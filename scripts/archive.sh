@@ -21,6 +21,11 @@ if [[ -n ${BATON_UCX_LIB:-} ]]; then
   mkdir -p "$stage/ucx/ucx"
   cp -P "$BATON_UCX_LIB"/libuc[mpst].so* "$stage/ucx"
   cp -P "$BATON_UCX_LIB"/ucx/libuc[mt]_*.so* "$stage/ucx/ucx"
+  # conda keeps a package's licence in its cache, and says where in the environment.
+  package=$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' \
+    "$BATON_UCX_LIB"/../conda-meta/ucx-*.json 2>/dev/null || true)
+  cp "$package/info/licenses/LICENSE" "$stage/ucx" 2>/dev/null ||
+    echo "Found no copy of UCX's licence. Add it to ucx/ before you pass the archive on." >&2
 else
   echo "BATON_UCX_LIB is not set, so the archive has no UCX of its own." >&2
 fi
