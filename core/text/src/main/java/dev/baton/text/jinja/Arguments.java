@@ -8,11 +8,17 @@ import java.util.Map;
 
 /** What a template passes to a function, method, filter or test. */
 record Arguments(List<Object> positional, Map<String, Object> named) {
+  /** A dict passed as {@code **dict}. */
+  record Spread(Object dict) {}
+
   static Arguments of(List<Object> values) {
     Arguments arguments = new Arguments(new ArrayList<>(), new LinkedHashMap<>());
     for (Object value : values) {
       if (value instanceof NamedParameter parameter) {
         arguments.named.put(parameter.getName(), parameter.getValue());
+      } else if (value instanceof Spread(Object dict)) {
+        Values.pairs(dict)
+            .forEach(pair -> arguments.named.put(Values.text(pair.getFirst()), pair.getLast()));
       } else {
         arguments.positional.add(value);
       }

@@ -114,7 +114,8 @@ final class Filters {
 
   /** Reads {@code case_sensitive} and {@code attribute}, which follow each other from an index. */
   private static Function<Object, Object> key(Arguments given, int index) {
-    return key(given.get(index + 1, "attribute", Nothing.NONE), given.flag(index, "case_sensitive"));
+    return key(
+        given.get(index + 1, "attribute", Nothing.NONE), given.flag(index, "case_sensitive"));
   }
 
   private static Function<Object, Object> key(Object attribute, boolean caseSensitive) {

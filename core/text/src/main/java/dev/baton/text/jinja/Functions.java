@@ -12,7 +12,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.LongStream;
 
-/** The functions that transformers gives a template. They are variables, so they test as defined. */
+/**
+ * The functions that transformers gives a template. They are variables, so they test as defined.
+ */
 final class Functions {
   /** As in Jinja's sandbox. */
   private static final int LONGEST_RANGE = 100_000;

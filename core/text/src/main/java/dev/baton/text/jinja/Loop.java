@@ -50,13 +50,12 @@ final class Loop extends ForTag {
     }
     String condition = clause.substring(split + "if".length());
     return Values.items(rendering.evaluate(clause.substring(0, split))).stream()
-        .filter(
-            item -> {
-              try (var _ = rendering.enterScope()) {
-                bind(rendering, names, item);
-                return Values.isTrue(rendering.evaluate(condition));
-              }
-            })
+        .filter(item -> {
+          try (var _ = rendering.enterScope()) {
+            bind(rendering, names, item);
+            return Values.isTrue(rendering.evaluate(condition));
+          }
+        })
         .toList();
   }
 
@@ -85,14 +84,23 @@ final class Loop extends ForTag {
   private static Map<String, Object> position(List<?> items, int i) {
     long length = items.size();
     return Map.of(
-        "index", i + 1L,
-        "index0", (long) i,
-        "revindex", length - i,
-        "revindex0", length - i - 1,
-        "length", length,
-        "first", i == 0,
-        "last", i == length - 1,
-        "previtem", i > 0 ? items.get(i - 1) : Nothing.UNDEFINED,
-        "nextitem", i < length - 1 ? items.get(i + 1) : Nothing.UNDEFINED);
+        "index",
+        i + 1L,
+        "index0",
+        (long) i,
+        "revindex",
+        length - i,
+        "revindex0",
+        length - i - 1,
+        "length",
+        length,
+        "first",
+        i == 0,
+        "last",
+        i == length - 1,
+        "previtem",
+        i > 0 ? items.get(i - 1) : Nothing.UNDEFINED,
+        "nextitem",
+        i < length - 1 ? items.get(i + 1) : Nothing.UNDEFINED);
   }
 }

@@ -47,10 +47,14 @@ final class Methods {
       case "join" -> Strings.join(text, Values.items(given.get(0)));
       case "split" ->
           Strings.split(
-              text, given.get(0, "sep", Nothing.NONE), Values.integer(given.get(1, "maxsplit", -1)));
+              text,
+              given.get(0, "sep", Nothing.NONE),
+              Values.integer(given.get(1, "maxsplit", -1)));
       case "rsplit" ->
           Strings.splitFromEnd(
-              text, given.get(0, "sep", Nothing.NONE), Values.integer(given.get(1, "maxsplit", -1)));
+              text,
+              given.get(0, "sep", Nothing.NONE),
+              Values.integer(given.get(1, "maxsplit", -1)));
       case "replace" ->
           String.join(
               Values.text(given.get(1)),

@@ -39,11 +39,10 @@ final class OperatorParser extends ValueParser {
     if (operator.equals(AstBinary.AND) || operator.equals(OrOperator.OP)) {
       boolean decisive = operator.equals(OrOperator.OP);
       python =
-          new Computed(
-              value -> {
-                Object first = value.of(left);
-                return Values.isTrue(first) == decisive ? first : value.of(right);
-              });
+          new Computed(value -> {
+            Object first = value.of(left);
+            return Values.isTrue(first) == decisive ? first : value.of(right);
+          });
     } else if (operator.equals(AdditionOperator.OP)) {
       python = Computed.of(left, right, Operators::add);
     } else if (operator.equals(AstBinary.MUL)) {

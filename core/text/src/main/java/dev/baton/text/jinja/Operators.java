@@ -43,12 +43,7 @@ final class Operators {
   }
 
   static boolean equal(Object left, Object right) {
-    if (left instanceof Double || right instanceof Double || left.getClass() != right.getClass()) {
-      if (isNumeric(left) && isNumeric(right)) {
-        return number(left) == number(right);
-      }
-    }
-    return left.equals(right);
+    return isNumeric(left) && isNumeric(right) ? number(left) == number(right) : left.equals(right);
   }
 
   static int compare(Object left, Object right) {

@@ -12,6 +12,7 @@ final class PythonScanner extends ExtendedScanner {
   private static final Set<String> PLAIN_NAMES =
       Set.of("empty", "null", "div", "mod", "eq", "ne", "lt", "le", "gt", "ge", "instanceof");
   private static final Pattern STRING = Pattern.compile(Source.STRING, Pattern.DOTALL);
+  private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d+)?([eE][-+]?\\d+)?");
   private static final Pattern ESCAPE =
       Pattern.compile(
           "\\\\(x\\p{XDigit}{2}|u\\p{XDigit}{4}|U\\p{XDigit}{8}|[0-7]{1,3}|[\n\\\\'\"bfnrt])");
@@ -25,10 +26,28 @@ final class PythonScanner extends ExtendedScanner {
     return PLAIN_NAMES.contains(name) ? null : super.keyword(name);
   }
 
-  /** Jinjava reads the {@code +1} of {@code i+1} as an absolute value. */
+  /**
+   * Jinjava reads the {@code +1} of {@code i+1} as an absolute value, and {@code a.0} as a float.
+   */
   @Override
   protected Token nextEval() throws ScanException {
-    return getInput().charAt(getPosition()) == '+' ? fixed(Symbol.PLUS) : super.nextEval();
+    return switch (getInput().charAt(getPosition())) {
+      case '+' -> fixed(Symbol.PLUS);
+      case '.' -> fixed(Symbol.DOT);
+      default -> super.nextEval();
+    };
+  }
+
+  @Override
+  protected Token nextNumber() {
+    String digits =
+        NUMBER
+            .matcher(getInput().substring(getPosition()))
+            .results()
+            .findFirst()
+            .orElseThrow()
+            .group();
+    return token(digits.matches("\\d+") ? Symbol.INTEGER : Symbol.FLOAT, digits, digits.length());
   }
 
   @Override

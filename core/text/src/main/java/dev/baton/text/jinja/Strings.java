@@ -42,9 +42,7 @@ final class Strings {
   static List<String> split(String text, Object separator, int most) {
     int limit = most < 0 ? -1 : most + 1;
     if (separator == Nothing.NONE) {
-      return SPACES.splitAsStream(text).allMatch(String::isEmpty)
-          ? List.of()
-          : withoutEmptyLast(List.of(SPACES.split(stripStart(text, Strings::isSpace), limit)));
+      return withoutEmptyLast(List.of(SPACES.split(stripStart(text, Strings::isSpace), limit)));
     }
     if (Values.text(separator).isEmpty()) {
       throw new TemplateException("cannot split at an empty string");

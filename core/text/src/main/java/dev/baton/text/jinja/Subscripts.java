@@ -24,11 +24,16 @@ final class Subscripts {
     return Nothing.UNDEFINED;
   }
 
+  /** What follows a dot: a name, or an index as in {@code parts.0}. */
+  static Object member(Object owner, String name) {
+    return item(owner, Character.isDigit(name.charAt(0)) ? Long.valueOf(name) : name);
+  }
+
   /** Follows the {@code attribute} of a filter, such as {@code function.name}. */
   static Object path(Object owner, Object path) {
     Object value = owner;
     for (String key : Printing.str(path).split("\\.", -1)) {
-      value = item(value, key.matches("\\d+") ? Long.valueOf(key) : key);
+      value = member(value, key);
     }
     return value;
   }

@@ -107,12 +107,11 @@ abstract class ValueParser extends ExtendedParser {
       entries.put(key, expr(true));
       separator("}");
     }
-    return new Computed(
-        value -> {
-          Map<Object, Object> dict = new LinkedHashMap<>();
-          entries.forEach((key, entry) -> dict.put(value.of(key), value.of(entry)));
-          return dict;
-        });
+    return new Computed(value -> {
+      Map<Object, Object> dict = new LinkedHashMap<>();
+      entries.forEach((key, entry) -> dict.put(value.of(key), value.of(entry)));
+      return dict;
+    });
   }
 
   private List<AstNode> elements(String end) throws ScanException, ParseException {
@@ -122,6 +121,8 @@ abstract class ValueParser extends ExtendedParser {
         String name = consumeToken().getImage();
         consumeToken();
         elements.add(Computed.of(expr(true), value -> new NamedParameter(name, value)));
+      } else if (accept("**")) {
+        elements.add(Computed.of(expr(true), Arguments.Spread::new));
       } else {
         elements.add(expr(true));
       }
@@ -139,7 +140,7 @@ abstract class ValueParser extends ExtendedParser {
   private AstNode member(AstNode owner) throws ScanException, ParseException {
     String name = consumeToken().getImage();
     if (!at("(")) {
-      return Computed.of(owner, value -> Subscripts.item(value, name));
+      return Computed.of(owner, value -> Subscripts.member(value, name));
     }
     List<AstNode> arguments = arguments();
     return new Computed(
@@ -155,9 +156,8 @@ abstract class ValueParser extends ExtendedParser {
     AstNode stop = bound();
     AstNode step = accept(":") ? bound() : Computed.constant(Nothing.NONE);
     consumeToken(Symbol.RBRACK);
-    return new Computed(
-        value ->
-            Subscripts.slice(value.of(owner), value.of(start), value.of(stop), value.of(step)));
+    return new Computed(value ->
+        Subscripts.slice(value.of(owner), value.of(start), value.of(stop), value.of(step)));
   }
 
   private AstNode bound() throws ScanException, ParseException {
