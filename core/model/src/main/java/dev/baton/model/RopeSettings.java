@@ -19,6 +19,9 @@ final class RopeSettings {
         config.count(
             "original_max_position_embeddings",
             rope.count("original_max_position_embeddings", positions));
+    if (rope.has("factor") && !rope.has("rope_type") && !rope.has("type")) {
+      throw config.error("RoPE scaling has a factor but no rope_type, such as \"yarn\"");
+    }
     String type = rope.text("rope_type", rope.text("type", "default"));
     return switch (type) {
       // Dynamic scaling begins past max_position_embeddings, which is where Baton stops.

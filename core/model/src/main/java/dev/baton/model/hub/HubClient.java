@@ -1,23 +1,17 @@
 package dev.baton.model.hub;
 
-import dev.baton.model.ModelException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Asks the hub about one repository, by the resolve route alone: every mirror has that one. */
 final class HubClient {
-  private static final int MAX_REDIRECTS = 10;
-
   sealed interface Lookup {}
 
   record Found(RemoteFile file) implements Lookup {}
@@ -30,16 +24,14 @@ final class HubClient {
 
   private final HubSettings settings;
   private final ModelSource.Repository repository;
-  private final Connections connections;
+  private final HubRequests requests;
   private final URI endpoint;
-  private final Optional<String> token;
 
   HubClient(HubSettings settings, ModelSource.Repository repository) throws IOException {
     this.settings = settings;
     this.repository = repository;
-    connections = new Connections(settings);
+    requests = new HubRequests(settings);
     endpoint = settings.endpoint();
-    token = settings.token();
   }
 
   ModelSource.Repository repository() {
@@ -48,7 +40,7 @@ final class HubClient {
 
   Lookup lookUp(String revision, String name) throws IOException {
     List<HttpURLConnection> hops =
-        request("HEAD", address(revision, name), 0, settings.lookupTimeout());
+        requests.send("HEAD", address(revision, name), 0, settings.lookupTimeout());
     HttpURLConnection last = hops.getLast();
     String code = header(hops, "X-Error-Code").orElse("");
     if (last.getResponseCode() == 404 && (code.isEmpty() || code.equals("EntryNotFound"))) {
@@ -75,7 +67,7 @@ final class HubClient {
   /** The caller closes the stream. */
   Body read(RemoteFile file, long from) throws IOException {
     URI address = address(file.commit(), file.name());
-    List<HttpURLConnection> hops = request("GET", address, from, settings.downloadTimeout());
+    List<HttpURLConnection> hops = requests.send("GET", address, from, settings.downloadTimeout());
     HttpURLConnection last = hops.getLast();
     int status = last.getResponseCode();
     if (status != 200 && status != 206) {
@@ -86,48 +78,7 @@ final class HubClient {
   }
 
   HubFailure failure(int status, String code) {
-    return HubFailure.of(status, code, endpoint, repository, token.isPresent());
-  }
-
-  /** Follows redirects, but for a lookup only until the hub has described the file in full. */
-  private List<HttpURLConnection> request(String method, URI first, long from, Duration timeout)
-      throws IOException {
-    List<HttpURLConnection> hops = new ArrayList<>();
-    for (URI address = first; hops.size() <= MAX_REDIRECTS; ) {
-      HttpURLConnection hop = connections.open(address, timeout);
-      hops.add(hop);
-      hop.setRequestMethod(method);
-      hop.setRequestProperty("User-Agent", "baton");
-      hop.setRequestProperty("Accept-Encoding", "identity");
-      if (from > 0) {
-        hop.setRequestProperty("Range", "bytes=" + from + "-");
-      }
-      if (token.isPresent() && atEndpoint(address)) {
-        hop.setRequestProperty("Authorization", "Bearer " + token.get());
-      }
-      if (hop.getResponseCode() / 100 != 3
-          || (method.equals("HEAD") && hop.getHeaderField("X-Linked-Size") != null)) {
-        return hops;
-      }
-      hop.getInputStream().close();
-      address = redirected(address, hop.getHeaderField("Location"));
-    }
-    throw new HubFailure(first + " redirects without end");
-  }
-
-  private static URI redirected(URI from, @Nullable String location) throws HubFailure {
-    try {
-      return HubSettings.webAddress(
-          "Location", from.resolve(Objects.toString(location, "")).toString());
-    } catch (IllegalArgumentException | ModelException _) {
-      throw new HubFailure(from.getHost() + " redirects to something that is not a web address");
-    }
-  }
-
-  private boolean atEndpoint(URI address) {
-    return address.getScheme().equals(endpoint.getScheme())
-        && address.getHost().equalsIgnoreCase(endpoint.getHost())
-        && address.getPort() == endpoint.getPort();
+    return HubFailure.of(status, code, endpoint, repository, requests.hasToken());
   }
 
   private URI address(String revision, String name) {

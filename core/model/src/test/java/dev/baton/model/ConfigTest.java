@@ -1,0 +1,121 @@
+package dev.baton.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.node.ObjectNode;
+
+class ConfigTest {
+  private static final String CONFIG = "config.json";
+
+  @TempDir Path scratch;
+
+  @Test
+  void readsTheShape() {
+    assertThat(ModelFolder.readConfig(TinyModel.original("llama3")))
+        .isEqualTo(
+            new ModelConfig(
+                "llama",
+                2,
+                128,
+                176,
+                4,
+                2,
+                32,
+                400,
+                2048,
+                1e-6f,
+                new Rope.Llama3(5e5, 8, 1, 4, 256)));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "llama2,type",
+    "llama3,rope_type",
+    "qwen2,rope_type",
+    "qwen3,type",
+    "qwen3,rope_type"
+  })
+  void theOlderSpellingOfRopeAndDtypeIsTheSameModel(String name, String typeKey)
+      throws IOException {
+    TinyModel model = TinyModel.copy(name, scratch);
+    ModelConfig newer = model.open().config();
+    String digest = model.digest();
+    model.edit(
+        CONFIG,
+        json -> {
+          var rope = (ObjectNode) json.remove("rope_parameters");
+          json.put("rope_theta", rope.remove("rope_theta").asLong());
+          String type = rope.remove("rope_type").asString();
+          json.set(
+              "rope_scaling", type.equals("default") ? json.nullNode() : rope.put(typeKey, type));
+          json.set("torch_dtype", json.remove("dtype"));
+        });
+    assertThat(model.open().config()).isEqualTo(newer);
+    assertThat(model.digest()).isEqualTo(digest);
+  }
+
+  @Test
+  void yarnAddedByHandKeepsTheBaseAndLengthensTheContext() throws IOException {
+    String yarn =
+        "'rope_scaling': {'type': 'yarn', 'factor': 4.0, 'original_max_position_embeddings': 2048}";
+    ModelConfig config = TinyModel.copy("qwen2", scratch).set(CONFIG, yarn).open().config();
+    assertThat(config.maxPositions()).isEqualTo(8192);
+    assertThat(config.rope()).isEqualTo(new Rope.Yarn(1e6, 4, 2048, 32, 1, true, 1.1386294f));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          'model_type': 'gpt2', 'architectures': ['GPT2LMHeadModel']           | GPT2LMHeadModel
+          'model_type': 'qwen3_moe', 'architectures': ['Qwen3MoeForCausalLM']  | Qwen3MoeForCausalLM
+          'architectures': ['Qwen2ForSequenceClassification']                  | Qwen2ForSequenceClassification
+          'quantization_config': {'quant_method': 'awq', 'bits': 4}            | quantization (awq)
+          'quantization': {'group_size': 64, 'bits': 4}                        | quantization
+          'rope_parameters': {'rope_type': 'longrope'}                         | longrope
+          'rope_scaling': {'type': 'su'}                                       | "su"
+          'rope_scaling': {'type': 'linear'}                                   | factor must be
+          'rope_scaling': {'factor': 4.0}                                      | rope_type
+          'partial_rotary_factor': 0.5                                         | partial_rotary_factor
+          'hidden_act': 'gelu'                                                 | gelu
+          'use_sliding_window': true, 'sliding_window': 8, 'layer_types': ['sliding_attention'] | sliding-window
+          'num_key_value_heads': 3                                             | num_key_value_heads (3)
+          'hidden_size': null                                                  | hidden_size must be
+          'num_hidden_layers': '2'                                             | num_hidden_layers must be
+          'num_hidden_layers': 1.5                                             | num_hidden_layers must be
+          """)
+  void whatBatonCannotServeIsRefusedByName(String change, String named) throws IOException {
+    TinyModel model = TinyModel.copy("qwen2", scratch).set(CONFIG, change);
+    assertThatThrownBy(model::open)
+        .isInstanceOf(ModelException.class)
+        .hasMessageContainingAll(CONFIG, named);
+  }
+
+  @Test
+  void aConfigSavedOnWindowsIsTheSameModel() throws IOException {
+    TinyModel model = TinyModel.copy("llama3", scratch);
+    ModelConfig clean = model.open().config();
+    Files.writeString(
+        model.file(CONFIG), "\uFEFF" + Files.readString(model.file(CONFIG)).replace("\n", "\r\n"));
+    assertThat(model.open().config()).isEqualTo(clean);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{\n\"a\": 1,\n}", "{\n\"a\": 1\n\"b\": 2}"})
+  void brokenJsonIsNamedWithItsLine(String text) throws IOException {
+    TinyModel model = TinyModel.copy("llama3", scratch);
+    Files.writeString(model.file(CONFIG), text);
+    assertThatThrownBy(model::open).hasMessageContaining("config.json is not valid at line 3");
+  }
+}
