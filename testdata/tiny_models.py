@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from conversations import STORY, for_tiny_models, ledger
+from reference import record
 from tokenizers import Regex, Tokenizer, decoders, normalizers, pre_tokenizers
 from tokenizers.models import BPE
 from tokenizers.processors import TemplateProcessing
 from tokenizers.trainers import BpeTrainer
 from transformers import AutoConfig, AutoModelForCausalLM, PreTrainedTokenizerFast
-
-from conversations import STORY, for_tiny_models, ledger
-from reference import record
 
 HERE = Path(__file__).parent
 CORPUS = [STORY, ledger(20), "system user assistant"]
@@ -40,13 +39,16 @@ def byte_level(size: int, special: list[str]) -> Any:
     return tokenizer
 
 
+def for_transformers(tokenizer: Any, **named_tokens: str) -> Any:
+    factory: Any = PreTrainedTokenizerFast
+    return factory(tokenizer_object=tokenizer, **named_tokens)
+
+
 def with_bos(tokenizer: Any, bos: str, eos: str) -> Any:
     tokenizer.post_processor = TemplateProcessing(
         single=f"{bos} $A", special_tokens=[(bos, tokenizer.token_to_id(bos))]
     )
-    return PreTrainedTokenizerFast(
-        tokenizer_object=tokenizer, bos_token=bos, eos_token=eos
-    )
+    return for_transformers(tokenizer, bos_token=bos, eos_token=eos)
 
 
 def llama2_tokenizer() -> Any:
@@ -89,7 +91,7 @@ def qwen_tokenizer(*plain: str) -> Any:
     )
     tokenizer.normalizer = normalizers.NFC()
     tokenizer.add_tokens(list(plain))
-    return PreTrainedTokenizerFast(tokenizer_object=tokenizer, eos_token="<|im_end|>")
+    return for_transformers(tokenizer, eos_token="<|im_end|>")
 
 
 def randomize(model: Any) -> None:
