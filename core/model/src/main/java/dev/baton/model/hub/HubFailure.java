@@ -26,6 +26,10 @@ final class HubFailure extends IOException {
       return new HubFailure(
           "%s has no branch, tag or commit \"%s\"".formatted(id, repository.revision()));
     }
+    if (status == 407) {
+      return new HubFailure(
+          "The proxy wants a valid login, as in https_proxy=http://user:password@host:port");
+    }
     // The hub answers alike for a model that is private and one that does not exist.
     if (status == 401 || status == 403 || status == 404) {
       return new HubFailure(

@@ -54,6 +54,13 @@ class AccessTest extends HubFixture {
     }
   }
 
+  @Test
+  void aProxyThatWantsALoginIsNotMistakenForTheHub() {
+    hub.failsWith = 407;
+    environment.put("http_proxy", hub.address());
+    assertRefused(this::resolve, "proxy", "user:password");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

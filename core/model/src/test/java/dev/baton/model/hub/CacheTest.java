@@ -99,7 +99,7 @@ class CacheTest extends HubFixture {
     Path snapshot = resolve();
     hub.gateToken = "hf_secret";
     assertThat(resolve()).isEqualTo(snapshot);
-    hub.down = true;
+    hub.failsWith = 503;
     assertThat(resolve()).isEqualTo(snapshot);
     hub.close();
     assertThat(resolve()).isEqualTo(snapshot);

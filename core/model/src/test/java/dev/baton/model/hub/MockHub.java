@@ -36,7 +36,7 @@ final class MockHub implements AutoCloseable {
   final List<Request> requests = new CopyOnWriteArrayList<>();
   volatile String commit = "a".repeat(40);
   volatile boolean mirror;
-  volatile boolean down;
+  volatile int failsWith;
   volatile boolean ignoresRanges;
   volatile String gateToken;
 
@@ -83,8 +83,8 @@ final class MockHub implements AutoCloseable {
     String[] path = exchange.getRequestURI().getRawPath().split("/", 6);
     String name = record(exchange, false, path[5]);
     Headers headers = exchange.getResponseHeaders();
-    if (down) {
-      exchange.sendResponseHeaders(503, -1);
+    if (failsWith != 0) {
+      exchange.sendResponseHeaders(failsWith, -1);
     } else if (!ID.equals(path[1] + "/" + path[2])) {
       refuse(exchange, 401, "RepoNotFound");
     } else if (gateToken != null
