@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,7 +84,7 @@ public final class ChatTemplate {
                 .map(entry -> new JsonFile(settings.path(), entry))
                 .filter(entry -> entry.text("name", "").equals(name))
                 .findFirst()
-            : Optional.of(settings).filter(unused -> name.equals("default"));
+            : Optional.of(settings).filter(_ -> name.equals("default"));
     String key = templates.isArray() ? "template" : "chat_template";
     return holder
         .filter(entry -> entry.has(key))
@@ -92,7 +93,7 @@ public final class ChatTemplate {
 
   private static Template parse(Path file, String source) {
     try {
-      return new Template(source, Clock.systemDefaultZone());
+      return new Template(source, Clock.system(ZoneId.systemDefault()));
     } catch (TemplateException e) {
       throw new ModelException(file + ": the chat template is not valid: " + e.getMessage(), e);
     }

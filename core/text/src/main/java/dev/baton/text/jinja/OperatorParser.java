@@ -93,7 +93,8 @@ final class OperatorParser extends ValueParser {
   private AstNode tested(AstNode input) throws ScanException, ParseException {
     boolean negated = accept("not");
     String name = consumeToken().getImage();
-    List<AstNode> arguments = at("(") ? arguments() : Stream.ofNullable(value()).toList();
+    AstNode bare = at("(") ? null : value();
+    List<AstNode> arguments = bare == null ? arguments() : List.of(bare);
     return test(input, name, arguments, negated);
   }
 

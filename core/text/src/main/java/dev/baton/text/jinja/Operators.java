@@ -43,7 +43,9 @@ final class Operators {
   }
 
   static boolean equal(Object left, Object right) {
-    return isNumeric(left) && isNumeric(right) ? number(left) == number(right) : left.equals(right);
+    return (isNumeric(left) && isNumeric(right))
+        ? number(left) == number(right)
+        : left.equals(right);
   }
 
   static int compare(Object left, Object right) {

@@ -36,7 +36,8 @@ final class Source {
   }
 
   private String rewrite() {
-    for (Matcher opening; (opening = (raw ? RAW_END : OPENING).matcher(source)).find(position); ) {
+    Matcher opening = OPENING.matcher(source);
+    while (opening.usePattern(raw ? RAW_END : OPENING).find(position)) {
       String kind = opening.group(1);
       text(textBefore(opening));
       position = opening.end();
