@@ -42,17 +42,34 @@ public final class EngineBench {
   public static Report run(Path modelFolder, DeviceKind kind, int threads) {
     ModelFolder model = ModelFolder.open(modelFolder);
     ModelConfig config = model.config();
-    BackendSettings settings = new BackendSettings(BLOCK_SIZE, BATCH * BLOCKS_PER_SEQUENCE, 0.9, PREFILL_TOKENS, BATCH, PREFILL_TOKENS, threads);
+    BackendSettings settings =
+        new BackendSettings(
+            BLOCK_SIZE,
+            BATCH * BLOCKS_PER_SEQUENCE,
+            0.9,
+            PREFILL_TOKENS,
+            BATCH,
+            PREFILL_TOKENS,
+            threads);
     try (Weights weights = model.mapWeights();
         Device device = Devices.open(kind, 0);
         Backend backend = Backends.open(config, weights, device, settings)) {
       EngineBench bench = new EngineBench(backend, config.vocabSize());
-      String title = String.format(Locale.ROOT, "Engine: %s, %,d MiB of %s weights, on %s%s", config.architecture(), weights.bytes() >> 20,
-          weights.head().type().name().toLowerCase(Locale.ROOT), device.name(), kind == DeviceKind.CPU ? ", threads: " + threads : "");
-      return new Report(title, List.of(
-          measure("decode, batch 1", DECODE_TOKENS, () -> bench.decode(1)),
-          measure("decode, batch " + BATCH, BATCH * DECODE_TOKENS, () -> bench.decode(BATCH)),
-          measure("prefill, " + PREFILL_TOKENS + " tokens", PREFILL_TOKENS, bench::prefill)));
+      String title =
+          String.format(
+              Locale.ROOT,
+              "Engine: %s, %,d MiB of %s weights, on %s%s",
+              config.architecture(),
+              weights.bytes() >> 20,
+              weights.head().type().name().toLowerCase(Locale.ROOT),
+              device.name(),
+              kind == DeviceKind.CPU ? ", threads: " + threads : "");
+      return new Report(
+          title,
+          List.of(
+              measure("decode, batch 1", DECODE_TOKENS, () -> bench.decode(1)),
+              measure("decode, batch " + BATCH, BATCH * DECODE_TOKENS, () -> bench.decode(BATCH)),
+              measure("prefill, " + PREFILL_TOKENS + " tokens", PREFILL_TOKENS, bench::prefill)));
     }
   }
 
@@ -65,7 +82,9 @@ public final class EngineBench {
       rates[i] = tokens * 1e9 / (System.nanoTime() - start);
     }
     Arrays.sort(rates);
-    String note = String.format(Locale.ROOT, "median of %d, from %.1f to %.1f", REPEATS, rates[0], rates[REPEATS - 1]);
+    String note =
+        String.format(
+            Locale.ROOT, "median of %d, from %.1f to %.1f", REPEATS, rates[0], rates[REPEATS - 1]);
     return new Report.Row(name, rates[REPEATS / 2], "tokens/s", note);
   }
 
@@ -74,11 +93,19 @@ public final class EngineBench {
     int[][] tokens = new int[sequences][];
     int[][] blocks = new int[sequences][];
     Arrays.setAll(tokens, _ -> random.ints(DECODE_TOKENS + 1, 0, vocabSize).toArray());
-    Arrays.setAll(blocks, i -> IntStream.range(i * BLOCKS_PER_SEQUENCE, (i + 1) * BLOCKS_PER_SEQUENCE).toArray());
+    Arrays.setAll(
+        blocks,
+        i -> IntStream.range(i * BLOCKS_PER_SEQUENCE, (i + 1) * BLOCKS_PER_SEQUENCE).toArray());
     for (int position = 0; position < DECODE_TOKENS; position++) {
       List<Slice> batch = new ArrayList<>();
       for (int i = 0; i < sequences; i++) {
-        batch.add(new Slice(tokens[i], position, position + 1, blocks[i], new Draw(1, 0, 1, random.nextDouble())));
+        batch.add(
+            new Slice(
+                tokens[i],
+                position,
+                position + 1,
+                blocks[i],
+                new Draw(1, 0, 1, random.nextDouble())));
       }
       int[] drawn = backend.run(batch);
       for (int i = 0; i < sequences; i++) {

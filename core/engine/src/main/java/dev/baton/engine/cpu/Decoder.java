@@ -47,7 +47,7 @@ final class Decoder {
     config = network.config();
     int queryWidth = config.heads() * config.headDim();
     int widest = Math.max(queryWidth, Math.max(config.hiddenSize(), config.intermediateSize()));
-    matmul = new Matmul(workers, scratch, widest);
+    matmul = new Matmul(workers, scratch, Math.max(Round.MAX_ROWS, maxDraws), widest);
     attention = new Attention(config, pool, maxLength, workers, scratch);
     rotary = new Rotary(config);
     residual = scratch.zeroed(Round.MAX_ROWS, config.hiddenSize());

@@ -1,24 +1,19 @@
 package dev.baton.engine.cpu;
 
 import static dev.baton.engine.cpu.Lanes.FLOATS;
-import static dev.baton.engine.cpu.Lanes.INTS;
 import static dev.baton.engine.cpu.Lanes.LANES;
-import static dev.baton.engine.cpu.Lanes.SHORTS;
 import static dev.baton.engine.cpu.Lanes.VECTOR_BYTES;
 import static dev.baton.engine.cpu.Raw.MEMORY;
 import static dev.baton.engine.cpu.Raw.ORDER;
-import static jdk.incubator.vector.VectorOperators.LSHL;
-import static jdk.incubator.vector.VectorOperators.ZERO_EXTEND_S2I;
 
 import jdk.incubator.vector.FloatVector;
-import jdk.incubator.vector.ShortVector;
 
 /**
- * Tiles of dot products. In every one of them lane {@code l} of a sum takes elements {@code l},
- * {@code l + LANES} and so on, in order and fused, so all tiles give the same bits.
+ * Tiles of dot products with rows of floats. In every tile lane {@code l} of a sum takes elements
+ * {@code l}, {@code l + LANES} and so on, in order and fused, so all tiles give the same bits.
  *
  * <p>Lengths are whole vectors and strides are in bytes. A tile stores its sums at {@code sums} as
- * one vector each, a token's rows side by side, for {@link Lanes#sum} to finish.
+ * one vector each, a token's rows side by side, for {@link Lanes#fold} to finish.
  */
 final class Dots {
   static final int ROWS = 4;
@@ -26,47 +21,7 @@ final class Dots {
 
   private Dots() {}
 
-  /** Four rows of bfloat16 by one token. */
-  static void bf16ByOne(long w0, long rowStride, long x, int length, long sums) {
-    long w1 = w0 + rowStride;
-    long w2 = w1 + rowStride;
-    long w3 = w2 + rowStride;
-    FloatVector zero = FloatVector.zero(FLOATS);
-    FloatVector a0 = zero, a1 = zero, a2 = zero, a3 = zero;
-    for (int i = 0; i < length; i += LANES) {
-      FloatVector a = FloatVector.fromMemorySegment(FLOATS, MEMORY, x + 4L * i, ORDER);
-      a0 =
-          ShortVector.fromMemorySegment(SHORTS, MEMORY, w0 + 2L * i, ORDER)
-              .convertShape(ZERO_EXTEND_S2I, INTS, 0)
-              .lanewise(LSHL, 16)
-              .reinterpretAsFloats()
-              .fma(a, a0);
-      a1 =
-          ShortVector.fromMemorySegment(SHORTS, MEMORY, w1 + 2L * i, ORDER)
-              .convertShape(ZERO_EXTEND_S2I, INTS, 0)
-              .lanewise(LSHL, 16)
-              .reinterpretAsFloats()
-              .fma(a, a1);
-      a2 =
-          ShortVector.fromMemorySegment(SHORTS, MEMORY, w2 + 2L * i, ORDER)
-              .convertShape(ZERO_EXTEND_S2I, INTS, 0)
-              .lanewise(LSHL, 16)
-              .reinterpretAsFloats()
-              .fma(a, a2);
-      a3 =
-          ShortVector.fromMemorySegment(SHORTS, MEMORY, w3 + 2L * i, ORDER)
-              .convertShape(ZERO_EXTEND_S2I, INTS, 0)
-              .lanewise(LSHL, 16)
-              .reinterpretAsFloats()
-              .fma(a, a3);
-    }
-    a0.intoMemorySegment(MEMORY, sums, ORDER);
-    a1.intoMemorySegment(MEMORY, sums + VECTOR_BYTES, ORDER);
-    a2.intoMemorySegment(MEMORY, sums + 2L * VECTOR_BYTES, ORDER);
-    a3.intoMemorySegment(MEMORY, sums + 3L * VECTOR_BYTES, ORDER);
-  }
-
-  /** Four rows of floats by one token. */
+  /** Four rows by one token. */
   static void byOne(long w0, long rowStride, long x, int length, long sums) {
     long w1 = w0 + rowStride;
     long w2 = w1 + rowStride;
@@ -86,13 +41,11 @@ final class Dots {
     a3.intoMemorySegment(MEMORY, sums + 3L * VECTOR_BYTES, ORDER);
   }
 
-  /** Four rows of floats by three tokens, which fills AVX2's sixteen registers. */
-  static void byThree(long w0, long rowStride, long xa, long tokenStride, int length, long sums) {
+  /** Four rows by three tokens, which fills AVX2's sixteen registers. */
+  static void byThree(long w0, long rowStride, long xa, long xb, long xc, int length, long sums) {
     long w1 = w0 + rowStride;
     long w2 = w1 + rowStride;
     long w3 = w2 + rowStride;
-    long xb = xa + tokenStride;
-    long xc = xb + tokenStride;
     FloatVector zero = FloatVector.zero(FLOATS);
     FloatVector a0 = zero, a1 = zero, a2 = zero, a3 = zero;
     FloatVector b0 = zero, b1 = zero, b2 = zero, b3 = zero;

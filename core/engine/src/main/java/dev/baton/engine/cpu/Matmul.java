@@ -12,15 +12,24 @@ final class Matmul {
   /** Enough to even out threads of unequal speed, few enough that each streams a long run. */
   private static final int TASKS_PER_WORKER = 4;
 
+  /** With fewer tokens a product waits for memory, and widening in the tiles hides in that wait. */
+  static final int PANEL_TOKENS = 24;
+
+  private static final long TOKEN_SUM_BYTES = (long) Dots.ROWS * VECTOR_BYTES;
+
   private final Workers workers;
+
+  /** For each worker, a tile's rows as floats. */
   private final Matrix[] panels;
+
+  /** One row for each worker, with room for a last tile's repeated token. */
   private final Matrix sums;
 
-  Matmul(Workers workers, Scratch scratch, int maxColumns) {
+  Matmul(Workers workers, Scratch scratch, int maxTokens, int maxColumns) {
     this.workers = workers;
     panels = new Matrix[workers.count()];
     Arrays.setAll(panels, _ -> scratch.zeroed(Dots.ROWS, maxColumns));
-    sums = scratch.zeroed(workers.count(), Dots.ROWS * Dots.TOKENS * LANES);
+    sums = scratch.zeroed(workers.count(), (maxTokens + 1) * Dots.ROWS * LANES);
   }
 
   /** Sets row t of {@code output} to {@code weight} times row t of {@code input}. */
@@ -72,41 +81,50 @@ final class Matmul {
   private void tile(
       Matrix input, int tokens, Tensor weight, int row, int step, Matrix output, int worker) {
     int length = Lanes.padded(weight.columns());
-    long tileSums = sums.row(worker);
+    boolean whole = length == weight.columns();
+    boolean bf16 = whole && weight.type() == DType.BF16 && tokens < PANEL_TOKENS;
     long rows = Widen.rowAddress(weight, row);
     long stride = Widen.rowAddress(weight, row + step) - rows;
-    boolean whole = length == weight.columns();
-    if (whole && weight.type() == DType.BF16 && tokens < Dots.TOKENS) {
-      for (int token = 0; token < tokens; token++) {
-        Dots.bf16ByOne(rows, stride, input.row(token), length, tileSums);
-        finish(tileSums, output.at(token, row), step);
-      }
-      return;
-    }
-    if (!whole || weight.type() != DType.F32) {
+    if (!bf16 && !(whole && weight.type() == DType.F32)) {
       rows = panels[worker].address();
-      stride = 4L * length;
+      stride = panels[worker].stride();
       for (int i = 0; i < Dots.ROWS; i++) {
         Widen.row(weight, row + i * step, rows + i * stride);
         Raw.fill(rows + i * stride, weight.columns(), length, 0);
       }
     }
-    int token = 0;
-    for (; token + Dots.TOKENS <= tokens; token += Dots.TOKENS) {
-      Dots.byThree(rows, stride, input.row(token), input.stride(), length, tileSums);
-      for (int i = 0; i < Dots.TOKENS; i++) {
-        finish(tileSums + (long) i * Dots.ROWS * VECTOR_BYTES, output.at(token + i, row), step);
+    dots(rows, stride, bf16, length, input, tokens, sums.row(worker));
+    finish(sums.row(worker), tokens, output, row, step);
+  }
+
+  /** Two last tokens go as three, which is quicker than one by one. */
+  private static void dots(
+      long rows, long stride, boolean bf16, int length, Matrix input, int tokens, long sums) {
+    for (int token = 0; token < tokens; token += Dots.TOKENS) {
+      long first = input.row(token);
+      long second = input.row(token + 1);
+      long third = input.row(Math.min(token + 2, tokens - 1));
+      long target = sums + token * TOKEN_SUM_BYTES;
+      boolean single = token == tokens - 1;
+      if (single && bf16) {
+        Bf16Dots.byOne(rows, stride, first, length, target);
+      } else if (single) {
+        Dots.byOne(rows, stride, first, length, target);
+      } else if (bf16) {
+        Bf16Dots.byThree(rows, stride, first, second, third, length, target);
+      } else {
+        Dots.byThree(rows, stride, first, second, third, length, target);
       }
-    }
-    for (; token < tokens; token++) {
-      Dots.byOne(rows, stride, input.row(token), length, tileSums);
-      finish(tileSums, output.at(token, row), step);
     }
   }
 
-  private static void finish(long sums, long output, int step) {
-    for (int i = 0; i < Dots.ROWS; i++) {
-      Raw.set(output, i * step, Lanes.sum(sums + (long) i * VECTOR_BYTES));
+  private static void finish(long sums, int tokens, Matrix output, int row, int step) {
+    Lanes.fold(sums, tokens * Dots.ROWS);
+    for (int token = 0; token < tokens; token++) {
+      long target = output.at(token, row);
+      for (int i = 0; i < Dots.ROWS; i++) {
+        Raw.set(target, i * step, Raw.get(sums, token * Dots.ROWS + i));
+      }
     }
   }
 }

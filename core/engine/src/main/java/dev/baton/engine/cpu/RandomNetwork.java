@@ -65,15 +65,22 @@ final class RandomNetwork {
   }
 
   private Tensor tensor(int rows, int columns, float mean) {
-    MemorySegment data = arena.allocate((long) rows * columns * type.bytes());
-    for (int i = 0; i < rows * columns; i++) {
-      float value = mean + random.nextFloat(-2, 2) / (float) Math.sqrt(columns);
+    float[] values = new float[rows * columns];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = mean + random.nextFloat(-2, 2) / (float) Math.sqrt(columns);
+    }
+    return tensor(type, rows, values, arena);
+  }
+
+  static Tensor tensor(DType type, int rows, float[] values, Arena arena) {
+    MemorySegment data = arena.allocate((long) values.length * type.bytes());
+    for (int i = 0; i < values.length; i++) {
       switch (type) {
-        case BF16 -> Raw.setBf16(data.address(), i, value);
-        case F16 -> data.setAtIndex(JAVA_SHORT_UNALIGNED, i, Float.floatToFloat16(value));
-        case F32 -> data.setAtIndex(JAVA_FLOAT_UNALIGNED, i, value);
+        case BF16 -> Raw.setBf16(data.address(), i, values[i]);
+        case F16 -> data.setAtIndex(JAVA_SHORT_UNALIGNED, i, Float.floatToFloat16(values[i]));
+        case F32 -> data.setAtIndex(JAVA_FLOAT_UNALIGNED, i, values[i]);
       }
     }
-    return new Tensor(type, rows, columns, data);
+    return new Tensor(type, rows, values.length / rows, data);
   }
 }

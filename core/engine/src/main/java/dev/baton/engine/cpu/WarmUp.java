@@ -23,7 +23,10 @@ import java.util.stream.IntStream;
  */
 final class WarmUp {
   private static final Duration LIMIT = Duration.ofSeconds(6);
-  private static final long COMPILED_BYTES = 32 * 1024;
+
+  /** Twice what the passes allocate besides vectors. */
+  private static final long COMPILED_BYTES = 96 * 1024;
+
   private static final ModelConfig SHAPE =
       new ModelConfig("llama", 2, 64, 128, 3, 1, 32, 130, 64, 1e-5f, new Rope.Default(1e4));
   private static final BackendSettings SETTINGS = new BackendSettings(32, 3, 1, 64, 2, 64, 1);
@@ -39,17 +42,19 @@ final class WarmUp {
     long start = System.nanoTime();
     try (Arena arena = Arena.ofShared();
         Backend backend = new CpuBackend(RandomNetwork.of(SHAPE, type, arena), host, SETTINGS)) {
-      int[] tokens = IntStream.range(0, 40).toArray();
+      int[] tokens = IntStream.range(0, SHAPE.maxPositions()).toArray();
       int[] blocks = {0, 1};
-      backend.run(List.of(new Slice(tokens, 0, 33, blocks, null)));
+      // Each ends in a tile of one token, and the first is long enough for a panel.
+      int prompt = Matmul.PANEL_TOKENS + 1;
+      List<Slice> passes =
+          List.of(
+              new Slice(tokens, 0, prompt, blocks, null),
+              new Slice(tokens, prompt, prompt + 7, blocks, Draw.GREEDY),
+              new Slice(tokens, prompt + 7, prompt + 8, blocks, new Draw(1, 50, 0.9f, 0.5)));
       long allocated;
       do {
         long before = threads.getCurrentThreadAllocatedBytes();
-        backend.run(
-            List.of(
-                new Slice(tokens, 33, 38, blocks, Draw.GREEDY),
-                new Slice(tokens, 0, 2, new int[] {2}, null)));
-        backend.run(List.of(new Slice(tokens, 38, 39, blocks, new Draw(1, 50, 0.9f, 0.5))));
+        passes.forEach(slice -> backend.run(List.of(slice)));
         allocated = threads.getCurrentThreadAllocatedBytes() - before;
       } while (allocated > COMPILED_BYTES && System.nanoTime() - start < LIMIT.toNanos());
     }

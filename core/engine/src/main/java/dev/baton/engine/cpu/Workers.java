@@ -2,6 +2,7 @@ package dev.baton.engine.cpu;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
@@ -9,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the steps of a pass on the caller, which is worker 0, and on threads of its own. Tasks go to
- * whoever comes first, so a thread that is asleep or has lost its core holds nobody up.
+ * whoever comes first, so a thread that is asleep or has no core is not waited for.
  */
 final class Workers implements AutoCloseable {
   /** Longer than the gap between two steps, which is far shorter than a wake-up. */
-  private static final long SPIN_NANOS = Duration.ofNanos(300_000).toNanos();
+  private static final long SPIN_NANOS = Duration.ofNanos(100_000).toNanos();
 
   interface Task {
     void run(int index, int worker);
@@ -81,7 +82,7 @@ final class Workers implements AutoCloseable {
     private final int tasks;
     private final Task task;
     private final AtomicInteger claimed = new AtomicInteger();
-    private final AtomicInteger ended = new AtomicInteger();
+    private final Semaphore ended = new Semaphore(0);
     private volatile @Nullable Throwable failure;
 
     Step(int tasks, Task task) {
@@ -98,20 +99,16 @@ final class Workers implements AutoCloseable {
           failure = e;
         }
       }
-      ended.addAndGet(ran);
+      ended.release(ran);
     }
 
-    /** A task only computes, so this waits for no more than the last one's length. */
-    @SuppressWarnings("ThreadPriorityCheck") // its thread may be waiting for this very core
+    /** Sleeps after a moment, since the thread with the last task may need this very core. */
     void await() {
       long start = System.nanoTime();
-      while (ended.get() < tasks) {
-        if (System.nanoTime() - start < SPIN_NANOS) {
-          Thread.onSpinWait();
-        } else {
-          Thread.yield();
-        }
+      while (ended.availablePermits() < tasks && System.nanoTime() - start < SPIN_NANOS) {
+        Thread.onSpinWait();
       }
+      ended.acquireUninterruptibly(tasks);
       if (failure != null) {
         throw new IllegalStateException("a step of the forward pass failed", failure);
       }

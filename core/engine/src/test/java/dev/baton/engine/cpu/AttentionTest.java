@@ -1,0 +1,106 @@
+package dev.baton.engine.cpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.baton.device.Device;
+import dev.baton.device.HostBuffer;
+import dev.baton.device.host.HostDevice;
+import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.backend.Logits;
+import dev.baton.engine.backend.Slice;
+import dev.baton.model.ModelConfig;
+import dev.baton.model.Rope;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AttentionTest {
+  private static final int LENGTH = 37;
+  private static final int[] BLOCKS = {2, 0, 1};
+
+  private final Device host = new HostDevice();
+  private final Random random = new Random(0);
+  @AutoClose private final Scratch scratch = new Scratch(host);
+  @AutoClose private final Workers workers = new Workers(2);
+
+  @ParameterizedTest
+  @CsvSource({"1, 1, 2, 16", "3, 1, 10, 16", "14, 2, 48, 32", "5, 5, 80, 64", "4, 2, 64, 16"})
+  void matchesItsScalarTwinInAPoolOfNan(int heads, int kvHeads, int headDim, int blockSize) {
+    ModelConfig config =
+        new ModelConfig(
+            "llama", 1, 8, 8, heads, kvHeads, headDim, 8, LENGTH, 0, new Rope.Default(1e4));
+    try (KvPool pool =
+        new KvPool(
+            config, host, new BackendSettings(blockSize, BLOCKS.length, 1, LENGTH, 1, LENGTH, 2))) {
+      ((HostBuffer) pool.buffer()).segment().fill((byte) 0xff);
+      Matrix keys = eighths(kvHeads * headDim);
+      Matrix values = eighths(kvHeads * headDim);
+      Matrix queries = eighths(heads * headDim);
+      Matrix results = scratch.zeroed(LENGTH, heads * headDim);
+      for (int position = 0; position < LENGTH; position++) {
+        RowMath.add(results.row(position), queries.row(position), queries.columns());
+        for (int head = 0; head < kvHeads; head++) {
+          pool.store(
+              BLOCKS,
+              position,
+              0,
+              head,
+              keys.at(position, head * headDim),
+              values.at(position, head * headDim));
+        }
+      }
+      Attention attention = new Attention(config, pool, LENGTH, workers, scratch);
+      Round round =
+          Round.of(List.of(new Slice(new int[LENGTH], 0, LENGTH, BLOCKS, null))).getFirst();
+      attention.run(round, attention.tiles(round), 0, results);
+
+      for (int position = 0; position < LENGTH; position++) {
+        for (int head = 0; head < heads; head++) {
+          double[] expected =
+              attend(
+                  queries.at(position, head * headDim),
+                  keys,
+                  values,
+                  head / (heads / kvHeads) * headDim,
+                  headDim,
+                  position + 1);
+          for (int i = 0; i < headDim; i++) {
+            assertThat((double) Raw.get(results.at(position, head * headDim), i))
+                .isCloseTo(expected[i], within(1e-5));
+          }
+        }
+      }
+    }
+  }
+
+  private static double[] attend(
+      long query, Matrix keys, Matrix values, int column, int headDim, int visible) {
+    float[] scores = new float[visible];
+    for (int position = 0; position < visible; position++) {
+      for (int i = 0; i < headDim; i++) {
+        scores[position] += Raw.get(query, i) * Raw.get(keys.at(position, column), i);
+      }
+      scores[position] /= (float) Math.sqrt(headDim);
+    }
+    double[] logWeights = Logits.logSoftmax(scores);
+    double[] result = new double[headDim];
+    for (int position = 0; position < visible; position++) {
+      for (int i = 0; i < headDim; i++) {
+        result[i] += Math.exp(logWeights[position]) * Raw.get(values.at(position, column), i);
+      }
+    }
+    return result;
+  }
+
+  /** Values that bfloat16 holds exactly. */
+  private Matrix eighths(int columns) {
+    Matrix matrix = scratch.zeroed(LENGTH, columns);
+    for (int i = 0; i < LENGTH * columns; i++) {
+      Raw.set(matrix.row(i / columns), i % columns, random.nextInt(-16, 17) / 8f);
+    }
+    return matrix;
+  }
+}

@@ -1,0 +1,174 @@
+package dev.baton.engine.cpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.baton.device.host.HostDevice;
+import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.Logits;
+import dev.baton.model.DType;
+import dev.baton.model.Tensor;
+import java.lang.foreign.Arena;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
+
+/** Each kernel beside a scalar twin, on sizes around the edges of vectors and tiles. */
+class KernelsTest {
+  private static final int[] SIZES = {1, 3, 15, 16, 17, 33, 64, 131};
+
+  @AutoClose private final Scratch scratch = new Scratch(new HostDevice());
+  @AutoClose private final Workers workers = new Workers(3);
+  private final Random random = new Random(0);
+
+  @ParameterizedTest
+  @EnumSource
+  void everyTileOfAProductGivesTheScalarTwinsBits(DType type) {
+    int most = Matmul.PANEL_TOKENS + 2;
+    Matmul matmul = new Matmul(workers, scratch, most, 131);
+    for (int columns : SIZES) {
+      Matrix input = random(most, columns);
+      for (int rows : new int[] {1, 4, 7, 35}) {
+        try (Arena arena = Arena.ofShared()) {
+          float[] values = floats(random(1, rows * columns), 0);
+          Tensor weight = RandomNetwork.tensor(type, rows, values, arena);
+          for (int tokens : new int[] {1, 2, 3, 4, 5, most - 2, most - 1, most}) {
+            Matrix output = scratch.zeroed(tokens, rows);
+            matmul.run(input, tokens, weight, output);
+            for (int token = 0; token < tokens; token++) {
+              assertThat(floats(output, token))
+                  .as("%d x %d by %d tokens", rows, columns, tokens)
+                  .containsExactly(product(weight, floats(input, token)));
+            }
+          }
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @FieldSource("SIZES")
+  void normalizesARowAndLeavesItsNeighbourAlone(int size) {
+    Matrix rows = random(2, size + 1);
+    float[] x = floats(rows, 0);
+    RowMath.rmsNorm(
+        rows.row(0), rows.row(1), rows.row(0), size, 0.01f, scratch.zeroed(1, 1).address());
+    double meanSquare = IntStream.range(0, size).mapToDouble(i -> x[i] * x[i]).sum() / size;
+    for (int i = 0; i < size; i++) {
+      double expected = x[i] / Math.sqrt(meanSquare + 0.01) * Raw.get(rows.row(1), i);
+      assertThat((double) Raw.get(rows.row(0), i)).isCloseTo(expected, within(1e-5));
+    }
+    assertThat(Raw.get(rows.row(0), size)).isEqualTo(x[size]);
+  }
+
+  @ParameterizedTest
+  @FieldSource("SIZES")
+  void addsARowAndLeavesItsNeighbourAlone(int size) {
+    Matrix rows = random(2, size + 1);
+    float[] expected = floats(rows, 0);
+    IntStream.range(0, size).forEach(i -> expected[i] += Raw.get(rows.row(1), i));
+    RowMath.add(rows.row(0), rows.row(1), size);
+    assertThat(floats(rows, 0)).containsExactly(expected);
+  }
+
+  @Test
+  void exponentiatesToWithinAMillionthAndGivesZeroForAMaskedScore() {
+    int size = 4096;
+    Matrix rows = scratch.zeroed(2, size);
+    IntStream.range(0, size).forEach(i -> Raw.set(rows.row(0), i, random.nextFloat(-64, 64)));
+    Raw.set(rows.row(0), 0, Float.NEGATIVE_INFINITY);
+    RowMath.exp(rows.row(0), 0, 1, rows.row(1), size);
+    assertThat(Raw.get(rows.row(1), 0)).isZero();
+    for (int i = 1; i < size; i++) {
+      assertThat((double) Raw.get(rows.row(1), i))
+          .isCloseTo(Math.exp(Raw.get(rows.row(0), i)), withinPercentage(1e-4));
+    }
+  }
+
+  @Test
+  void gatesSmallAndHugeActivations() {
+    float[] gates = {-1e4f, -90, -20, -1, 0, 0.001f, 1, 20, 90, 1e4f};
+    Matrix rows = random(3, gates.length);
+    IntStream.range(0, gates.length).forEach(i -> Raw.set(rows.row(0), i, gates[i]));
+    RowMath.swiglu(rows.row(0), rows.row(1), Lanes.padded(gates.length), rows.row(2));
+    for (int i = 0; i < gates.length; i++) {
+      double expected = gates[i] / (1 + Math.exp(-gates[i])) * Raw.get(rows.row(1), i);
+      assertThat((double) Raw.get(rows.row(0), i))
+          .isCloseTo(expected, within(1e-6 * Math.abs(expected) + 1e-20));
+    }
+  }
+
+  /** Whole logits make many ties, which a cut keeps together. */
+  @ParameterizedTest
+  @FieldSource("SIZES")
+  void samplesAsSortingWould(int size) {
+    Sampler sampler = new Sampler(size, scratch);
+    Matrix row = scratch.zeroed(1, size);
+    for (int trial = 0; trial < 200; trial++) {
+      for (int id = 0; id < size; id++) {
+        Raw.set(
+            row.address(), id, trial % 2 == 0 ? random.nextInt(-6, -1) : random.nextFloat(-9, 9));
+      }
+      float[] logits = floats(row, 0);
+      Draw draw =
+          new Draw(
+              random.nextFloat(0.1f, 2),
+              random.nextInt(size + 2),
+              Math.min(1, random.nextFloat(0.01f, 1.5f)),
+              random.nextDouble());
+      double[] chances = Logits.chances(logits, draw);
+      int expected = 0;
+      for (double left = draw.uniform(); left >= chances[expected]; expected++) {
+        left -= chances[expected];
+      }
+      assertThat(sampler.pick(row.address(), draw)).as("%s", draw).isEqualTo(expected);
+      assertThat(sampler.pick(row.address(), Draw.GREEDY)).isEqualTo(Logits.likeliest(logits));
+    }
+  }
+
+  private static float[] product(Tensor weight, float[] x) {
+    float[] result = new float[weight.rows()];
+    for (int row = 0; row < result.length; row++) {
+      float[] lanes = new float[Lanes.LANES];
+      for (int i = 0; i < x.length; i++) {
+        lanes[i % lanes.length] =
+            Math.fma(element(weight, row * x.length + i), x[i], lanes[i % lanes.length]);
+      }
+      for (int width = lanes.length / 2; width > 0; width /= 2) {
+        for (int i = 0; i < width; i++) {
+          lanes[i] = lanes[2 * i] + lanes[2 * i + 1];
+        }
+      }
+      result[row] = lanes[0];
+    }
+    return result;
+  }
+
+  private static float element(Tensor tensor, int index) {
+    long address = tensor.data().address();
+    return switch (tensor.type()) {
+      case BF16 -> Float.intBitsToFloat(Raw.getShort(address, index) << 16);
+      case F16 -> Float.float16ToFloat(Raw.getShort(address, index));
+      case F32 -> Raw.get(address, index);
+    };
+  }
+
+  private Matrix random(int rows, int columns) {
+    Matrix matrix = scratch.zeroed(rows, columns);
+    for (int i = 0; i < rows * columns; i++) {
+      Raw.set(matrix.row(i / columns), i % columns, random.nextFloat(-2, 2));
+    }
+    return matrix;
+  }
+
+  private static float[] floats(Matrix matrix, int row) {
+    float[] floats = new float[matrix.columns()];
+    IntStream.range(0, floats.length).forEach(i -> floats[i] = Raw.get(matrix.row(row), i));
+    return floats;
+  }
+}
