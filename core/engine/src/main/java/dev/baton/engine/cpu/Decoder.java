@@ -7,7 +7,6 @@ import dev.baton.model.ModelConfig;
 import dev.baton.model.Tensor;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +21,7 @@ final class Decoder {
   private final Rotary rotary;
 
   /** The addresses of the norms' weights and the biases, as floats. */
-  private final Map<Tensor, Long> vectors = new IdentityHashMap<>();
+  private final IdentityHashMap<Tensor, Long> vectors = new IdentityHashMap<>();
 
   // One row for each row of a round.
   private final Matrix residual;
