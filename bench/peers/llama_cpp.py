@@ -54,7 +54,7 @@ class Setup:
 
 def interleaved(weight: torch.Tensor, heads: int) -> torch.Tensor:
     """llama.cpp rotates neighbouring rows of a head, where transformers pairs its two halves."""
-    return weight.unflatten(0, (heads, 2, -1)).transpose(1, 2).flatten(0, 2)
+    return torch.unflatten(weight, 0, (heads, 2, -1)).transpose(1, 2).flatten(0, 2)
 
 
 def convert(folder: Path, dtype: torch.dtype, target: Path) -> None:

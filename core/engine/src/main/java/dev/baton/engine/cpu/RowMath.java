@@ -13,7 +13,7 @@ import jdk.incubator.vector.FloatVector;
 /** Kernels over one row of floats. */
 final class RowMath {
   private static final float LOG2_E = 1.442695f;
-  private static final float LN2_HIGH = 0.693359375f;
+  private static final float LN2_HIGH = 355f / 512;
   private static final float LN2_LOW = -2.1219444e-4f;
 
   /** Adding it rounds a small float to an integer n, and leaves n + 127 in the lowest bits. */
