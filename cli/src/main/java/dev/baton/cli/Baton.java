@@ -42,12 +42,11 @@ public final class Baton {
         .setExpandAtFiles(false)
         .setDefaultValueProvider(new Variables(environment))
         .setParameterExceptionHandler((error, _) -> explain(error))
-        .setExecutionExceptionHandler(
-            (error, command, _) -> {
-              String message = error.getMessage();
-              command.getErr().println("baton: " + (message != null ? message : error));
-              return 1;
-            });
+        .setExecutionExceptionHandler((error, command, _) -> {
+          String message = error.getMessage();
+          command.getErr().println("baton: " + (message != null ? message : error));
+          return 1;
+        });
   }
 
   private static int explain(ParameterException error) {

@@ -51,12 +51,11 @@ final class HttpLenders implements Lenders {
     client =
         WebClient.builder()
             .clientConnector(new ReactorClientHttpConnector(http))
-            .codecs(
-                codecs -> {
-                  codecs.defaultCodecs().jacksonJsonEncoder(new JacksonJsonEncoder(Wire.JSON));
-                  codecs.defaultCodecs().jacksonJsonDecoder(new JacksonJsonDecoder(Wire.JSON));
-                  codecs.defaultCodecs().maxInMemorySize(Wire.MAX_MESSAGE_BYTES);
-                })
+            .codecs(codecs -> {
+              codecs.defaultCodecs().jacksonJsonEncoder(new JacksonJsonEncoder(Wire.JSON));
+              codecs.defaultCodecs().jacksonJsonDecoder(new JacksonJsonDecoder(Wire.JSON));
+              codecs.defaultCodecs().maxInMemorySize(Wire.MAX_MESSAGE_BYTES);
+            })
             .build();
   }
 

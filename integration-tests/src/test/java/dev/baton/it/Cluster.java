@@ -23,7 +23,8 @@ import tools.jackson.databind.JsonNode;
 /** A running {@code baton up}, seen as its user sees it. */
 final class Cluster implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofMinutes(2);
-  static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   private static final Pattern ANNOUNCEMENT = Pattern.compile("Baton serves .* at (http\\S+)\n");
 

@@ -22,13 +22,20 @@ record Completion(JsonNode body, HttpHeaders headers) {
   static Map<String, Object> request(int[] prompt, int maxTokens) {
     return new HashMap<>(
         Map.of(
-            "prompt", prompt,
-            "max_tokens", maxTokens,
-            "temperature", 1,
-            "seed", 11,
-            "logprobs", 3,
-            "ignore_eos", true,
-            "return_tokens_as_token_ids", true));
+            "prompt",
+            prompt,
+            "max_tokens",
+            maxTokens,
+            "temperature",
+            1,
+            "seed",
+            11,
+            "logprobs",
+            3,
+            "ignore_eos",
+            true,
+            "return_tokens_as_token_ids",
+            true));
   }
 
   /** Ids that every test model has. */

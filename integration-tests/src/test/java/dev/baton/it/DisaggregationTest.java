@@ -4,11 +4,9 @@ import static dev.baton.it.Completion.prompt;
 import static dev.baton.it.Completion.request;
 import static dev.baton.it.Installation.TINY_MODEL;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.DecodeOrder;
-import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.Sampling;
 import dev.baton.protocol.Wire;
@@ -83,7 +81,8 @@ class DisaggregationTest {
         Completion answer = split.complete(request(prompt, 4)).join();
 
         assertThat(answer.content()).isEqualTo(reference(request(prompt, 4)).content());
-        assertThat(answer.cachedTokens()).isEqualTo(Math.min(onPrefill, length - 1) / BLOCK * BLOCK);
+        assertThat(answer.cachedTokens())
+            .isEqualTo(Math.min(onPrefill, length - 1) / BLOCK * BLOCK);
         assertThat(split.total("decode", "promptTokensComputed")).isEqualTo(computed);
         assertThat(bytesMoved() == moved).isEqualTo(onDecode == length && length % BLOCK == 0);
         split.awaitClean();
@@ -189,7 +188,8 @@ class DisaggregationTest {
 
   private static void warmPrefillNode(int[] prompt) throws Exception {
     if (prompt.length > 0) {
-      assertThat(toNode("prefill", LeaseRoutes.LEND, lendOrder(prompt, 1)).body()).contains("LENGTH");
+      assertThat(toNode("prefill", LeaseRoutes.LEND, lendOrder(prompt, 1)).body())
+          .contains("LENGTH");
     }
   }
 
@@ -204,7 +204,8 @@ class DisaggregationTest {
   private static LendOrder lendOrder(int[] prompt, int maxTokens) throws Exception {
     HttpRequest get = HttpRequest.newBuilder(nodeUrl("prefill", LeaseRoutes.CARD)).build();
     LenderCard card =
-        Wire.JSON.readValue(Cluster.HTTP.send(get, BodyHandlers.ofString()).body(), LenderCard.class);
+        Wire.JSON.readValue(
+            Cluster.HTTP.send(get, BodyHandlers.ofString()).body(), LenderCard.class);
     return new LendOrder(card.id(), card.fingerprint(), generation(prompt, maxTokens));
   }
 

@@ -55,7 +55,8 @@ class ModuleBoundaryTest {
           .resideInAPackage("dev.baton." + module + "..")
           .should()
           .dependOnClassesThat()
-          .resideInAnyPackage(forbidden.stream().map(m -> "dev.baton." + m + "..").toArray(String[]::new))
+          .resideInAnyPackage(
+              forbidden.stream().map(m -> "dev.baton." + m + "..").toArray(String[]::new))
           .check(PRODUCT);
     }
   }
@@ -76,7 +77,8 @@ class ModuleBoundaryTest {
   @Test
   void everyPackageIsNullMarkedAndNamedForItsJob() {
     assertThat(PRODUCT.stream().map(JavaClass::getPackage).distinct())
-        .allSatisfy(pkg -> assertThat(pkg.isAnnotatedWith(NullMarked.class)).as(pkg.getName()).isTrue());
+        .allSatisfy(
+            pkg -> assertThat(pkg.isAnnotatedWith(NullMarked.class)).as(pkg.getName()).isTrue());
     classes().should().resideOutsideOfPackages("..util..", "..impl..", "..common..").check(PRODUCT);
   }
 

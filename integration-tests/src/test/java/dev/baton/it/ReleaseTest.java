@@ -75,7 +75,8 @@ class ReleaseTest {
   @Test
   @Order(1)
   void aChatIsAnsweredByTwoProcessesWithUcxBetweenThem() {
-    Map<String, String> question = Map.of("role", "user", "content", "What is the capital of France?");
+    Map<String, String> question =
+        Map.of("role", "user", "content", "What is the capital of France?");
     Completion answer =
         cluster.complete(Map.of("messages", List.of(question), "temperature", 0)).join();
 
@@ -143,7 +144,9 @@ class ReleaseTest {
   void aClientThatLeavesDuringDecodeFreesItsNode(boolean stream) throws IOException {
     long before = cluster.total("decode", "tokensGenerated");
     try (Socket _ = send(request(prompt(9, 10), 4000), stream)) {
-      await().atMost(Cluster.PATIENCE).until(() -> cluster.total("decode", "tokensGenerated") > before);
+      await()
+          .atMost(Cluster.PATIENCE)
+          .until(() -> cluster.total("decode", "tokensGenerated") > before);
     }
 
     cluster.awaitClean();

@@ -53,11 +53,10 @@ class SeveralNodesTest {
     }
     assertThat(cluster.links())
         .isNotEmpty()
-        .allSatisfy(
-            link -> {
-              assertThat(link.required("path").asString()).isEqualTo("staged");
-              assertThat(link.required("transport").asString()).isEqualTo("socket");
-            });
+        .allSatisfy(link -> {
+          assertThat(link.required("path").asString()).isEqualTo("staged");
+          assertThat(link.required("transport").asString()).isEqualTo("socket");
+        });
     cluster.awaitClean();
   }
 
@@ -75,7 +74,9 @@ class SeveralNodesTest {
     JsonNode victim = cluster.nodes(role).getFirst();
     String id = victim.required("id").asString();
     List<Map<String, Object>> requests =
-        IntStream.range(0, 8).mapToObj(i -> request(prompt(role.length() * 100L + i, 1500), 400)).toList();
+        IntStream.range(0, 8)
+            .mapToObj(i -> request(prompt(role.length() * 100L + i, 1500), 400))
+            .toList();
     List<CompletableFuture<Completion>> answers = requests.stream().map(cluster::complete).toList();
 
     await()

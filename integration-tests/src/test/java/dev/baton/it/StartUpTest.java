@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Starts that cannot succeed end soon and say why. */
 class StartUpTest {
@@ -19,13 +21,20 @@ class StartUpTest {
         scratch.resolve("config.json"),
         "{\"architectures\": [\"MambaForCausalLM\"], \"model_type\": \"mamba\"}");
 
-    assertThat(failure("up", "--port=0", "--model", scratch.toString())).contains("MambaForCausalLM");
+    assertThat(failure("up", "--port=0", "--model", scratch.toString()))
+        .contains("MambaForCausalLM");
   }
 
-  @Test
-  void aPortInUseIsNamed() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"up", "router"})
+  void aPortInUseIsNamed(String command) throws Exception {
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      assertThat(failure("up", "--port=" + taken.getLocalPort()))
+      String port = "--port=" + taken.getLocalPort();
+      String nodes =
+          command.equals("up")
+              ? "--decode=1"
+              : "--decode-url=http://127.0.0.1:" + taken.getLocalPort();
+      assertThat(failure(command, port, nodes, "--model", Installation.TINY_MODEL))
           .contains("port " + taken.getLocalPort() + " is in use");
     }
   }
@@ -34,7 +43,8 @@ class StartUpTest {
   void aNodeThatCannotStartStopsTheCluster() throws Exception {
     String model = "--model=" + Installation.TINY_MODEL;
 
-    assertThat(failure("up", "--port=0", model, "--prefill=0", "--kv-blocks=2", "--max-model-len=999"))
+    assertThat(
+            failure("up", "--port=0", model, "--prefill=0", "--kv-blocks=2", "--max-model-len=999"))
         .contains("needs 16 KV blocks and the pool has 2", "decode node");
   }
 
@@ -47,7 +57,10 @@ class StartUpTest {
   private String failure(String... arguments) throws Exception {
     Path log = scratch.resolve("output.log");
     Process baton =
-        Installation.baton(arguments).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        Installation.baton(arguments)
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
     try {
       assertThat(baton.waitFor(Cluster.PATIENCE)).isTrue();
     } finally {

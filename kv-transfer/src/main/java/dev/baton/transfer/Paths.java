@@ -52,7 +52,8 @@ final class Paths implements AutoCloseable {
         continue;
       }
       String reason = rejected.isEmpty() ? null : String.join(". ", rejected);
-      String news = "The link to %s is %s over %s".formatted(card, carrier.path(), route.transport());
+      String news =
+          "The link to %s is %s over %s".formatted(card, carrier.path(), route.transport());
       if (reason == null) {
         LOG.log(Level.INFO, news);
       } else {

@@ -69,7 +69,8 @@ final class RegisteredMemory implements Transfer {
       link = paths.open(card, Handshake.call(lifeline, card));
     } catch (IOException | RuntimeException e) {
       String cause = e.getMessage() == null ? "the connection was closed" : e.getMessage();
-      result.completeExceptionally(new TransferException("cannot link to " + card + ": " + cause, e));
+      result.completeExceptionally(
+          new TransferException("cannot link to " + card + ": " + cause, e));
       return;
     }
     link.reads().onClose(() -> Connections.hangUp(lifeline));

@@ -117,8 +117,10 @@ abstract class PathContract {
     List<CompletableFuture<Void>> reads =
         IntStream.range(0, 1024)
             .parallel()
-            .mapToObj(
-                i -> links.get(i % 2).read(List.of(new Range((long) i * bytes, (long) i * bytes, bytes))))
+            .mapToObj(i ->
+                links
+                    .get(i % 2)
+                    .read(List.of(new Range((long) i * bytes, (long) i * bytes, bytes))))
             .toList();
 
     assertThat(reads).allSatisfy(read -> assertThat(read).succeedsWithin(PATIENCE));
@@ -235,12 +237,11 @@ abstract class PathContract {
           .pollDelay(Duration.ZERO)
           .pollInterval(Duration.ofSeconds(1))
           .atMost(PATIENCE)
-          .until(
-              () -> {
-                Duration before = last[0];
-                last[0] = idle.cpuTime();
-                return last[0].minus(before).toMillis() < 20;
-              });
+          .until(() -> {
+            Duration before = last[0];
+            last[0] = idle.cpuTime();
+            return last[0].minus(before).toMillis() < 20;
+          });
     }
   }
 

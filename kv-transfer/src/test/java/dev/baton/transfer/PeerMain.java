@@ -32,7 +32,8 @@ final class PeerMain {
 
   /** The JDK has read the real architecture by now, and would crash on another. */
   private static Transfer open(TransferSettings settings, HostBuffer memory) {
-    System.setProperty("os.arch", System.getProperty("pretend.arch", System.getProperty("os.arch")));
+    System.setProperty(
+        "os.arch", System.getProperty("pretend.arch", System.getProperty("os.arch")));
     return Transfer.open(settings, memory);
   }
 

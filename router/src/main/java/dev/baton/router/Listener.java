@@ -38,18 +38,15 @@ class Listener implements WebServerFactoryCustomizer<NettyReactiveWebServerFacto
       throw new IllegalArgumentException("baton.host names no address: " + e.getMessage());
     }
     factory.setPort(settings.port());
-    factory.addServerCustomizers(
-        server ->
-            server
-                .requestTimeout(CLIENT_DEADLINE)
-                .idleTimeout(IDLE_DEADLINE)
-                .doOnChannelInit(
-                    (_, channel, _) ->
-                        channel
-                            .pipeline()
-                            .addFirst(
-                                new WriteTimeoutHandler(
-                                    CLIENT_DEADLINE.toSeconds(), TimeUnit.SECONDS))));
+    factory.addServerCustomizers(server ->
+        server
+            .requestTimeout(CLIENT_DEADLINE)
+            .idleTimeout(IDLE_DEADLINE)
+            .doOnChannelInit((_, channel, _) ->
+                channel
+                    .pipeline()
+                    .addFirst(
+                        new WriteTimeoutHandler(CLIENT_DEADLINE.toSeconds(), TimeUnit.SECONDS))));
   }
 
   @EventListener

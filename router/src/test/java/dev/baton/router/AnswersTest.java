@@ -73,10 +73,12 @@ class AnswersTest {
     rig.script(says(rig.spell(made)));
     String streamed = fields + ",'stream':true,'stream_options':{'include_usage':true}";
     for (Reply reply :
-        List.of(rig.chat(fields), rig.chat(streamed), rig.complete(fields), rig.complete(streamed))) {
+        List.of(
+            rig.chat(fields), rig.chat(streamed), rig.complete(fields), rig.complete(streamed))) {
       assertThat(reply.text()).isEqualTo(text);
       assertThat(reply.finishReason()).isEqualTo(finish);
-      assertThat(reply.parts().getLast().at("/usage/completion_tokens").intValue()).isEqualTo(tokens);
+      assertThat(reply.parts().getLast().at("/usage/completion_tokens").intValue())
+          .isEqualTo(tokens);
     }
   }
 

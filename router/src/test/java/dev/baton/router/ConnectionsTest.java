@@ -23,7 +23,8 @@ import reactor.core.publisher.Sinks;
 class ConnectionsTest {
   @RegisterExtension static final Rig rig = Rig.SHARED;
 
-  private static final String LEFT = "baton_requests_total{endpoint=\"completions\",status=\"499\"}";
+  private static final String LEFT =
+      "baton_requests_total{endpoint=\"completions\",status=\"499\"}";
 
   private final int[] answer = rig.spell("abcdef");
 
@@ -45,7 +46,8 @@ class ConnectionsTest {
   void aTokenReachesTheClientBeforeTheNextIsMade() throws IOException {
     rig.script(breaksAfter(1, answer, Flux.never()));
     try (Socket socket = rig.open(",'stream':true")) {
-      BufferedReader lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+      BufferedReader lines =
+          new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
       assertThat(lines.lines().filter(line -> line.startsWith("data: ")).findFirst().orElseThrow())
           .contains("\"text\":\"a\"");
     }
@@ -75,7 +77,8 @@ class ConnectionsTest {
       assertThat(rig.complete(",'stream':true").text()).isEqualTo("abcdef");
     }
     assertThat(rig.decodes).allSatisfy(node -> assertThat(node.orders).hasSize(10));
-    assertThat(rig.decodes).allSatisfy(node -> assertThat(node.orderConnections).hasSizeLessThan(5));
+    assertThat(rig.decodes)
+        .allSatisfy(node -> assertThat(node.orderConnections).hasSizeLessThan(5));
   }
 
   @Test

@@ -39,7 +39,8 @@ class FailoverTest {
 
   @ParameterizedTest
   @MethodSource("endings")
-  void anAnswerResumesOnTheOtherNodeEvenInsideACharacterOrAStopString(Flux<GenerationEvent> ending) {
+  void anAnswerResumesOnTheOtherNodeEvenInsideACharacterOrAStopString(
+      Flux<GenerationEvent> ending) {
     for (int sent : new int[] {0, 2, 6}) {
       rig.script(
           breaksAfter(sent, answer, ending),
@@ -50,7 +51,8 @@ class FailoverTest {
       assertThat(reply.text()).isEqualTo("aé-");
       assertThat(reply.finishReason()).isEqualTo("stop");
       assertThat(orders).extracting(DecodeOrder::decodeId).containsExactlyInAnyOrder("d1", "d2");
-      assertThat(orders.get(1).generation().sampling()).isEqualTo(orders.get(0).generation().sampling());
+      assertThat(orders.get(1).generation().sampling())
+          .isEqualTo(orders.get(0).generation().sampling());
     }
   }
 
@@ -103,7 +105,8 @@ class FailoverTest {
     assertThat(reply.text()).isEqualTo("a");
     assertThat(reply.finishReason()).isEmpty();
     assertThat(reply.isDone()).isFalse();
-    assertThat(reply.parts().getLast().at("/error/message").stringValue()).contains("scripted NODE");
+    assertThat(reply.parts().getLast().at("/error/message").stringValue())
+        .contains("scripted NODE");
     assertThat(rig.complete("").error(503, null)).contains("no decode node");
   }
 

@@ -74,7 +74,10 @@ final class FakeNode implements AutoCloseable {
     return HttpServer.create()
         .host("127.0.0.1")
         .port(on)
-        .route(routes -> routes.get(Wire.STATUS, (_, response) -> status(response)).post(Wire.GENERATE, this::generate))
+        .route(routes ->
+            routes
+                .get(Wire.STATUS, (_, response) -> status(response))
+                .post(Wire.GENERATE, this::generate))
         .bindNow();
   }
 

@@ -16,7 +16,8 @@ class OperatorRoutesTest {
 
   @Test
   void theClusterViewAndTheMetricsShowFreshNodesAndLinks() {
-    rig.decodes.getFirst().links = List.of(new LinkStatus("p1", "d1", "direct", "cma", 2.5, 4096, null));
+    rig.decodes.getFirst().links =
+        List.of(new LinkStatus("p1", "d1", "direct", "cma", 2.5, 4096, null));
     JsonNode cluster = rig.get("/admin/cluster").json();
 
     String node =
@@ -43,7 +44,8 @@ class OperatorRoutesTest {
   @Test
   void mismatchedNodesAreNotUsedAndTheFieldIsNamed() {
     String tokenizer = rig.folder.tokenizerDigest();
-    rig.decodes.get(0).fingerprint = new Fingerprint(Wire.VERSION, "weights", "x", "rope", "bf16", 64);
+    rig.decodes.get(0).fingerprint =
+        new Fingerprint(Wire.VERSION, "weights", "x", "rope", "bf16", 64);
     rig.decodes.get(1).fingerprint =
         new Fingerprint(Wire.VERSION, "weights", tokenizer, "rope", "bf16", 16);
     JsonNode cluster = rig.get("/admin/cluster").json();

@@ -76,9 +76,11 @@ class RequestsTest {
   void samplingSettingsReachTheNodeAndAMissingSeedIsDrawn() {
     assertThat(sent(rig.chat(",'temperature':0.5,'top_k':7,'top_p':0.25,'seed':9")).sampling())
         .isEqualTo(new Sampling(0.5f, 7, 0.25f, 9, 0));
-    assertThat(sent(rig.chat(",'top_k':-1,'seed':9")).sampling()).isEqualTo(new Sampling(1, 0, 1, 9, 0));
+    assertThat(sent(rig.chat(",'top_k':-1,'seed':9")).sampling())
+        .isEqualTo(new Sampling(1, 0, 1, 9, 0));
     assertThat(sent(rig.chat(",'top_p':0")).sampling()).isEqualTo(Sampling.GREEDY);
-    assertThat(sent(rig.chat("")).sampling().seed()).isNotEqualTo(sent(rig.chat("")).sampling().seed());
+    assertThat(sent(rig.chat("")).sampling().seed())
+        .isNotEqualTo(sent(rig.chat("")).sampling().seed());
   }
 
   @ParameterizedTest
@@ -181,9 +183,11 @@ class RequestsTest {
     Reply fits = rig.post(COMPLETIONS, prompt(31, stream));
     assertThat(fits.text()).isEqualTo("o");
     assertThat(fits.finishReason()).isEqualTo("length");
-    assertThat(rig.post(COMPLETIONS, prompt(32, stream)).error(400, "prompt")).contains("32 tokens");
+    assertThat(rig.post(COMPLETIONS, prompt(32, stream)).error(400, "prompt"))
+        .contains("32 tokens");
     assertThat(rig.post(COMPLETIONS, prompt(33, stream)).error(400, "prompt")).contains("has 33");
-    assertThat(rig.post(COMPLETIONS, "{'prompt':'" + "a ".repeat(1 << 20) + "'}").error(400, "prompt"))
+    assertThat(
+            rig.post(COMPLETIONS, "{'prompt':'" + "a ".repeat(1 << 20) + "'}").error(400, "prompt"))
         .contains("characters");
   }
 
@@ -201,7 +205,8 @@ class RequestsTest {
 
   @Test
   void anUnknownModelRouteOrMethodGetsOpenAisErrorShape() {
-    assertThat(rig.chat(",'model':'gpt-4','stream':true").error(404, "model")).contains("test/tiny");
+    assertThat(rig.chat(",'model':'gpt-4','stream':true").error(404, "model"))
+        .contains("test/tiny");
     assertThat(rig.post("/chat/completions", "{}").error(404, null)).contains(CHAT);
     assertThat(rig.get(CHAT).error(405, null)).contains("Use POST");
     assertThat(rig.get(CHAT).header("allow")).isEqualTo("POST");

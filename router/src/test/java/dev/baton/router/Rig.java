@@ -44,7 +44,8 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
           new FakeNode("d2", Role.DECODE, folder.tokenizerDigest()));
   final int eos = folder.eosTokens().iterator().next();
 
-  private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final HttpClient http =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final int port;
 
   private Rig() {
@@ -77,12 +78,11 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
 
   /** The n-th attempt follows the n-th script, on whichever node it lands. The last one repeats. */
   void script(FakeNode.Script... scripts) {
-    decodes.forEach(
-        node ->
-            node.script =
-                order ->
-                    scripts[Math.min(order.generation().attempt().number(), scripts.length - 1)]
-                        .apply(order));
+    decodes.forEach(node ->
+        node.script =
+            order ->
+                scripts[Math.min(order.generation().attempt().number(), scripts.length - 1)].apply(
+                    order));
   }
 
   /** Every order since the last call, by attempt. */
@@ -128,7 +128,8 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
 
   /** {@code fields} and the bodies below are JSON with single quotes. */
   Reply chat(String fields) {
-    return post("/v1/chat/completions", "{'messages':[{'role':'user','content':'Hi'}]" + fields + "}");
+    return post(
+        "/v1/chat/completions", "{'messages':[{'role':'user','content':'Hi'}]" + fields + "}");
   }
 
   Reply complete(String fields) {
@@ -152,7 +153,8 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
   }
 
   CompletableFuture<Reply> send(HttpRequest.Builder request) {
-    return http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).thenApply(Reply::new);
+    return http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+        .thenApply(Reply::new);
   }
 
   /** Sends a completion request on a socket that the test reads, neglects or closes. */

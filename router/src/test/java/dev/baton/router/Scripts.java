@@ -61,7 +61,8 @@ final class Scripts {
     }
     List<Logprobs.Alternative> top =
         IntStream.range(0, count)
-            .mapToObj(i -> new Logprobs.Alternative(id + i, i == 0 ? -0.5f : Float.NEGATIVE_INFINITY))
+            .mapToObj(
+                i -> new Logprobs.Alternative(id + i, i == 0 ? -0.5f : Float.NEGATIVE_INFINITY))
             .toList();
     return new Logprobs(-0.5f, top);
   }

@@ -3,11 +3,6 @@ package dev.baton.router;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,17 +26,10 @@ class StartUpTest {
     assertThat(failureWith(argument)).startsWith(message).hasLineCount(1);
   }
 
-  @Test
-  void aPortInUseIsNamed() throws IOException {
-    try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      assertThat(failureWith("--baton.port=" + taken.getLocalPort()))
-          .startsWith("port %d is in use".formatted(taken.getLocalPort()));
-    }
-  }
-
   private static String failureWith(String argument) {
-    String[] arguments =
-        {"--baton.model=" + Rig.MODEL, "--baton.decode-url=" + rig.decodes.getFirst().url(), argument};
+    String[] arguments = {
+      "--baton.model=" + Rig.MODEL, "--baton.decode-url=" + rig.decodes.getFirst().url(), argument
+    };
     return RouterApplication.explain(
         catchThrowable(() -> SpringApplication.run(RouterApplication.class, arguments).close()));
   }

@@ -46,11 +46,10 @@ public final class TransferBench {
         Pattern pattern = new Pattern(source);
         Stream stream = target.device().newStream()) {
       pattern.write();
-      return rate(
-          () -> {
-            stream.copy(source, 0, target, 0, BYTES);
-            stream.synchronize();
-          });
+      return rate(() -> {
+        stream.copy(source, 0, target, 0, BYTES);
+        stream.synchronize();
+      });
     }
   }
 

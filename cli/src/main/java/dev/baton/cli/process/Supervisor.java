@@ -114,7 +114,10 @@ public final class Supervisor {
       children.add(child);
     }
     try (BufferedReader output = child.inputReader(UTF_8)) {
-      output.lines().filter(line -> !line.startsWith(VECTOR_API_NOTICE)).forEach(System.err::println);
+      output
+          .lines()
+          .filter(line -> !line.startsWith(VECTOR_API_NOTICE))
+          .forEach(System.err::println);
     } catch (IOException | UncheckedIOException e) {
       child.destroyForcibly();
     }

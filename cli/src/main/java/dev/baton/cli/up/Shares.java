@@ -13,14 +13,13 @@ final class Shares {
   /** Nodes take the devices in turn, and the first ones get the cores that are left over. */
   static List<Share> divide(int nodes, int cores, int devices, double gpuMemory) {
     return IntStream.range(0, nodes)
-        .mapToObj(
-            node -> {
-              int device = node % devices;
-              return new Share(
-                  Math.max(1, part(cores, nodes, node)),
-                  device,
-                  gpuMemory / part(nodes, devices, device));
-            })
+        .mapToObj(node -> {
+          int device = node % devices;
+          return new Share(
+              Math.max(1, part(cores, nodes, node)),
+              device,
+              gpuMemory / part(nodes, devices, device));
+        })
         .toList();
   }
 

@@ -103,7 +103,9 @@ final class Scheduler {
   }
 
   long waitingTokens() {
-    return waiting.stream().mapToLong(sequence -> sequence.job().generation().tokens().length).sum();
+    return waiting.stream()
+        .mapToLong(sequence -> sequence.job().generation().tokens().length)
+        .sum();
   }
 
   int holding() {

@@ -142,7 +142,8 @@ class EngineTest {
   @Test
   void aPrefillAnnouncesEachBlockAfterItsLastWriteAndKeepsThem() {
     List<BlockRun> runs = new ArrayList<>();
-    Ticket ticket = engine.submit(new Job.Prefill(generation(prompt(1, 19), 5), _ -> {}, runs::add));
+    Ticket ticket =
+        engine.submit(new Job.Prefill(generation(prompt(1, 19), 5), _ -> {}, runs::add));
 
     engine.work();
     assertThat(runs).extracting(BlockRun::end).containsExactly(2);

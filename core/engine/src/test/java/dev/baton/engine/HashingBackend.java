@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
-/** A model whose next token is a hash of its whole context, as read back through the block table. */
+/**
+ * A model whose next token is a hash of its whole context, as read back through the block table.
+ */
 final class HashingBackend implements Backend {
   static final int BLOCK_SIZE = 4;
   static final int VOCABULARY = 1000;

@@ -26,7 +26,9 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 
-/** A prefill node and a decode node on one thread, with the clock and the copies in a test's hands. */
+/**
+ * A prefill node and a decode node on one thread, with the clock and the copies in a test's hands.
+ */
 final class Pair implements Lenders, AutoCloseable {
   static final Fingerprint FINGERPRINT = new Fingerprint(1, "w", "t", "r", "k", TestNode.BLOCK);
   static final HandoffLimits LIMITS = HandoffLimits.DEFAULT;

@@ -76,7 +76,9 @@ public final class Node implements AutoCloseable {
             config.vocabSize(),
             bounds.maxBatchTokens(),
             bounds.maxSequences(),
-            settings.maxModelLen() != null ? settings.maxModelLen() : longestThatFits(config, layout),
+            settings.maxModelLen() != null
+                ? settings.maxModelLen()
+                : longestThatFits(config, layout),
             MAX_JOBS,
             MAX_WAITING_TOKENS,
             MAX_WAIT);

@@ -27,10 +27,14 @@ public class NodeApplication {
           .initializers(context -> context.getBeanFactory().registerSingleton("role", role))
           .properties(
               Map.of(
-                  "server.address", "${baton.host:127.0.0.1}",
-                  "server.port", "${baton.port:" + defaultPort + "}",
-                  "server.shutdown", "immediate",
-                  "spring.http.codecs.max-in-memory-size", Wire.MAX_MESSAGE_BYTES))
+                  "server.address",
+                  "${baton.host:127.0.0.1}",
+                  "server.port",
+                  "${baton.port:" + defaultPort + "}",
+                  "server.shutdown",
+                  "immediate",
+                  "spring.http.codecs.max-in-memory-size",
+                  Wire.MAX_MESSAGE_BYTES))
           .run(args);
     } catch (RuntimeException e) {
       Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);

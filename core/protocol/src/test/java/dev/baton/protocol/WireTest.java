@@ -15,7 +15,8 @@ class WireTest {
     Logprobs logprobs = new Logprobs(-0.1f, List.of(new Logprobs.Alternative(3, -1.17e-7f)));
     List<LendEvent> events =
         List.of(
-            new LendEvent.Granted(new LeaseId("p", new AttemptId("c", 2), 7), Duration.ofSeconds(3)),
+            new LendEvent.Granted(
+                new LeaseId("p", new AttemptId("c", 2), 7), Duration.ofSeconds(3)),
             new LendEvent.Lent(new BlockRun(1, new int[] {5, 2})),
             new LendEvent.Relay(new GenerationEvent.Started(64)),
             new LendEvent.Relay(new GenerationEvent.Token(9, 3, logprobs, FinishReason.STOP)),

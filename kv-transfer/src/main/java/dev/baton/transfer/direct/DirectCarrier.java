@@ -95,7 +95,8 @@ public final class DirectCarrier implements Carrier {
         peerKind != memory.device().kind()
             ? "keep both pools on the same kind of device"
             : switch (peerKind) {
-              case CPU -> "let UCX_TLS allow cma and tcp, and run both as one user in one PID namespace";
+              case CPU ->
+                  "let UCX_TLS allow cma and tcp, and run both as one user in one PID namespace";
               case CUDA ->
                   "let UCX_TLS allow cuda_ipc, cuda_copy and tcp, and run both in one PID namespace"
                       + " with both GPUs visible to both";

@@ -44,9 +44,8 @@ final class Endpoint {
             new UcpEndpointParams()
                 .setUcpAddress(offHeap(order.peer().worker()))
                 .setPeerErrorHandlingMode()
-                .setErrorHandler(
-                    (_, _, message) ->
-                        order.reads().close(new TransferException("UCX lost the peer: " + message))));
+                .setErrorHandler((_, _, message) ->
+                    order.reads().close(new TransferException("UCX lost the peer: " + message))));
     try {
       key = endpoint.unpackRemoteKey(offHeap(order.peer().key()));
     } catch (UcxException e) {

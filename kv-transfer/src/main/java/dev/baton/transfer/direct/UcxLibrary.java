@@ -39,7 +39,8 @@ final class UcxLibrary {
               .formatted(os, arch));
     }
     String variable = System.getenv(FOLDER_VARIABLE);
-    Path folder = variable == null || variable.isBlank() ? null : Path.of(variable).toAbsolutePath();
+    Path folder =
+        variable == null || variable.isBlank() ? null : Path.of(variable).toAbsolutePath();
     UcxOptions.export(UcxOptions.of(kind, address, folder));
     if (ucp != null) {
       return;

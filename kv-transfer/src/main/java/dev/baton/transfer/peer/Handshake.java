@@ -36,7 +36,8 @@ public final class Handshake {
       throw new IOException("what listens there is not this version of Baton");
     }
     if (!in.readBoolean()) {
-      throw new IOException("it refused the card, which is from another process or an earlier boot");
+      throw new IOException(
+          "it refused the card, which is from another process or an earlier boot");
     }
     DeviceKind kind = DeviceKind.valueOf(in.readUTF());
     long bytes = in.readLong();

@@ -1,4 +1,6 @@
-/** What every path shares: reads are checked, merged, cut into pieces, counted and completed here. */
+/**
+ * What every path shares: reads are checked, merged, cut into pieces, counted and completed here.
+ */
 @NullMarked
 package dev.baton.transfer.read;
 

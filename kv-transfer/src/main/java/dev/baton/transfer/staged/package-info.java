@@ -1,4 +1,6 @@
-/** The staged path: bytes cross a plain socket, through one host buffer of fixed size on each side. */
+/**
+ * The staged path: bytes cross a plain socket, through one host buffer of fixed size on each side.
+ */
 @NullMarked
 package dev.baton.transfer.staged;
 

@@ -23,7 +23,8 @@ public final class AnswerJson {
   private final int promptTokens;
   private final long created = Instant.now().getEpochSecond();
 
-  public AnswerJson(ApiRequest request, Generation generation, String model, Vocabulary vocabulary) {
+  public AnswerJson(
+      ApiRequest request, Generation generation, String model, Vocabulary vocabulary) {
     this.chat = request.endpoint() == Endpoint.CHAT;
     this.output = request.output();
     this.logprobs = new LogprobsJson(vocabulary, output.tokensAsIds());
@@ -89,7 +90,8 @@ public final class AnswerJson {
       choice.set("logprobs", chat ? logprobs.chat(pieces) : logprobs.completion(pieces));
     }
     FinishReason finish = pieces.isEmpty() ? null : pieces.getLast().finish();
-    return choice.put("finish_reason", finish == null ? null : finish.name().toLowerCase(Locale.ROOT));
+    return choice.put(
+        "finish_reason", finish == null ? null : finish.name().toLowerCase(Locale.ROOT));
   }
 
   private ObjectNode usage(Piece last) {

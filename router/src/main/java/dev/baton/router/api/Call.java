@@ -44,17 +44,16 @@ final class Call implements AutoCloseable {
   Mono<Void> deliver(Flux<Piece> pieces, AnswerJson json, boolean stream) {
     return pieces
         .doOnNext(this::count)
-        .switchOnFirst(
-            (first, all) -> {
-              Piece piece = first.get();
-              if (piece == null) {
-                return all.then();
-              }
-              begin(piece.source());
-              return stream
-                  ? stream(all, json)
-                  : all.collectList().flatMap(list -> Replies.json(response, json.whole(list)));
-            })
+        .switchOnFirst((first, all) -> {
+          Piece piece = first.get();
+          if (piece == null) {
+            return all.then();
+          }
+          begin(piece.source());
+          return stream
+              ? stream(all, json)
+              : all.collectList().flatMap(list -> Replies.json(response, json.whole(list)));
+        })
         .then();
   }
 
@@ -92,11 +91,10 @@ final class Call implements AutoCloseable {
             .concatMap(piece -> Flux.fromIterable(json.chunks(piece)), 0)
             .map(JsonMapper.shared()::writeValueAsString)
             .concatWithValues("[DONE]")
-            .onErrorResume(
-                error ->
-                    Exceptions.isOverflow(error)
-                        ? Mono.empty()
-                        : Mono.just(JsonMapper.shared().writeValueAsString(explain(error).body())));
+            .onErrorResume(error ->
+                Exceptions.isOverflow(error)
+                    ? Mono.empty()
+                    : Mono.just(JsonMapper.shared().writeValueAsString(explain(error).body())));
     return Replies.events(response, lines);
   }
 

@@ -63,7 +63,8 @@ final class ErrorReplies implements WebExceptionHandler {
     String route = ApiException.excerpt(request.getMethod() + " " + request.getPath().value());
     String advice =
         switch (status) {
-          case NOT_FOUND -> " The OpenAI routes are /v1/chat/completions, /v1/completions and /v1/models.";
+          case NOT_FOUND ->
+              " The OpenAI routes are /v1/chat/completions, /v1/completions and /v1/models.";
           case METHOD_NOT_ALLOWED -> " Use " + error.getHeaders().getFirst(HttpHeaders.ALLOW) + ".";
           default -> "";
         };

@@ -49,7 +49,8 @@ final class Intake implements AutoCloseable {
             AtomicLong::new,
             share ->
                 body(request, share)
-                    .flatMap(body -> Mono.fromCallable(() -> work.apply(body)).subscribeOn(workers)),
+                    .flatMap(
+                        body -> Mono.fromCallable(() -> work.apply(body)).subscribeOn(workers)),
             share -> heldBytes.addAndGet(-share.get()))
         .onErrorMap(DataBufferLimitException.class, _ -> tooLarge())
         .onErrorMap(RejectedExecutionException.class, _ -> full());
@@ -59,14 +60,15 @@ final class Intake implements AutoCloseable {
     Flux<DataBuffer> parts =
         request
             .getBody()
-            .doOnNext(
-                part -> {
-                  share.addAndGet(part.readableByteCount());
-                  if (heldBytes.addAndGet(part.readableByteCount()) > MAX_HELD_BYTES) {
-                    throw full();
-                  }
-                });
-    return DataBufferUtils.join(parts, MAX_BODY_BYTES).map(Intake::drain).defaultIfEmpty(new byte[0]);
+            .doOnNext(part -> {
+              share.addAndGet(part.readableByteCount());
+              if (heldBytes.addAndGet(part.readableByteCount()) > MAX_HELD_BYTES) {
+                throw full();
+              }
+            });
+    return DataBufferUtils.join(parts, MAX_BODY_BYTES)
+        .map(Intake::drain)
+        .defaultIfEmpty(new byte[0]);
   }
 
   private static byte[] drain(DataBuffer buffer) {

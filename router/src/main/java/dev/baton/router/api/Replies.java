@@ -16,7 +16,8 @@ final class Replies {
   private Replies() {}
 
   static Mono<Void> json(ServerHttpResponse response, Object value) {
-    return bytes(response, MediaType.APPLICATION_JSON, JsonMapper.shared().writeValueAsBytes(value));
+    return bytes(
+        response, MediaType.APPLICATION_JSON, JsonMapper.shared().writeValueAsBytes(value));
   }
 
   static Mono<Void> bytes(ServerHttpResponse response, MediaType type, byte[] body) {

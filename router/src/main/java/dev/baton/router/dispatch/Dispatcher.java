@@ -62,10 +62,10 @@ public final class Dispatcher {
     if (!ledger.mayAttempt()) {
       return Flux.error(giveUp(ledger.lastFailure().orElseThrow()));
     }
-    String history = ledger.lastFailure().map(f -> " (last failure: " + f.message() + ")").orElse("");
+    String history =
+        ledger.lastFailure().map(f -> " (last failure: " + f.message() + ")").orElse("");
     return switch (placer.place(ledger.demand())) {
-      case Placement.Busy _ ->
-          Flux.error(ApiException.busy("no decode node has room" + history));
+      case Placement.Busy _ -> Flux.error(ApiException.busy("no decode node has room" + history));
       case Placement.Unavailable none ->
           Flux.error(ApiException.unavailable(none.reason() + history));
       case Assignment nodes ->
@@ -111,12 +111,11 @@ public final class Dispatcher {
     return client
         .generate(nodes.decode().url(), order)
         .timeout(Mono.delay(EVENT_DEADLINE), event -> Mono.delay(deadlineAfter(event)))
-        .doOnNext(
-            event -> {
-              if (event instanceof Token && !prefilled.getAndSet(true)) {
-                nodes.prefillDone();
-              }
-            })
+        .doOnNext(event -> {
+          if (event instanceof Token && !prefilled.getAndSet(true)) {
+            nodes.prefillDone();
+          }
+        })
         .onErrorResume(error -> Mono.just(cut(error)))
         .takeUntilOther(loss(nodes, prefilled).doOnNext(ending::set))
         .concatWith(Mono.fromSupplier(ending::get));
@@ -125,7 +124,9 @@ public final class Dispatcher {
   /** After the first token only the decode node knows whether it still needs its prefill node. */
   private Mono<Failed> loss(Assignment nodes, AtomicBoolean prefilled) {
     Mono<Failed> decode =
-        watch.loss(nodes.decode().peer()).map(_ -> new Failed(Failure.NODE, "the decode node is down"));
+        watch
+            .loss(nodes.decode().peer())
+            .map(_ -> new Failed(Failure.NODE, "the decode node is down"));
     Mono<Failed> prefill =
         Mono.justOrEmpty(nodes.prefill())
             .flatMap(node -> watch.loss(node.peer()))

@@ -44,11 +44,10 @@ final class NodeClient implements AutoCloseable {
     http =
         WebClient.builder()
             .clientConnector(new ReactorClientHttpConnector(client))
-            .codecs(
-                codecs -> {
-                  codecs.defaultCodecs().jacksonJsonDecoder(new JacksonJsonDecoder(Wire.JSON));
-                  codecs.defaultCodecs().maxInMemorySize(Wire.MAX_MESSAGE_BYTES);
-                })
+            .codecs(codecs -> {
+              codecs.defaultCodecs().jacksonJsonDecoder(new JacksonJsonDecoder(Wire.JSON));
+              codecs.defaultCodecs().maxInMemorySize(Wire.MAX_MESSAGE_BYTES);
+            })
             .build();
   }
 

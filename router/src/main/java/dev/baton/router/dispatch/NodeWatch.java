@@ -67,17 +67,16 @@ public final class NodeWatch implements InitializingBean, AutoCloseable {
   }
 
   private Mono<Void> poll(URI url) {
-    return Mono.defer(
-        () -> {
-          long asked = System.nanoTime();
-          return client
-              .status(url)
-              .timeout(Cluster.SILENCE_LIMIT)
-              .doOnNext(status -> apply(url, () -> cluster.heard(url, status, asked)))
-              .doOnError(error -> apply(url, () -> miss(url, error, asked)))
-              .onErrorComplete()
-              .then();
-        });
+    return Mono.defer(() -> {
+      long asked = System.nanoTime();
+      return client
+          .status(url)
+          .timeout(Cluster.SILENCE_LIMIT)
+          .doOnNext(status -> apply(url, () -> cluster.heard(url, status, asked)))
+          .doOnError(error -> apply(url, () -> miss(url, error, asked)))
+          .onErrorComplete()
+          .then();
+    });
   }
 
   private void miss(URI url, Throwable error, long asked) {

@@ -12,7 +12,9 @@ import io.micrometer.core.instrument.Tags;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The nodes' last statuses as gauges. They are rebuilt for each scrape, so none outlives a boot. */
+/**
+ * The nodes' last statuses as gauges. They are rebuilt for each scrape, so none outlives a boot.
+ */
 final class ClusterGauges {
   private final Cluster cluster;
   private final MeterRegistry registry;

@@ -35,7 +35,10 @@ public final class ServedModel implements AutoCloseable {
     this.tokenizer = Tokenizer.open(folder);
     this.eosTokens = folder.eosTokens().stream().mapToInt(Integer::intValue).sorted().toArray();
     this.longestTokenBytes =
-        IntStream.range(0, vocabulary.size()).map(id -> vocabulary.bytes(id).length).max().orElse(1);
+        IntStream.range(0, vocabulary.size())
+            .map(id -> vocabulary.bytes(id).length)
+            .max()
+            .orElse(1);
   }
 
   public String name() {

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
@@ -103,7 +102,9 @@ record Field(String path, JsonNode json) {
 
   int[] tokenIds(int vocabularySize) {
     expect(json.isArray(), "an array of token ids");
-    return IntStream.range(0, json.size()).map(i -> item(i).integer(0, vocabularySize - 1)).toArray();
+    return IntStream.range(0, json.size())
+        .map(i -> item(i).integer(0, vocabularySize - 1))
+        .toArray();
   }
 
   /** This object as plain Java values, without its null members. */

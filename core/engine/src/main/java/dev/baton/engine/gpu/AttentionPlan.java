@@ -26,7 +26,8 @@ record AttentionPlan(List<Tile> tiles, List<Split> splits, int splitRows) {
 
   static AttentionPlan of(List<Slice> batch, Shape shape, int processors) {
     List<Tile> whole = wholeTiles(batch, shape.group());
-    long steps = whole.stream().mapToLong(tile -> Math.ceilDiv(tile.keyTo(), shape.stepKeys())).sum();
+    long steps =
+        whole.stream().mapToLong(tile -> Math.ceilDiv(tile.keyTo(), shape.stepKeys())).sum();
     int share = (int) Math.ceilDiv(steps, shares(shape, processors)) * shape.stepKeys();
 
     List<Tile> tiles = new ArrayList<>();

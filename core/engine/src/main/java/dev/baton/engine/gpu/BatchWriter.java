@@ -50,9 +50,11 @@ final class BatchWriter {
   }
 
   static long maxBytes(Shape shape, BackendSettings settings, int processors) {
-    long tableBytes = (long) Integer.BYTES * Math.ceilDiv(settings.maxModelLength(), shape.blockSize());
+    long tableBytes =
+        (long) Integer.BYTES * Math.ceilDiv(settings.maxModelLength(), shape.blockSize());
     long tiles =
-        AttentionPlan.maxTiles(shape, processors, settings.maxBatchTokens(), settings.maxSequences());
+        AttentionPlan.maxTiles(
+            shape, processors, settings.maxBatchTokens(), settings.maxSequences());
     return settings.maxSequences() * (tableBytes + DRAW_BYTES + Integer.BYTES)
         + (long) settings.maxBatchTokens() * TOKEN_BYTES
         + tiles * (TILE_BYTES + SPLIT_BYTES);
@@ -76,7 +78,8 @@ final class BatchWriter {
     if (slices.size() > settings.maxSequences() || tokenCount > settings.maxBatchTokens()) {
       throw new IllegalArgumentException(
           "a batch of %d tokens in %d slices is beyond the limit of %d in %d"
-              .formatted(tokenCount, slices.size(), settings.maxBatchTokens(), settings.maxSequences()));
+              .formatted(
+                  tokenCount, slices.size(), settings.maxBatchTokens(), settings.maxSequences()));
     }
     AttentionPlan plan = AttentionPlan.of(slices, shape, processors);
 
@@ -127,7 +130,8 @@ final class BatchWriter {
     }
   }
 
-  private void putTiles(AttentionPlan plan, List<Slice> slices, int[] firstTokens, int[] firstBlocks) {
+  private void putTiles(
+      AttentionPlan plan, List<Slice> slices, int[] firstTokens, int[] firstBlocks) {
     for (Tile tile : plan.tiles()) {
       int slice = tile.slice();
       out.putInt(firstTokens[slice]).putInt(slices.get(slice).from()).putInt(firstBlocks[slice]);

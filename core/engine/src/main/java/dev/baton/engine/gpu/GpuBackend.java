@@ -64,7 +64,8 @@ public final class GpuBackend implements Backend {
       int blocks =
           new MemoryBudget(gpu.totalBytes(), gpu.freeBytes(), slab.bytes(), shape.blockBytes())
               .blocks(settings);
-      String type = shape.precision().name().toLowerCase(Locale.ROOT) + "/gpu/layer,kv,head,token,dim";
+      String type =
+          shape.precision().name().toLowerCase(Locale.ROOT) + "/gpu/layer,kv,head,token,dim";
       layout = new KvLayout(type, shape.blockSize(), shape.blockBytes(), blocks);
       own(slab.allocate(gpu));
       pool = own(gpu.allocate(blocks * shape.blockBytes()));

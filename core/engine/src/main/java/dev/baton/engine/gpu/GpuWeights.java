@@ -37,7 +37,8 @@ record GpuWeights(
       Projection gateUp,
       Projection down) {}
 
-  static GpuWeights place(ModelConfig config, Weights weights, Precision precision, Uploads uploads) {
+  static GpuWeights place(
+      ModelConfig config, Weights weights, Precision precision, Uploads uploads) {
     Placer placer = new Placer(precision, uploads);
     Projection head = placer.stack(new Linear(weights.head(), null));
     boolean tied = weights.head().equals(weights.embedding());
@@ -48,7 +49,8 @@ record GpuWeights(
         placer.vector(weights.finalNorm()),
         head,
         config.normEpsilon(),
-        placer.vector(new Tensor(DType.F32, 1, frequencies.length, MemorySegment.ofArray(frequencies))),
+        placer.vector(
+            new Tensor(DType.F32, 1, frequencies.length, MemorySegment.ofArray(frequencies))),
         config.rope().attentionFactor());
   }
 

@@ -43,11 +43,16 @@ final class Kernels {
   void embed(Batch batch) {
     Grid grid = new Grid(batch.tokens().length(), 1, THREADS);
     embed.launch(
-        stream, grid, batch.tokens().address(), weights.embedding().address(), scratch.residual().address());
+        stream,
+        grid,
+        batch.tokens().address(),
+        weights.embedding().address(),
+        scratch.residual().address());
   }
 
   void addToResidual(int rows, Span bias) {
-    addBias.launch(stream, new Grid(rows, 1, THREADS), scratch.residual().address(), bias.address());
+    addBias.launch(
+        stream, new Grid(rows, 1, THREADS), scratch.residual().address(), bias.address());
   }
 
   void normalize(int rows, Span norm) {

@@ -4,8 +4,8 @@ import dev.baton.device.DeviceException;
 import dev.baton.engine.backend.BackendSettings;
 
 /**
- * Decides how many blocks fit beside a model. It goes by a share of the card's total, not by what is
- * free, so processes that share a card get the same pools in whatever order they start.
+ * Decides how many blocks fit beside a model. It goes by a share of the card's total, not by what
+ * is free, so processes that share a card get the same pools in whatever order they start.
  *
  * @param modelBytes weights and scratch
  */

@@ -31,7 +31,8 @@ final class Uploads {
 
   /** Places tensors one after another, with no gap. */
   Span place(Precision precision, List<Tensor> tensors) {
-    Span span = slab.reserve(tensors.stream().mapToLong(Uploads::elements).sum() * precision.bytes());
+    Span span =
+        slab.reserve(tensors.stream().mapToLong(Uploads::elements).sum() * precision.bytes());
     long offset = span.offset();
     for (Tensor tensor : tensors) {
       uploads.add(new Upload(tensor, precision, span, offset));
@@ -57,7 +58,8 @@ final class Uploads {
   }
 
   /** Fills {@code target} with the tensor's elements from {@code first} on. */
-  private static void convert(Tensor tensor, long first, Precision precision, MemorySegment target) {
+  private static void convert(
+      Tensor tensor, long first, Precision precision, MemorySegment target) {
     if (precision == precisionOf(tensor.type())) {
       MemorySegment.copy(tensor.data(), first * precision.bytes(), target, 0, target.byteSize());
       return;

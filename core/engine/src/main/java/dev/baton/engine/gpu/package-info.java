@@ -1,4 +1,6 @@
-/** The forward pass on a GPU: the vendor's matrix products, and Baton's own kernels for the rest. */
+/**
+ * The forward pass on a GPU: the vendor's matrix products, and Baton's own kernels for the rest.
+ */
 @NullMarked
 package dev.baton.engine.gpu;
 

@@ -25,10 +25,9 @@ class AgentThreadTest {
         };
     try (AgentThread thread = new AgentThread("engine")) {
       thread.start(agent, fault::complete);
-      thread.execute(
-          () -> {
-            throw new IllegalStateException("illegal address");
-          });
+      thread.execute(() -> {
+        throw new IllegalStateException("illegal address");
+      });
 
       assertThat(fault.get(10, SECONDS)).hasMessage("illegal address");
       assertThat(stopped.getNow("")).contains("engine", "illegal address");

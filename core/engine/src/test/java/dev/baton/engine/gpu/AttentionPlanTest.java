@@ -37,12 +37,14 @@ class AttentionPlanTest {
       assertCovers(plan, batch, shape.group());
       assertSplitsListTheirParts(plan, AttentionPlan.maxParts(shape, processors));
       assertThat(plan.tiles())
-          .hasSizeLessThanOrEqualTo(AttentionPlan.maxTiles(shape, processors, tokens, batch.size()));
+          .hasSizeLessThanOrEqualTo(
+              AttentionPlan.maxTiles(shape, processors, tokens, batch.size()));
     }
   }
 
   private static void assertCovers(AttentionPlan plan, List<Slice> batch, int group) {
-    int[][] reached = batch.stream().map(slice -> new int[slice.length() * group]).toArray(int[][]::new);
+    int[][] reached =
+        batch.stream().map(slice -> new int[slice.length() * group]).toArray(int[][]::new);
     for (Tile tile : plan.tiles()) {
       for (int row = tile.rowFrom(); row < tile.rowTo(); row++) {
         assertThat(tile.keyFrom()).isEqualTo(reached[tile.slice()][row]);
@@ -51,7 +53,8 @@ class AttentionPlanTest {
     }
     for (int i = 0; i < batch.size(); i++) {
       for (int row = 0; row < reached[i].length; row++) {
-        assertThat(reached[i][row]).isBetween(batch.get(i).from() + row / group + 1, batch.get(i).to());
+        assertThat(reached[i][row])
+            .isBetween(batch.get(i).from() + row / group + 1, batch.get(i).to());
       }
     }
   }

@@ -32,7 +32,13 @@ class KernelSourceTest {
 
     assertThat(new String(cubin, ISO_8859_1).split("\0"))
         .contains(
-            "embed", "add_bias", "normalize", "rotate_and_store", "attend", "merge_parts", "swiglu",
+            "embed",
+            "add_bias",
+            "normalize",
+            "rotate_and_store",
+            "attend",
+            "merge_parts",
+            "swiglu",
             "sample");
   }
 

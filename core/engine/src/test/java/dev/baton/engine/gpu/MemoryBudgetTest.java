@@ -24,7 +24,8 @@ class MemoryBudgetTest {
     MemoryBudget budget = new MemoryBudget(24 * GIB, 24 * GIB, 15 * GIB, BLOCK);
 
     assertThatThrownBy(() -> budget.blocks(settings(null, 0.5)))
-        .hasMessageContainingAll("needs 16.0 GiB", "12.0 GiB of 24.0 GiB", "--gpu-memory-utilization");
+        .hasMessageContainingAll(
+            "needs 16.0 GiB", "12.0 GiB of 24.0 GiB", "--gpu-memory-utilization");
   }
 
   @Test

@@ -27,7 +27,8 @@ class UploadsTest {
             Precision.BF16,
             List.of(
                 new Tensor(DType.F32, 1, 2, MemorySegment.ofArray(ties)),
-                new Tensor(DType.F16, 1, 1, MemorySegment.ofArray(new short[] {Float.floatToFloat16(-2)})),
+                new Tensor(
+                    DType.F16, 1, 1, MemorySegment.ofArray(new short[] {Float.floatToFloat16(-2)})),
                 new Tensor(DType.BF16, 1, 1, MemorySegment.ofArray(new short[] {0x1234}))));
 
     try (HostBuffer memory = (HostBuffer) slab.allocate(device)) {

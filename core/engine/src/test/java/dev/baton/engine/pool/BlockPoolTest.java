@@ -99,7 +99,8 @@ class BlockPoolTest {
         live.remove(random.nextInt(live.size())).release();
       }
       BlockCounts counts = pool.counts();
-      assertThat(counts.free() + counts.cached() + counts.held() + counts.quarantined()).isEqualTo(6);
+      assertThat(counts.free() + counts.cached() + counts.held() + counts.quarantined())
+          .isEqualTo(6);
     }
     live.forEach(BlockTable::release);
     assertThat(pool.counts().free() + pool.counts().cached()).isEqualTo(6);
