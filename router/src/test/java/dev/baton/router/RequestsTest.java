@@ -203,6 +203,23 @@ class RequestsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'messages':[%s{}]}",
+        "{'messages':[{'role':'assistant','tool_calls':[{'function':{'name':'f','arguments':'[%s{}]'}}]}]}"
+      })
+  void aBodyOfTooManyValuesIsRefusedBeforeItFillsTheHeap(String body) {
+    Reply reply = rig.post(CHAT, body.formatted("{},".repeat(150_000)));
+    assertThat(reply.error(413, null)).contains("the limit is 300000");
+  }
+
+  @Test
+  void aPromptOf256KiTokenIdsIsJudgedByTheContextLimit() {
+    assertThat(rig.post(COMPLETIONS, prompt(256 << 10, false)).error(400, "prompt"))
+        .contains("has 262144");
+  }
+
   @Test
   void anUnknownModelRouteOrMethodGetsOpenAisErrorShape() {
     assertThat(rig.chat(",'model':'gpt-4','stream':true").error(404, "model"))

@@ -21,7 +21,7 @@ import reactor.core.scheduler.Schedulers;
 /** Reads request bodies and works on them away from the event loops, in bounded time and space. */
 @Component
 final class Intake implements AutoCloseable {
-  /** Holds a prompt of a million tokens, as text or as ids. */
+  /** Holds the text of a prompt of a million tokens. */
   static final int MAX_BODY_BYTES = 8 << 20;
 
   /** For all the bodies that are being read, are waiting or are being tokenized. */

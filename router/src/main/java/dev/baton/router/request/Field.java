@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.springframework.http.HttpStatus;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
@@ -18,7 +19,11 @@ record Field(String path, JsonNode json) {
   private static final JsonMapper JSON =
       JsonMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
 
+  /** A value of two bytes takes a hundred once parsed. This admits a prompt of 256 Ki token ids. */
+  private static final int MAX_VALUES = 300_000;
+
   static Field ofBody(byte[] body) {
+    requireFewValues(body);
     JsonNode json;
     try {
       json = JSON.readTree(body);
@@ -29,6 +34,20 @@ record Field(String path, JsonNode json) {
       throw ApiException.badRequest("invalid_json", null, "The body must be a JSON object.");
     }
     return new Field("", json);
+  }
+
+  /** Counts inside strings too, since a tool call's arguments are JSON in a string. */
+  private static void requireFewValues(byte[] body) {
+    int values = 0;
+    for (byte b : body) {
+      values += b == ',' || b == '[' || b == '{' ? 1 : 0;
+    }
+    if (values > MAX_VALUES) {
+      String message =
+          "The body has %d commas and opening brackets, and the limit is %d."
+              .formatted(values, MAX_VALUES);
+      throw new ApiException(HttpStatus.CONTENT_TOO_LARGE, "body_too_large", null, message);
+    }
   }
 
   private static String detail(JacksonException e) {
