@@ -26,14 +26,14 @@ class OperatorRoutesTest {
          "device": "cpu", "state": "ready", "problem": null, "running": 1, "waiting": 2,
          "blocks": {"total": 10, "free": 6, "cached": 3, "held": 1, "quarantined": 0},
          "promptTokensComputed": 30, "tokensGenerated": 40}
-        """;
+        """
+            .formatted(rig.prefill.url());
     String links =
         """
         [{"from": "p1", "to": "d1", "path": "direct", "transport": "cma",
           "gbPerSecond": 2.5, "bytes": 4096, "fallbackReason": null}]
         """;
-    assertThat(cluster.at("/nodes/0"))
-        .isEqualTo(JsonMapper.shared().readTree(node.formatted(rig.prefill.url())));
+    assertThat(cluster.at("/nodes/0")).isEqualTo(JsonMapper.shared().readTree(node));
     assertThat(cluster.get("links")).isEqualTo(JsonMapper.shared().readTree(links));
     assertThat(rig.metric("baton_link_bytes{")).isEqualTo(4096);
     assertThat(rig.metric("baton_link_bytes_per_second{")).isEqualTo(2.5e9);

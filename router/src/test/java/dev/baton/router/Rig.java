@@ -90,7 +90,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
     List<DecodeOrder> orders =
         decodes.stream()
             .flatMap(node -> node.orders.stream())
-            .sorted(Comparator.comparing(order -> order.generation().attempt().number()))
+            .sorted(Comparator.comparingInt(order -> order.generation().attempt().number()))
             .toList();
     decodes.forEach(node -> node.orders.clear());
     return orders;
