@@ -170,11 +170,14 @@ class ReleaseTest {
   private static Socket send(Map<String, Object> request, boolean stream) throws IOException {
     request.put("stream", stream);
     String body = Wire.JSON.writeValueAsString(request);
-    String head = "POST /v1/completions HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n";
+
     Socket socket = new Socket(cluster.url.getHost(), cluster.url.getPort());
     socket
         .getOutputStream()
-        .write((head.formatted(body.length()) + body).getBytes(StandardCharsets.UTF_8));
+        .write(
+            ("POST /v1/completions HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s"
+                    .formatted(body.length(), body))
+                .getBytes(StandardCharsets.UTF_8));
     return socket;
   }
 

@@ -49,6 +49,9 @@ public final class UpCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     checkCounts();
+    if (router.disaggregate == RouterOptions.Disaggregate.NEVER) {
+      prefill = 0; // they would only take cores and memory from the decode nodes
+    }
     URI url = loopback(port == 0 ? ports.any() : ports.exactly(port));
     DeviceKind kind = node.device.kind();
     Path folder = model.fetch().path().toAbsolutePath();

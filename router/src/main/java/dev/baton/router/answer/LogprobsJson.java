@@ -10,6 +10,7 @@ import java.util.Objects;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.util.RawValue;
 
 /** Log-probabilities in the shape of each endpoint. */
 record LogprobsJson(Vocabulary vocabulary, boolean tokensAsIds) {
@@ -23,8 +24,11 @@ record LogprobsJson(Vocabulary vocabulary, boolean tokensAsIds) {
     ArrayNode content = json.putArray("content");
     for (Piece piece : pieces) {
       Logprobs logprobs = of(piece);
-      ArrayNode top = addEntry(content, piece.id(), logprobs.chosen()).putArray("top_logprobs");
-      logprobs.top().forEach(other -> addEntry(top, other.id(), other.logprob()));
+      ObjectNode entry = entry(piece.id(), logprobs.chosen());
+      ArrayNode top = entry.putArray("top_logprobs");
+      logprobs.top().forEach(other -> top.add(entry(other.id(), other.logprob())));
+      // As a tree it is many times larger, and a long answer's would fill the heap.
+      content.addRawValue(new RawValue(entry.toString()));
     }
     return json.putNull("refusal");
   }
@@ -47,8 +51,9 @@ record LogprobsJson(Vocabulary vocabulary, boolean tokensAsIds) {
     return json;
   }
 
-  private ObjectNode addEntry(ArrayNode entries, int id, float logprob) {
-    ObjectNode entry = entries.addObject().put("token", name(id)).put("logprob", finite(logprob));
+  private ObjectNode entry(int id, float logprob) {
+    ObjectNode entry = JsonNodeFactory.instance.objectNode();
+    entry.put("token", name(id)).put("logprob", finite(logprob));
     ArrayNode bytes = entry.putArray("bytes");
     for (byte b : vocabulary.bytes(id)) {
       bytes.add(Byte.toUnsignedInt(b));
