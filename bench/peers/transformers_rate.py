@@ -65,9 +65,9 @@ def main() -> None:
     for batch, rate in theirs.items():
         name = f"decode, batch {batch}"
         print(f"{name:20} {ours[name]:9.1f} {rate:13.1f} {ours[name] / rate:6.2f}")
-    for name in ours:
+    for name, rate in ours.items():
         if name.startswith("prefill"):
-            print(f"{name:20} {ours[name]:9.1f}")
+            print(f"{name:20} {rate:9.1f}")
 
 
 if __name__ == "__main__":
