@@ -27,8 +27,7 @@ def ledger(entries: int) -> str:
     ships = ["Heron", "Petrel", "Skua", "Tern", "Gannet", "Fulmar", "Avocet"]
     goods = ["salt", "timber", "wool", "apples", "slate"]
     return "\n".join(
-        f"Day {day}: the {ships[day % 7]} brought {day * 37 % 90 + 5} tons of "
-        f"{goods[day % 5]}."
+        f"Day {day}: the {ships[day % 7]} brought {day * 37 % 90 + 5} tons of {goods[day % 5]}."
         for day in range(1, entries + 1)
     )
 
@@ -36,8 +35,7 @@ def ledger(entries: int) -> str:
 def chat(*turns: str, system: str | None = None) -> Conversation:
     opening = [] if system is None else [{"role": "system", "content": system}]
     return opening + [
-        {"role": "assistant" if i % 2 else "user", "content": turn}
-        for i, turn in enumerate(turns)
+        {"role": "assistant" if i % 2 else "user", "content": turn} for i, turn in enumerate(turns)
     ]
 
 
@@ -69,12 +67,8 @@ def for_default_model() -> list[Conversation]:
         chat("  spaces,\ttabs\r\nand   blank lines\n\n\n"),
         chat('Give the "name" in {"id": 7, "name": "Skua", "tons": 3.5}.'),
         chat(f"{STORY}\n\nWho made the soup, and from what?"),
-        chat(
-            "Sum up the story in one sentence.", system=f"You know this story: {STORY}"
-        ),
-        chat(
-            f"What does this do?\n```python\n{CODE}```", "It merges runs.", "How fast?"
-        ),
+        chat("Sum up the story in one sentence.", system=f"You know this story: {STORY}"),
+        chat(f"What does this do?\n```python\n{CODE}```", "It merges runs.", "How fast?"),
         chat(f"{ledger(30)}\n\nWhich ship came on day 12?"),
         chat(f"{STORY}\n\n{ledger(120)}\n\nWhat did the ferry carry?"),
     ]

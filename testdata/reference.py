@@ -57,9 +57,7 @@ def record(source: str, conversations: list[Conversation], target: Path) -> None
             "answer": answer,
             "top": top.indices.tolist(),
             "f32": rounded(top.values),
-            "bf16": rounded(
-                teacher_forced(bf16, prompt, answer).gather(1, top.indices)
-            ),
+            "bf16": rounded(teacher_forced(bf16, prompt, answer).gather(1, top.indices)),
         }
         lines.append(json.dumps(case, ensure_ascii=False, separators=(",", ":")))
     cases = ",\n".join(lines)

@@ -60,12 +60,8 @@ def llama2_tokenizer() -> Any:
     draft.train_from_iterator([text.replace("\n", " ") for text in CORPUS], trainer)
     trained = json.loads(draft.to_str())["model"]
     merges = [(left, right) for left, right in trained["merges"]]
-    tokenizer = Tokenizer(
-        BPE(trained["vocab"], merges, unk_token="<unk>", byte_fallback=True)
-    )
-    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace(
-        prepend_scheme="first", split=False
-    )
+    tokenizer = Tokenizer(BPE(trained["vocab"], merges, unk_token="<unk>", byte_fallback=True))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace(prepend_scheme="first", split=False)
     tokenizer.decoder = decoders.Sequence(
         [
             decoders.Replace("▁", " "),
@@ -86,9 +82,7 @@ def llama3_tokenizer() -> Any:
 
 def qwen_tokenizer(*plain: str) -> Any:
     """Smaller than the model's vocabulary, as Qwen's is."""
-    tokenizer = byte_level(
-        VOCABULARY - 8, ["<|endoftext|>", "<|im_start|>", "<|im_end|>"]
-    )
+    tokenizer = byte_level(VOCABULARY - 8, ["<|endoftext|>", "<|im_start|>", "<|im_end|>"])
     tokenizer.normalizer = normalizers.NFC()
     tokenizer.add_tokens(list(plain))
     return for_transformers(tokenizer, eos_token="<|im_end|>")

@@ -17,9 +17,7 @@ def rendered() -> dict[str, str]:
     outputs = {}
     for case in (RESOURCES / "constructs.txt").read_text("utf-8").split("=== ")[1:]:
         name, template = case.split("\n", 1)
-        texts, _ = render_jinja_template(
-            [messages], chat_template=template, **variables
-        )
+        texts, _ = render_jinja_template([messages], chat_template=template, **variables)
         outputs[name] = texts[0]
     return outputs
 
@@ -28,9 +26,7 @@ def encoded() -> list[dict[str, object]]:
     cases: list[dict[str, object]] = []
     for folder in sorted(MODELS.iterdir()):
         tokenizer = AutoTokenizer.from_pretrained(folder)
-        cases += [
-            {"model": folder.name, "text": t, "ids": tokenizer.encode(t)} for t in TEXTS
-        ]
+        cases += [{"model": folder.name, "text": t, "ids": tokenizer.encode(t)} for t in TEXTS]
     return cases
 
 
