@@ -9,6 +9,15 @@ public interface Buffer extends AutoCloseable {
 
   long bytes();
 
+  /**
+   * What another process on this host needs to {@link Device#map} this buffer.
+   *
+   * @throws DeviceException if it is not of a kind that can be shared
+   */
+  default byte[] export() {
+    throw new DeviceException("this memory cannot be shared with another process");
+  }
+
   @Override
   void close();
 }

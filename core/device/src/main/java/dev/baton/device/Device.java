@@ -1,5 +1,7 @@
 package dev.baton.device;
 
+import java.util.Optional;
+
 /**
  * The host or one GPU. Any thread may call it. Whatever it hands out remembers it, and makes it
  * current before each call, so callers never select a device.
@@ -12,6 +14,9 @@ public interface Device extends AutoCloseable {
 
   long totalBytes();
 
+  /** Its PCI address, such as {@code 0000:3b:00.0}. */
+  Optional<String> busId();
+
   /**
    * Allocates memory on this device, aligned to at least 256 bytes, with undefined content.
    *
@@ -22,7 +27,20 @@ public interface Device extends AutoCloseable {
   /** Allocates host memory that this device copies to and from at full speed. */
   HostBuffer allocateStaging(long bytes);
 
+  /** Lets this device copy to and from existing host memory at full speed. */
+  Pin pin(HostBuffer memory);
+
+  /**
+   * Maps what another process has {@linkplain Buffer#export exported} from a device of this kind.
+   * The mapping keeps that memory allocated until it is closed, even if its owner dies.
+   *
+   * @throws DeviceException if the memory is out of this process's reach
+   */
+  Buffer map(byte[] handle, long bytes);
+
   Stream newStream();
+
+  Gatherer newGatherer();
 
   /**
    * Makes this device current on the calling thread, for the sake of a foreign library such as UCX

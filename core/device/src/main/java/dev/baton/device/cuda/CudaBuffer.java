@@ -1,31 +1,56 @@
 package dev.baton.device.cuda;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import dev.baton.device.Buffer;
 import dev.baton.device.Device;
 import dev.baton.device.DeviceException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Memory from cuMemAlloc, the kind that CUDA IPC can export to another process. */
+/** Memory from cuMemAlloc, the kind that CUDA IPC can export: this process's, or another's. */
 final class CudaBuffer implements Buffer {
   private final CudaDevice device;
   private final long address;
   private final long bytes;
+  private final Library.Function release;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  CudaBuffer(CudaDevice device, long bytes) {
+  private CudaBuffer(CudaDevice device, long address, long bytes, Library.Function release) {
     this.device = device;
+    this.address = address;
     this.bytes = bytes;
-    this.address =
+    this.release = release;
+  }
+
+  static CudaBuffer allocate(CudaDevice device, long bytes) {
+    Driver driver = device.current();
+    long address =
         Library.longResult(result -> {
-          Library.Function allocate = device.current().allocate;
-          int status = allocate.status(result, bytes);
+          int status = driver.allocate.status(result, bytes);
           if (status == Driver.OUT_OF_MEMORY) {
             throw new DeviceException(
                 "%s cannot allocate %,d MiB; %,d MiB are free"
                     .formatted(device.name(), bytes >> 20, device.freeBytes() >> 20));
           }
-          allocate.check(status);
+          driver.allocate.check(status);
         });
+    return new CudaBuffer(device, address, bytes, driver.free);
+  }
+
+  static CudaBuffer map(CudaDevice device, byte[] exported, long bytes) {
+    if (exported.length != Driver.IPC_HANDLE.byteSize()) {
+      throw new DeviceException("the handle is not that of CUDA memory");
+    }
+    Driver driver = device.current();
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment handle = arena.allocateFrom(JAVA_BYTE, exported);
+      long address =
+          Library.longResult(
+              result -> driver.openIpc.call(result, handle, Driver.IPC_LAZY_PEER_ACCESS));
+      return new CudaBuffer(device, address, bytes, driver.closeIpc);
+    }
   }
 
   @Override
@@ -44,9 +69,19 @@ final class CudaBuffer implements Buffer {
   }
 
   @Override
+  public byte[] export() {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment handle = arena.allocate(Driver.IPC_HANDLE);
+      device.current().exportIpc.call(handle, address);
+      return handle.toArray(JAVA_BYTE);
+    }
+  }
+
+  @Override
   public void close() {
     if (!closed.getAndSet(true)) {
-      device.current().free.call(address);
+      device.makeCurrent();
+      release.call(address);
     }
   }
 }

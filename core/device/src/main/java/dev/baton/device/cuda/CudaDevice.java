@@ -5,14 +5,20 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.baton.device.Buffer;
 import dev.baton.device.DeviceException;
 import dev.baton.device.DeviceKind;
+import dev.baton.device.Gatherer;
 import dev.baton.device.Gpu;
 import dev.baton.device.HostBuffer;
 import dev.baton.device.Multiplier;
+import dev.baton.device.Pin;
 import dev.baton.device.Program;
 import dev.baton.device.Stream;
+import dev.baton.device.kernel.KernelGatherer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** One NVIDIA GPU, on its primary context: the one that UCX and cuBLASLt use too. */
 public final class CudaDevice implements Gpu {
@@ -26,6 +32,9 @@ public final class CudaDevice implements Gpu {
   private final int device;
   private final long context;
   private final AtomicBoolean closed = new AtomicBoolean();
+
+  /** Compiled at first use, and shared by all gatherers. */
+  private @Nullable Program gather;
 
   private CudaDevice(Driver driver, int index) {
     this.driver = driver;
@@ -63,11 +72,12 @@ public final class CudaDevice implements Gpu {
 
   @Override
   public String name() {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment name = arena.allocate(NAME_BYTES);
-      driver.deviceName.call(name, NAME_BYTES, device);
-      return name.getString(0);
-    }
+    return text(driver.deviceName);
+  }
+
+  @Override
+  public Optional<String> busId() {
+    return Optional.of(text(driver.busId).toLowerCase(Locale.ROOT));
   }
 
   @Override
@@ -90,7 +100,26 @@ public final class CudaDevice implements Gpu {
 
   @Override
   public Buffer allocate(long bytes) {
-    return new CudaBuffer(this, bytes);
+    return CudaBuffer.allocate(this, bytes);
+  }
+
+  @Override
+  public Buffer map(byte[] handle, long bytes) {
+    return CudaBuffer.map(this, handle, bytes);
+  }
+
+  @Override
+  public Pin pin(HostBuffer memory) {
+    current().registerHost.call(memory.address(), memory.bytes(), 0);
+    return () -> current().unregisterHost.call(memory.address());
+  }
+
+  @Override
+  public synchronized Gatherer newGatherer() {
+    if (gather == null) {
+      gather = compile(KernelGatherer.source());
+    }
+    return new KernelGatherer(this, gather.kernel("gather"));
   }
 
   @Override
@@ -128,7 +157,11 @@ public final class CudaDevice implements Gpu {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    if (gather != null) {
+      gather.close();
+      gather = null;
+    }
     if (!closed.getAndSet(true)) {
       driver.releaseContext.call(device);
     }
@@ -138,6 +171,14 @@ public final class CudaDevice implements Gpu {
   Driver current() {
     makeCurrent();
     return driver;
+  }
+
+  private String text(Library.Function query) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment text = arena.allocate(NAME_BYTES);
+      query.call(text, NAME_BYTES, device);
+      return text.getString(0);
+    }
   }
 
   private int attribute(int attribute) {

@@ -2,6 +2,7 @@ package dev.baton.device.cuda;
 
 import static dev.baton.device.cuda.Library.HANDLE;
 import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -19,6 +20,11 @@ final class Driver {
   static final int CAPABILITY_MAJOR = 75;
   static final int CAPABILITY_MINOR = 76;
   static final int STREAM_NON_BLOCKING = 1;
+  static final int IPC_LAZY_PEER_ACCESS = 1;
+
+  /** CUipcMemHandle, which is passed by value. */
+  static final MemoryLayout IPC_HANDLE =
+      MemoryLayout.structLayout(MemoryLayout.sequenceLayout(64, JAVA_BYTE));
 
   private final Library library =
       Library.find(List.of("libcuda.so.1"))
@@ -35,6 +41,7 @@ final class Driver {
 
   final Function device = bind("cuDeviceGet", ADDRESS, JAVA_INT);
   final Function deviceName = bind("cuDeviceGetName", ADDRESS, JAVA_INT, JAVA_INT);
+  final Function busId = bind("cuDeviceGetPCIBusId", ADDRESS, JAVA_INT, JAVA_INT);
   final Function attribute = bind("cuDeviceGetAttribute", ADDRESS, JAVA_INT, JAVA_INT);
   final Function retainContext = bind("cuDevicePrimaryCtxRetain", ADDRESS, JAVA_INT);
   final Function releaseContext = bind("cuDevicePrimaryCtxRelease_v2", JAVA_INT);
@@ -46,6 +53,11 @@ final class Driver {
   final Function free = bind("cuMemFree_v2", HANDLE);
   final Function allocateHost = bind("cuMemAllocHost_v2", ADDRESS, JAVA_LONG);
   final Function freeHost = bind("cuMemFreeHost", HANDLE);
+  final Function registerHost = bind("cuMemHostRegister_v2", HANDLE, JAVA_LONG, JAVA_INT);
+  final Function unregisterHost = bind("cuMemHostUnregister", HANDLE);
+  final Function exportIpc = bind("cuIpcGetMemHandle", ADDRESS, HANDLE);
+  final Function openIpc = bind("cuIpcOpenMemHandle_v2", ADDRESS, IPC_HANDLE, JAVA_INT);
+  final Function closeIpc = bind("cuIpcCloseMemHandle", HANDLE);
   final Function copy = bind("cuMemcpyAsync", HANDLE, HANDLE, JAVA_LONG, HANDLE);
 
   final Function createStream = bind("cuStreamCreate", ADDRESS, JAVA_INT);

@@ -17,16 +17,6 @@ record PinnedBuffer(CudaDevice device, MemorySegment segment, Arena arena) imple
   }
 
   @Override
-  public long address() {
-    return segment.address();
-  }
-
-  @Override
-  public long bytes() {
-    return segment.byteSize();
-  }
-
-  @Override
   public void close() {
     arena.close();
   }

@@ -3,9 +3,12 @@ package dev.baton.device.host;
 import com.sun.management.OperatingSystemMXBean;
 import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
+import dev.baton.device.Gatherer;
 import dev.baton.device.HostBuffer;
+import dev.baton.device.Pin;
 import dev.baton.device.Stream;
 import java.lang.management.ManagementFactory;
+import java.util.Optional;
 
 /** Main memory, outside the Java heap. */
 public final class HostDevice implements Device {
@@ -25,13 +28,33 @@ public final class HostDevice implements Device {
   }
 
   @Override
+  public Optional<String> busId() {
+    return Optional.empty();
+  }
+
+  @Override
   public HostBuffer allocate(long bytes) {
-    return HeapPages.allocate(this, bytes);
+    return Libc.hasMemoryFiles() ? SharedPages.allocate(this, bytes) : allocateStaging(bytes);
   }
 
   @Override
   public HostBuffer allocateStaging(long bytes) {
-    return allocate(bytes);
+    return HeapPages.allocate(this, bytes);
+  }
+
+  @Override
+  public Pin pin(HostBuffer memory) {
+    return () -> {};
+  }
+
+  @Override
+  public HostBuffer map(byte[] handle, long bytes) {
+    return SharedPages.map(this, handle, bytes);
+  }
+
+  @Override
+  public Gatherer newGatherer() {
+    return new HostGatherer();
   }
 
   @Override

@@ -36,7 +36,7 @@ final class KvPool implements AutoCloseable {
     blockSize = settings.blockSize();
     halfBytes = 2L * blockSize * headDim;
     int slack = headDim % (2 * Lanes.LANES) == 0 ? 0 : OVERREAD_BYTES;
-    buffer = host.allocateStaging(layout.blocks() * layout.blockBytes() + slack);
+    buffer = (HostBuffer) host.allocate(layout.blocks() * layout.blockBytes() + slack);
     address = buffer.address();
   }
 

@@ -1,0 +1,71 @@
+package dev.baton.device.host;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.baton.device.DeviceException;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+
+/** The C library's functions for memory. */
+final class Libc {
+  private static final Linker LINKER = Linker.nativeLinker();
+  private static final int MFD_CLOEXEC = 1;
+  private static final MethodHandle MEMCPY =
+      bind("memcpy", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_LONG));
+
+  private Libc() {}
+
+  /** Unlike Java's own copy, a long one does not hold up a garbage collection. */
+  static void copy(MemorySegment source, MemorySegment target) {
+    try {
+      MEMCPY.invokeExact(target.asSlice(0, source.byteSize()), source, source.byteSize());
+    } catch (RuntimeException e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new DeviceException("memcpy failed", e);
+    }
+  }
+
+  static MemorySegment alignedAlloc(long alignment, long bytes) {
+    return (MemorySegment)
+        call(
+            "aligned_alloc",
+            FunctionDescriptor.of(ADDRESS, JAVA_LONG, JAVA_LONG),
+            alignment,
+            bytes);
+  }
+
+  static void free(MemorySegment pages) {
+    call("free", FunctionDescriptor.ofVoid(ADDRESS), pages);
+  }
+
+  static boolean hasMemoryFiles() {
+    return LINKER.defaultLookup().find("memfd_create").isPresent();
+  }
+
+  /** A descriptor, or -1. */
+  static int createMemoryFile(MemorySegment name) {
+    return (Integer)
+        call("memfd_create", FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT), name, MFD_CLOEXEC);
+  }
+
+  static void close(int descriptor) {
+    call("close", FunctionDescriptor.ofVoid(JAVA_INT), descriptor);
+  }
+
+  private static Object call(String name, FunctionDescriptor signature, Object... arguments) {
+    try {
+      return bind(name, signature).invokeWithArguments(arguments);
+    } catch (Throwable e) {
+      throw new DeviceException(name + " failed", e);
+    }
+  }
+
+  private static MethodHandle bind(String name, FunctionDescriptor signature) {
+    return LINKER.downcallHandle(LINKER.defaultLookup().findOrThrow(name), signature);
+  }
+}
