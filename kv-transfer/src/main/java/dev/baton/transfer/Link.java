@@ -1,24 +1,30 @@
 package dev.baton.transfer;
 
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** A way to read one peer's memory. Any thread may call it, and no call blocks. */
-public interface Link {
+/**
+ * A way to read one peer's memory. Any thread may call it, and no call blocks. If its path breaks
+ * it takes the next, and reads go on.
+ */
+public interface Link extends AutoCloseable {
   /**
-   * Copies the ranges. A read cannot be cancelled and has no deadline of its own: the future
-   * completes, whether well or with a {@link TransferException}, only when nothing can write to the
-   * local ranges any more. To be rid of a read that hangs, close the link.
+   * Copies the ranges. A read cannot be cancelled: the future completes, whether well or with a
+   * {@link TransferException}, only when nothing can write to the local ranges any more. It fails
+   * if the peer dies or freezes meanwhile, or the link is closed.
    *
    * <p>Success does not show that the peer left its ranges alone meanwhile, or that it is alive.
    */
-  CompletableFuture<Void> read(List<Range> ranges);
+  CompletableFuture<Void> read(RangeList ranges);
 
   LinkReport report();
 
   /** False once the link has failed or been closed. It never recovers: connect again. */
   boolean isOpen();
 
+  /** Completes with the cause when the link stops being open. */
+  CompletableFuture<TransferException> ending();
+
   /** Fails every read that has not begun, and those that have as soon as they have stopped. */
+  @Override
   void close();
 }

@@ -1,18 +1,29 @@
 package dev.baton.transfer;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a link's bytes really travel.
  *
- * @param transport as UCX names it, such as {@code cma} or {@code cuda_ipc}, or else {@code socket}
- * @param gbPerSecond bytes over the time during which a read was in flight
- * @param bytes read successfully, probes aside
- * @param fallbackReason the cause and the cure, if a faster path was rejected
+ * @param transport {@code shm}, {@code socket}, or UCX's name, such as {@code cma} or {@code
+ *     cuda_ipc}
+ * @param gbPerSecond bytes over the time during which a read was in flight on this path; until the
+ *     first read, the probe's rate
+ * @param bytes read successfully on any path, probes aside
+ * @param rejections of the faster ways that two such hosts could have had
+ * @param checksumFailures reads that failed their checksum
  */
 public record LinkReport(
     TransferPath path,
     String transport,
     double gbPerSecond,
     long bytes,
-    @Nullable String fallbackReason) {}
+    List<Rejection> rejections,
+    long checksumFailures) {
+
+  /** The causes and the cures, if a faster way was rejected. */
+  public @Nullable String fallbackReason() {
+    return rejections.isEmpty() ? null : Rejection.explain(rejections);
+  }
+}

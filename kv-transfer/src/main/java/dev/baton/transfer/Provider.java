@@ -1,7 +1,16 @@
 package dev.baton.transfer;
 
-/** The library that moves a process's bytes. Any two processes can fall back to a socket. */
+import java.util.Locale;
+
+/** The library behind a process's one-sided reads. Any two processes can fall back to a socket. */
 public enum Provider {
   UCX,
-  SOCKET
+  NIXL,
+  /** No native library and no shared memory: every link is staged over a socket. */
+  SOCKET;
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
 }

@@ -6,5 +6,8 @@ public record Range(long remoteOffset, long localOffset, long bytes) {
     if (remoteOffset < 0 || localOffset < 0 || bytes <= 0) {
       throw new IllegalArgumentException("a range needs offsets from 0 and at least one byte");
     }
+    if (bytes > Long.MAX_VALUE - Math.max(remoteOffset, localOffset)) {
+      throw new IllegalArgumentException("a range must end within 63 bits");
+    }
   }
 }

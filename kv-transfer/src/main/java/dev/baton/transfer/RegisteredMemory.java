@@ -1,38 +1,96 @@
 package dev.baton.transfer;
 
 import dev.baton.device.Buffer;
+import dev.baton.transfer.direct.DirectCarrier;
+import dev.baton.transfer.direct.Driver;
+import dev.baton.transfer.host.Place;
+import dev.baton.transfer.link.Checksums;
+import dev.baton.transfer.link.LinkKeeper;
+import dev.baton.transfer.link.Negotiator;
+import dev.baton.transfer.link.Probe;
+import dev.baton.transfer.mapped.MappedCarrier;
 import dev.baton.transfer.peer.Card;
 import dev.baton.transfer.peer.Connections;
 import dev.baton.transfer.peer.Greeting;
-import dev.baton.transfer.peer.Handshake;
 import dev.baton.transfer.peer.Listener;
+import dev.baton.transfer.peer.Purpose;
+import dev.baton.transfer.read.Carrier;
+import dev.baton.transfer.read.Regions;
+import dev.baton.transfer.read.SignalPool;
+import dev.baton.transfer.staged.Rings;
+import dev.baton.transfer.staged.StagedCarrier;
 import dev.baton.transfer.staged.StagedSender;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
+import dev.baton.transfer.ucx.UcxDriver;
+import java.lang.System.Logger.Level;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/**
- * The transfer. Each link keeps the socket on which it met its peer as a lifeline, and ends when
- * that does: reads of a dead peer's GPU memory would otherwise go on succeeding.
- */
+/** The transfer: puts its parts together, and takes them apart in the opposite order. */
 final class RegisteredMemory implements Transfer {
-  private final Connections lifelines = new Connections("transfer-link", Connections.MAX_LINKS);
-  private final Paths paths;
+  private static final System.Logger LOG = System.getLogger(Transfer.class.getName());
+
+  private final Deque<Runnable> closers = new ArrayDeque<>();
+  private final Connections links = new Connections("transfer-link", Connections.MAX_LINKS);
+  private final Place place = Place.here();
+  private final TransferSettings settings;
+  private final Buffer memory;
+  private final SignalPool signals;
+  private final Negotiator negotiator;
   private final Listener listener;
 
   RegisteredMemory(TransferSettings settings, Buffer memory) {
-    if (settings.address().isAnyLocalAddress()) {
-      throw new TransferException(
-          "peers cannot find this process at %s; give one of the host's own addresses"
-              .formatted(settings.address().getHostAddress()));
+    this.settings = settings;
+    this.memory = memory;
+    signals = new SignalPool(SignalPool.sizeUnderCaps(settings.signals(), place.ucxOptions()));
+    if (!place.ucxOptions().isEmpty()) {
+      LOG.log(
+          Level.INFO,
+          "These variables win over Baton's own options for UCX: " + place.ucxOptions());
     }
-    paths = new Paths(settings, memory);
     try {
-      Greeting greeting = new Greeting(memory.device().kind(), memory.bytes(), paths.offer());
-      listener = new Listener(settings.address(), greeting, new StagedSender(memory));
-    } catch (TransferException e) {
-      paths.close();
+      Probe probe = new Probe(memory.device(), settings.blockBytes());
+      closers.push(probe::close);
+      Rings rings = new Rings(memory.device());
+      closers.push(rings::close);
+      Regions regions = new Regions(memory, probe.buffer(), rings.buffer());
+      DirectCarrier direct =
+          new DirectCarrier(settings.provider(), () -> driver(regions), regions, signals, place);
+      closers.push(direct::close);
+      MappedCarrier mapped = new MappedCarrier(settings.provider(), regions, signals, place);
+      List<Carrier> carriers = new ArrayList<>(List.of(mapped, direct));
+      carriers.addAll(StagedCarrier.fastestFirst(regions, rings, signals, mapped, direct));
+      negotiator =
+          new Negotiator(
+              carriers.stream().filter(carrier -> settings.allows(carrier.path())).toList(), probe);
+
+      Greeting greeting =
+          new Greeting(
+              memory.device().kind(),
+              place,
+              memory.bytes(),
+              probe.description(),
+              rings.slotBytes(),
+              mapped.memoryOffer(),
+              mapped.ringOffer(),
+              direct.offer());
+      listener =
+          new Listener(
+              settings.address(),
+              greeting,
+              Map.of(
+                  Purpose.RING,
+                      pipe -> new StagedSender(regions, rings, signals, pipe, false).run(),
+                  Purpose.RING_AND_BYTES,
+                      pipe -> new StagedSender(regions, rings, signals, pipe, true).run(),
+                  Purpose.CHECKSUMS, pipe -> Checksums.serve(memory, pipe)));
+      closers.push(listener::close);
+      closers.push(links::close);
+    } catch (RuntimeException e) {
+      close();
       throw e;
     }
   }
@@ -44,45 +102,33 @@ final class RegisteredMemory implements Transfer {
 
   @Override
   public CompletableFuture<Link> connect(String peerCard) {
-    CompletableFuture<Link> result = new CompletableFuture<>();
     try {
-      Card card = Card.parse(peerCard);
-      SocketChannel lifeline = Connections.newChannel();
-      lifelines.start(lifeline, () -> link(card, lifeline, result));
+      LinkKeeper keeper = new LinkKeeper(Card.parse(peerCard), settings, memory, negotiator);
+      links.start(keeper.lifeline(), keeper);
+      return keeper.opened();
     } catch (TransferException e) {
-      result.completeExceptionally(e);
+      return CompletableFuture.failedFuture(e);
     }
-    return result;
   }
 
   @Override
-  public void close() {
-    try (paths;
-        listener) {
-      lifelines.close();
+  public TransferStatus status() {
+    return new TransferStatus(settings.provider(), signals.use(), place.ucxOptions());
+  }
+
+  /** A part that will not stop throws, and so keeps alive the memory that it may still touch. */
+  @Override
+  public synchronized void close() {
+    while (!closers.isEmpty()) {
+      closers.pop().run();
     }
   }
 
-  private void link(Card card, SocketChannel lifeline, CompletableFuture<Link> result) {
-    RoutedLink link;
-    try {
-      link = paths.open(card, Handshake.call(lifeline, card));
-    } catch (IOException | RuntimeException e) {
-      String cause = e.getMessage() == null ? "the connection was closed" : e.getMessage();
-      result.completeExceptionally(
-          new TransferException("cannot link to " + card + ": " + cause, e));
-      return;
-    }
-    link.reads().onClose(() -> Connections.hangUp(lifeline));
-    if (!result.complete(link)) {
-      link.close();
-    }
-    try {
-      // The peer sends nothing more, so this returns when it is gone.
-      lifeline.read(ByteBuffer.allocate(1));
-      link.reads().close(new TransferException("the peer at " + card + " has gone"));
-    } catch (IOException e) {
-      link.reads().close(new TransferException("the link to " + card + " is closed", e));
-    }
+  private Driver driver(Regions regions) {
+    return switch (settings.provider()) {
+      case UCX -> new UcxDriver(regions, settings.address());
+      case NIXL -> throw new TransferException(Fault.NO_LIBRARY, "this build has no NIXL provider");
+      case SOCKET -> throw new TransferException(Fault.PROVIDER, MappedCarrier.SOCKET_ONLY);
+    };
   }
 }

@@ -11,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 public interface Transfer extends AutoCloseable {
   /**
    * Registers the memory and starts to listen. The caller closes the memory after the transfer. If
-   * UCX cannot be used, this logs why and succeeds, and links are staged.
+   * the provider's library cannot be used, this logs why and succeeds, and links take other paths.
    *
    * @throws TransferException if it cannot listen on the settings' address
    */
@@ -23,10 +23,12 @@ public interface Transfer extends AutoCloseable {
   String card();
 
   /**
-   * Opens a link on the fastest path that works. It fails with a {@link TransferException}, within
-   * a deadline, if none works that the settings allow.
+   * Opens a link on the fastest path whose probe brings the right bytes. It fails with a {@link
+   * TransferException}, within a deadline, if none works that the settings allow.
    */
   CompletableFuture<Link> connect(String peerCard);
+
+  TransferStatus status();
 
   /** Closes every link and waits until nothing can touch the memory through this transfer. */
   @Override

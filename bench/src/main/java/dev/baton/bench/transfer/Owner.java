@@ -6,7 +6,6 @@ import dev.baton.device.Buffer;
 import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
-import dev.baton.transfer.Provider;
 import dev.baton.transfer.Transfer;
 import dev.baton.transfer.TransferSettings;
 import java.io.IOException;
@@ -53,7 +52,7 @@ final class Owner implements AutoCloseable {
   }
 
   public static void main(String[] args) {
-    var settings = new TransferSettings(Provider.UCX, InetAddress.getLoopbackAddress(), null);
+    var settings = TransferSettings.on(InetAddress.getLoopbackAddress()).withPath(null);
     try (Device device = Devices.open(DeviceKind.valueOf(args[0]), 0);
         Buffer memory = device.allocate(TransferBench.BYTES);
         Transfer transfer = Transfer.open(settings, memory)) {

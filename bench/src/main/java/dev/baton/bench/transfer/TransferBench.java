@@ -7,7 +7,6 @@ import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
 import dev.baton.device.Stream;
 import dev.baton.transfer.Link;
-import dev.baton.transfer.Provider;
 import dev.baton.transfer.Range;
 import dev.baton.transfer.Transfer;
 import dev.baton.transfer.TransferPath;
@@ -54,7 +53,7 @@ public final class TransferBench {
   }
 
   private static Report.Row read(TransferPath path, Owner owner, Buffer memory, double copy) {
-    var settings = new TransferSettings(Provider.UCX, InetAddress.getLoopbackAddress(), path);
+    var settings = TransferSettings.on(InetAddress.getLoopbackAddress()).withPath(path);
     try (Transfer transfer = Transfer.open(settings, memory);
         Pattern pattern = new Pattern(memory)) {
       Link link;
@@ -65,7 +64,7 @@ public final class TransferBench {
       }
       pattern.erase();
       boolean gpu = memory.device().kind() != DeviceKind.CPU;
-      double rate = rate(() -> await(link.read(ALL), gpu));
+      double rate = rate(() -> await(link.read(dev.baton.transfer.RangeList.of(ALL)), gpu));
       pattern.verify(ALL);
       String note =
           String.format(

@@ -80,7 +80,7 @@ public record NodeSettings(
   }
 
   TransferSettings transfer() {
-    return new TransferSettings(provider, host, path);
+    return TransferSettings.on(host).withProvider(provider).withPath(path);
   }
 
   public HandoffLimits handoff() {

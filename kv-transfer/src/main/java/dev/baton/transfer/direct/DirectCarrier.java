@@ -1,56 +1,68 @@
 package dev.baton.transfer.direct;
 
-import dev.baton.device.Buffer;
 import dev.baton.device.DeviceKind;
+import dev.baton.transfer.Fault;
+import dev.baton.transfer.Provider;
+import dev.baton.transfer.Range;
+import dev.baton.transfer.RangeList;
 import dev.baton.transfer.TransferException;
 import dev.baton.transfer.TransferPath;
-import dev.baton.transfer.peer.Card;
-import dev.baton.transfer.peer.Carrier;
+import dev.baton.transfer.host.Diagnosis;
+import dev.baton.transfer.host.Place;
 import dev.baton.transfer.peer.Connections;
 import dev.baton.transfer.peer.Greeting;
 import dev.baton.transfer.peer.Offer;
+import dev.baton.transfer.peer.Session;
+import dev.baton.transfer.read.Carrier;
 import dev.baton.transfer.read.ReadQueue;
-import java.net.InetAddress;
+import dev.baton.transfer.read.Region;
+import dev.baton.transfer.read.Regions;
+import dev.baton.transfer.read.Route;
+import dev.baton.transfer.read.SignalPool;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 
-/** Opens direct routes, each only after UCX has said that a probe was a zero-copy read. */
-public final class DirectCarrier implements Carrier {
+/** Opens direct routes, each only after UCX has said that its first read was zero-copy. */
+public final class DirectCarrier implements Carrier, AutoCloseable {
   /** Registering a large pool with an RDMA card pins every page of it. */
   private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
-
-  private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(10);
 
   // A piece is what a new read may wait behind, and these take a fraction of a millisecond each.
   private static final long HOST_PIECE_BYTES = 2L << 20;
   private static final long GPU_PIECE_BYTES = 256L << 20;
 
-  private final Buffer memory;
+  private static final System.Logger LOG = System.getLogger(DirectCarrier.class.getName());
+
+  private final Provider provider;
+  private final Regions regions;
+  private final Place place;
   private final Thread thread;
-  private final Worker worker;
+  private final CompletableFuture<Worker> started = new CompletableFuture<>();
+  private final Offer offer;
 
   /**
-   * Loads UCX and registers the memory.
-   *
-   * @throws TransferException with the cause and the cure, if UCX cannot be used
+   * If the driver cannot be opened, this logs why, and the carrier refuses every route with that.
    */
-  public DirectCarrier(Buffer memory, InetAddress address) {
-    this.memory = memory;
-    UcxLibrary.load(memory.device().kind(), address);
-    CompletableFuture<Worker> started = new CompletableFuture<>();
-    thread = Thread.ofPlatform().name("transfer-ucx").daemon().start(() -> work(memory, started));
-    worker =
-        await(
-            started,
-            START_TIMEOUT,
-            "UCX did not start (%s); check the UCX_ variables, and the modules in its ucx/ folder");
+  public DirectCarrier(
+      Provider provider,
+      Supplier<Driver> driver,
+      Regions regions,
+      SignalPool signals,
+      Place place) {
+    this.provider = provider;
+    this.regions = regions;
+    this.place = place;
+    thread =
+        Thread.ofPlatform().name("transfer-direct").daemon().start(() -> work(driver, signals));
+    offer = awaitStart();
   }
 
   public Offer offer() {
-    return worker.offer();
+    return offer;
   }
 
   @Override
@@ -59,55 +71,82 @@ public final class DirectCarrier implements Carrier {
   }
 
   @Override
-  public Route open(Card card, Greeting greeting) {
-    Offer.Ucx peer =
-        switch (greeting.offer()) {
-          case Offer.Ucx ucx -> ucx;
-          case Offer.None none -> throw new TransferException("at the peer, " + none.reason());
-        };
-    long pieceBytes = memory.device().kind() == DeviceKind.CPU ? HOST_PIECE_BYTES : GPU_PIECE_BYTES;
-    ReadQueue reads = new ReadQueue(greeting.bytes(), memory.bytes(), pieceBytes, worker::wake);
-    CompletableFuture<Protocol> probed = new CompletableFuture<>();
-    worker.submit(new Endpoint.Order(peer, greeting.bytes(), reads, probed));
-    try {
-      String cure = cure(greeting.kind());
-      Protocol protocol = await(probed, PROBE_TIMEOUT, "UCX could not read a probe (%s); " + cure);
-      if (!protocol.isDirect()) {
-        throw new TransferException(
-            "UCX has no zero-copy read from this peer and would use '%s'; %s"
-                .formatted(protocol.description(), cure));
-      }
-      return new Route(String.join("+", protocol.transports()), reads);
-    } catch (TransferException e) {
-      reads.close(e);
-      throw e;
+  public Route open(Session peer) {
+    Greeting greeting = peer.greeting();
+    DeviceKind kind = regions.device().kind();
+    if (greeting.kind() != kind) {
+      throw Diagnosis.otherDeviceKind(kind, greeting.kind());
     }
+    // The second half of the probe region is for landing in, and holds nothing of worth.
+    long landing = regions.probe().bytes() / 2;
+    return open(
+        greeting, Region.PROBE, new Range(0, landing, Math.min(landing, greeting.probe().bytes())));
+  }
+
+  /** Opens a route for one region, by reading a range of it whose content does not matter. */
+  public Route open(Greeting greeting, Region region, Range trial) {
+    Offer.Keys keys = keysOf(greeting);
+    Worker worker = started.join();
+    DeviceKind kind = regions.get(region).device().kind();
+    ReadQueue reads =
+        new ReadQueue(kind == DeviceKind.CPU ? HOST_PIECE_BYTES : GPU_PIECE_BYTES, 1, worker::wake);
+    CompletableFuture<Protocol> used = new CompletableFuture<>();
+    worker.submit(new Lane.Order(keys.keys(), reads, used));
+
+    String symptom;
+    try {
+      reads.readNow(region, RangeList.of(trial));
+      Protocol protocol = used.join();
+      if (protocol.isDirect()) {
+        return new Route(String.join("+", protocol.transports()), reads);
+      }
+      symptom = "it would use " + protocol.description();
+    } catch (TransferException e) {
+      symptom = e.getMessage();
+    }
+    TransferException cause = new Diagnosis(place, greeting.place()).ofNoZeroCopy(kind, symptom);
+    reads.close(cause);
+    throw cause;
   }
 
   @Override
   public void close() {
-    worker.stop();
+    var _ = started.thenAccept(Worker::stop);
     Connections.awaitEnd(thread);
   }
 
-  private String cure(DeviceKind peerKind) {
-    String oneHost =
-        peerKind != memory.device().kind()
-            ? "keep both pools on the same kind of device"
-            : switch (peerKind) {
-              case CPU ->
-                  "let UCX_TLS allow cma and tcp, and run both as one user in one PID namespace";
-              case CUDA ->
-                  "let UCX_TLS allow cuda_ipc, cuda_copy and tcp, and run both in one PID namespace"
-                      + " with both GPUs visible to both";
-            };
-    return "on one host, " + oneHost + "; between hosts, give both an RDMA device";
+  private Offer.Keys keysOf(Greeting greeting) {
+    if (offer instanceof Offer.None(Fault fault, String reason)) {
+      throw new TransferException(fault, reason);
+    }
+    Offer.Keys keys = greeting.direct().accept();
+    if (!keys.issuer().equals(provider.toString())) {
+      throw new TransferException(
+          Fault.PROVIDER,
+          "the peer's provider is %s and this one's %s; give both the same"
+              .formatted(keys.issuer(), provider));
+    }
+    return keys;
   }
 
-  private static void work(Buffer memory, CompletableFuture<Worker> started) {
+  private Offer awaitStart() {
+    try {
+      return new Offer.Keys(
+          provider.toString(),
+          started.orTimeout(START_TIMEOUT.toSeconds(), TimeUnit.SECONDS).join().keys());
+    } catch (CompletionException e) {
+      TransferException cause = TransferException.of(e);
+      if (provider != Provider.SOCKET) {
+        LOG.log(Level.WARNING, "No link of this process can be direct: " + cause.getMessage());
+      }
+      return new Offer.None(cause.fault(), cause.getMessage());
+    }
+  }
+
+  private void work(Supplier<Driver> driver, SignalPool signals) {
     Worker worker;
     try {
-      worker = new Worker(memory);
+      worker = new Worker(driver.get(), signals);
     } catch (RuntimeException | LinkageError e) {
       started.completeExceptionally(e);
       return;
@@ -116,19 +155,5 @@ public final class DirectCarrier implements Carrier {
       worker.stop();
     }
     worker.run();
-  }
-
-  /** The complaint has a {@code %s} for the cause. */
-  private static <T> T await(CompletableFuture<T> result, Duration timeout, String complaint) {
-    try {
-      return result.orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS).join();
-    } catch (CompletionException e) {
-      Throwable cause = e.getCause() == null ? e : e.getCause();
-      String detail =
-          cause instanceof TimeoutException
-              ? "no answer in " + timeout.toSeconds() + " s"
-              : String.valueOf(cause.getMessage());
-      throw new TransferException(complaint.replace("%s", detail), cause);
-    }
   }
 }

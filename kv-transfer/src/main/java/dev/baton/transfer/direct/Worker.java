@@ -1,50 +1,54 @@
 package dev.baton.transfer.direct;
 
-import dev.baton.device.Buffer;
+import dev.baton.transfer.Fault;
 import dev.baton.transfer.TransferException;
 import dev.baton.transfer.peer.Connections;
-import dev.baton.transfer.peer.Offer;
+import dev.baton.transfer.read.SignalPool;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
-import org.openucx.jucx.UcxException;
 
 /**
- * The loop of the thread that owns UCX. Other threads reach it through a queue of orders for
- * endpoints and through each endpoint's queue of reads.
+ * The loop of the thread that owns a driver. Other threads reach it through a queue of orders for
+ * lanes and through each lane's queue of reads.
  */
 final class Worker {
-  /** How long copies in flight get to finish at the close, before their endpoints are cut. */
+  /** How long copies in flight get to finish at the close, before the driver is destroyed. */
   private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(10);
 
   private static final System.Logger LOG = System.getLogger(Worker.class.getName());
 
-  private final Queue<Endpoint.Order> orders = new ArrayBlockingQueue<>(Connections.MAX_LINKS);
+  private final Queue<Lane.Order> orders = new ArrayBlockingQueue<>(Connections.MAX_LINKS);
   private final List<Endpoint> endpoints = new ArrayList<>();
-  private final Ucx ucx;
+  private final Driver driver;
+  private final List<byte[]> keys;
+  private final SignalPool signals;
   private final Idler idler;
   private volatile boolean stopping;
   private volatile boolean hasOrders;
 
-  /** Must be called on the thread that will {@link #run} it. */
-  Worker(Buffer memory) {
-    ucx = new Ucx(memory);
-    idler = new Idler(ucx.worker);
+  /** Must be called on the thread that opened the driver and will {@link #run} it. */
+  Worker(Driver driver, SignalPool signals) {
+    this.driver = driver;
+    this.signals = signals;
+    keys = driver.keys();
+    idler = new Idler(driver);
   }
 
-  Offer.Ucx offer() {
-    return ucx.offer;
+  List<byte[]> keys() {
+    return keys;
   }
 
-  synchronized void submit(Endpoint.Order order) {
+  synchronized void submit(Lane.Order order) {
     if (stopping) {
-      throw new TransferException("the UCX worker has stopped");
+      throw new TransferException(
+          Fault.PATH_FAILED, "the provider's worker has stopped; restart the process");
     }
     if (!orders.offer(order)) {
-      throw new TransferException("too many links are being opened at once");
+      throw new TransferException(Fault.REFUSED, "too many links are being opened at once");
     }
     hasOrders = true;
     wake();
@@ -64,58 +68,69 @@ final class Worker {
       while (!stopping) {
         cycle();
       }
-      failAll(new TransferException("the transfer is closed"));
+      failAll(new TransferException(Fault.CLOSED, "the transfer is closed"));
       long deadline = System.nanoTime() + DRAIN_TIMEOUT.toNanos();
       while (!endpoints.isEmpty() && deadline - System.nanoTime() > 0) {
         cycle();
       }
-    } catch (Exception e) {
-      LOG.log(Level.ERROR, "The UCX worker failed; new links will be staged", e);
+    } catch (RuntimeException e) {
+      LOG.log(Level.ERROR, "The provider's worker failed; no link can be direct any more", e);
       stop();
-      failAll(new TransferException("the UCX worker failed: " + e, e));
+      failAll(TransferException.of(e));
     } finally {
       idler.retire();
       endpoints.forEach(Endpoint::close);
-      ucx.close();
+      driver.close();
       endpoints.forEach(Endpoint::abandonCopies);
     }
   }
 
-  private void cycle() throws Exception {
+  private void cycle() {
     if (hasOrders) {
       hasOrders = false;
-      openEndpoints();
+      openLanes();
     }
-    boolean worked = ucx.worker.progress() > 0;
+    boolean worked = driver.progress();
     boolean copying = false;
     for (int i = endpoints.size() - 1; i >= 0; i--) {
       Endpoint endpoint = endpoints.get(i);
       worked |= endpoint.advance();
       copying |= endpoint.isCopying();
-      if (endpoint.canClose()) {
-        endpoints.remove(i).close();
+      if (endpoint.isOver()) {
+        endpoints.remove(i);
         worked = true;
       }
     }
     idler.idle(worked, copying);
   }
 
-  private void openEndpoints() {
-    for (Endpoint.Order order = orders.poll(); order != null; order = orders.poll()) {
+  private void openLanes() {
+    for (Lane.Order order = orders.poll(); order != null; order = orders.poll()) {
       try {
-        if (endpoints.size() >= Connections.MAX_LINKS) {
-          throw new TransferException("there are already " + endpoints.size() + " endpoints");
-        }
-        endpoints.add(new Endpoint(ucx, order));
-      } catch (UcxException | TransferException e) {
-        order.probed().completeExceptionally(e);
+        endpointTo(order.peerKeys()).add(order, this::wake);
+      } catch (RuntimeException e) {
+        order.reads().close(TransferException.of(e));
       }
     }
   }
 
+  private Endpoint endpointTo(List<byte[]> peerKeys) {
+    for (Endpoint endpoint : endpoints) {
+      if (endpoint.reaches(peerKeys)) {
+        return endpoint;
+      }
+    }
+    if (endpoints.size() >= Connections.MAX_LINKS) {
+      throw new TransferException(
+          Fault.REFUSED, "there are already " + endpoints.size() + " endpoints");
+    }
+    endpoints.add(new Endpoint(driver, peerKeys, signals));
+    return endpoints.getLast();
+  }
+
   private void failAll(TransferException cause) {
-    for (Endpoint.Order order = orders.poll(); order != null; order = orders.poll()) {
-      order.probed().completeExceptionally(cause);
+    for (Lane.Order order = orders.poll(); order != null; order = orders.poll()) {
+      order.reads().close(cause);
     }
     endpoints.forEach(endpoint -> endpoint.fail(cause));
   }

@@ -1,6 +1,4 @@
-/**
- * The direct path: one-sided zero-copy reads by UCX, all on the one thread that owns its worker.
- */
+/** The direct path: one-sided reads through a provider's driver, on a thread of its own. */
 @NullMarked
 package dev.baton.transfer.direct;
 

@@ -1,5 +1,6 @@
 package dev.baton.transfer.peer;
 
+import dev.baton.transfer.Fault;
 import dev.baton.transfer.TransferException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -19,14 +20,14 @@ public record Card(InetSocketAddress address, byte[] secret) {
   public static Card parse(String text) {
     String[] fields = text.strip().split(" ", -1);
     if (fields.length != 3 || fields[2].length() != 2 * SECRET_BYTES) {
-      throw new TransferException("a card is an address, a port and a secret");
+      throw new TransferException(Fault.REFUSED, "a card is an address, a port and a secret");
     }
     try {
       return new Card(
           new InetSocketAddress(InetAddress.ofLiteral(fields[0]), Integer.parseInt(fields[1])),
           HexFormat.of().parseHex(fields[2]));
     } catch (IllegalArgumentException e) {
-      throw new TransferException("a card is an address, a port and a secret", e);
+      throw new TransferException(Fault.REFUSED, "a card is an address, a port and a secret", e);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.baton.transfer.peer;
 
+import dev.baton.transfer.Fault;
 import dev.baton.transfer.TransferException;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -35,7 +36,7 @@ public final class Connections implements AutoCloseable {
     try {
       return SocketChannel.open();
     } catch (IOException e) {
-      throw new TransferException("cannot open a socket: " + e.getMessage(), e);
+      throw new TransferException(Fault.REFUSED, "cannot open a socket: " + e.getMessage(), e);
     }
   }
 
@@ -48,6 +49,7 @@ public final class Connections implements AutoCloseable {
     if (closed || threads.size() >= limit) {
       hangUp(channel);
       throw new TransferException(
+          Fault.REFUSED,
           closed ? "the transfer is closed" : "there are already " + limit + " connections");
     }
     threads.put(channel, Thread.ofPlatform().name(name).daemon().start(() -> run(channel, work)));
@@ -103,7 +105,7 @@ public final class Connections implements AutoCloseable {
       Thread.currentThread().interrupt();
     }
     if (thread.isAlive()) {
-      throw new TransferException(thread.getName() + " did not stop");
+      throw new TransferException(Fault.REFUSED, thread.getName() + " did not stop");
     }
   }
 }

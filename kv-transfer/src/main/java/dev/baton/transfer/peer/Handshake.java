@@ -1,6 +1,5 @@
 package dev.baton.transfer.peer;
 
-import dev.baton.device.DeviceKind;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -9,29 +8,34 @@ import java.net.Socket;
 import java.nio.channels.SocketChannel;
 import java.security.MessageDigest;
 import java.time.Duration;
+import java.util.Optional;
 
 /**
- * The first exchange on every connection. The reader sends the magic number and the secret. The
- * owner answers with the magic number, whether the secret is its own and, if so, its greeting.
+ * The first exchange on every connection. The reader sends the magic number, the secret, its
+ * session's id and the purpose. The owner answers with the magic number and whether it admits it.
  */
-public final class Handshake {
+final class Handshake {
+  record Call(long session, Purpose purpose) {}
+
   /** "BATONKV" and the version of everything that is said on these sockets. */
-  private static final long MAGIC = 0x4241544f4e4b5601L;
+  private static final long MAGIC = 0x4241544f4e4b5602L;
 
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
   private Handshake() {}
 
   /** The reader's side. It connects the channel. */
-  public static Greeting call(SocketChannel channel, Card card) throws IOException {
+  static void call(SocketChannel channel, Card card, Call call) throws IOException {
     channel.socket().connect(card.address(), (int) TIMEOUT.toMillis());
-    Socket socket = configure(channel);
-    DataOutputStream out = output(socket);
+    configure(channel.socket());
+    DataOutputStream out = output(channel);
     out.writeLong(MAGIC);
     out.write(card.secret());
+    out.writeLong(call.session());
+    out.writeUTF(call.purpose().name());
     out.flush();
 
-    DataInputStream in = new DataInputStream(socket.getInputStream());
+    DataInputStream in = input(channel);
     if (in.readLong() != MAGIC) {
       throw new IOException("what listens there is not this version of Baton");
     }
@@ -39,68 +43,42 @@ public final class Handshake {
       throw new IOException(
           "it refused the card, which is from another process or an earlier boot");
     }
-    DeviceKind kind = DeviceKind.valueOf(in.readUTF());
-    long bytes = in.readLong();
-    Offer offer =
-        in.readBoolean()
-            ? new Offer.Ucx(readBytes(in), readBytes(in), in.readLong())
-            : new Offer.None(in.readUTF());
-    return new Greeting(kind, bytes, offer);
   }
 
-  /** The owner's side. It returns whether the caller may read. */
-  static boolean answer(SocketChannel channel, Card card, Greeting greeting) throws IOException {
-    Socket socket = configure(channel);
-    DataInputStream in = new DataInputStream(socket.getInputStream());
-    long magic = in.readLong();
+  /** The owner's side. Empty unless the caller knows the secret. Either way, {@link #answer}. */
+  static Optional<Call> hear(SocketChannel channel, Card card) throws IOException {
+    configure(channel.socket());
+    DataInputStream in = input(channel);
+    if (in.readLong() != MAGIC) {
+      return Optional.empty();
+    }
     byte[] secret = in.readNBytes(Card.SECRET_BYTES);
-    boolean admitted = magic == MAGIC && MessageDigest.isEqual(secret, card.secret());
+    long session = in.readLong();
+    String purpose = in.readUTF();
+    return MessageDigest.isEqual(secret, card.secret())
+        ? Optional.of(new Call(session, Purpose.valueOf(purpose)))
+        : Optional.empty();
+  }
 
-    DataOutputStream out = output(socket);
+  static void answer(SocketChannel channel, boolean admitted) throws IOException {
+    DataOutputStream out = output(channel);
     out.writeLong(MAGIC);
     out.writeBoolean(admitted);
-    if (admitted) {
-      write(out, greeting);
-    }
     out.flush();
-    return admitted;
   }
 
-  private static void write(DataOutputStream out, Greeting greeting) throws IOException {
-    out.writeUTF(greeting.kind().name());
-    out.writeLong(greeting.bytes());
-    out.writeBoolean(greeting.offer() instanceof Offer.Ucx);
-    switch (greeting.offer()) {
-      case Offer.Ucx ucx -> {
-        writeBytes(out, ucx.worker());
-        writeBytes(out, ucx.key());
-        out.writeLong(ucx.base());
-      }
-      case Offer.None none -> out.writeUTF(none.reason());
-    }
+  /** It reads no further than it is asked to, so the channel can be used afterwards. */
+  static DataInputStream input(SocketChannel channel) throws IOException {
+    return new DataInputStream(channel.socket().getInputStream());
   }
 
-  private static void writeBytes(DataOutputStream out, byte[] bytes) throws IOException {
-    out.writeShort(bytes.length);
-    out.write(bytes);
-  }
-
-  private static byte[] readBytes(DataInputStream in) throws IOException {
-    byte[] bytes = new byte[in.readUnsignedShort()];
-    in.readFully(bytes);
-    return bytes;
+  static DataOutputStream output(SocketChannel channel) throws IOException {
+    return new DataOutputStream(new BufferedOutputStream(channel.socket().getOutputStream()));
   }
 
   /** The timeout binds the socket's streams, and not the channel's own reads that follow. */
-  private static Socket configure(SocketChannel channel) throws IOException {
-    Socket socket = channel.socket();
+  private static void configure(Socket socket) throws IOException {
     socket.setSoTimeout((int) TIMEOUT.toMillis());
     socket.setTcpNoDelay(true);
-    socket.setKeepAlive(true);
-    return socket;
-  }
-
-  private static DataOutputStream output(Socket socket) throws IOException {
-    return new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
   }
 }

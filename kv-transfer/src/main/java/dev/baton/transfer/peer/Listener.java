@@ -1,6 +1,8 @@
 package dev.baton.transfer.peer;
 
+import dev.baton.transfer.Fault;
 import dev.baton.transfer.TransferException;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.InetAddress;
@@ -8,17 +10,22 @@ import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 
 /** Accepts readers, and hands those who know the secret to a service. */
 public final class Listener implements AutoCloseable {
   /** Serves one admitted reader until it hangs up. */
   public interface Service {
-    void serve(SocketChannel channel) throws IOException;
+    void serve(Pipe pipe) throws IOException;
   }
 
-  /** A staged link has two: its lifeline and one for bytes. */
-  private static final int MAX_CONNECTIONS = 2 * Connections.MAX_LINKS;
+  /** A link may have one for its lifeline, one for the ring and one for checksums. */
+  private static final int MAX_CONNECTIONS = 3 * Connections.MAX_LINKS;
 
   /** Keeps a lasting failure, such as having no file descriptor left, from spinning. */
   private static final Duration ACCEPT_PAUSE = Duration.ofMillis(100);
@@ -29,13 +36,17 @@ public final class Listener implements AutoCloseable {
   private final ServerSocketChannel server;
   private final Card card;
   private final Greeting greeting;
-  private final Service service;
+  private final Map<Purpose, Service> services;
+
+  /** Each completes when that session's lifeline ends. */
+  private final Map<Long, CompletableFuture<Void>> sessions = new ConcurrentHashMap<>();
+
   private final Thread acceptor;
 
   /** Listens on a free port of the address. */
-  public Listener(InetAddress address, Greeting greeting, Service service) {
+  public Listener(InetAddress address, Greeting greeting, Map<Purpose, Service> services) {
     this.greeting = greeting;
-    this.service = service;
+    this.services = services;
     server = bind(address);
     card = Card.draw(new InetSocketAddress(address, server.socket().getLocalPort()));
     acceptor = Thread.ofPlatform().name("transfer-accept").daemon().start(this::accept);
@@ -62,7 +73,7 @@ public final class Listener implements AutoCloseable {
         Connections.hangUp(server);
       }
       throw new TransferException(
-          "cannot listen on " + address.getHostAddress() + ": " + e.getMessage(), e);
+          Fault.REFUSED, "cannot listen on " + address.getHostAddress() + ": " + e.getMessage(), e);
     }
   }
 
@@ -82,13 +93,46 @@ public final class Listener implements AutoCloseable {
 
   private void serve(SocketChannel channel) {
     try {
-      if (Handshake.answer(channel, card, greeting)) {
-        service.serve(channel);
+      Optional<Handshake.Call> call = Handshake.hear(channel, card);
+      if (call.isEmpty()) {
+        Handshake.answer(channel, false);
+      } else if (call.get().purpose() == Purpose.LIFELINE) {
+        keepSession(channel, call.get().session());
+      } else {
+        joinSession(channel, call.get());
       }
     } catch (IOException e) {
       LOG.log(Level.DEBUG, "A reader's connection ended", e);
     } catch (RuntimeException e) {
       LOG.log(Level.ERROR, "Could not serve a reader", e);
+    }
+  }
+
+  private void keepSession(SocketChannel lifeline, long id) throws IOException {
+    CompletableFuture<Void> end = new CompletableFuture<>();
+    sessions.put(id, end);
+    try {
+      Handshake.answer(lifeline, true);
+      DataOutputStream out = Handshake.output(lifeline);
+      greeting.write(out);
+      out.flush();
+      TransferException cause =
+          Heartbeats.exchange(lifeline, String.valueOf(lifeline.getRemoteAddress()), () -> {});
+      LOG.log(
+          cause.fault() == Fault.PEER_FROZEN ? Level.WARNING : Level.DEBUG,
+          "A reader is dropped: " + cause.getMessage());
+    } finally {
+      sessions.remove(id);
+      end.complete(null);
+    }
+  }
+
+  private void joinSession(SocketChannel channel, Handshake.Call call) throws IOException {
+    CompletableFuture<Void> end = sessions.get(call.session());
+    Handshake.answer(channel, end != null);
+    if (end != null) {
+      var _ = end.thenRun(() -> Connections.hangUp(channel));
+      Objects.requireNonNull(services.get(call.purpose())).serve(new Pipe(channel));
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.baton.transfer.read;
 
-/** Counts a link's bytes and the time during which any read was unfinished. */
+/** Counts a route's bytes and the time during which any read was unfinished. */
 public final class Meter {
   private int unfinished;
   private long sinceNanos;
@@ -22,14 +22,13 @@ public final class Meter {
     bytes += bytesRead;
   }
 
-  synchronized int unfinished() {
-    return unfinished;
+  /** Forgets the reads that have ended. */
+  public synchronized void reset() {
+    busyNanos = 0;
+    bytes = 0;
   }
 
-  public synchronized long bytes() {
-    return bytes;
-  }
-
+  /** 0 until a read has succeeded. */
   public synchronized double gbPerSecond() {
     return busyNanos == 0 ? 0 : (double) bytes / busyNanos;
   }

@@ -1,18 +1,59 @@
 package dev.baton.transfer.read;
 
-import dev.baton.transfer.Range;
+import dev.baton.device.Copies;
+import dev.baton.transfer.RangeList;
 
-/** One copy. Whoever takes it from a {@link ReadQueue} must hand it back once it has stopped. */
-public final class Piece {
+/**
+ * Bytes [from, to) of a read's ranges laid end to end. Whoever takes it from a {@link ReadQueue}
+ * must hand it back once it has stopped.
+ */
+public final class Piece implements Copies {
   final Read read;
-  private final Range range;
+  private final RangeList ranges;
+  private final long from;
+  private final long to;
+  private final int first;
+  private final int count;
 
-  Piece(Read read, Range range) {
+  Piece(Read read, long from, long maxBytes, int maxRanges) {
     this.read = read;
-    this.range = range;
+    this.from = from;
+    ranges = read.ranges;
+    first = ranges.indexOfByte(from);
+    to = Math.min(from + maxBytes, ranges.bytesBefore(Math.min(ranges.size(), first + maxRanges)));
+    count = ranges.indexOfByte(to - 1) + 1 - first;
   }
 
-  public Range range() {
-    return range;
+  public Region region() {
+    return read.region;
+  }
+
+  public long bytes() {
+    return to - from;
+  }
+
+  @Override
+  public int count() {
+    return count;
+  }
+
+  @Override
+  public long sourceOffset(int index) {
+    return ranges.remoteOffset(first + index) + skipped(index);
+  }
+
+  @Override
+  public long targetOffset(int index) {
+    return ranges.localOffset(first + index) + skipped(index);
+  }
+
+  @Override
+  public long bytes(int index) {
+    return Math.min(to, ranges.bytesBefore(first + index + 1))
+        - Math.max(from, ranges.bytesBefore(first + index));
+  }
+
+  private long skipped(int index) {
+    return index == 0 ? from - ranges.bytesBefore(first) : 0;
   }
 }

@@ -1,33 +1,26 @@
 package dev.baton.transfer.read;
 
-import dev.baton.transfer.Range;
-import java.util.Deque;
+import dev.baton.transfer.RangeList;
 import java.util.concurrent.CompletableFuture;
 
-/** One caller's read, guarded by its queue's lock. */
+/** One read on one route, guarded by its queue's lock. */
 final class Read {
   final CompletableFuture<Void> result = new CompletableFuture<>();
-  private final Deque<Range> uncut;
+  final Region region;
+  final RangeList ranges;
   private long bytesCut;
   private int piecesInFlight;
 
-  Read(Deque<Range> ranges) {
-    uncut = ranges;
+  Read(Region region, RangeList ranges) {
+    this.region = region;
+    this.ranges = ranges;
   }
 
-  Piece cut(long maxBytes) {
-    Range range = uncut.removeFirst();
-    if (range.bytes() > maxBytes) {
-      uncut.addFirst(
-          new Range(
-              range.remoteOffset() + maxBytes,
-              range.localOffset() + maxBytes,
-              range.bytes() - maxBytes));
-      range = new Range(range.remoteOffset(), range.localOffset(), maxBytes);
-    }
-    bytesCut += range.bytes();
+  Piece cut(long maxBytes, int maxRanges) {
+    Piece piece = new Piece(this, bytesCut, maxBytes, maxRanges);
+    bytesCut += piece.bytes();
     piecesInFlight++;
-    return new Piece(this, range);
+    return piece;
   }
 
   void pieceStopped() {
@@ -35,14 +28,10 @@ final class Read {
   }
 
   boolean hasUncut() {
-    return !uncut.isEmpty();
+    return bytesCut < ranges.bytes();
   }
 
   boolean hasInFlight() {
     return piecesInFlight > 0;
-  }
-
-  long bytesCut() {
-    return bytesCut;
   }
 }

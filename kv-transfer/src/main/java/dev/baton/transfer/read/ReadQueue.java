@@ -1,72 +1,81 @@
 package dev.baton.transfer.read;
 
-import dev.baton.transfer.Range;
+import dev.baton.transfer.Fault;
+import dev.baton.transfer.RangeList;
 import dev.baton.transfer.TransferException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One link's reads. Any thread submits them, and the path's thread takes them a piece at a time and
- * in turn, so that a long read does not hold up a short one. A read completes only when all its
- * pieces have been handed back, and never under the lock.
+ * One route's reads, which its link bounds. Any thread submits them, and the route's thread takes
+ * them a piece at a time and in turn, so that a long read does not hold up a short one. A read
+ * completes only when all its pieces have been handed back, and never under the lock.
  */
 public final class ReadQueue {
-  /** Several chunks for each sequence that a node can be pulling at once. */
-  static final int MAX_READS = 4096;
+  /** A probe may have to wait for a kernel to be compiled, or for an RDMA connection. */
+  private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(10);
 
-  private final long remoteBytes;
-  private final long localBytes;
   private final long maxPieceBytes;
+  private final int maxPieceRanges;
   private final Runnable wake;
   private final Meter meter = new Meter();
   private final Deque<Read> turns = new ArrayDeque<>();
-  private final CompletableFuture<Void> closed = new CompletableFuture<>();
+  private final CompletableFuture<TransferException> closed = new CompletableFuture<>();
   private volatile @Nullable TransferException failure;
 
   /** Lets a spinning thread look for work without taking the lock from those who bring it. */
   private volatile boolean hasTurns;
 
-  /** {@code wake} tells the path's thread of a new read or of the close, and must not block. */
-  public ReadQueue(long remoteBytes, long localBytes, long maxPieceBytes, Runnable wake) {
-    this.remoteBytes = remoteBytes;
-    this.localBytes = localBytes;
+  /** {@code wake} tells the route's thread of a new read or of the close, and must not block. */
+  public ReadQueue(long maxPieceBytes, int maxPieceRanges, Runnable wake) {
     this.maxPieceBytes = maxPieceBytes;
+    this.maxPieceRanges = maxPieceRanges;
     this.wake = wake;
   }
 
-  public CompletableFuture<Void> submit(List<Range> ranges) {
-    try {
-      Ranges.check(ranges, remoteBytes, localBytes);
-      Read read = new Read(Ranges.merge(ranges));
-      if (!admit(read)) {
-        return CompletableFuture.completedFuture(null);
+  /** The ranges are not empty, and lie within the region on both sides. */
+  public CompletableFuture<Void> submit(Region region, RangeList ranges) {
+    Read read = new Read(region, ranges);
+    synchronized (this) {
+      TransferException cause = failure;
+      if (cause != null) {
+        return CompletableFuture.failedFuture(cause);
       }
-      wake.run();
-      return read.result;
-    } catch (TransferException e) {
-      return CompletableFuture.failedFuture(e);
+      meter.began(System.nanoTime());
+      turns.add(read);
+      hasTurns = true;
+    }
+    wake.run();
+    return read.result;
+  }
+
+  /**
+   * Submits a probe, and blocks until it has stopped. At a deadline it closes the queue.
+   *
+   * @throws TransferException if it failed
+   */
+  public void readNow(Region region, RangeList ranges) {
+    CompletableFuture<Void> read = submit(region, ranges);
+    try {
+      read.copy().orTimeout(PROBE_TIMEOUT.toSeconds(), TimeUnit.SECONDS).join();
+    } catch (CompletionException e) {
+      close(
+          new TransferException(
+              Fault.PATH_FAILED, "a probe got no answer in " + PROBE_TIMEOUT.toSeconds() + " s"));
+      throw TransferException.of(read.handle((_, error) -> error != null ? error : e).join());
     }
   }
 
-  private synchronized boolean admit(Read read) {
-    TransferException cause = failure;
-    if (cause != null) {
-      throw cause;
-    }
-    if (meter.unfinished() >= MAX_READS) {
-      throw new TransferException("the link already has " + MAX_READS + " unfinished reads");
-    }
-    if (!read.hasUncut()) {
-      return false;
-    }
-    meter.began(System.nanoTime());
-    turns.add(read);
-    hasTurns = true;
-    return true;
+  public boolean hasNext() {
+    return hasTurns;
   }
 
   /** The next piece to copy, or null if there is none for now. */
@@ -79,7 +88,7 @@ public final class ReadQueue {
       if (read == null) {
         return null;
       }
-      Piece piece = read.cut(maxPieceBytes);
+      Piece piece = read.cut(maxPieceBytes, maxPieceRanges);
       if (read.hasUncut()) {
         turns.add(read);
       }
@@ -98,7 +107,7 @@ public final class ReadQueue {
       if (read.hasInFlight() || (cause == null && read.hasUncut())) {
         return;
       }
-      meter.ended(System.nanoTime(), cause == null ? read.bytesCut() : 0);
+      meter.ended(System.nanoTime(), cause == null ? read.ranges.bytes() : 0);
     }
     if (cause == null) {
       read.result.complete(null);
@@ -124,7 +133,7 @@ public final class ReadQueue {
       turns.clear();
       hasTurns = false;
     }
-    closed.complete(null);
+    closed.complete(cause);
     wake.run();
     still.forEach(read -> read.result.completeExceptionally(cause));
   }
@@ -133,9 +142,14 @@ public final class ReadQueue {
     return failure == null;
   }
 
+  /** Why it is closed, or null while it is open. */
+  public @Nullable TransferException failure() {
+    return failure;
+  }
+
   /** Runs the action when the queue closes, or now if it has. */
-  public void onClose(Runnable action) {
-    var _ = closed.thenRun(action);
+  public void onClose(Consumer<TransferException> action) {
+    var _ = closed.thenAccept(action);
   }
 
   public Meter meter() {

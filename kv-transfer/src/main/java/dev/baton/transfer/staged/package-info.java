@@ -1,6 +1,4 @@
-/**
- * The staged path: bytes cross a plain socket, through one host buffer of fixed size on each side.
- */
+/** The staged path: through the owner's ring, which a reader maps, reads one-sidedly or is sent. */
 @NullMarked
 package dev.baton.transfer.staged;
 

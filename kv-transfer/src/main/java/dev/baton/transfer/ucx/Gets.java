@@ -1,16 +1,21 @@
-package dev.baton.transfer.direct;
+package dev.baton.transfer.ucx;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.baton.transfer.Fault;
 import dev.baton.transfer.TransferException;
+import dev.baton.transfer.direct.Driver;
+import dev.baton.transfer.direct.Protocol;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.openucx.jucx.ucp.UcpMemory;
 
 /**
@@ -18,8 +23,9 @@ import org.openucx.jucx.ucp.UcpMemory;
  * used, so they are posted and polled through FFM, on JUCX's objects. A request is a pointer.
  */
 final class Gets {
-  static final int OK = 0;
-  static final int IN_PROGRESS = 1;
+  private static final int OK = 0;
+  private static final int IN_PROGRESS = 1;
+  private static final Pattern INFO = Pattern.compile(" length \\d+ (.*?)(?: [\\d.]+ MB/s.*)?$");
 
   // ucp_request_param_t. UCX reads only the fields that the leading mask names.
   private static final int PARAM_BYTES = 128;
@@ -50,45 +56,62 @@ final class Gets {
 
   private final MemorySegment param = Arena.ofAuto().allocate(PARAM_BYTES, Long.BYTES);
   private final long base;
-  private final long bytes;
 
   Gets(UcpMemory target) {
     base = target.getAddress();
-    bytes = target.getLength();
+
     param.set(JAVA_INT, 0, FIELD_MEMORY_TYPE | FIELD_MEMH | FLAG_NO_IMM_CMPL);
     param.set(JAVA_INT, PARAM_MEMORY_TYPE, target.getMemType());
     param.set(JAVA_LONG, PARAM_MEMH, target.getNativeId());
   }
 
-  long targetBytes() {
-    return bytes;
-  }
-
-  /** Starts a GET, and returns a request to poll and then free. */
-  long post(long endpoint, long key, long remoteAddress, long localOffset, long length) {
+  Driver.Get post(long endpoint, long key, long remoteAddress, long localOffset, long length) {
     long request;
     try {
       request =
           (long) GET.invokeExact(endpoint, base + localOffset, length, remoteAddress, key, param);
     } catch (Throwable e) {
-      throw new TransferException("ucp_get_nbx failed", e);
+      throw new TransferException(Fault.PATH_FAILED, "ucp_get_nbx failed", e);
     }
     if (request <= 0) {
       throw failure((int) request);
     }
-    return request;
+    return new Request(request);
   }
 
-  static int status(long request) {
+  private record Request(long pointer) implements Driver.Get {
+    @Override
+    public boolean isDone() {
+      int status = status(pointer);
+      if (status != OK && status != IN_PROGRESS) {
+        throw failure(status);
+      }
+      return status == OK;
+    }
+
+    @Override
+    public Protocol protocol() {
+      String account = describe(pointer);
+      Matcher info = INFO.matcher(account);
+      return new Protocol(info.find() ? info.group(1) : account);
+    }
+
+    @Override
+    public void free() {
+      Gets.free(pointer);
+    }
+  }
+
+  private static int status(long request) {
     try {
       return (byte) STATUS.invokeExact(request);
     } catch (Throwable e) {
-      throw new TransferException("ucp_request_check_status failed", e);
+      throw new TransferException(Fault.PATH_FAILED, "ucp_request_check_status failed", e);
     }
   }
 
   /** UCX's own account of the protocol and the transports that a request used. */
-  static String describe(long request) {
+  private static String describe(long request) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment info = arena.allocate(INFO_BYTES);
       MemorySegment attr = arena.allocate(ATTR_BYTES, Long.BYTES);
@@ -98,25 +121,25 @@ final class Gets {
       QUERY.invokeExact(request, attr);
       return info.getString(0);
     } catch (Throwable e) {
-      throw new TransferException("ucp_request_query failed", e);
+      throw new TransferException(Fault.PATH_FAILED, "ucp_request_query failed", e);
     }
   }
 
-  static void free(long request) {
+  private static void free(long request) {
     try {
       FREE.invokeExact(request);
     } catch (Throwable e) {
-      throw new TransferException("ucp_request_free failed", e);
+      throw new TransferException(Fault.PATH_FAILED, "ucp_request_free failed", e);
     }
   }
 
-  static TransferException failure(int status) {
+  private static TransferException failure(int status) {
     try {
       MemorySegment text = (MemorySegment) STATUS_STRING.invokeExact(status);
       return new TransferException(
-          "a UCX read failed: " + text.reinterpret(Long.MAX_VALUE).getString(0));
+          Fault.PATH_FAILED, "a UCX read failed: " + text.reinterpret(Long.MAX_VALUE).getString(0));
     } catch (Throwable e) {
-      return new TransferException("a UCX read failed with status " + status, e);
+      return new TransferException(Fault.PATH_FAILED, "a UCX read failed with status " + status, e);
     }
   }
 

@@ -1,6 +1,7 @@
-package dev.baton.transfer.direct;
+package dev.baton.transfer.ucx;
 
-import dev.baton.device.DeviceKind;
+import dev.baton.device.Device;
+import dev.baton.transfer.Fault;
 import dev.baton.transfer.TransferException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,19 +30,20 @@ final class UcxLibrary {
   private UcxLibrary() {}
 
   /** Fails with the cause and the cure. */
-  static synchronized void load(DeviceKind kind, InetAddress address) {
+  static synchronized void load(Device device, InetAddress address) {
     String os = System.getProperty("os.name");
     String arch = System.getProperty("os.arch");
     URL jni = UcxException.class.getResource("/libjucx_" + arch + ".so");
     if (!"Linux".equals(os) || jni == null) {
       throw new TransferException(
+          Fault.NO_LIBRARY,
           "JUCX has no build for %s on %s; the direct path needs Linux on x86-64"
               .formatted(os, arch));
     }
     String variable = System.getenv(FOLDER_VARIABLE);
     Path folder =
         variable == null || variable.isBlank() ? null : Path.of(variable).toAbsolutePath();
-    UcxOptions.export(UcxOptions.of(kind, address, folder));
+    UcxOptions.export(UcxOptions.of(device, address, folder));
     if (ucp != null) {
       return;
     }
@@ -54,12 +56,14 @@ final class UcxLibrary {
       ucp = library;
     } catch (IllegalArgumentException e) {
       throw new TransferException(
+          Fault.NO_LIBRARY,
           "UCX could not be loaded from %s (%s); install UCX and set %s to the folder of libucp.so.0"
               .formatted(
                   folder == null ? "the system's path" : folder, e.getMessage(), FOLDER_VARIABLE),
           e);
     } catch (IOException | IllegalAccessException | LinkageError e) {
       throw new TransferException(
+          Fault.NO_LIBRARY,
           "JUCX could not be loaded (%s); it needs libstdc++, and a java.io.tmpdir that allows code"
               .formatted(e),
           e);

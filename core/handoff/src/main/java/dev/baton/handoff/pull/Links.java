@@ -4,6 +4,7 @@ import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.lease.LenderCard;
+import dev.baton.transfer.Fault;
 import dev.baton.transfer.Link;
 import dev.baton.transfer.LinkReport;
 import dev.baton.transfer.Transfer;
@@ -37,7 +38,7 @@ final class Links {
     forgetBroken();
     if (!links.containsKey(peer) && links.size() >= MAX_LINKS) {
       return CompletableFuture.failedFuture(
-          new TransferException("this node already has " + MAX_LINKS + " links"));
+          new TransferException(Fault.REFUSED, "this node already has " + MAX_LINKS + " links"));
     }
     return links.computeIfAbsent(
         peer, _ -> lenders.card(peer).thenCompose(card -> connect(peer, card)));
@@ -56,11 +57,12 @@ final class Links {
 
   private CompletableFuture<Link> connect(Peer peer, LenderCard card) {
     if (!card.id().equals(peer.id())) {
-      throw new TransferException("it has restarted as " + card.id());
+      throw new TransferException(Fault.REFUSED, "it has restarted as " + card.id());
     }
     List<String> differences = fingerprint.differences(card.fingerprint());
     if (!differences.isEmpty()) {
-      throw new TransferException("the nodes differ in " + String.join(", ", differences));
+      throw new TransferException(
+          Fault.REFUSED, "the nodes differ in " + String.join(", ", differences));
     }
     closeEarlierBoots(peer);
     return transfer.connect(card.transfer());

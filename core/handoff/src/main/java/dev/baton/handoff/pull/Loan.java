@@ -11,6 +11,7 @@ import dev.baton.protocol.lease.LendEvent;
 import dev.baton.protocol.lease.LendOrder;
 import dev.baton.transfer.Link;
 import dev.baton.transfer.Range;
+import dev.baton.transfer.RangeList;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -142,7 +143,7 @@ final class Loan {
       lastRead = lastWord;
     }
     context.await(
-        link.read(ranges),
+        link.read(RangeList.of(ranges)),
         _ -> {
           readsInFlight--;
           lastRead = context.clock().instant();

@@ -1,0 +1,98 @@
+package dev.baton.transfer.link;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.baton.device.Buffer;
+import dev.baton.device.Device;
+import dev.baton.device.Stream;
+import dev.baton.transfer.Fault;
+import dev.baton.transfer.Range;
+import dev.baton.transfer.RangeList;
+import dev.baton.transfer.TransferException;
+import dev.baton.transfer.peer.Greeting;
+import dev.baton.transfer.read.ReadQueue;
+import dev.baton.transfer.read.Region;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.SplittableRandom;
+
+/**
+ * A buffer beside the memory, all of which may be in use. Its first half holds a block of known
+ * bytes for peers to read, and its second half is where theirs land, for one negotiation at a time.
+ */
+public final class Probe implements AutoCloseable {
+  private static final int MAX_BYTES = 64 << 20;
+
+  /** A GPU shares its memory with other processes in pages of this size. */
+  private static final long PAGE_BYTES = 2 << 20;
+
+  private final Buffer buffer;
+  private final Greeting.Pattern own;
+
+  public Probe(Device device, long blockBytes) {
+    own =
+        new Greeting.Pattern(
+            new SplittableRandom().nextLong(), (int) Math.min(blockBytes, MAX_BYTES));
+    buffer = device.allocate(2 * Math.ceilDiv(own.bytes(), PAGE_BYTES) * PAGE_BYTES);
+    try (Arena arena = Arena.ofConfined();
+        Stream stream = device.newStream()) {
+      stream.upload(content(own.seed(), own.bytes(), arena), buffer, 0);
+      stream.synchronize();
+    }
+  }
+
+  public Buffer buffer() {
+    return buffer;
+  }
+
+  public Greeting.Pattern description() {
+    return own;
+  }
+
+  /**
+   * Reads the peer's block twice, and returns the second read's rate in GB/s.
+   *
+   * @throws TransferException unless the right bytes arrive
+   */
+  double verify(ReadQueue reads, Greeting.Pattern peer) {
+    long landing = buffer.bytes() / 2;
+    int bytes = (int) Math.min(landing, peer.bytes());
+    RangeList block = RangeList.of(new Range(0, landing, bytes));
+    try (Arena arena = Arena.ofConfined();
+        Stream stream = buffer.device().newStream()) {
+      MemorySegment landed = arena.allocate(bytes);
+      stream.upload(landed, buffer, landing);
+      stream.synchronize();
+      reads.readNow(Region.PROBE, block);
+      reads.meter().reset();
+      reads.readNow(Region.PROBE, block);
+      double gbPerSecond = reads.meter().gbPerSecond();
+      reads.meter().reset();
+
+      stream.download(buffer, landing, landed);
+      stream.synchronize();
+      long wrong = landed.mismatch(content(peer.seed(), bytes, arena));
+      if (wrong >= 0) {
+        throw new TransferException(
+            Fault.WRONG_BYTES,
+            "a probe's bytes were wrong from offset %s; check the driver, and the host's IOMMU and ACS settings"
+                .formatted(wrong));
+      }
+      return gbPerSecond;
+    }
+  }
+
+  @Override
+  public void close() {
+    buffer.close();
+  }
+
+  private static MemorySegment content(long seed, int bytes, Arena arena) {
+    int words = Math.ceilDiv(bytes, Long.BYTES);
+    MemorySegment content = arena.allocate(JAVA_LONG, words);
+    for (int i = 0; i < words; i++) {
+      content.setAtIndex(JAVA_LONG, i, (seed + i) * 0x9E3779B97F4A7C15L);
+    }
+    return content.asSlice(0, bytes);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.baton.transfer.mapped;
+
+import dev.baton.device.Buffer;
+import dev.baton.device.DeviceKind;
+import dev.baton.device.Gatherer;
+import dev.baton.transfer.TransferException;
+import dev.baton.transfer.read.Doorbell;
+import dev.baton.transfer.read.Piece;
+import dev.baton.transfer.read.ReadQueue;
+import dev.baton.transfer.read.Region;
+import dev.baton.transfer.read.Regions;
+import dev.baton.transfer.read.SignalPool;
+
+/** The thread of one mapped route. It owns the mappings, so they outlast the last copy. */
+final class MappedReader implements Runnable {
+  // A piece is what a new read may wait behind: about a millisecond on a host, less on a GPU.
+  private static final long HOST_PIECE_BYTES = 16L << 20;
+  private static final long GPU_PIECE_BYTES = 256L << 20;
+  private static final int PIECE_RANGES = 8192;
+
+  private final Buffer peerMemory;
+  private final Buffer peerProbe;
+  private final Regions regions;
+  private final SignalPool signals;
+  private final Doorbell news = new Doorbell();
+  private final ReadQueue reads;
+
+  MappedReader(Buffer peerMemory, Buffer peerProbe, Regions regions, SignalPool signals) {
+    this.peerMemory = peerMemory;
+    this.peerProbe = peerProbe;
+    this.regions = regions;
+    this.signals = signals;
+    boolean host = regions.device().kind() == DeviceKind.CPU;
+    reads = new ReadQueue(host ? HOST_PIECE_BYTES : GPU_PIECE_BYTES, PIECE_RANGES, news::ring);
+  }
+
+  ReadQueue reads() {
+    return reads;
+  }
+
+  @Override
+  public void run() {
+    try (peerMemory;
+        peerProbe;
+        Gatherer gatherer = regions.device().newGatherer()) {
+      while (reads.isOpen()) {
+        Piece piece = reads.next();
+        if (piece == null) {
+          news.await();
+        } else {
+          copy(piece, gatherer);
+        }
+      }
+    } catch (RuntimeException e) {
+      reads.close(TransferException.of(e));
+    }
+  }
+
+  private void copy(Piece piece, Gatherer gatherer) {
+    Buffer source = piece.region() == Region.PROBE ? peerProbe : peerMemory;
+    try {
+      signals.hold(() -> gatherer.gather(source, regions.get(piece.region()), piece));
+    } catch (RuntimeException e) {
+      reads.close(TransferException.of(e));
+    }
+    reads.stopped(piece);
+  }
+}

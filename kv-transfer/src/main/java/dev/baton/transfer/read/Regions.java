@@ -1,0 +1,20 @@
+package dev.baton.transfer.read;
+
+import dev.baton.device.Buffer;
+import dev.baton.device.Device;
+import dev.baton.device.HostBuffer;
+
+/** This process's buffer for each {@link Region}. */
+public record Regions(Buffer memory, Buffer probe, HostBuffer ring) {
+  public Buffer get(Region region) {
+    return switch (region) {
+      case MEMORY -> memory;
+      case PROBE -> probe;
+      case RING -> ring;
+    };
+  }
+
+  public Device device() {
+    return memory.device();
+  }
+}

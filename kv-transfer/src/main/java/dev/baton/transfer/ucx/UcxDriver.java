@@ -1,0 +1,127 @@
+package dev.baton.transfer.ucx;
+
+import dev.baton.device.Buffer;
+import dev.baton.device.DeviceKind;
+import dev.baton.transfer.Fault;
+import dev.baton.transfer.TransferException;
+import dev.baton.transfer.direct.Driver;
+import dev.baton.transfer.read.Region;
+import dev.baton.transfer.read.Regions;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.openucx.jucx.UcxException;
+import org.openucx.jucx.ucp.UcpContext;
+import org.openucx.jucx.ucp.UcpMemMapParams;
+import org.openucx.jucx.ucp.UcpMemory;
+import org.openucx.jucx.ucp.UcpParams;
+import org.openucx.jucx.ucp.UcpWorker;
+import org.openucx.jucx.ucp.UcpWorkerParams;
+import org.openucx.jucx.ucs.UcsConstants.MEMORY_TYPE;
+
+/**
+ * A UCX context and worker. Its keys are the worker's address and then, for each region, its base
+ * address followed by its packed key.
+ */
+public final class UcxDriver implements Driver {
+  private final Deque<Runnable> closers = new ArrayDeque<>();
+  private final Map<Region, Gets> targets = new EnumMap<>(Region.class);
+  private final List<byte[]> keys = new ArrayList<>();
+  private final UcpWorker worker;
+
+  public UcxDriver(Regions regions, InetAddress address) {
+    UcxLibrary.load(regions.device(), address);
+    try {
+      regions.device().makeCurrent();
+      UcpContext context =
+          new UcpContext(new UcpParams().requestRmaFeature().requestWakeupFeature());
+      closers.push(context::close);
+      for (Region region : Region.values()) {
+        UcpMemory registered = register(context, regions.get(region));
+        targets.put(region, new Gets(registered));
+        ByteBuffer key = registered.getRemoteKeyBuffer().clear();
+        keys.add(
+            ByteBuffer.allocate(Long.BYTES + key.remaining())
+                .putLong(registered.getAddress())
+                .put(key)
+                .array());
+      }
+      worker = context.newWorker(new UcpWorkerParams());
+      closers.push(worker::close);
+      ByteBuffer where = worker.getAddress().clear();
+      keys.addFirst(ByteBuffer.allocate(where.remaining()).put(where).array());
+    } catch (UcxException | TransferException e) {
+      close();
+      throw new TransferException(
+          Fault.NO_LIBRARY,
+          ("UCX did not start (%s); check the UCX_ variables, the modules in its ucx/ folder and,"
+                  + " with an RDMA card, that ulimit -l allows %s MiB")
+              .formatted(
+                  e.getMessage(),
+                  Math.ceilDiv(regions.memory().bytes() + regions.ring().bytes(), 1 << 20)),
+          e);
+    }
+  }
+
+  @Override
+  public List<byte[]> keys() {
+    return keys;
+  }
+
+  @Override
+  public Channel connect(List<byte[]> peerKeys, Consumer<String> onLost) {
+    return new UcxChannel(worker, targets, peerKeys, onLost);
+  }
+
+  @Override
+  public boolean progress() {
+    try {
+      return worker.progress() > 0;
+    } catch (Exception e) {
+      throw TransferException.of(e);
+    }
+  }
+
+  @Override
+  public void sleep() {
+    worker.waitForEvents();
+  }
+
+  @Override
+  public void signal() {
+    worker.signal();
+  }
+
+  @Override
+  public void close() {
+    while (!closers.isEmpty()) {
+      closers.pop().run();
+    }
+  }
+
+  private UcpMemory register(UcpContext context, Buffer buffer) {
+    DeviceKind kind = buffer.device().kind();
+    int type =
+        switch (kind) {
+          case CPU -> MEMORY_TYPE.UCS_MEMORY_TYPE_HOST;
+          case CUDA -> MEMORY_TYPE.UCS_MEMORY_TYPE_CUDA;
+        };
+    if ((context.getMemoryTypesMask() & (1L << type)) == 0) {
+      throw new TransferException(Fault.NO_LIBRARY, "it has no module for " + kind + " memory");
+    }
+    UcpMemory registered =
+        context.memoryMap(
+            new UcpMemMapParams()
+                .setAddress(buffer.address())
+                .setLength(buffer.bytes())
+                .setMemoryType(type));
+    closers.push(registered::close);
+    return registered;
+  }
+}
