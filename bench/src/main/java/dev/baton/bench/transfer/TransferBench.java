@@ -1,87 +1,77 @@
 package dev.baton.bench.transfer;
 
 import dev.baton.bench.Report;
-import dev.baton.device.Buffer;
 import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
-import dev.baton.device.Stream;
-import dev.baton.transfer.Link;
-import dev.baton.transfer.Range;
-import dev.baton.transfer.Transfer;
-import dev.baton.transfer.TransferPath;
-import dev.baton.transfer.TransferSettings;
+import dev.baton.protocol.Wire;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.Map;
+import java.util.function.Consumer;
 
-/** One contiguous read from a second process on each path, beside a copy within this one. */
+/** Reads a second process's memory on each path and by each baseline, and verifies the bytes. */
 public final class TransferBench {
-  static final long BYTES = 256 << 20;
-  private static final List<Range> ALL = List.of(new Range(0, 0, BYTES));
+  private final Map<Contender, Trial> trials = new EnumMap<>(Contender.class);
 
   private TransferBench() {}
 
-  public static Report run(DeviceKind kind) throws IOException {
-    try (Device device = Devices.open(kind, 0);
-        Owner owner = new Owner(kind);
-        Buffer memory = device.allocate(BYTES)) {
-      List<Report.Row> rows = new ArrayList<>();
-      double copy = localCopy(memory);
-      rows.add(new Report.Row("local copy", copy, "GB/s", "within one process"));
-      for (TransferPath path : TransferPath.values()) {
-        rows.add(read(path, owner, memory, copy));
+  /** Measures those whose names hold {@code only}, and tells {@code progress} as each begins. */
+  public static Report run(DeviceKind kind, String only, Consumer<String> progress) throws InterruptedException {
+    String title;
+    try (Device device = Devices.open(kind, 0)) {
+      title = "Transfer: 256 MiB in shuffled pieces from a second process, on " + device.name();
+    }
+    TransferBench bench = new TransferBench();
+    List<Report.Row> rows = new ArrayList<>();
+    for (Contender contender : Contender.values()) {
+      if (contender.appliesTo(kind) && contender.title.contains(only)) {
+        progress.accept(contender.title);
+        bench.trials.put(contender, measure(contender, kind));
+        rows.addAll(bench.rows(contender));
       }
-      return new Report("Transfer: 256 MiB from a second process, on " + device.name(), rows);
+    }
+    return new Report(title, rows);
+  }
+
+  private static Trial measure(Contender contender, DeviceKind kind) throws InterruptedException {
+    try (SideProcess owner = new SideProcess(contender, kind, "owner");
+        SideProcess reader = new SideProcess(contender, kind, "reader")) {
+      reader.tell(owner.answer());
+      return Wire.JSON.readValue(reader.answer(), Trial.class);
+    } catch (IOException e) {
+      return new Trial(String.valueOf(e.getMessage()), List.of());
     }
   }
 
-  private static double localCopy(Buffer target) {
-    try (Buffer source = target.device().allocate(BYTES);
-        Pattern pattern = new Pattern(source);
-        Stream stream = target.device().newStream()) {
-      pattern.write();
-      return rate(() -> {
-        stream.copy(source, 0, target, 0, BYTES);
-        stream.synchronize();
-      });
+  private List<Report.Row> rows(Contender contender) {
+    Trial trial = trialOf(contender);
+    if (trial.results().isEmpty()) {
+      return List.of(new Report.Row(contender.title, 0, "GB/s", "not measured: " + trial.carrier()));
     }
-  }
-
-  private static Report.Row read(TransferPath path, Owner owner, Buffer memory, double copy) {
-    var settings = TransferSettings.on(InetAddress.getLoopbackAddress()).withPath(path);
-    try (Transfer transfer = Transfer.open(settings, memory);
-        Pattern pattern = new Pattern(memory)) {
-      Link link;
-      try {
-        link = transfer.connect(owner.card()).join();
-      } catch (CompletionException e) {
-        return new Report.Row(path.toString(), 0, "GB/s", String.valueOf(e.getMessage()));
+    List<Report.Row> rows = new ArrayList<>();
+    for (int i = 0; i < trial.results().size(); i++) {
+      Trial.Result result = trial.results().get(i);
+      StringBuilder note = new StringBuilder(String.format(Locale.ROOT, "prepared in %.3f ms", result.prepareMillis()));
+      if (contender == Contender.MAPPED || contender == Contender.DIRECT) {
+        note.append(String.format(Locale.ROOT, "; %.2f x one local copy (%.1f)", result.gbPerSecond() / result.copyGbPerSecond(), result.copyGbPerSecond()));
       }
-      pattern.erase();
-      boolean gpu = memory.device().kind() != DeviceKind.CPU;
-      double rate = rate(() -> await(link.read(dev.baton.transfer.RangeList.of(ALL)), gpu));
-      pattern.verify(ALL);
-      String note =
-          String.format(
-              Locale.ROOT, "over %s; %.2f times the copy", link.report().transport(), rate / copy);
-      return new Report.Row(path.toString(), rate, "GB/s", note);
+      for (Contender baseline : contender.baselines()) {
+        List<Trial.Result> theirs = trialOf(baseline).results();
+        if (!theirs.isEmpty()) {
+          note.append(String.format(Locale.ROOT, "; %.2f x %s", result.gbPerSecond() / theirs.get(i).gbPerSecond(), baseline.title));
+        }
+      }
+      note.append(i == 0 ? "; by " + trial.carrier() : "");
+      rows.add(new Report.Row(contender.title + ", " + Workload.values()[i].title, result.gbPerSecond(), "GB/s", note.toString()));
     }
+    return rows;
   }
 
-  /** A GPU's local copy is awaited by spinning, so its reads are too. */
-  private static void await(CompletableFuture<Void> read, boolean spin) {
-    while (spin && !read.isDone()) {
-      Thread.onSpinWait();
-    }
-    read.join();
-  }
-
-  private static double rate(Runnable move) {
-    return (double) BYTES / Stopwatch.medianNanos(move);
+  private Trial trialOf(Contender contender) {
+    return trials.getOrDefault(contender, new Trial("", List.of()));
   }
 }

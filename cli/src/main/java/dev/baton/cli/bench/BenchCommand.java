@@ -59,9 +59,11 @@ public final class BenchCommand {
 
   @Command(name = "transfer", description = "Reads from a second process on each path.")
   static final class Transfer extends Benchmark {
+    @Option(names = "--only", paramLabel = "TEXT", description = "Only the rows whose names hold this, such as mapped.")
+    String only = "";
     @Override
     Report measure(DeviceKind kind) throws Exception {
-      return TransferBench.run(kind);
+      return TransferBench.run(kind, only, name -> System.err.println("Measuring " + name));
     }
   }
 }

@@ -22,7 +22,7 @@ import org.openucx.jucx.ucp.UcpMemory;
  * GETs into one registered region. JUCX frees a request as it completes and cannot ask what it
  * used, so they are posted and polled through FFM, on JUCX's objects. A request is a pointer.
  */
-final class Gets {
+public final class Gets {
   private static final int OK = 0;
   private static final int IN_PROGRESS = 1;
   private static final Pattern INFO = Pattern.compile(" length \\d+ (.*?)(?: [\\d.]+ MB/s.*)?$");
@@ -57,7 +57,7 @@ final class Gets {
   private final MemorySegment param = Arena.ofAuto().allocate(PARAM_BYTES, Long.BYTES);
   private final long base;
 
-  Gets(UcpMemory target) {
+  public Gets(UcpMemory target) {
     base = target.getAddress();
 
     param.set(JAVA_INT, 0, FIELD_MEMORY_TYPE | FIELD_MEMH | FLAG_NO_IMM_CMPL);
@@ -65,7 +65,7 @@ final class Gets {
     param.set(JAVA_LONG, PARAM_MEMH, target.getNativeId());
   }
 
-  Driver.Get post(long endpoint, long key, long remoteAddress, long localOffset, long length) {
+  public Driver.Get post(long endpoint, long key, long remoteAddress, long localOffset, long length) {
     long request;
     try {
       request =

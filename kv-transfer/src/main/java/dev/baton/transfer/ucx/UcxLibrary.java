@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.openucx.jucx.UcxException;
 
 /** Loads one copy of UCX, and JUCX on top of it, for the life of the process. */
-final class UcxLibrary {
+public final class UcxLibrary {
   private static final String FOLDER_VARIABLE = "BATON_UCX_LIB";
 
   private static @Nullable SymbolLookup ucp;
@@ -30,7 +30,7 @@ final class UcxLibrary {
   private UcxLibrary() {}
 
   /** Fails with the cause and the cure. */
-  static synchronized void load(Device device, InetAddress address) {
+  public static synchronized void load(Device device, InetAddress address) {
     String os = System.getProperty("os.name");
     String arch = System.getProperty("os.arch");
     URL jni = UcxException.class.getResource("/libjucx_" + arch + ".so");

@@ -1,0 +1,62 @@
+package dev.baton.bench.transfer;
+
+import dev.baton.device.Buffer;
+import dev.baton.device.DeviceKind;
+import dev.baton.transfer.Provider;
+import dev.baton.transfer.TransferPath;
+import java.util.List;
+import java.util.Map;
+
+/** What is measured. Each baseline comes before the paths that are compared with it. */
+enum Contender {
+  NIXL("NIXL"),
+  JUCX("bare JUCX loop"),
+  UCX_PIPELINE("UCX's host pipeline"),
+  UCX_EMULATION("UCX's TCP emulation"),
+  MAPPED("mapped"),
+  DIRECT("direct"),
+  DIRECT_NIXL("direct, provider nixl"),
+  STAGED("staged"),
+  STAGED_SOCKET("staged, provider socket");
+
+  final String title;
+
+  Contender(String title) {
+    this.title = title;
+  }
+
+  boolean appliesTo(DeviceKind kind) {
+    return this != UCX_PIPELINE || kind != DeviceKind.CPU;
+  }
+
+  List<Contender> baselines() {
+    return switch (this) {
+      case MAPPED, DIRECT_NIXL -> List.of(NIXL);
+      case DIRECT -> List.of(NIXL, JUCX);
+      case STAGED -> List.of(UCX_PIPELINE);
+      case STAGED_SOCKET -> List.of(UCX_EMULATION);
+      case NIXL, JUCX, UCX_PIPELINE, UCX_EMULATION -> List.of();
+    };
+  }
+
+  /** For both of its processes, on top of Baton's own options. */
+  Map<String, String> environment() {
+    return switch (this) {
+      case UCX_PIPELINE -> Map.of("UCX_TLS", "^cuda_ipc,rocm_ipc", "UCX_RMA_PPLN_ENABLE", "y");
+      case UCX_EMULATION -> Map.of("UCX_TLS", "^cuda_ipc,rocm_ipc,sm");
+      default -> Map.of();
+    };
+  }
+
+  Mover open(Buffer memory) {
+    return switch (this) {
+      case NIXL -> throw new IllegalStateException("NIXL_PENDING");
+      case JUCX, UCX_PIPELINE, UCX_EMULATION -> new BareJucx(memory);
+      case MAPPED -> new BatonMover(memory, Provider.UCX, TransferPath.MAPPED);
+      case DIRECT -> new BatonMover(memory, Provider.UCX, TransferPath.DIRECT);
+      case DIRECT_NIXL -> new BatonMover(memory, Provider.NIXL, TransferPath.DIRECT);
+      case STAGED -> new BatonMover(memory, Provider.UCX, TransferPath.STAGED);
+      case STAGED_SOCKET -> new BatonMover(memory, Provider.SOCKET, TransferPath.STAGED);
+    };
+  }
+}
