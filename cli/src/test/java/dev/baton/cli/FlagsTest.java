@@ -27,6 +27,14 @@ class FlagsTest {
   }
 
   @Test
+  void theChecksumsFlagAndItsVariableAgree() {
+    Map<String, String> on = Map.of("BATON_CHECKSUMS", "true");
+    assertThat(properties(Map.of(), "decode", "--checksums")).contains("--baton.checksums=true");
+    assertThat(properties(on, "decode")).contains("--baton.checksums=true");
+    assertThat(properties(on, "decode", "--checksums")).contains("--baton.checksums=true");
+  }
+
+  @Test
   void urlsMayBeRepeatedOrListed() {
     assertThat(
             properties(

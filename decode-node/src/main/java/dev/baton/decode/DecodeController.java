@@ -1,5 +1,8 @@
 package dev.baton.decode;
 
+import dev.baton.protocol.lease.LeaseRoutes;
+import dev.baton.protocol.lease.LenderCard;
+import dev.baton.protocol.Introduction;
 import dev.baton.engine.agent.AgentThread;
 import dev.baton.handoff.pull.PullContext;
 import dev.baton.handoff.pull.Puller;
@@ -39,6 +42,16 @@ final class DecodeController {
   @GetMapping(Wire.STATUS)
   NodeStatus status() {
     return node.status(puller.links());
+  }
+
+  @GetMapping(LeaseRoutes.CARD)
+  LenderCard card() {
+    return node.card();
+  }
+
+  @PostMapping(Wire.MEET)
+  void meet(@RequestBody Introduction introduction) {
+    puller.meet(introduction.prefills());
   }
 
   @PostMapping(path = Wire.GENERATE, produces = Wire.STREAM_TYPE)

@@ -1,5 +1,7 @@
 package dev.baton.decode;
 
+import dev.baton.protocol.AttemptId;
+import dev.baton.protocol.lease.Commit;
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.Outlet;
 import dev.baton.handoff.pull.Lenders;
@@ -35,6 +37,12 @@ final class HttpLenders implements Lenders {
   private static final int MAX_CONNECTIONS = 2048;
 
   private static final Duration IDLE_CONNECTION_LIFE = Duration.ofSeconds(30);
+
+  /** The JVM compiles a method after 200 calls. */
+  private static final int REHEARSED_COMMITS = 400;
+
+  /** On a host so slow that this cuts it short, a few milliseconds do not matter. */
+  private static final Duration REHEARSAL_TIME = Duration.ofSeconds(3);
 
   private final WebClient client;
 
@@ -86,8 +94,18 @@ final class HttpLenders implements Lenders {
   }
 
   @Override
-  public CompletableFuture<Boolean> commit(Peer lender, LeaseId lease) {
-    return answer(post(lender, LeaseRoutes.COMMIT, lease), Boolean.class);
+  public CompletableFuture<Commit> commit(Peer lender, LeaseId lease) {
+    return answer(post(lender, LeaseRoutes.COMMIT, lease), Commit.class);
+  }
+
+  @Override
+  public void rehearse(Peer lender) {
+    LeaseId none = new LeaseId(lender.id(), new AttemptId("rehearsal", 0), 0);
+    client.get().uri(lender.url().resolve(LeaseRoutes.REHEARSE)).retrieve().bodyToFlux(LendEvent.class)
+        .thenMany(Mono.fromFuture(() -> commit(lender, none)).repeat(REHEARSED_COMMITS))
+        .take(REHEARSAL_TIME)
+        .onErrorComplete() // the link's heartbeats tell of a lender that has gone
+        .subscribe();
   }
 
   private WebClient.ResponseSpec post(Peer lender, String route, Object message) {

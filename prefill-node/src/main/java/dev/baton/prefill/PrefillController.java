@@ -1,5 +1,6 @@
 package dev.baton.prefill;
 
+import dev.baton.protocol.lease.Commit;
 import dev.baton.engine.agent.AgentThread;
 import dev.baton.handoff.lend.Lender;
 import dev.baton.node.ControlStream;
@@ -30,7 +31,7 @@ final class PrefillController {
     this.node = node;
     lender =
         new Lender(
-            new LenderCard(node.id(), node.fingerprint(), node.transfer().card()),
+            node.card(),
             node.engine(),
             settings.handoff().leaseTerm(),
             node.handoffMailbox(),
@@ -45,12 +46,17 @@ final class PrefillController {
 
   @GetMapping(LeaseRoutes.CARD)
   LenderCard card() {
-    return lender.card();
+    return node.card();
   }
 
   @PostMapping(path = LeaseRoutes.LEND, produces = Wire.STREAM_TYPE)
   Flux<LendEvent> lend(@RequestBody LendOrder order) {
     return ControlStream.of(borrower -> lender.lend(order, borrower));
+  }
+
+  @GetMapping(path = LeaseRoutes.REHEARSE, produces = Wire.STREAM_TYPE)
+  Flux<LendEvent> rehearse() {
+    return ControlStream.of(Rehearsal::play);
   }
 
   @PostMapping(LeaseRoutes.RENEW)
@@ -59,7 +65,7 @@ final class PrefillController {
   }
 
   @PostMapping(LeaseRoutes.COMMIT)
-  CompletableFuture<Boolean> commit(@RequestBody LeaseId lease) {
+  CompletableFuture<Commit> commit(@RequestBody LeaseId lease) {
     return lender.commit(lease);
   }
 }

@@ -1,5 +1,9 @@
 package dev.baton.router;
 
+import java.util.Map;
+import dev.baton.protocol.TransferState;
+import dev.baton.protocol.HandoffTail;
+import dev.baton.protocol.Introduction;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Fingerprint;
@@ -25,6 +29,9 @@ import reactor.netty.http.server.HttpServerResponse;
 /** A node on loopback that speaks the control protocol and answers from a script. */
 final class FakeNode implements AutoCloseable {
   static final int CONTEXT_LIMIT = 100_000;
+
+  private static final TransferState TRANSFER =
+      new TransferState("ucx", Map.of("UCX_TLS", "cma,tcp"), new TransferState.Signals(8, 1, 5, 0.25));
 
   /** The events for one order. An error cuts the connection. */
   interface Script extends Function<DecodeOrder, Flux<GenerationEvent>> {}
@@ -61,7 +68,7 @@ final class FakeNode implements AutoCloseable {
     id = name;
     fingerprint = model;
     contextLimit = CONTEXT_LIMIT;
-    links = List.of();
+    links = role == Role.DECODE ? List.of(openLink("p1")) : List.of();
     script = _ -> Flux.never();
     orders.clear();
     orderConnections.clear();
@@ -77,7 +84,7 @@ final class FakeNode implements AutoCloseable {
         .route(routes ->
             routes
                 .get(Wire.STATUS, (_, response) -> status(response))
-                .post(Wire.GENERATE, this::generate))
+                .post(Wire.MEET, this::meet).post(Wire.GENERATE, this::generate))
         .bindNow();
   }
 
@@ -85,12 +92,23 @@ final class FakeNode implements AutoCloseable {
   private Mono<Void> status(HttpServerResponse response) {
     BlockCounts blocks = new BlockCounts(10, 6, 3, 1, 0);
     NodeStatus status =
-        new NodeStatus(id, role, 77, "cpu", fingerprint, contextLimit, 1, 2, blocks, 30, 40, links);
+        new NodeStatus(id, role, 77, "cpu", fingerprint, contextLimit, 1, 2, blocks, 30, 40, TRANSFER, links);
     return response
         .keepAlive(false)
         .header("content-type", "application/json")
         .sendString(Mono.just(Wire.JSON.writeValueAsString(status)))
         .then();
+  }
+
+  private Mono<Void> meet(HttpServerRequest request, HttpServerResponse response) {
+    return request.receive().aggregate().asString()
+        .map(json -> Wire.JSON.readValue(json, Introduction.class).prefills())
+        .doOnNext(met -> links = met.stream().map(peer -> openLink(peer.id())).toList())
+        .then(response.keepAlive(false).send());
+  }
+
+  private LinkStatus openLink(String from) {
+    return new LinkStatus(from, id, LinkStatus.State.OPEN, "mapped", "shm", 1, 0, null, List.of(), 0, HandoffTail.NONE);
   }
 
   private Mono<Void> generate(HttpServerRequest request, HttpServerResponse response) {

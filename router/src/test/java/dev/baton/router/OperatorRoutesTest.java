@@ -1,5 +1,7 @@
 package dev.baton.router;
 
+import static org.awaitility.Awaitility.await;
+import dev.baton.protocol.HandoffTail;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.protocol.Fingerprint;
@@ -17,7 +19,8 @@ class OperatorRoutesTest {
   @Test
   void theClusterViewAndTheMetricsShowFreshNodesAndLinks() {
     rig.decodes.getFirst().links =
-        List.of(new LinkStatus("p1", "d1", "direct", "cma", 2.5, 4096, null));
+        List.of(new LinkStatus("p1", "d1", LinkStatus.State.OPEN, "direct", "cma", 2.5, 4096, "mapped: why",
+ List.of(new LinkStatus.RejectedPath("mapped", "ucx_setting", "why")), 3, new HandoffTail(0.5, 2, 0.75)));
     JsonNode cluster = rig.get("/admin/cluster").json();
 
     String node =
@@ -25,20 +28,36 @@ class OperatorRoutesTest {
         {"id": "p1", "role": "prefill", "host": "127.0.0.1", "url": "%s", "pid": 77,
          "device": "cpu", "state": "ready", "problem": null, "running": 1, "waiting": 2,
          "blocks": {"total": 10, "free": 6, "cached": 3, "held": 1, "quarantined": 0},
-         "promptTokensComputed": 30, "tokensGenerated": 40}
+         "promptTokensComputed": 30, "tokensGenerated": 40,
+         "transfer": {"provider": "ucx", "ucxOptions": {"UCX_TLS": "cma,tcp"},
+                      "signals": {"size": 8, "inUse": 1, "peak": 5, "waitedSeconds": 0.25}}}
         """
             .formatted(rig.prefill.url());
-    String links =
+    String link =
         """
-        [{"from": "p1", "to": "d1", "path": "direct", "transport": "cma",
-          "gbPerSecond": 2.5, "bytes": 4096, "fallbackReason": null}]
+        {"from": "p1", "to": "d1", "state": "open", "path": "direct", "transport": "cma",
+         "gbPerSecond": 2.5, "bytes": 4096, "fallbackReason": "mapped: why",
+         "rejections": [{"path": "mapped", "cause": "ucx_setting", "reason": "why"}],
+         "checksumFailures": 3, "handoffTail": {"lastSeconds": 0.5, "count": 2, "sumSeconds": 0.75}}
         """;
     assertThat(cluster.at("/nodes/0")).isEqualTo(JsonMapper.shared().readTree(node));
-    assertThat(cluster.get("links")).isEqualTo(JsonMapper.shared().readTree(links));
+    assertThat(cluster.at("/links/0")).isEqualTo(JsonMapper.shared().readTree(link));
     assertThat(rig.metric("baton_link_bytes{")).isEqualTo(4096);
-    assertThat(rig.metric("baton_link_bytes_per_second{")).isEqualTo(2.5e9);
+    assertThat(rig.metric("baton_link_bytes_per_second{")).isEqualTo(2.5e9 + 1e9);
+    assertThat(rig.metric("baton_link_rejection{cause=\"ucx_setting\"")).isEqualTo(1);
+    assertThat(rig.metric("baton_link_checksum_failures{")).isEqualTo(3);
+    assertThat(rig.metric("baton_link_handoff_tail_seconds{")).isEqualTo(0.75);
+    assertThat(rig.metric("baton_node_signals_peak{node=\"p1\"")).isEqualTo(5);
+    assertThat(rig.metric("baton_node_ucx_option{name=\"UCX_TLS\",node=\"p1\"")).isEqualTo(1);
     assertThat(rig.metric("baton_node_blocks{node=\"d1\"")).isEqualTo(10);
     assertThat(rig.get("/health").status()).isEqualTo(200);
+  }
+
+  @Test
+  void aPrefillNodeThatHasRestartedIsIntroducedToEveryDecodeNode() {
+    rig.prefill.id = "p1-again";
+
+    await().untilAsserted(() -> assertThat(rig.get("/admin/cluster").json().get("links").findValuesAsString("from")).containsExactly("p1-again", "p1-again"));
   }
 
   @Test

@@ -51,15 +51,36 @@ public final class NodeOptions {
 
   @Option(
       names = "--provider",
-      paramLabel = "ucx|socket",
+      paramLabel = "ucx|nixl|socket",
       description = "What moves KV between nodes. Default: ucx.")
   @Nullable Provider provider;
 
   @Option(
       names = "--path",
-      paramLabel = "direct|staged",
+      paramLabel = "mapped|direct|staged",
       description = "Forces a transfer path. Default: the fastest that works.")
   @Nullable TransferPath path;
+
+  @Option(
+      names = "--require-path",
+      paramLabel = "mapped|direct",
+      description = "Leaves a link unused rather than take a slower path.")
+  @Nullable TransferPath requirePath;
+
+  @Option(
+      names = "--transfer-signals",
+      paramLabel = "N",
+      description = "The most copies in flight on a node. Default: 256.")
+  @Nullable Integer transferSignals;
+
+  // Without a value of its own, the flag would invert BATON_CHECKSUMS=true.
+  @Option(
+      names = "--checksums",
+      arity = "0..1",
+      fallbackValue = "true",
+      paramLabel = "true|false",
+      description = "Checks every transferred block against its source. Slow.")
+  @Nullable Boolean checksums;
 
   @Option(
       names = "--lease-term",

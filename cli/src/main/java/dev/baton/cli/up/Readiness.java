@@ -1,5 +1,6 @@
 package dev.baton.cli.up;
 
+import tools.jackson.databind.JsonNode;
 import dev.baton.cli.process.Supervisor;
 import dev.baton.protocol.Wire;
 import java.io.IOException;
@@ -11,7 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** Waits until a new cluster serves. */
+/** Waits until a new cluster has settled. */
 final class Readiness {
   /** Enough to read the largest model that fits a card from a slow disk. */
   private static final Duration START_WAIT = Duration.ofMinutes(30);
@@ -21,10 +22,10 @@ final class Readiness {
 
   private Readiness() {}
 
-  static void await(URI router, int nodes, Supervisor supervisor) throws InterruptedException {
+  static void await(URI router, int prefills, int decodes, Supervisor supervisor) throws InterruptedException {
     Instant deadline = Instant.now().plus(START_WAIT);
     try (HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
-      while (readyNodes(http, router) < nodes) {
+      while (!isSettled(view(http, router), prefills, decodes)) {
         Optional<String> failure = supervisor.failedStart();
         if (failure.isPresent()) {
           throw new IllegalStateException(failure.get());
@@ -37,18 +38,23 @@ final class Readiness {
     }
   }
 
-  private static long readyNodes(HttpClient http, URI router) throws InterruptedException {
+  /** Every node is ready, and every pair is linked or has been found not to work. */
+  private static boolean isSettled(JsonNode cluster, int prefills, int decodes) {
+    return count(cluster.path("nodes"), "ready") == prefills + decodes
+        && count(cluster.path("links"), "open") + count(cluster.path("links"), "failed") + cluster.path("refusedPairs").size() == (long) prefills * decodes;
+  }
+
+  private static long count(JsonNode list, String state) {
+    return list.valueStream().filter(item -> item.path("state").asString().equals(state)).count();
+  }
+
+  private static JsonNode view(HttpClient http, URI router) throws InterruptedException {
     HttpRequest request =
         HttpRequest.newBuilder(router.resolve("/admin/cluster")).timeout(ANSWER_WAIT).build();
     try {
-      return Wire.JSON
-          .readTree(http.send(request, HttpResponse.BodyHandlers.ofString()).body())
-          .path("nodes")
-          .valueStream()
-          .filter(node -> node.path("state").asString().equals("ready"))
-          .count();
+      return Wire.JSON.readTree(http.send(request, HttpResponse.BodyHandlers.ofString()).body());
     } catch (IOException e) {
-      return 0;
+      return Wire.JSON.missingNode();
     }
   }
 }

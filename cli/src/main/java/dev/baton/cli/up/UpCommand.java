@@ -74,7 +74,7 @@ public final class UpCommand implements Callable<Integer> {
                 startNodes(Role.PREFILL, shares.subList(decode, shares.size()), kind, folder));
     supervisor.start("router", Program.ROUTER.command(routing.arguments()));
 
-    Readiness.await(url, prefill + decode, supervisor);
+    Readiness.await(url, prefill, decode, supervisor);
     supervisor.keepAlive();
     announce(url, name);
     supervisor.awaitStop();

@@ -1,5 +1,6 @@
 package dev.baton.engine;
 
+import java.time.Instant;
 import dev.baton.engine.agent.Agent;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvLayout;
@@ -33,6 +34,7 @@ public final class Engine implements Agent {
   private long promptTokensComputed;
   private long tokensGenerated;
   private volatile EngineStats stats;
+  private volatile Instant lastPassEnded = Instant.EPOCH;
 
   public Engine(Backend backend, EngineLimits limits, Executor mailbox, InstantSource clock) {
     if (backend.layout().blocksFor(limits.maxModelLength()) > backend.layout().blocks()) {
@@ -86,6 +88,11 @@ public final class Engine implements Agent {
     return limits;
   }
 
+  /** For a job's consumers, this is the pass whose results they are being told. */
+  public Instant lastPassEnded() {
+    return lastPassEnded;
+  }
+
   public EngineStats stats() {
     return stats;
   }
@@ -101,6 +108,7 @@ public final class Engine implements Agent {
       return false;
     }
     int[] sampled = backend.run(List.copyOf(batch.values()));
+    lastPassEnded = clock.instant();
     record(batch, sampled);
     return true;
   }

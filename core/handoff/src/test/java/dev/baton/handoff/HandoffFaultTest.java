@@ -1,5 +1,6 @@
 package dev.baton.handoff;
 
+import dev.baton.protocol.lease.Commit;
 import static dev.baton.handoff.Pair.LIMITS;
 import static dev.baton.handoff.Pair.generation;
 import static dev.baton.handoff.Pair.prompt;
@@ -75,9 +76,10 @@ class HandoffFaultTest {
     pair.pass(LIMITS.read().plusSeconds(1));
     assertThat(answer.failure().message()).contains("timed out");
     pair.pass(LIMITS.quarantine());
-    assertThat(pair.transfer.isOpen()).isTrue();
+    CompletableFuture<?> first = pair.transfer.ending();
+ assertThat(first).isNotDone();
     pair.pass(Duration.ofSeconds(1));
-    assertThat(pair.transfer.isOpen()).isFalse();
+ assertThat(first).isDone();
     assertThat(pair.decode.engine.stats().blocks().quarantined()).isEqualTo(7);
 
     pair.transfer.cutAfter(0);
@@ -96,7 +98,8 @@ class HandoffFaultTest {
 
     assertThat(cut.failure().cause()).isEqualTo(Failure.HANDOFF);
     assertThat(pair.decode.engine.stats().blocks().cached()).isZero();
-    assertThat(pair.run(A).tokens()).isEqualTo(reference(A));
+    pair.pass(Duration.ofSeconds(1));
+ assertThat(pair.run(A).tokens()).isEqualTo(reference(A));
     pair.assertClean();
   }
 
@@ -138,10 +141,10 @@ class HandoffFaultTest {
   @Test
   void aLeaseIsCommittedOnlyOnce() {
     pair.run(A);
-    CompletableFuture<Boolean> again = pair.lender.commit(pair.lastLease);
+    CompletableFuture<Commit> again = pair.lender.commit(pair.lastLease);
     pair.settle();
 
-    assertThat(again).isCompletedWithValue(false);
+    assertThat(again.resultNow().held()).isFalse();
   }
 
   @Test
@@ -150,10 +153,10 @@ class HandoffFaultTest {
     while (pair.lastLease == null) {
       pair.step();
     }
-    CompletableFuture<Boolean> early = pair.lender.commit(pair.lastLease);
+    CompletableFuture<Commit> early = pair.lender.commit(pair.lastLease);
     pair.settle();
 
-    assertThat(early).isCompletedWithValue(false);
+    assertThat(early.resultNow().held()).isFalse();
     pair.assertClean();
   }
 

@@ -1,5 +1,9 @@
 package dev.baton.handoff;
 
+import java.util.stream.IntStream;
+import dev.baton.transfer.TransferStatus;
+import dev.baton.transfer.RangeList;
+import dev.baton.transfer.Fault;
 import dev.baton.transfer.Link;
 import dev.baton.transfer.LinkReport;
 import dev.baton.transfer.Range;
@@ -18,10 +22,15 @@ final class HeldTransfer implements Transfer, Link {
 
   boolean held;
   long bytes;
+  int connects;
+
+  /** While set, no link opens. */
+  TransferException refusal;
+
   private final MemorySegment remote;
   private final MemorySegment local;
   private final Queue<Read> reads = new ArrayDeque<>();
-  private boolean open;
+  private CompletableFuture<TransferException> ending = CompletableFuture.completedFuture(null);
 
   HeldTransfer(MemorySegment remote, MemorySegment local) {
     this.remote = remote;
@@ -51,13 +60,17 @@ final class HeldTransfer implements Transfer, Link {
       copy(range, count);
       left -= count;
     }
-    close();
-    while (!reads.isEmpty()) {
-      reads.remove().done().completeExceptionally(new TransferException("cut"));
+    end(Fault.PEER_GONE, "cut");
+ while (!reads.isEmpty()) {
+      reads.remove().done().completeExceptionally(ending.resultNow());
     }
   }
 
-  private void copy(Range range, long count) {
+  void end(Fault fault, String reason) {
+ ending.complete(new TransferException(fault, reason));
+ }
+
+ private void copy(Range range, long count) {
     MemorySegment.copy(remote, range.remoteOffset(), local, range.localOffset(), count);
     bytes += count;
   }
@@ -69,29 +82,44 @@ final class HeldTransfer implements Transfer, Link {
 
   @Override
   public CompletableFuture<Link> connect(String peerCard) {
-    open = true;
+    connects++;
+ if (refusal != null) {
+ return CompletableFuture.failedFuture(refusal);
+ }
+ ending = new CompletableFuture<>();
     return CompletableFuture.completedFuture(this);
   }
 
   @Override
-  public CompletableFuture<Void> read(List<Range> ranges) {
-    Read read = new Read(ranges, new CompletableFuture<>());
+  public CompletableFuture<Void> read(RangeList list) {
+ List<Range> ranges = IntStream.range(0, list.size()).mapToObj(i -> new Range(list.remoteOffset(i), list.localOffset(i), list.bytes(i))).toList();
+ Read read = new Read(ranges, new CompletableFuture<>());
     reads.add(read);
     return read.done();
   }
 
   @Override
   public LinkReport report() {
-    return new LinkReport(TransferPath.DIRECT, "test", 0, bytes, null);
+    return new LinkReport(TransferPath.DIRECT, "test", 0, bytes, List.of(), 0);
+ }
+
+ @Override
+ public TransferStatus status() {
+ throw new UnsupportedOperationException();
+ }
+
+ @Override
+ public CompletableFuture<TransferException> ending() {
+ return ending;
   }
 
   @Override
   public boolean isOpen() {
-    return open;
+    return !ending.isDone();
   }
 
   @Override
   public void close() {
-    open = false;
+    end(Fault.CLOSED, "closed");
   }
 }

@@ -1,5 +1,6 @@
 package dev.baton.handoff;
 
+import dev.baton.protocol.lease.Commit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.engine.Job;
@@ -65,7 +66,8 @@ final class Pair implements Lenders, AutoCloseable {
   final TestNode prefill = new TestNode(() -> now);
   final TestNode decode = new TestNode(() -> now);
   final HeldTransfer transfer = new HeldTransfer(prefill.memory(), decode.memory());
-  final Lender lender;
+  private final LenderCard card;
+ final Lender lender;
   final Puller puller;
   LeaseId lastLease;
 
@@ -77,7 +79,7 @@ final class Pair implements Lenders, AutoCloseable {
   }
 
   Pair(Fingerprint lenders) {
-    LenderCard card = new LenderCard(PREFILL.id(), lenders, transfer.card());
+    card = new LenderCard(PREFILL.id(), lenders, transfer.card());
     lender = new Lender(card, prefill.engine, LIMITS.leaseTerm(), prefill.mailbox::add, () -> now);
     PullContext context =
         new PullContext(FINGERPRINT, decode.engine, this, LIMITS, decode.mailbox::add, () -> now);
@@ -153,7 +155,7 @@ final class Pair implements Lenders, AutoCloseable {
 
   @Override
   public CompletableFuture<LenderCard> card(Peer peer) {
-    return CompletableFuture.completedFuture(lender.card());
+    return CompletableFuture.completedFuture(card);
   }
 
   @Override
@@ -186,9 +188,12 @@ final class Pair implements Lenders, AutoCloseable {
   }
 
   @Override
-  public CompletableFuture<Boolean> commit(Peer peer, LeaseId lease) {
-    return lender.commit(lease);
-  }
+  public CompletableFuture<Commit> commit(Peer peer, LeaseId lease) {
+ return lender.commit(lease);
+ }
+
+ @Override
+ public void rehearse(Peer peer) {}
 
   @Override
   public void close() {

@@ -1,5 +1,9 @@
 package dev.baton.node;
 
+import dev.baton.transfer.TransferStatus;
+import dev.baton.transfer.SignalUse;
+import dev.baton.protocol.lease.LenderCard;
+import dev.baton.protocol.TransferState;
 import dev.baton.device.Device;
 import dev.baton.device.Devices;
 import dev.baton.engine.Backends;
@@ -83,7 +87,7 @@ public final class Node implements AutoCloseable {
             MAX_WAITING_TOKENS,
             MAX_WAIT);
     engine = new Engine(backend, limits, engineThread, AgentThread.CLOCK);
-    transfer = Transfer.open(settings.transfer(), backend.pool());
+    transfer = Transfer.open(settings.transfer(layout.blockBytes()), backend.pool());
     engineThread.start(engine, Node::die);
     LOG.info(
         "{} has loaded {} on {}, with {} KV blocks of {} tokens ({} MiB)",
@@ -111,6 +115,10 @@ public final class Node implements AutoCloseable {
     return transfer;
   }
 
+  public LenderCard card() {
+    return new LenderCard(id, fingerprint, transfer.card());
+  }
+
   public Executor handoffMailbox() {
     return handoffThread;
   }
@@ -134,6 +142,7 @@ public final class Node implements AutoCloseable {
         stats.blocks(),
         stats.promptTokensComputed(),
         stats.tokensGenerated(),
+ describe(transfer.status()),
         links);
   }
 
@@ -143,6 +152,14 @@ public final class Node implements AutoCloseable {
     handoffThread.close();
     engineThread.close();
     transfer.close();
+  }
+
+  private static TransferState describe(TransferStatus status) {
+    SignalUse use = status.signals();
+    return new TransferState(
+        status.provider().toString(),
+        status.userOptions(),
+        new TransferState.Signals(use.size(), use.inUse(), use.peak(), use.waited().toNanos() / 1e9));
   }
 
   private static int longestThatFits(ModelConfig config, KvLayout layout) {

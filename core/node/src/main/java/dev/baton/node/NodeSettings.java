@@ -30,6 +30,9 @@ public record NodeSettings(
     @Nullable Integer maxNumBatchedTokens,
     @DefaultValue("ucx") Provider provider,
     @Nullable TransferPath path,
+    @Nullable TransferPath requirePath,
+    @DefaultValue("" + TransferSettings.DEFAULT_SIGNALS) int transferSignals,
+    @DefaultValue("false") boolean checksums,
     @Nullable Duration leaseTerm) {
 
   public enum DeviceChoice {
@@ -48,6 +51,13 @@ public record NodeSettings(
     if (host.isAnyLocalAddress()) {
       throw new IllegalArgumentException(
           "--host must be an address at which other nodes reach this one, not a wildcard");
+    }
+    if (path != null && requirePath != null && path.compareTo(requirePath) > 0) {
+      throw new IllegalArgumentException(
+          "--path %s is below --require-path %s".formatted(path, requirePath));
+    }
+    if (transferSignals < 2) {
+      throw new IllegalArgumentException("--transfer-signals must be at least 2");
     }
     if (leaseTerm != null && leaseTerm.compareTo(MIN_LEASE_TERM) < 0) {
       throw new IllegalArgumentException("--lease-term must be at least 1s");
@@ -79,8 +89,8 @@ public record NodeSettings(
         threads != null ? threads : Runtime.getRuntime().availableProcessors());
   }
 
-  TransferSettings transfer() {
-    return TransferSettings.on(host).withProvider(provider).withPath(path);
+  TransferSettings transfer(long blockBytes) {
+    return TransferSettings.on(host).withProvider(provider).withPath(path).requiring(requirePath).withSignals(transferSignals).withChecksums(checksums).withBlockBytes(blockBytes);
   }
 
   public HandoffLimits handoff() {

@@ -24,4 +24,4 @@ public record NodeStatus(
     BlockCounts blocks,
     long promptTokensComputed,
     long tokensGenerated,
-    List<LinkStatus> links) {}
+    TransferState transfer, List<LinkStatus> links) {}

@@ -9,13 +9,16 @@ import tools.jackson.databind.json.JsonMapper;
  */
 public final class Wire {
   /** Part of the {@link Fingerprint}. Raise it when a peer that ignores a change would be wrong. */
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   /** GET, on any node: a {@link NodeStatus}. */
   public static final String STATUS = "/node/status";
 
   /** POST a {@link DecodeOrder} to a decode node: a stream of {@link GenerationEvent}. */
   public static final String GENERATE = "/node/generate";
+
+  /** POST an {@link Introduction} to a decode node. Its status tells how the links turn out. */
+  public static final String MEET = "/node/meet";
 
   public static final String STREAM_TYPE = "application/x-ndjson";
 

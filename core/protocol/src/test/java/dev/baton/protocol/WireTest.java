@@ -1,5 +1,6 @@
 package dev.baton.protocol;
 
+import dev.baton.protocol.lease.Commit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -28,6 +29,14 @@ class WireTest {
           .usingRecursiveComparison()
           .isEqualTo(event);
     }
+  }
+
+  @Test
+  void aTailIsExactOnOneClockAndTakesHalfTheRoundTripOnTwo() {
+    Commit commit = new Commit(true, 1000, 1700);
+
+    assertThat(commit.tail(1500, 1750)).isEqualTo(Duration.ofNanos(750));
+    assertThat(commit.tail(90_000, 90_200)).isEqualTo(Duration.ofNanos(800));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.baton.router.api;
 
+import dev.baton.protocol.TransferState;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeStatus;
@@ -31,17 +32,13 @@ record ClusterView(List<NodeView> nodes, List<LinkStatus> links, List<RefusedPai
       int waiting,
       BlockCounts blocks,
       long promptTokensComputed,
-      long tokensGenerated) {}
+      long tokensGenerated,
+ @Nullable TransferState transfer) {}
 
   static ClusterView of(Cluster cluster) {
-    List<Member> members = cluster.members();
-    List<LinkStatus> links =
-        members.stream()
-            .flatMap(member -> member.ready().stream())
-            .flatMap(node -> node.status().links().stream())
-            .toList();
+    
     return new ClusterView(
-        members.stream().map(ClusterView::view).toList(), links, cluster.refusedPairs());
+        cluster.members().stream().map(ClusterView::view).toList(), cluster.links(), cluster.refusedPairs());
   }
 
   private static NodeView view(Member member) {
@@ -60,6 +57,7 @@ record ClusterView(List<NodeView> nodes, List<LinkStatus> links, List<RefusedPai
         live.map(NodeStatus::waiting).orElse(0),
         live.map(NodeStatus::blocks).orElse(NO_BLOCKS),
         last.map(NodeStatus::promptTokensComputed).orElse(0L),
-        last.map(NodeStatus::tokensGenerated).orElse(0L));
+        last.map(NodeStatus::tokensGenerated).orElse(0L),
+ live.map(NodeStatus::transfer).orElse(null));
   }
 }

@@ -1,5 +1,6 @@
 package dev.baton.router.dispatch;
 
+import dev.baton.protocol.Introduction;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.NodeStatus;
@@ -58,6 +59,15 @@ final class NodeClient implements AutoCloseable {
         .bodyToMono(NodeStatus.class)
         .filter(status -> status.id() != null && status.fingerprint() != null)
         .switchIfEmpty(Mono.error(() -> new IllegalStateException("it is not a Baton node")));
+  }
+
+  Mono<Void> introduce(URI node, Introduction introduction) {
+    return http.post()
+        .uri(node.resolve(Wire.MEET))
+        .contentType(MediaType.APPLICATION_JSON)
+        .bodyValue(Wire.JSON.writeValueAsBytes(introduction))
+        .retrieve()
+        .bodyToMono(Void.class);
   }
 
   /** Cancelling the stream closes its connection, which stops the work on both nodes. */

@@ -1,5 +1,6 @@
 package dev.baton.router.dispatch;
 
+import dev.baton.protocol.Introduction;
 import dev.baton.protocol.Peer;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Member;
@@ -22,7 +23,9 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
-/** Keeps the {@link Cluster} current by polling every node, and tells attempts when theirs goes. */
+/**
+ * Keeps the {@link Cluster} current by polling every node, introduces nodes that have not met, and tells attempts when their node goes.
+ */
 @Component
 public final class NodeWatch implements InitializingBean, AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(NodeWatch.class);
@@ -31,6 +34,9 @@ public final class NodeWatch implements InitializingBean, AutoCloseable {
 
   /** How long an operator waits for a slow node before seeing its last status instead. */
   private static final Duration REFRESH_DEADLINE = Duration.ofSeconds(3);
+
+  /** It holds up the next poll. */
+  private static final Duration INTRODUCTION_WAIT = Duration.ofSeconds(2);
 
   private final Cluster cluster;
   private final NodeClient client;
@@ -49,7 +55,8 @@ public final class NodeWatch implements InitializingBean, AutoCloseable {
   @Override
   public void afterPropertiesSet() {
     for (Member member : cluster.members()) {
-      polls.add(poll(member.url()).then(Mono.delay(POLL_INTERVAL)).repeat().subscribe());
+      URI url = member.url();
+ polls.add(poll(url).then(introduce(url)).then(Mono.delay(POLL_INTERVAL)).repeat().subscribe());
     }
   }
 
@@ -77,6 +84,14 @@ public final class NodeWatch implements InitializingBean, AutoCloseable {
           .onErrorComplete()
           .then();
     });
+  }
+
+  /** If it is lost, the node's next status still lacks the links, and it is made again. */
+  private Mono<Void> introduce(URI url) {
+    return Mono.fromSupplier(() -> cluster.strangersTo(url))
+        .filter(strangers -> !strangers.isEmpty())
+        .flatMap(strangers -> client.introduce(url, new Introduction(strangers)).timeout(INTRODUCTION_WAIT))
+        .onErrorComplete();
   }
 
   private void miss(URI url, Throwable error, long asked) {

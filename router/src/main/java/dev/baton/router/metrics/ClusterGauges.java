@@ -1,5 +1,7 @@
 package dev.baton.router.metrics;
 
+import static java.util.Objects.requireNonNullElse;
+import dev.baton.protocol.TransferState;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeStatus;
@@ -32,7 +34,8 @@ final class ClusterGauges {
       Tags tags = Tags.of("url", member.url().toString(), "role", member.role().toString());
       set("baton.node.ready", tags, member.ready().isPresent() ? 1 : 0);
       member.ready().ifPresent(node -> describe(node.status(), tags.and("node", node.id())));
-    }
+ }
+ cluster.links().forEach(this::describe);
   }
 
   private void describe(NodeStatus status, Tags tags) {
@@ -43,16 +46,36 @@ final class ClusterGauges {
     set("baton.node.blocks", tags.and("state", "cached"), blocks.cached());
     set("baton.node.blocks", tags.and("state", "held"), blocks.held());
     set("baton.node.blocks", tags.and("state", "quarantined"), blocks.quarantined());
-    status.links().forEach(this::describe);
+    describe(status.transfer(), tags);
+  }
+
+  private void describe(TransferState transfer, Tags tags) {
+    set("baton.node.provider", tags.and("provider", transfer.provider()), 1);
+    transfer.ucxOptions().forEach((name, value) -> set("baton.node.ucx.option", tags.and("name", name, "value", value), 1));
+    TransferState.Signals signals = transfer.signals();
+    set("baton.node.signals", tags, signals.size());
+    set("baton.node.signals.in.use", tags, signals.inUse());
+    set("baton.node.signals.peak", tags, signals.peak());
+    set("baton.node.signals.waited.seconds", tags, signals.waitedSeconds());
   }
 
   private void describe(LinkStatus link) {
+    Tags ends = Tags.of("from", link.from(), "to", link.to());
     Tags tags =
-        Tags.of("from", link.from(), "to", link.to())
-            .and("path", link.path(), "transport", link.transport());
+        ends.and("path", requireNonNullElse(link.path(), "none"))
+            .and("transport", requireNonNullElse(link.transport(), "none"));
     set("baton.link.bytes", tags, (double) link.bytes());
     set("baton.link.bytes.per.second", tags, link.gbPerSecond() * 1e9);
     set("baton.link.fallback", tags, link.fallbackReason() == null ? 0 : 1);
+    set("baton.link.open", ends, link.state() == LinkStatus.State.OPEN ? 1 : 0);
+    set("baton.link.checksum.failures", ends, (double) link.checksumFailures());
+    set("baton.link.handoffs", ends, (double) link.handoffTail().count());
+    set("baton.link.handoff.tail.seconds", ends, link.handoffTail().sumSeconds());
+    set("baton.link.handoff.tail.last.seconds", ends, link.handoffTail().lastSeconds());
+    link.rejections().stream()
+        .map(rejected -> ends.and("path", rejected.path(), "cause", rejected.cause()))
+        .distinct()
+        .forEach(rejected -> set("baton.link.rejection", rejected, 1));
   }
 
   private void set(String name, Tags tags, double value) {

@@ -1,5 +1,6 @@
 package dev.baton.handoff.lend;
 
+import dev.baton.protocol.lease.Commit;
 import dev.baton.engine.Engine;
 import dev.baton.engine.Job;
 import dev.baton.engine.Ticket;
@@ -35,6 +36,7 @@ public final class Lender implements Agent {
     final Ticket ticket;
     final Outlet<LendEvent> borrower;
     Instant expiry;
+    Instant lastWritten = Instant.EPOCH;
     boolean wholePromptLent;
 
     Lease(Ticket ticket, Outlet<LendEvent> borrower, Instant expiry) {
@@ -63,9 +65,7 @@ public final class Lender implements Agent {
     this.clock = clock;
   }
 
-  public LenderCard card() {
-    return card;
-  }
+  
 
   public Cancellable lend(LendOrder order, Outlet<LendEvent> borrower) {
     LeaseId id = new LeaseId(card.id(), order.generation().attempt(), serials.incrementAndGet());
@@ -86,12 +86,15 @@ public final class Lender implements Agent {
   }
 
   /** Says yes at most once for a lease. */
-  public CompletableFuture<Boolean> commit(LeaseId id) {
+  public CompletableFuture<Commit> commit(LeaseId id) {
     return CompletableFuture.supplyAsync(
         () -> {
           Lease lease = leases.get(id);
           end(id);
-          return lease != null && lease.wholePromptLent;
+          long now = nanos(clock.instant());
+          return lease != null && lease.wholePromptLent
+              ? new Commit(true, nanos(lease.lastWritten), now)
+              : new Commit(false, now, now);
         },
         mailbox);
   }
@@ -123,15 +126,19 @@ public final class Lender implements Agent {
           new Job.Prefill(
               order.generation(),
               event -> mailbox.execute(() -> relay(id, event)),
-              run -> mailbox.execute(() -> lent(id, run)));
+              run -> {
+                Instant written = engine.lastPassEnded();
+                mailbox.execute(() -> lent(id, run, written));
+              });
       leases.put(id, new Lease(engine.submit(job), borrower, clock.instant().plus(term)));
       borrower.send(new LendEvent.Granted(id, term));
     }
   }
 
-  private void lent(LeaseId id, BlockRun run) {
+  private void lent(LeaseId id, BlockRun run, Instant written) {
     Lease lease = leases.get(id);
     if (lease != null) {
+      lease.lastWritten = written;
       lease.borrower.send(new LendEvent.Lent(run));
     }
   }
@@ -155,6 +162,10 @@ public final class Lender implements Agent {
       lease.ticket.release();
       lease.borrower.close();
     }
+  }
+
+  private static long nanos(Instant time) {
+    return Instant.EPOCH.until(time).toNanos();
   }
 
   private static void refuse(Outlet<LendEvent> borrower, String reason) {

@@ -1,5 +1,6 @@
 package dev.baton.handoff.pull;
 
+import dev.baton.protocol.lease.Commit;
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.Outlet;
 import dev.baton.protocol.Peer;
@@ -18,5 +19,8 @@ public interface Lenders {
 
   CompletableFuture<Boolean> renew(Peer lender, LeaseId lease);
 
-  CompletableFuture<Boolean> commit(Peer lender, LeaseId lease);
+  CompletableFuture<Commit> commit(Peer lender, LeaseId lease);
+
+  /** Warms up both ends of the calls that lie between the end of a prefill and decoding. */
+  void rehearse(Peer lender);
 }

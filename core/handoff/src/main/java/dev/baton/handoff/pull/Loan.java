@@ -1,5 +1,6 @@
 package dev.baton.handoff.pull;
 
+import java.time.Duration;
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.Outlet;
 import dev.baton.protocol.BlockRun;
@@ -28,7 +29,7 @@ final class Loan {
     void relay(GenerationEvent event);
 
     /** The reserved blocks hold the whole prompt's KV, and the lender has vouched for it. */
-    void committed(int firstToken);
+    void committed(int firstToken, Duration tail);
   }
 
   private enum State {
@@ -95,7 +96,11 @@ final class Loan {
     link.close();
   }
 
+  /** A link's end wakes the thread, so it fails a loan at once, even with no read in flight. */
   void checkDeadlines(Instant now) {
+    if (state != State.OVER && !link.isOpen()) {
+      fail(Failure.HANDOFF, "the link has ended: " + link.ending().resultNow().getMessage());
+    }
     if (state != State.READING) {
       return;
     }
@@ -149,9 +154,9 @@ final class Loan {
           lastRead = context.clock().instant();
           commitWhenWhole();
         },
-        reason -> {
-          readsInFlight--;
-          failWhile(State.READING, "a read failed: " + reason);
+        error -> {
+ readsInFlight--;
+          failWhile(State.READING, "a read failed: " + error.getMessage());
         });
   }
 
@@ -174,16 +179,17 @@ final class Loan {
     }
     state = State.COMMITTING;
     int token = firstToken.id();
+    long asked = context.nanoTime();
     context.await(
         context.lenders().commit(lender, grant.lease()),
-        held -> {
-          if (held && state == State.COMMITTING) {
+        commit -> {
+ if (commit.held() && state == State.COMMITTING) {
             state = State.OVER;
-            listener.committed(token);
+            listener.committed(token, commit.tail(asked, context.nanoTime()));
           }
           failWhile(State.COMMITTING, "the lease was void at the commit");
         },
-        reason -> failWhile(State.COMMITTING, "the commit got no answer: " + reason));
+        error -> failWhile(State.COMMITTING, "the commit got no answer: " + error.getMessage()));
   }
 
   private void renew(LendEvent.Granted granted, Instant now) {
@@ -195,7 +201,7 @@ final class Loan {
             failWhile(State.READING, "the lease is void");
           }
         },
-        reason -> failWhile(State.READING, "a renewal got no answer: " + reason));
+        error -> failWhile(State.READING, "a renewal got no answer: " + error.getMessage()));
   }
 
   private static Instant renewalAfter(Instant now, LendEvent.Granted granted) {

@@ -1,5 +1,6 @@
 package dev.baton.handoff.pull;
 
+import java.time.Duration;
 import dev.baton.engine.Job;
 import dev.baton.engine.Ticket;
 import dev.baton.handoff.Outlet;
@@ -30,6 +31,7 @@ final class Pull implements Loan.Listener {
   private final Outlet<GenerationEvent> router;
   private State state = State.ACTIVE;
   private @Nullable Ticket ticket;
+  private @Nullable Partner partner;
   private @Nullable Loan loan;
   private Instant quarantineDeadline = Instant.MAX;
 
@@ -66,9 +68,10 @@ final class Pull implements Loan.Listener {
   }
 
   @Override
-  public void committed(int firstToken) {
-    if (ticket != null) {
-      ticket.resume(firstToken);
+  public void committed(int firstToken, Duration tail) {
+ if (ticket != null && partner != null) {
+ ticket.resume(firstToken);
+ partner.handedOff(tail);
     }
   }
 
@@ -110,13 +113,19 @@ final class Pull implements Loan.Listener {
 
   /** The lender reserves only after this node has, so that the two never wait on each other. */
   private void onReserved(BlockRun reserved) {
-    if (state == State.ACTIVE) {
-      context.await(
-          links.to(lender),
-          link -> borrow(link, reserved),
-          reason ->
-              relay(new GenerationEvent.Failed(Failure.HANDOFF, lender.id() + ": " + reason)));
+    if (state != State.ACTIVE) {
+      return;
     }
+    partner = links.meet(lender).orElse(null);
+    if (partner == null) {
+      fail("this node already has " + Links.MAX_LINKS + " links");
+    } else {
+      context.await(partner.link(), link -> borrow(link, reserved), error -> fail(error.getMessage()));
+    }
+  }
+
+  private void fail(String reason) {
+    relay(new GenerationEvent.Failed(Failure.HANDOFF, lender.id() + ": " + reason));
   }
 
   private void borrow(Link link, BlockRun reserved) {

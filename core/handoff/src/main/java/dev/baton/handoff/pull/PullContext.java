@@ -1,5 +1,7 @@
 package dev.baton.handoff.pull;
 
+import java.time.Instant;
+import dev.baton.transfer.TransferException;
 import dev.baton.engine.Engine;
 import dev.baton.handoff.HandoffLimits;
 import dev.baton.protocol.Fingerprint;
@@ -22,15 +24,16 @@ public record PullContext(
     Executor mailbox,
     InstantSource clock) {
 
+  long nanoTime() {
+    return Instant.EPOCH.until(clock.instant()).toNanos();
+  }
+
   /** Calls one of the two on the owning thread, where an exception is a fault of that thread. */
   @SuppressWarnings("FutureReturnValueIgnored") // it only posts to the mailbox
-  <T> void await(CompletableFuture<T> future, Consumer<T> onResult, Consumer<String> onFailure) {
-    future.whenComplete((result, error) -> {
-      Throwable cause = error instanceof CompletionException ? error.getCause() : error;
-      mailbox.execute(
-          cause == null
+  <T> void await(CompletableFuture<T> future, Consumer<T> onResult, Consumer<TransferException> onFailure) {
+    future.whenComplete((result, error) -> mailbox.execute(
+          error == null
               ? () -> onResult.accept(result)
-              : () -> onFailure.accept(String.valueOf(cause.getMessage())));
-    });
+              : () -> onFailure.accept(TransferException.of(error))));
   }
 }

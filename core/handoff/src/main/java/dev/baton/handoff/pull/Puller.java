@@ -16,7 +16,7 @@ import java.util.List;
 
 /**
  * Carries out a router's orders on a decode node. The thread behind the context's mailbox owns
- * every pull; any thread may call {@link #generate} and {@link #links}.
+ * every pull; any thread may call {@link #generate}, {@link #meet} and {@link #links}.
  */
 public final class Puller implements Agent {
   private final String nodeId;
@@ -29,7 +29,7 @@ public final class Puller implements Agent {
   public Puller(String nodeId, PullContext context, Transfer transfer) {
     this.nodeId = nodeId;
     this.context = context;
-    links = new Links(context.fingerprint(), transfer, context.lenders());
+    links = new Links(context, transfer);
   }
 
   public Cancellable generate(DecodeOrder order, Outlet<GenerationEvent> router) {
@@ -52,6 +52,11 @@ public final class Puller implements Agent {
     return () -> context.mailbox().execute(pull::end);
   }
 
+  /** Links to those of the prefill nodes that are new. */
+  public void meet(List<Peer> prefills) {
+    context.mailbox().execute(() -> prefills.forEach(links::meet));
+  }
+
   public List<LinkStatus> links() {
     return links.status(nodeId);
   }
@@ -59,6 +64,7 @@ public final class Puller implements Agent {
   @Override
   public boolean work() {
     Instant now = context.clock().instant();
+    links.advance(now);
     pulls.forEach(pull -> pull.advance(now));
     pulls.removeIf(Pull::isReleased);
     return false;

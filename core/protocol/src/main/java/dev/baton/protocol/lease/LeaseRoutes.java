@@ -2,7 +2,7 @@ package dev.baton.protocol.lease;
 
 /** The routes that a prefill node offers to decode nodes. */
 public final class LeaseRoutes {
-  /** GET: a {@link LenderCard}. */
+  /** GET: a {@link LenderCard}. Decode nodes offer it too, for {@code baton doctor}. */
   public static final String CARD = "/node/card";
 
   /** POST a {@link LendOrder}: a stream of {@link LendEvent}. Closing it voids the lease. */
@@ -11,8 +11,11 @@ public final class LeaseRoutes {
   /** POST a {@link LeaseId}: whether the lease still held, in which case it has been extended. */
   public static final String RENEW = "/node/renew";
 
-  /** POST a {@link LeaseId}: whether the lease held to the end. It is over either way. */
+  /** POST a {@link LeaseId}: a {@link Commit}. The lease is over either way. */
   public static final String COMMIT = "/node/commit";
+
+  /** GET: a stream of {@link LendEvent} that belong to no lease. */
+  public static final String REHEARSE = "/node/rehearse";
 
   private LeaseRoutes() {}
 }

@@ -1,5 +1,7 @@
 package dev.baton.routing.cluster;
 
+import dev.baton.protocol.LinkStatus;
+import java.util.Optional;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Peer;
@@ -77,6 +79,24 @@ public final class Cluster {
   /** Whether this very boot may still be given work. */
   public boolean isReady(Peer peer) {
     return member(peer.url()).ready().filter(node -> node.id().equals(peer.id())).isPresent();
+  }
+
+  /** The ready prefill nodes that the decode node at this address may pair with and has not met. */
+  public List<Peer> strangersTo(URI url) {
+    Optional<Node> decode = member(url).ready().filter(node -> node.status().role() == Role.DECODE);
+    return decode.stream()
+        .flatMap(node -> ready(Role.PREFILL).stream()
+            .filter(prefill -> node.differences(prefill).isEmpty() && node.linkFrom(prefill).isEmpty()))
+        .map(Node::peer)
+        .toList();
+  }
+
+  /** Those between ready nodes. */
+  public List<LinkStatus> links() {
+    List<Node> prefills = ready(Role.PREFILL);
+    return ready(Role.DECODE).stream()
+        .flatMap(decode -> prefills.stream().flatMap(prefill -> decode.linkFrom(prefill).stream()))
+        .toList();
   }
 
   public List<RefusedPair> refusedPairs() {

@@ -1,5 +1,6 @@
 package dev.baton.routing.placement;
 
+import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.Role;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Node;
@@ -65,9 +66,19 @@ public final class Placer {
     if (prefills.isEmpty()) {
       return Optional.of("no prefill node is available, and --disaggregate is always");
     }
-    return Optional.of(
-        "the prefill and decode nodes differ in "
-            + String.join(", ", prefills.getFirst().differences(decodes.getFirst())));
+    return Optional.of(whyNoPair(prefills, decodes));
+  }
+
+  private static String whyNoPair(List<Node> prefills, List<Node> decodes) {
+    for (Node decode : decodes) {
+      List<Node> alike = alike(decode, prefills);
+ if (!alike.isEmpty()) {
+        return "no link from a prefill node is open: "
+            + decode.linkFrom(alike.getFirst()).map(LinkStatus::fallbackReason).orElse("the nodes are negotiating");
+      }
+    }
+    return "the prefill and decode nodes differ in "
+        + String.join(", ", prefills.getFirst().differences(decodes.getFirst()));
   }
 
   /** The smallest limit among the nodes in use, so that a request can resume on any of them. */
@@ -75,7 +86,7 @@ public final class Placer {
     List<Node> decodes = cluster.ready(Role.DECODE);
     List<Node> prefills = policy == Disaggregation.NEVER ? List.of() : cluster.ready(Role.PREFILL);
     return decodes.stream()
-        .flatMap(decode -> Stream.concat(Stream.of(decode), partners(decode, prefills).stream()))
+        .flatMap(decode -> Stream.concat(Stream.of(decode), alike(decode, prefills).stream()))
         .mapToInt(node -> node.status().maxModelLength())
         .min();
   }
@@ -98,6 +109,10 @@ public final class Placer {
   }
 
   private static List<Node> partners(Node decode, List<Node> prefills) {
+    return filter(prefills, decode::canPullFrom);
+  }
+
+  private static List<Node> alike(Node decode, List<Node> prefills) {
     return filter(prefills, prefill -> prefill.differences(decode).isEmpty());
   }
 

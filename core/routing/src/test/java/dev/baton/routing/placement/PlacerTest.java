@@ -1,5 +1,6 @@
 package dev.baton.routing.placement;
 
+import dev.baton.protocol.LinkStatus;
 import static dev.baton.routing.Fleet.LIMIT;
 import static dev.baton.routing.Fleet.MODEL;
 import static dev.baton.routing.Fleet.fingerprint;
@@ -39,6 +40,27 @@ class PlacerTest {
     assertThat(new Placer(cluster, AUTO).obstacle()).isEmpty();
     assertThat(route(new Placer(cluster, ALWAYS).place(LONG))).startsWith("no prefill node");
     assertThat(new Placer(cluster, ALWAYS).obstacle()).isPresent();
+  }
+
+  @Test
+  void onlyOpenLinksAreUsedAndAlwaysSaysWhyThereIsNone() {
+    Cluster cluster = Fleet.of("p1", "p2", "d1");
+    LinkStatus failed = Fleet.link("p1", "d1", LinkStatus.State.FAILED, "no allowed path works");
+    LinkStatus open = Fleet.link("p2", "d1", LinkStatus.State.OPEN, null);
+    Placer always = new Placer(cluster, ALWAYS);
+
+    cluster.heard(url("d1"), status("d1", Fleet.MODEL, LIMIT, List.of()), 1);
+    assertThat(route(always.place(LONG))).contains("negotiating");
+    assertThat(cluster.strangersTo(url("d1"))).hasSize(2);
+
+    cluster.heard(url("d1"), status("d1", Fleet.MODEL, LIMIT, List.of(failed)), 2);
+    assertThat(route(always.place(LONG))).contains("no allowed path works");
+    assertThat(route(new Placer(cluster, AUTO).place(LONG))).isEqualTo("d1 as a fallback");
+    assertThat(cluster.strangersTo(url("d1"))).singleElement().hasFieldOrPropertyWithValue("id", "p2");
+
+    cluster.heard(url("d1"), status("d1", Fleet.MODEL, LIMIT, List.of(failed, open)), 3);
+    assertThat(route(always.place(LONG))).isEqualTo("p2>d1");
+    assertThat(route(always.place(LONG))).isEqualTo("p2>d1");
   }
 
   @Test

@@ -1,0 +1,25 @@
+package dev.baton.prefill;
+
+import dev.baton.handoff.Cancellable;
+import dev.baton.handoff.Outlet;
+import dev.baton.protocol.BlockRun;
+import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.lease.LendEvent;
+import java.util.stream.IntStream;
+
+/** The messages that end a prefill, with no lease behind them, for both JVMs to warm up on. */
+final class Rehearsal {
+  /** The JVM compiles a method after 200 calls. */
+  private static final int ROUNDS = 256;
+
+  private Rehearsal() {}
+
+  static Cancellable play(Outlet<LendEvent> borrower) {
+    for (int round = 0; round < ROUNDS; round++) {
+      borrower.send(new LendEvent.Lent(new BlockRun(round, IntStream.range(0, 16).toArray())));
+      borrower.send(new LendEvent.Relay(new GenerationEvent.Token(round, round, null, null)));
+    }
+    borrower.close();
+    return () -> {};
+  }
+}
