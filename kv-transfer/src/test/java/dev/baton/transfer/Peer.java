@@ -1,52 +1,40 @@
 package dev.baton.transfer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Supplier;
 
-/** A real second process that owns {@link PeerMain#BYTES} of patterned memory. */
+/** A real second process, which runs {@link PeerMain}. */
 final class Peer implements AutoCloseable {
+  private static final String ENDED = "ended";
+  private static final Duration LONGEST_COMMAND = Duration.ofMinutes(4);
+
   private final Process process;
-  private final StringBuilder log = new StringBuilder();
-  private final String card;
+  private final List<String> log = new CopyOnWriteArrayList<>();
+  private final BlockingQueue<String> answers = new LinkedBlockingQueue<>();
+  private String card = "";
 
-  Peer(Provider provider) throws IOException {
-    this(provider, Map.of());
+  Peer(Process process) {
+    this.process = process;
+    Thread.ofPlatform().daemon().start(this::listen);
   }
 
-  Peer(Provider provider, Map<String, String> environment, String... javaOptions)
-      throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
-    command.addAll(List.of(javaOptions));
-    command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-cp"));
-    command.add(System.getProperty("java.class.path"));
-    command.addAll(List.of(PeerMain.class.getName(), provider.name()));
-    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-    builder.environment().putAll(environment);
-    process = builder.start();
-    card = answer();
-  }
-
-  /** Skips the test on a developer's machine without UCX. In CI the test goes on, and fails. */
-  static void assumeUcx() {
-    assumeTrue(
-        System.getenv("BATON_UCX_LIB") != null || "true".equals(System.getenv("CI")),
-        "BATON_UCX_LIB is not set");
-  }
-
+  /** Waits until it listens. */
   String card() {
+    if (card.isEmpty()) {
+      card = answer();
+    }
     return card;
   }
 
@@ -54,15 +42,21 @@ final class Peer implements AutoCloseable {
     return process.pid();
   }
 
-  /** What it printed up to its last answer. */
   String log() {
-    return log.toString();
+    card();
+    return String.join("\n", log);
   }
 
-  /** Has it read from another process, and returns its link's report. */
-  String readFrom(String otherCard) throws IOException {
-    process.outputWriter(UTF_8).append(otherCard).append('\n').flush();
+  /** Gives it one of {@link PeerMain}'s commands. */
+  String ask(String command) throws IOException {
+    card();
+    process.outputWriter(UTF_8).append(command).append('\n').flush();
     return answer();
+  }
+
+  /** Has it link to an owner, read all and check it. Returns the link's report. */
+  String readFrom(String ownersCard) throws IOException {
+    return ask("read " + ownersCard);
   }
 
   String proc(String file) throws IOException {
@@ -73,43 +67,57 @@ final class Peer implements AutoCloseable {
     return process.info().totalCpuDuration().orElseThrow();
   }
 
-  void freeze() throws Exception {
-    assertThat(new ProcessBuilder("sh", "-c", "kill -STOP " + pid()).start().waitFor()).isZero();
-    await().until(this::isStopped);
+  /** Stops it, with its sockets open, until the result is closed. */
+  AutoCloseable freeze() throws Exception {
+    signal("STOP");
+    Outcomes.soon().until(() -> proc("status").contains("T (stopped)"));
+    return () -> signal("CONT");
   }
 
-  /** Lets it close its transfer and exit, and returns its exit status. */
-  int quit() throws Exception {
+  /** Lets it close its transfer and exit, and checks that it does so cleanly. */
+  void quit() throws IOException, InterruptedException {
     process.getOutputStream().close();
-    assertThat(process.waitFor(30, TimeUnit.SECONDS)).isTrue();
-    return process.exitValue();
+    assertThat(process.waitFor(Outcomes.PATIENCE)).as(logText()).isTrue();
+    assertThat(process.exitValue()).as(logText()).isZero();
   }
 
   void kill() {
-    process.destroyForcibly().onExit().join();
+    process.destroyForcibly();
   }
 
   @Override
   public void close() {
-    kill();
+    process.destroyForcibly().onExit().join();
   }
 
-  private boolean isStopped() throws IOException {
-    if (Files.exists(Path.of("/proc/self"))) {
-      return proc("status").contains("T (stopped)");
-    }
-    Process ps = new ProcessBuilder("ps", "-o", "state=", "-p", Long.toString(pid())).start();
-    return ps.inputReader(UTF_8).readLine().startsWith("T");
+  private Supplier<String> logText() {
+    return () -> String.join("\n", log);
   }
 
-  private String answer() throws IOException {
-    String line;
-    while ((line = process.inputReader(UTF_8).readLine()) != null) {
-      if (line.startsWith(PeerMain.ANSWER)) {
-        return line.substring(PeerMain.ANSWER.length());
-      }
-      log.append(line).append('\n');
+  private void signal(String name) throws IOException, InterruptedException {
+    Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start();
+    assertThat(kill.waitFor()).isZero();
+  }
+
+  private void listen() {
+    try {
+      process
+          .inputReader(UTF_8)
+          .lines()
+          .forEach(line -> (line.startsWith(PeerMain.ANSWER) ? answers : log).add(line));
+    } catch (UncheckedIOException killed) {
+      log.add(killed.toString());
     }
-    throw new IOException("the peer ended:\n" + log);
+    answers.add(ENDED);
+  }
+
+  private String answer() {
+    try {
+      String line = answers.poll(LONGEST_COMMAND.toSeconds(), SECONDS);
+      assertThat(line).as(logText()).startsWith(PeerMain.ANSWER);
+      return String.valueOf(line).substring(PeerMain.ANSWER.length());
+    } catch (InterruptedException e) {
+      throw new AssertionError(logText().get(), e);
+    }
   }
 }
