@@ -10,6 +10,10 @@
   <artifactId>baton-kv-transfer</artifactId>
   <description>Moves byte ranges between processes</description>
 
+  <properties>
+    <errorprone.args>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -XepExcludedPaths:.*/src/main/generated/.*</errorprone.args>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>
@@ -21,4 +25,24 @@
       <artifactId>jucx</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- jextract's bindings of NIXL, which scripts/nixl-bindings.sh regenerates. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.sourceDirectory}</root>
+                <root>${project.basedir}/src/main/generated</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -9,6 +9,7 @@ import dev.baton.transfer.link.LinkKeeper;
 import dev.baton.transfer.link.Negotiator;
 import dev.baton.transfer.link.Probe;
 import dev.baton.transfer.mapped.MappedCarrier;
+import dev.baton.transfer.nixl.NixlDriver;
 import dev.baton.transfer.peer.Card;
 import dev.baton.transfer.peer.Connections;
 import dev.baton.transfer.peer.Greeting;
@@ -127,7 +128,7 @@ final class RegisteredMemory implements Transfer {
   private Driver driver(Regions regions) {
     return switch (settings.provider()) {
       case UCX -> new UcxDriver(regions, settings.address());
-      case NIXL -> throw new TransferException(Fault.NO_LIBRARY, "this build has no NIXL provider");
+      case NIXL -> new NixlDriver(regions, settings.address());
       case SOCKET -> throw new TransferException(Fault.PROVIDER, MappedCarrier.SOCKET_ONLY);
     };
   }

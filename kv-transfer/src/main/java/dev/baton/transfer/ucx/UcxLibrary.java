@@ -2,6 +2,7 @@ package dev.baton.transfer.ucx;
 
 import dev.baton.device.Device;
 import dev.baton.transfer.Fault;
+import dev.baton.transfer.Provider;
 import dev.baton.transfer.TransferException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,6 +44,7 @@ public final class UcxLibrary {
     String variable = System.getenv(FOLDER_VARIABLE);
     Path folder =
         variable == null || variable.isBlank() ? null : Path.of(variable).toAbsolutePath();
+    SoleUcx.claim(Provider.UCX);
     UcxOptions.export(UcxOptions.of(device, address, folder));
     if (ucp != null) {
       return;
