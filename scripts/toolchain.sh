@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds a JDK, Maven and UCX, and installs what is missing from conda-forge into the checkout.
+# Finds a JDK, Maven, UCX and NIXL, and installs what is missing into the checkout.
 
 tools=${root:?}/.tools
 
@@ -59,4 +59,35 @@ find_ucx() {
     say "UCX could not be installed. Unless the system has it, KV caches will cross a socket."
     say "Install micromamba, mamba or conda, or set BATON_UCX_LIB to UCX's lib folder."
   fi
+}
+
+# asks_for_nixl ARGUMENT...: whether Baton's command line or its environment names that provider.
+asks_for_nixl() {
+  local provider=${BATON_PROVIDER:-} previous='' argument
+  for argument; do
+    if [[ $previous == --provider ]]; then provider=$argument; fi
+    if [[ $argument == --provider=* ]]; then provider=${argument#*=}; fi
+    previous=$argument
+  done
+  [[ $provider == [Nn][Ii][Xx][Ll] ]]
+}
+
+# Sets BATON_NIXL_LIB, or fails. The makers' wheel has parts that may not be passed on, so no archive has it.
+find_nixl() {
+  if [[ -n ${BATON_NIXL_LIB:-} ]]; then return; fi
+  [[ $(uname -s) == Linux ]] || return 1
+  if [[ ! -d $tools/nixl ]]; then
+    local python=python3
+    if ! "$python" -m pip --version >/dev/null 2>&1; then
+      python=$tools/python/bin/python
+      [[ -x $python ]] || install python python=3.12 pip || return 1
+    fi
+    say "Installing NIXL's wheel into $tools/nixl"
+    rm -rf "$tools/nixl.part"
+    # Baton uses only the wheel's C libraries, so it need not suit this Python.
+    "$python" -m pip install --quiet --no-deps --no-compile --only-binary :all: --python-version 3.12 \
+      --target "$tools/nixl.part" nixl-cu13==1.5.2 >&2 || return 1
+    mv "$tools/nixl.part" "$tools/nixl"
+  fi
+  export BATON_NIXL_LIB=$tools/nixl
 }
