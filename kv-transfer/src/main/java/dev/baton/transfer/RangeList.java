@@ -1,5 +1,8 @@
 package dev.baton.transfer;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -75,6 +78,14 @@ public final class RangeList {
   public int indexOfByte(long position) {
     int found = Arrays.binarySearch(starts, 0, size, position);
     return found >= 0 ? found : -found - 2;
+  }
+
+  /** Writes whole ranges in the layout of {@link dev.baton.device.Copies#writeTable}. */
+  public void writeTable(int first, int count, MemorySegment table) {
+    long column = (long) count * Long.BYTES;
+    MemorySegment.copy(remote, first, table, JAVA_LONG, 0, count);
+    MemorySegment.copy(local, first, table, JAVA_LONG, column, count);
+    MemorySegment.copy(starts, first, table, JAVA_LONG, 2 * column, count + 1);
   }
 
   /**

@@ -31,6 +31,11 @@ import org.openucx.jucx.ucs.UcsConstants.MEMORY_TYPE;
  * The process's {@code UCX_} variables decide which of UCX's protocols that measures.
  */
 final class BareJucx implements Mover {
+  /**
+   * Far more than keeps a device busy. With no bound, UCX's pipeline takes gigabytes of fragments.
+   */
+  private static final int MAX_IN_FLIGHT = 128;
+
   private record Peer(UcpEndpoint endpoint, UcpRemoteKey key, long base) {}
 
   private final UcpContext context;
@@ -41,15 +46,27 @@ final class BareJucx implements Mover {
   BareJucx(Buffer buffer) {
     UcxLibrary.load(buffer.device(), InetAddress.getLoopbackAddress());
     buffer.device().makeCurrent();
-    int type = buffer.device().kind() == DeviceKind.CPU ? MEMORY_TYPE.UCS_MEMORY_TYPE_HOST : MEMORY_TYPE.UCS_MEMORY_TYPE_CUDA;
+    int type =
+        buffer.device().kind() == DeviceKind.CPU
+            ? MEMORY_TYPE.UCS_MEMORY_TYPE_HOST
+            : MEMORY_TYPE.UCS_MEMORY_TYPE_CUDA;
     context = new UcpContext(new UcpParams().requestRmaFeature().requestAmFeature());
-    memory = context.memoryMap(new UcpMemMapParams().setAddress(buffer.address()).setLength(buffer.bytes()).setMemoryType(type));
+    memory =
+        context.memoryMap(
+            new UcpMemMapParams()
+                .setAddress(buffer.address())
+                .setLength(buffer.bytes())
+                .setMemoryType(type));
     worker = context.newWorker(new UcpWorkerParams());
   }
 
   @Override
   public String card() {
-    return hex(worker.getAddress()) + " " + hex(memory.getRemoteKeyBuffer()) + " " + memory.getAddress();
+    return hex(worker.getAddress())
+        + " "
+        + hex(memory.getRemoteKeyBuffer())
+        + " "
+        + memory.getAddress();
   }
 
   @Override
@@ -57,11 +74,17 @@ final class BareJucx implements Mover {
     String[] fields = peerCard.split(" ", -1);
     UcpEndpoint endpoint =
         worker.newEndpoint(
-            new UcpEndpointParams().setUcpAddress(bytes(fields[0])).setPeerErrorHandlingMode().setErrorHandler((_, _, _) -> {}));
-    peer = new Peer(endpoint, endpoint.unpackRemoteKey(bytes(fields[1])), Long.parseLong(fields[2]));
+            new UcpEndpointParams()
+                .setUcpAddress(bytes(fields[0]))
+                .setPeerErrorHandlingMode()
+                .setErrorHandler((_, _, _) -> {}));
+    peer =
+        new Peer(endpoint, endpoint.unpackRemoteKey(bytes(fields[1])), Long.parseLong(fields[2]));
 
     // JUCX cannot ask what a read used, so one is posted around it.
-    Driver.Get probe = new Gets(memory).post(endpoint.getNativeId(), peer.key().getNativeId(), peer.base(), 0, 2 << 20);
+    Driver.Get probe =
+        new Gets(memory)
+            .post(endpoint.getNativeId(), peer.key().getNativeId(), peer.base(), 0, 2 << 20);
     progressWhile(() -> !probe.isDone());
     String protocol = probe.protocol().description();
     probe.free();
@@ -71,14 +94,28 @@ final class BareJucx implements Mover {
   @Override
   public Runnable prepare(List<Range> ranges) {
     Peer source = Objects.requireNonNull(peer);
-    UcpRequestParams params = new UcpRequestParams().setMemoryType(memory.getMemType()).setMemoryHandle(memory);
+    UcpRequestParams params =
+        new UcpRequestParams().setMemoryType(memory.getMemType()).setMemoryHandle(memory);
     Range[] pieces = ranges.toArray(new Range[0]);
     UcpRequest[] requests = new UcpRequest[pieces.length];
     long base = memory.getAddress();
     return () -> {
       for (int i = 0; i < pieces.length; i++) {
+        if (i >= MAX_IN_FLIGHT) {
+          UcpRequest oldest = requests[i - MAX_IN_FLIGHT];
+          progressWhile(() -> !oldest.isCompleted());
+        }
         Range piece = pieces[i];
-        requests[i] = source.endpoint().getNonBlocking(source.base() + piece.remoteOffset(), source.key(), base + piece.localOffset(), piece.bytes(), null, params);
+        requests[i] =
+            source
+                .endpoint()
+                .getNonBlocking(
+                    source.base() + piece.remoteOffset(),
+                    source.key(),
+                    base + piece.localOffset(),
+                    piece.bytes(),
+                    null,
+                    params);
       }
       for (UcpRequest request : requests) {
         progressWhile(() -> !request.isCompleted());

@@ -42,7 +42,16 @@ enum Contender {
   /** For both of its processes, on top of Baton's own options. */
   Map<String, String> environment() {
     return switch (this) {
-      case UCX_PIPELINE -> Map.of("UCX_TLS", "^cuda_ipc,rocm_ipc", "UCX_RMA_PPLN_ENABLE", "y");
+      case UCX_PIPELINE ->
+          Map.of(
+              "UCX_TLS",
+              "^cuda_ipc,rocm_ipc",
+              "UCX_RMA_PPLN_ENABLE",
+              "y",
+              "UCX_RNDV_FRAG_MEM_TYPES",
+              "host",
+              "UCX_RNDV_PIPELINE_ERROR_HANDLING",
+              "y");
       case UCX_EMULATION -> Map.of("UCX_TLS", "^cuda_ipc,rocm_ipc,sm");
       default -> Map.of();
     };

@@ -64,11 +64,17 @@ final class Side {
           };
       for (Workload workload : Workload.values()) {
         List<Range> ranges = workload.ranges();
-        long preparation = Stopwatch.median(LongStream.generate(() -> nanosToPrepare(mover, ranges)).limit(PREPARATIONS));
+        long preparation =
+            Stopwatch.median(
+                LongStream.generate(() -> nanosToPrepare(mover, ranges)).limit(PREPARATIONS));
         pattern.erase();
         long[] nanos = Stopwatch.medians(mover.prepare(ranges), copy);
         pattern.verify(ranges);
-        results.add(new Trial.Result((double) Workload.BYTES / nanos[0], (double) Workload.BYTES / nanos[1], preparation / 1e6));
+        results.add(
+            new Trial.Result(
+                (double) Workload.BYTES / nanos[0],
+                (double) Workload.BYTES / nanos[1],
+                preparation / 1e6));
       }
     }
     return new Trial(carrier, results);

@@ -32,7 +32,8 @@ final class SideProcess implements AutoCloseable {
             .redirectErrorStream(true);
     builder.environment().putAll(contender.environment());
     process = builder.start();
-    CompletableFuture.delayedExecutor(DEADLINE.toSeconds(), TimeUnit.SECONDS).execute(process::destroyForcibly);
+    CompletableFuture.delayedExecutor(DEADLINE.toSeconds(), TimeUnit.SECONDS)
+        .execute(process::destroyForcibly);
   }
 
   void tell(String line) throws IOException {

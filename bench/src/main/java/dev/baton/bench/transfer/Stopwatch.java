@@ -13,14 +13,17 @@ final class Stopwatch {
 
   private Stopwatch() {}
 
-  /** The median of each, in nanoseconds. They run in turn, so that the host's noise falls on all. */
+  /**
+   * The median of each, in nanoseconds. They run in turn, so that the host's noise falls on all.
+   */
   static long[] medians(Runnable... works) {
     repeat(works, WARM_UP, 1);
     return repeat(works, MEASURE, MIN_RUNS);
   }
 
   private static long[] repeat(Runnable[] works, Duration atLeast, int minRuns) {
-    LongStream.Builder[] nanos = Stream.generate(LongStream::builder).limit(works.length).toArray(LongStream.Builder[]::new);
+    LongStream.Builder[] nanos =
+        Stream.generate(LongStream::builder).limit(works.length).toArray(LongStream.Builder[]::new);
     long end = System.nanoTime() + atLeast.toNanos();
     for (int run = 0; run < minRuns || end - System.nanoTime() > 0; run++) {
       for (int i = 0; i < works.length; i++) {

@@ -20,7 +20,8 @@ public final class TransferBench {
   private TransferBench() {}
 
   /** Measures those whose names hold {@code only}, and tells {@code progress} as each begins. */
-  public static Report run(DeviceKind kind, String only, Consumer<String> progress) throws InterruptedException {
+  public static Report run(DeviceKind kind, String only, Consumer<String> progress)
+      throws InterruptedException {
     String title;
     try (Device device = Devices.open(kind, 0)) {
       title = "Transfer: 256 MiB in shuffled pieces from a second process, on " + device.name();
@@ -50,23 +51,41 @@ public final class TransferBench {
   private List<Report.Row> rows(Contender contender) {
     Trial trial = trialOf(contender);
     if (trial.results().isEmpty()) {
-      return List.of(new Report.Row(contender.title, 0, "GB/s", "not measured: " + trial.carrier()));
+      return List.of(
+          new Report.Row(contender.title, 0, "GB/s", "not measured: " + trial.carrier()));
     }
     List<Report.Row> rows = new ArrayList<>();
     for (int i = 0; i < trial.results().size(); i++) {
       Trial.Result result = trial.results().get(i);
-      StringBuilder note = new StringBuilder(String.format(Locale.ROOT, "prepared in %.3f ms", result.prepareMillis()));
+      StringBuilder note =
+          new StringBuilder(
+              String.format(Locale.ROOT, "prepared in %.3f ms", result.prepareMillis()));
       if (contender == Contender.MAPPED || contender == Contender.DIRECT) {
-        note.append(String.format(Locale.ROOT, "; %.2f x one local copy (%.1f)", result.gbPerSecond() / result.copyGbPerSecond(), result.copyGbPerSecond()));
+        note.append(
+            String.format(
+                Locale.ROOT,
+                "; %.2f x one local copy (%.1f)",
+                result.gbPerSecond() / result.copyGbPerSecond(),
+                result.copyGbPerSecond()));
       }
       for (Contender baseline : contender.baselines()) {
         List<Trial.Result> theirs = trialOf(baseline).results();
         if (!theirs.isEmpty()) {
-          note.append(String.format(Locale.ROOT, "; %.2f x %s", result.gbPerSecond() / theirs.get(i).gbPerSecond(), baseline.title));
+          note.append(
+              String.format(
+                  Locale.ROOT,
+                  "; %.2f x %s",
+                  result.gbPerSecond() / theirs.get(i).gbPerSecond(),
+                  baseline.title));
         }
       }
       note.append(i == 0 ? "; by " + trial.carrier() : "");
-      rows.add(new Report.Row(contender.title + ", " + Workload.values()[i].title, result.gbPerSecond(), "GB/s", note.toString()));
+      rows.add(
+          new Report.Row(
+              contender.title + ", " + Workload.values()[i].title,
+              result.gbPerSecond(),
+              "GB/s",
+              note.toString()));
     }
     return rows;
   }

@@ -32,7 +32,8 @@ enum Workload {
     while (RangeList.of(ranges).size() < order.size()) {
       Collections.shuffle(order, random);
       ranges.clear();
-      order.forEach(piece -> ranges.add(new Range(piece * pieceBytes, ranges.size() * pieceBytes, pieceBytes)));
+      order.forEach(piece ->
+          ranges.add(new Range(piece * pieceBytes, ranges.size() * pieceBytes, pieceBytes)));
     }
     return ranges;
   }

@@ -1,7 +1,10 @@
 package dev.baton.transfer.read;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.baton.device.Copies;
 import dev.baton.transfer.RangeList;
+import java.lang.foreign.MemorySegment;
 
 /**
  * Bytes [from, to) of a read's ranges laid end to end. Whoever takes it from a {@link ReadQueue}
@@ -51,6 +54,17 @@ public final class Piece implements Copies {
   public long bytes(int index) {
     return Math.min(to, ranges.bytesBefore(first + index + 1))
         - Math.max(from, ranges.bytesBefore(first + index));
+  }
+
+  @Override
+  public void writeTable(int start, int entries, MemorySegment table) {
+    ranges.writeTable(first + start, entries, table);
+    // The piece may begin and end within a range.
+    table.setAtIndex(JAVA_LONG, 0, sourceOffset(start));
+    table.setAtIndex(JAVA_LONG, entries, targetOffset(start));
+    table.setAtIndex(JAVA_LONG, 2L * entries, Math.max(from, ranges.bytesBefore(first + start)));
+    table.setAtIndex(
+        JAVA_LONG, 3L * entries, Math.min(to, ranges.bytesBefore(first + start + entries)));
   }
 
   private long skipped(int index) {

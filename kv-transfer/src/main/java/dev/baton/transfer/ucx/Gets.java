@@ -65,7 +65,8 @@ public final class Gets {
     param.set(JAVA_LONG, PARAM_MEMH, target.getNativeId());
   }
 
-  public Driver.Get post(long endpoint, long key, long remoteAddress, long localOffset, long length) {
+  public Driver.Get post(
+      long endpoint, long key, long remoteAddress, long localOffset, long length) {
     long request;
     try {
       request =

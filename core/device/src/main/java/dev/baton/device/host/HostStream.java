@@ -19,7 +19,7 @@ final class HostStream implements Stream {
 
   @Override
   public void copy(Buffer source, long sourceOffset, Buffer target, long targetOffset, long bytes) {
-    Libc.copy(memory(source).asSlice(sourceOffset, bytes), memory(target).asSlice(targetOffset));
+    MemorySegment.copy(memory(source), sourceOffset, memory(target), targetOffset, bytes);
   }
 
   @Override

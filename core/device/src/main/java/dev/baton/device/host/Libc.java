@@ -8,27 +8,13 @@ import dev.baton.device.DeviceException;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 
 /** The C library's functions for memory. */
 final class Libc {
   private static final Linker LINKER = Linker.nativeLinker();
   private static final int MFD_CLOEXEC = 1;
-  private static final MethodHandle MEMCPY =
-      bind("memcpy", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_LONG));
 
   private Libc() {}
-
-  /** Unlike Java's own copy, a long one does not hold up a garbage collection. */
-  static void copy(MemorySegment source, MemorySegment target) {
-    try {
-      MEMCPY.invokeExact(target.asSlice(0, source.byteSize()), source, source.byteSize());
-    } catch (RuntimeException e) {
-      throw e;
-    } catch (Throwable e) {
-      throw new DeviceException("memcpy failed", e);
-    }
-  }
 
   static MemorySegment alignedAlloc(long alignment, long bytes) {
     return (MemorySegment)
@@ -59,13 +45,11 @@ final class Libc {
 
   private static Object call(String name, FunctionDescriptor signature, Object... arguments) {
     try {
-      return bind(name, signature).invokeWithArguments(arguments);
+      return LINKER
+          .downcallHandle(LINKER.defaultLookup().findOrThrow(name), signature)
+          .invokeWithArguments(arguments);
     } catch (Throwable e) {
       throw new DeviceException(name + " failed", e);
     }
-  }
-
-  private static MethodHandle bind(String name, FunctionDescriptor signature) {
-    return LINKER.downcallHandle(LINKER.defaultLookup().findOrThrow(name), signature);
   }
 }

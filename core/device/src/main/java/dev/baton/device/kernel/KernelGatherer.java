@@ -17,35 +17,23 @@ import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
-/** Writes the copies into a table in pinned memory, from which gather.cu reads them. */
+/** Sends the copies to the GPU as a table, and has gather.cu do them all at once. */
 public final class KernelGatherer implements Gatherer {
   private static final int THREADS = 256;
   private static final int TILE_BYTES = 32 << 10;
 
-  /** Every entry of a launch gets the tiles of its longest, so this bounds the idle ones. */
-  private static final int MAX_ENTRY_BYTES = 32 * TILE_BYTES;
-
-  private static final int ENTRY_BYTES = 32;
   private static final int MAX_ENTRIES = 16_384;
 
-  /** These keep the GPU busy while the rest of a long table is written. */
-  private static final int FIRST_LAUNCH_ENTRIES = 2048;
+  /** A long table's first entries go ahead, and keep the GPU busy while the rest are sent. */
+  private static final int HEAD_ENTRIES = 2048;
 
-  private final Kernel kernel;
-  private final HostBuffer table;
-  private final Stream stream;
-
-  /** Entries [0, launched) are the GPU's, and [launched, written) await a launch. */
-  private int launched;
-
-  private int written;
-  private long longest;
+  private final Launcher head;
+  private final Launcher rest;
 
   /** {@code kernel} is the {@code gather} of {@link #source}. */
   public KernelGatherer(Gpu gpu, Kernel kernel) {
-    this.kernel = kernel;
-    table = gpu.allocateStaging((long) MAX_ENTRIES * ENTRY_BYTES);
-    stream = gpu.newStream();
+    head = new Launcher(gpu, kernel, HEAD_ENTRIES);
+    rest = new Launcher(gpu, kernel, MAX_ENTRIES - HEAD_ENTRIES);
   }
 
   public static String source() {
@@ -60,62 +48,74 @@ public final class KernelGatherer implements Gatherer {
 
   @Override
   public void gather(Buffer source, Buffer target, Copies copies) {
-    try {
-      for (int i = 0, count = copies.count(); i < count; i++) {
-        long bytes = copies.bytes(i);
-        long from =
-            source.address()
-                + Objects.checkFromIndexSize(copies.sourceOffset(i), bytes, source.bytes());
-        long to =
-            target.address()
-                + Objects.checkFromIndexSize(copies.targetOffset(i), bytes, target.bytes());
-        for (long done = 0; done < bytes; done += MAX_ENTRY_BYTES) {
-          add(from + done, to + done, Math.min(MAX_ENTRY_BYTES, bytes - done));
+    for (int first = 0; first < copies.count(); first += MAX_ENTRIES) {
+      int count = Math.min(MAX_ENTRIES, copies.count() - first);
+      try {
+        head.launch(source, target, copies, first, Math.min(count, HEAD_ENTRIES));
+        if (count > HEAD_ENTRIES) {
+          rest.launch(source, target, copies, first + HEAD_ENTRIES, count - HEAD_ENTRIES);
+        }
+        // The kernel keeps within the buffers by itself, so this can wait until it is running.
+        for (int i = first; i < first + count; i++) {
+          long bytes = copies.bytes(i);
+          Objects.checkFromIndexSize(copies.sourceOffset(i), bytes, source.bytes());
+          Objects.checkFromIndexSize(copies.targetOffset(i), bytes, target.bytes());
+        }
+      } finally {
+        head.stream().synchronize();
+        if (count > HEAD_ENTRIES) {
+          rest.stream().synchronize();
         }
       }
-    } finally {
-      finish();
     }
   }
 
   @Override
   public void close() {
-    try (table) {
-      stream.close();
+    try (head) {
+      rest.close();
     }
   }
 
-  private void add(long from, long to, long bytes) {
-    MemorySegment entries = table.segment();
-    long entry = (long) written++ * ENTRY_BYTES;
-    entries.set(JAVA_LONG, entry, from);
-    entries.set(JAVA_LONG, entry + 8, to);
-    entries.set(JAVA_LONG, entry + 16, bytes);
-    longest = Math.max(longest, bytes);
-    if (written == FIRST_LAUNCH_ENTRIES) {
-      launch();
-    } else if (written == MAX_ENTRIES) {
-      finish();
+  /** A table on both sides of the bus, and a stream of its own. */
+  private record Launcher(Kernel kernel, HostBuffer staging, Buffer table, Stream stream)
+      implements AutoCloseable {
+    Launcher(Gpu gpu, Kernel kernel, int entries) {
+      this(
+          kernel,
+          gpu.allocateStaging(tableBytes(entries)),
+          gpu.allocate(tableBytes(entries)),
+          gpu.newStream());
     }
-  }
 
-  private void launch() {
-    if (written > launched) {
-      Grid grid = new Grid((int) Math.ceilDiv(longest, TILE_BYTES), written - launched, THREADS);
-      long first = table.address() + (long) launched * ENTRY_BYTES;
-      launched = written;
-      longest = 0;
-      kernel.launch(stream, grid, first);
+    void launch(Buffer source, Buffer target, Copies copies, int first, int count) {
+      MemorySegment entries = staging.segment().asSlice(0, tableBytes(count));
+      copies.writeTable(first, count, entries);
+      long bytes =
+          entries.getAtIndex(JAVA_LONG, 3L * count) - entries.getAtIndex(JAVA_LONG, 2L * count);
+      stream.upload(entries, table, 0);
+      Grid grid = new Grid(Math.toIntExact(Math.ceilDiv(bytes, TILE_BYTES)), 1, THREADS);
+      kernel.launch(
+          stream,
+          grid,
+          table.address(),
+          count,
+          source.address(),
+          source.bytes(),
+          target.address(),
+          target.bytes());
     }
-  }
 
-  private void finish() {
-    try {
-      launch();
-    } finally {
-      launched = 0;
-      written = 0;
-      stream.synchronize();
+    @Override
+    public void close() {
+      try (staging;
+          table) {
+        stream.close();
+      }
+    }
+
+    private static long tableBytes(int count) {
+      return (3L * count + 1) * Long.BYTES;
     }
   }
 }
