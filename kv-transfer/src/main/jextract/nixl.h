@@ -36,8 +36,6 @@ int nixl_capi_deregister_mem(void *agent, void *list, void *options);
 // The caller frees what `metadata` and `peer` come to point at.
 int nixl_capi_get_local_md(void *agent, void **metadata, unsigned long long *bytes);
 int nixl_capi_load_remote_md(void *agent, const void *metadata, unsigned long long bytes, char **peer);
-int nixl_capi_check_remote_md(void *agent, const char *peer, void *list);
-int nixl_capi_invalidate_remote_md(void *agent, const char *peer);
 
 int nixl_capi_create_xfer_dlist(int memory_type, void **list);
 int nixl_capi_xfer_dlist_add_desc(void *list, unsigned long long address, unsigned long long bytes,

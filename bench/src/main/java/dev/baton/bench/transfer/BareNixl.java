@@ -51,7 +51,7 @@ public final class BareNixl implements Mover {
     memory.device().makeCurrent();
     peer = agent.meet(metadata);
     prepare(List.of(new Range(0, 0, Math.min(memory.bytes(), 2 << 20)))).run();
-    return agent.protocolOfReads(memory.device().kind(), true).description();
+    return agent.protocolOfReads(memory.device().kind()).description();
   }
 
   @Override

@@ -5,7 +5,6 @@ import static dev.baton.transfer.nixl.Calls.check;
 import static java.lang.foreign.MemorySegment.NULL;
 
 import dev.baton.device.DeviceKind;
-import dev.baton.transfer.Fault;
 import dev.baton.transfer.TransferException;
 import dev.baton.transfer.direct.Driver;
 import dev.baton.transfer.direct.Protocol;
@@ -18,18 +17,16 @@ final class Batch implements Driver.Get {
   private final NixlAgent agent;
   private final MemorySegment peer;
   private final DeviceKind kind;
-  private final boolean onThisHost;
   private final MemorySegment remote;
   private final MemorySegment local;
   private @Nullable MemorySegment request;
   private @Nullable TransferException failure;
   private boolean stopped;
 
-  Batch(NixlAgent agent, MemorySegment peer, DeviceKind kind, boolean onThisHost) {
+  Batch(NixlAgent agent, MemorySegment peer, DeviceKind kind) {
     this.agent = agent;
     this.peer = peer;
     this.kind = kind;
-    this.onThisHost = onThisHost;
     remote = Calls.newList(kind);
     local = Calls.newList(kind);
   }
@@ -52,12 +49,7 @@ final class Batch implements Driver.Get {
     } else {
       status = Capi.nixl_capi_get_xfer_status(agent.handle(), request);
     }
-    if (status < 0) {
-      throw new TransferException(
-          Fault.PATH_FAILED,
-          "a NIXL read failed: the peer is gone, or UCX would have to emulate it");
-    }
-    if (status == Capi.NIXL_SUCCESS()) {
+    if (check(status, "read") == Capi.NIXL_SUCCESS()) {
       stop();
     }
     return stopped;
@@ -78,7 +70,7 @@ final class Batch implements Driver.Get {
 
   @Override
   public Protocol protocol() {
-    return agent.protocolOfReads(kind, onThisHost);
+    return agent.protocolOfReads(kind);
   }
 
   /** It has freed what it held as it stopped. */

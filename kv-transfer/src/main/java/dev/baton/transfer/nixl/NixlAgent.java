@@ -22,14 +22,9 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 
 /** An agent with the UCX back end and registered buffers. It has no thread and takes no locks. */
 public final class NixlAgent implements AutoCloseable {
-  /** A gentle close would wait for the peer. */
-  private static final Map<String, String> BACKEND =
-      Map.of("ucx_error_handling_mode", "peer", "ucx_ep_close_force", "true");
-
   /** UCX's context and worker are named after it, and UCX keeps 31 characters. */
   private final String name = "baton-" + HexFormat.of().toHexDigits(new SecureRandom().nextLong());
 
@@ -57,11 +52,10 @@ public final class NixlAgent implements AutoCloseable {
       close();
       throw new TransferException(
           Fault.NO_LIBRARY,
-          ("%s; see what it has printed, and check the UCX_ variables, that its UCX has a module"
-                  + " for %s memory and, with an RDMA card, that ulimit -l allows %s MiB")
+          ("%s; see what it has printed, and check the UCX_ variables, that a GPU's driver runs the"
+                  + " wheel's release of CUDA and, with an RDMA card, that ulimit -l allows %s MiB")
               .formatted(
                   e.getMessage(),
-                  device.kind(),
                   Math.ceilDiv(buffers.stream().mapToLong(Buffer::bytes).sum(), 1 << 20)),
           e);
     }
@@ -107,8 +101,8 @@ public final class NixlAgent implements AutoCloseable {
   }
 
   /** What UCX has used for large reads into this kind of memory. */
-  public Protocol protocolOfReads(DeviceKind kind, boolean fromThisHost) {
-    return Selections.of(name).protocolOfReads(kind, fromThisHost);
+  public Protocol protocolOfReads(DeviceKind kind) {
+    return Selections.of(name).protocolOfReads(kind);
   }
 
   /** This does not stop the request's copies. */
@@ -136,10 +130,10 @@ public final class NixlAgent implements AutoCloseable {
   private void startBackend(Arena arena) {
     MemorySegment params = make("make parameters", Capi::nixl_capi_create_params);
     closers.push(() -> Capi.nixl_capi_destroy_params(params));
-    BACKEND.forEach((key, value) ->
-        check(
-            Capi.nixl_capi_params_add(params, arena.allocateFrom(key), arena.allocateFrom(value)),
-            "set " + key));
+    check(
+        Capi.nixl_capi_params_add(
+            params, arena.allocateFrom("ucx_error_handling_mode"), arena.allocateFrom("peer")),
+        "ask for peer error handling");
     MemorySegment backend =
         make(
             "start UCX",

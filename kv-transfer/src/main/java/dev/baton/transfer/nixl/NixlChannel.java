@@ -1,13 +1,10 @@
 package dev.baton.transfer.nixl;
 
-import static java.lang.foreign.MemorySegment.NULL;
-
 import dev.baton.device.Buffer;
 import dev.baton.device.DeviceKind;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.TransferException;
 import dev.baton.transfer.direct.Driver;
-import dev.baton.transfer.nixl.capi.Capi;
 import dev.baton.transfer.read.Region;
 import dev.baton.transfer.read.Regions;
 import java.lang.foreign.MemorySegment;
@@ -15,8 +12,10 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
  * One peer, with one request in flight, while further reads gather into the next. NIXL flushes the
@@ -24,42 +23,39 @@ import java.util.Objects;
  * the peer gone, NIXL calls every other failed at once, though its copies may still be writing.
  */
 final class NixlChannel implements Driver.Channel {
-  /** The driver's keys, as this side reads them. */
-  record Peer(byte[] metadata, ByteBuffer bases, boolean onThisHost) {}
-
   private record Bases(DeviceKind kind, long remote, long local) {}
 
   private final Map<Region, Bases> bases = new EnumMap<>(Region.class);
-  private final Map<Region, Batch> gathering = new EnumMap<>(Region.class);
+  private final Map<Region, Batch> newest = new EnumMap<>(Region.class);
 
   /** Only the first may be in flight. */
   private final Deque<Batch> batches = new ArrayDeque<>();
 
   private final NixlAgent agent;
-  private final byte[] metadata;
-  private final boolean onThisHost;
-  private final MemorySegment name;
+  private final Consumer<String> onLost;
+  private final MemorySegment peer;
   private boolean closed;
 
-  NixlChannel(NixlAgent agent, Regions regions, Peer peer) {
+  /** Once made, it owns the agent. */
+  NixlChannel(NixlAgent agent, Regions regions, List<byte[]> peerKeys, Consumer<String> onLost) {
     this.agent = agent;
-    metadata = peer.metadata();
-    onThisHost = peer.onThisHost();
+    this.onLost = onLost;
+    ByteBuffer remote = ByteBuffer.wrap(peerKeys.get(1));
     for (Region region : Region.values()) {
       Buffer own = regions.get(region);
-      bases.put(region, new Bases(own.device().kind(), peer.bases().getLong(), own.address()));
+      bases.put(region, new Bases(own.device().kind(), remote.getLong(), own.address()));
     }
-    name = agent.meet(metadata);
+    peer = agent.meet(peerKeys.getFirst());
   }
 
   @Override
   public Driver.Get get(
       Region region, long remoteOffset, long localOffset, long bytes, boolean probe) {
     Bases base = Objects.requireNonNull(bases.get(region));
-    Batch batch = gathering.get(region);
+    Batch batch = newest.get(region);
     if (batch == null || !batch.isGathering()) {
-      batch = new Batch(agent, name, base.kind(), onThisHost);
-      gathering.put(region, batch);
+      batch = new Batch(agent, peer, base.kind());
+      newest.put(region, batch);
       batches.add(batch);
     }
     batch.add(base.remote() + remoteOffset, base.local() + localOffset, bytes);
@@ -69,58 +65,39 @@ final class NixlChannel implements Driver.Channel {
   /** Polls the request in flight and posts the next. It returns whether either moved on. */
   boolean advance() {
     boolean worked = false;
-    while (!batches.isEmpty()) {
-      Batch batch = batches.getFirst();
-      worked |= batch.isGathering();
-      if (!advance(batch)) {
-        break;
+    try {
+      while (!batches.isEmpty()) {
+        worked |= batches.getFirst().isGathering();
+        if (!batches.getFirst().advance()) {
+          break;
+        }
+        batches.removeFirst();
+        worked = true;
       }
-      batches.removeFirst();
-      worked = true;
+      return worked;
+    } catch (TransferException e) {
+      // NIXL has forgotten the peer, so no route can use this channel again.
+      fail(e);
+      onLost.accept(e.getMessage());
+      return true;
     }
-    return worked;
-  }
-
-  boolean isBusy() {
-    return !batches.isEmpty();
   }
 
   boolean isClosed() {
     return closed;
   }
 
-  /** NIXL closes the endpoint once neither a request nor the peer's metadata refers to it. */
   @Override
   public void close() {
-    if (closed) {
-      return;
+    if (!closed) {
+      closed = true;
+      fail(new TransferException(Fault.PATH_FAILED, "the endpoint was closed"));
+      agent.close();
     }
-    closed = true;
-    TransferException cause = new TransferException(Fault.PATH_FAILED, "the endpoint was closed");
+  }
+
+  private void fail(TransferException cause) {
     batches.forEach(batch -> batch.fail(cause));
     batches.clear();
-    if (isKnown()) {
-      Capi.nixl_capi_invalidate_remote_md(agent.handle(), name);
-    }
-  }
-
-  /**
-   * NIXL forgets a peer that has gone, but also one whose read UCX refused to emulate, although
-   * other memory of that peer may be in reach. So the next request meets it again.
-   */
-  private boolean advance(Batch batch) {
-    try {
-      if (batch.isGathering() && !isKnown()) {
-        var _ = agent.meet(metadata);
-      }
-      return batch.advance();
-    } catch (TransferException e) {
-      batch.fail(e);
-      return true;
-    }
-  }
-
-  private boolean isKnown() {
-    return Capi.nixl_capi_check_remote_md(agent.handle(), name, NULL) == Capi.NIXL_SUCCESS();
   }
 }

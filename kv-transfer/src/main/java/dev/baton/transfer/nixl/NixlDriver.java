@@ -1,24 +1,21 @@
 package dev.baton.transfer.nixl;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.transfer.direct.Driver;
-import dev.baton.transfer.host.Place;
 import dev.baton.transfer.read.Region;
 import dev.baton.transfer.read.Regions;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * A NIXL agent. Its keys are the agent's metadata, the base addresses of the regions, and what
- * tells its host from others.
+ * One NIXL agent that peers read from, and one more for each peer that is read: only the end of its
+ * agent frees an endpoint to a living peer, and UCX's account of an agent does not tell its peers
+ * apart. The keys are the first agent's metadata, and the base addresses of the regions.
  */
 public final class NixlDriver implements Driver {
   /** NIXL offers no event to sleep on, and a peer that connects needs answers from this side. */
@@ -26,24 +23,23 @@ public final class NixlDriver implements Driver {
 
   private final Thread thread = Thread.currentThread();
   private final List<NixlChannel> channels = new ArrayList<>();
-  private final byte[] host = Place.here().boot().getBytes(UTF_8);
   private final Regions regions;
-  private final NixlAgent agent;
+  private final InetAddress address;
+  private final NixlAgent owner;
   private final List<byte[]> keys;
 
   public NixlDriver(Regions regions, InetAddress address) {
     this.regions = regions;
-    agent =
-        new NixlAgent(
-            regions.device(), address, Stream.of(Region.values()).map(regions::get).toList());
+    this.address = address;
     ByteBuffer bases = ByteBuffer.allocate(Long.BYTES * Region.values().length);
     for (Region region : Region.values()) {
       bases.putLong(regions.get(region).address());
     }
+    owner = newAgent();
     try {
-      keys = List.of(agent.metadata(), bases.array(), host);
+      keys = List.of(owner.metadata(), bases.array());
     } catch (RuntimeException e) {
-      agent.close();
+      owner.close();
       throw e;
     }
   }
@@ -53,33 +49,26 @@ public final class NixlDriver implements Driver {
     return keys;
   }
 
-  /** NIXL keeps the end of a peer to itself until a read fails. */
   @Override
   public Channel connect(List<byte[]> peerKeys, Consumer<String> onLost) {
-    NixlChannel channel =
-        new NixlChannel(
-            agent,
-            regions,
-            new NixlChannel.Peer(
-                peerKeys.getFirst(),
-                ByteBuffer.wrap(peerKeys.get(1)),
-                Arrays.equals(host, peerKeys.get(2))));
-    channels.add(channel);
-    return channel;
+    NixlAgent reader = newAgent();
+    try {
+      channels.add(new NixlChannel(reader, regions, peerKeys, onLost));
+    } catch (RuntimeException e) {
+      reader.close();
+      throw e;
+    }
+    return channels.getLast();
   }
 
   @Override
   public boolean progress() {
     channels.removeIf(NixlChannel::isClosed);
     boolean worked = false;
-    boolean polled = false;
     for (NixlChannel channel : channels) {
-      polled |= channel.isBusy();
       worked |= channel.advance();
     }
-    if (!polled) {
-      agent.progress();
-    }
+    owner.progress();
     return worked;
   }
 
@@ -96,6 +85,11 @@ public final class NixlDriver implements Driver {
   @Override
   public void close() {
     channels.forEach(NixlChannel::close);
-    agent.close();
+    owner.close();
+  }
+
+  private NixlAgent newAgent() {
+    return new NixlAgent(
+        regions.device(), address, Stream.of(Region.values()).map(regions::get).toList());
   }
 }

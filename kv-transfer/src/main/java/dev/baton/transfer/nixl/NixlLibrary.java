@@ -13,7 +13,6 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.reflect.Method;
 import java.net.InetAddress;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** Loads NIXL, and the UCX that it is linked to, for the life of the process. */
@@ -29,8 +28,6 @@ final class NixlLibrary {
     NixlFiles files = NixlFiles.find(System.getenv());
     SoleUcx.claim(Provider.NIXL);
     UcxOptions.export(UcxOptions.of(device, address, null));
-    // A read that would be emulated fails instead, since NIXL cannot be asked about each one.
-    UcxOptions.export(Map.of("UCX_PROTO_EMULATION_ENABLE", "n"));
     try {
       System.load(files.library().toString());
       System.load(files.plugin().toString());

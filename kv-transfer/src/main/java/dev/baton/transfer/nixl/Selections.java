@@ -7,12 +7,10 @@ import dev.baton.transfer.direct.Protocol;
 import dev.baton.transfer.nixl.capi.Capi;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The tables of protocols that an agent's UCX worker has selected so far, as UCX prints them. NIXL
@@ -24,11 +22,8 @@ record Selections(String text) {
 
   private static final int LEVEL_BYTES = 32;
   private static final String NIXL_READ = "ucp_get*(multi)";
-  private static final Pattern TITLE = Pattern.compile("(?=(self|intra-node|inter-node) cfg#)");
-  private static final Pattern ROW = Pattern.compile("\\|[^|]*\\binf *\\|([^|]*)\\|([^|]*)\\|");
-
-  /** What the largest reads use, for one kind of peer and memory. */
-  private record Table(boolean onThisHost, boolean intoHost, Protocol protocol) {}
+  private static final Pattern LAST_ROW =
+      Pattern.compile("\\|[^|]*\\binf *\\|([^|]*)\\|([^|]*)\\|");
 
   static Selections of(String agent) {
     try (Arena arena = Arena.ofConfined()) {
@@ -36,33 +31,15 @@ record Selections(String text) {
     }
   }
 
-  /**
-   * The tables do not name their peers, so if any that a read could have followed is not direct,
-   * that is the answer. Only a user who turns emulation on can make such a table.
-   */
-  Protocol protocolOfReads(DeviceKind kind, boolean onThisHost) {
-    return tables().stream()
-        .filter(table -> table.intoHost() == (kind == DeviceKind.CPU))
-        .min(
-            Comparator.comparing((Table table) -> table.protocol().isDirect())
-                .thenComparing(table -> table.onThisHost() != onThisHost))
-        .map(Table::protocol)
+  /** For the largest reads. If there are several tables, one that is not direct is the answer. */
+  Protocol protocolOfReads(DeviceKind kind) {
+    return Stream.of(text.split("cfg#", -1))
+        .filter(table -> table.contains(NIXL_READ))
+        .filter(table -> table.contains("into host") == (kind == DeviceKind.CPU))
+        .flatMap(table -> LAST_ROW.matcher(table).results().limit(1))
+        .map(row -> new Protocol(row.group(1).strip() + " " + row.group(2).strip()))
+        .min(Comparator.comparing(Protocol::isDirect))
         .orElse(new Protocol("a protocol that UCX does not name; unset UCX_PROTO_INFO"));
-  }
-
-  private List<Table> tables() {
-    List<Table> tables = new ArrayList<>();
-    for (String table : TITLE.split(text, -1)) {
-      Matcher row = ROW.matcher(table);
-      if (table.contains(NIXL_READ) && row.find()) {
-        tables.add(
-            new Table(
-                !table.startsWith("inter-node"),
-                table.contains("into host"),
-                new Protocol(row.group(1).strip() + " " + row.group(2).strip())));
-      }
-    }
-    return tables;
   }
 
   /** UCX lists its objects, with their addresses, in a tree of its own in memory. */
