@@ -39,7 +39,8 @@ public final class BareNixl implements Mover {
   public String card() {
     byte[] metadata = agent.metadata();
     ByteBuffer card = ByteBuffer.allocate(Long.BYTES + metadata.length);
-    return Base64.getUrlEncoder().encodeToString(card.putLong(memory.address()).put(metadata).array());
+    return Base64.getUrlEncoder()
+        .encodeToString(card.putLong(memory.address()).put(metadata).array());
   }
 
   @Override
