@@ -59,7 +59,7 @@ enum Contender {
 
   Mover open(Buffer memory) {
     return switch (this) {
-      case NIXL -> throw new IllegalStateException("NIXL_PENDING");
+      case NIXL -> new BareNixl(memory);
       case JUCX, UCX_PIPELINE, UCX_EMULATION -> new BareJucx(memory);
       case MAPPED -> new BatonMover(memory, Provider.UCX, TransferPath.MAPPED);
       case DIRECT -> new BatonMover(memory, Provider.UCX, TransferPath.DIRECT);

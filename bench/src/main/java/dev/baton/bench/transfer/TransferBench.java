@@ -55,7 +55,8 @@ public final class TransferBench {
           new Report.Row(contender.title, 0, "GB/s", "not measured: " + trial.carrier()));
     }
     List<Report.Row> rows = new ArrayList<>();
-    for (int i = 0; i < trial.results().size(); i++) {
+    Workload[] workloads = Workload.values();
+    for (int i = 0; i < workloads.length; i++) {
       Trial.Result result = trial.results().get(i);
       StringBuilder note =
           new StringBuilder(
@@ -82,7 +83,7 @@ public final class TransferBench {
       note.append(i == 0 ? "; by " + trial.carrier() : "");
       rows.add(
           new Report.Row(
-              contender.title + ", " + Workload.values()[i].title,
+              contender.title + ", " + workloads[i].title,
               result.gbPerSecond(),
               "GB/s",
               note.toString()));
