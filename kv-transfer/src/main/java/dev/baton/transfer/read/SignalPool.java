@@ -44,7 +44,7 @@ public final class SignalPool {
   public static int sizeUnderCaps(int wanted, Map<String, String> ucxOptions) {
     int size = wanted;
     for (String name : CAPS) {
-      String value = ucxOptions.getOrDefault(name, Integer.toString(USUAL_CAP));
+      String value = ucxOptions.getOrDefault(name, Integer.toString(USUAL_CAP)).strip();
       if (value.matches("\\d{1,9}")) { // the others, inf and -1, lift the cap
         int cap = Integer.parseInt(value);
         size = Math.min(size, cap - Math.ceilDiv(cap, 8));
