@@ -126,7 +126,7 @@ final class Lane {
                   piece.bytes(),
                   first),
               piece));
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       reads.close(TransferException.of(e));
       handBack(piece);
     }
@@ -140,7 +140,7 @@ final class Lane {
       if (!order.firstUsed().isDone()) {
         order.firstUsed().complete(copy.get().protocol());
       }
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       reads.close(TransferException.of(e));
     }
     return true;

@@ -73,7 +73,7 @@ final class Worker {
       while (!endpoints.isEmpty() && deadline - System.nanoTime() > 0) {
         cycle();
       }
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       LOG.log(Level.ERROR, "The provider's worker failed; no link can be direct any more", e);
       stop();
       failAll(TransferException.of(e));

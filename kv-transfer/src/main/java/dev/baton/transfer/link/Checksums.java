@@ -95,7 +95,7 @@ public final class Checksums {
     } catch (IOException e) {
       ending.complete(
           new TransferException(Fault.PEER_GONE, "the peer sends no more checksums", e));
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       ending.complete(TransferException.of(e));
     }
     if (check != null) {

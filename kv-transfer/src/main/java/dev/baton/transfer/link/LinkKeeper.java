@@ -76,7 +76,7 @@ public final class LinkKeeper implements Runnable {
                 Heartbeats.exchange(lifeline, card.toString(), () -> nextBeat.complete(null))));
     try {
       keep(peer);
-    } catch (RuntimeException | InterruptedException e) {
+    } catch (RuntimeException | InterruptedException | Error e) {
       if (isPeerAlive()) {
         ending.complete(TransferException.of(e));
       }

@@ -51,7 +51,7 @@ final class MappedReader implements Runnable {
           copy(piece, gatherer);
         }
       }
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       reads.close(TransferException.of(e));
     }
   }
@@ -60,7 +60,7 @@ final class MappedReader implements Runnable {
     Buffer source = piece.region() == Region.PROBE ? peerProbe : peerMemory;
     try {
       signals.hold(() -> gatherer.gather(source, regions.get(piece.region()), piece));
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       reads.close(TransferException.of(e));
     }
     reads.stopped(piece);

@@ -56,7 +56,7 @@ final class StagedReceiver implements Runnable {
           hear(stream);
         }
       }
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | Error e) {
       reads.close(TransferException.of(e));
     }
     asked.forEach(reads::stopped);
