@@ -21,8 +21,8 @@ final class Lane {
 
   private record Copy(Driver.Get get, Piece piece) {}
 
-  /** Enough to keep a device busy while the next are posted. */
-  private static final int MAX_COPIES = 16;
+  /** In full pieces: enough to keep a device busy, and little for a new read to wait behind. */
+  private static final int WINDOW = 4;
 
   private final Order order;
   private final ReadQueue reads;
@@ -31,6 +31,8 @@ final class Lane {
   private final Runnable wake;
 
   private final Deque<Copy> copies = new ArrayDeque<>();
+
+  private long bytesInFlight;
 
   /** The signal for the next copy, held or asked for. */
   private @Nullable CompletableFuture<Void> signal;
@@ -58,7 +60,7 @@ final class Lane {
   /** Starts copies until it has {@code limit} in flight, and returns whether it started any. */
   boolean post(int limit) {
     boolean posted = false;
-    while (copies.size() < Math.min(limit, MAX_COPIES) && reads.hasNext() && holdsSignal()) {
+    while (copies.size() < limit && bytesInFlight < WINDOW * reads.maxPieceBytes() && reads.hasNext() && holdsSignal()) {
       Piece piece = reads.next();
       if (piece == null) {
         break;
@@ -115,6 +117,7 @@ final class Lane {
   }
 
   private void post(Piece piece) {
+    bytesInFlight += piece.bytes();
     try {
       boolean first = !order.firstUsed().isDone();
       copies.add(
@@ -147,6 +150,7 @@ final class Lane {
   }
 
   private void handBack(Piece piece) {
+    bytesInFlight -= piece.bytes();
     signals.release();
     reads.stopped(piece);
   }

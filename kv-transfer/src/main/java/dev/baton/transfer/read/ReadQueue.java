@@ -74,6 +74,10 @@ public final class ReadQueue {
     }
   }
 
+  public long maxPieceBytes() {
+    return maxPieceBytes;
+  }
+
   public boolean hasNext() {
     return hasTurns;
   }
