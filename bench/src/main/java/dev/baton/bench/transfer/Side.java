@@ -28,34 +28,34 @@ final class Side {
   public static void main(String[] args) {
     try (Device device = Devices.open(DeviceKind.valueOf(args[1]), 0);
         Buffer memory = device.allocate(Workload.BYTES);
-        Pattern pattern = new Pattern(memory);
+        Content content = new Content(memory);
         Mover mover = Contender.valueOf(args[0]).open(memory)) {
       if (args[2].equals("owner")) {
-        own(mover, pattern);
+        own(mover, content);
       } else {
-        IO.println(ANSWER + Wire.JSON.writeValueAsString(read(mover, pattern, device)));
+        IO.println(ANSWER + Wire.JSON.writeValueAsString(read(mover, content, device)));
       }
     } catch (RuntimeException e) {
       IO.println(FAILURE + TransferException.of(e).getMessage());
     }
   }
 
-  private static void own(Mover mover, Pattern pattern) {
-    pattern.write();
+  private static void own(Mover mover, Content content) {
+    content.write();
     IO.println(ANSWER + mover.card());
     CompletableFuture<Void> dismissed = CompletableFuture.runAsync(IO::readln);
     mover.serve(() -> !dismissed.isDone());
     dismissed.join();
   }
 
-  private static Trial read(Mover mover, Pattern pattern, Device device) {
+  private static Trial read(Mover mover, Content content, Device device) {
     String carrier = mover.connect(IO.readln());
     List<Trial.Result> results = new ArrayList<>();
     try (Buffer source = device.allocate(Workload.BYTES);
         Buffer target = device.allocate(Workload.BYTES);
         Stream stream = device.newStream()) {
-      try (Pattern content = new Pattern(source)) {
-        content.write(); // pages that were never written are quicker to read
+      try (Content filler = new Content(source)) {
+        filler.write(); // pages that were never written are quicker to read
       }
       Runnable copy =
           () -> {
@@ -67,9 +67,9 @@ final class Side {
         long preparation =
             Stopwatch.median(
                 LongStream.generate(() -> nanosToPrepare(mover, ranges)).limit(PREPARATIONS));
-        pattern.erase();
+        content.erase();
         long[] nanos = Stopwatch.medians(mover.prepare(ranges), copy);
-        pattern.verify(ranges);
+        content.verify(ranges);
         results.add(
             new Trial.Result(
                 (double) Workload.BYTES / nanos[0],

@@ -12,30 +12,44 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Reads a second process's memory on each path and by each baseline, and verifies the bytes. */
 public final class TransferBench {
-  private final Map<Contender, Trial> trials = new EnumMap<>(Contender.class);
+  private final Map<Contender, List<Trial>> trials = new EnumMap<>(Contender.class);
 
   private TransferBench() {}
 
-  /** Measures those whose names hold {@code only}, and tells {@code progress} as each begins. */
-  public static Report run(DeviceKind kind, String only, Consumer<String> progress)
+  /**
+   * Measures those whose names {@code only} finds, and tells {@code progress} as each begins. A
+   * small read's cost differs from one process to the next, so each round starts new ones.
+   */
+  public static Report run(DeviceKind kind, Pattern only, int rounds, Consumer<String> progress)
       throws InterruptedException {
+    if (rounds < 1) {
+      throw new IllegalArgumentException("--rounds must be at least 1");
+    }
     String title;
     try (Device device = Devices.open(kind, 0)) {
       title = "Transfer: 256 MiB in shuffled pieces from a second process, on " + device.name();
     }
     TransferBench bench = new TransferBench();
-    List<Report.Row> rows = new ArrayList<>();
-    for (Contender contender : Contender.values()) {
-      if (contender.appliesTo(kind) && contender.title.contains(only)) {
-        progress.accept(contender.title);
-        bench.trials.put(contender, measure(contender, kind));
-        rows.addAll(bench.rows(contender));
+    for (int round = 0; round < rounds; round++) {
+      for (Contender contender : Contender.values()) {
+        if (contender.appliesTo(kind) && only.matcher(contender.title).find()) {
+          progress.accept(contender.title);
+          bench
+              .trials
+              .computeIfAbsent(contender, _ -> new ArrayList<>())
+              .add(measure(contender, kind));
+        }
       }
     }
-    return new Report(title, rows);
+    return new Report(
+        title,
+        bench.trials.keySet().stream()
+            .flatMap(contender -> bench.rows(contender).stream())
+            .toList());
   }
 
   private static Trial measure(Contender contender, DeviceKind kind) throws InterruptedException {
@@ -92,6 +106,6 @@ public final class TransferBench {
   }
 
   private Trial trialOf(Contender contender) {
-    return trials.getOrDefault(contender, new Trial("", List.of()));
+    return Trial.median(trials.getOrDefault(contender, List.of(new Trial("", List.of()))));
   }
 }

@@ -10,6 +10,7 @@ import dev.baton.cli.process.Program;
 import dev.baton.device.DeviceKind;
 import dev.baton.protocol.Wire;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -59,11 +60,21 @@ public final class BenchCommand {
 
   @Command(name = "transfer", description = "Reads from a second process on each path.")
   static final class Transfer extends Benchmark {
-    @Option(names = "--only", paramLabel = "TEXT", description = "Only the rows whose names hold this, such as mapped.")
-    String only = "";
+    @Option(
+        names = "--only",
+        paramLabel = "REGEX",
+        description = "Which paths and baselines, such as 'mapped|NIXL'. Default: all.")
+    Pattern only = Pattern.compile("");
+
+    @Option(
+        names = "--rounds",
+        paramLabel = "N",
+        description = "Takes the median of N. Default: 1.")
+    int rounds = 1;
+
     @Override
     Report measure(DeviceKind kind) throws Exception {
-      return TransferBench.run(kind, only, name -> System.err.println("Measuring " + name));
+      return TransferBench.run(kind, only, rounds, name -> System.err.println("Measuring " + name));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.baton.device.kernel;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -25,15 +26,18 @@ public final class KernelGatherer implements Gatherer {
   private static final int MAX_ENTRIES = 16_384;
 
   /** A long table's first entries go ahead, and keep the GPU busy while the rest are sent. */
-  private static final int HEAD_ENTRIES = 2048;
+  private static final int HEAD_ENTRIES = 3072;
+
+  private final HostBuffer outOfBounds;
 
   private final Launcher head;
   private final Launcher rest;
 
   /** {@code kernel} is the {@code gather} of {@link #source}. */
   public KernelGatherer(Gpu gpu, Kernel kernel) {
-    head = new Launcher(gpu, kernel, HEAD_ENTRIES);
-    rest = new Launcher(gpu, kernel, MAX_ENTRIES - HEAD_ENTRIES);
+    outOfBounds = gpu.allocateStaging(Integer.BYTES);
+    head = new Launcher(gpu, kernel, outOfBounds, HEAD_ENTRIES);
+    rest = new Launcher(gpu, kernel, outOfBounds, MAX_ENTRIES - HEAD_ENTRIES);
   }
 
   public static String source() {
@@ -48,6 +52,7 @@ public final class KernelGatherer implements Gatherer {
 
   @Override
   public void gather(Buffer source, Buffer target, Copies copies) {
+    outOfBounds.segment().set(JAVA_INT, 0, 0);
     for (int first = 0; first < copies.count(); first += MAX_ENTRIES) {
       int count = Math.min(MAX_ENTRIES, copies.count() - first);
       try {
@@ -55,12 +60,7 @@ public final class KernelGatherer implements Gatherer {
         if (count > HEAD_ENTRIES) {
           rest.launch(source, target, copies, first + HEAD_ENTRIES, count - HEAD_ENTRIES);
         }
-        // The kernel keeps within the buffers by itself, so this can wait until it is running.
-        for (int i = first; i < first + count; i++) {
-          long bytes = copies.bytes(i);
-          Objects.checkFromIndexSize(copies.sourceOffset(i), bytes, source.bytes());
-          Objects.checkFromIndexSize(copies.targetOffset(i), bytes, target.bytes());
-        }
+
       } finally {
         head.stream().synchronize();
         if (count > HEAD_ENTRIES) {
@@ -68,21 +68,27 @@ public final class KernelGatherer implements Gatherer {
         }
       }
     }
+    if (outOfBounds.segment().get(JAVA_INT, 0) != 0) {
+      throw new IndexOutOfBoundsException("a copy lies outside its buffer");
+    }
   }
 
   @Override
   public void close() {
-    try (head) {
+    try (outOfBounds;
+        head) {
       rest.close();
     }
   }
 
   /** A table on both sides of the bus, and a stream of its own. */
-  private record Launcher(Kernel kernel, HostBuffer staging, Buffer table, Stream stream)
+  private record Launcher(
+      Kernel kernel, HostBuffer outOfBounds, HostBuffer staging, Buffer table, Stream stream)
       implements AutoCloseable {
-    Launcher(Gpu gpu, Kernel kernel, int entries) {
+    Launcher(Gpu gpu, Kernel kernel, HostBuffer outOfBounds, int entries) {
       this(
           kernel,
+          outOfBounds,
           gpu.allocateStaging(tableBytes(entries)),
           gpu.allocate(tableBytes(entries)),
           gpu.newStream());
@@ -103,7 +109,8 @@ public final class KernelGatherer implements Gatherer {
           source.address(),
           source.bytes(),
           target.address(),
-          target.bytes());
+          target.bytes(),
+          outOfBounds.address());
     }
 
     @Override

@@ -35,10 +35,10 @@ __device__ inline int find(const long long* starts, int count, long long positio
   return low;
 }
 
-// The table is laid out by Copies.java. What would fall outside a buffer is left out.
+// The table is laid out by Copies.java. What would fall outside a buffer is left out, and flagged.
 extern "C" __global__ void __launch_bounds__(THREADS)
     gather(const long long* __restrict__ table, int count, const char* source,
-           long long source_bytes, char* target, long long target_bytes) {
+           long long source_bytes, char* target, long long target_bytes, int* out_of_bounds) {
   const long long *sources = table, *targets = table + count, *starts = table + 2 * count;
   long long position = starts[0] + (long long)blockIdx.x * TILE_BYTES;
   const long long end = min(position + TILE_BYTES, starts[count]);
@@ -48,6 +48,8 @@ extern "C" __global__ void __launch_bounds__(THREADS)
     const int bytes = min(end, starts[i + 1]) - position;
     if (from >= 0 && to >= 0 && from <= source_bytes - bytes && to <= target_bytes - bytes) {
       copy(source + from, target + to, bytes);
+    } else {
+      *out_of_bounds = 1;
     }
     position += bytes;
   }

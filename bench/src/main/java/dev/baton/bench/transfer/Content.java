@@ -10,12 +10,12 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** Content in which each word names its offset, so that a misplaced or missing piece shows. */
-final class Pattern implements AutoCloseable {
+final class Content implements AutoCloseable {
   private final Buffer memory;
   private final HostBuffer image;
   private final Stream stream;
 
-  Pattern(Buffer memory) {
+  Content(Buffer memory) {
     this.memory = memory;
     image = memory.device().allocateStaging(memory.bytes());
     stream = memory.device().newStream();
