@@ -8,6 +8,6 @@ public final class DecodeApplication {
   private DecodeApplication() {}
 
   public static void main(String[] args) {
-    NodeApplication.run(Role.DECODE, 8200, DecodeController.class, args);
+    NodeApplication.run(Role.DECODE, 8200, DecodeRoutes.class, args);
   }
 }

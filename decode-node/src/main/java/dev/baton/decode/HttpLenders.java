@@ -1,29 +1,37 @@
 package dev.baton.decode;
 
-import dev.baton.protocol.AttemptId;
-import dev.baton.protocol.lease.Commit;
+import static io.netty.handler.codec.http.HttpHeaderNames.CONTENT_TYPE;
+import static io.netty.handler.codec.http.HttpHeaderValues.APPLICATION_JSON;
+
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.Outlet;
 import dev.baton.handoff.pull.Lenders;
+import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.lease.Commit;
 import dev.baton.protocol.lease.LeaseId;
 import dev.baton.protocol.lease.LeaseRoutes;
 import dev.baton.protocol.lease.LendEvent;
 import dev.baton.protocol.lease.LendOrder;
 import dev.baton.protocol.lease.LenderCard;
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.http.MediaType;
-import org.springframework.http.client.reactive.ReactorClientHttpConnector;
-import org.springframework.http.codec.json.JacksonJsonDecoder;
-import org.springframework.http.codec.json.JacksonJsonEncoder;
-import org.springframework.web.reactive.function.client.WebClient;
+import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
+import reactor.netty.http.client.HttpClient.ResponseReceiver;
+import reactor.netty.http.client.HttpClientResponse;
 import reactor.netty.resources.ConnectionProvider;
 
 /** Calls prefill nodes over HTTP. */
@@ -44,7 +52,8 @@ final class HttpLenders implements Lenders {
   /** On a host so slow that this cuts it short, a few milliseconds do not matter. */
   private static final Duration REHEARSAL_TIME = Duration.ofSeconds(3);
 
-  private final WebClient client;
+  private final HttpClient http;
+  private final Map<Peer, CommitSocket> sockets = new ConcurrentHashMap<>();
 
   HttpLenders() {
     ConnectionProvider connections =
@@ -54,29 +63,18 @@ final class HttpLenders implements Lenders {
             .evictInBackground(IDLE_CONNECTION_LIFE)
             .disposeInactivePoolsInBackground(IDLE_CONNECTION_LIFE, IDLE_CONNECTION_LIFE)
             .build();
-    HttpClient http = HttpClient.create(connections);
+    http = HttpClient.create(connections).headers(all -> all.set(CONTENT_TYPE, APPLICATION_JSON));
     http.warmup().block(ANSWER_WAIT);
-    client =
-        WebClient.builder()
-            .clientConnector(new ReactorClientHttpConnector(http))
-            .codecs(codecs -> {
-              codecs.defaultCodecs().jacksonJsonEncoder(new JacksonJsonEncoder(Wire.JSON));
-              codecs.defaultCodecs().jacksonJsonDecoder(new JacksonJsonDecoder(Wire.JSON));
-              codecs.defaultCodecs().maxInMemorySize(Wire.MAX_MESSAGE_BYTES);
-            })
-            .build();
   }
 
   @Override
   public CompletableFuture<LenderCard> card(Peer lender) {
-    return answer(
-        client.get().uri(lender.url().resolve(LeaseRoutes.CARD)).retrieve(), LenderCard.class);
+    return answer(http.get().uri(url(lender, LeaseRoutes.CARD)), LenderCard.class);
   }
 
   @Override
   public Cancellable lend(Peer lender, LendOrder order, Outlet<LendEvent> events) {
-    return post(lender, LeaseRoutes.LEND, order)
-            .bodyToFlux(LendEvent.class)
+    return events(post(lender, LeaseRoutes.LEND, order))
             .timeout(Mono.delay(ANSWER_WAIT)) // for the grant; renewals watch over the rest
             .subscribe(
                 events::send,
@@ -95,37 +93,75 @@ final class HttpLenders implements Lenders {
 
   @Override
   public CompletableFuture<Commit> commit(Peer lender, LeaseId lease) {
-    return answer(post(lender, LeaseRoutes.COMMIT, lease), Commit.class);
+    CommitSocket socket =
+        sockets.compute(
+            lender,
+            (_, last) ->
+                last != null && last.isOpen()
+                    ? last
+                    : new CommitSocket(http, url(lender, LeaseRoutes.COMMIT)));
+    return socket
+        .commit(lease)
+        .orTimeout(ANSWER_WAIT.toSeconds(), TimeUnit.SECONDS)
+        .whenComplete((_, error) -> {
+          if (error != null) {
+            socket.close();
+          }
+        });
   }
 
   @Override
-  public void rehearse(Peer lender) {
+  public Cancellable prepare(Peer lender) {
     LeaseId none = new LeaseId(lender.id(), new AttemptId("rehearsal", 0), 0);
-    client.get().uri(lender.url().resolve(LeaseRoutes.REHEARSE)).retrieve().bodyToFlux(LendEvent.class)
-        .thenMany(Mono.fromFuture(() -> commit(lender, none)).repeat(REHEARSED_COMMITS))
-        .take(REHEARSAL_TIME)
-        .onErrorComplete() // the link's heartbeats tell of a lender that has gone
-        .subscribe();
+    Disposable rehearsal =
+        events(http.get().uri(url(lender, LeaseRoutes.REHEARSE)))
+            .doOnNext(Wire.JSON::writeValueAsBytes) // as a first token is, on its way to the router
+            .thenMany(Mono.fromFuture(() -> commit(lender, none)).repeat(REHEARSED_COMMITS))
+            .take(REHEARSAL_TIME)
+            .subscribe(
+                _ -> {},
+                error ->
+                    LOG.info("The warm-up with {} ended early: {}", lender.id(), error.toString()));
+    return () -> {
+      rehearsal.dispose();
+      Optional.ofNullable(sockets.remove(lender)).ifPresent(CommitSocket::close);
+    };
   }
 
-  private WebClient.ResponseSpec post(Peer lender, String route, Object message) {
-    return client
-        .post()
-        .uri(lender.url().resolve(route))
-        .contentType(MediaType.APPLICATION_JSON)
-        .bodyValue(message)
-        .retrieve();
+  private ResponseReceiver<?> post(Peer to, String route, Object message) {
+    byte[] body = Wire.JSON.writeValueAsBytes(message);
+    return http.post()
+        .uri(url(to, route))
+        .send(Mono.fromSupplier(() -> Unpooled.wrappedBuffer(body)));
   }
 
-  private static <T> CompletableFuture<T> answer(WebClient.ResponseSpec response, Class<T> type) {
+  private static String url(Peer lender, String route) {
+    return lender.url().resolve(route).toString();
+  }
+
+  private static Flux<LendEvent> events(ResponseReceiver<?> call) {
+    return call.response((head, body) -> isOk(head) ? body.asByteArray() : refusal(head))
+        .concatMapIterable(new Lines()::feed)
+        .map(line -> Wire.JSON.readValue(line, LendEvent.class));
+  }
+
+  private static <T> CompletableFuture<T> answer(ResponseReceiver<?> call, Class<T> type) {
     Mono<T> silence =
         Mono.error(() -> new IOException("silent for " + ANSWER_WAIT.toSeconds() + " s"));
     CompletableFuture<T> answer = new CompletableFuture<>();
-    response
-        .bodyToMono(type)
+    call.responseSingle((head, body) -> isOk(head) ? body.asByteArray() : refusal(head))
+        .map(body -> Wire.JSON.readValue(body, type))
         .single()
         .timeout(ANSWER_WAIT, silence)
         .subscribe(answer::complete, answer::completeExceptionally);
     return answer;
+  }
+
+  private static boolean isOk(HttpClientResponse head) {
+    return head.status().equals(HttpResponseStatus.OK);
+  }
+
+  private static Mono<byte[]> refusal(HttpClientResponse head) {
+    return Mono.error(new IOException("it answered " + head.status()));
   }
 }

@@ -20,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
-/** A running {@code baton up}, seen as its user sees it. */
+/** A running {@code baton up} or {@code baton router}, seen as its user sees it. */
 final class Cluster implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofMinutes(2);
   static final HttpClient HTTP =
@@ -38,8 +38,32 @@ final class Cluster implements AutoCloseable {
     return new Cluster(baton);
   }
 
+  /** Returns when the router has heard from all the nodes, which stay the caller's. */
+  static Cluster routerOver(List<NodeProcess> nodes, String... flags) throws IOException {
+    URI url = NodeProcess.freeUrl();
+    ProcessBuilder baton = Installation.baton("router", "--port=" + url.getPort());
+    nodes.forEach(node -> baton.command().add("--" + node.role + "-url=" + node.url));
+    baton.command().addAll(List.of(flags));
+    Cluster cluster = new Cluster(baton, url);
+    try {
+      nodes.forEach(NodeProcess::status);
+      await().atMost(PATIENCE).ignoreExceptions().until(() -> cluster.nodes() != null);
+      cluster.awaitClean();
+      return cluster;
+    } catch (RuntimeException | AssertionError e) {
+      cluster.supervisor.destroyForcibly();
+      throw e;
+    }
+  }
+
+  private Cluster(ProcessBuilder router, URI url) throws IOException {
+    this.url = url;
+    log = Installation.newLog("router");
+    supervisor = router.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+  }
+
   Cluster(ProcessBuilder baton) throws IOException {
-    log = Files.createTempFile(Path.of("target"), "cluster-", ".log");
+    log = Installation.newLog("cluster");
     supervisor = baton.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {
       await()
@@ -83,6 +107,14 @@ final class Cluster implements AutoCloseable {
   HttpResponse<String> get(String route) {
     HttpRequest request = HttpRequest.newBuilder(url.resolve(route)).timeout(PATIENCE).build();
     return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
+  }
+
+  /** The sum of the samples whose line starts so. */
+  double metric(String prefix) {
+    return get("/metrics").body().lines()
+        .filter(line -> line.startsWith(prefix))
+        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+        .sum();
   }
 
   List<JsonNode> nodes() {

@@ -36,12 +36,12 @@ class DisaggregationTest {
   private static final int BLOCK = 64;
 
   @AutoClose private static Cluster split;
-  @AutoClose private static Cluster single;
+  
 
   @BeforeAll
   static void start() throws IOException {
     split = Cluster.up("--model", TINY_MODEL, "--disaggregate", "always", "--kv-blocks", "48");
-    single = Cluster.up("--model", TINY_MODEL, "--prefill", "0");
+    assertThat(split.links()).as("settled before it was announced").singleElement().matches(link -> link.required("state").asString().equals("open"));
   }
 
   @AfterEach
@@ -158,7 +158,7 @@ class DisaggregationTest {
       assertThat(Wire.JSON.readTree(refusal.body()).required("error").propertyNames())
           .containsExactlyInAnyOrder("message", "type", "param", "code");
     }
-    for (String route : List.of(LeaseRoutes.LEND, LeaseRoutes.COMMIT)) {
+    for (String route : List.of(LeaseRoutes.LEND, LeaseRoutes.RENEW)) {
       assertThat(toNode("prefill", route, "[1").statusCode()).isEqualTo(400);
     }
     assertThat(toNode("decode", Wire.GENERATE, "{}").statusCode()).isEqualTo(400);
@@ -166,7 +166,7 @@ class DisaggregationTest {
   }
 
   private static Completion reference(Map<String, Object> request) {
-    return single.complete(request).join();
+    return Reference.of(request);
   }
 
   private static Completion sameOnBoth(Map<String, Object> request) {

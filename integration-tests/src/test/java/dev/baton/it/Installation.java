@@ -1,5 +1,7 @@
 package dev.baton.it;
 
+import java.nio.file.Files;
+import java.io.IOException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
@@ -22,6 +24,11 @@ final class Installation {
     baton.environment().put("BATON_HOME", ROOT.resolve("target/baton").toString());
     baton.environment().put("JAVA_HOME", System.getProperty("java.home"));
     return baton;
+  }
+
+  static Path newLog(String name) throws IOException {
+    Path folder = Files.createDirectories(ROOT.resolve("integration-tests/target"));
+    return Files.createTempFile(folder, name + "-", ".log");
   }
 
   /** Skips the test where there is no UCX, except in CI, where it goes on to fail. */

@@ -8,6 +8,6 @@ public final class PrefillApplication {
   private PrefillApplication() {}
 
   public static void main(String[] args) {
-    NodeApplication.run(Role.PREFILL, 8100, PrefillController.class, args);
+    NodeApplication.run(Role.PREFILL, 8100, PrefillRoutes.class, args);
   }
 }

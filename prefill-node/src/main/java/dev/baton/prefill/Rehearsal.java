@@ -4,7 +4,9 @@ import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.Outlet;
 import dev.baton.protocol.BlockRun;
 import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.Logprobs;
 import dev.baton.protocol.lease.LendEvent;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** The messages that end a prefill, with no lease behind them, for both JVMs to warm up on. */
@@ -15,9 +17,10 @@ final class Rehearsal {
   private Rehearsal() {}
 
   static Cancellable play(Outlet<LendEvent> borrower) {
+    Logprobs logprobs = new Logprobs(-1, List.of(new Logprobs.Alternative(0, -1)));
     for (int round = 0; round < ROUNDS; round++) {
       borrower.send(new LendEvent.Lent(new BlockRun(round, IntStream.range(0, 16).toArray())));
-      borrower.send(new LendEvent.Relay(new GenerationEvent.Token(round, round, null, null)));
+      borrower.send(new LendEvent.Relay(new GenerationEvent.Token(round, round, logprobs, null)));
     }
     borrower.close();
     return () -> {};

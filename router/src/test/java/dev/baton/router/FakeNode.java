@@ -1,19 +1,19 @@
 package dev.baton.router;
 
-import java.util.Map;
-import dev.baton.protocol.TransferState;
-import dev.baton.protocol.HandoffTail;
-import dev.baton.protocol.Introduction;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.HandoffTail;
+import dev.baton.protocol.Introduction;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
+import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
 import java.net.SocketAddress;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -31,7 +31,8 @@ final class FakeNode implements AutoCloseable {
   static final int CONTEXT_LIMIT = 100_000;
 
   private static final TransferState TRANSFER =
-      new TransferState("ucx", Map.of("UCX_TLS", "cma,tcp"), new TransferState.Signals(8, 1, 5, 0.25));
+      new TransferState(
+          "ucx", Map.of("UCX_TLS", "cma,tcp"), new TransferState.Signals(8, 1, 5, 0.25));
 
   /** The events for one order. An error cuts the connection. */
   interface Script extends Function<DecodeOrder, Flux<GenerationEvent>> {}
@@ -84,7 +85,8 @@ final class FakeNode implements AutoCloseable {
         .route(routes ->
             routes
                 .get(Wire.STATUS, (_, response) -> status(response))
-                .post(Wire.MEET, this::meet).post(Wire.GENERATE, this::generate))
+                .post(Wire.MEET, this::meet)
+                .post(Wire.GENERATE, this::generate))
         .bindNow();
   }
 
@@ -92,7 +94,8 @@ final class FakeNode implements AutoCloseable {
   private Mono<Void> status(HttpServerResponse response) {
     BlockCounts blocks = new BlockCounts(10, 6, 3, 1, 0);
     NodeStatus status =
-        new NodeStatus(id, role, 77, "cpu", fingerprint, contextLimit, 1, 2, blocks, 30, 40, TRANSFER, links);
+        new NodeStatus(
+            id, role, 77, "cpu", fingerprint, contextLimit, 1, 2, blocks, 30, 40, TRANSFER, links);
     return response
         .keepAlive(false)
         .header("content-type", "application/json")
@@ -101,14 +104,28 @@ final class FakeNode implements AutoCloseable {
   }
 
   private Mono<Void> meet(HttpServerRequest request, HttpServerResponse response) {
-    return request.receive().aggregate().asString()
+    return request
+        .receive()
+        .aggregate()
+        .asString()
         .map(json -> Wire.JSON.readValue(json, Introduction.class).prefills())
         .doOnNext(met -> links = met.stream().map(peer -> openLink(peer.id())).toList())
         .then(response.keepAlive(false).send());
   }
 
   private LinkStatus openLink(String from) {
-    return new LinkStatus(from, id, LinkStatus.State.OPEN, "mapped", "shm", 1, 0, null, List.of(), 0, HandoffTail.NONE);
+    return new LinkStatus(
+        from,
+        id,
+        LinkStatus.State.OPEN,
+        "mapped",
+        "shm",
+        1,
+        0,
+        null,
+        List.of(),
+        0,
+        HandoffTail.NONE);
   }
 
   private Mono<Void> generate(HttpServerRequest request, HttpServerResponse response) {

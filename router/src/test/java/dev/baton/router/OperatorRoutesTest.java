@@ -1,10 +1,10 @@
 package dev.baton.router;
 
-import static org.awaitility.Awaitility.await;
-import dev.baton.protocol.HandoffTail;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.baton.protocol.Fingerprint;
+import dev.baton.protocol.HandoffTail;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.Wire;
 import java.util.List;
@@ -19,8 +19,19 @@ class OperatorRoutesTest {
   @Test
   void theClusterViewAndTheMetricsShowFreshNodesAndLinks() {
     rig.decodes.getFirst().links =
-        List.of(new LinkStatus("p1", "d1", LinkStatus.State.OPEN, "direct", "cma", 2.5, 4096, "mapped: why",
- List.of(new LinkStatus.RejectedPath("mapped", "ucx_setting", "why")), 3, new HandoffTail(0.5, 2, 0.75)));
+        List.of(
+            new LinkStatus(
+                "p1",
+                "d1",
+                LinkStatus.State.OPEN,
+                "direct",
+                "cma",
+                2.5,
+                4096,
+                "mapped: why",
+                List.of(new LinkStatus.RejectedPath("mapped", "ucx_setting", "why")),
+                3,
+                new HandoffTail(0.5, 2, 0.75)));
     JsonNode cluster = rig.get("/admin/cluster").json();
 
     String node =
@@ -57,7 +68,10 @@ class OperatorRoutesTest {
   void aPrefillNodeThatHasRestartedIsIntroducedToEveryDecodeNode() {
     rig.prefill.id = "p1-again";
 
-    await().untilAsserted(() -> assertThat(rig.get("/admin/cluster").json().get("links").findValuesAsString("from")).containsExactly("p1-again", "p1-again"));
+    await()
+        .untilAsserted(() ->
+            assertThat(rig.get("/admin/cluster").json().get("links").findValuesAsString("from"))
+                .containsExactly("p1-again", "p1-again"));
   }
 
   @Test

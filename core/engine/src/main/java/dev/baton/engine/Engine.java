@@ -1,6 +1,5 @@
 package dev.baton.engine;
 
-import java.time.Instant;
 import dev.baton.engine.agent.Agent;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvLayout;
@@ -11,6 +10,7 @@ import dev.baton.protocol.Failure;
 import dev.baton.protocol.FinishReason;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Logprobs;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.baton.handoff;
 
-import dev.baton.protocol.lease.Commit;
 import static dev.baton.handoff.Pair.LIMITS;
 import static dev.baton.handoff.Pair.generation;
 import static dev.baton.handoff.Pair.prompt;
@@ -15,6 +14,7 @@ import dev.baton.protocol.Failure;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.Peer;
+import dev.baton.protocol.lease.Commit;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -77,9 +77,9 @@ class HandoffFaultTest {
     assertThat(answer.failure().message()).contains("timed out");
     pair.pass(LIMITS.quarantine());
     CompletableFuture<?> first = pair.transfer.ending();
- assertThat(first).isNotDone();
+    assertThat(first).isNotDone();
     pair.pass(Duration.ofSeconds(1));
- assertThat(first).isDone();
+    assertThat(first).isDone();
     assertThat(pair.decode.engine.stats().blocks().quarantined()).isEqualTo(7);
 
     pair.transfer.cutAfter(0);
@@ -99,7 +99,7 @@ class HandoffFaultTest {
     assertThat(cut.failure().cause()).isEqualTo(Failure.HANDOFF);
     assertThat(pair.decode.engine.stats().blocks().cached()).isZero();
     pair.pass(Duration.ofSeconds(1));
- assertThat(pair.run(A).tokens()).isEqualTo(reference(A));
+    assertThat(pair.run(A).tokens()).isEqualTo(reference(A));
     pair.assertClean();
   }
 

@@ -1,20 +1,20 @@
 package dev.baton.handoff;
 
-import java.util.stream.IntStream;
-import dev.baton.transfer.TransferStatus;
-import dev.baton.transfer.RangeList;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.Link;
 import dev.baton.transfer.LinkReport;
 import dev.baton.transfer.Range;
+import dev.baton.transfer.RangeList;
 import dev.baton.transfer.Transfer;
 import dev.baton.transfer.TransferException;
 import dev.baton.transfer.TransferPath;
+import dev.baton.transfer.TransferStatus;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 
 /** Reads that copy whatever the peer's memory holds at the moment when a test lets them run. */
 final class HeldTransfer implements Transfer, Link {
@@ -61,16 +61,16 @@ final class HeldTransfer implements Transfer, Link {
       left -= count;
     }
     end(Fault.PEER_GONE, "cut");
- while (!reads.isEmpty()) {
+    while (!reads.isEmpty()) {
       reads.remove().done().completeExceptionally(ending.resultNow());
     }
   }
 
   void end(Fault fault, String reason) {
- ending.complete(new TransferException(fault, reason));
- }
+    ending.complete(new TransferException(fault, reason));
+  }
 
- private void copy(Range range, long count) {
+  private void copy(Range range, long count) {
     MemorySegment.copy(remote, range.remoteOffset(), local, range.localOffset(), count);
     bytes += count;
   }
@@ -83,17 +83,20 @@ final class HeldTransfer implements Transfer, Link {
   @Override
   public CompletableFuture<Link> connect(String peerCard) {
     connects++;
- if (refusal != null) {
- return CompletableFuture.failedFuture(refusal);
- }
- ending = new CompletableFuture<>();
+    if (refusal != null) {
+      return CompletableFuture.failedFuture(refusal);
+    }
+    ending = new CompletableFuture<>();
     return CompletableFuture.completedFuture(this);
   }
 
   @Override
   public CompletableFuture<Void> read(RangeList list) {
- List<Range> ranges = IntStream.range(0, list.size()).mapToObj(i -> new Range(list.remoteOffset(i), list.localOffset(i), list.bytes(i))).toList();
- Read read = new Read(ranges, new CompletableFuture<>());
+    List<Range> ranges =
+        IntStream.range(0, list.size())
+            .mapToObj(i -> new Range(list.remoteOffset(i), list.localOffset(i), list.bytes(i)))
+            .toList();
+    Read read = new Read(ranges, new CompletableFuture<>());
     reads.add(read);
     return read.done();
   }
@@ -101,16 +104,16 @@ final class HeldTransfer implements Transfer, Link {
   @Override
   public LinkReport report() {
     return new LinkReport(TransferPath.DIRECT, "test", 0, bytes, List.of(), 0);
- }
+  }
 
- @Override
- public TransferStatus status() {
- throw new UnsupportedOperationException();
- }
+  @Override
+  public TransferStatus status() {
+    throw new UnsupportedOperationException();
+  }
 
- @Override
- public CompletableFuture<TransferException> ending() {
- return ending;
+  @Override
+  public CompletableFuture<TransferException> ending() {
+    return ending;
   }
 
   @Override

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 /** How a decode node opens, reports and loses its links. */
 class LinksTest {
   private static final Generation A = generation(prompt(1, 100), 5);
-  private static final TransferException NO_PATH =
+  private final TransferException noPath =
       new TransferException(List.of(new Rejection(TransferPath.MAPPED, Fault.UCX_SETTING, "off")));
 
   @AutoClose private final Pair pair = new Pair();
@@ -41,12 +41,13 @@ class LinksTest {
 
   @Test
   void aLinkThatCannotOpenSaysWhyAndIsTriedEverMoreRarely() {
-    pair.transfer.refusal = NO_PATH;
+    pair.transfer.refusal = noPath;
     meet(Pair.PREFILL);
 
     assertThat(link().state()).isEqualTo(State.FAILED);
     assertThat(link().path()).isNull();
-    assertThat(link().rejections()).containsExactly(new RejectedPath("mapped", "ucx_setting", "off"));
+    assertThat(link().rejections())
+        .containsExactly(new RejectedPath("mapped", "ucx_setting", "off"));
     assertThat(pair.run(A).failure().message()).contains("mapped: off");
     pair.pass(Duration.ofSeconds(1 + 2 + 4 + 8));
     assertThat(pair.transfer.connects).isEqualTo(5);
@@ -71,7 +72,7 @@ class LinksTest {
 
   @Test
   void aBootThatHasBeenReplacedOrStaysOutOfReachIsForgotten() {
-    pair.transfer.refusal = NO_PATH;
+    pair.transfer.refusal = noPath;
     meet(new Peer("old", Pair.PREFILL.url()));
     meet(Pair.PREFILL);
 

@@ -1,6 +1,5 @@
 package dev.baton.handoff;
 
-import dev.baton.protocol.lease.Commit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.engine.Job;
@@ -15,6 +14,7 @@ import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.Sampling;
+import dev.baton.protocol.lease.Commit;
 import dev.baton.protocol.lease.LeaseId;
 import dev.baton.protocol.lease.LendEvent;
 import dev.baton.protocol.lease.LendOrder;
@@ -67,7 +67,7 @@ final class Pair implements Lenders, AutoCloseable {
   final TestNode decode = new TestNode(() -> now);
   final HeldTransfer transfer = new HeldTransfer(prefill.memory(), decode.memory());
   private final LenderCard card;
- final Lender lender;
+  final Lender lender;
   final Puller puller;
   LeaseId lastLease;
 
@@ -189,11 +189,13 @@ final class Pair implements Lenders, AutoCloseable {
 
   @Override
   public CompletableFuture<Commit> commit(Peer peer, LeaseId lease) {
- return lender.commit(lease);
- }
+    return lender.commit(lease);
+  }
 
- @Override
- public void rehearse(Peer peer) {}
+  @Override
+  public Cancellable prepare(Peer peer) {
+    return () -> {};
+  }
 
   @Override
   public void close() {

@@ -1,9 +1,5 @@
 package dev.baton.node;
 
-import dev.baton.transfer.TransferStatus;
-import dev.baton.transfer.SignalUse;
-import dev.baton.protocol.lease.LenderCard;
-import dev.baton.protocol.TransferState;
 import dev.baton.device.Device;
 import dev.baton.device.Devices;
 import dev.baton.engine.Backends;
@@ -23,8 +19,12 @@ import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
+import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.lease.LenderCard;
+import dev.baton.transfer.SignalUse;
 import dev.baton.transfer.Transfer;
+import dev.baton.transfer.TransferStatus;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
@@ -142,7 +142,7 @@ public final class Node implements AutoCloseable {
         stats.blocks(),
         stats.promptTokensComputed(),
         stats.tokensGenerated(),
- describe(transfer.status()),
+        describe(transfer.status()),
         links);
   }
 
@@ -159,7 +159,8 @@ public final class Node implements AutoCloseable {
     return new TransferState(
         status.provider().toString(),
         status.userOptions(),
-        new TransferState.Signals(use.size(), use.inUse(), use.peak(), use.waited().toNanos() / 1e9));
+        new TransferState.Signals(
+            use.size(), use.inUse(), use.peak(), use.waited().toNanos() / 1e9));
   }
 
   private static int longestThatFits(ModelConfig config, KvLayout layout) {

@@ -1,27 +1,30 @@
 package dev.baton.node;
 
 import dev.baton.protocol.Role;
-import dev.baton.protocol.Wire;
 import java.util.Map;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.Banner;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.reactor.netty.NettyRouteProvider;
+import org.springframework.boot.reactor.netty.autoconfigure.NettyReactiveWebServerAutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.NestedExceptionUtils;
-import tools.jackson.databind.json.JsonMapper;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.server.reactive.HttpHandler;
 
 /** Starts a node's Spring context. Its port opens only once it can serve. */
 @Configuration(proxyBeanMethods = false)
-@EnableAutoConfiguration
+@ImportAutoConfiguration(NettyReactiveWebServerAutoConfiguration.class)
 @EnableConfigurationProperties(NodeSettings.class)
 public class NodeApplication {
-  /** Runs a node whose routes are those of {@code controller}, or says why not and exits. */
-  public static void run(Role role, int defaultPort, Class<?> controller, String[] args) {
+  /** Runs a node with these routes, or says why not and exits. */
+  public static void run(
+      Role role, int defaultPort, Class<? extends NettyRouteProvider> routes, String[] args) {
     try {
-      new SpringApplicationBuilder(NodeApplication.class, controller)
+      new SpringApplicationBuilder(NodeApplication.class, routes)
           .bannerMode(Banner.Mode.OFF)
           .logStartupInfo(false)
           .initializers(context -> context.getBeanFactory().registerSingleton("role", role))
@@ -32,9 +35,7 @@ public class NodeApplication {
                   "server.port",
                   "${baton.port:" + defaultPort + "}",
                   "server.shutdown",
-                  "immediate",
-                  "spring.http.codecs.max-in-memory-size",
-                  Wire.MAX_MESSAGE_BYTES))
+                  "immediate"))
           .run(args);
     } catch (RuntimeException e) {
       Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
@@ -50,7 +51,10 @@ public class NodeApplication {
   }
 
   @Bean
-  JsonMapper wireMapper() {
-    return Wire.JSON;
+  HttpHandler otherRoutes() {
+    return (_, response) -> {
+      response.setStatusCode(HttpStatus.NOT_FOUND);
+      return response.setComplete();
+    };
   }
 }

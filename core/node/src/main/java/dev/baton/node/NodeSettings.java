@@ -4,6 +4,7 @@ import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.handoff.HandoffLimits;
+import dev.baton.protocol.lease.LendEvent;
 import dev.baton.transfer.Provider;
 import dev.baton.transfer.TransferPath;
 import dev.baton.transfer.TransferSettings;
@@ -59,8 +60,10 @@ public record NodeSettings(
     if (transferSignals < 2) {
       throw new IllegalArgumentException("--transfer-signals must be at least 2");
     }
-    if (leaseTerm != null && leaseTerm.compareTo(MIN_LEASE_TERM) < 0) {
-      throw new IllegalArgumentException("--lease-term must be at least 1s");
+    if (leaseTerm != null
+        && (leaseTerm.compareTo(MIN_LEASE_TERM) < 0
+            || leaseTerm.compareTo(LendEvent.Granted.MAX_TERM) > 0)) {
+      throw new IllegalArgumentException("--lease-term must be from 1s to 1d");
     }
   }
 
@@ -90,7 +93,13 @@ public record NodeSettings(
   }
 
   TransferSettings transfer(long blockBytes) {
-    return TransferSettings.on(host).withProvider(provider).withPath(path).requiring(requirePath).withSignals(transferSignals).withChecksums(checksums).withBlockBytes(blockBytes);
+    return TransferSettings.on(host)
+        .withProvider(provider)
+        .withPath(path)
+        .requiring(requirePath)
+        .withSignals(transferSignals)
+        .withChecksums(checksums)
+        .withBlockBytes(blockBytes);
   }
 
   public HandoffLimits handoff() {

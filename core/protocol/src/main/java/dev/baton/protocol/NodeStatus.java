@@ -24,4 +24,5 @@ public record NodeStatus(
     BlockCounts blocks,
     long promptTokensComputed,
     long tokensGenerated,
-    TransferState transfer, List<LinkStatus> links) {}
+    TransferState transfer,
+    List<LinkStatus> links) {}

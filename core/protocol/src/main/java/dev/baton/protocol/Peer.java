@@ -8,6 +8,8 @@ import java.net.URI;
 public record Peer(String id, URI url) {
   public Peer {
     requireNonNull(id, "id");
-    requireNonNull(url, "url");
+    if (url.getHost() == null) {
+      throw new IllegalArgumentException("a peer needs a URL with a host");
+    }
   }
 }

@@ -1,9 +1,9 @@
 package dev.baton.protocol;
 
-import dev.baton.protocol.lease.Commit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.baton.protocol.lease.Commit;
 import dev.baton.protocol.lease.LeaseId;
 import dev.baton.protocol.lease.LendEvent;
 import java.time.Duration;

@@ -1,17 +1,17 @@
 package dev.baton.routing;
 
-import java.util.Map;
-import dev.baton.protocol.TransferState;
-import dev.baton.protocol.HandoffTail;
-import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Fingerprint;
+import dev.baton.protocol.HandoffTail;
+import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
+import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
 import dev.baton.routing.cluster.Cluster;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Builds clusters from node names: p1 is a prefill node, d1 a decode node. */
@@ -39,17 +39,25 @@ public final class Fleet {
   /** A decode node has open links from p1 and p2. */
   public static NodeStatus status(String id, Fingerprint fingerprint, int limit) {
     Stream<String> lenders = role(id) == Role.DECODE ? Stream.of("p1", "p2") : Stream.empty();
-    return status(id, fingerprint, limit, lenders.map(from -> link(from, id, LinkStatus.State.OPEN, null)).toList());
+    return status(
+        id,
+        fingerprint,
+        limit,
+        lenders.map(from -> link(from, id, LinkStatus.State.OPEN, null)).toList());
   }
 
-  public static NodeStatus status(String id, Fingerprint fingerprint, int limit, List<LinkStatus> links) {
+  public static NodeStatus status(
+      String id, Fingerprint fingerprint, int limit, List<LinkStatus> links) {
     BlockCounts blocks = new BlockCounts(8, 8, 0, 0, 0);
-    TransferState transfer = new TransferState("ucx", Map.of(), new TransferState.Signals(8, 0, 0, 0));
-    return new NodeStatus(id, role(id), 1, "cpu", fingerprint, limit, 0, 0, blocks, 0, 0, transfer, links);
+    TransferState transfer =
+        new TransferState("ucx", Map.of(), new TransferState.Signals(8, 0, 0, 0));
+    return new NodeStatus(
+        id, role(id), 1, "cpu", fingerprint, limit, 0, 0, blocks, 0, 0, transfer, links);
   }
 
   public static LinkStatus link(String from, String to, LinkStatus.State state, String reason) {
-    return new LinkStatus(from, to, state, null, null, 0, 0, reason, List.of(), 0, HandoffTail.NONE);
+    return new LinkStatus(
+        from, to, state, null, null, 0, 0, reason, List.of(), 0, HandoffTail.NONE);
   }
 
   private static List<URI> urls(String[] names, Role role) {

@@ -1,10 +1,10 @@
 package dev.baton.router.api;
 
-import dev.baton.protocol.TransferState;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
+import dev.baton.protocol.TransferState;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.Node;
@@ -33,12 +33,14 @@ record ClusterView(List<NodeView> nodes, List<LinkStatus> links, List<RefusedPai
       BlockCounts blocks,
       long promptTokensComputed,
       long tokensGenerated,
- @Nullable TransferState transfer) {}
+      @Nullable TransferState transfer) {}
 
   static ClusterView of(Cluster cluster) {
-    
+
     return new ClusterView(
-        cluster.members().stream().map(ClusterView::view).toList(), cluster.links(), cluster.refusedPairs());
+        cluster.members().stream().map(ClusterView::view).toList(),
+        cluster.links(),
+        cluster.refusedPairs());
   }
 
   private static NodeView view(Member member) {
@@ -58,6 +60,6 @@ record ClusterView(List<NodeView> nodes, List<LinkStatus> links, List<RefusedPai
         live.map(NodeStatus::blocks).orElse(NO_BLOCKS),
         last.map(NodeStatus::promptTokensComputed).orElse(0L),
         last.map(NodeStatus::tokensGenerated).orElse(0L),
- live.map(NodeStatus::transfer).orElse(null));
+        live.map(NodeStatus::transfer).orElse(null));
   }
 }

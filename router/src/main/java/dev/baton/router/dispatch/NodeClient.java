@@ -1,8 +1,8 @@
 package dev.baton.router.dispatch;
 
-import dev.baton.protocol.Introduction;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.Introduction;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Wire;
 import dev.baton.routing.cluster.Cluster;

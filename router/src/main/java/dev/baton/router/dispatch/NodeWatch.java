@@ -24,13 +24,17 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
 /**
- * Keeps the {@link Cluster} current by polling every node, introduces nodes that have not met, and tells attempts when their node goes.
+ * Keeps the {@link Cluster} current by polling every node, introduces nodes that have not met, and
+ * tells attempts when their node goes.
  */
 @Component
 public final class NodeWatch implements InitializingBean, AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(NodeWatch.class);
 
   private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
+
+  /** Answering is most of what an idle node does. */
+  private static final Duration IDLE_POLL_INTERVAL = Duration.ofSeconds(1);
 
   /** How long an operator waits for a slow node before seeing its last status instead. */
   private static final Duration REFRESH_DEADLINE = Duration.ofSeconds(3);
@@ -56,7 +60,7 @@ public final class NodeWatch implements InitializingBean, AutoCloseable {
   public void afterPropertiesSet() {
     for (Member member : cluster.members()) {
       URI url = member.url();
- polls.add(poll(url).then(introduce(url)).then(Mono.delay(POLL_INTERVAL)).repeat().subscribe());
+      polls.add(poll(url).then(introduce(url)).then(pause(url)).repeat().subscribe());
     }
   }
 
@@ -86,11 +90,16 @@ public final class NodeWatch implements InitializingBean, AutoCloseable {
     });
   }
 
+  private Mono<Long> pause(URI url) {
+    return Mono.defer(() -> Mono.delay(cluster.isAtRest(url) ? IDLE_POLL_INTERVAL : POLL_INTERVAL));
+  }
+
   /** If it is lost, the node's next status still lacks the links, and it is made again. */
   private Mono<Void> introduce(URI url) {
     return Mono.fromSupplier(() -> cluster.strangersTo(url))
         .filter(strangers -> !strangers.isEmpty())
-        .flatMap(strangers -> client.introduce(url, new Introduction(strangers)).timeout(INTRODUCTION_WAIT))
+        .flatMap(strangers ->
+            client.introduce(url, new Introduction(strangers)).timeout(INTRODUCTION_WAIT))
         .onErrorComplete();
   }
 

@@ -1,10 +1,11 @@
 package dev.baton.router.metrics;
 
 import static java.util.Objects.requireNonNullElse;
-import dev.baton.protocol.TransferState;
+
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.TransferState;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Member;
 import io.micrometer.core.instrument.Gauge;
@@ -34,8 +35,8 @@ final class ClusterGauges {
       Tags tags = Tags.of("url", member.url().toString(), "role", member.role().toString());
       set("baton.node.ready", tags, member.ready().isPresent() ? 1 : 0);
       member.ready().ifPresent(node -> describe(node.status(), tags.and("node", node.id())));
- }
- cluster.links().forEach(this::describe);
+    }
+    cluster.links().forEach(this::describe);
   }
 
   private void describe(NodeStatus status, Tags tags) {
@@ -51,7 +52,10 @@ final class ClusterGauges {
 
   private void describe(TransferState transfer, Tags tags) {
     set("baton.node.provider", tags.and("provider", transfer.provider()), 1);
-    transfer.ucxOptions().forEach((name, value) -> set("baton.node.ucx.option", tags.and("name", name, "value", value), 1));
+    transfer
+        .ucxOptions()
+        .forEach((name, value) ->
+            set("baton.node.ucx.option", tags.and("name", name, "value", value), 1));
     TransferState.Signals signals = transfer.signals();
     set("baton.node.signals", tags, signals.size());
     set("baton.node.signals.in.use", tags, signals.inUse());

@@ -1,6 +1,5 @@
 package dev.baton.handoff.lend;
 
-import dev.baton.protocol.lease.Commit;
 import dev.baton.engine.Engine;
 import dev.baton.engine.Job;
 import dev.baton.engine.Ticket;
@@ -10,6 +9,7 @@ import dev.baton.handoff.Outlet;
 import dev.baton.protocol.BlockRun;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.lease.Commit;
 import dev.baton.protocol.lease.LeaseId;
 import dev.baton.protocol.lease.LendEvent;
 import dev.baton.protocol.lease.LendOrder;
@@ -65,8 +65,6 @@ public final class Lender implements Agent {
     this.clock = clock;
   }
 
-  
-
   public Cancellable lend(LendOrder order, Outlet<LendEvent> borrower) {
     LeaseId id = new LeaseId(card.id(), order.generation().attempt(), serials.incrementAndGet());
     mailbox.execute(() -> grant(id, order, borrower));
@@ -87,16 +85,18 @@ public final class Lender implements Agent {
 
   /** Says yes at most once for a lease. */
   public CompletableFuture<Commit> commit(LeaseId id) {
-    return CompletableFuture.supplyAsync(
-        () -> {
-          Lease lease = leases.get(id);
-          end(id);
-          long now = nanos(clock.instant());
-          return lease != null && lease.wholePromptLent
+    CompletableFuture<Commit> answer = new CompletableFuture<>();
+    mailbox.execute(() -> {
+      Lease lease = leases.get(id);
+      long now = nanos(clock.instant());
+      // Decoding waits for the answer, so it leaves before the tidying up.
+      answer.complete(
+          lease != null && lease.wholePromptLent
               ? new Commit(true, nanos(lease.lastWritten), now)
-              : new Commit(false, now, now);
-        },
-        mailbox);
+              : new Commit(false, now, now));
+      end(id);
+    });
+    return answer;
   }
 
   @Override

@@ -1,9 +1,9 @@
 package dev.baton.handoff.pull;
 
-import dev.baton.protocol.lease.Commit;
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.Outlet;
 import dev.baton.protocol.Peer;
+import dev.baton.protocol.lease.Commit;
 import dev.baton.protocol.lease.LeaseId;
 import dev.baton.protocol.lease.LendEvent;
 import dev.baton.protocol.lease.LendOrder;
@@ -21,6 +21,6 @@ public interface Lenders {
 
   CompletableFuture<Commit> commit(Peer lender, LeaseId lease);
 
-  /** Warms up both ends of the calls that lie between the end of a prefill and decoding. */
-  void rehearse(Peer lender);
+  /** Opens and warms up what lies between the end of a prefill and decoding, until cancelled. */
+  Cancellable prepare(Peer lender);
 }

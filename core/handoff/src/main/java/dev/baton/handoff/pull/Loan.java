@@ -1,6 +1,5 @@
 package dev.baton.handoff.pull;
 
-import java.time.Duration;
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.Outlet;
 import dev.baton.protocol.BlockRun;
@@ -13,6 +12,7 @@ import dev.baton.protocol.lease.LendOrder;
 import dev.baton.transfer.Link;
 import dev.baton.transfer.Range;
 import dev.baton.transfer.RangeList;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -155,7 +155,7 @@ final class Loan {
           commitWhenWhole();
         },
         error -> {
- readsInFlight--;
+          readsInFlight--;
           failWhile(State.READING, "a read failed: " + error.getMessage());
         });
   }
@@ -169,8 +169,8 @@ final class Loan {
     if (token.finish() != null) {
       state = State.OVER; // nobody needs the KV, and the lender ends the lease by itself
     }
-    listener.relay(token);
     commitWhenWhole();
+    listener.relay(token);
   }
 
   private void commitWhenWhole() {
@@ -183,7 +183,7 @@ final class Loan {
     context.await(
         context.lenders().commit(lender, grant.lease()),
         commit -> {
- if (commit.held() && state == State.COMMITTING) {
+          if (commit.held() && state == State.COMMITTING) {
             state = State.OVER;
             listener.committed(token, commit.tail(asked, context.nanoTime()));
           }

@@ -1,5 +1,6 @@
 package dev.baton.handoff.pull;
 
+import dev.baton.handoff.Cancellable;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.lease.LenderCard;
 import dev.baton.transfer.Fault;
@@ -36,6 +37,7 @@ final class Partner {
   private Instant lastTry;
   private Instant nextTry = Instant.MAX;
   private Instant lastOpen;
+  private Cancellable preparation = () -> {};
   private volatile boolean replaced;
 
   Partner(PullContext context, Transfer transfer, Peer peer) {
@@ -47,8 +49,6 @@ final class Partner {
     lastTry = lastOpen;
     link = open();
   }
-
-  
 
   /** The link that is open or being opened. Between tries, the last failure. */
   CompletableFuture<Link> link() {
@@ -99,10 +99,11 @@ final class Partner {
     history = history.opened(open);
     backoff = FIRST_BACKOFF;
     context.await(open.ending(), this::ended, this::ended);
-    context.lenders().rehearse(peer);
+    preparation = context.lenders().prepare(peer);
   }
 
   private void ended(TransferException cause) {
+    preparation.cancel();
     lastOpen = context.clock().instant();
     link = CompletableFuture.failedFuture(cause);
     fail(cause);

@@ -1,6 +1,5 @@
 package dev.baton.handoff.pull;
 
-import java.time.Duration;
 import dev.baton.engine.Job;
 import dev.baton.engine.Ticket;
 import dev.baton.handoff.Outlet;
@@ -10,6 +9,7 @@ import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Peer;
 import dev.baton.transfer.Link;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -69,9 +69,9 @@ final class Pull implements Loan.Listener {
 
   @Override
   public void committed(int firstToken, Duration tail) {
- if (ticket != null && partner != null) {
- ticket.resume(firstToken);
- partner.handedOff(tail);
+    if (ticket != null && partner != null) {
+      ticket.resume(firstToken);
+      partner.handedOff(tail);
     }
   }
 
@@ -120,7 +120,8 @@ final class Pull implements Loan.Listener {
     if (partner == null) {
       fail("this node already has " + Links.MAX_LINKS + " links");
     } else {
-      context.await(partner.link(), link -> borrow(link, reserved), error -> fail(error.getMessage()));
+      context.await(
+          partner.link(), link -> borrow(link, reserved), error -> fail(error.getMessage()));
     }
   }
 

@@ -1,13 +1,12 @@
 package dev.baton.handoff.pull;
 
-import java.time.Instant;
-import dev.baton.transfer.TransferException;
 import dev.baton.engine.Engine;
 import dev.baton.handoff.HandoffLimits;
 import dev.baton.protocol.Fingerprint;
+import dev.baton.transfer.TransferException;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
@@ -30,10 +29,12 @@ public record PullContext(
 
   /** Calls one of the two on the owning thread, where an exception is a fault of that thread. */
   @SuppressWarnings("FutureReturnValueIgnored") // it only posts to the mailbox
-  <T> void await(CompletableFuture<T> future, Consumer<T> onResult, Consumer<TransferException> onFailure) {
-    future.whenComplete((result, error) -> mailbox.execute(
-          error == null
-              ? () -> onResult.accept(result)
-              : () -> onFailure.accept(TransferException.of(error))));
+  <T> void await(
+      CompletableFuture<T> future, Consumer<T> onResult, Consumer<TransferException> onFailure) {
+    future.whenComplete((result, error) ->
+        mailbox.execute(
+            error == null
+                ? () -> onResult.accept(result)
+                : () -> onFailure.accept(TransferException.of(error))));
   }
 }

@@ -11,7 +11,10 @@ public final class LeaseRoutes {
   /** POST a {@link LeaseId}: whether the lease still held, in which case it has been extended. */
   public static final String RENEW = "/node/renew";
 
-  /** POST a {@link LeaseId}: a {@link Commit}. The lease is over either way. */
+  /**
+   * A WebSocket: each {@link LeaseId} gets its {@link Commit}, in order. The lease is over either
+   * way.
+   */
   public static final String COMMIT = "/node/commit";
 
   /** GET: a stream of {@link LendEvent} that belong to no lease. */

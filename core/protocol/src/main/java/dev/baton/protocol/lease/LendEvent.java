@@ -1,5 +1,7 @@
 package dev.baton.protocol.lease;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.baton.protocol.BlockRun;
@@ -18,11 +20,29 @@ import java.time.Duration;
 })
 public sealed interface LendEvent {
   /** The lender voids the lease if a whole {@code term} passes with no renewal. */
-  record Granted(LeaseId lease, Duration term) implements LendEvent {}
+  record Granted(LeaseId lease, Duration term) implements LendEvent {
+    public static final Duration MAX_TERM = Duration.ofDays(1);
+
+    public Granted {
+      requireNonNull(lease, "lease");
+      if (!term.isPositive() || term.compareTo(MAX_TERM) > 0) {
+        throw new IllegalArgumentException("a lease's term must be above zero and at most a day");
+      }
+    }
+  }
 
   /** These blocks of the lender's pool are written and may be read. */
-  record Lent(BlockRun run) implements LendEvent {}
+  record Lent(BlockRun run) implements LendEvent {
+    public Lent {
+      requireNonNull(run, "run");
+      requireNonNull(run.blocks(), "blocks");
+    }
+  }
 
   /** For the router: the start, the first token or a failure. */
-  record Relay(GenerationEvent event) implements LendEvent {}
+  record Relay(GenerationEvent event) implements LendEvent {
+    public Relay {
+      requireNonNull(event, "event");
+    }
+  }
 }

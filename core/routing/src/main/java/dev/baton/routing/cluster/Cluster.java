@@ -1,8 +1,7 @@
 package dev.baton.routing.cluster;
 
-import dev.baton.protocol.LinkStatus;
-import java.util.Optional;
 import dev.baton.protocol.Fingerprint;
+import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.Role;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,10 +85,25 @@ public final class Cluster {
   public List<Peer> strangersTo(URI url) {
     Optional<Node> decode = member(url).ready().filter(node -> node.status().role() == Role.DECODE);
     return decode.stream()
-        .flatMap(node -> ready(Role.PREFILL).stream()
-            .filter(prefill -> node.differences(prefill).isEmpty() && node.linkFrom(prefill).isEmpty()))
+        .flatMap(node ->
+            ready(Role.PREFILL).stream()
+                .filter(prefill ->
+                    node.differences(prefill).isEmpty() && node.linkFrom(prefill).isEmpty()))
         .map(Node::peer)
         .toList();
+  }
+
+  /** Whether the node is ready, has no request, and is not about to get a link. */
+  public boolean isAtRest(URI url) {
+    return strangersTo(url).isEmpty()
+        && member(url)
+            .ready()
+            .map(Node::status)
+            .filter(status -> status.running() + status.waiting() == 0)
+            .filter(status ->
+                status.links().stream()
+                    .noneMatch(link -> link.state() == LinkStatus.State.NEGOTIATING))
+            .isPresent();
   }
 
   /** Those between ready nodes. */

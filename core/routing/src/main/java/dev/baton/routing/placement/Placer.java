@@ -72,9 +72,12 @@ public final class Placer {
   private static String whyNoPair(List<Node> prefills, List<Node> decodes) {
     for (Node decode : decodes) {
       List<Node> alike = alike(decode, prefills);
- if (!alike.isEmpty()) {
+      if (!alike.isEmpty()) {
         return "no link from a prefill node is open: "
-            + decode.linkFrom(alike.getFirst()).map(LinkStatus::fallbackReason).orElse("the nodes are negotiating");
+            + decode
+                .linkFrom(alike.getFirst())
+                .map(LinkStatus::fallbackReason)
+                .orElse("the nodes are negotiating");
       }
     }
     return "the prefill and decode nodes differ in "

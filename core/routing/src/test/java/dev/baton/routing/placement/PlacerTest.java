@@ -1,6 +1,5 @@
 package dev.baton.routing.placement;
 
-import dev.baton.protocol.LinkStatus;
 import static dev.baton.routing.Fleet.LIMIT;
 import static dev.baton.routing.Fleet.MODEL;
 import static dev.baton.routing.Fleet.fingerprint;
@@ -12,6 +11,7 @@ import static dev.baton.routing.placement.Disaggregation.MIN_REMOTE_TOKENS;
 import static dev.baton.routing.placement.Disaggregation.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.protocol.LinkStatus;
 import dev.baton.routing.Fleet;
 import dev.baton.routing.cluster.Cluster;
 import java.util.ArrayList;
@@ -56,7 +56,9 @@ class PlacerTest {
     cluster.heard(url("d1"), status("d1", Fleet.MODEL, LIMIT, List.of(failed)), 2);
     assertThat(route(always.place(LONG))).contains("no allowed path works");
     assertThat(route(new Placer(cluster, AUTO).place(LONG))).isEqualTo("d1 as a fallback");
-    assertThat(cluster.strangersTo(url("d1"))).singleElement().hasFieldOrPropertyWithValue("id", "p2");
+    assertThat(cluster.strangersTo(url("d1")))
+        .singleElement()
+        .hasFieldOrPropertyWithValue("id", "p2");
 
     cluster.heard(url("d1"), status("d1", Fleet.MODEL, LIMIT, List.of(failed, open)), 3);
     assertThat(route(always.place(LONG))).isEqualTo("p2>d1");
