@@ -1,6 +1,7 @@
 package dev.baton.cli;
 
 import dev.baton.cli.bench.BenchCommand;
+import dev.baton.cli.doctor.DoctorCommand;
 import dev.baton.cli.options.Variables;
 import dev.baton.cli.up.UpCommand;
 import java.util.Map;
@@ -25,6 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RoleCommands.Router.class,
       RoleCommands.Prefill.class,
       RoleCommands.Decode.class,
+      DoctorCommand.class,
       BenchCommand.class
     })
 public final class Baton {

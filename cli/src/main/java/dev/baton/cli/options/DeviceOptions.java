@@ -18,6 +18,10 @@ public final class DeviceOptions {
       description = "Default: auto, which takes a GPU if there is one.")
   Choice device = Choice.AUTO;
 
+  public boolean isAuto() {
+    return device == Choice.AUTO;
+  }
+
   public DeviceKind kind() {
     return switch (device) {
       case AUTO -> Devices.best();

@@ -10,6 +10,7 @@ public enum Program {
   ROUTER("baton-router.jar", "dev.baton.router.RouterApplication"),
   PREFILL("baton-prefill-node.jar", "dev.baton.prefill.PrefillApplication"),
   DECODE("baton-decode-node.jar", "dev.baton.decode.DecodeApplication"),
+  EXAMINER("baton-cli.jar", "dev.baton.cli.doctor.Examiner"),
   BENCH("baton-cli.jar", "dev.baton.cli.Baton");
 
   private static final List<String> EVERY_JVM =

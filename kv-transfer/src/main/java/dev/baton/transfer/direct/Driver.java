@@ -1,5 +1,6 @@
 package dev.baton.transfer.direct;
 
+import dev.baton.transfer.host.Transport;
 import dev.baton.transfer.TransferException;
 import dev.baton.transfer.read.Region;
 import java.util.List;
@@ -36,6 +37,11 @@ public interface Driver extends AutoCloseable {
 
   /** What a peer's {@link #connect} needs. Its first element tells this process from any other. */
   List<byte[]> keys();
+
+  /** What the library says of its transports, if it can. Any thread may call it. */
+  default Transport.Catalogue catalogue() {
+    return Transport.Catalogue.UNKNOWN;
+  }
 
   /** {@code onLost} is called, within {@link #progress}, if the library notices the peer's end. */
   Channel connect(List<byte[]> peerKeys, Consumer<String> onLost);

@@ -1,5 +1,6 @@
 package dev.baton.transfer.direct;
 
+import dev.baton.transfer.host.Transport;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.TransferException;
 import dev.baton.transfer.peer.Connections;
@@ -40,6 +41,10 @@ final class Worker {
 
   List<byte[]> keys() {
     return keys;
+  }
+
+  Transport.Catalogue catalogue() {
+    return driver.catalogue();
   }
 
   synchronized void submit(Lane.Order order) {

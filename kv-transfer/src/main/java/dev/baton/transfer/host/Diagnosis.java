@@ -6,8 +6,16 @@ import dev.baton.transfer.TransferException;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Names what keeps two processes from a path, and the cure. */
-public record Diagnosis(Place here, Place peer) {
+/**
+ * Names what keeps two processes from a path, and the cure.
+ *
+ * @param catalogue of this process's UCX, which is asked only when a direct read is rejected
+ */
+public record Diagnosis(Place here, Place peer, Transport.Catalogue catalogue) {
+  public Diagnosis(Place here, Place peer) {
+    this(here, peer, Transport.Catalogue.UNKNOWN);
+  }
+
   /** What rules out mapping the peer's memory by this transport, before it is tried. */
   public Optional<TransferException> barToMapping(String transport) {
     if (!here.sharesHostWith(peer)) {
@@ -51,6 +59,7 @@ public record Diagnosis(Place here, Place peer) {
           case CUDA -> "cuda_ipc";
         };
     return switchedOff(transport)
+        .or(() -> catalogue.find(transport).flatMap(known -> Transport.barToReading(transport, known)))
         .or(this::otherPidNamespace)
         .or(() ->
             where(place -> !place.ucxOptions().getOrDefault("UCX_RNDV_THRESH", "inf").equals("inf"))

@@ -1,5 +1,6 @@
 package dev.baton.transfer.ucx;
 
+import dev.baton.transfer.host.Transport;
 import dev.baton.device.Buffer;
 import dev.baton.device.DeviceKind;
 import dev.baton.transfer.Fault;
@@ -34,9 +35,11 @@ public final class UcxDriver implements Driver {
   private final Map<Region, Gets> targets = new EnumMap<>(Region.class);
   private final List<byte[]> keys = new ArrayList<>();
   private final UcpWorker worker;
+  private final Transport.Catalogue catalogue;
 
   public UcxDriver(Regions regions, InetAddress address) {
     UcxLibrary.load(regions.device(), address);
+    catalogue = UcxTransports.catalogue(regions.device());
     try {
       regions.device().makeCurrent();
       UcpContext context =
@@ -72,6 +75,11 @@ public final class UcxDriver implements Driver {
   @Override
   public List<byte[]> keys() {
     return keys;
+  }
+
+  @Override
+  public Transport.Catalogue catalogue() {
+    return catalogue;
   }
 
   @Override

@@ -1,0 +1,138 @@
+package dev.baton.cli.doctor;
+
+import dev.baton.protocol.Wire;
+import dev.baton.protocol.lease.LeaseRoutes;
+import dev.baton.transfer.peer.Card;
+import java.io.IOException;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.channels.UnresolvedAddressException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.net.ConnectException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A running node, as {@code --peer} names it.
+ *
+ * @param card lets its holder read the node's pool, and so is never printed
+ */
+record Node(Report.Peer description, String card) {
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
+  private static final String EXAMPLE = "such as http://10.0.0.5:8100";
+
+  /** Fails with what is there instead. */
+  static Node find(String given) throws IOException, InterruptedException {
+    URI url = parse(given);
+    HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    try {
+      JsonNode status = get(http, url, Wire.STATUS);
+      if (!status.has("fingerprint")) {
+        throw new IOException(
+            get(http, url, "/admin/cluster").has("nodes")
+                ? "%s is a router; give --peer one of the nodes that %s/admin/cluster lists"
+                    .formatted(url, url)
+                : url + " answers, but is not a Baton node; check the port");
+      }
+      String role = status.path("role").asString("").toLowerCase(Locale.ROOT);
+      JsonNode card = get(http, url, LeaseRoutes.CARD).path("transfer");
+      if (!card.isString()) {
+        throw new IOException(
+            "the %s node at %s offers no card; run the same version of Baton on both hosts"
+                .formatted(role, url));
+      }
+      String id = status.path("id").asString("");
+      return new Node(
+          new Report.Peer(url.toString(), id, role, status.path("device").asString("")),
+          card.asString());
+    } finally {
+      http.shutdownNow();
+    }
+  }
+
+  /** The scheme may be left out, and a path is ignored. */
+  static URI parse(String given) throws IOException {
+    String text = given.strip();
+    try {
+      URI url = new URI(text.contains("://") ? text : "http://" + text).parseServerAuthority();
+      String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
+      if (List.of("http", "https").contains(scheme)
+          && url.getHost() != null
+          && url.getPort() <= 0xffff
+          && !url.getPath().startsWith("//")
+          && !url.getHost().matches("(?i)https?")) {
+        return new URI(scheme, null, url.getHost(), url.getPort(), null, null, null);
+      }
+    } catch (URISyntaxException e) {
+      throw new IOException(notAUrl(given) + " (" + e.getReason() + ")", e);
+    }
+    throw new IOException(notAUrl(given));
+  }
+
+  boolean isOnCpu() {
+    return description.device().equalsIgnoreCase("cpu");
+  }
+
+  /** This host's address on the route to the node. Connecting a datagram socket sends nothing. */
+  InetAddress localAddress() throws IOException {
+    InetSocketAddress target = Card.parse(card).address();
+    try (DatagramSocket socket = new DatagramSocket(null)) {
+      socket.connect(target);
+      return socket.getLocalAddress();
+    } catch (IOException e) {
+      throw new IOException(
+          "the node offers its pool at %s, to which this host has no route (%s)"
+              .formatted(target.getHostString(), e.getMessage()),
+          e);
+    }
+  }
+
+  private static String notAUrl(String given) {
+    return "--peer takes a node's URL, %s, and not '%s'".formatted(EXAMPLE, given);
+  }
+
+  /** An empty object unless the answer is a success with JSON. */
+  private static JsonNode get(HttpClient http, URI url, String route)
+      throws IOException, InterruptedException {
+    HttpRequest request = HttpRequest.newBuilder(url.resolve(route)).build();
+    try {
+      HttpResponse<String> response =
+          http.sendAsync(
+                  request, BodyHandlers.limiting(BodyHandlers.ofString(), Wire.MAX_MESSAGE_BYTES))
+              .get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+      return Wire.JSON.readTree(response.statusCode() == 200 ? response.body() : "{}");
+    } catch (JacksonException notJson) {
+      return Wire.JSON.createObjectNode();
+    } catch (TimeoutException e) {
+      throw new IOException(
+          "%s did not answer in %s s; check the address, and any firewall between the hosts"
+              .formatted(url, TIMEOUT.toSeconds()),
+          e);
+    } catch (ExecutionException e) {
+      throw new IOException(explain(url, e), e);
+    }
+  }
+
+  private static String explain(URI url, ExecutionException failure) {
+    if (!(failure.getCause() instanceof ConnectException refusal)) {
+      return "%s does not speak %s; give the node's --port, with http://"
+          .formatted(url, url.getScheme().toUpperCase(Locale.ROOT));
+    }
+    return refusal.getCause() instanceof UnresolvedAddressException
+        ? "the host name %s is not known; check its spelling".formatted(url.getHost())
+        : "cannot connect to %s; check the port (8100 for prefill and 8200 for decode, by default), and the node's --host"
+            .formatted(url);
+  }
+}
