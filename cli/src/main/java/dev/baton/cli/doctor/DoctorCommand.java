@@ -8,6 +8,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +44,8 @@ public final class DoctorCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Node node = peer == null ? null : Node.find(peer);
-    List<String> examiner = Program.EXAMINER.command(List.of());
+    List<String> examiner = new ArrayList<>(Program.EXAMINER.command(List.of()));
+    examiner.add(1, "-XX:TieredStopAtLevel=1"); // It ends before a second compiler would pay.
     String address = address(host, node).getHostAddress();
     Doctor doctor = new Doctor(() -> new Child(examiner, DEADLINE), address, node);
     Report report = doctor.examine(device.isAuto() ? null : device.kind());
