@@ -104,7 +104,8 @@ public final class DirectCarrier implements Carrier, AutoCloseable {
     } catch (TransferException e) {
       symptom = e.getMessage();
     }
-    TransferException cause = new Diagnosis(place, greeting.place(), worker.catalogue()).ofNoZeroCopy(kind, symptom);
+    TransferException cause =
+        new Diagnosis(place, greeting.place(), worker.catalogue()).ofNoZeroCopy(kind, symptom);
     reads.close(cause);
     throw cause;
   }

@@ -1,7 +1,7 @@
 package dev.baton.transfer.direct;
 
-import dev.baton.transfer.host.Transport;
 import dev.baton.transfer.TransferException;
+import dev.baton.transfer.host.Transport;
 import dev.baton.transfer.read.Region;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,8 +1,8 @@
 package dev.baton.transfer.direct;
 
-import dev.baton.transfer.host.Transport;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.TransferException;
+import dev.baton.transfer.host.Transport;
 import dev.baton.transfer.peer.Connections;
 import dev.baton.transfer.read.SignalPool;
 import java.lang.System.Logger.Level;

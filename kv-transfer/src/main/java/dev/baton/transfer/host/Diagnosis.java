@@ -59,7 +59,8 @@ public record Diagnosis(Place here, Place peer, Transport.Catalogue catalogue) {
           case CUDA -> "cuda_ipc";
         };
     return switchedOff(transport)
-        .or(() -> catalogue.find(transport).flatMap(known -> Transport.barToReading(transport, known)))
+        .or(() ->
+            catalogue.find(transport).flatMap(known -> Transport.barToReading(transport, known)))
         .or(this::otherPidNamespace)
         .or(() ->
             where(place -> !place.ucxOptions().getOrDefault("UCX_RNDV_THRESH", "inf").equals("inf"))

@@ -1,11 +1,11 @@
 package dev.baton.transfer.ucx;
 
-import dev.baton.transfer.host.Transport;
 import dev.baton.device.Buffer;
 import dev.baton.device.DeviceKind;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.TransferException;
 import dev.baton.transfer.direct.Driver;
+import dev.baton.transfer.host.Transport;
 import dev.baton.transfer.read.Region;
 import dev.baton.transfer.read.Regions;
 import java.net.InetAddress;
