@@ -46,7 +46,8 @@ final class Cures {
         .map(Transport::name)
         .filter(Transport.SAME_HOST::contains)
         .forEach(name ->
-            Transport.barToReading(name, transports).ifPresent(bar -> add("UCX", bar.getMessage())));
+            Transport.barToReading(name, transports)
+                .ifPresent(bar -> add("UCX", bar.getMessage())));
   }
 
   private void ofRdma(Report.Host host) {

@@ -8,7 +8,6 @@ import dev.baton.transfer.host.Place;
 import dev.baton.transfer.host.Rdma;
 import dev.baton.transfer.ucx.UcxTransports;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -5,7 +5,6 @@ import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
 import dev.baton.transfer.Link;
-import dev.baton.transfer.LinkReport;
 import dev.baton.transfer.Provider;
 import dev.baton.transfer.Transfer;
 import dev.baton.transfer.TransferException;
@@ -60,8 +59,7 @@ sealed interface Question {
   }
 
   /** Opens a link on one path, which reads a probe and checks its bytes. */
-  record Read(
-      DeviceKind kind, String address, Provider provider, TransferPath path, String card)
+  record Read(DeviceKind kind, String address, Provider provider, TransferPath path, String card)
       implements Question {
     @Override
     public Trial answer() {
@@ -77,6 +75,8 @@ sealed interface Question {
   }
 
   private static TransferSettings settings(String address, Provider provider) {
-    return TransferSettings.on(InetAddress.ofLiteral(address)).withProvider(provider).withBlockBytes(PROBE_BYTES);
+    return TransferSettings.on(InetAddress.ofLiteral(address))
+        .withProvider(provider)
+        .withBlockBytes(PROBE_BYTES);
   }
 }

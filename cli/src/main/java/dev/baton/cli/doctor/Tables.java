@@ -31,7 +31,8 @@ final class Tables {
     List<List<String>> rows = new ArrayList<>();
     Report.Ucx ucx = host.ucx();
     rows.add(
-        List.of("UCX", ucx.problem() != null ? "not usable" : ucx.version() + " in " + ucx.folder()));
+        List.of(
+            "UCX", ucx.problem() != null ? "not usable" : ucx.version() + " in " + ucx.folder()));
     String nixl = host.nixl().library() == null ? "" : " (" + host.nixl().library() + ")";
     rows.add(List.of("NIXL", (host.nixl().problem() != null ? "not usable" : "loads") + nixl));
     List<Report.Gpu> gpus = host.gpus().devices();
@@ -46,7 +47,8 @@ final class Tables {
     rows.add(List.of("RDMA ports", listed(host.rdma().ports())));
     rows.add(List.of("GPUDirect", host.rdma().gpuDirect() ? "module loaded" : "no module"));
     MemoryLimits memory = host.memory();
-    rows.add(List.of("/dev/shm", size(memory.shmFreeBytes()) + " free of " + size(memory.shmBytes())));
+    rows.add(
+        List.of("/dev/shm", size(memory.shmFreeBytes()) + " free of " + size(memory.shmBytes())));
     Long locked = memory.lockedBytes();
     rows.add(List.of("locked memory", locked == null ? "unlimited" : size(locked)));
     List<String> variables = host.ucxVariables().entrySet().stream().map(String::valueOf).toList();

@@ -4,7 +4,6 @@ import dev.baton.device.DeviceKind;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.Provider;
 import dev.baton.transfer.TransferPath;
-import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

@@ -25,8 +25,9 @@ class ChildTest {
   @Test
   void aCrashFailsOneQuestionWithItsLastWords(@TempDir Path scratch) throws Exception {
     String crashOnce =
-        "read q; if mkdir '%s/once'; then echo SIGSEGV in libuct >&2; exit 134; fi; %s";
-    try (Child child = shell(crashOnce.formatted(scratch, ANSWER_42), PATIENCE)) {
+        "read q; if mkdir '%s/once'; then echo SIGSEGV in libuct >&2; exit 134; fi; %s"
+            .formatted(scratch, ANSWER_42);
+    try (Child child = shell(crashOnce, PATIENCE)) {
       assertThatThrownBy(() -> child.ask(ANY, Integer.class))
           .hasMessageContainingAll("status 134", "SIGSEGV in libuct");
       assertThat(child.ask(ANY, Integer.class)).isEqualTo(42);

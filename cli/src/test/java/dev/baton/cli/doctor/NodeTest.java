@@ -53,12 +53,14 @@ class NodeTest {
   @ValueSource(strings = {"<html>It works</html>", "[]", "{\"status\": \"up\"}"})
   void anotherWebServerIsNotANode(String page) throws Exception {
     HttpServer server = HttpServer.create(new InetSocketAddress(LOOPBACK, 0), 0);
-    server.createContext("/", exchange -> {
-      try (exchange) {
-        exchange.sendResponseHeaders(200, 0);
-        exchange.getResponseBody().write(page.getBytes(UTF_8));
-      }
-    });
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write(page.getBytes(UTF_8));
+          }
+        });
     server.start();
     try {
       assertThatThrownBy(() -> Node.find("127.0.0.1:" + server.getAddress().getPort()))
