@@ -43,6 +43,13 @@
           </execution>
         </executions>
       </plugin>
+      <!-- A JVM sets UCX up once: for one provider and one kind of device. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <reuseForks>false</reuseForks>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -56,7 +56,6 @@ class CopiesInFlightTest {
   private void count(Runnable copy) {
     most.accumulateAndGet(inFlight.incrementAndGet(), Math::max);
     gate.join();
-    Thread.yield();
     copy.run();
     inFlight.decrementAndGet();
   }

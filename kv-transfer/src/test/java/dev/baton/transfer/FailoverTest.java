@@ -33,10 +33,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
 class FailoverTest {
   private static final TransferSettings ANY_PATH = Way.loopback(Provider.UCX);
-  private static final Consumer<Runnable> BROKEN =
-      _ -> {
-        throw new DeviceException("the bus is down");
-      };
 
   @AutoClose private static Peer owner;
   private final TappedDevice device = new TappedDevice();
@@ -53,7 +49,7 @@ class FailoverTest {
       Link link = reader.connect(owner.card());
       assertThat(link.report().path()).isEqualTo(MAPPED);
       AtomicInteger copies = new AtomicInteger();
-      device.onGather = copy -> (copies.incrementAndGet() > 5 ? BROKEN : run()).accept(copy);
+      device.onGather = copy -> { if (copies.incrementAndGet() > 5) { breakDown(); } copy.run(); };
 
       allSucceed(
           LongStream.range(0, 32)
@@ -66,7 +62,7 @@ class FailoverTest {
       assertThat(link.report().fallbackReason()).contains("mapped", "while serving", "bus is down");
 
       CompletableFuture<Void> across = link.read(Memory.endless());
-      device.onGather = run();
+      device.onGather = Runnable::run;
       soon().until(() -> link.report().path() == MAPPED);
       assertThat(link.report().rejections()).isEmpty();
       assertThat(across).as("a read that was in flight during the move").isNotDone();
@@ -80,15 +76,15 @@ class FailoverTest {
       for (String next : List.of("cma", "socket")) {
         device.onUpload =
             copy -> {
-              device.onUpload = run();
-              BROKEN.accept(copy);
+              device.onUpload = Runnable::run;
+              breakDown();
             };
         succeeds(link.read(RangeList.of(ALL)));
         assertThat(link.report().transport()).isEqualTo(next);
         assertThat(reader.holdsAll()).isTrue();
       }
 
-      device.onUpload = BROKEN;
+      device.onUpload = _ -> breakDown();
 
       assertThat(fails(link.read(RangeList.of(ALL)), Fault.NO_PATH).rejections())
           .hasSize(3)
@@ -103,7 +99,7 @@ class FailoverTest {
     try (Node reader = open(ANY_PATH.requiring(MAPPED))) {
       Link link = reader.connect(owner.card());
 
-      device.onGather = BROKEN;
+      device.onGather = _ -> breakDown();
 
       fails(link.read(RangeList.of(ALL)), Fault.NO_PATH, "mapped", "the bus is down");
     }
@@ -138,7 +134,7 @@ class FailoverTest {
 
       fails(link.read(RangeList.of(ALL)), Fault.WRONG_BYTES, "checksum");
 
-      tap(run());
+      tap(Runnable::run);
       assertThat(reader.readsAll(link)).isTrue();
       assertThat(link.report().checksumFailures()).isEqualTo(1);
       assertThat(link.report().bytes()).isEqualTo(Memory.BYTES);
@@ -189,8 +185,8 @@ class FailoverTest {
     device.onUpload = hand;
   }
 
-  private static Consumer<Runnable> run() {
-    return Runnable::run;
+  private static void breakDown() {
+ throw new DeviceException("the bus is down");
   }
 
   private Node open(TransferSettings settings) {

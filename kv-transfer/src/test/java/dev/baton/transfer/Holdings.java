@@ -35,8 +35,9 @@ final class Holdings {
   }
 
   private static List<Path> entries(Path threads, Path descriptors) throws IOException {
-    try (Stream<Path> all = Stream.concat(Files.list(threads), Files.list(descriptors))) {
-      return all.toList();
+    try (Stream<Path> first = Files.list(threads);
+ Stream<Path> second = Files.list(descriptors)) {
+ return Stream.concat(first, second).toList();
     }
   }
 }

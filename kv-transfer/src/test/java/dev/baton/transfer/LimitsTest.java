@@ -33,7 +33,9 @@ class LimitsTest {
       for (Way way : List.of(Way.MAPPED, Way.DIRECT, Way.STAGED_ONE_SIDED)) {
         Map<String, String> environment = way.environment(DeviceKind.CPU);
         try (Peer reader = launch().forcing(way.path).environment(environment).start()) {
-          assertThat(reader.readFrom(owner.card())).contains("path=" + way.path + ",").doesNotContain("transport=socket");
+          assertThat(reader.readFrom(owner.card()))
+              .contains("path=" + way.path + ",")
+              .doesNotContain("transport=socket");
           assertThat(reader.proc("limits")).containsPattern("locked memory +65536");
           assertThat(sandbox.run(SHARED_KIB_USED).strip()).isEqualTo("0");
         }

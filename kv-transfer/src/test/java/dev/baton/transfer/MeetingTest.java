@@ -32,7 +32,8 @@ class MeetingTest {
   @Test
   void textThatIsNoCardIsRefusedButWhiteSpaceAroundOneIsHarmless() {
     String secret = secret(owner);
-    for (String text : new String[] {"", "127.0.0.1 80", "127.0.0.1 x" + secret, "127.0.0.1 99999" + secret}) {
+    for (String text :
+        new String[] {"", "127.0.0.1 80", "127.0.0.1 x" + secret, "127.0.0.1 99999" + secret}) {
       fails(reader.transfer().connect(text), Fault.REFUSED, "a card is");
     }
     assertThat(reader.readsAll(reader.connect(" " + owner.card() + "\r\n"))).isTrue();
@@ -56,7 +57,9 @@ class MeetingTest {
     }
   }
 
-  /** Nothing, a web server, and this version's welcome before half a greeting or a senseless one. */
+  /**
+   * Nothing, a web server, and this version's welcome before half a greeting or a senseless one.
+   */
   @ParameterizedTest
   @ValueSource(
       strings = {"", "485454502f312e31", "4241544f4e4b5602010003", "4241544f4e4b560201000141"})
@@ -86,7 +89,8 @@ class MeetingTest {
   }
 
   private Socket dial() throws IOException {
-    return new Socket(InetAddress.getLoopbackAddress(), Card.parse(owner.card()).address().getPort());
+    return new Socket(
+        InetAddress.getLoopbackAddress(), Card.parse(owner.card()).address().getPort());
   }
 
   private CompletableFuture<Link> connect(ServerSocket server) {

@@ -27,7 +27,7 @@ abstract class PathContract extends ReadContract {
     try (Peer doomed = startPeer()) {
       Link other = connect(owner);
       doomed.card();
-      int held = Holdings.ofThisProcess().size();
+      int held = holdingsOnceStarted().size();
       Link link = connect(doomed);
       CompletableFuture<Void> endless = readWithoutEnd(link);
       assertThat(Holdings.ofThisProcess()).hasSizeGreaterThan(held);
@@ -45,8 +45,9 @@ abstract class PathContract extends ReadContract {
 
   @Test
   void aPeerStoppedInMidReadIsFrozenLeavesNothingAndServesAgainOnceItWakes() throws Exception {
-    owner.card();
-    List<String> before = Holdings.ofThisProcess();
+    connect(owner); // a driver keeps what it opens at its first use
+    reopen(settings());
+    List<String> before = holdingsOnceStarted();
     Link link = connect(owner);
     CompletableFuture<Void> endless = readWithoutEnd(link);
 
@@ -55,8 +56,10 @@ abstract class PathContract extends ReadContract {
       // UCX keeps one socket until the peer closes its end.
       assertHoldsAtMost(before.size() + 1);
       soon()
-          .untilAsserted(
-              () -> assertThat(Holdings.ofThisProcess()).filteredOn(it -> !it.startsWith("socket:")).isSubsetOf(before));
+          .untilAsserted(() ->
+              assertThat(Holdings.ofThisProcess())
+                  .filteredOn(it -> !it.startsWith("socket:"))
+                  .isSubsetOf(before));
     }
 
     assertHoldsAtMost(before.size());
@@ -122,6 +125,11 @@ abstract class PathContract extends ReadContract {
 
       assertThat(succeeds(link.ending()).fault()).isEqualTo(Fault.PEER_GONE);
     }
+  }
+
+  /** A new thread takes a moment to tell Linux its name. */
+  private static List<String> holdingsOnceStarted() {
+    return soon().until(Holdings::ofThisProcess, held -> held.stream().anyMatch(it -> it.startsWith("transfer-accept")));
   }
 
   /** Returns once it is under way. */

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.function.Supplier;
 
 /** A real second process, which runs {@link PeerMain}. */
 final class Peer implements AutoCloseable {
@@ -44,7 +43,7 @@ final class Peer implements AutoCloseable {
 
   String log() {
     card();
-    return String.join("\n", log);
+    return logText();
   }
 
   /** Gives it one of {@link PeerMain}'s commands. */
@@ -77,8 +76,8 @@ final class Peer implements AutoCloseable {
   /** Lets it close its transfer and exit, and checks that it does so cleanly. */
   void quit() throws IOException, InterruptedException {
     process.getOutputStream().close();
-    assertThat(process.waitFor(Outcomes.PATIENCE)).as(logText()).isTrue();
-    assertThat(process.exitValue()).as(logText()).isZero();
+    assertThat(process.waitFor(Outcomes.PATIENCE)).as(this::logText).isTrue();
+    assertThat(process.exitValue()).as(this::logText).isZero();
   }
 
   void kill() {
@@ -90,8 +89,8 @@ final class Peer implements AutoCloseable {
     process.destroyForcibly().onExit().join();
   }
 
-  private Supplier<String> logText() {
-    return () -> String.join("\n", log);
+  private String logText() {
+    return String.join("\n", log);
   }
 
   private void signal(String name) throws IOException, InterruptedException {
@@ -114,10 +113,10 @@ final class Peer implements AutoCloseable {
   private String answer() {
     try {
       String line = answers.poll(LONGEST_COMMAND.toSeconds(), SECONDS);
-      assertThat(line).as(logText()).startsWith(PeerMain.ANSWER);
+      assertThat(line).as(this::logText).startsWith(PeerMain.ANSWER);
       return String.valueOf(line).substring(PeerMain.ANSWER.length());
     } catch (InterruptedException e) {
-      throw new AssertionError(logText().get(), e);
+      throw new AssertionError(logText(), e);
     }
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.baton.transfer.read.Piece;
 import dev.baton.transfer.read.ReadQueue;
 import dev.baton.transfer.read.Region;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -64,6 +65,8 @@ class RangeListTest {
         for (int i = 0; i < piece.count(); i++) {
           copies.add(new Range(piece.sourceOffset(i), piece.targetOffset(i), piece.bytes(i)));
         }
+        int first = random.nextInt(piece.count());
+        assertTableAgrees(piece, first, 1 + random.nextInt(piece.count() - first));
         pieces.add(piece);
       }
 
@@ -91,6 +94,17 @@ class RangeListTest {
   @CsvSource({"-1, 0, 1", "0, -1, 1", "0, 0, 0", "9223372036854775807, 0, 1"})
   void aRangeThatIsEmptyNegativeOrEndlessIsRefused(long remote, long local, long bytes) {
     assertThatIllegalArgumentException().isThrownBy(() -> new Range(remote, local, bytes));
+  }
+
+  /** A GPU is given the table, and the host the single copies. */
+  private static void assertTableAgrees(Piece piece, int first, int count) {
+    long[] table = new long[3 * count + 1];
+    piece.writeTable(first, count, MemorySegment.ofArray(table));
+    for (int i = 0; i < count; i++) {
+      assertThat(table[i]).isEqualTo(piece.sourceOffset(first + i));
+      assertThat(table[count + i]).isEqualTo(piece.targetOffset(first + i));
+      assertThat(table[2 * count + i + 1] - table[2 * count + i]).isEqualTo(piece.bytes(first + i));
+    }
   }
 
   /** In local order. Each follows the last on neither side, on one or on both. */

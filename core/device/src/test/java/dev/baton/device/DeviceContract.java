@@ -84,7 +84,7 @@ abstract class DeviceContract {
     }
   }
 
-  /** Around a word, a tile and the longest entry. */
+  /** Around a word, a tile and many tiles. */
   @ParameterizedTest
   @ValueSource(ints = {1, 15, 16, 17, 4095, 32_767, 32_768, 32_785, 1 << 20, (1 << 20) + 1})
   void gathersAtEveryAlignmentAndWritesNothingElse(int bytes) {

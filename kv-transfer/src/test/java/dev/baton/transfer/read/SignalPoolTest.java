@@ -17,11 +17,15 @@ class SignalPoolTest {
   void waitersAreServedInOrderAndANewcomerGoesLast() {
     SignalPool pool = new SignalPool(2);
     List<CompletableFuture<Void>> asked = Stream.generate(pool::acquire).limit(4).toList();
-    assertThat(asked).extracting(CompletableFuture::isDone).containsExactly(true, true, false, false);
+    assertThat(asked)
+        .extracting(CompletableFuture::isDone)
+        .containsExactly(true, true, false, false);
 
     pool.release();
     CompletableFuture<Void> newcomer = pool.acquire();
-    assertThat(asked).extracting(CompletableFuture::isDone).containsExactly(true, true, true, false);
+    assertThat(asked)
+        .extracting(CompletableFuture::isDone)
+        .containsExactly(true, true, true, false);
 
     pool.release();
     assertThat(asked.getLast()).isDone();
@@ -33,7 +37,10 @@ class SignalPoolTest {
   void aCopyThatFailsGivesItsSignalBack() {
     SignalPool pool = new SignalPool(2);
 
-    assertThatThrownBy(() -> pool.hold(() -> { throw new IllegalStateException("broken"); }))
+    assertThatThrownBy(() ->
+            pool.hold(() -> {
+              throw new IllegalStateException("broken");
+            }))
         .hasMessage("broken");
 
     assertThat(pool.use().inUse()).isZero();

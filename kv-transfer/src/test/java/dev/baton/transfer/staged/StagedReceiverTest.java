@@ -80,7 +80,8 @@ class StagedReceiverTest {
         ScriptedReader session = new ScriptedReader(listener.card().text(), Purpose.RING).beat()) {
       SlotSource ring = new SlotSource.Shared(new HostDevice().allocate(BYTES), () -> {});
       StagedReceiver receiver =
-          new StagedReceiver(new Regions(memory, memory, memory), signals, session.pipe, ring, BYTES);
+          new StagedReceiver(
+              new Regions(memory, memory, memory), signals, session.pipe, ring, BYTES);
       Thread thread = Thread.ofPlatform().daemon().start(receiver);
       CompletableFuture<Void> read =
           receiver.reads().submit(Region.MEMORY, RangeList.of(new Range(0, 0, BYTES)));

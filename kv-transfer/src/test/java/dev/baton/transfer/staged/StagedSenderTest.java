@@ -137,7 +137,8 @@ class StagedSenderTest {
   }
 
   private static void assertHolds(HostBuffer ring, Ready slot, long offset) {
-    assertThat(ring.segment().asSlice(slot.offset(), BYTES).mismatch(Memory.expected(offset, BYTES)))
+    assertThat(
+            ring.segment().asSlice(slot.offset(), BYTES).mismatch(Memory.expected(offset, BYTES)))
         .isEqualTo(-1);
   }
 
