@@ -49,7 +49,13 @@ class FailoverTest {
       Link link = reader.connect(owner.card());
       assertThat(link.report().path()).isEqualTo(MAPPED);
       AtomicInteger copies = new AtomicInteger();
-      device.onGather = copy -> { if (copies.incrementAndGet() > 5) { breakDown(); } copy.run(); };
+      device.onGather =
+          copy -> {
+            if (copies.incrementAndGet() > 5) {
+              breakDown();
+            }
+            copy.run();
+          };
 
       allSucceed(
           LongStream.range(0, 32)
@@ -186,7 +192,7 @@ class FailoverTest {
   }
 
   private static void breakDown() {
- throw new DeviceException("the bus is down");
+    throw new DeviceException("the bus is down");
   }
 
   private Node open(TransferSettings settings) {

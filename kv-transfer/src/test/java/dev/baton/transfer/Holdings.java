@@ -36,8 +36,8 @@ final class Holdings {
 
   private static List<Path> entries(Path threads, Path descriptors) throws IOException {
     try (Stream<Path> first = Files.list(threads);
- Stream<Path> second = Files.list(descriptors)) {
- return Stream.concat(first, second).toList();
+        Stream<Path> second = Files.list(descriptors)) {
+      return Stream.concat(first, second).toList();
     }
   }
 }

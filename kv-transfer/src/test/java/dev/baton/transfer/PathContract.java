@@ -129,7 +129,10 @@ abstract class PathContract extends ReadContract {
 
   /** A new thread takes a moment to tell Linux its name. */
   private static List<String> holdingsOnceStarted() {
-    return soon().until(Holdings::ofThisProcess, held -> held.stream().anyMatch(it -> it.startsWith("transfer-accept")));
+    return soon()
+        .until(
+            Holdings::ofThisProcess,
+            held -> held.stream().anyMatch(it -> it.startsWith("transfer-accept")));
   }
 
   /** Returns once it is under way. */
