@@ -150,15 +150,16 @@ class WorkerTest {
     worker = succeeds(made);
   }
 
-  /** Each byte that it reads is one copy. */
+  /** Each range is one copy, and so small that only signals bound how many are in flight. */
   private ReadQueue route(int peer) {
-    ReadQueue reads = new ReadQueue(1, 1, worker::wake);
+    ReadQueue reads = new ReadQueue(1 << 20, 1, worker::wake);
     worker.submit(
         new Lane.Order(List.of(new byte[] {(byte) peer}), reads, new CompletableFuture<>()));
     return reads;
   }
 
   private static CompletableFuture<Void> read(ReadQueue route, int copies) {
-    return route.submit(Region.MEMORY, RangeList.of(new Range(0, 0, copies)));
+    return route.submit(
+        Region.MEMORY, RangeList.of(Collections.nCopies(copies, new Range(0, 0, 1))));
   }
 }
