@@ -21,6 +21,7 @@ final class Side {
   static final String ANSWER = "answer ";
   static final String FAILURE = "failure ";
   private static final int PREPARATIONS = 5;
+  private static final int WARM_UP_BYTES = 32 << 10;
 
   private Side() {}
 
@@ -57,11 +58,11 @@ final class Side {
       try (Content filler = new Content(source)) {
         filler.write(); // pages that were never written are quicker to read
       }
-      Runnable copy =
-          () -> {
-            stream.copy(source, 0, target, 0, Workload.BYTES);
-            stream.synchronize();
-          };
+      Runnable copy = () -> copy(source, target, Workload.BYTES, stream);
+      // Large reads are too few for the JIT compiler to get to the code that posts them.
+      Stopwatch.warmUp(
+          mover.prepare(List.of(new Range(0, 0, WARM_UP_BYTES))),
+          () -> copy(source, target, WARM_UP_BYTES, stream));
       for (Workload workload : Workload.values()) {
         List<Range> ranges = workload.ranges();
         long preparation =
@@ -78,6 +79,11 @@ final class Side {
       }
     }
     return new Trial(carrier, results);
+  }
+
+  private static void copy(Buffer source, Buffer target, long bytes, Stream stream) {
+    stream.copy(source, 0, target, 0, bytes);
+    stream.synchronize();
   }
 
   private static long nanosToPrepare(Mover mover, List<Range> ranges) {

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 
 /** Times work that takes anything from microseconds to a second. */
 final class Stopwatch {
+  private static final Duration COMPILE = Duration.ofMillis(1500);
   private static final Duration WARM_UP = Duration.ofMillis(400);
   private static final Duration MEASURE = Duration.ofMillis(500);
   private static final int MIN_RUNS = 3;

@@ -60,7 +60,10 @@ final class Lane {
   /** Starts copies until it has {@code limit} in flight, and returns whether it started any. */
   boolean post(int limit) {
     boolean posted = false;
-    while (copies.size() < limit && bytesInFlight < WINDOW * reads.maxPieceBytes() && reads.hasNext() && holdsSignal()) {
+    while (copies.size() < limit
+        && bytesInFlight < WINDOW * reads.maxPieceBytes()
+        && reads.hasNext()
+        && holdsSignal()) {
       Piece piece = reads.next();
       if (piece == null) {
         break;

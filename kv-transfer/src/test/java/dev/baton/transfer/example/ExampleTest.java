@@ -14,8 +14,11 @@ class ExampleTest {
 
   @Test
   void theManualShowsThisVeryCode() throws IOException {
-    String source = Files.readString(ROOT.resolve("kv-transfer/src/test/java/dev/baton/transfer/example/Example.java"));
-    assertThat(Files.readString(ROOT.resolve("docs/transfer.md"))).contains(source.substring(source.indexOf("/**")));
+    String source =
+        Files.readString(
+            ROOT.resolve("kv-transfer/src/test/java/dev/baton/transfer/example/Example.java"));
+    assertThat(Files.readString(ROOT.resolve("docs/transfer.md")))
+        .contains(source.substring(source.indexOf("/**")));
   }
 
   @Test
