@@ -111,7 +111,9 @@ final class Cluster implements AutoCloseable {
 
   /** The sum of the samples whose line starts so. */
   double metric(String prefix) {
-    return get("/metrics").body().lines()
+    return get("/metrics")
+        .body()
+        .lines()
         .filter(line -> line.startsWith(prefix))
         .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
         .sum();

@@ -36,12 +36,14 @@ class DisaggregationTest {
   private static final int BLOCK = 64;
 
   @AutoClose private static Cluster split;
-  
 
   @BeforeAll
   static void start() throws IOException {
     split = Cluster.up("--model", TINY_MODEL, "--disaggregate", "always", "--kv-blocks", "48");
-    assertThat(split.links()).as("settled before it was announced").singleElement().matches(link -> link.required("state").asString().equals("open"));
+    assertThat(split.links())
+        .as("settled before it was announced")
+        .singleElement()
+        .matches(link -> link.required("state").asString().equals("open"));
   }
 
   @AfterEach

@@ -37,7 +37,8 @@ record Footprint(List<String> descriptors, List<String> sharedMappings) {
     for (Path table : List.of(process.resolve("net/tcp"), process.resolve("net/tcp6"))) {
       for (String line : Files.exists(table) ? Files.readAllLines(table) : List.<String>of()) {
         String[] fields = line.strip().split("\\s+", -1);
-        if (fields[3].equals(ESTABLISHED) && (ports.contains(port(fields[1])) || ports.contains(port(fields[2])))) {
+        if (fields[3].equals(ESTABLISHED)
+            && (ports.contains(port(fields[1])) || ports.contains(port(fields[2])))) {
           sockets.add("socket:[" + fields[9] + "]");
         }
       }

@@ -24,7 +24,8 @@ class GpuClusterTest extends MappedClusterContract {
     assumeTrue(CudaDevice.count() > 0, "needs an NVIDIA GPU");
     String model = System.getProperty("baton.gpu.model", Installation.TINY_MODEL);
     ModelConfig config = ModelFolder.open(Path.of(model)).config();
-    long blockBytes = 2L * config.layers() * config.kvHeads() * config.headDim() * BLOCK * Short.BYTES;
+    long blockBytes =
+        2L * config.layers() * config.kvHeads() * config.headDim() * BLOCK * Short.BYTES;
     long overHalf;
     try (Gpu gpu = CudaDevice.open(0)) {
       overHalf = gpu.totalBytes() / 100 * 52;

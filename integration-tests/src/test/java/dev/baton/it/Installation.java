@@ -1,9 +1,9 @@
 package dev.baton.it;
 
-import java.nio.file.Files;
-import java.io.IOException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

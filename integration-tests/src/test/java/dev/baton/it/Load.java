@@ -21,7 +21,8 @@ final class Load implements AutoCloseable {
 
   Load(Cluster cluster, int clients) {
     this.clients =
-        Stream.generate(() -> CompletableFuture.supplyAsync(() -> send(cluster), Thread::startVirtualThread))
+        Stream.generate(() ->
+                CompletableFuture.supplyAsync(() -> send(cluster), Thread::startVirtualThread))
             .limit(clients)
             .toList();
   }
@@ -34,7 +35,10 @@ final class Load implements AutoCloseable {
   void assertAllRight() {
     close();
     for (var client : clients) {
-      client.join().forEach((seed, answer) -> assertThat(answer.content()).isEqualTo(Reference.of(request(seed)).content()));
+      client
+          .join()
+          .forEach((seed, answer) ->
+              assertThat(answer.content()).isEqualTo(Reference.of(request(seed)).content()));
     }
   }
 

@@ -39,15 +39,22 @@ abstract class MappedClusterContract {
   void start(String device, String model, long prefillBlocks) throws IOException {
     Map<String, String> both =
         Map.of(
-            "BATON_DEVICE", device,
-            "BATON_MODEL", model,
-            "BATON_BLOCK_SIZE", "" + BLOCK,
-            "BATON_MAX_MODEL_LEN", "1024",
-            "BATON_MAX_NUM_SEQS", "" + CONCURRENCY,
-            "BATON_MAX_NUM_BATCHED_TOKENS", "400");
+            "BATON_DEVICE",
+            device,
+            "BATON_MODEL",
+            model,
+            "BATON_BLOCK_SIZE",
+            "" + BLOCK,
+            "BATON_MAX_MODEL_LEN",
+            "1024",
+            "BATON_MAX_NUM_SEQS",
+            "" + CONCURRENCY,
+            "BATON_MAX_NUM_BATCHED_TOKENS",
+            "400");
     prefill = new NodeProcess("prefill", both, "--kv-blocks=" + prefillBlocks);
     decode = new NodeProcess("decode", both, "--kv-blocks=" + 4 * CONCURRENCY, "--checksums");
-    cluster = Cluster.routerOver(List.of(prefill, decode), "--model=" + model, "--disaggregate=always");
+    cluster =
+        Cluster.routerOver(List.of(prefill, decode), "--model=" + model, "--disaggregate=always");
     awaitLink();
   }
 
@@ -72,7 +79,9 @@ abstract class MappedClusterContract {
 
     try (ExecutorService clients = Executors.newFixedThreadPool(CONCURRENCY)) {
       IntStream.range(0, prompts)
-          .mapToObj(i -> CompletableFuture.runAsync(() -> cluster.complete(request(prompt(i, 520 + i), 3)).join(), clients))
+          .mapToObj(i ->
+              CompletableFuture.runAsync(
+                  () -> cluster.complete(request(prompt(i, 520 + i), 3)).join(), clients))
           .toList()
           .forEach(CompletableFuture::join);
     }
@@ -103,8 +112,13 @@ abstract class MappedClusterContract {
 
   private void awaitLink() {
     String id = prefill.status().id();
-    await().atMost(Cluster.PATIENCE).until(() -> cluster.links().stream()
-        .anyMatch(link -> link.required("from").asString().equals(id) && !link.required("state").asString().equals("negotiating")));
+    await()
+        .atMost(Cluster.PATIENCE)
+        .until(() ->
+            cluster.links().stream()
+                .anyMatch(link ->
+                    link.required("from").asString().equals(id)
+                        && !link.required("state").asString().equals("negotiating")));
     assertThat(link().required("state").asString()).as(decode::output).isEqualTo("open");
   }
 

@@ -69,7 +69,7 @@ class ModuleBoundaryTest {
 
   @Test
   void vendorsStayBehindTheirInterfaces() {
-    confine("org.openucx..", "transfer");
+    confine("org.openucx..", "transfer", "bench.transfer"); // which measures UCX by itself
     confine("dev.baton.device.cuda..", "device");
     confine("ai.djl..", "text");
   }

@@ -53,8 +53,13 @@ class NegotiationTest {
     demanding = new NodeProcess("decode", NO_CMA, "--require-path=direct");
     stranger = new NodeProcess("decode", Map.of(), "--model=" + altered, "--block-size=32");
     cluster = routerOver(prefill, withoutShm, withoutCma, demanding, stranger);
-    await().atMost(Cluster.PATIENCE).until(() -> cluster.links().stream()
-        .filter(link -> !link.required("state").asString().equals("negotiating")).count() == 3);
+    await()
+        .atMost(Cluster.PATIENCE)
+        .until(() ->
+            cluster.links().stream()
+                    .filter(link -> !link.required("state").asString().equals("negotiating"))
+                    .count()
+                == 3);
   }
 
   @Test
@@ -105,7 +110,8 @@ class NegotiationTest {
     JsonNode refused = Wire.JSON.readTree(cluster.get("/admin/cluster").body()).get("refusedPairs");
 
     assertThat(refused).hasSize(1);
-    assertThat(refused.toString()).contains(stranger.status().id(), "weights", "RoPE", "block size");
+    assertThat(refused.toString())
+        .contains(stranger.status().id(), "weights", "RoPE", "block size");
     assertThat(stranger.status().links()).isEmpty();
   }
 
@@ -121,7 +127,8 @@ class NegotiationTest {
   /** In the node's log, in the router's view and in the metrics. */
   private static void assertNamed(NodeProcess node, String path, String cause, String words) {
     JsonNode link = linkTo(node);
-    assertThat(node.output().lines()).anyMatch(line -> line.contains("WARN") && line.contains(words));
+    assertThat(node.output().lines())
+        .anyMatch(line -> line.contains("WARN") && line.contains(words));
     assertThat(link.required("fallbackReason").asString()).contains(words);
     assertThat(link.required("rejections").findValuesAsString("cause")).contains(cause);
     String sample =
@@ -132,7 +139,10 @@ class NegotiationTest {
 
   private static JsonNode linkTo(NodeProcess node) {
     String id = node.status().id();
-    return cluster.links().stream().filter(link -> link.required("to").asString().equals(id)).findAny().orElseThrow();
+    return cluster.links().stream()
+        .filter(link -> link.required("to").asString().equals(id))
+        .findAny()
+        .orElseThrow();
   }
 
   private static Cluster routerOver(NodeProcess... nodes) throws IOException {

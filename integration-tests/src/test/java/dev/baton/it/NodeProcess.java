@@ -41,15 +41,27 @@ final class NodeProcess implements AutoCloseable {
     log = Installation.newLog(role);
     command = Installation.baton(role, "--port=" + url.getPort(), "--threads=1");
     command.command().addAll(List.of(flags));
-    command.environment().putAll(Map.of("BATON_MODEL", Installation.TINY_MODEL, "BATON_DEVICE", "cpu", "BATON_KV_BLOCKS", "128"));
+    command
+        .environment()
+        .putAll(
+            Map.of(
+                "BATON_MODEL",
+                Installation.TINY_MODEL,
+                "BATON_DEVICE",
+                "cpu",
+                "BATON_KV_BLOCKS",
+                "128"));
     command.environment().putAll(environment);
-    command.redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+    command
+        .redirectErrorStream(true)
+        .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
     start();
   }
 
   static URI freeUrl() {
     while (true) {
-      try (var free = new ServerSocket(PORTS.incrementAndGet(), 1, InetAddress.getLoopbackAddress())) {
+      try (var free =
+          new ServerSocket(PORTS.incrementAndGet(), 1, InetAddress.getLoopbackAddress())) {
         return URI.create("http://127.0.0.1:" + free.getLocalPort());
       } catch (IOException _) {
         // taken; try the next
@@ -82,11 +94,13 @@ final class NodeProcess implements AutoCloseable {
 
   <T> T get(String route, Class<T> type) {
     HttpRequest get = HttpRequest.newBuilder(url.resolve(route)).timeout(Cluster.PATIENCE).build();
-    return Wire.JSON.readValue(Cluster.HTTP.sendAsync(get, BodyHandlers.ofString()).join().body(), type);
+    return Wire.JSON.readValue(
+        Cluster.HTTP.sendAsync(get, BodyHandlers.ofString()).join().body(), type);
   }
 
   CompletableFuture<HttpResponse<String>> post(String route, Object message) {
-    return Cluster.HTTP.sendAsync(Cluster.json(url.resolve(route), message), BodyHandlers.ofString());
+    return Cluster.HTTP.sendAsync(
+        Cluster.json(url.resolve(route), message), BodyHandlers.ofString());
   }
 
   long pid() {
@@ -117,6 +131,7 @@ final class NodeProcess implements AutoCloseable {
   }
 
   private void signal(String name) throws Exception {
-    assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start().waitFor()).isZero();
+    assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start().waitFor())
+        .isZero();
   }
 }

@@ -1,6 +1,5 @@
 package dev.baton.it;
 
-import java.util.function.Function;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -26,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -37,7 +37,9 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
-/** A prefill node with a short lease and a small pool, and a decode node on each path, in trouble. */
+/**
+ * A prefill node with a short lease and a small pool, and a decode node on each path, in trouble.
+ */
 @EnabledOnOs(OS.LINUX)
 class PeerFaultTest {
   private static final List<String> PATHS = List.of("mapped", "direct", "staged");
@@ -72,22 +74,28 @@ class PeerFaultTest {
   @BeforeEach
   void awaitService() {
     String id = prefill.status().id();
-    await().atMost(Cluster.PATIENCE).untilAsserted(() -> assertThat(cluster.links())
-        .allMatch(link -> link.required("from").asString().equals(id))
-        .extracting(link -> link.required("path").asString("none"))
-        .isEqualTo(PATHS));
+    await()
+        .atMost(Cluster.PATIENCE)
+        .untilAsserted(() ->
+            assertThat(cluster.links())
+                .allMatch(link -> link.required("from").asString().equals(id))
+                .extracting(link -> link.required("path").asString("none"))
+                .isEqualTo(PATHS));
     cluster.awaitClean();
   }
 
   @ParameterizedTest
   @FieldSource("PATHS")
-  void aDecodeNodeThatSleepsPastItsLeaseStallsNobodyAndGivesNoOtherText(String path) throws Exception {
+  void aDecodeNodeThatSleepsPastItsLeaseStallsNobodyAndGivesNoOtherText(String path)
+      throws Exception {
     NodeProcess other = nodes.get((PATHS.indexOf(path) + 1) % PATHS.size());
     Load load = loadUntilMidTransfer(path);
     try (AutoCloseable _ = decode(path).freeze()) {
       await().atMost(Cluster.PATIENCE).until(() -> prefill.status().running() == 0);
       for (int refills = 0; refills < 4; refills++) {
-        await().atMost(Cluster.PATIENCE).until(() -> order(other, prefill.peer()).contains("LENGTH"));
+        await()
+            .atMost(Cluster.PATIENCE)
+            .until(() -> order(other, prefill.peer()).contains("LENGTH"));
       }
     }
     load.assertAllRight();
@@ -100,7 +108,9 @@ class PeerFaultTest {
     String id = prefill.status().id();
     Load load = loadUntilMidTransfer(path);
     try (AutoCloseable _ = prefill.freeze()) {
-      await().atMost(Cluster.PATIENCE).until(() -> decode(path).linkFrom(id).state() == LinkStatus.State.FAILED);
+      await()
+          .atMost(Cluster.PATIENCE)
+          .until(() -> decode(path).linkFrom(id).state() == LinkStatus.State.FAILED);
       assertThat(decode(path).linkFrom(id).fallbackReason()).contains("silent");
       load.assertAllRight();
     }
@@ -130,11 +140,13 @@ class PeerFaultTest {
     LenderCard real = prefill.get(LeaseRoutes.CARD, LenderCard.class);
     LenderCard card = new LenderCard("broken", real.fingerprint(), real.transfer());
     AtomicReference<String> message = new AtomicReference<>();
-    HttpServer broken = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    HttpServer broken =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     serve(broken, LeaseRoutes.CARD, () -> Wire.JSON.writeValueAsString(card));
     serve(broken, LeaseRoutes.LEND, () -> message.get().replace('\'', '"') + "\n");
     broken.start();
-    Peer peer = new Peer(card.id(), URI.create("http://127.0.0.1:" + broken.getAddress().getPort()));
+    Peer peer =
+        new Peer(card.id(), URI.create("http://127.0.0.1:" + broken.getAddress().getPort()));
 
     try (Load load = new Load(cluster, 1)) {
       for (String malformed :
@@ -159,7 +171,8 @@ class PeerFaultTest {
     awaitService();
   }
 
-  private void restartUnderLoad(Function<String, NodeProcess> victimOn, List<NodeProcess> survivors) throws Exception {
+  private void restartUnderLoad(Function<String, NodeProcess> victimOn, List<NodeProcess> survivors)
+      throws Exception {
     List<Footprint> early = new ArrayList<>();
     for (int round = 0; round < RESTARTS; round++) {
       String path = PATHS.get(round % PATHS.size());
@@ -177,11 +190,14 @@ class PeerFaultTest {
     for (int i = 0; i < survivors.size(); i++) {
       NodeProcess survivor = survivors.get(i);
       Footprint before = early.get(i);
-      await().ignoreExceptions().untilAsserted(() -> {
-        Footprint now = footprint(survivor);
-        assertThat(now.descriptors()).hasSizeLessThanOrEqualTo(before.descriptors().size());
-        assertThat(now.sharedMappings()).hasSizeLessThanOrEqualTo(before.sharedMappings().size());
-      });
+      await()
+          .ignoreExceptions()
+          .untilAsserted(() -> {
+            Footprint now = footprint(survivor);
+            assertThat(now.descriptors()).hasSizeLessThanOrEqualTo(before.descriptors().size());
+            assertThat(now.sharedMappings())
+                .hasSizeLessThanOrEqualTo(before.sharedMappings().size());
+          });
     }
   }
 
@@ -205,18 +221,24 @@ class PeerFaultTest {
 
   private static String order(NodeProcess decode, Peer lender) {
     Generation generation =
-        new Generation(new AttemptId("test", 0), Load.freshPrompt(), 2, new int[0], Sampling.GREEDY, null);
-    return decode.post(Wire.GENERATE, new DecodeOrder(decode.status().id(), generation, lender)).join().body();
+        new Generation(
+            new AttemptId("test", 0), Load.freshPrompt(), 2, new int[0], Sampling.GREEDY, null);
+    return decode
+        .post(Wire.GENERATE, new DecodeOrder(decode.status().id(), generation, lender))
+        .join()
+        .body();
   }
 
   private static void serve(HttpServer server, String route, Supplier<String> body) {
-    server.createContext(route, exchange -> {
-      try (exchange) {
-        exchange.getRequestBody().readAllBytes();
-        exchange.sendResponseHeaders(200, 0);
-        exchange.getResponseBody().write(body.get().getBytes(StandardCharsets.UTF_8));
-      }
-    });
+    server.createContext(
+        route,
+        exchange -> {
+          try (exchange) {
+            exchange.getRequestBody().readAllBytes();
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write(body.get().getBytes(StandardCharsets.UTF_8));
+          }
+        });
   }
 
   private static NodeProcess decode(String path) {

@@ -67,7 +67,7 @@ class ReleaseTest {
                 "--port=0",
                 "--device=cpu",
                 "--disaggregate=always",
- "--path=direct",
+                "--path=direct",
                 "--kv-blocks=" + POOL_BLOCKS)
             .directory(elsewhere.toFile());
     cluster = new Cluster(baton);

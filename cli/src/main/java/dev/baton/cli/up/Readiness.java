@@ -1,6 +1,5 @@
 package dev.baton.cli.up;
 
-import tools.jackson.databind.JsonNode;
 import dev.baton.cli.process.Supervisor;
 import dev.baton.protocol.Wire;
 import java.io.IOException;
@@ -11,6 +10,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 
 /** Waits until a new cluster has settled. */
 final class Readiness {
@@ -22,7 +22,8 @@ final class Readiness {
 
   private Readiness() {}
 
-  static void await(URI router, int prefills, int decodes, Supervisor supervisor) throws InterruptedException {
+  static void await(URI router, int prefills, int decodes, Supervisor supervisor)
+      throws InterruptedException {
     Instant deadline = Instant.now().plus(START_WAIT);
     try (HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
       while (!isSettled(view(http, router), prefills, decodes)) {
@@ -41,7 +42,10 @@ final class Readiness {
   /** Every node is ready, and every pair is linked or has been found not to work. */
   private static boolean isSettled(JsonNode cluster, int prefills, int decodes) {
     return count(cluster.path("nodes"), "ready") == prefills + decodes
-        && count(cluster.path("links"), "open") + count(cluster.path("links"), "failed") + cluster.path("refusedPairs").size() == (long) prefills * decodes;
+        && count(cluster.path("links"), "open")
+                + count(cluster.path("links"), "failed")
+                + cluster.path("refusedPairs").size()
+            == (long) prefills * decodes;
   }
 
   private static long count(JsonNode list, String state) {
