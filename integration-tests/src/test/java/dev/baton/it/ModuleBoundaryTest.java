@@ -77,6 +77,7 @@ class ModuleBoundaryTest {
   @Test
   void everyPackageIsNullMarkedAndNamedForItsJob() {
     assertThat(PRODUCT.stream().map(JavaClass::getPackage).distinct())
+        .filteredOn(pkg -> !pkg.getName().equals("dev.baton.transfer.nixl.capi")) // generated
         .allSatisfy(
             pkg -> assertThat(pkg.isAnnotatedWith(NullMarked.class)).as(pkg.getName()).isTrue());
     classes().should().resideOutsideOfPackages("..util..", "..impl..", "..common..").check(PRODUCT);
