@@ -173,9 +173,12 @@ class ReleaseTest {
     String body = Wire.JSON.writeValueAsString(request);
 
     Socket socket = new Socket(cluster.url.getHost(), cluster.url.getPort());
-    String head =
-        "POST /v1/completions HTTP/1.1\r\nHost: localhost\r\nContent-Length: " + body.length();
-    socket.getOutputStream().write((head + "\r\n\r\n" + body).getBytes(StandardCharsets.UTF_8));
+    socket
+        .getOutputStream()
+        .write(
+            "POST /v1/completions HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s"
+                .formatted(body.length(), body)
+                .getBytes(StandardCharsets.UTF_8));
     return socket;
   }
 
