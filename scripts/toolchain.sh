@@ -52,11 +52,11 @@ find_ucx() {
   if [[ -n ${BATON_UCX_LIB:-} ]]; then
     return
   elif [[ $(uname -sm) != "Linux x86_64" ]]; then
-    say "UCX's Java binding has no build for $(uname -sm), so KV caches will cross a socket."
+    say "UCX's Java binding has no build for $(uname -sm), so links cannot be direct."
   elif [[ -e $tools/ucx/lib/libucp.so.0 ]] || install ucx ucx=1.22; then
     export BATON_UCX_LIB=$tools/ucx/lib
   else
-    say "UCX could not be installed. Unless the system has it, KV caches will cross a socket."
+    say "UCX could not be installed. Unless the system has it, links cannot be direct."
     say "Install micromamba, mamba or conda, or set BATON_UCX_LIB to UCX's lib folder."
   fi
 }

@@ -28,9 +28,7 @@ MIB = 1 << 20
 
 
 def cluster(url: str) -> Any:
-    with urllib.request.urlopen(
-        f"{url}/admin/cluster", timeout=TIMEOUT_SECONDS
-    ) as answer:
+    with urllib.request.urlopen(f"{url}/admin/cluster", timeout=TIMEOUT_SECONDS) as answer:
         return json.load(answer)
 
 
@@ -55,11 +53,7 @@ def seconds_to_first_token(url: str, tokens: int) -> float:
     )
     start = time.perf_counter()
     with urllib.request.urlopen(request, timeout=TIMEOUT_SECONDS) as answer:
-        events = [
-            (time.perf_counter(), line)
-            for line in answer
-            if line.startswith(b"data: {")
-        ]
+        events = [(time.perf_counter(), line) for line in answer if line.startswith(b"data: {")]
     last = json.loads(events[-1][1].removeprefix(b"data: "))
     if "error" in last:
         sys.exit(last["error"]["message"])
@@ -71,15 +65,11 @@ def send(url: str, tokens: int, at_once: int) -> tuple[float, float, float]:
     count_before, sum_before = tails(url)
     start = time.perf_counter()
     with ThreadPoolExecutor(at_once) as pool:
-        firsts = list(
-            pool.map(seconds_to_first_token, [url] * at_once, [tokens] * at_once)
-        )
+        firsts = list(pool.map(seconds_to_first_token, [url] * at_once, [tokens] * at_once))
     seconds = time.perf_counter() - start
     count, total = tails(url)
     if count - count_before != at_once:
-        sys.exit(
-            f"{count - count_before} of {at_once} prompts were handed off; see the log"
-        )
+        sys.exit(f"{count - count_before} of {at_once} prompts were handed off; see the log")
     return seconds, statistics.mean(firsts), (total - sum_before) / at_once
 
 
@@ -87,9 +77,7 @@ def memory_mib(url: str) -> dict[str, int]:
     used = {}
     for number, node in enumerate(cluster(url)["nodes"]):
         status = Path(f"/proc/{node['pid']}/status").read_text()
-        used[f"{node['role']} {number} RSS"] = (
-            int(status.split("VmRSS:")[1].split()[0]) // 1024
-        )
+        used[f"{node['role']} {number} RSS"] = int(status.split("VmRSS:")[1].split()[0]) // 1024
     used["/dev/shm"] = shutil.disk_usage("/dev/shm").used // MIB
     if shutil.which("nvidia-smi"):
         query = [
@@ -108,9 +96,7 @@ def row(name: str, values: list[float], digits: int) -> None:
 def measure(url: str, tokens: int, alone: int, rounds: int) -> None:
     _, firsts, ends = zip(*(send(url, tokens, 1) for _ in range(alone)), strict=True)
     first, tail = statistics.median(firsts), statistics.median(ends)
-    paths = sorted(
-        {f"{link['path']}/{link['transport']}" for link in cluster(url)["links"]}
-    )
+    paths = sorted({f"{link['path']}/{link['transport']}" for link in cluster(url)["links"]})
     print(
         f"{', '.join(paths)}, {tokens} tokens alone, median of {alone}: first token"
         f" {first * 1e3:.1f} ms, tail {tail * 1e3:.2f} ms ({tail / first:.2%})"
@@ -129,12 +115,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--url", default="http://127.0.0.1:8000", help="the router")
     parser.add_argument("--tokens", type=int, default=16_000, help="in each prompt")
-    parser.add_argument(
-        "--alone", type=int, default=7, help="prompts to send one at a time"
-    )
-    parser.add_argument(
-        "--rounds", type=int, default=10, help="of eight prompts at once"
-    )
+    parser.add_argument("--alone", type=int, default=7, help="prompts to send one at a time")
+    parser.add_argument("--rounds", type=int, default=10, help="of eight prompts at once")
     args = parser.parse_args()
     try:
         measure(args.url.rstrip("/"), args.tokens, args.alone, args.rounds)

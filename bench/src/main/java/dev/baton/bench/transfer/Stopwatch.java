@@ -14,6 +14,10 @@ final class Stopwatch {
 
   private Stopwatch() {}
 
+  static void warmUp(Runnable... works) {
+    repeat(works, COMPILE, 1);
+  }
+
   /**
    * The median of each, in nanoseconds. They run in turn, so that the host's noise falls on all.
    */

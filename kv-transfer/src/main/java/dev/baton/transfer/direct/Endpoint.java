@@ -20,7 +20,7 @@ final class Endpoint {
   private final Driver.Channel channel;
   private final SignalPool signals;
   private final List<Lane> lanes = new ArrayList<>();
-  private long lastOpenNanos = System.nanoTime();
+
   private int turn;
   private boolean closed;
 
@@ -47,11 +47,11 @@ final class Endpoint {
   /** Hands back finished copies and starts new ones. It returns whether there were any. */
   boolean advance() {
     boolean worked = false;
-    boolean open = false;
+    boolean hung = false;
     int held = 0;
     for (Lane lane : lanes) {
       worked |= lane.reap();
-      open |= lane.isOpen();
+      hung |= lane.hasOutlivedItsRouteBy(CUT_AFTER);
       held += lane.signalsHeld();
     }
     turn = lanes.isEmpty() ? 0 : (turn + 1) % lanes.size();
@@ -62,9 +62,10 @@ final class Endpoint {
       held += lane.signalsHeld();
     }
     lanes.removeIf(lane -> !lane.isOpen() && lane.signalsHeld() == 0);
-    if (open) {
-      lastOpenNanos = System.nanoTime();
-    } else if (lanes.isEmpty() || System.nanoTime() - lastOpenNanos > CUT_AFTER.toNanos()) {
+    if (hung && !closed) {
+      fail(new TransferException(Fault.PATH_FAILED, "a read from this peer has hung"));
+    }
+    if (hung || lanes.isEmpty()) {
       close();
     }
     return worked;

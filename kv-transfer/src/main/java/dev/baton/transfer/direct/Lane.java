@@ -4,6 +4,7 @@ import dev.baton.transfer.TransferException;
 import dev.baton.transfer.read.Piece;
 import dev.baton.transfer.read.ReadQueue;
 import dev.baton.transfer.read.SignalPool;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -33,6 +34,7 @@ final class Lane {
   private final Deque<Copy> copies = new ArrayDeque<>();
 
   private long bytesInFlight;
+  private long lastOpenNanos = System.nanoTime();
 
   /** The signal for the next copy, held or asked for. */
   private @Nullable CompletableFuture<Void> signal;
@@ -72,7 +74,9 @@ final class Lane {
       post(piece);
       posted = true;
     }
-    if (!reads.isOpen()) {
+    if (reads.isOpen()) {
+      lastOpenNanos = System.nanoTime();
+    } else {
       giveUpSignal();
     }
     return posted;
@@ -85,6 +89,10 @@ final class Lane {
 
   boolean isCopying() {
     return !copies.isEmpty();
+  }
+
+  boolean hasOutlivedItsRouteBy(Duration time) {
+    return isCopying() && !isOpen() && System.nanoTime() - lastOpenNanos > time.toNanos();
   }
 
   boolean isOpen() {

@@ -101,7 +101,8 @@ public record MappedCarrier(Provider provider, Regions regions, SignalPool signa
     } catch (DeviceException e) {
       return new Offer.None(
           Fault.PATH_FAILED,
-          e.getMessage() + "; sharing needs Linux, and memory from Device.allocate");
+          e.getMessage()
+              + "; sharing needs Linux with memfd_create and /proc, and memory from Device.allocate");
     }
   }
 }

@@ -76,8 +76,10 @@ final class NixlChannel implements Driver.Channel {
       }
       return worked;
     } catch (TransferException e) {
-      // NIXL has forgotten the peer, so no route can use this channel again.
+      // NIXL has forgotten the peer, and has not waited for copies that it had posted. The end of
+      // the agent stops those before any read is handed back.
       fail(e);
+      close();
       onLost.accept(e.getMessage());
       return true;
     }

@@ -51,8 +51,15 @@ public final class Session {
     threads.add(Thread.ofPlatform().name(name).daemon().start(work));
   }
 
+  /** It has no deadline: whoever closes the transfer must see that a thread is still at work. */
   public synchronized void awaitThreads() {
-    threads.forEach(Connections::awaitEnd);
+    try {
+      for (Thread thread : threads) {
+        thread.join();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   @Override

@@ -60,17 +60,22 @@ public final class StagedSender {
   }
 
   private void send(Ask ask, Ring.Slot slot, Stream stream) throws IOException {
-    signals.hold(() -> {
+    signals.hold(() -> pack(ask, slot, stream));
+    pipe.put().put(Protocol.READY).putLong(slot.offset()).putLong(slot.epoch());
+    pipe.send(slot.bytes().asSlice(0, sendsBytes ? ask.bytes() : 0));
+  }
+
+  private static void pack(Ask ask, Ring.Slot slot, Stream stream) {
+    try {
       long packed = 0;
       for (int i = 0; i < ask.offsets().length; i++) {
         stream.download(
             ask.source(), ask.offsets()[i], slot.bytes().asSlice(packed, ask.lengths()[i]));
         packed += ask.lengths()[i];
       }
-      stream.synchronize();
-    });
-    pipe.put().put(Protocol.READY).putLong(slot.offset()).putLong(slot.epoch());
-    pipe.send(slot.bytes().asSlice(0, sendsBytes ? ask.bytes() : 0));
+    } finally {
+      stream.synchronize(); // or a late copy would land in the slot's next use
+    }
   }
 
   private void hear() throws IOException {

@@ -34,7 +34,7 @@ public final class HostDevice implements Device {
 
   @Override
   public HostBuffer allocate(long bytes) {
-    return Libc.hasMemoryFiles() ? SharedPages.allocate(this, bytes) : allocateStaging(bytes);
+    return SharedPages.allocate(this, bytes).orElseGet(() -> allocateStaging(bytes));
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,8 +28,12 @@ record SharedPages(Device device, MemorySegment segment, Arena arena, String han
     implements HostBuffer {
   private static final Pattern HANDLE = Pattern.compile("(/proc/\\d+/fd/\\d+) (baton-[-0-9a-f]+)");
 
+  /** Empty where there are no memory files or no /proc: another system, or a strict sandbox. */
   @SuppressWarnings("MustBeClosedChecker") // the buffer owns the arena
-  static SharedPages allocate(Device device, long bytes) {
+  static Optional<HostBuffer> allocate(Device device, long bytes) {
+    if (!Libc.hasMemoryFiles()) {
+      return Optional.empty();
+    }
     String name = "baton-" + UUID.randomUUID();
     Arena arena = Arena.ofShared();
     int descriptor = Libc.createMemoryFile(arena.allocateFrom(name));
@@ -36,12 +41,12 @@ record SharedPages(Device device, MemorySegment segment, Arena arena, String han
     try (FileChannel file = FileChannel.open(Path.of("/proc/self/fd/" + descriptor), READ, WRITE)) {
       String handle =
           "/proc/%s/fd/%s %s".formatted(ProcessHandle.current().pid(), descriptor, name);
-      return new SharedPages(
-          device, file.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena), arena, handle);
+      return Optional.of(
+          new SharedPages(
+              device, file.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena), arena, handle));
     } catch (IOException e) {
       arena.close();
-      throw new DeviceException(
-          "the host cannot allocate %,d MiB: %s".formatted(bytes >> 20, e), e);
+      return Optional.empty();
     }
   }
 
