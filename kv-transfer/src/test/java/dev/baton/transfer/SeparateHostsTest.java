@@ -58,13 +58,16 @@ class SeparateHostsTest {
     }
   }
 
+  /** The carrier comes up a moment after the link, and UCX skips an interface without one. */
   private Peer startOwner(String lastStep) throws IOException {
     String cable =
         """
         ip link add far type veth peer name near netns %1$s
         ip address add 10.0.0.2/24 dev far
         ip link set far up
-        nsenter -t %1$s -n sh -ec 'ip address add 10.0.0.1/24 dev near; ip link set near up'\
+        nsenter -t %1$s -n sh -ec 'ip address add 10.0.0.1/24 dev near; ip link set near up'
+        until ip link show far | grep -q 'state UP'; do sleep 0.05; done
+        until nsenter -t %1$s -n ip link show near | grep -q 'state UP'; do sleep 0.05; done\
         """
             .formatted(sandbox.pid());
     Launch launch = new Launch(Provider.UCX).under(sandbox.entrance()).under("unshare", "-n");
