@@ -5,6 +5,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names a full block by its tokens and all those before it. It is 128 bits of SHA-256, because a
@@ -13,6 +14,14 @@ import java.util.List;
 public record BlockHash(long high, long low) {
   /** What the first block follows. */
   public static final BlockHash ROOT = new BlockHash(0, 0);
+
+  /** What the first block follows under a cache salt, if there is one. */
+  public static BlockHash root(@Nullable String salt) {
+    // No token is negative, so no salt stands for a prefix of some unsalted prompt.
+    return salt == null
+        ? ROOT
+        : ROOT.followedBy(salt.chars().map(unit -> ~unit).toArray(), 0, salt.length());
+  }
 
   /** The hash of each full block of {@code tokens}, in order. */
   public static List<BlockHash> chain(int[] tokens, int blockSize) {

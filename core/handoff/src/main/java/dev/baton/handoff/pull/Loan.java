@@ -125,6 +125,7 @@ final class Loan {
       }
       case LendEvent.Lent(BlockRun run) -> read(run);
       case LendEvent.Relay(GenerationEvent.Started started) -> listener.relay(started);
+      case LendEvent.Relay(GenerationEvent.PromptLogprobs scores) -> listener.relay(scores);
       case LendEvent.Relay(GenerationEvent.Token token) -> onFirstToken(token);
       case LendEvent.Relay(GenerationEvent.Failed(Failure cause, String message)) -> {
         // A busy lender is not a broken one. Whatever else it says, another node may do better.

@@ -39,7 +39,7 @@ public sealed interface LendEvent {
     }
   }
 
-  /** For the router: the start, the first token or a failure. */
+  /** For the router: the start, the prompt's log-probabilities, the first token or a failure. */
   record Relay(GenerationEvent event) implements LendEvent {
     public Relay {
       requireNonNull(event, "event");

@@ -74,14 +74,7 @@ public final class AttemptLedger {
     }
     AttemptId id = new AttemptId(request.attempt().choiceId(), attempts++);
     current = new Attempt(id, nodes);
-    Generation rest =
-        new Generation(
-            id,
-            Arrays.copyOf(tokens, length),
-            maxLength - length,
-            request.stopTokens(),
-            request.sampling(),
-            request.topLogprobs());
+    Generation rest = request.resume(id, Arrays.copyOf(tokens, length));
     return new DecodeOrder(nodes.decode().id(), rest, nodes.prefill().map(Node::peer).orElse(null));
   }
 
@@ -92,6 +85,7 @@ public final class AttemptLedger {
     }
     return switch (event) {
       case Started started -> start(started);
+      case GenerationEvent.PromptLogprobs _ -> new Verdict.Skipped();
       case Token token -> extend(attempt, token);
       case Failed failure -> fail(attempt, failure);
     };

@@ -41,7 +41,15 @@ class AttemptLedgerTest {
         .usingRecursiveComparison()
         .isEqualTo(
             new Generation(
-                new AttemptId("c", 1), new int[] {1, 2, 7}, 2, new int[] {9}, SAMPLING, 5));
+                new AttemptId("c", 1),
+                new int[] {1, 2, 7},
+                2,
+                new int[] {9},
+                SAMPLING,
+                5,
+                2,
+                null,
+                null));
     assertThat(ledger.cachedTokens()).isEqualTo(1);
   }
 
