@@ -9,6 +9,7 @@ import dev.baton.cli.process.Program;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -38,7 +39,12 @@ final class RoleCommands {
 
     @Override
     public void run() {
+      secrets().forEach(Exec::setVariable);
       Exec.replaceThisProcess(program.command(Properties.of(this).arguments()));
+    }
+
+    Map<String, String> secrets() {
+      return Map.of();
     }
   }
 
@@ -62,6 +68,11 @@ final class RoleCommands {
 
     Router() {
       super(Program.ROUTER, 8000);
+    }
+
+    @Override
+    Map<String, String> secrets() {
+      return router.secrets();
     }
   }
 

@@ -3,6 +3,7 @@ package dev.baton.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.cli.options.Properties;
+import dev.baton.cli.options.RouterOptions;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
@@ -40,6 +41,20 @@ class FlagsTest {
             properties(
                 Map.of(), "router", "--decode-url", "http://a,http://b", "--decode-url=http://c"))
         .contains("--baton.decode-url=http://a,http://b,http://c");
+  }
+
+  @Test
+  void theApiKeyReachesTheRouterAsAVariableAndNeverAsAnArgument() {
+    assertThat(properties(Map.of("BATON_API_KEY", "sk-1"), "router"))
+        .noneMatch(property -> property.contains("sk-1"));
+    RouterOptions options = CommandLine.populateCommand(new RouterOptions(), "--api-key", "sk-1");
+    assertThat(Properties.of(options).arguments()).noneMatch(property -> property.contains("sk-1"));
+    assertThat(options.secrets()).isEqualTo(Map.of("BATON_API_KEY", "sk-1"));
+  }
+
+  @Test
+  void anEmptyApiKeyDoesNotLeaveTheRouterOpen() {
+    assertThat(complaint("up", "--api-key", "")).contains("--api-key is empty");
   }
 
   @Test

@@ -15,6 +15,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param port 0 takes a free one
  * @param model a folder or a hub id
  * @param servedModelName what clients call the model; empty for the value of {@code model}
+ * @param apiKey empty to leave the inference routes open
  */
 @ConfigurationProperties("baton")
 public record RouterProperties(
@@ -23,6 +24,7 @@ public record RouterProperties(
     @DefaultValue("") String model,
     @DefaultValue("main") String revision,
     @DefaultValue("") String servedModelName,
+    @DefaultValue("") String apiKey,
     @DefaultValue("auto") Disaggregation disaggregate,
     @DefaultValue List<URI> prefillUrl,
     @DefaultValue List<URI> decodeUrl) {
@@ -34,6 +36,10 @@ public record RouterProperties(
     require(
         disaggregate != Disaggregation.ALWAYS || !prefillUrl.isEmpty(),
         "baton.disaggregate is always, so baton.prefill-url must list at least one prefill node");
+    require(
+        apiKey.isEmpty() || apiKey.strip().matches("\\p{Graph}+"),
+        "baton.api-key must be printable ASCII without spaces, since it travels in a header");
+    apiKey = apiKey.strip(); // a key from a file often ends in a line break
     servedModelName = servedModelName.isBlank() ? model : servedModelName;
     prefillUrl = prefillUrl.stream().map(url -> origin("baton.prefill-url", url)).toList();
     decodeUrl = decodeUrl.stream().map(url -> origin("baton.decode-url", url)).toList();

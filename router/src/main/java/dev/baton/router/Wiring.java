@@ -3,6 +3,7 @@ package dev.baton.router;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.hub.Hub;
 import dev.baton.router.prompt.ServedModel;
+import dev.baton.router.request.Limits;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.placement.Placer;
 import java.nio.file.Path;
@@ -22,8 +23,8 @@ class Wiring {
   }
 
   @Bean
-  ServedModel servedModel(RouterProperties settings, ModelFolder folder) {
-    return new ServedModel(settings.servedModelName(), folder);
+  ServedModel servedModel(RouterProperties settings, Limits limits, ModelFolder folder) {
+    return new ServedModel(settings.servedModelName(), limits, folder);
   }
 
   @Bean

@@ -12,6 +12,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -212,6 +213,23 @@ class RequestsTest {
   void aBodyOfTooManyValuesIsRefusedBeforeItFillsTheHeap(String body) {
     Reply reply = rig.post(CHAT, body.formatted("{},".repeat(150_000)));
     assertThat(reply.error(413, null)).contains("the limit is 300000");
+  }
+
+  @Test
+  void nestingIsLimited() {
+    IntFunction<Reply> nested = n -> rig.chat(",'metadata':" + "[".repeat(n) + "]".repeat(n));
+    assertThat(nested.apply(63).text()).isEqualTo("ok");
+    assertThat(nested.apply(64).error(400, null)).contains("64 levels");
+    assertThat(nested.apply(100_000).error(400, null)).contains("nesting depth");
+  }
+
+  @Test
+  void stopsAreLimitedAsConfigured() {
+    assertThat(rig.chat(",'stop':" + Collections.nCopies(8, "'x'")).text()).isEqualTo("ok");
+    assertThat(rig.chat(",'stop':" + Collections.nCopies(9, "'x'")).error(400, "stop"))
+        .contains("at most 8");
+    assertThat(rig.chat(",'stop':'" + "x".repeat(1025) + "'").error(400, "stop"))
+        .contains("at most 1024");
   }
 
   @Test

@@ -34,6 +34,7 @@ import org.springframework.boot.web.server.context.WebServerApplicationContext;
  */
 final class Rig implements BeforeEachCallback, AfterEachCallback {
   static final Path MODEL = Path.of(System.getProperty("baton.root"), "testdata/models/qwen2");
+  static final String KEY = "sk-test";
   static final Rig SHARED = new Rig();
 
   final ModelFolder folder = ModelFolder.open(MODEL);
@@ -58,6 +59,8 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
                 "--baton.port=0",
                 "--baton.model=" + MODEL,
                 "--baton.served-model-name=test/tiny",
+                "--baton.api-key=" + KEY + "\n",
+                "--baton.max-stops=8",
                 "--baton.disaggregate=always",
                 "--baton.prefill-url=" + prefill.url(),
                 "--baton.decode-url=" + decodes.get(0).url() + "," + decodes.get(1).url() + "/");
@@ -149,6 +152,10 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
   }
 
   HttpRequest.Builder request(String path) {
+    return keyless(path).header("authorization", "Bearer " + KEY);
+  }
+
+  HttpRequest.Builder keyless(String path) {
     return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path));
   }
 
@@ -160,7 +167,9 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
   /** Sends a completion request on a socket that the test reads, neglects or closes. */
   Socket open(String fields) throws IOException {
     String body = ("{'prompt':[5,6,7]" + fields + "}").replace('\'', '"');
-    String head = "POST /v1/completions HTTP/1.1\r\nHost: test\r\nContent-Length: " + body.length();
+    String head =
+        "POST /v1/completions HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer %s\r\nContent-Length: %d"
+            .formatted(KEY, body.length());
     Socket socket = new Socket();
     socket.setReceiveBufferSize(4096);
     socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));

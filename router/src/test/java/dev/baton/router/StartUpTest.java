@@ -20,6 +20,8 @@ class StartUpTest {
           --baton.disaggregate=sometimes     | 'sometimes' is not a valid value for baton.disaggregate
           --baton.disaggregate=always        | baton.disaggregate is always, so baton.prefill-url must
           --baton.prefill-url=localhost:8100 | baton.prefill-url must look like http://host:port
+          --baton.api-key=two words          | baton.api-key must be printable ASCII
+          --baton.max-json-depth=0           | baton.max-json-depth must be from 1 to 400
           --baton.port=70000                 | baton.port must be from 0 to 65535
           """)
   void aBadSettingIsNamedInOneLine(String argument, String message) {

@@ -15,12 +15,12 @@ public final class Properties {
 
   private Properties() {}
 
-  /** One property for each flag of {@code options} that has a value, under the flag's name. */
+  /** One property for each flag of {@code options} that has a value and is no secret. */
   public static Properties of(Object options) {
     Properties properties = new Properties();
     for (OptionSpec option : CommandSpec.forAnnotatedObject(options).options()) {
       Object value = option.getValue();
-      if (value != null) {
+      if (value != null && !option.longestName().equals(RouterOptions.API_KEY_FLAG)) {
         properties.with(option.longestName().substring(2), value);
       }
     }

@@ -1,10 +1,13 @@
 package dev.baton.cli.options;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Flags of a router. */
 public final class RouterOptions {
+  static final String API_KEY_FLAG = "--api-key";
+
   public enum Disaggregate {
     AUTO,
     ALWAYS,
@@ -22,4 +25,42 @@ public final class RouterOptions {
       paramLabel = "auto|always|never",
       description = "When a prefill node computes the prompt. Default: auto, for long prompts.")
   public Disaggregate disaggregate = Disaggregate.AUTO;
+
+  @Option(
+      names = API_KEY_FLAG,
+      paramLabel = "KEY",
+      description = "Clients must send it as a bearer token. Default: none is needed.")
+  public @Nullable String apiKey;
+
+  @Option(names = "--max-body-mib", paramLabel = "N", description = "A request's body. Default: 8.")
+  public @Nullable Integer maxBodyMib;
+
+  @Option(
+      names = "--max-json-depth",
+      paramLabel = "N",
+      description = "Nesting in a body. Default: 64.")
+  public @Nullable Integer maxJsonDepth;
+
+  @Option(
+      names = "--max-stops",
+      paramLabel = "N",
+      description = "Stop strings, and stop tokens, in a request. Default: 64.")
+  public @Nullable Integer maxStops;
+
+  @Option(
+      names = "--max-stop-length",
+      paramLabel = "N",
+      description = "Characters in a stop string. Default: 1024.")
+  public @Nullable Integer maxStopLength;
+
+  /** Variables for the router's process: any user of the host can read a command line. */
+  public Map<String, String> secrets() {
+    if (apiKey == null) {
+      return Map.of();
+    }
+    if (apiKey.isBlank()) {
+      throw new IllegalArgumentException("--api-key is empty; leave it out to serve without a key");
+    }
+    return Map.of("BATON_API_KEY", apiKey);
+  }
 }

@@ -11,12 +11,20 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The two things that a launcher needs and {@link ProcessBuilder} cannot do. */
+/** The things that a launcher needs and {@link ProcessBuilder} cannot do. */
 public final class Exec {
   private static final int PR_SET_PDEATHSIG = 1;
   private static final long SIGKILL = 9;
 
   private Exec() {}
+
+  /** Sets a variable for the program that will take this process's place. */
+  public static void setVariable(String name, String value) {
+    try (Arena arena = Arena.ofConfined()) {
+      FunctionDescriptor signature = FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_INT);
+      call("setenv", signature, arena.allocateFrom(name), arena.allocateFrom(value), 1);
+    }
+  }
 
   /** Never returns. The first word is the path of a program. */
   public static void replaceThisProcess(List<String> command) {

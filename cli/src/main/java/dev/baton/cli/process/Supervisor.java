@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
@@ -37,7 +38,14 @@ public final class Supervisor {
   private volatile @Nullable String failedStart;
 
   public void start(String name, List<String> command) {
-    Thread.ofPlatform().name(name).daemon().start(() -> supervise(name, Exec.tethered(command)));
+    start(name, command, Map.of());
+  }
+
+  /** The child gets {@code variables} on top of this process's own. */
+  public void start(String name, List<String> command, Map<String, String> variables) {
+    ProcessBuilder launch = new ProcessBuilder(Exec.tethered(command)).redirectErrorStream(true);
+    launch.environment().putAll(variables);
+    Thread.ofPlatform().name(name).daemon().start(() -> supervise(name, launch));
   }
 
   public Optional<String> failedStart() {
@@ -73,12 +81,12 @@ public final class Supervisor {
     }
   }
 
-  private void supervise(String name, List<String> command) {
+  private void supervise(String name, ProcessBuilder launch) {
     Duration delay = FIRST_RESTART_DELAY;
     try {
       while (true) {
         Instant started = Instant.now();
-        String outcome = runOnce(command);
+        String outcome = runOnce(launch);
         if (Instant.now().isAfter(started.plus(LONGEST_RESTART_DELAY))) {
           delay = FIRST_RESTART_DELAY;
         }
@@ -100,14 +108,14 @@ public final class Supervisor {
     }
   }
 
-  private String runOnce(List<String> command) throws InterruptedException {
+  private String runOnce(ProcessBuilder launch) throws InterruptedException {
     Process child;
     synchronized (children) {
       if (stopping.getCount() == 0) {
         return "was not started";
       }
       try {
-        child = new ProcessBuilder(command).redirectErrorStream(true).start();
+        child = launch.start();
       } catch (IOException e) {
         return "could not be started: " + e.getMessage();
       }

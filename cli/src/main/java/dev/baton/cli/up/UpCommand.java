@@ -16,6 +16,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -49,6 +50,7 @@ public final class UpCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     checkCounts();
+    Map<String, String> secrets = router.secrets();
     if (router.disaggregate == RouterOptions.Disaggregate.NEVER) {
       prefill = 0; // they would only take cores and memory from the decode nodes
     }
@@ -72,11 +74,11 @@ public final class UpCommand implements Callable<Integer> {
             .with(
                 "prefill-url",
                 startNodes(Role.PREFILL, shares.subList(decode, shares.size()), kind, folder));
-    supervisor.start("router", Program.ROUTER.command(routing.arguments()));
+    supervisor.start("router", Program.ROUTER.command(routing.arguments()), secrets);
 
     Readiness.await(url, prefill, decode, supervisor);
     supervisor.keepAlive();
-    announce(url, name);
+    System.out.print(announcement(url, name, router.apiKey != null));
     supervisor.awaitStop();
     return 0;
   }
@@ -118,17 +120,20 @@ public final class UpCommand implements Callable<Integer> {
     return URI.create("http://" + LOOPBACK + ":" + port);
   }
 
-  private static void announce(URI url, String name) {
-    System.out.printf(
+  static String announcement(URI url, String name, boolean needsKey) {
+    return String.format(
         """
 
         Baton serves %2$s at %1$s
         Ctrl-C stops it. Try:
 
-          curl %1$s/v1/chat/completions -H 'Content-Type: application/json' \
+          curl %1$s/v1/chat/completions -H 'Content-Type: application/json' %4$s\
         -d '{"model": %3$s, "messages": [{"role": "user", "content": "Hello!"}]}'
 
         """,
-        url, name, Wire.JSON.writeValueAsString(name).replace("'", "'\\''"));
+        url,
+        name,
+        Wire.JSON.writeValueAsString(name).replace("'", "'\\''"),
+        needsKey ? "-H \"Authorization: Bearer $BATON_API_KEY\" " : "");
   }
 }

@@ -1,6 +1,7 @@
 package dev.baton.router.api;
 
 import dev.baton.router.error.ApiException;
+import dev.baton.router.request.Limits;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -21,15 +22,13 @@ import reactor.core.scheduler.Schedulers;
 /** Reads request bodies and works on them away from the event loops, in bounded time and space. */
 @Component
 final class Intake implements AutoCloseable {
-  /** Holds the text of a prompt of a million tokens. */
-  static final int MAX_BODY_BYTES = 8 << 20;
-
-  /** For all the bodies that are being read, are waiting or are being tokenized. */
-  private static final long MAX_HELD_BYTES = 8L * MAX_BODY_BYTES;
+  /** Of the largest size: room for all that are being read, are waiting or are being tokenized. */
+  private static final long MAX_HELD_BODIES = 8;
 
   private static final int MAX_WAITING = 4096;
   private static final int THREADS = Math.clamp(Runtime.getRuntime().availableProcessors(), 2, 8);
 
+  private final Limits limits;
   private final AtomicLong heldBytes = new AtomicLong();
   private final Scheduler workers =
       Schedulers.fromExecutorService(
@@ -41,8 +40,12 @@ final class Intake implements AutoCloseable {
               new ArrayBlockingQueue<>(MAX_WAITING),
               Thread.ofPlatform().name("intake-", 0).daemon().factory()));
 
+  Intake(Limits limits) {
+    this.limits = limits;
+  }
+
   <T> Mono<T> read(ServerHttpRequest request, Function<byte[], T> work) {
-    if (request.getHeaders().getContentLength() > MAX_BODY_BYTES) {
+    if (request.getHeaders().getContentLength() > limits.maxBodyBytes()) {
       return Mono.error(tooLarge());
     }
     return Mono.using(
@@ -62,11 +65,12 @@ final class Intake implements AutoCloseable {
             .getBody()
             .doOnNext(part -> {
               share.addAndGet(part.readableByteCount());
-              if (heldBytes.addAndGet(part.readableByteCount()) > MAX_HELD_BYTES) {
+              if (heldBytes.addAndGet(part.readableByteCount())
+                  > MAX_HELD_BODIES * limits.maxBodyBytes()) {
                 throw full();
               }
             });
-    return DataBufferUtils.join(parts, MAX_BODY_BYTES)
+    return DataBufferUtils.join(parts, limits.maxBodyBytes())
         .map(Intake::drain)
         .defaultIfEmpty(new byte[0]);
   }
@@ -78,8 +82,8 @@ final class Intake implements AutoCloseable {
     return bytes;
   }
 
-  private static ApiException tooLarge() {
-    String message = "The body is larger than the limit of %d MiB.".formatted(MAX_BODY_BYTES >> 20);
+  private ApiException tooLarge() {
+    String message = "The body is larger than the limit of %d MiB.".formatted(limits.maxBodyMib());
     return new ApiException(HttpStatus.CONTENT_TOO_LARGE, "body_too_large", null, message);
   }
 

@@ -2,6 +2,8 @@ package dev.baton.router.api;
 
 import java.util.UUID;
 import java.util.regex.Pattern;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
@@ -10,6 +12,7 @@ import reactor.core.publisher.Mono;
 
 /** Gives every response an id: the client's own if that is safe to repeat, else a new one. */
 @Component
+@Order(Ordered.HIGHEST_PRECEDENCE)
 final class RequestIds implements WebFilter {
   private static final String HEADER = "x-request-id";
   private static final Pattern SAFE = Pattern.compile("[\\w.:-]{1,128}");

@@ -7,11 +7,14 @@ import dev.baton.protocol.Generation;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
+import dev.baton.router.request.Limits;
 import dev.baton.router.request.Prompt;
 import dev.baton.router.request.RequestParser;
 import dev.baton.text.ChatTemplate;
 import dev.baton.text.TemplateException;
 import dev.baton.text.Tokenizer;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -28,8 +31,8 @@ public final class ServedModel implements AutoCloseable {
   private final int[] eosTokens;
   private final int longestTokenBytes;
 
-  public ServedModel(String name, ModelFolder folder) {
-    this.parser = new RequestParser(name, folder.config().vocabSize());
+  public ServedModel(String name, Limits limits, ModelFolder folder) {
+    this.parser = new RequestParser(name, folder.config().vocabSize(), limits);
     this.vocabulary = folder.vocabulary();
     this.template = ChatTemplate.of(folder);
     this.tokenizer = Tokenizer.open(folder);
@@ -78,6 +81,23 @@ public final class ServedModel implements AutoCloseable {
         request.output().topLogprobs());
   }
 
+  /** As slow as {@link #prepare}. The result may be empty or longer than the context. */
+  public int[] tokenize(Prompt prompt) {
+    return switch (prompt) {
+      case Prompt.Tokens given -> given.ids();
+      case Prompt.Text text -> tokenizer.encode(text.text(), text.addSpecialTokens());
+      case Prompt.Chat chat -> tokenize(render(chat));
+    };
+  }
+
+  /** Special tokens appear by name. */
+  public String detokenize(int[] tokens) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    IntStream.of(tokens).forEach(id -> bytes.writeBytes(vocabulary.bytes(id)));
+    String text = bytes.toString(StandardCharsets.UTF_8);
+    return vocabulary.prefixesSpace() && text.startsWith(" ") ? text.substring(1) : text;
+  }
+
   private Prompt.Text render(Prompt.Chat chat) {
     if (template.isEmpty()) {
       String message = "The model has no chat template, so it can only serve /v1/completions.";
@@ -98,7 +118,7 @@ public final class ServedModel implements AutoCloseable {
     if (characters > (long) contextLimit * longestTokenBytes) {
       throw tooLong(param, contextLimit, "the prompt has %d characters".formatted(characters));
     }
-    return tokenizer.encode(prompt.text(), prompt.addSpecialTokens());
+    return tokenize(prompt);
   }
 
   private static int maxTokens(ApiRequest request, int promptTokens, int contextLimit) {

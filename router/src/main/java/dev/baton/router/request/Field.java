@@ -22,7 +22,7 @@ record Field(String path, JsonNode json) {
   /** A value of two bytes takes a hundred once parsed. This admits a prompt of 256 Ki token ids. */
   private static final int MAX_VALUES = 300_000;
 
-  static Field ofBody(byte[] body) {
+  static Field ofBody(byte[] body, int maxDepth) {
     requireFewValues(body);
     JsonNode json;
     try {
@@ -33,7 +33,23 @@ record Field(String path, JsonNode json) {
     if (!json.isObject()) {
       throw ApiException.badRequest("invalid_json", null, "The body must be a JSON object.");
     }
+    if (nestsBeyond(json, maxDepth)) {
+      String message = "The body nests deeper than the limit of %d levels.".formatted(maxDepth);
+      throw ApiException.badRequest("invalid_json", null, message);
+    }
     return new Field("", json);
+  }
+
+  private static boolean nestsBeyond(JsonNode json, int levels) {
+    if (!json.isContainer()) {
+      return false;
+    }
+    for (JsonNode child : json) {
+      if (levels > 0 && nestsBeyond(child, levels - 1)) {
+        return true;
+      }
+    }
+    return levels == 0;
   }
 
   /** Counts inside strings too, since a tool call's arguments are JSON in a string. */

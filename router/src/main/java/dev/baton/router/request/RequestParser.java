@@ -10,12 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 
 /** Reads request bodies for one served model. */
-public record RequestParser(String modelName, int vocabularySize) {
-  /** Every stop string and stop token is looked for after every token. */
-  static final int MAX_STOPS = 64;
-
-  static final int MAX_STOP_CHARS = 1024;
-
+public record RequestParser(String modelName, int vocabularySize, Limits limits) {
   /** Dividing logits by less could overflow, and would pick the likeliest token anyway. */
   private static final double MIN_TEMPERATURE = 1e-5;
 
@@ -23,11 +18,29 @@ public record RequestParser(String modelName, int vocabularySize) {
   private static final long NO_SEED = -1;
 
   public ApiRequest parse(Endpoint endpoint, byte[] json) {
-    Field body = Field.ofBody(json);
-    body.optional("model").map(Field::text).ifPresent(this::requireServed);
+    Field body = open(json);
     UnsupportedFields.refuse(body);
     Prompt prompt = endpoint == Endpoint.CHAT ? ChatMessages.read(body) : prompt(body);
     return new ApiRequest(endpoint, prompt, sampling(body), stopping(body), output(endpoint, body));
+  }
+
+  /** The body of {@code /tokenize}: messages, or else a text. */
+  public Prompt parseTokenize(byte[] json) {
+    Field body = open(json);
+    UnsupportedFields.refuse(body);
+    return body.optional("messages").isPresent()
+        ? ChatMessages.read(body)
+        : new Prompt.Text(body.required("prompt").text(), body.flag("add_special_tokens", true));
+  }
+
+  public int[] parseDetokenize(byte[] json) {
+    return open(json).required("tokens").tokenIds(vocabularySize);
+  }
+
+  private Field open(byte[] json) {
+    Field body = Field.ofBody(json, limits.maxJsonDepth());
+    body.optional("model").map(Field::text).ifPresent(this::requireServed);
+    return body;
   }
 
   /** Throws a 404 unless clients may call the served model by this name. */
@@ -77,7 +90,7 @@ public record RequestParser(String modelName, int vocabularySize) {
             .or(() -> body.optional("max_tokens"))
             .map(f -> f.integer(1, Integer.MAX_VALUE))
             .orElse(null);
-    List<String> strings = body.optional("stop").map(RequestParser::stopStrings).orElse(List.of());
+    List<String> strings = body.optional("stop").map(this::stopStrings).orElse(List.of());
     int[] tokens =
         body.optional("stop_token_ids")
             .map(f -> fewEnough(f).tokenIds(vocabularySize))
@@ -85,19 +98,19 @@ public record RequestParser(String modelName, int vocabularySize) {
     return new ApiRequest.Stopping(maxTokens, strings, tokens, body.flag("ignore_eos", false));
   }
 
-  private static List<String> stopStrings(Field stop) {
+  private List<String> stopStrings(Field stop) {
     List<Field> fields = stop.json().isArray() ? fewEnough(stop).items() : List.of(stop);
     for (Field field : fields) {
-      if (field.text().length() > MAX_STOP_CHARS) {
-        throw field.invalid("may have at most %d characters".formatted(MAX_STOP_CHARS));
+      if (field.text().length() > limits.maxStopLength()) {
+        throw field.invalid("may have at most %d characters".formatted(limits.maxStopLength()));
       }
     }
     return fields.stream().map(Field::text).filter(text -> !text.isEmpty()).toList();
   }
 
-  private static Field fewEnough(Field stops) {
-    if (stops.json().size() > MAX_STOPS) {
-      throw stops.invalid("may have at most %d entries".formatted(MAX_STOPS));
+  private Field fewEnough(Field stops) {
+    if (stops.json().size() > limits.maxStops()) {
+      throw stops.invalid("may have at most %d entries".formatted(limits.maxStops()));
     }
     return stops;
   }

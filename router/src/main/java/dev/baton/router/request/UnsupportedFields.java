@@ -44,6 +44,7 @@ final class UnsupportedFields {
           rule("include_stop_str_in_output", "false"),
           rule("skip_special_tokens", "true"),
           rule("continue_final_message", "false"),
+          rule("return_token_strs", "false"),
           rule("chat_template"),
           rule("documents", "[]"),
           rule("cache_salt"),

@@ -1,0 +1,37 @@
+package dev.baton.router.request;
+
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The most that one request may ask for.
+ *
+ * @param maxBodyMib the default holds the text of a prompt of a million tokens
+ * @param maxJsonDepth templates and error messages walk a value recursively
+ * @param maxStops every stop string and stop token is looked for after every token
+ */
+@ConfigurationProperties("baton")
+public record Limits(
+    @DefaultValue("8") int maxBodyMib,
+    @DefaultValue("64") int maxJsonDepth,
+    @DefaultValue("64") int maxStops,
+    @DefaultValue("1024") int maxStopLength) {
+
+  public Limits {
+    require("max-body-mib", maxBodyMib, 1024);
+    require("max-json-depth", maxJsonDepth, 400);
+    require("max-stops", maxStops, 4096);
+    require("max-stop-length", maxStopLength, 65_536);
+  }
+
+  public int maxBodyBytes() {
+    return maxBodyMib << 20;
+  }
+
+  private static void require(String name, int value, int most) {
+    if (value < 1 || value > most) {
+      throw new IllegalArgumentException(
+          "baton.%s must be from 1 to %d, not %d".formatted(name, most, value));
+    }
+  }
+}

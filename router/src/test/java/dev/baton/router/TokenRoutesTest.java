@@ -1,0 +1,70 @@
+package dev.baton.router;
+
+import static dev.baton.router.Scripts.says;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+class TokenRoutesTest {
+  @RegisterExtension static final Rig rig = Rig.SHARED;
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          completions      | {'prompt':'Hi there'}
+          chat/completions | {'messages':[{'role':'user','content':'Hi'}]}
+          chat/completions | {'messages':[{'role':'user','content':'Hi'}],'add_generation_prompt':false}
+          """)
+  void theTokensAreThoseThatANodeWouldGet(String route, String body) {
+    rig.script(says(rig.eos));
+    rig.post("/v1/" + route, body);
+    int[] sent = rig.takeOrders().getFirst().generation().tokens();
+    JsonNode answer = rig.post("/tokenize", body).json();
+    assertThat(answer.get("tokens").valueStream().mapToInt(JsonNode::intValue).toArray())
+        .isEqualTo(sent);
+    assertThat(answer.get("count").intValue()).isEqualTo(sent.length);
+    assertThat(answer.get("max_model_len").intValue()).isEqualTo(FakeNode.CONTEXT_LIMIT);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", " né 🙂 ", "<|im_start|>user"})
+  void detokenizingGivesTheTextBack(String text) {
+    JsonNode tokens = rig.post("/tokenize", "{'prompt':'" + text + "'}").json().get("tokens");
+    Reply reply = rig.post("/detokenize", "{'tokens':" + tokens + "}");
+    assertThat(reply.json().get("prompt").stringValue()).isEqualTo(text);
+  }
+
+  @Test
+  void aTextBeyondTheContextIsStillCounted() {
+    rig.decodes.getFirst().contextLimit = 32;
+    rig.get("/admin/cluster");
+    JsonNode answer = rig.post("/tokenize", "{'prompt':'" + "a ".repeat(2000) + "'}").json();
+    assertThat(answer.get("count").intValue()).isGreaterThanOrEqualTo(2000);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          /tokenize   | {}                                      | 400 | prompt
+          /tokenize   | {'prompt':[5]}                          | 400 | prompt
+          /tokenize   | {'prompt':'a','return_token_strs':true} | 400 | return_token_strs
+          /tokenize   | {'messages':[],'tools':[{}]}            | 400 | tools
+          /tokenize   | {'prompt':'a','model':'other'}          | 404 | model
+          /detokenize | {'tokens':[5,-1]}                       | 400 | tokens[1]
+          /detokenize | {'tokens':'a'}                          | 400 | tokens
+          """)
+  void aBadFieldIsNamed(String route, String body, int status, String param) {
+    assertThat(rig.post(route, body).error(status, param)).isNotBlank();
+  }
+}
