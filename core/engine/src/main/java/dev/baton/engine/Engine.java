@@ -6,18 +6,20 @@ import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.pool.BlockPool;
 import dev.baton.engine.pool.BlockTable;
+import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.FinishReason;
+import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Logprobs;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.concurrent.Executor;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Continuous batching over one back end. The thread behind {@code mailbox} owns all its state and
@@ -30,7 +32,8 @@ public final class Engine implements Agent {
   private final InstantSource clock;
   private final BlockPool pool;
   private final Scheduler scheduler;
-  private final float[] logits;
+  private final Validity validity;
+  private final Readout readout;
   private long promptTokensComputed;
   private long tokensGenerated;
   private volatile EngineStats stats;
@@ -51,14 +54,16 @@ public final class Engine implements Agent {
     this.clock = clock;
     pool = new BlockPool(backend.layout().blocks());
     scheduler = new Scheduler(limits);
-    logits = new float[limits.vocabSize()];
+    validity = new Validity(limits);
+    readout = new Readout(backend, limits.vocabSize());
     stats = new EngineStats(0, 0, pool.counts(), 0, 0);
   }
 
   /** Queues the job. A refusal, too, comes as an event. */
   public Ticket submit(Job job) {
     int blockSize = layout().blockSize();
-    BlockTable table = new BlockTable(pool, blockSize);
+    BlockTable table =
+        new BlockTable(pool, blockSize, BlockHash.root(job.generation().cacheSalt()));
     Sequence sequence =
         new Sequence(job, table, blockSize, limits.maxModelLength(), clock.instant());
     mailbox.execute(() -> admit(sequence));
@@ -102,12 +107,12 @@ public final class Engine implements Agent {
     for (Sequence late : scheduler.neverBegunSince(clock.instant().minus(limits.maxWait()))) {
       fail(late, Failure.BUSY, "no room came free in %d s".formatted(limits.maxWait().toSeconds()));
     }
-    SequencedMap<Sequence, Slice> batch = scheduler.nextBatch();
+    SequencedMap<Sequence, List<Slice>> batch = scheduler.nextBatch();
     publishStats();
     if (batch.isEmpty()) {
       return false;
     }
-    int[] sampled = backend.run(List.copyOf(batch.values()));
+    int[] sampled = backend.run(batch.values().stream().flatMap(List::stream).toList());
     lastPassEnded = clock.instant();
     record(batch, sampled);
     return true;
@@ -122,18 +127,13 @@ public final class Engine implements Agent {
   }
 
   private void admit(Sequence sequence) {
-    int[] prompt = sequence.job().generation().tokens();
-    if (prompt.length >= limits.maxModelLength()) {
-      fail(
-          sequence,
-          Failure.INVALID,
-          "a prompt of %d tokens leaves no room to answer within the limit of %d"
-              .formatted(prompt.length, limits.maxModelLength()));
-    } else if (!Arrays.stream(prompt).allMatch(this::inVocabulary)) {
-      fail(sequence, Failure.INVALID, "token ids must be from 0 to " + (limits.vocabSize() - 1));
+    Generation generation = sequence.job().generation();
+    Optional<String> objection = validity.objection(generation);
+    if (objection.isPresent()) {
+      fail(sequence, Failure.INVALID, objection.get());
     } else if (scheduler.waiting() + scheduler.holding() >= limits.maxJobs()) {
       fail(sequence, Failure.BUSY, "the node already has %d requests".formatted(limits.maxJobs()));
-    } else if (scheduler.waitingTokens() + prompt.length > limits.maxWaitingTokens()) {
+    } else if (scheduler.waitingTokens() + generation.tokens().length > limits.maxWaitingTokens()) {
       fail(sequence, Failure.BUSY, "too many prompt tokens are waiting on the node");
     } else {
       scheduler.add(sequence);
@@ -141,29 +141,50 @@ public final class Engine implements Agent {
   }
 
   private void resume(Sequence sequence, int firstToken) {
-    scheduler.resume(sequence, firstToken);
-    if (!inVocabulary(firstToken) || sequence.finish() != null) {
+    boolean wanted = sequence.job().generation().maxTokens() > 0;
+    if (wanted) {
+      scheduler.resume(sequence, firstToken);
+    }
+    if (!wanted || !validity.inVocabulary(firstToken) || sequence.finish() != null) {
       fail(sequence, Failure.HANDOFF, "no answer can go on from token id " + firstToken);
     }
   }
 
-  private void record(SequencedMap<Sequence, Slice> batch, int[] sampled) {
+  private void record(SequencedMap<Sequence, List<Slice>> batch, int[] sampled) {
     int row = 0;
-    for (Map.Entry<Sequence, Slice> entry : batch.entrySet()) {
+    for (Map.Entry<Sequence, List<Slice>> entry : batch.entrySet()) {
       Sequence sequence = entry.getKey();
-      Slice slice = entry.getValue();
-      promptTokensComputed += sequence.isDecoding() ? 0 : slice.length();
-      sequence.written(slice.to());
-      if (slice.draw() != null) {
-        emit(sequence, slice.to(), sampled[row], logprobs(sequence, row, sampled[row]));
+      Generation generation = sequence.job().generation();
+      Slice last = entry.getValue().getLast();
+      List<Logprobs> scores = new ArrayList<>();
+      for (Slice slice : entry.getValue()) {
+        promptTokensComputed += sequence.isDecoding() ? 0 : slice.length();
+        if (sequence.isScoredBy(slice)) {
+          scores.add(readout.score(generation, slice, row++));
+        }
+      }
+      sequence.written(last.to());
+      report(sequence, scores);
+      if (last.draw() != null && !sequence.isScoredBy(last)) {
+        emit(sequence, last.to(), readout.pick(generation, last, row, sampled[row]));
         row++;
       }
     }
   }
 
-  private void emit(Sequence sequence, int position, int token, @Nullable Logprobs logprobs) {
+  private void report(Sequence sequence, List<Logprobs> scores) {
+    if (sequence.endsWithPrompt()) {
+      scheduler.remove(sequence);
+      publishStats();
+    }
+    if (sequence.endsWithPrompt() || !scores.isEmpty()) {
+      sequence.report(scores);
+    }
+  }
+
+  private void emit(Sequence sequence, int position, Readout.Pick pick) {
     tokensGenerated++;
-    sequence.append(token);
+    sequence.append(pick.token());
     FinishReason finish = sequence.finish();
     if (sequence.job() instanceof Job.Prefill) {
       scheduler.park(sequence);
@@ -173,25 +194,15 @@ public final class Engine implements Agent {
     if (finish != null) {
       publishStats(); // whoever sees the answer end also sees its work counted
     }
-    sequence.job().events().accept(new GenerationEvent.Token(position, token, logprobs, finish));
-  }
-
-  private @Nullable Logprobs logprobs(Sequence sequence, int row, int token) {
-    Integer alternatives = sequence.job().generation().topLogprobs();
-    if (alternatives == null) {
-      return null;
-    }
-    backend.readLogits(row, logits);
-    return LogSoftmax.of(logits, token, alternatives);
+    sequence
+        .job()
+        .events()
+        .accept(new GenerationEvent.Token(position, pick.token(), pick.logprobs(), finish));
   }
 
   private void fail(Sequence sequence, Failure cause, String message) {
     scheduler.remove(sequence);
     sequence.job().events().accept(new GenerationEvent.Failed(cause, message));
-  }
-
-  private boolean inVocabulary(int token) {
-    return token >= 0 && token < limits.vocabSize();
   }
 
   private void publishStats() {

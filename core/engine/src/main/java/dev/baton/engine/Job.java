@@ -17,7 +17,8 @@ public sealed interface Job {
   /**
    * Compute the prompt and one token, then keep the blocks unchanged until the ticket is released.
    *
-   * @param written told of each block, in order, once its last write has completed
+   * @param written told of each block, in order, once its last write has completed; of none if no
+   *     token is to be made
    */
   record Prefill(
       Generation generation, Consumer<GenerationEvent> events, Consumer<BlockRun> written)

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.SequencedMap;
 import java.util.SequencedSet;
 import java.util.Set;
@@ -20,6 +21,12 @@ import java.util.stream.Stream;
  * are. Only running sequences are ever preempted.
  */
 final class Scheduler {
+  /**
+   * The slices that prompts being scored may add to a pass, beyond one each. Every slice costs a
+   * softmax on the engine's thread, for which the sequences that decode must wait.
+   */
+  static final int MAX_EXTRA_SLICES = 16;
+
   private final EngineLimits limits;
   private final SequencedSet<Sequence> waiting = new LinkedHashSet<>();
   private final SequencedSet<Sequence> running = new LinkedHashSet<>();
@@ -34,13 +41,13 @@ final class Scheduler {
     waiting.addLast(sequence);
   }
 
-  SequencedMap<Sequence, Slice> nextBatch() {
+  SequencedMap<Sequence, List<Slice>> nextBatch() {
     makeRoomToDecode();
     List<Sequence> order = new ArrayList<>(running.size());
     running.stream().filter(Sequence::isDecoding).forEach(order::add);
     running.stream().filter(sequence -> !sequence.isDecoding()).forEach(order::add);
 
-    SequencedMap<Sequence, Slice> batch = new LinkedHashMap<>();
+    SequencedMap<Sequence, List<Slice>> batch = new LinkedHashMap<>();
     int budget = limits.maxBatchTokens();
     for (Sequence sequence : order) {
       budget -= schedule(sequence, budget, batch);
@@ -59,6 +66,7 @@ final class Scheduler {
         budget -= schedule(next, budget, batch);
       }
     }
+    trimExtraSlices(batch);
     return batch;
   }
 
@@ -123,12 +131,23 @@ final class Scheduler {
     }
   }
 
-  private static int schedule(Sequence sequence, int budget, SequencedMap<Sequence, Slice> batch) {
+  /** Extra slices take only the places in the batch that no sequence needs, oldest first. */
+  private void trimExtraSlices(SequencedMap<Sequence, List<Slice>> batch) {
+    int spare = Math.min(MAX_EXTRA_SLICES, limits.maxSequences() - batch.size());
+    for (Map.Entry<Sequence, List<Slice>> entry : batch.entrySet()) {
+      int extra = Math.min(spare, entry.getValue().size() - 1);
+      entry.setValue(entry.getValue().subList(0, 1 + extra));
+      spare -= extra;
+    }
+  }
+
+  private static int schedule(
+      Sequence sequence, int budget, SequencedMap<Sequence, List<Slice>> batch) {
     if (budget == 0) {
       return 0;
     }
-    Slice slice = sequence.nextSlice(budget);
-    batch.put(sequence, slice);
-    return slice.length();
+    List<Slice> slices = sequence.nextSlices(budget, 1 + MAX_EXTRA_SLICES);
+    batch.put(sequence, slices);
+    return slices.getLast().to() - slices.getFirst().from();
   }
 }

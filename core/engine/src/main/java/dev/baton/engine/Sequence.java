@@ -7,8 +7,11 @@ import dev.baton.protocol.BlockRun;
 import dev.baton.protocol.FinishReason;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.Logprobs;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A job's tokens and blocks. Positions [0, computed) have KV, and [computed, length) await it. */
@@ -21,6 +24,10 @@ final class Sequence {
   private int[] tokens;
   private int length;
   private int computed;
+
+  /** Positions [scored, promptLength) await their log-probabilities from this node. */
+  private int scored;
+
   private int announcedBlocks;
   private boolean begun;
   private boolean decoding;
@@ -33,6 +40,8 @@ final class Sequence {
     tokens = job.generation().tokens();
     length = tokens.length;
     maxLength = (int) Math.min(maxModelLength, (long) length + job.generation().maxTokens());
+    boolean scores = job.generation().promptLogprobs() != null && !(job instanceof Job.Receive);
+    scored = scores ? 1 : job.generation().promptLength();
   }
 
   Job job() {
@@ -60,8 +69,7 @@ final class Sequence {
 
   /** Takes blocks for all its tokens, cached ones first, or changes nothing. */
   boolean claimBlocks() {
-    // Logits are not cached, so whoever samples must compute the last token.
-    if (!table.claim(tokens, length, awaitsKv() ? length : length - 1)) {
+    if (!table.claim(tokens, length, awaitsKv() ? length : firstLogits())) {
       return false;
     }
     computed = table.publishedBlocks() * blockSize;
@@ -82,11 +90,36 @@ final class Sequence {
     return table.grow(length);
   }
 
-  /** Its next positions, at most {@code budget} of them. */
-  Slice nextSlice(int budget) {
+  /**
+   * Its next positions, at most {@code budget} of them. A slice yields one row of logits, so each
+   * position that scores the prompt is a slice of its own.
+   */
+  List<Slice> nextSlices(int budget, int maxSlices) {
     int to = Math.min(length, computed + budget);
-    Draw draw = to == length ? Draw.at(length, job.generation().sampling()) : null;
-    return new Slice(tokens, computed, to, table.blocks(), draw);
+    if (!isScoring() || computed < firstLogits()) {
+      return List.of(slice(computed, Math.min(to, firstLogits() + 1)));
+    }
+    return IntStream.range(computed, to)
+        .limit(maxSlices)
+        .mapToObj(at -> slice(at, at + 1))
+        .toList();
+  }
+
+  /** Whether the slice's logits score a token of the prompt, rather than make a new one. */
+  boolean isScoredBy(Slice slice) {
+    return slice.draw() != null && slice.to() < length;
+  }
+
+  /** Whether it is to make no token, and its prompt is computed. */
+  boolean endsWithPrompt() {
+    return computed == maxLength;
+  }
+
+  /** Reports the next log-probabilities of the prompt. */
+  void report(List<Logprobs> scores) {
+    FinishReason finish = endsWithPrompt() ? FinishReason.LENGTH : null;
+    job.events().accept(new GenerationEvent.PromptLogprobs(scored, scores, finish));
+    scored += scores.size();
   }
 
   /** The KV of [0, to) is now in the pool. */
@@ -121,10 +154,29 @@ final class Sequence {
     return length >= maxLength ? FinishReason.LENGTH : null;
   }
 
+  private boolean isScoring() {
+    return scored < job.generation().promptLength();
+  }
+
+  /** The first position whose logits are wanted. They are not cached, so it must be computed. */
+  private int firstLogits() {
+    return (isScoring() ? scored : length) - 1;
+  }
+
+  private Slice slice(int from, int to) {
+    boolean wanted = to > firstLogits() && to < maxLength;
+    return new Slice(tokens, from, to, table.blocks(), wanted ? draw(to) : null);
+  }
+
+  /** Within the prompt only the logits matter, and a greedy draw costs least. */
+  private Draw draw(int position) {
+    return position < length ? Draw.GREEDY : Draw.at(position, job.generation().sampling());
+  }
+
   /** A partial block has had its last write only when the prompt ends in it. */
   private void announceWritten() {
     int whole = computed == length ? table.blocks().length : computed / blockSize;
-    if (job instanceof Job.Prefill prefill && whole > announcedBlocks) {
+    if (job instanceof Job.Prefill prefill && whole > announcedBlocks && length < maxLength) {
       prefill.written().accept(blocks(announcedBlocks, whole));
       announcedBlocks = whole;
     }

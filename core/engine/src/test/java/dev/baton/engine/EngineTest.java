@@ -119,6 +119,16 @@ class EngineTest {
   }
 
   @Test
+  void aFirstTokenForAJobThatWantsNoneFailsOnlyThatJob() {
+    List<GenerationEvent> events = new ArrayList<>();
+    Generation scoring = generation(prompt(1, 5), 1).scoringPrompt(0, 0);
+    Ticket ticket = engine.submit(new Job.Receive(scoring, events::add, _ -> {}));
+    engine.work();
+    ticket.resume(1);
+    assertThat(failure(events)).isEqualTo(Failure.HANDOFF);
+  }
+
+  @Test
   void aFullQueueIsBusy() {
     IntStream.range(0, MAX_JOBS).forEach(i -> submit(engine, generation(prompt(i, 2), 1)));
 

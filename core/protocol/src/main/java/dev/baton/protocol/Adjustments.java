@@ -40,11 +40,10 @@ public record Adjustments(
     require(
         repetitionPenalty > 0 && Float.isFinite(repetitionPenalty),
         "repetitionPenalty must be finite and above 0");
-    logitBias.forEach(
-        (id, bias) -> {
-          require(id >= 0, "logitBias must not have a negative token id");
-          requireWithin(MAX_BIAS, bias, "logitBias");
-        });
+    logitBias.forEach((id, bias) -> {
+      require(id >= 0, "logitBias must not have a negative token id");
+      requireWithin(MAX_BIAS, bias, "logitBias");
+    });
     require(minP >= 0 && minP <= 1, "minP must be from 0 to 1");
     require(minTokens >= 0, "minTokens must not be negative");
   }

@@ -35,7 +35,8 @@ public sealed interface GenerationEvent {
   /**
    * The log-probabilities of consecutive tokens of the prompt, each given all before it. An
    * attempt's events cover positions [1, promptLength) once, in order, before its first token.
-   * Position 0 has no entry, so a prompt of one token has no event unless one must carry the finish.
+   * Position 0 has no entry, so a prompt of one token has no event unless one must carry the
+   * finish.
    *
    * @param position of the token that the first entry scores
    * @param entries at most {@link #MAX_ENTRIES}

@@ -17,6 +17,8 @@ public interface Backend extends AutoCloseable {
    * <p>Positions of a block that its sequence has not yet written may hold any bits, NaN included,
    * and never affect a result.
    *
+   * <p>A sequence may have several slices, in order: each sees the KV of those before it.
+   *
    * @return one token for each slice that has a draw, in order
    */
   int[] run(List<Slice> batch);

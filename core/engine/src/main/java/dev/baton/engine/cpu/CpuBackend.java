@@ -57,7 +57,8 @@ public final class CpuBackend implements Backend {
               network, pool, settings.maxSequences(), settings.maxModelLength(), workers, scratch);
       logits = scratch.untouched(settings.maxSequences(), vocabSize);
       samplers = new Sampler[workers.count()];
-      Arrays.setAll(samplers, _ -> new Sampler(vocabSize, scratch));
+      Arrays.setAll(
+          samplers, _ -> new Sampler(vocabSize, scratch.untouched(1, vocabSize).address()));
     } catch (RuntimeException e) {
       close();
       throw e;

@@ -12,12 +12,13 @@ final class Sampler {
   private final long weights;
   private final double[] buckets = new double[1 << DIGIT_BITS];
 
-  Sampler(int size, Scratch scratch) {
+  /** {@code weights} is room for {@code size} floats, padded to whole vectors. */
+  Sampler(int size, long weights) {
     this.size = size;
-    weights = scratch.untouched(1, size).address();
+    this.weights = weights;
   }
 
-  /** {@code logits} is a row of a {@link Matrix}, whose padding this overwrites. */
+  /** {@code logits} is padded to whole vectors, and this overwrites the padding. */
   int pick(long logits, Draw draw) {
     int padded = Lanes.padded(size);
     Raw.fill(logits, size, padded, Float.NEGATIVE_INFINITY);

@@ -10,6 +10,7 @@ import java.util.Optional;
 public final class BlockTable {
   private final BlockPool pool;
   private final int blockSize;
+  private final BlockHash root;
 
   /** Of the sequence's first full blocks. They outlive a release, since its tokens never change. */
   private final List<BlockHash> hashes = new ArrayList<>();
@@ -19,7 +20,9 @@ public final class BlockTable {
   /** Blocks [0, published) are whole and may be shared. The rest are this sequence's alone. */
   private int published;
 
-  public BlockTable(BlockPool pool, int blockSize) {
+  /** It shares blocks only with tables whose first block follows the same {@code root}. */
+  public BlockTable(BlockPool pool, int blockSize, BlockHash root) {
+    this.root = root;
     this.pool = pool;
     this.blockSize = blockSize;
   }
@@ -91,7 +94,7 @@ public final class BlockTable {
   private int hashThrough(int[] tokens, int length) {
     int full = length / blockSize;
     while (hashes.size() < full) {
-      BlockHash last = hashes.isEmpty() ? BlockHash.ROOT : hashes.getLast();
+      BlockHash last = hashes.isEmpty() ? root : hashes.getLast();
       hashes.add(last.followedBy(tokens, hashes.size() * blockSize, blockSize));
     }
     return full;

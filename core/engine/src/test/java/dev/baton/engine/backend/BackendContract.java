@@ -107,6 +107,21 @@ public abstract class BackendContract {
   }
 
   @Test
+  protected void aSliceSeesTheEarlierSlicesOfItsSequenceInTheSamePass() {
+    try (Rig rig = rig("llama3", 16, 2)) {
+      rig.fillPool((byte) 0xff);
+      Text text = rig.random(20);
+      rig.backend()
+          .run(IntStream.range(0, 20).mapToObj(i -> text.slice(i, i + 1, Draw.GREEDY)).toList());
+      float[][] rows = IntStream.range(0, 20).mapToObj(rig::logits).toArray(float[][]::new);
+      for (int i = 0; i < rows.length; i++) {
+        float[] alone = rig.alone(rig.place(Arrays.copyOf(text.tokens(), i + 1)));
+        assertThat(Logits.distance(rows[i], alone)).isBetween(0.0, reference("llama3").tolerance());
+      }
+    }
+  }
+
+  @Test
   protected void continuesFromBlocksThatWereMovedAsBytes() {
     try (Rig rig = rig("llama3", 16, 1)) {
       Text source = rig.random(41);

@@ -107,7 +107,7 @@ class KernelsTest {
   @ParameterizedTest
   @FieldSource("SIZES")
   void samplesAsSortingWould(int size) {
-    Sampler sampler = new Sampler(size, scratch);
+    Sampler sampler = new Sampler(size, scratch.untouched(1, size).address());
     Matrix row = scratch.zeroed(1, size);
     for (int trial = 0; trial < 200; trial++) {
       for (int id = 0; id < size; id++) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.baton.protocol.BlockCounts;
+import dev.baton.protocol.BlockHash;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -49,7 +50,7 @@ class BlockPoolTest {
     BlockCounts before = pool.counts();
 
     int[] needsFour = {1, 2, 3, 4, 0, 0, 0};
-    assertThat(new BlockTable(pool, BLOCK_SIZE).claim(needsFour, 7, 7)).isFalse();
+    assertThat(new BlockTable(pool, BLOCK_SIZE, BlockHash.ROOT).claim(needsFour, 7, 7)).isFalse();
     assertThat(pool.counts()).isEqualTo(before);
   }
 
@@ -80,7 +81,7 @@ class BlockPoolTest {
     int[][] prefixIn = new int[6][];
     for (int step = 0; step < 20_000; step++) {
       int[] tokens = random.ints(1 + random.nextInt(7), 0, 2).toArray();
-      BlockTable table = new BlockTable(pool, BLOCK_SIZE);
+      BlockTable table = new BlockTable(pool, BLOCK_SIZE, BlockHash.ROOT);
       if (random.nextBoolean() && table.claim(tokens, tokens.length, tokens.length)) {
         for (int i = 0; i < table.blocks().length; i++) {
           int[] prefix = Arrays.copyOf(tokens, Math.min(tokens.length, (i + 1) * BLOCK_SIZE));
@@ -107,7 +108,7 @@ class BlockPoolTest {
   }
 
   private BlockTable claimed(int... tokens) {
-    BlockTable table = new BlockTable(pool, BLOCK_SIZE);
+    BlockTable table = new BlockTable(pool, BLOCK_SIZE, BlockHash.ROOT);
     assertThat(table.claim(tokens, tokens.length, tokens.length)).isTrue();
     return table;
   }

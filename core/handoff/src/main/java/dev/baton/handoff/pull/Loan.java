@@ -23,9 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Loan {
   interface Listener {
-    /**
-     * The start, the first token or a failure. After a last token or a failure the loan is over.
-     */
+    /** What the lender says for the router. After an event that is the last, the loan is over. */
     void relay(GenerationEvent event);
 
     /** The reserved blocks hold the whole prompt's KV, and the lender has vouched for it. */
