@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.http.HttpResponse;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -45,6 +47,19 @@ record Reply(HttpResponse<String> http) {
     return joined("/choices/0/text")
         + joined("/choices/0/message/content")
         + joined("/choices/0/delta/content");
+  }
+
+  /** The text of each choice, by index. */
+  List<String> texts() {
+    Map<Integer, String> texts = new TreeMap<>();
+    for (JsonNode part : parts()) {
+      for (JsonNode choice : part.get("choices")) {
+        String text = choice.findValue(choice.has("text") ? "text" : "content").stringValue();
+        texts.merge(choice.get("index").intValue(), text, String::concat);
+      }
+    }
+    assertThat(texts.keySet()).allMatch(index -> index >= 0 && index < texts.size());
+    return List.copyOf(texts.values());
   }
 
   String finishReason() {

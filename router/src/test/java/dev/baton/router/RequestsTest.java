@@ -116,7 +116,7 @@ class RequestsTest {
       quoteCharacter = '`',
       textBlock =
           """
-          'n':2                                      | n
+          'n':0                                      | n
           'tools':[{'type':'function'}]              | tools
           'response_format':{'type':'json_object'}   | response_format
           'presence_penalty':0.5                     | presence_penalty
@@ -163,7 +163,7 @@ class RequestsTest {
           chat/completions | {'messages':[{'role':'user','content':[{'type':'image_url'}]}]} | messages[0].content[0].type
           completions      | {'prompt':[]}                                       | prompt
           completions      | {'prompt':7}                                        | prompt
-          completions      | {'prompt':['a','b']}                                | prompt
+          completions      | {'prompt':['a',5]}                                  | prompt[1]
           completions      | {'prompt':[5,-1]}                                   | prompt[1]
           completions      | {'prompt':[5,99999999]}                             | prompt[1]
           completions      | {'prompt':'a'                                       |

@@ -60,6 +60,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
                 "--baton.model=" + MODEL,
                 "--baton.served-model-name=test/tiny",
                 "--baton.api-key=" + KEY + "\n",
+                "--baton.max-held-tokens=5000",
                 "--baton.max-stops=8",
                 "--baton.disaggregate=always",
                 "--baton.prefill-url=" + prefill.url(),

@@ -53,6 +53,15 @@ public final class RouterOptions {
       description = "Characters in a stop string. Default: 1024.")
   public @Nullable Integer maxStopLength;
 
+  @Option(names = "--max-n", paramLabel = "N", description = "Choices for a prompt. Default: 128.")
+  public @Nullable Integer maxN;
+
+  @Option(names = "--max-batch-size", paramLabel = "N", description = "Prompts times n in a request. Default: 1024.")
+  public @Nullable Integer maxBatchSize;
+
+  @Option(names = "--max-held-tokens", paramLabel = "N", description = "Tokens and alternatives in an unstreamed answer. Default: 1000000.")
+  public @Nullable Integer maxHeldTokens;
+
   /** Variables for the router's process: any user of the host can read a command line. */
   public Map<String, String> secrets() {
     if (apiKey == null) {

@@ -1,67 +1,79 @@
 package dev.baton.router.answer;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
 import dev.baton.model.Vocabulary;
 import dev.baton.protocol.FinishReason;
-import dev.baton.protocol.Generation;
+import dev.baton.router.prompt.Job;
 import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Writes one answer in its endpoint's shape, whole or as chunks. */
+/** Writes one answer in its endpoint's shape, whole or as chunks. Not thread-safe. */
 public final class AnswerJson {
   private final boolean chat;
   private final ApiRequest.Output output;
   private final LogprobsJson logprobs;
   private final String id;
   private final String model;
-  private final int promptTokens;
   private final long created = Instant.now().getEpochSecond();
+  private Usage streamed = Usage.NONE;
+  private int unfinished;
 
-  public AnswerJson(
-      ApiRequest request, Generation generation, String model, Vocabulary vocabulary) {
-    this.chat = request.endpoint() == Endpoint.CHAT;
-    this.output = request.output();
+  public AnswerJson(Job job, String model, Vocabulary vocabulary) {
+    this.chat = job.request().endpoint() == Endpoint.CHAT;
+    this.output = job.request().output();
     this.logprobs = new LogprobsJson(vocabulary, output.tokensAsIds());
-    this.id = (chat ? "chatcmpl-" : "cmpl-") + generation.attempt().choiceId();
+    this.id = (chat ? "chatcmpl-" : "cmpl-") + job.id();
     this.model = model;
-    this.promptTokens = generation.tokens().length;
+    this.unfinished = job.choices().size();
   }
 
   public ObjectNode whole(List<Piece> pieces) {
-    String text = pieces.stream().map(Piece::text).collect(Collectors.joining());
     ObjectNode answer = envelope("chat.completion");
-    ObjectNode choice = addChoice(answer, pieces);
+    pieces.stream()
+        .collect(groupingBy(Piece::choice, TreeMap::new, toList()))
+        .forEach((index, own) -> addWholeChoice(answer, index, own));
+    return answer.set(
+        "usage", json(pieces.stream().map(Piece::usage).reduce(Usage.NONE, Usage::plus)));
+  }
+
+  private void addWholeChoice(ObjectNode answer, int index, List<Piece> pieces) {
+    String text = pieces.stream().map(Piece::text).collect(joining());
+    ObjectNode choice = addChoice(answer, index, pieces);
     if (chat) {
       choice.putObject("message").put("role", "assistant").put("content", text).putNull("refusal");
     } else {
       choice.put("text", text);
     }
-    return answer.set("usage", usage(pieces.getLast()));
   }
 
   /** What a stream says for one piece: usually one chunk, and none if the piece shows nothing. */
   public List<ObjectNode> chunks(Piece piece) {
     List<ObjectNode> chunks = new ArrayList<>();
-    if (chat && tokensUpTo(piece) == 1) {
-      ObjectNode opening = addChunk(chunks);
-      addChoice(opening, List.of()).putObject("delta").put("role", "assistant").put("content", "");
+    if (chat && piece.opens()) {
+      ObjectNode opening = addChoice(addChunk(chunks), piece.choice(), List.of());
+      opening.putObject("delta").put("role", "assistant").put("content", "");
     }
     if (!piece.text().isEmpty() || piece.finish() != null || output.topLogprobs() != null) {
-      ObjectNode choice = addChoice(addChunk(chunks), List.of(piece));
+      ObjectNode choice = addChoice(addChunk(chunks), piece.choice(), List.of(piece));
       if (chat) {
         choice.putObject("delta").put("content", piece.text());
       } else {
         choice.put("text", piece.text());
       }
     }
-    if (piece.finish() != null && output.streamUsage()) {
-      addChunk(chunks).set("usage", usage(piece));
+    streamed = streamed.plus(piece.usage());
+    if (piece.finish() != null && --unfinished == 0 && output.streamUsage()) {
+      addChunk(chunks).set("usage", json(streamed));
     }
     return chunks;
   }
@@ -82,27 +94,24 @@ public final class AnswerJson {
     return json;
   }
 
-  private ObjectNode addChoice(ObjectNode envelope, List<Piece> pieces) {
-    ObjectNode choice = envelope.withArrayProperty("choices").addObject().put("index", 0);
+  private ObjectNode addChoice(ObjectNode envelope, int index, List<Piece> pieces) {
+    ObjectNode choice = envelope.withArrayProperty("choices").addObject().put("index", index);
     if (output.topLogprobs() == null || pieces.isEmpty()) {
       choice.putNull("logprobs");
     } else {
-      choice.set("logprobs", chat ? logprobs.chat(pieces) : logprobs.completion(pieces));
+      List<Piece.Entry> tokens = pieces.stream().flatMap(p -> p.tokens().stream()).toList();
+      choice.set("logprobs", chat ? logprobs.chat(tokens) : logprobs.completion(tokens));
     }
     FinishReason finish = pieces.isEmpty() ? null : pieces.getLast().finish();
     return choice.put(
         "finish_reason", finish == null ? null : finish.name().toLowerCase(Locale.ROOT));
   }
 
-  private ObjectNode usage(Piece last) {
-    ObjectNode usage = JsonNodeFactory.instance.objectNode();
-    usage.put("prompt_tokens", promptTokens).put("completion_tokens", tokensUpTo(last));
-    usage.put("total_tokens", promptTokens + tokensUpTo(last));
-    usage.putObject("prompt_tokens_details").put("cached_tokens", last.source().cachedTokens());
-    return usage;
-  }
-
-  private int tokensUpTo(Piece piece) {
-    return piece.source().token().position() + 1 - promptTokens;
+  private static ObjectNode json(Usage usage) {
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    json.put("prompt_tokens", usage.prompt()).put("completion_tokens", usage.completion());
+    json.put("total_tokens", usage.prompt() + usage.completion());
+    json.putObject("prompt_tokens_details").put("cached_tokens", usage.cached());
+    return json;
   }
 }

@@ -19,12 +19,12 @@ record LogprobsJson(Vocabulary vocabulary, boolean tokensAsIds) {
 
   private static final HexFormat ESCAPED = HexFormat.of().withPrefix("\\x");
 
-  ObjectNode chat(List<Piece> pieces) {
+  ObjectNode chat(List<Piece.Entry> entries) {
     ObjectNode json = JsonNodeFactory.instance.objectNode();
     ArrayNode content = json.putArray("content");
-    for (Piece piece : pieces) {
-      Logprobs logprobs = of(piece);
-      ObjectNode entry = entry(piece.id(), logprobs.chosen());
+    for (Piece.Entry token : entries) {
+      Logprobs logprobs = of(token);
+      ObjectNode entry = entry(token.id(), logprobs.chosen());
       ArrayNode top = entry.putArray("top_logprobs");
       logprobs.top().forEach(other -> top.add(entry(other.id(), other.logprob())));
       // As a tree it is many times larger, and a long answer's would fill the heap.
@@ -33,20 +33,20 @@ record LogprobsJson(Vocabulary vocabulary, boolean tokensAsIds) {
     return json.putNull("refusal");
   }
 
-  ObjectNode completion(List<Piece> pieces) {
+  ObjectNode completion(List<Piece.Entry> entries) {
     ObjectNode json = JsonNodeFactory.instance.objectNode();
     ArrayNode tokens = json.putArray("tokens");
     ArrayNode chosen = json.putArray("token_logprobs");
     ArrayNode tops = json.putArray("top_logprobs");
     ArrayNode offsets = json.putArray("text_offset");
-    for (Piece piece : pieces) {
-      Logprobs logprobs = of(piece);
-      tokens.add(name(piece.id()));
+    for (Piece.Entry token : entries) {
+      Logprobs logprobs = of(token);
+      tokens.add(name(token.id()));
       chosen.add(finite(logprobs.chosen()));
-      offsets.add(piece.offset());
+      offsets.add(token.offset());
       ObjectNode top = tops.addObject();
       logprobs.top().forEach(other -> putNew(top, other.id(), other.logprob()));
-      putNew(top, piece.id(), logprobs.chosen());
+      putNew(top, token.id(), logprobs.chosen());
     }
     return json;
   }
@@ -76,8 +76,8 @@ record LogprobsJson(Vocabulary vocabulary, boolean tokensAsIds) {
     return wholeCharacters ? text : "bytes:" + ESCAPED.formatHex(bytes);
   }
 
-  private static Logprobs of(Piece piece) {
-    return Objects.requireNonNull(piece.logprobs(), "the node sent no log-probabilities");
+  private static Logprobs of(Piece.Entry token) {
+    return Objects.requireNonNull(token.logprobs(), "the node sent no log-probabilities");
   }
 
   private static float finite(float logprob) {

@@ -2,27 +2,31 @@ package dev.baton.router.answer;
 
 import dev.baton.protocol.FinishReason;
 import dev.baton.protocol.Logprobs;
-import dev.baton.router.dispatch.RoutedToken;
+import dev.baton.router.dispatch.Progress;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one token adds to an answer.
+ * What one step adds to a choice.
  *
+ * @param opens whether it is the choice's first piece
  * @param text empty while the bytes so far could still become a character or a stop string
- * @param offset the number of characters that the tokens before this one began
- * @param finish set on the last piece
+ * @param finish set on the choice's last piece
  */
-public record Piece(RoutedToken source, String text, int offset, @Nullable FinishReason finish) {
-  /** Whether a stop string has ended the answer while the node still generates. */
+public record Piece(
+    Progress source,
+    int choice,
+    boolean opens,
+    List<Entry> tokens,
+    String text,
+    Usage usage,
+    @Nullable FinishReason finish) {
+
+  /** A token, whose {@code offset} is the number of characters that those before it began. */
+  public record Entry(int id, @Nullable Logprobs logprobs, int offset) {}
+
+  /** Whether a stop string has ended the choice while the node still generates. */
   public boolean interrupts() {
     return finish != null && source.token().finish() == null;
-  }
-
-  int id() {
-    return source.token().id();
-  }
-
-  @Nullable Logprobs logprobs() {
-    return source.token().logprobs();
   }
 }

@@ -2,11 +2,13 @@ package dev.baton.router.api;
 
 import dev.baton.router.answer.AnswerJson;
 import dev.baton.router.answer.Piece;
-import dev.baton.router.dispatch.RoutedToken;
+import dev.baton.router.dispatch.Progress;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.metrics.RouterMetrics;
+import dev.baton.router.prompt.Job;
 import dev.baton.router.request.Endpoint;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpHeaders;
@@ -17,12 +19,15 @@ import reactor.core.publisher.Mono;
 import reactor.netty.channel.AbortedException;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The client's side of one generation: delivers its pieces, and counts it when closed. */
+/** The client's side of one request: delivers its pieces, and counts it when closed. */
 final class Call implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Call.class);
 
   /** How far a client may fall behind, beyond what the sockets hold, before it is cut. */
   private static final int MAX_UNSENT_TOKENS = 4096;
+
+  /** Choices that run together fill that many times faster, up to this many. */
+  private static final int MAX_UNSENT_CHOICES = 16;
 
   /** The status that nginx made customary for a client that left first. */
   private static final String CLIENT_LEFT = "499";
@@ -31,6 +36,7 @@ final class Call implements AutoCloseable {
   private final ServerHttpResponse response;
   private final RouterMetrics metrics;
   private final long arrivedNanos = System.nanoTime();
+  private final AtomicInteger unfinished = new AtomicInteger();
   private volatile String status = CLIENT_LEFT;
 
   Call(Endpoint endpoint, ServerHttpResponse response, RouterMetrics metrics) {
@@ -41,7 +47,9 @@ final class Call implements AutoCloseable {
   }
 
   /** Nothing is written before the first piece, so a failure until then is an HTTP error. */
-  Mono<Void> deliver(Flux<Piece> pieces, AnswerJson json, boolean stream) {
+  Mono<Void> deliver(Job job, Flux<Piece> pieces, AnswerJson json) {
+    unfinished.set(job.choices().size());
+    int maxUnsent = MAX_UNSENT_TOKENS * Math.min(job.choices().size(), MAX_UNSENT_CHOICES);
     return pieces
         .doOnNext(this::count)
         .switchOnFirst((first, all) -> {
@@ -50,8 +58,8 @@ final class Call implements AutoCloseable {
             return all.then();
           }
           begin(piece.source());
-          return stream
-              ? stream(all, json)
+          return job.request().output().stream()
+              ? stream(all, json, maxUnsent)
               : all.collectList().flatMap(list -> Replies.json(response, json.whole(list)));
         })
         .then();
@@ -69,25 +77,25 @@ final class Call implements AutoCloseable {
   }
 
   private void count(Piece piece) {
-    metrics.token();
-    if (piece.finish() != null) {
+    metrics.tokens(piece.usage().prompt(), piece.usage().cached(), piece.usage().completion());
+    if (piece.finish() != null && unfinished.decrementAndGet() == 0) {
       status = "200";
     }
   }
 
-  private void begin(RoutedToken first) {
+  private void begin(Progress first) {
     Duration wait = Duration.ofNanos(System.nanoTime() - arrivedNanos);
-    metrics.firstToken(wait, first.token().position(), first.cachedTokens());
+    metrics.firstToken(wait);
     HttpHeaders headers = response.getHeaders();
     headers.set("x-baton-decode", first.nodes().decode().id());
     first.nodes().prefill().ifPresent(node -> headers.set("x-baton-prefill", node.id()));
   }
 
   /** The node is always read at its own pace, so a slow client never holds up a batch. */
-  private Mono<Void> stream(Flux<Piece> pieces, AnswerJson json) {
+  private Mono<Void> stream(Flux<Piece> pieces, AnswerJson json, int maxUnsent) {
     Flux<String> lines =
         pieces
-            .onBackpressureBuffer(MAX_UNSENT_TOKENS, _ -> cutOff())
+            .onBackpressureBuffer(maxUnsent, _ -> cutOff(maxUnsent))
             .concatMap(piece -> Flux.fromIterable(json.chunks(piece)), 0)
             .map(JsonMapper.shared()::writeValueAsString)
             .concatWithValues("[DONE]")
@@ -98,8 +106,8 @@ final class Call implements AutoCloseable {
     return Replies.events(response, lines);
   }
 
-  private void cutOff() {
-    log.warn("a client is {} tokens behind its stream, and is cut off", MAX_UNSENT_TOKENS);
+  private void cutOff(int unsent) {
+    log.warn("a client is {} tokens behind its stream, and is cut off", unsent);
     Replies.hangUp(response);
   }
 

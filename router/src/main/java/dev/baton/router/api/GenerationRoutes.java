@@ -1,16 +1,16 @@
 package dev.baton.router.api;
 
-import dev.baton.protocol.Generation;
 import dev.baton.router.answer.AnswerJson;
 import dev.baton.router.answer.Piece;
-import dev.baton.router.answer.Transcript;
 import dev.baton.router.dispatch.Dispatcher;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.metrics.RouterMetrics;
+import dev.baton.router.prompt.Job;
 import dev.baton.router.prompt.ServedModel;
 import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
 import dev.baton.routing.placement.Placer;
+import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
@@ -20,7 +20,6 @@ import reactor.core.publisher.Mono;
 /** Chat and text completions, streamed or not: one way from body to tokens to answer. */
 @RestController
 final class GenerationRoutes {
-  private record Job(ApiRequest request, Generation generation) {}
 
   private final Intake intake;
   private final ServedModel model;
@@ -67,15 +66,27 @@ final class GenerationRoutes {
         placer
             .contextLimit()
             .orElseThrow(() -> ApiException.unavailable("no decode node is available"));
-    return new Job(request, model.prepare(request, contextLimit));
+    return model.prepare(request, contextLimit);
   }
 
   private Mono<Void> answer(Job job, Call call) {
-    Transcript transcript = new Transcript(job.request(), model.vocabulary());
-    Flux<Piece> pieces =
-        dispatcher.generate(job.generation()).map(transcript::accept).takeUntil(Piece::interrupts);
-    AnswerJson json =
-        new AnswerJson(job.request(), job.generation(), model.name(), model.vocabulary());
-    return call.deliver(pieces, json, job.request().output().stream());
+    Flux<Piece> pieces = new Choices(job, dispatcher, model.vocabulary()).pieces();
+    AnswerJson json = new AnswerJson(job, model.name(), model.vocabulary());
+    return call.deliver(
+        job, job.request().output().stream() ? pieces : holdable(job, pieces), json);
+  }
+
+  /** How long the choices are is known only as they come. */
+  private Flux<Piece> holdable(Job job, Flux<Piece> pieces) {
+    int limit = model.parser().limits().maxHeldTokens();
+    int weight = job.request().output().tokenWeight();
+    AtomicLong held = new AtomicLong();
+    return pieces.doOnNext(piece -> {
+      if (held.addAndGet((long) weight * piece.tokens().size()) > limit) {
+        throw ApiException.invalid(
+            "stream",
+            "must be true for an answer of over %d tokens and alternatives".formatted(limit));
+      }
+    });
   }
 }

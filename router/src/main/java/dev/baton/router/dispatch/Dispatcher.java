@@ -12,12 +12,15 @@ import dev.baton.router.metrics.RouterMetrics;
 import dev.baton.routing.failover.AttemptLedger;
 import dev.baton.routing.failover.Verdict;
 import dev.baton.routing.placement.Assignment;
+import dev.baton.routing.placement.Demand;
 import dev.baton.routing.placement.Placement;
 import dev.baton.routing.placement.Placer;
+import dev.baton.routing.placement.Site;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -51,11 +54,17 @@ public final class Dispatcher {
    * Completes only after a token with a finish reason, and otherwise fails with an {@link
    * ApiException}. Cancelling it stops the nodes' work.
    */
-  public Flux<RoutedToken> generate(Generation request) {
-    return Flux.defer(() -> remainder(new AttemptLedger(request)));
+  public Flux<Progress> generate(Generation request) {
+    return Flux.defer(() -> remainder(new AttemptLedger(request), placer::place));
   }
 
-  private Flux<RoutedToken> remainder(AttemptLedger ledger) {
+  /** The same, with a first attempt at the site that has the prompt cached. */
+  public Flux<Progress> generate(Generation request, Site site) {
+    return Flux.defer(
+        () -> remainder(new AttemptLedger(request), demand -> placer.place(demand, site)));
+  }
+
+  private Flux<Progress> remainder(AttemptLedger ledger, Function<Demand, Placement> place) {
     if (ledger.isFinished()) {
       return Flux.empty();
     }
@@ -64,13 +73,13 @@ public final class Dispatcher {
     }
     String history =
         ledger.lastFailure().map(f -> " (last failure: " + f.message() + ")").orElse("");
-    return switch (placer.place(ledger.demand())) {
+    return switch (place.apply(ledger.demand())) {
       case Placement.Busy _ -> Flux.error(ApiException.busy("no decode node has room" + history));
       case Placement.Unavailable none ->
           Flux.error(ApiException.unavailable(none.reason() + history));
       case Assignment nodes ->
           Flux.using(() -> nodes, _ -> attempt(ledger, nodes))
-              .concatWith(Flux.defer(() -> remainder(ledger)));
+              .concatWith(Flux.defer(() -> remainder(ledger, placer::place)));
     };
   }
 
@@ -85,7 +94,7 @@ public final class Dispatcher {
     };
   }
 
-  private Flux<RoutedToken> attempt(AttemptLedger ledger, Assignment nodes) {
+  private Flux<Progress> attempt(AttemptLedger ledger, Assignment nodes) {
     DecodeOrder order = ledger.begin(nodes);
     AttemptId id = order.generation().attempt();
     metrics.attempt(order.prefill() != null);
@@ -100,7 +109,7 @@ public final class Dispatcher {
         .doOnNext(verdict -> logFailure(id, nodes, verdict))
         .takeWhile(verdict -> !(verdict instanceof Verdict.Broken))
         .ofType(Verdict.Accepted.class)
-        .map(accepted -> new RoutedToken(accepted.token(), nodes, ledger.cachedTokens()));
+        .map(accepted -> new Progress(accepted.token(), nodes, ledger.cachedTokens()));
   }
 
   /** The node's events and then always a failure, which the ledger skips after a last token. */

@@ -47,14 +47,14 @@ public final class RouterMetrics {
     registry.counter("baton.requests", "endpoint", label(endpoint), "status", status).increment();
   }
 
-  public void firstToken(Duration wait, int prompt, int cached) {
+  public void firstToken(Duration wait) {
     firstToken.record(wait);
-    promptTokens.increment(prompt);
-    cachedTokens.increment(cached);
   }
 
-  public void token() {
-    generatedTokens.increment();
+  public void tokens(int prompt, int cached, int generated) {
+    promptTokens.increment(prompt);
+    cachedTokens.increment(cached);
+    generatedTokens.increment(generated);
   }
 
   public void attempt(boolean remotePrefill) {

@@ -15,6 +15,8 @@ import dev.baton.text.TemplateException;
 import dev.baton.text.Tokenizer;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -57,10 +59,31 @@ public final class ServedModel implements AutoCloseable {
   }
 
   /** Renders and tokenizes, which can take long: never call it on an event loop. */
-  public Generation prepare(ApiRequest request, int contextLimit) {
-    String param = request.endpoint() == Endpoint.CHAT ? "messages" : "prompt";
+  public Job prepare(ApiRequest request, int contextLimit) {
+    String id = UUID.randomUUID().toString().replace("-", "");
+    int[] stopTokens = stopTokens(request.stopping());
+    List<Generation> choices = new ArrayList<>();
+    for (ApiRequest.Input input : request.inputs()) {
+      int[] tokens = promptTokens(input, contextLimit);
+      int maxTokens = maxTokens(request, tokens.length, contextLimit);
+      for (int choice = 0; choice < request.n(); choice++) {
+        choices.add(
+            new Generation(
+                new AttemptId(id + "-" + choices.size(), 0),
+                tokens,
+                maxTokens,
+                stopTokens,
+                input.samplingOf(choice),
+                request.output().topLogprobs()));
+      }
+    }
+    return new Job(id, request, choices);
+  }
+
+  private int[] promptTokens(ApiRequest.Input input, int contextLimit) {
+    String param = input.param();
     int[] tokens =
-        switch (request.prompt()) {
+        switch (input.prompt()) {
           case Prompt.Tokens given -> given.ids();
           case Prompt.Text text -> encode(text, param, contextLimit);
           case Prompt.Chat chat -> encode(render(chat), param, contextLimit);
@@ -72,13 +95,7 @@ public final class ServedModel implements AutoCloseable {
       throw tooLong(
           param, contextLimit, "the prompt has %d and the answer needs 1".formatted(tokens.length));
     }
-    return new Generation(
-        new AttemptId(UUID.randomUUID().toString().replace("-", ""), 0),
-        tokens,
-        maxTokens(request, tokens.length, contextLimit),
-        stopTokens(request.stopping()),
-        request.sampling(),
-        request.output().topLogprobs());
+    return tokens;
   }
 
   /** As slow as {@link #prepare}. The result may be empty or longer than the context. */

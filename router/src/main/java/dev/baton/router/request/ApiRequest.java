@@ -6,7 +6,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A request to either endpoint, with every field checked and the seed fixed. */
 public record ApiRequest(
-    Endpoint endpoint, Prompt prompt, Sampling sampling, Stopping stopping, Output output) {
+    Endpoint endpoint, List<Input> inputs, int n, Stopping stopping, Output output) {
+
+  /**
+   * A prompt, which is continued {@code n} times.
+   *
+   * @param param what an error calls it
+   * @param sampling that of its first choice
+   */
+  public record Input(String param, Prompt prompt, Sampling sampling) {
+    public Sampling samplingOf(int choice) {
+      return new Sampling(
+          sampling.temperature(),
+          sampling.topK(),
+          sampling.topP(),
+          sampling.seed(),
+          choice,
+          sampling.adjustments());
+    }
+  }
 
   /**
    * When the answer ends.
@@ -23,5 +41,11 @@ public record ApiRequest(
    * @param tokensAsIds whether log-probabilities name tokens by id instead of by text
    */
   public record Output(
-      boolean stream, boolean streamUsage, @Nullable Integer topLogprobs, boolean tokensAsIds) {}
+      boolean stream, boolean streamUsage, @Nullable Integer topLogprobs, boolean tokensAsIds) {
+
+    /** What a token of the answer counts towards {@link Limits#maxHeldTokens}. */
+    public int tokenWeight() {
+      return topLogprobs == null ? 1 : 1 + topLogprobs;
+    }
+  }
 }

@@ -1,27 +1,26 @@
 package dev.baton.router.request;
 
 import dev.baton.protocol.Generation;
-import dev.baton.protocol.Sampling;
 import dev.baton.router.error.ApiException;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 
 /** Reads request bodies for one served model. */
 public record RequestParser(String modelName, int vocabularySize, Limits limits) {
-  /** Dividing logits by less could overflow, and would pick the likeliest token anyway. */
-  private static final double MIN_TEMPERATURE = 1e-5;
-
-  /** What clients of vLLM and llama.cpp send for "no seed". */
-  private static final long NO_SEED = -1;
-
   public ApiRequest parse(Endpoint endpoint, byte[] json) {
     Field body = open(json);
     UnsupportedFields.refuse(body);
-    Prompt prompt = endpoint == Endpoint.CHAT ? ChatMessages.read(body) : prompt(body);
-    return new ApiRequest(endpoint, prompt, sampling(body), stopping(body), output(endpoint, body));
+    int n = body.optional("n").map(f -> f.integer(1, limits.maxN())).orElse(1);
+    SamplingFields sampling = new SamplingFields(body);
+    List<ApiRequest.Input> inputs =
+        endpoint == Endpoint.CHAT
+            ? List.of(new ApiRequest.Input("messages", ChatMessages.read(body), sampling.next()))
+            : batch(body.required("prompt"), n).stream()
+                .map(one -> new ApiRequest.Input(one.path(), prompt(one, body), sampling.next()))
+                .toList();
+    return new ApiRequest(endpoint, inputs, n, stopping(body), output(endpoint, body));
   }
 
   /** The body of {@code /tokenize}: messages, or else a text. */
@@ -53,14 +52,18 @@ public record RequestParser(String modelName, int vocabularySize, Limits limits)
     }
   }
 
-  private Prompt prompt(Field body) {
-    Field prompt = body.required("prompt");
-    if (prompt.json().path(0).isString() || prompt.json().path(0).isArray()) {
-      if (prompt.json().size() > 1) {
-        throw prompt.unsupported("send one prompt per request");
-      }
-      prompt = prompt.item(0);
+  private List<Field> batch(Field prompt, int n) {
+    boolean several = prompt.json().path(0).isString() || prompt.json().path(0).isArray();
+    long choices = (long) n * (several ? prompt.json().size() : 1);
+    if (choices > limits.maxBatchSize()) {
+      throw prompt.invalid(
+          "and 'n' ask for %d choices, and the limit is %d"
+              .formatted(choices, limits.maxBatchSize()));
     }
+    return several ? prompt.items() : List.of(prompt);
+  }
+
+  private Prompt prompt(Field prompt, Field body) {
     if (prompt.json().isString()) {
       return new Prompt.Text(prompt.text(), body.flag("add_special_tokens", true));
     }
@@ -68,20 +71,6 @@ public record RequestParser(String modelName, int vocabularySize, Limits limits)
       return new Prompt.Tokens(prompt.tokenIds(vocabularySize));
     }
     throw prompt.mismatch("a string or an array of token ids");
-  }
-
-  private static Sampling sampling(Field body) {
-    double temperature = body.optional("temperature").map(f -> f.number(0, 2)).orElse(1.0);
-    float topP = body.optional("top_p").map(f -> (float) f.number(0, 1)).orElse(1f);
-    int topK = body.optional("top_k").map(f -> f.integer(-1, Integer.MAX_VALUE)).orElse(0);
-    long seed =
-        body.optional("seed")
-            .map(Field::wholeNumber)
-            .filter(given -> given != NO_SEED)
-            .orElseGet(() -> ThreadLocalRandom.current().nextLong());
-    return temperature < MIN_TEMPERATURE || topP == 0
-        ? Sampling.GREEDY
-        : new Sampling((float) temperature, Math.max(topK, 0), topP, seed, 0);
   }
 
   private ApiRequest.Stopping stopping(Field body) {

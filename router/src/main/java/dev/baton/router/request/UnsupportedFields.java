@@ -14,7 +14,6 @@ final class UnsupportedFields {
 
   private static final List<Rule> RULES =
       List.of(
-          rule("n", "1"),
           rule("best_of", "1"),
           rule("echo", "false"),
           rule("suffix", "\"\""),

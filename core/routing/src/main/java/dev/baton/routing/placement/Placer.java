@@ -51,6 +51,24 @@ public final class Placer {
         : new Assignment(decode, loads.claimLeast(partners), false);
   }
 
+  /** At the site while its nodes are usable and have room, and otherwise as any other attempt. */
+  public synchronized Placement place(Demand demand, Site site) {
+    List<Node> decode =
+        filter(
+            usable(Role.DECODE, demand), n -> n.id().equals(site.decodeId()) && hasRoom(n, demand));
+    if (decode.isEmpty()) {
+      return place(demand);
+    }
+    if (site.prefillId() == null) {
+      return new Assignment(loads.claimLeast(decode), null, false);
+    }
+    List<Node> named = filter(usable(Role.PREFILL, demand), n -> n.id().equals(site.prefillId()));
+    List<Node> prefill = partners(decode.getFirst(), named);
+    return prefill.isEmpty()
+        ? place(demand)
+        : new Assignment(loads.claimLeast(decode), loads.claimLeast(prefill), false);
+  }
+
   /** Why no new request can be served, however little load there is. Empty if one can. */
   public Optional<String> obstacle() {
     return obstacle(cluster.ready(Role.PREFILL), cluster.ready(Role.DECODE), Demand.fresh(1));

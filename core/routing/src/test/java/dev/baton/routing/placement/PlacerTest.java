@@ -33,6 +33,18 @@ class PlacerTest {
   }
 
   @Test
+  void aSiteIsUsedWhateverItsLoadUntilItsNodesAreGone() {
+    Cluster cluster = Fleet.of("p1", "p2", "d1", "d2");
+    Placer placer = new Placer(cluster, ALWAYS);
+    assertThat(route(placer.place(LONG, new Site("d2", null)))).isEqualTo("d2");
+    assertThat(route(placer.place(LONG, new Site("d2", "p2")))).isEqualTo("p2>d2");
+    cluster.refused(url("p2"), 1);
+    assertThat(route(placer.place(LONG, new Site("d1", "p2")))).startsWith("p1>");
+    cluster.refused(url("d2"), 1);
+    assertThat(route(placer.place(LONG, new Site("d2", null)))).isEqualTo("p1>d1");
+  }
+
+  @Test
   void withItsPrefillNodeDownAutoFallsBackAndAlwaysRefuses() {
     Cluster cluster = Fleet.of("p1", "d1");
     cluster.refused(url("p1"), 1);

@@ -8,4 +8,4 @@ import dev.baton.routing.placement.Assignment;
  *
  * @param cachedTokens how much of the prompt was a cache hit
  */
-public record RoutedToken(GenerationEvent.Token token, Assignment nodes, int cachedTokens) {}
+public record Progress(GenerationEvent.Token token, Assignment nodes, int cachedTokens) {}

@@ -1,0 +1,69 @@
+package dev.baton.router.api;
+
+import dev.baton.model.Vocabulary;
+import dev.baton.router.answer.Piece;
+import dev.baton.router.answer.Transcript;
+import dev.baton.router.dispatch.Dispatcher;
+import dev.baton.router.dispatch.Lead;
+import dev.baton.router.dispatch.Progress;
+import dev.baton.router.prompt.Job;
+import dev.baton.routing.placement.Site;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Signal;
+
+/** Runs all the choices of one request, so that those of a prompt share its prefill. */
+final class Choices {
+  /** A GPU's batch. More would only fill the nodes' queues, and turn other requests away. */
+  private static final int MAX_OPEN = 128;
+
+  /** Each open choice holds copies of its prompt, here and on its node. */
+  private static final int MAX_OPEN_PROMPT_TOKENS = 1 << 20;
+
+  private final Job job;
+  private final Dispatcher dispatcher;
+  private final Vocabulary vocabulary;
+  private final int n;
+  private final int window;
+
+  Choices(Job job, Dispatcher dispatcher, Vocabulary vocabulary) {
+    this.job = job;
+    this.dispatcher = dispatcher;
+    this.vocabulary = vocabulary;
+    this.n = job.request().n();
+    int longest = job.choices().stream().mapToInt(c -> c.tokens().length).max().orElseThrow();
+    this.window = Math.clamp(MAX_OPEN_PROMPT_TOKENS / longest, 2, MAX_OPEN);
+  }
+
+  /** Each choice's pieces in order, interleaved. A failure or a cancellation ends them all. */
+  Flux<Piece> pieces() {
+    return Flux.range(0, job.choices().size() / n)
+        .flatMap(prompt -> choicesFrom(prompt * n), Math.max(1, window / n))
+        .dematerialize();
+  }
+
+  private Flux<Signal<Piece>> choicesFrom(int first) {
+    Lead lead = new Lead();
+    Flux<Progress> leading = dispatcher.generate(job.choices().get(first)).doOnNext(lead::saw);
+    Flux<Signal<Piece>> others =
+        lead.site()
+            .flatMapMany(site ->
+                Flux.range(first + 1, n - 1)
+                    .flatMap(
+                        choice -> signals(transcribe(choice, follow(choice, site))), window - 1));
+    return Flux.merge(signals(transcribe(first, leading).doOnComplete(lead::ended)), others);
+  }
+
+  private Flux<Progress> follow(int choice, Site site) {
+    return dispatcher.generate(job.choices().get(choice), site);
+  }
+
+  private Flux<Piece> transcribe(int choice, Flux<Progress> progress) {
+    Transcript transcript = new Transcript(job, choice, vocabulary);
+    return progress.map(transcript::accept).takeUntil(Piece::interrupts);
+  }
+
+  /** Failures are merged as values: two at once would become one error that names neither. */
+  private static Flux<Signal<Piece>> signals(Flux<Piece> pieces) {
+    return pieces.materialize().filter(signal -> !signal.isOnComplete());
+  }
+}
