@@ -119,8 +119,8 @@ class RequestsTest {
           'n':0                                      | n
           'tools':[{'type':'function'}]              | tools
           'response_format':{'type':'json_object'}   | response_format
-          'presence_penalty':0.5                     | presence_penalty
-          'logit_bias':{'5':1}                       | logit_bias
+          'presence_penalty':2.5                     | presence_penalty
+          'logit_bias':{'5':101}                     | logit_bias.5
           'min_p':1e999                              | min_p
           'echo':true                                | echo
           'temperature':'hot'                        | temperature

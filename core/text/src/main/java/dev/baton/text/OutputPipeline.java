@@ -9,19 +9,27 @@ public final class OutputPipeline {
   private final Utf8Stream utf8 = new Utf8Stream();
   private final StopStrings stops;
   private boolean dropsSpace;
+  private int tokensUntilStops;
 
   /**
    * @param continuesText whether the answer is appended to the prompt, so that its first space
    *     parts two words and is not the one that some tokenizers put before every text
+   * @param minTokens a stop string that one of these first tokens completes is ordinary text
    */
-  public OutputPipeline(Vocabulary vocabulary, List<String> stops, boolean continuesText) {
+  public OutputPipeline(Vocabulary vocabulary, List<String> stops, boolean continuesText, int minTokens) {
+    this.tokensUntilStops = minTokens + 1;
     this.vocabulary = vocabulary;
     this.stops = new StopStrings(stops);
     this.dropsSpace = vocabulary.prefixesSpace() && !continuesText;
   }
 
+  public OutputPipeline(Vocabulary vocabulary, List<String> stops, boolean continuesText) {
+    this(vocabulary, stops, continuesText, 0);
+  }
+
   /** The text that is safe to send now, which may be empty. Special tokens have none. */
   public String accept(int token) {
+    tokensUntilStops = Math.max(0, tokensUntilStops - 1);
     if (vocabulary.isSpecial(token)) {
       return "";
     }
@@ -30,7 +38,7 @@ public final class OutputPipeline {
       dropsSpace = false;
       text = text.startsWith(" ") ? text.substring(1) : text;
     }
-    return stops.accept(text);
+    return cut(text);
   }
 
   /** Whether a stop string has ended the answer. No text follows. */
@@ -40,6 +48,10 @@ public final class OutputPipeline {
 
   /** The text that was held back, once the last token has been accepted. */
   public String finish() {
-    return stops.accept(utf8.finish()) + stops.finish();
+    return cut(utf8.finish()) + stops.finish();
+  }
+
+  private String cut(String text) {
+    return tokensUntilStops > 0 ? stops.pass(text) : stops.accept(text);
   }
 }

@@ -33,6 +33,14 @@ final class StopStrings {
     return text.substring(0, cut);
   }
 
+  /** As {@link #accept}, but a stop string that ends in this piece does not count. */
+  String pass(String piece) {
+    String text = held + piece;
+    int cut = firstPossibleStop(text);
+    held = text.substring(cut);
+    return text.substring(0, cut);
+  }
+
   boolean stopped() {
     return stopped;
   }
@@ -48,7 +56,7 @@ final class StopStrings {
     int start = -1;
     int end = Integer.MAX_VALUE;
     for (String stop : stops) {
-      int at = text.indexOf(stop);
+      int at = text.indexOf(stop, held.length() - stop.length() + 1); // it ends in the new piece
       int until = at + stop.length();
       if (at >= 0 && (until < end || (until == end && at < start))) {
         start = at;

@@ -26,7 +26,7 @@ public final class Transcript {
     this.vocabulary = vocabulary;
     this.pipeline =
         new OutputPipeline(
-            vocabulary, request.stopping().strings(), request.endpoint() == Endpoint.COMPLETIONS);
+            vocabulary, request.stopping().strings(), request.endpoint() == Endpoint.COMPLETIONS, job.choices().get(choice).sampling().adjustments().minTokens());
   }
 
   public Piece accept(Progress progress) {

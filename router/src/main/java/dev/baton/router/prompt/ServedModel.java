@@ -66,6 +66,10 @@ public final class ServedModel implements AutoCloseable {
     for (ApiRequest.Input input : request.inputs()) {
       int[] tokens = promptTokens(input, contextLimit);
       int maxTokens = maxTokens(request, tokens.length, contextLimit);
+      if (input.sampling().adjustments().minTokens() > maxTokens) {
+        throw ApiException.invalid(
+            "min_tokens", "may not exceed 'max_tokens', which is %d here".formatted(maxTokens));
+      }
       for (int choice = 0; choice < request.n(); choice++) {
         choices.add(
             new Generation(
@@ -74,7 +78,7 @@ public final class ServedModel implements AutoCloseable {
                 maxTokens,
                 stopTokens,
                 input.samplingOf(choice),
-                request.output().topLogprobs()));
+                request.output().topLogprobs()).salted(request.cacheSalt()));
       }
     }
     return new Job(id, request, choices);

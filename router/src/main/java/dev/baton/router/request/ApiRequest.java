@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A request to either endpoint, with every field checked and the seed fixed. */
 public record ApiRequest(
-    Endpoint endpoint, List<Input> inputs, int n, Stopping stopping, Output output) {
+    Endpoint endpoint, List<Input> inputs, int n, Stopping stopping, Output output, @Nullable String cacheSalt) {
 
   /**
    * A prompt, which is continued {@code n} times.

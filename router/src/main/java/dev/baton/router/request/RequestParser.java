@@ -13,14 +13,15 @@ public record RequestParser(String modelName, int vocabularySize, Limits limits)
     Field body = open(json);
     UnsupportedFields.refuse(body);
     int n = body.optional("n").map(f -> f.integer(1, limits.maxN())).orElse(1);
-    SamplingFields sampling = new SamplingFields(body);
+    SamplingFields sampling = new SamplingFields(body, vocabularySize);
     List<ApiRequest.Input> inputs =
         endpoint == Endpoint.CHAT
             ? List.of(new ApiRequest.Input("messages", ChatMessages.read(body), sampling.next()))
             : batch(body.required("prompt"), n).stream()
                 .map(one -> new ApiRequest.Input(one.path(), prompt(one, body), sampling.next()))
                 .toList();
-    return new ApiRequest(endpoint, inputs, n, stopping(body), output(endpoint, body));
+    String salt = body.optional("cache_salt").map(RequestParser::cacheSalt).orElse(null);
+    return new ApiRequest(endpoint, inputs, n, stopping(body), output(endpoint, body), salt);
   }
 
   /** The body of {@code /tokenize}: messages, or else a text. */
@@ -71,6 +72,15 @@ public record RequestParser(String modelName, int vocabularySize, Limits limits)
       return new Prompt.Tokens(prompt.tokenIds(vocabularySize));
     }
     throw prompt.mismatch("a string or an array of token ids");
+  }
+
+  /** An empty one is refused, not taken for none: its sender expects a cache of its own. */
+  private static String cacheSalt(Field field) {
+    String salt = field.text();
+    if (salt.isEmpty() || salt.length() > Generation.MAX_SALT_LENGTH) {
+      throw field.invalid("must have from 1 to %d characters".formatted(Generation.MAX_SALT_LENGTH));
+    }
+    return salt;
   }
 
   private ApiRequest.Stopping stopping(Field body) {

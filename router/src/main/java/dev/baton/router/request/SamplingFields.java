@@ -1,5 +1,6 @@
 package dev.baton.router.request;
 
+import dev.baton.protocol.Adjustments;
 import dev.baton.protocol.Sampling;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -12,12 +13,14 @@ final class SamplingFields {
   /** What clients of vLLM and llama.cpp send for "no seed". */
   private static final long NO_SEED = -1;
 
+  private final Adjustments adjustments;
   private final double temperature;
   private final float topP;
   private final int topK;
   private final Optional<Long> seed;
 
-  SamplingFields(Field body) {
+  SamplingFields(Field body, int vocabularySize) {
+    adjustments = AdjustmentFields.read(body, vocabularySize);
     temperature = body.optional("temperature").map(f -> f.number(0, 2)).orElse(1.0);
     topP = body.optional("top_p").map(f -> (float) f.number(0, 1)).orElse(1f);
     topK = body.optional("top_k").map(f -> f.integer(-1, Integer.MAX_VALUE)).orElse(0);
@@ -27,9 +30,9 @@ final class SamplingFields {
   /** For the next prompt. Unless a seed is given each has its own, so that equal prompts differ. */
   Sampling next() {
     if (temperature < MIN_TEMPERATURE || topP == 0) {
-      return Sampling.GREEDY;
+      return new Sampling(0, 0, 1, 0, 0, adjustments);
     }
     long drawn = seed.orElseGet(ThreadLocalRandom.current()::nextLong);
-    return new Sampling((float) temperature, Math.max(topK, 0), topP, drawn, 0);
+    return new Sampling((float) temperature, Math.max(topK, 0), topP, drawn, 0, adjustments);
   }
 }
