@@ -1,5 +1,7 @@
 package dev.baton.router;
 
+import java.util.Arrays;
+import java.util.ArrayList;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.FinishReason;
@@ -42,7 +44,27 @@ final class Scripts {
         .map(i -> token(generation, i, answer[Math.min(done + i, answer.length - 1)]))
         .takeUntil(token -> token.finish() != null)
         .cast(GenerationEvent.class)
+        .startWith(scores(generation))
         .startWith(new GenerationEvent.Started(CACHED_TOKENS));
+  }
+
+  /** A prompt token's log-probability is minus its id. */
+  private static List<GenerationEvent> scores(Generation generation) {
+    List<GenerationEvent> events = new ArrayList<>();
+    if (generation.promptLogprobs() == null) {
+      return events;
+    }
+    int[] prompt = generation.tokens();
+    int from = 1;
+    do {
+      int to = Math.min(from + GenerationEvent.PromptLogprobs.MAX_ENTRIES, prompt.length);
+      List<Logprobs> entries =
+          Arrays.stream(prompt, from, to).mapToObj(id -> new Logprobs(-id, List.of())).toList();
+      boolean last = to == prompt.length && generation.maxTokens() == 0;
+      events.add(new GenerationEvent.PromptLogprobs(from, entries, last ? FinishReason.LENGTH : null));
+      from = to;
+    } while (from < prompt.length);
+    return events;
   }
 
   private static GenerationEvent.Token token(Generation generation, int index, int id) {

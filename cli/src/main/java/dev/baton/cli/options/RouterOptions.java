@@ -59,7 +59,7 @@ public final class RouterOptions {
   @Option(names = "--max-batch-size", paramLabel = "N", description = "Prompts times n in a request. Default: 1024.")
   public @Nullable Integer maxBatchSize;
 
-  @Option(names = "--max-held-tokens", paramLabel = "N", description = "Tokens and alternatives in an unstreamed answer. Default: 1000000.")
+  @Option(names = "--max-held-tokens", paramLabel = "N", description = "Tokens and alternatives in an unstreamed answer or an echo. Default: 1000000.")
   public @Nullable Integer maxHeldTokens;
 
   /** Variables for the router's process: any user of the host can read a command line. */

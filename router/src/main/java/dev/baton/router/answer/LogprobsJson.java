@@ -40,13 +40,19 @@ record LogprobsJson(Vocabulary vocabulary, boolean tokensAsIds) {
     ArrayNode tops = json.putArray("top_logprobs");
     ArrayNode offsets = json.putArray("text_offset");
     for (Piece.Entry token : entries) {
-      Logprobs logprobs = of(token);
       tokens.add(name(token.id()));
-      chosen.add(finite(logprobs.chosen()));
       offsets.add(token.offset());
-      ObjectNode top = tops.addObject();
-      logprobs.top().forEach(other -> putNew(top, other.id(), other.logprob()));
-      putNew(top, token.id(), logprobs.chosen());
+      Logprobs logprobs = token.logprobs();
+      if (logprobs == null) { // nothing comes before a prompt's first token
+        chosen.addNull();
+        tops.addNull();
+      } else {
+        chosen.add(finite(logprobs.chosen()));
+        ObjectNode top = json.objectNode();
+        logprobs.top().forEach(other -> putNew(top, other.id(), other.logprob()));
+        putNew(top, token.id(), logprobs.chosen());
+        tops.addRawValue(new RawValue(top.toString()));
+      }
     }
     return json;
   }

@@ -27,6 +27,6 @@ public record Piece(
 
   /** Whether a stop string has ended the choice while the node still generates. */
   public boolean interrupts() {
-    return finish != null && source.token().finish() == null;
+    return finish != null && source.finish() == null;
   }
 }

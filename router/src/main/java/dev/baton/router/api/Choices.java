@@ -1,5 +1,6 @@
 package dev.baton.router.api;
 
+import dev.baton.protocol.Generation;
 import dev.baton.model.Vocabulary;
 import dev.baton.router.answer.Piece;
 import dev.baton.router.answer.Transcript;
@@ -49,12 +50,16 @@ final class Choices {
             .flatMapMany(site ->
                 Flux.range(first + 1, n - 1)
                     .flatMap(
-                        choice -> signals(transcribe(choice, follow(choice, site))), window - 1));
+                        choice -> signals(transcribe(choice, follow(choice, site, lead.latest()))), window - 1));
     return Flux.merge(signals(transcribe(first, leading).doOnComplete(lead::ended)), others);
   }
 
-  private Flux<Progress> follow(int choice, Site site) {
-    return dispatcher.generate(job.choices().get(choice), site);
+  /** Only the first choice scores the prompt, so one that makes no token needs no node. */
+  private Flux<Progress> follow(int choice, Site site, Progress lead) {
+    Generation generation = job.choices().get(choice);
+    return generation.maxTokens() == 0
+        ? Flux.just(lead)
+        : dispatcher.generate(generation, site).map(progress -> progress.withPromptOf(lead));
   }
 
   private Flux<Piece> transcribe(int choice, Flux<Progress> progress) {

@@ -51,7 +51,7 @@ public final class Dispatcher {
   }
 
   /**
-   * Completes only after a token with a finish reason, and otherwise fails with an {@link
+   * Completes only after a step with a finish reason, and otherwise fails with an {@link
    * ApiException}. Cancelling it stops the nodes' work.
    */
   public Flux<Progress> generate(Generation request) {
@@ -108,8 +108,9 @@ public final class Dispatcher {
         .map(event -> ledger.judge(id, event))
         .doOnNext(verdict -> logFailure(id, nodes, verdict))
         .takeWhile(verdict -> !(verdict instanceof Verdict.Broken))
-        .ofType(Verdict.Accepted.class)
-        .map(accepted -> new Progress(accepted.token(), nodes, ledger.cachedTokens()));
+        .filter(verdict -> !(verdict instanceof Verdict.Skipped))
+        .map(verdict -> new Progress(
+            verdict instanceof Verdict.Accepted(Token token) ? token : null, nodes, ledger.cachedTokens(), ledger.promptLogprobs()));
   }
 
   /** The node's events and then always a failure, which the ledger skips after a last token. */
@@ -145,7 +146,7 @@ public final class Dispatcher {
   }
 
   private static Duration deadlineAfter(GenerationEvent event) {
-    return event instanceof Token token && token.finish() != null ? CLOSE_DEADLINE : EVENT_DEADLINE;
+    return event.isLast() ? CLOSE_DEADLINE : EVENT_DEADLINE;
   }
 
   private static Failed cut(Throwable error) {

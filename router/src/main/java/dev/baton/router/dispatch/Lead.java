@@ -1,5 +1,6 @@
 package dev.baton.router.dispatch;
 
+import java.util.Objects;
 import dev.baton.routing.placement.Site;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -33,6 +34,11 @@ public final class Lead {
 
   public Mono<Site> site() {
     return site.asMono();
+  }
+
+  /** There is one by the time that {@link #site} is known. */
+  public Progress latest() {
+    return Objects.requireNonNull(last);
   }
 
   private void announce(Site cached) {

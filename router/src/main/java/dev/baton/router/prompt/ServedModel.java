@@ -1,5 +1,6 @@
 package dev.baton.router.prompt;
 
+import java.util.Objects;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Vocabulary;
 import dev.baton.protocol.AttemptId;
@@ -60,31 +61,20 @@ public final class ServedModel implements AutoCloseable {
 
   /** Renders and tokenizes, which can take long: never call it on an event loop. */
   public Job prepare(ApiRequest request, int contextLimit) {
-    String id = UUID.randomUUID().toString().replace("-", "");
-    int[] stopTokens = stopTokens(request.stopping());
-    List<Generation> choices = new ArrayList<>();
+    JobBuilder job = new JobBuilder(request, stopTokens(request.stopping()), parser.limits());
+    int least = Objects.equals(request.stopping().maxTokens(), 0) ? 0 : 1;
     for (ApiRequest.Input input : request.inputs()) {
-      int[] tokens = promptTokens(input, contextLimit);
-      int maxTokens = maxTokens(request, tokens.length, contextLimit);
-      if (input.sampling().adjustments().minTokens() > maxTokens) {
-        throw ApiException.invalid(
-            "min_tokens", "may not exceed 'max_tokens', which is %d here".formatted(maxTokens));
-      }
-      for (int choice = 0; choice < request.n(); choice++) {
-        choices.add(
-            new Generation(
-                new AttemptId(id + "-" + choices.size(), 0),
-                tokens,
-                maxTokens,
-                stopTokens,
-                input.samplingOf(choice),
-                request.output().topLogprobs()).salted(request.cacheSalt()));
+      int[] tokens = promptTokens(input, least, contextLimit);
+      job.addChoices(input, tokens, maxTokens(request, tokens.length, contextLimit));
+      if (request.output().echo()) {
+        String text = input.prompt() instanceof Prompt.Text given ? given.text() : detokenize(tokens);
+        job.addEcho(Echo.of(text, tokens, vocabulary));
       }
     }
-    return new Job(id, request, choices);
+    return job.build();
   }
 
-  private int[] promptTokens(ApiRequest.Input input, int contextLimit) {
+  private int[] promptTokens(ApiRequest.Input input, int leastAnswer, int contextLimit) {
     String param = input.param();
     int[] tokens =
         switch (input.prompt()) {
@@ -95,9 +85,9 @@ public final class ServedModel implements AutoCloseable {
     if (tokens.length == 0) {
       throw ApiException.invalid(param, "must make at least one token");
     }
-    if (tokens.length >= contextLimit) {
+    if (tokens.length + leastAnswer > contextLimit) {
       throw tooLong(
-          param, contextLimit, "the prompt has %d and the answer needs 1".formatted(tokens.length));
+          param, contextLimit, "the prompt has %d and the answer needs %d".formatted(tokens.length, leastAnswer));
     }
     return tokens;
   }

@@ -39,9 +39,10 @@ public record ApiRequest(
    *
    * @param topLogprobs null for no log-probabilities
    * @param tokensAsIds whether log-probabilities name tokens by id instead of by text
+   * @param echo whether each choice starts with its prompt
    */
   public record Output(
-      boolean stream, boolean streamUsage, @Nullable Integer topLogprobs, boolean tokensAsIds) {
+      boolean stream, boolean streamUsage, @Nullable Integer topLogprobs, boolean tokensAsIds, boolean echo) {
 
     /** What a token of the answer counts towards {@link Limits#maxHeldTokens}. */
     public int tokenWeight() {

@@ -87,7 +87,7 @@ public record RequestParser(String modelName, int vocabularySize, Limits limits)
     Integer maxTokens =
         body.optional("max_completion_tokens")
             .or(() -> body.optional("max_tokens"))
-            .map(f -> f.integer(1, Integer.MAX_VALUE))
+            .map(f -> f.integer(body.flag("echo", false) ? 0 : 1, Integer.MAX_VALUE))
             .orElse(null);
     List<String> strings = body.optional("stop").map(this::stopStrings).orElse(List.of());
     int[] tokens =
@@ -115,11 +115,15 @@ public record RequestParser(String modelName, int vocabularySize, Limits limits)
   }
 
   private static ApiRequest.Output output(Endpoint endpoint, Field body) {
+    boolean echo = body.flag("echo", false);
+    if (echo && endpoint == Endpoint.CHAT) {
+      throw body.required("echo").unsupported("only /v1/completions can repeat its prompt");
+    }
     return new ApiRequest.Output(
         body.flag("stream", false),
         body.optional("stream_options").map(f -> f.flag("include_usage", false)).orElse(false),
         endpoint == Endpoint.CHAT ? chatLogprobs(body) : completionLogprobs(body),
-        body.flag("return_tokens_as_token_ids", false));
+        body.flag("return_tokens_as_token_ids", false), echo);
   }
 
   private static @Nullable Integer chatLogprobs(Field body) {

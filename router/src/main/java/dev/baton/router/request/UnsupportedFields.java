@@ -15,7 +15,6 @@ final class UnsupportedFields {
   private static final List<Rule> RULES =
       List.of(
           rule("best_of", "1"),
-          rule("echo", "false"),
           rule("suffix", "\"\""),
           rule("tools", "[]"),
           rule("tool_choice", "\"none\"", "\"auto\""),

@@ -1,5 +1,10 @@
 package dev.baton.routing.failover;
 
+import dev.baton.protocol.GenerationEvent.PromptLogprobs;
+import dev.baton.protocol.Logprobs;
+import java.util.Collections;
+import java.util.ArrayList;
+import java.util.List;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Failure;
@@ -41,6 +46,7 @@ public final class AttemptLedger {
 
   private int length;
   private int attempts;
+  private List<Logprobs> promptLogprobs = new ArrayList<>();
   private int cachedTokens;
   private boolean finished;
   private @Nullable Attempt current;
@@ -74,6 +80,9 @@ public final class AttemptLedger {
     }
     AttemptId id = new AttemptId(request.attempt().choiceId(), attempts++);
     current = new Attempt(id, nodes);
+    if (length == promptLength) {
+      promptLogprobs = new ArrayList<>(); // this attempt reports them from the start
+    }
     Generation rest = request.resume(id, Arrays.copyOf(tokens, length));
     return new DecodeOrder(nodes.decode().id(), rest, nodes.prefill().map(Node::peer).orElse(null));
   }
@@ -85,7 +94,7 @@ public final class AttemptLedger {
     }
     return switch (event) {
       case Started started -> start(started);
-      case GenerationEvent.PromptLogprobs _ -> new Verdict.Skipped();
+      case PromptLogprobs scores -> score(attempt, scores);
       case Token token -> extend(attempt, token);
       case Failed failure -> fail(attempt, failure);
     };
@@ -104,11 +113,37 @@ public final class AttemptLedger {
     return cachedTokens;
   }
 
+  /** Whole, and never changed again, once a token or {@link Verdict.Scored} has been the verdict. */
+  public synchronized List<Logprobs> promptLogprobs() {
+    return Collections.unmodifiableList(promptLogprobs);
+  }
+
   private Verdict start(Started started) {
     if (length == promptLength) {
       cachedTokens = started.cachedTokens();
     }
     return new Verdict.Skipped();
+  }
+
+  private Verdict score(Attempt attempt, PromptLogprobs scores) {
+    if (scores.position() != promptLogprobs.size() + 1 || scores.entries().size() > scoresDue()) {
+      return misscored(attempt);
+    }
+    promptLogprobs.addAll(scores.entries());
+    if (scoresDue() > 0 || maxLength > promptLength) {
+      return new Verdict.Skipped();
+    }
+    finished = true;
+    current = null;
+    return new Verdict.Scored();
+  }
+
+  private int scoresDue() {
+    return request.promptLogprobs() == null ? 0 : promptLength - 1 - promptLogprobs.size();
+  }
+
+  private Verdict misscored(Attempt attempt) {
+    return fail(attempt, new Failed(Failure.NODE, "its log-probabilities do not match the prompt"));
   }
 
   private Verdict extend(Attempt attempt, Token token) {
@@ -118,6 +153,9 @@ public final class AttemptLedger {
     if (token.position() > length) {
       String gap = "it sent position %d when %d was due".formatted(token.position(), length);
       return fail(attempt, new Failed(Failure.NODE, gap));
+    }
+    if (scoresDue() > 0 || length == maxLength) {
+      return misscored(attempt);
     }
     if (length == tokens.length) {
       tokens = Arrays.copyOf(tokens, (int) Math.min(2L * length, maxLength));

@@ -7,6 +7,9 @@ public sealed interface Verdict {
   /** The next token of the answer. */
   record Accepted(GenerationEvent.Token token) implements Verdict {}
 
+  /** The prompt is scored, and no token was asked for. */
+  record Scored() implements Verdict {}
+
   /** Nothing for the client: a notice, a repeat, or word from an attempt that is over. */
   record Skipped() implements Verdict {}
 

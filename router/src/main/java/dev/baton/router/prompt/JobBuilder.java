@@ -1,0 +1,72 @@
+package dev.baton.router.prompt;
+
+import dev.baton.protocol.AttemptId;
+import dev.baton.protocol.Generation;
+import dev.baton.router.error.ApiException;
+import dev.baton.router.request.ApiRequest;
+import dev.baton.router.request.Limits;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a request's tokenized prompts into what the nodes are asked, a choice at a time. */
+final class JobBuilder {
+  private final String id = UUID.randomUUID().toString().replace("-", "");
+  private final List<Generation> choices = new ArrayList<>();
+  private final List<Echo> echoes = new ArrayList<>();
+  private final ApiRequest request;
+  private final int[] stopTokens;
+  private final Limits limits;
+  private long echoedTokens;
+
+  JobBuilder(ApiRequest request, int[] stopTokens, Limits limits) {
+    this.request = request;
+    this.stopTokens = stopTokens;
+    this.limits = limits;
+  }
+
+  void addChoices(ApiRequest.Input input, int[] prompt, int maxTokens) {
+    if (input.sampling().adjustments().minTokens() > maxTokens) {
+      throw ApiException.invalid(
+          "min_tokens", "may not exceed 'max_tokens', which is %d here".formatted(maxTokens));
+    }
+    for (int choice = 0; choice < request.n(); choice++) {
+      choices.add(
+          new Generation(
+              new AttemptId(id + "-" + choices.size(), 0),
+              prompt,
+              maxTokens,
+              stopTokens,
+              input.samplingOf(choice),
+              request.output().topLogprobs(),
+              prompt.length,
+              request.cacheSalt(),
+              promptLogprobs(choice, maxTokens)));
+    }
+  }
+
+  /** The first choice scores the prompt for all. An order that makes no token must score. */
+  private @Nullable Integer promptLogprobs(int choice, int maxTokens) {
+    Integer alternatives = request.output().topLogprobs();
+    if (maxTokens == 0) {
+      return Objects.requireNonNullElse(alternatives, 0);
+    }
+    return request.output().echo() && choice == 0 ? alternatives : null;
+  }
+
+  /** An echo is held whole even for a stream. */
+  void addEcho(Echo echo) {
+    echoedTokens += (echo.offsets().length - 1L) * request.n() * request.output().tokenWeight();
+    if (echoedTokens > limits.maxHeldTokens()) {
+      throw ApiException.invalid(
+          "echo", "would repeat more than the limit of %d tokens and alternatives".formatted(limits.maxHeldTokens()));
+    }
+    echoes.add(echo);
+  }
+
+  Job build() {
+    return new Job(id, request, choices, echoes);
+  }
+}
