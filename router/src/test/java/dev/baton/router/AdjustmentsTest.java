@@ -10,7 +10,6 @@ import dev.baton.protocol.Adjustments;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Failure;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -33,7 +33,8 @@ class ChoicesTest {
   @ParameterizedTest
   @ValueSource(strings = {"", STREAM})
   void choicesAreNumberedPromptByPromptAndAPromptCountsOnce(String fields) {
-    rig.script(order -> says(rig.spell(order.generation().tokens().length + "/" + choice(order))).apply(order));
+    rig.script(order ->
+        says(rig.spell(order.generation().tokens().length + "/" + choice(order))).apply(order));
     double counted = rig.metric("baton_prompt_tokens_total");
     Reply reply = rig.post(COMPLETIONS, "{'prompt':[[5,6,7],[8,9]],'n':2" + fields + "}");
     assertThat(reply.texts()).containsExactly("3/0", "3/1", "2/0", "2/1");

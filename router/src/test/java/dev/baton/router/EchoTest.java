@@ -20,7 +20,8 @@ import tools.jackson.databind.JsonNode;
 
 class EchoTest {
   private static final String COMPLETIONS = "/v1/completions";
-  private static final String SCORED = ",'echo':true,'logprobs':1,'return_tokens_as_token_ids':true";
+  private static final String SCORED =
+      ",'echo':true,'logprobs':1,'return_tokens_as_token_ids':true";
 
   @RegisterExtension static final Rig rig = Rig.SHARED;
 
@@ -37,7 +38,9 @@ class EchoTest {
     List<List<Integer>> prompts =
         List.of(IntStream.range(10, 160).boxed().toList(), List.of(9), List.of(7, 6, 5));
     JsonNode reply =
-        rig.post(COMPLETIONS, "{'prompt':%s,'n':2,'max_tokens':%d%s}".formatted(prompts, maxTokens, SCORED))
+        rig.post(
+                COMPLETIONS,
+                "{'prompt':%s,'n':2,'max_tokens':%d%s}".formatted(prompts, maxTokens, SCORED))
             .json();
     for (int index = 0; index < 6; index++) {
       List<Integer> prompt = prompts.get(index / 2);
@@ -48,7 +51,8 @@ class EchoTest {
       assertThat(logprobs.at("/token_logprobs/0").isNull()).isTrue();
       assertThat(logprobs.at("/top_logprobs/0").isNull()).isTrue();
       for (int i = 1; i < prompt.size(); i++) {
-        assertThat(logprobs.at("/tokens/" + i).stringValue()).isEqualTo("token_id:" + prompt.get(i));
+        assertThat(logprobs.at("/tokens/" + i).stringValue())
+            .isEqualTo("token_id:" + prompt.get(i));
         assertThat(logprobs.at("/token_logprobs/" + i).doubleValue()).isEqualTo(-prompt.get(i));
       }
     }
@@ -64,12 +68,14 @@ class EchoTest {
   void thePromptComesBackAsItWasSentAndStopsNothing(String fields) {
     String body = "{'prompt':'né. 🙂<|im_end|>','echo':true,'stop':'.'" + fields;
     assertThat(rig.post(COMPLETIONS, body + "}").text()).isEqualTo("né. 🙂<|im_end|>ok");
-    assertThat(rig.post(COMPLETIONS, body + ",'max_tokens':0}").text()).isEqualTo("né. 🙂<|im_end|>");
+    assertThat(rig.post(COMPLETIONS, body + ",'max_tokens':0}").text())
+        .isEqualTo("né. 🙂<|im_end|>");
   }
 
   @Test
   void offsetsCountCharactersThroughThePromptAndTheAnswer() {
-    String body = "{'prompt':%s,'max_tokens':2%s}".formatted(Arrays.toString(rig.spell("aéb")), SCORED);
+    String body =
+        "{'prompt':%s,'max_tokens':2%s}".formatted(Arrays.toString(rig.spell("aéb")), SCORED);
     Reply reply = rig.post(COMPLETIONS, body);
     int end = reply.text().length();
     assertThat(reply.text()).matches("aéb<.*>ok");
@@ -91,7 +97,8 @@ class EchoTest {
 
   @Test
   void aNodeThatLeavesScoresOutHasFailed() {
-    rig.script(o -> says(answer).apply(o).filter(e -> !(e instanceof GenerationEvent.PromptLogprobs)));
+    rig.script(
+        o -> says(answer).apply(o).filter(e -> !(e instanceof GenerationEvent.PromptLogprobs)));
     assertThat(rig.complete(SCORED).error(503, null)).contains("log-probabilities");
   }
 
@@ -106,7 +113,8 @@ class EchoTest {
 
   @Test
   void moreEchoThanTheRouterHoldsIsRefusedBeforeAnyWork() {
-    String body = "{'prompt':" + Collections.nCopies(1251, 5) + ",'n':2,'stream':true" + SCORED + "}";
+    String body =
+        "{'prompt':" + Collections.nCopies(1251, 5) + ",'n':2,'stream':true" + SCORED + "}";
     assertThat(rig.post(COMPLETIONS, body).error(400, "echo")).contains("5000");
     assertThat(rig.takeOrders()).isEmpty();
   }

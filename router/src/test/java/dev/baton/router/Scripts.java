@@ -1,7 +1,5 @@
 package dev.baton.router;
 
-import java.util.Arrays;
-import java.util.ArrayList;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.FinishReason;
@@ -9,6 +7,8 @@ import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Logprobs;
 import dev.baton.router.FakeNode.Script;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import reactor.core.publisher.Flux;
@@ -61,7 +61,8 @@ final class Scripts {
       List<Logprobs> entries =
           Arrays.stream(prompt, from, to).mapToObj(id -> new Logprobs(-id, List.of())).toList();
       boolean last = to == prompt.length && generation.maxTokens() == 0;
-      events.add(new GenerationEvent.PromptLogprobs(from, entries, last ? FinishReason.LENGTH : null));
+      events.add(
+          new GenerationEvent.PromptLogprobs(from, entries, last ? FinishReason.LENGTH : null));
       from = to;
     } while (from < prompt.length);
     return events;

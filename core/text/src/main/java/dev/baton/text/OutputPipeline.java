@@ -16,7 +16,8 @@ public final class OutputPipeline {
    *     parts two words and is not the one that some tokenizers put before every text
    * @param minTokens a stop string that one of these first tokens completes is ordinary text
    */
-  public OutputPipeline(Vocabulary vocabulary, List<String> stops, boolean continuesText, int minTokens) {
+  public OutputPipeline(
+      Vocabulary vocabulary, List<String> stops, boolean continuesText, int minTokens) {
     this.tokensUntilStops = minTokens + 1;
     this.vocabulary = vocabulary;
     this.stops = new StopStrings(stops);

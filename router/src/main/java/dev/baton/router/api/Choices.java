@@ -1,7 +1,7 @@
 package dev.baton.router.api;
 
-import dev.baton.protocol.Generation;
 import dev.baton.model.Vocabulary;
+import dev.baton.protocol.Generation;
 import dev.baton.router.answer.Piece;
 import dev.baton.router.answer.Transcript;
 import dev.baton.router.dispatch.Dispatcher;
@@ -50,7 +50,8 @@ final class Choices {
             .flatMapMany(site ->
                 Flux.range(first + 1, n - 1)
                     .flatMap(
-                        choice -> signals(transcribe(choice, follow(choice, site, lead.latest()))), window - 1));
+                        choice -> signals(transcribe(choice, follow(choice, site, lead.latest()))),
+                        window - 1));
     return Flux.merge(signals(transcribe(first, leading).doOnComplete(lead::ended)), others);
   }
 

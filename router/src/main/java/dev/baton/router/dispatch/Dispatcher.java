@@ -109,8 +109,12 @@ public final class Dispatcher {
         .doOnNext(verdict -> logFailure(id, nodes, verdict))
         .takeWhile(verdict -> !(verdict instanceof Verdict.Broken))
         .filter(verdict -> !(verdict instanceof Verdict.Skipped))
-        .map(verdict -> new Progress(
-            verdict instanceof Verdict.Accepted(Token token) ? token : null, nodes, ledger.cachedTokens(), ledger.promptLogprobs()));
+        .map(verdict ->
+            new Progress(
+                verdict instanceof Verdict.Accepted(Token token) ? token : null,
+                nodes,
+                ledger.cachedTokens(),
+                ledger.promptLogprobs()));
   }
 
   /** The node's events and then always a failure, which the ledger skips after a last token. */

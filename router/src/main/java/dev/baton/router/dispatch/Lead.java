@@ -1,7 +1,7 @@
 package dev.baton.router.dispatch;
 
-import java.util.Objects;
 import dev.baton.routing.placement.Site;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;

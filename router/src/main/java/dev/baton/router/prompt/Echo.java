@@ -1,6 +1,7 @@
 package dev.baton.router.prompt;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.baton.model.Vocabulary;
 import dev.baton.text.Characters;
 

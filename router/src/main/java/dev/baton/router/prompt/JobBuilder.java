@@ -61,7 +61,9 @@ final class JobBuilder {
     echoedTokens += (echo.offsets().length - 1L) * request.n() * request.output().tokenWeight();
     if (echoedTokens > limits.maxHeldTokens()) {
       throw ApiException.invalid(
-          "echo", "would repeat more than the limit of %d tokens and alternatives".formatted(limits.maxHeldTokens()));
+          "echo",
+          "would repeat more than the limit of %d tokens and alternatives"
+              .formatted(limits.maxHeldTokens()));
     }
     echoes.add(echo);
   }

@@ -1,10 +1,7 @@
 package dev.baton.router.prompt;
 
-import java.util.Objects;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Vocabulary;
-import dev.baton.protocol.AttemptId;
-import dev.baton.protocol.Generation;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
@@ -16,10 +13,8 @@ import dev.baton.text.TemplateException;
 import dev.baton.text.Tokenizer;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.IntStream;
 
 /** The model as the router needs it: its name, template and tokenizer. Thread-safe. */
@@ -67,7 +62,8 @@ public final class ServedModel implements AutoCloseable {
       int[] tokens = promptTokens(input, least, contextLimit);
       job.addChoices(input, tokens, maxTokens(request, tokens.length, contextLimit));
       if (request.output().echo()) {
-        String text = input.prompt() instanceof Prompt.Text given ? given.text() : detokenize(tokens);
+        String text =
+            input.prompt() instanceof Prompt.Text given ? given.text() : detokenize(tokens);
         job.addEcho(Echo.of(text, tokens, vocabulary));
       }
     }
@@ -87,7 +83,9 @@ public final class ServedModel implements AutoCloseable {
     }
     if (tokens.length + leastAnswer > contextLimit) {
       throw tooLong(
-          param, contextLimit, "the prompt has %d and the answer needs %d".formatted(tokens.length, leastAnswer));
+          param,
+          contextLimit,
+          "the prompt has %d and the answer needs %d".formatted(tokens.length, leastAnswer));
     }
     return tokens;
   }

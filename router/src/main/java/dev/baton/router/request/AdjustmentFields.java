@@ -62,7 +62,8 @@ final class AdjustmentFields {
       }
       field
           .optional(key)
-          .ifPresent(f -> bias.put(id, (float) f.number(-Adjustments.MAX_BIAS, Adjustments.MAX_BIAS)));
+          .ifPresent(
+              f -> bias.put(id, (float) f.number(-Adjustments.MAX_BIAS, Adjustments.MAX_BIAS)));
     }
     return bias;
   }

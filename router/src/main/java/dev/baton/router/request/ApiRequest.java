@@ -6,7 +6,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A request to either endpoint, with every field checked and the seed fixed. */
 public record ApiRequest(
-    Endpoint endpoint, List<Input> inputs, int n, Stopping stopping, Output output, @Nullable String cacheSalt) {
+    Endpoint endpoint,
+    List<Input> inputs,
+    int n,
+    Stopping stopping,
+    Output output,
+    @Nullable String cacheSalt) {
 
   /**
    * A prompt, which is continued {@code n} times.
@@ -42,7 +47,11 @@ public record ApiRequest(
    * @param echo whether each choice starts with its prompt
    */
   public record Output(
-      boolean stream, boolean streamUsage, @Nullable Integer topLogprobs, boolean tokensAsIds, boolean echo) {
+      boolean stream,
+      boolean streamUsage,
+      @Nullable Integer topLogprobs,
+      boolean tokensAsIds,
+      boolean echo) {
 
     /** What a token of the answer counts towards {@link Limits#maxHeldTokens}. */
     public int tokenWeight() {

@@ -78,7 +78,8 @@ public record RequestParser(String modelName, int vocabularySize, Limits limits)
   private static String cacheSalt(Field field) {
     String salt = field.text();
     if (salt.isEmpty() || salt.length() > Generation.MAX_SALT_LENGTH) {
-      throw field.invalid("must have from 1 to %d characters".formatted(Generation.MAX_SALT_LENGTH));
+      throw field.invalid(
+          "must have from 1 to %d characters".formatted(Generation.MAX_SALT_LENGTH));
     }
     return salt;
   }
@@ -123,7 +124,8 @@ public record RequestParser(String modelName, int vocabularySize, Limits limits)
         body.flag("stream", false),
         body.optional("stream_options").map(f -> f.flag("include_usage", false)).orElse(false),
         endpoint == Endpoint.CHAT ? chatLogprobs(body) : completionLogprobs(body),
-        body.flag("return_tokens_as_token_ids", false), echo);
+        body.flag("return_tokens_as_token_ids", false),
+        echo);
   }
 
   private static @Nullable Integer chatLogprobs(Field body) {

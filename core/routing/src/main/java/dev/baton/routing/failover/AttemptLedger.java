@@ -1,10 +1,5 @@
 package dev.baton.routing.failover;
 
-import dev.baton.protocol.GenerationEvent.PromptLogprobs;
-import dev.baton.protocol.Logprobs;
-import java.util.Collections;
-import java.util.ArrayList;
-import java.util.List;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Failure;
@@ -13,13 +8,18 @@ import dev.baton.protocol.FinishReason;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Failed;
+import dev.baton.protocol.GenerationEvent.PromptLogprobs;
 import dev.baton.protocol.GenerationEvent.Started;
 import dev.baton.protocol.GenerationEvent.Token;
+import dev.baton.protocol.Logprobs;
 import dev.baton.routing.cluster.Node;
 import dev.baton.routing.placement.Assignment;
 import dev.baton.routing.placement.Demand;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -113,7 +113,9 @@ public final class AttemptLedger {
     return cachedTokens;
   }
 
-  /** Whole, and never changed again, once a token or {@link Verdict.Scored} has been the verdict. */
+  /**
+   * Whole, and never changed again, once a token or {@link Verdict.Scored} has been the verdict.
+   */
   public synchronized List<Logprobs> promptLogprobs() {
     return Collections.unmodifiableList(promptLogprobs);
   }
