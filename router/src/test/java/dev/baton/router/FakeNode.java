@@ -1,12 +1,14 @@
 package dev.baton.router;
 
 import dev.baton.protocol.BlockCounts;
+import dev.baton.protocol.Capacity;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.HandoffTail;
 import dev.baton.protocol.Introduction;
 import dev.baton.protocol.LinkStatus;
+import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.TransferState;
@@ -95,7 +97,23 @@ final class FakeNode implements AutoCloseable {
     BlockCounts blocks = new BlockCounts(10, 6, 3, 1, 0);
     NodeStatus status =
         new NodeStatus(
-            id, role, 77, "cpu", fingerprint, contextLimit, 1, 2, blocks, 30, 40, TRANSFER, links);
+            id,
+            role,
+            77,
+            "cpu",
+            fingerprint,
+            contextLimit,
+            1,
+            2,
+            blocks,
+            30,
+            40,
+            TRANSFER,
+            links,
+            NodeState.READY,
+            null,
+            0,
+            new Capacity(1 << 20, 32, 0, 0, 0));
     return response
         .keepAlive(false)
         .header("content-type", "application/json")

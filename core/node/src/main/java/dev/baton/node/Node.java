@@ -15,8 +15,10 @@ import dev.baton.model.ModelConfig;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
 import dev.baton.model.hub.Hub;
+import dev.baton.protocol.Capacity;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.LinkStatus;
+import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.TransferState;
@@ -143,7 +145,11 @@ public final class Node implements AutoCloseable {
         stats.promptTokensComputed(),
         stats.tokensGenerated(),
         describe(transfer.status()),
-        links);
+        links,
+        NodeState.READY,
+        null,
+        0,
+        new Capacity(engine.layout().blockBytes(), engine.limits().maxSequences(), 0, 0, 0));
   }
 
   /** The weights and the pool go with the process: a last pass or copy may still be using them. */

@@ -10,10 +10,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param decodeId the boot that the router means; any other refuses the order
  * @param prefill null to have the decode node compute the prompt
+ * @param suspect an earlier attempt was in a pass that failed, so this one gets passes of its own
+ * @param yielded the attempt whose parked KV this one goes on from. {@code prefill} is then the
+ *     node that yielded it, or null if that is the decode node itself, which takes it back even
+ *     while it drains.
  */
-public record DecodeOrder(String decodeId, Generation generation, @Nullable Peer prefill) {
+public record DecodeOrder(
+    String decodeId,
+    Generation generation,
+    @Nullable Peer prefill,
+    boolean suspect,
+    @Nullable AttemptId yielded) {
   public DecodeOrder {
     requireNonNull(decodeId, "decodeId");
     requireNonNull(generation, "generation");
+  }
+
+  /** For an attempt that is no suspect and follows no yield. */
+  public DecodeOrder(String decodeId, Generation generation, @Nullable Peer prefill) {
+    this(decodeId, generation, prefill, false, null);
   }
 }

@@ -2,7 +2,7 @@ package dev.baton.protocol;
 
 import java.util.List;
 
-/** Prefill nodes that a decode node should link to before any request needs them. */
+/** Prefill nodes, and decode nodes that drain, for a decode node to link to ahead of need. */
 public record Introduction(List<Peer> prefills) {
   public Introduction {
     if (prefills == null) {

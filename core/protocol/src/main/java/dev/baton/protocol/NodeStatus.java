@@ -1,6 +1,7 @@
 package dev.baton.protocol;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a serving node says of itself.
@@ -11,6 +12,8 @@ import java.util.List;
  * @param waiting requests that wait for blocks or for a place in the batch
  * @param promptTokensComputed tokens that this boot has computed other than by decoding them
  * @param links those that end at this node
+ * @param fault why it is {@link NodeState#FAULTY}; otherwise null
+ * @param leases that it has granted and that have not ended
  */
 public record NodeStatus(
     String id,
@@ -25,4 +28,8 @@ public record NodeStatus(
     long promptTokensComputed,
     long tokensGenerated,
     TransferState transfer,
-    List<LinkStatus> links) {}
+    List<LinkStatus> links,
+    NodeState state,
+    @Nullable String fault,
+    int leases,
+    Capacity capacity) {}

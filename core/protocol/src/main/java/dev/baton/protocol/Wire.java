@@ -5,11 +5,11 @@ import tools.jackson.databind.json.JsonMapper;
 
 /**
  * The control protocol: JSON over HTTP. A stream is one message a line, and closing it cancels the
- * work behind it.
+ * work behind it. Every route but the two probes needs the {@link ClusterToken}.
  */
 public final class Wire {
   /** Part of the {@link Fingerprint}. Raise it when a peer that ignores a change would be wrong. */
-  public static final int VERSION = 3;
+  public static final int VERSION = 4;
 
   /** GET, on any node: a {@link NodeStatus}. */
   public static final String STATUS = "/node/status";
@@ -19,6 +19,32 @@ public final class Wire {
 
   /** POST an {@link Introduction} to a decode node. Its status tells how the links turn out. */
   public static final String MEET = "/node/meet";
+
+  /** GET, on any node: a stream of {@link CacheEvent}. A reader that falls behind is cut off. */
+  public static final String CACHE = "/node/cache";
+
+  /** POST nothing, to any node: its {@link NodeStatus}, now {@link NodeState#DRAINING}. */
+  public static final String DRAIN = "/node/drain";
+
+  /** POST nothing, to any node: its {@link NodeStatus}, now {@link NodeState#CORDONED}. */
+  public static final String CORDON = "/node/cordon";
+
+  /** POST nothing, to any node: its {@link NodeStatus}. It does not undo a drain. */
+  public static final String UNCORDON = "/node/uncordon";
+
+  /**
+   * POST an {@link AttemptId} to a decode node. The answer comes on that attempt's stream: {@link
+   * GenerationEvent.Yielded} as soon as it is decoding, or {@link Failure#DRAINING} if nothing has
+   * been computed for it, unless it ends first. Asking twice, or for an unknown attempt, is
+   * harmless.
+   */
+  public static final String YIELD = "/node/yield";
+
+  /** GET, a probe: 503 if the node is {@link NodeState#FAULTY}, else 200. */
+  public static final String LIVE = "/live";
+
+  /** GET, a probe: 503 if the node is draining or faulty, else 200. */
+  public static final String READY = "/ready";
 
   public static final String STREAM_TYPE = "application/x-ndjson";
 

@@ -1,9 +1,11 @@
 package dev.baton.routing;
 
 import dev.baton.protocol.BlockCounts;
+import dev.baton.protocol.Capacity;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.HandoffTail;
 import dev.baton.protocol.LinkStatus;
+import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.TransferState;
@@ -52,7 +54,23 @@ public final class Fleet {
     TransferState transfer =
         new TransferState("ucx", Map.of(), new TransferState.Signals(8, 0, 0, 0));
     return new NodeStatus(
-        id, role(id), 1, "cpu", fingerprint, limit, 0, 0, blocks, 0, 0, transfer, links);
+        id,
+        role(id),
+        1,
+        "cpu",
+        fingerprint,
+        limit,
+        0,
+        0,
+        blocks,
+        0,
+        0,
+        transfer,
+        links,
+        NodeState.READY,
+        null,
+        0,
+        new Capacity(1 << 20, 32, 0, 0, 0));
   }
 
   public static LinkStatus link(String from, String to, LinkStatus.State state, String reason) {

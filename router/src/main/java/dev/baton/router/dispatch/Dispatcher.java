@@ -86,8 +86,8 @@ public final class Dispatcher {
   private static ApiException giveUp(Failed last) {
     return switch (last.cause()) {
       case INVALID -> ApiException.badRequest("invalid_value", null, last.message());
-      case BUSY -> ApiException.busy(last.message());
-      case HANDOFF, NODE ->
+      case BUSY, PREFILL_BUSY, DRAINING, PREFILL_DRAINING -> ApiException.busy(last.message());
+      case HANDOFF, NODE, ENGINE, PREFILL_ENGINE ->
           ApiException.unavailable(
               "%d attempts failed (last failure: %s)"
                   .formatted(AttemptLedger.MAX_ATTEMPTS, last.message()));

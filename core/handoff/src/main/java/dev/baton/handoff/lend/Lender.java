@@ -150,10 +150,13 @@ public final class Lender implements Agent {
     }
     lease.borrower.send(new LendEvent.Relay(event));
     switch (event) {
-      case GenerationEvent.Started _ -> {}
+      case GenerationEvent.Started _, GenerationEvent.Draining _ -> {}
       case GenerationEvent.PromptLogprobs scores when scores.finish() == null -> {}
       case GenerationEvent.Token token when token.finish() == null -> lease.wholePromptLent = true;
-      case GenerationEvent.PromptLogprobs _, GenerationEvent.Token _, GenerationEvent.Failed _ ->
+      case GenerationEvent.PromptLogprobs _,
+          GenerationEvent.Token _,
+          GenerationEvent.Yielded _,
+          GenerationEvent.Failed _ ->
           end(id);
     }
   }

@@ -125,10 +125,11 @@ final class Loan {
       case LendEvent.Relay(GenerationEvent.Started started) -> listener.relay(started);
       case LendEvent.Relay(GenerationEvent.PromptLogprobs scores) -> listener.relay(scores);
       case LendEvent.Relay(GenerationEvent.Token token) -> onFirstToken(token);
-      case LendEvent.Relay(GenerationEvent.Failed(Failure cause, String message)) -> {
-        // A busy lender is not a broken one. Whatever else it says, another node may do better.
-        fail(cause == Failure.BUSY ? cause : Failure.HANDOFF, message);
-      }
+      case LendEvent.Relay(GenerationEvent.Failed(Failure cause, String message)) ->
+          fail(cause.fromLender(), message);
+      case LendEvent.Relay(GenerationEvent.Draining _),
+          LendEvent.Relay(GenerationEvent.Yielded _) ->
+          fail(Failure.HANDOFF, "it sent an event that no lender sends");
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.baton.protocol.lease;
 
-/** The routes that a prefill node offers to decode nodes. */
+/** The routes that a lender offers to decode nodes. Both kinds of node lend. */
 public final class LeaseRoutes {
-  /** GET: a {@link LenderCard}. Decode nodes offer it too, for {@code baton doctor}. */
+  /** GET: a {@link LenderCard}. */
   public static final String CARD = "/node/card";
 
   /** POST a {@link LendOrder}: a stream of {@link LendEvent}. Closing it voids the lease. */

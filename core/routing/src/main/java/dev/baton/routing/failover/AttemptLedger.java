@@ -96,6 +96,7 @@ public final class AttemptLedger {
       case Started started -> start(started);
       case PromptLogprobs scores -> score(attempt, scores);
       case Token token -> extend(attempt, token);
+      case GenerationEvent.Draining _, GenerationEvent.Yielded _ -> new Verdict.Skipped();
       case Failed failure -> fail(attempt, failure);
     };
   }
@@ -177,9 +178,11 @@ public final class AttemptLedger {
   private Verdict fail(Attempt attempt, Failed failure) {
     Node decode = attempt.nodes().decode();
     switch (failure.cause()) {
-      case BUSY -> busy.add(decode.id());
-      case NODE -> failed.add(decode.id());
-      case HANDOFF -> failed.add(attempt.nodes().prefill().orElse(decode).id());
+      case BUSY, DRAINING -> busy.add(decode.id());
+      case PREFILL_BUSY, PREFILL_DRAINING ->
+          busy.add(attempt.nodes().prefill().orElse(decode).id());
+      case NODE, ENGINE -> failed.add(decode.id());
+      case HANDOFF, PREFILL_ENGINE -> failed.add(attempt.nodes().prefill().orElse(decode).id());
       case INVALID -> {}
     }
     current = null;
