@@ -48,7 +48,8 @@ class WireTest {
 
   @Test
   void anOrderWithoutItsGenerationIsRefused() {
-    assertThatThrownBy(() -> Wire.JSON.readValue("{\"decodeId\":\"d\"}", DecodeOrder.class))
+    assertThatThrownBy(
+            () -> Wire.JSON.readValue("{\"decodeId\":\"d\",\"suspect\":false}", DecodeOrder.class))
         .hasMessageContaining("generation");
   }
 }
