@@ -42,11 +42,19 @@ record ConfigFile(
     if (headDim == 0 || headDim % 2 != 0) {
       throw json.error("head_dim must be positive and even, but is " + headDim);
     }
+    if ((long) heads * headDim > JsonFile.MAX_COUNT) {
+      throw json.error("num_attention_heads times head_dim may be at most " + JsonFile.MAX_COUNT);
+    }
     int positions = json.count("max_position_embeddings", family.defaultPositions);
     Rope rope = RopeSettings.read(json, positions);
     if (rope instanceof Rope.Yarn yarn) {
       // Qwen's instructions add YaRN to the file and leave max_position_embeddings as it was.
-      positions = Math.max(positions, (int) (yarn.originalPositions() * yarn.factor()));
+      positions =
+          (int) Math.clamp(yarn.originalPositions() * yarn.factor(), positions, JsonFile.MAX_COUNT);
+    }
+    if (!isFinite(rope, headDim, positions)) {
+      throw json.error(
+          "the RoPE settings (" + rope.describe() + ") give values that are not finite");
     }
     return new ModelConfig(
         family.modelType(),
@@ -60,6 +68,14 @@ record ConfigFile(
         positions,
         (float) json.positive("rms_norm_eps", 1e-6),
         rope);
+  }
+
+  private static boolean isFinite(Rope rope, int headDim, int positions) {
+    boolean finite = Float.isFinite(rope.attentionFactor());
+    for (float frequency : rope.inverseFrequencies(headDim)) {
+      finite &= Float.isFinite(frequency * positions);
+    }
+    return finite;
   }
 
   private static void refuseUnsupported(JsonFile json, Family family) {

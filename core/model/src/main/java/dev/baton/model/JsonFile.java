@@ -18,6 +18,9 @@ public record JsonFile(Path path, JsonNode root) {
   static final JsonMapper JSON =
       JsonMapper.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
 
+  /** Beyond any model's width, depth, vocabulary or context; a wild size must not fill the heap. */
+  static final int MAX_COUNT = 1 << 24;
+
   public static JsonFile read(Path path) {
     JsonFile file = new JsonFile(path, parse(path, JSON::readTree));
     if (!file.root.isObject()) {
@@ -72,8 +75,10 @@ public record JsonFile(Path path, JsonNode root) {
   int count(String key) {
     require(
         key,
-        root.path(key).canConvertToInt() && root.path(key).asInt() > 0,
-        "a positive whole number");
+        root.path(key).canConvertToInt()
+            && root.path(key).asInt() > 0
+            && root.path(key).asInt() <= MAX_COUNT,
+        "a whole number from 1 to " + MAX_COUNT);
     return root.path(key).asInt();
   }
 
@@ -83,7 +88,10 @@ public record JsonFile(Path path, JsonNode root) {
 
   double positive(String key) {
     double value = root.path(key).isNumber() ? root.path(key).asDouble(0) : 0;
-    require(key, value > 0 && Double.isFinite(value), "a positive number");
+    require(
+        key,
+        (float) value > 0 && Float.isFinite((float) value),
+        "a positive number that a float can hold");
     return value;
   }
 

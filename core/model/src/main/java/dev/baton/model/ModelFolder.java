@@ -40,6 +40,8 @@ public final class ModelFolder {
     if (named != null) {
       eos.add(named);
     }
+    // The model never draws these, and a node refuses an order that names one.
+    eos.removeIf(id -> id < 0 || id >= config.shape().vocabSize());
     eosTokens = Collections.unmodifiableSet(eos);
   }
 
@@ -95,7 +97,7 @@ public final class ModelFolder {
           "eos_token_id must be a token id or a list of them, but is "
               + file.root().path("eos_token_id"));
     }
-    return ids.stream().map(JsonNode::asInt).filter(id -> id >= 0).toList();
+    return ids.stream().map(JsonNode::asInt).toList();
   }
 
   private static Map<String, String> readNamedTokens(Path folder) {

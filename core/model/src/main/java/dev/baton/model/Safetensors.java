@@ -72,7 +72,7 @@ record Safetensors(Path path, JsonNode header, MemorySegment data) {
     int columns = shape[shape.length - 1];
     long start = offset(entry, 0);
     long bytes = (long) rows * columns * type.bytes();
-    if (start < 0 || offset(entry, 1) - start != bytes) {
+    if (start < 0 || start > data.byteSize() || offset(entry, 1) != start + bytes) {
       throw error(name, "has offsets that do not fit its shape");
     }
     return new Tensor(type, rows, columns, data.asSlice(start, bytes));

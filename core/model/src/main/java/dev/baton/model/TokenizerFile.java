@@ -40,15 +40,14 @@ record TokenizerFile(Vocabulary vocabulary, Map<String, Integer> ids) {
     added.forEach((id, token) -> ids.put(token, id));
 
     JsonNode decoder = file.root().path("decoder");
-    List<String> steps = decoder.findValuesAsString("type");
+    List<String> steps = texts(decoder, "type");
     Spelling spelling = spelling(file, steps);
     byte[][] tokens = new byte[ids.values().stream().mapToInt(id -> id + 1).max().orElse(0)][];
     Arrays.fill(tokens, new byte[0]);
     ids.forEach((token, id) -> tokens[id] = spelling.bytes(added.getOrDefault(id, token)));
     boolean prefixesSpace =
         steps.contains("Strip")
-            || (steps.contains("Metaspace")
-                && !decoder.findValuesAsString("prepend_scheme").contains("never"));
+            || (steps.contains("Metaspace") && !texts(decoder, "prepend_scheme").contains("never"));
     return new TokenizerFile(new Vocabulary(tokens, special, prefixesSpace), ids);
   }
 
@@ -65,6 +64,10 @@ record TokenizerFile(Vocabulary vocabulary, Map<String, Integer> ids) {
           }
           return digest.hex();
         });
+  }
+
+  private static List<String> texts(JsonNode tree, String key) {
+    return tree.findValues(key).stream().map(value -> value.asString("")).toList();
   }
 
   private static Spelling spelling(JsonFile file, Collection<String> steps) {

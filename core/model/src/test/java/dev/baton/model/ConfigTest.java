@@ -93,6 +93,10 @@ class ConfigTest {
           'num_key_value_heads': 3                                             | num_key_value_heads (3)
           'hidden_size': null                                                  | hidden_size must be
           'num_hidden_layers': '2'                                             | num_hidden_layers must be
+          'num_hidden_layers': 2147483647                                      | num_hidden_layers must be
+          'head_dim': 16777216                                                 | times head_dim
+          'rms_norm_eps': 1e-320                                               | rms_norm_eps must be
+          'rope_scaling': {'type': 'linear', 'factor': 1e-40}                  | not finite
           'num_hidden_layers': 1.5                                             | num_hidden_layers must be
           """)
   void whatBatonCannotServeIsRefusedByName(String change, String named) throws IOException {

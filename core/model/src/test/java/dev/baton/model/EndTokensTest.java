@@ -47,6 +47,12 @@ class EndTokensTest {
   }
 
   @Test
+  void anEndOutsideTheVocabularyIsLeftOut() {
+    model.set("generation_config.json", "'eos_token_id': [-1, 7, 400]");
+    assertThat(model.open().eosTokens()).containsExactly(7, 399);
+  }
+
+  @Test
   void anEndThatIsNotAnIdIsNamed() {
     model.set("generation_config.json", "'eos_token_id': ['<|eot_id|>']");
     assertThatThrownBy(model::open)
