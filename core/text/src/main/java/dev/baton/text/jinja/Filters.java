@@ -57,7 +57,7 @@ final class Filters {
 
   private static String indent(String text, Arguments given) {
     Object width = given.get(0, "width", 4);
-    String margin = width instanceof String chosen ? chosen : " ".repeat(Values.integer(width));
+    String margin = Values.text(width instanceof String ? width : Operators.multiply(" ", width));
     String rest =
         text.replaceAll(
             given.flag(2, "blank") ? "\\R" : "\\R(?!\\R|\\z)",

@@ -10,6 +10,9 @@ import jinjava.de.odysseus.el.misc.TypeConverter;
 
 /** Python's operators. Jinjava's convert between strings, numbers and booleans; these do not. */
 final class Operators {
+  /** Templates repeat a margin or a rule. A wild count must not fill the heap. */
+  private static final int LONGEST_REPETITION = 100_000;
+
   private Operators() {}
 
   static Object add(Object left, Object right) {
@@ -33,6 +36,10 @@ final class Operators {
       return multiply(right, left);
     }
     int times = Math.max(0, Values.integer(right));
+    long length = left instanceof List<?> list ? list.size() : Values.text(left).length();
+    if (Math.max(length, 1) * times > LONGEST_REPETITION) {
+      throw new TemplateException("a repetition may be at most " + LONGEST_REPETITION + " long");
+    }
     return left instanceof List<?> list
         ? Collections.nCopies(times, list).stream().flatMap(List::stream).toList()
         : Values.text(left).repeat(times);

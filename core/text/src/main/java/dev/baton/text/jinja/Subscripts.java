@@ -1,9 +1,10 @@
 package dev.baton.text.jinja;
 
 import dev.baton.text.TemplateException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** {@code a.b}, {@code a[i]} and {@code a[i:j:k]}. Strings count in code points. */
 final class Subscripts {
@@ -48,11 +49,12 @@ final class Subscripts {
     int lowest = by > 0 ? 0 : -1;
     int from = start == Nothing.NONE ? (by > 0 ? 0 : size - 1) : bound(start, size, lowest);
     int to = stop == Nothing.NONE ? (by > 0 ? size : -1) : bound(stop, size, lowest);
-    List<Object> taken = new ArrayList<>();
-    for (long i = from; by > 0 ? i < to : i > to; i += by) {
-      taken.add(items.get((int) i));
-    }
-    return owner instanceof String ? Strings.join("", taken) : taken;
+    Stream<?> taken =
+        LongStream.iterate(from, i -> by > 0 ? i < to : i > to, i -> i + by)
+            .mapToObj(i -> items.get((int) i));
+    return owner instanceof String
+        ? taken.collect(StringBuilder::new, StringBuilder::append, StringBuilder::append).toString()
+        : taken.toList();
   }
 
   private static int bound(Object given, int size, int lowest) {

@@ -2,6 +2,7 @@ package dev.baton.text.jinja;
 
 import dev.baton.text.TemplateException;
 import java.math.BigDecimal;
+import java.util.AbstractList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,9 +50,25 @@ final class Values {
     return switch (value) {
       case List<?> list -> list;
       case Map<?, ?> dict -> List.copyOf(dict.keySet());
-      case String text -> text.codePoints().mapToObj(Character::toString).toList();
+      case String text -> characters(text);
       case Nothing nothing when nothing == Nothing.UNDEFINED -> List.of();
       default -> throw expected("a list", value);
+    };
+  }
+
+  /** A view, since a template that looks at one end of a long message needs few of them. */
+  private static List<String> characters(String text) {
+    int[] points = text.codePoints().toArray();
+    return new AbstractList<>() {
+      @Override
+      public String get(int index) {
+        return Character.toString(points[index]);
+      }
+
+      @Override
+      public int size() {
+        return points.length;
+      }
     };
   }
 
