@@ -6,6 +6,7 @@ import dev.baton.transfer.host.Place;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,9 @@ public record Greeting(
     Offer ring,
     Offer direct) {
 
+  /** Far above any worker's address, which is the longest of the keys. */
+  private static final int MAX_KEY_BYTES = 1 << 20;
+
   /** The known bytes at the start of the probe region. */
   public record Pattern(long seed, int bytes) {}
 
@@ -46,15 +50,20 @@ public record Greeting(
   }
 
   static Greeting read(DataInputStream in) throws IOException {
-    return new Greeting(
-        DeviceKind.valueOf(in.readUTF()),
-        readPlace(in),
-        in.readLong(),
-        new Pattern(in.readLong(), in.readInt()),
-        in.readInt(),
-        readOffer(in),
-        readOffer(in),
-        readOffer(in));
+    Greeting greeting =
+        new Greeting(
+            Handshake.constant(DeviceKind.class, in.readUTF()),
+            readPlace(in),
+            in.readLong(),
+            new Pattern(in.readLong(), in.readInt()),
+            in.readInt(),
+            readOffer(in),
+            readOffer(in),
+            readOffer(in));
+    if (greeting.bytes < 1 || greeting.probe.bytes() < 1 || greeting.slotBytes < 1) {
+      throw new ProtocolException("its greeting gives a size that is not positive");
+    }
+    return greeting;
   }
 
   private static void write(DataOutputStream out, Place place) throws IOException {
@@ -97,12 +106,18 @@ public record Greeting(
 
   private static Offer readOffer(DataInputStream in) throws IOException {
     if (!in.readBoolean()) {
-      return new Offer.None(Fault.valueOf(in.readUTF()), in.readUTF());
+      return new Offer.None(Handshake.constant(Fault.class, in.readUTF()), in.readUTF());
     }
     String issuer = in.readUTF();
     List<byte[]> keys = new ArrayList<>();
     for (int left = in.readUnsignedByte(); left > 0; left--) {
-      keys.add(in.readNBytes(in.readInt()));
+      int length = in.readInt();
+      if (length < 0 || length > MAX_KEY_BYTES) {
+        throw new ProtocolException("its greeting has a key of " + length + " bytes");
+      }
+      byte[] key = new byte[length];
+      in.readFully(key);
+      keys.add(key);
     }
     return new Offer.Keys(issuer, keys);
   }

@@ -4,6 +4,7 @@ import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.net.Socket;
 import java.nio.channels.SocketChannel;
 import java.security.MessageDigest;
@@ -56,7 +57,7 @@ final class Handshake {
     long session = in.readLong();
     String purpose = in.readUTF();
     return MessageDigest.isEqual(secret, card.secret())
-        ? Optional.of(new Call(session, Purpose.valueOf(purpose)))
+        ? Optional.of(new Call(session, constant(Purpose.class, purpose)))
         : Optional.empty();
   }
 
@@ -65,6 +66,14 @@ final class Handshake {
     out.writeLong(MAGIC);
     out.writeBoolean(admitted);
     out.flush();
+  }
+
+  static <E extends Enum<E>> E constant(Class<E> type, String name) throws ProtocolException {
+    try {
+      return Enum.valueOf(type, name);
+    } catch (IllegalArgumentException e) {
+      throw new ProtocolException("the peer named an unknown " + type.getSimpleName());
+    }
   }
 
   /** It reads no further than it is asked to, so the channel can be used afterwards. */

@@ -7,6 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.baton.device.HostBuffer;
 import dev.baton.device.host.HostDevice;
+import dev.baton.transfer.Damage;
 import dev.baton.transfer.Link;
 import dev.baton.transfer.Memory;
 import dev.baton.transfer.Node;
@@ -19,7 +20,9 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -107,6 +110,23 @@ class StagedSenderTest {
       message.accept(reader.pipe.put());
 
       assertThatIOException().isThrownBy(() -> reader.pipe.take(1));
+    }
+    assertThat(good.readsAll(link)).isTrue();
+  }
+
+  @Test
+  void damagedMessagesEndNoConnectionButTheirOwnAndLoseNoSlot() throws IOException {
+    ByteBuffer valid = ByteBuffer.allocate(39);
+    ask(valid, 2).putLong(0).putInt(BYTES).putLong(777).putInt(1).put(Protocol.CREDIT).putLong(1);
+    // Completes whatever message the damage left open, and is no tag itself.
+    byte[] filler = new byte[Protocol.MAX_RANGES * 16];
+    Arrays.fill(filler, (byte) -1);
+    Random random = new Random(1);
+    for (int round = 0; round < 200; round++) {
+      try (ScriptedReader reader = reader().beat()) {
+        reader.pipe.put().put(Damage.to(valid.array(), random)).put(filler);
+        assertThatIOException().isThrownBy(() -> reader.pipe.take(BYTES));
+      }
     }
     assertThat(good.readsAll(link)).isTrue();
   }
