@@ -53,7 +53,10 @@ public final class Wire {
 
   /** Both ends read and write messages with this mapper. */
   public static final JsonMapper JSON =
-      JsonMapper.builder().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES).build();
+      JsonMapper.builder()
+          .annotationIntrospector(new RequiredFields())
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .build();
 
   private Wire() {}
 }

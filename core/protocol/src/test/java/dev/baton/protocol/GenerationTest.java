@@ -63,7 +63,6 @@ class GenerationTest {
     ((ObjectNode) message.at(parent)).set(field, Wire.JSON.readTree(value));
     assertThatThrownBy(() -> Wire.JSON.readValue(message.toString(), Generation.class))
         .isInstanceOf(JacksonException.class)
-        .rootCause()
         .hasMessageContaining(field);
   }
 
