@@ -12,6 +12,9 @@
   <logger name="org.springframework.boot.diagnostics" level="OFF"/>
   <logger name="org.springframework.boot.web.server.reactive.context" level="ERROR"/>
 
+  <!-- It warns if this host's name has no address, which the router does not need. -->
+  <logger name="org.springframework.cloud.commons.util.InetUtils" level="ERROR"/>
+
   <!-- The router reports a failed call to a node itself, with the attempt that it ended. -->
   <logger name="reactor.netty.http.client.HttpClientConnect" level="ERROR"/>
 

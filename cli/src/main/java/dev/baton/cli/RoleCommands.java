@@ -4,12 +4,14 @@ import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.NodeOptions;
 import dev.baton.cli.options.Properties;
 import dev.baton.cli.options.RouterOptions;
+import dev.baton.cli.options.Secret;
 import dev.baton.cli.process.Exec;
 import dev.baton.cli.process.Program;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,6 +32,12 @@ final class RoleCommands {
     @Option(names = "--port", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
     int port;
 
+    @Option(
+        names = "--cluster-token",
+        paramLabel = "TOKEN",
+        description = "The secret that routers and nodes share. Optional on loopback.")
+    @Nullable String clusterToken;
+
     private final Program program;
 
     Role(Program program, int defaultPort) {
@@ -39,6 +47,7 @@ final class RoleCommands {
 
     @Override
     public void run() {
+      Secret.CLUSTER_TOKEN.with(clusterToken).forEach(Exec::setVariable);
       secrets().forEach(Exec::setVariable);
       Exec.replaceThisProcess(program.command(Properties.of(this).arguments()));
     }

@@ -53,6 +53,15 @@ class FlagsTest {
   }
 
   @Test
+  void noTokenIsEverAnArgument() {
+    Map<String, String> tokens =
+        Map.of("BATON_OPERATOR_TOKEN", "hush-1", "BATON_CLUSTER_TOKEN", "hush-2");
+    for (String role : List.of("router", "prefill", "decode")) {
+      assertThat(properties(tokens, role)).noneMatch(property -> property.contains("hush"));
+    }
+  }
+
+  @Test
   void anEmptyApiKeyDoesNotLeaveTheRouterOpen() {
     assertThat(complaint("up", "--api-key", "")).contains("--api-key is empty");
   }

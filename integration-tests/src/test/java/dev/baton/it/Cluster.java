@@ -3,6 +3,7 @@ package dev.baton.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -86,12 +87,18 @@ final class Cluster implements AutoCloseable {
     }
   }
 
+  /** Nodes ask for the token, and a router with no secrets of its own ignores it. */
+  static HttpRequest.Builder request(URI target) {
+    return HttpRequest.newBuilder(target)
+        .header(ClusterToken.HEADER, "Bearer " + Installation.CLUSTER_TOKEN)
+        .timeout(PATIENCE);
+  }
+
   static HttpRequest json(URI target, Object body) {
     String text = body instanceof String raw ? raw : Wire.JSON.writeValueAsString(body);
-    return HttpRequest.newBuilder(target)
+    return request(target)
         .header("Content-Type", "application/json")
         .POST(HttpRequest.BodyPublishers.ofString(text))
-        .timeout(PATIENCE)
         .build();
   }
 

@@ -204,7 +204,7 @@ class DisaggregationTest {
   }
 
   private static LendOrder lendOrder(int[] prompt, int maxTokens) throws Exception {
-    HttpRequest get = HttpRequest.newBuilder(nodeUrl("prefill", LeaseRoutes.CARD)).build();
+    HttpRequest get = Cluster.request(nodeUrl("prefill", LeaseRoutes.CARD)).build();
     LenderCard card =
         Wire.JSON.readValue(
             Cluster.HTTP.send(get, BodyHandlers.ofString()).body(), LenderCard.class);

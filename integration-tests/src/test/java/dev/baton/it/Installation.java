@@ -2,6 +2,7 @@ package dev.baton.it;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.baton.protocol.ClusterToken;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.List;
 final class Installation {
   static final Path ROOT = Path.of(System.getProperty("baton.root"));
   static final String TINY_MODEL = ROOT.resolve("testdata/models/llama3").toString();
+  static final String CLUSTER_TOKEN = "token-of-the-test-cluster";
 
   private Installation() {}
 
@@ -23,6 +25,10 @@ final class Installation {
     ProcessBuilder baton = new ProcessBuilder(command);
     baton.environment().put("BATON_HOME", ROOT.resolve("target/baton").toString());
     baton.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    baton.environment().put(ClusterToken.VARIABLE, CLUSTER_TOKEN);
+    // As in every Kubernetes pod beside a Service named "baton". It must do no harm.
+    baton.environment().put("BATON_PORT", "tcp://127.0.0.1:8000");
+    baton.environment().put("BATON_PORT_8000_TCP", "tcp://127.0.0.1:8000");
     return baton;
   }
 

@@ -93,7 +93,7 @@ final class NodeProcess implements AutoCloseable {
   }
 
   <T> T get(String route, Class<T> type) {
-    HttpRequest get = HttpRequest.newBuilder(url.resolve(route)).timeout(Cluster.PATIENCE).build();
+    HttpRequest get = Cluster.request(url.resolve(route)).build();
     return Wire.JSON.readValue(
         Cluster.HTTP.sendAsync(get, BodyHandlers.ofString()).join().body(), type);
   }

@@ -1,5 +1,6 @@
 package dev.baton.router;
 
+import dev.baton.router.access.Secrets;
 import io.netty.handler.timeout.WriteTimeoutHandler;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -25,18 +26,21 @@ class Listener implements WebServerFactoryCustomizer<NettyReactiveWebServerFacto
   private static final Duration IDLE_DEADLINE = Duration.ofMinutes(15);
 
   private final RouterProperties settings;
+  private final InetAddress address;
 
-  Listener(RouterProperties settings) {
+  Listener(RouterProperties settings, Secrets secrets) {
     this.settings = settings;
+    try {
+      this.address = InetAddress.getByName(settings.host());
+    } catch (UnknownHostException e) {
+      throw new IllegalArgumentException("baton.host names no address: " + e.getMessage());
+    }
+    secrets.requireEnoughFor(address);
   }
 
   @Override
   public void customize(NettyReactiveWebServerFactory factory) {
-    try {
-      factory.setAddress(InetAddress.getByName(settings.host()));
-    } catch (UnknownHostException e) {
-      throw new IllegalArgumentException("baton.host names no address: " + e.getMessage());
-    }
+    factory.setAddress(address);
     factory.setPort(settings.port());
     factory.addServerCustomizers(server ->
         server

@@ -1,6 +1,7 @@
 package dev.baton.router;
 
 import dev.baton.model.ModelException;
+import dev.baton.router.access.Secrets;
 import dev.baton.router.request.Limits;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -13,7 +14,7 @@ import org.springframework.core.NestedExceptionUtils;
 
 /** Serves the OpenAI API in front of prefill and decode nodes. */
 @SpringBootApplication(proxyBeanMethods = false)
-@EnableConfigurationProperties({RouterProperties.class, Limits.class})
+@EnableConfigurationProperties({RouterProperties.class, Secrets.class, Limits.class})
 public class RouterApplication {
   private static final Logger log = LoggerFactory.getLogger(RouterApplication.class);
 

@@ -2,12 +2,15 @@ package dev.baton.router;
 
 import dev.baton.routing.placement.Disaggregation;
 import java.net.URI;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
 
 /**
  * The router's settings.
@@ -15,7 +18,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param port 0 takes a free one
  * @param model a folder or a hub id
  * @param servedModelName what clients call the model; empty for the value of {@code model}
- * @param apiKey empty to leave the inference routes open
+ * @param shutdownTimeout how long requests get to finish once the router is told to stop
  */
 @ConfigurationProperties("baton")
 public record RouterProperties(
@@ -24,8 +27,8 @@ public record RouterProperties(
     @DefaultValue("") String model,
     @DefaultValue("main") String revision,
     @DefaultValue("") String servedModelName,
-    @DefaultValue("") String apiKey,
     @DefaultValue("auto") Disaggregation disaggregate,
+    @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS) Duration shutdownTimeout,
     @DefaultValue List<URI> prefillUrl,
     @DefaultValue List<URI> decodeUrl) {
 
@@ -36,10 +39,7 @@ public record RouterProperties(
     require(
         disaggregate != Disaggregation.ALWAYS || !prefillUrl.isEmpty(),
         "baton.disaggregate is always, so baton.prefill-url must list at least one prefill node");
-    require(
-        apiKey.isEmpty() || apiKey.strip().matches("\\p{Graph}+"),
-        "baton.api-key must be printable ASCII without spaces, since it travels in a header");
-    apiKey = apiKey.strip(); // a key from a file often ends in a line break
+    requireWait("baton.shutdown-timeout", shutdownTimeout);
     servedModelName = servedModelName.isBlank() ? model : servedModelName;
     prefillUrl = prefillUrl.stream().map(url -> origin("baton.prefill-url", url)).toList();
     decodeUrl = decodeUrl.stream().map(url -> origin("baton.decode-url", url)).toList();
@@ -55,6 +55,12 @@ public record RouterProperties(
             && (url.getPath().isEmpty() || url.getPath().equals("/")),
         "%s must look like http://host:port, not %s".formatted(property, url));
     return URI.create(url.getScheme() + "://" + url.getRawAuthority());
+  }
+
+  private static void requireWait(String property, Duration wait) {
+    require(
+        !wait.isNegative() && wait.compareTo(Duration.ofDays(1)) <= 0,
+        property + " must be from 0s to 1d");
   }
 
   private static void require(boolean condition, String message) {

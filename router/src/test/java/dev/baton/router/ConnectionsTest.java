@@ -54,6 +54,12 @@ class ConnectionsTest {
   }
 
   @Test
+  void aProxyIsToldNotToBufferAStream() {
+    rig.script(says(answer));
+    assertThat(rig.complete(",'stream':true").header("x-accel-buffering")).isEqualTo("no");
+  }
+
+  @Test
   void aStopStringClosesTheNodesStream() {
     rig.script(breaksAfter(3, answer, Flux.never()));
     assertThat(rig.complete(",'stop':'bc'").text()).isEqualTo("a");

@@ -2,6 +2,7 @@ package dev.baton.router;
 
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Capacity;
+import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.GenerationEvent;
@@ -31,6 +32,7 @@ import reactor.netty.http.server.HttpServerResponse;
 /** A node on loopback that speaks the control protocol and answers from a script. */
 final class FakeNode implements AutoCloseable {
   static final int CONTEXT_LIMIT = 100_000;
+  static final String TOKEN = "cluster-test";
 
   private static final TransferState TRANSFER =
       new TransferState(
@@ -43,6 +45,7 @@ final class FakeNode implements AutoCloseable {
   final Set<SocketAddress> orderConnections = ConcurrentHashMap.newKeySet();
   final AtomicInteger openStreams = new AtomicInteger();
   volatile String id;
+  volatile String token;
   volatile Fingerprint fingerprint;
   volatile int contextLimit;
   volatile List<LinkStatus> links;
@@ -69,6 +72,7 @@ final class FakeNode implements AutoCloseable {
 
   void reset() {
     id = name;
+    token = TOKEN;
     fingerprint = model;
     contextLimit = CONTEXT_LIMIT;
     links = role == Role.DECODE ? List.of(openLink("p1")) : List.of();
@@ -86,6 +90,11 @@ final class FakeNode implements AutoCloseable {
         .port(on)
         .route(routes ->
             routes
+                .route(
+                    request ->
+                        !ClusterToken.of(token)
+                            .admits(request.requestHeaders().get(ClusterToken.HEADER)),
+                    (_, response) -> response.status(401).keepAlive(false).send())
                 .get(Wire.STATUS, (_, response) -> status(response))
                 .post(Wire.MEET, this::meet)
                 .post(Wire.GENERATE, this::generate))

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.baton.model.ModelFolder;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Role;
+import dev.baton.router.access.Secrets;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -25,17 +26,25 @@ import org.awaitility.Awaitility;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import org.springframework.boot.SpringApplication;
+import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.web.server.context.WebServerApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.http.client.ReactorResourceFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /**
  * The real router in front of one fake prefill node and two fake decode nodes. All tests share it,
  * and after each no stream may be left open on a node or in the router.
  */
-final class Rig implements BeforeEachCallback, AfterEachCallback {
+final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable {
   static final Path MODEL = Path.of(System.getProperty("baton.root"), "testdata/models/qwen2");
   static final String KEY = "sk-test";
+  static final String OPERATOR_TOKEN = "operator-test";
   static final Rig SHARED = new Rig();
+
+  private static Rig strict;
 
   final ModelFolder folder = ModelFolder.open(MODEL);
   final FakeNode prefill = new FakeNode("p1", Role.PREFILL, folder.tokenizerDigest());
@@ -47,25 +56,62 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
 
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final ConfigurableApplicationContext router;
+  private final String operatorToken;
   private final int port;
 
-  private Rig() {
+  /** Shared by the tests that need an operator token. */
+  static synchronized Rig strict() {
+    if (strict == null) {
+      strict = new Rig("--baton.operator-token=" + OPERATOR_TOKEN);
+    }
+    return strict;
+  }
+
+  /** For a test that stops the router, and closes the rig itself. */
+  static Rig own(String... settings) {
+    Rig rig = new Rig(settings);
+    rig.beforeEach(null);
+    return rig;
+  }
+
+  private Rig(String... settings) {
     Awaitility.setDefaultPollInterval(Duration.ofMillis(10));
     Awaitility.setDefaultTimeout(Duration.ofSeconds(60));
-    WebServerApplicationContext router =
-        (WebServerApplicationContext)
-            SpringApplication.run(
-                RouterApplication.class,
-                "--baton.port=0",
-                "--baton.model=" + MODEL,
-                "--baton.served-model-name=test/tiny",
-                "--baton.api-key=" + KEY + "\n",
-                "--baton.max-held-tokens=5000",
-                "--baton.max-stops=8",
-                "--baton.disaggregate=always",
-                "--baton.prefill-url=" + prefill.url(),
-                "--baton.decode-url=" + decodes.get(0).url() + "," + decodes.get(1).url() + "/");
-    port = router.getWebServer().getPort();
+    // Reactor's global event loops would end with the first router that stops.
+    ReactorResourceFactory loops = new ReactorResourceFactory();
+    loops.setUseGlobalResources(false);
+    loops.setShutdownQuietPeriod(Duration.ZERO);
+    router =
+        new SpringApplicationBuilder(RouterApplication.class)
+            .initializers((GenericApplicationContext context) ->
+                context.registerBean(ReactorResourceFactory.class, () -> loops))
+            .properties(
+                "baton.port=0",
+                "baton.model=" + MODEL,
+                "baton.served-model-name=test/tiny",
+                "baton.api-key=" + KEY + "\n",
+                "baton.max-held-tokens=5000",
+                "baton.max-stops=8",
+                "baton.cluster-token=" + FakeNode.TOKEN,
+                "baton.disaggregate=always",
+                "baton.prefill-url=" + prefill.url(),
+                "baton.decode-url=" + decodes.get(0).url() + "," + decodes.get(1).url() + "/")
+            .run(settings);
+    port = ((WebServerApplicationContext) router).getWebServer().getPort();
+    operatorToken = router.getBean(Secrets.class).operatorToken();
+  }
+
+  CompletableFuture<Void> stopRouter() {
+    return CompletableFuture.runAsync(router::close, Thread.ofPlatform()::start);
+  }
+
+  @Override
+  public void close() {
+    router.close();
+    prefill.close();
+    decodes.forEach(FakeNode::close);
+    http.close();
   }
 
   @Override
@@ -153,7 +199,8 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
   }
 
   HttpRequest.Builder request(String path) {
-    return keyless(path).header("authorization", "Bearer " + KEY);
+    return keyless(path)
+        .header("authorization", "Bearer " + (path.startsWith("/admin") ? operatorToken : KEY));
   }
 
   HttpRequest.Builder keyless(String path) {
@@ -178,7 +225,28 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
     return socket;
   }
 
-  private HttpRequest.Builder postOf(String path, String body) {
+  /** The status of a request with just these headers, {@code Host} included. */
+  int statusOf(String methodAndPath, String... headers) throws IOException {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      String head = methodAndPath + " HTTP/1.1\r\n" + String.join("\r\n", headers) + "\r\n\r\n";
+      socket.getOutputStream().write(head.getBytes(UTF_8));
+      String start = new String(socket.getInputStream().readNBytes("HTTP/1.1 200".length()), UTF_8);
+      return Integer.parseInt(start.substring("HTTP/1.1 ".length()));
+    }
+  }
+
+  /** Its entry in a fresh {@code /admin/cluster}; missing if it has none. */
+  JsonNode node(String id) {
+    return get("/admin/cluster")
+        .json()
+        .get("nodes")
+        .valueStream()
+        .filter(node -> node.get("id").asString("").equals(id))
+        .findAny()
+        .orElse(MissingNode.getInstance());
+  }
+
+  HttpRequest.Builder postOf(String path, String body) {
     return request(path)
         .header("content-type", "application/json")
         .POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')));

@@ -3,6 +3,8 @@ package dev.baton.router;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -21,6 +23,7 @@ class StartUpTest {
           --baton.disaggregate=always        | baton.disaggregate is always, so baton.prefill-url must
           --baton.prefill-url=localhost:8100 | baton.prefill-url must look like http://host:port
           --baton.api-key=two words          | baton.api-key must be printable ASCII
+          --baton.shutdown-timeout=-1s       | baton.shutdown-timeout must be from 0s to 1d
           --baton.max-json-depth=0           | baton.max-json-depth must be from 1 to 400
           --baton.port=70000                 | baton.port must be from 0 to 65535
           """)
@@ -28,10 +31,27 @@ class StartUpTest {
     assertThat(failureWith(argument)).startsWith(message).hasLineCount(1);
   }
 
-  private static String failureWith(String argument) {
-    String[] arguments = {
-      "--baton.model=" + Rig.MODEL, "--baton.decode-url=" + rig.decodes.getFirst().url(), argument
-    };
+  @Test
+  void beyondLoopbackItNamesTheSecretsThatAreMissingBeforeItListens() {
+    assertThat(failureWith("--baton.host=0.0.0.0", "--baton.operator-token=o"))
+        .startsWith("0.0.0.0 is beyond loopback, so set BATON_API_KEY, BATON_CLUSTER_TOKEN (");
+  }
+
+  @Test
+  void oneSecretCannotServeTwice() {
+    assertThat(failureWith("--baton.api-key=same", "--baton.cluster-token=same"))
+        .contains("must all differ")
+        .doesNotContain("same");
+  }
+
+  private static String failureWith(String... settings) {
+    String[] arguments =
+        Stream.concat(
+                Stream.of(
+                    "--baton.model=" + Rig.MODEL,
+                    "--baton.decode-url=" + rig.decodes.getFirst().url()),
+                Stream.of(settings))
+            .toArray(String[]::new);
     return RouterApplication.explain(
         catchThrowable(() -> SpringApplication.run(RouterApplication.class, arguments).close()));
   }

@@ -20,7 +20,7 @@ public final class Properties {
     Properties properties = new Properties();
     for (OptionSpec option : CommandSpec.forAnnotatedObject(options).options()) {
       Object value = option.getValue();
-      if (value != null && !option.longestName().equals(RouterOptions.API_KEY_FLAG)) {
+      if (value != null && !Secret.isFlag(option.longestName())) {
         properties.with(option.longestName().substring(2), value);
       }
     }

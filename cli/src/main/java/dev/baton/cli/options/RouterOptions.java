@@ -1,13 +1,12 @@
 package dev.baton.cli.options;
 
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Flags of a router. */
 public final class RouterOptions {
-  static final String API_KEY_FLAG = "--api-key";
-
   public enum Disaggregate {
     AUTO,
     ALWAYS,
@@ -27,10 +26,22 @@ public final class RouterOptions {
   public Disaggregate disaggregate = Disaggregate.AUTO;
 
   @Option(
-      names = API_KEY_FLAG,
+      names = "--api-key",
       paramLabel = "KEY",
-      description = "Clients must send it as a bearer token. Default: none is needed.")
+      description = "Clients must send it as a bearer token. Optional on loopback.")
   public @Nullable String apiKey;
+
+  @Option(
+      names = "--operator-token",
+      paramLabel = "TOKEN",
+      description = "/admin asks for it as a bearer token. Optional on loopback.")
+  public @Nullable String operatorToken;
+
+  @Option(
+      names = "--shutdown-timeout",
+      paramLabel = "TIME",
+      description = "How long a router's requests may go on after its SIGTERM. Default: 5m.")
+  public @Nullable String shutdownTimeout;
 
   @Option(names = "--max-body-mib", paramLabel = "N", description = "A request's body. Default: 8.")
   public @Nullable Integer maxBodyMib;
@@ -40,6 +51,12 @@ public final class RouterOptions {
       paramLabel = "N",
       description = "Nesting in a body. Default: 64.")
   public @Nullable Integer maxJsonDepth;
+
+  @Option(
+      names = "--max-schema-depth",
+      paramLabel = "N",
+      description = "Nesting in a JSON schema. Default: 32.")
+  public @Nullable Integer maxSchemaDepth;
 
   @Option(
       names = "--max-stops",
@@ -56,20 +73,22 @@ public final class RouterOptions {
   @Option(names = "--max-n", paramLabel = "N", description = "Choices for a prompt. Default: 128.")
   public @Nullable Integer maxN;
 
-  @Option(names = "--max-batch-size", paramLabel = "N", description = "Prompts times n in a request. Default: 1024.")
+  @Option(
+      names = "--max-batch-size",
+      paramLabel = "N",
+      description = "Prompts times n in a request. Default: 1024.")
   public @Nullable Integer maxBatchSize;
 
-  @Option(names = "--max-held-tokens", paramLabel = "N", description = "Tokens and alternatives in an unstreamed answer or an echo. Default: 1000000.")
+  @Option(
+      names = "--max-held-tokens",
+      paramLabel = "N",
+      description = "Tokens and alternatives in an unstreamed answer or an echo. Default: 1000000.")
   public @Nullable Integer maxHeldTokens;
 
-  /** Variables for the router's process: any user of the host can read a command line. */
+  /** Variables for the router's process. */
   public Map<String, String> secrets() {
-    if (apiKey == null) {
-      return Map.of();
-    }
-    if (apiKey.isBlank()) {
-      throw new IllegalArgumentException("--api-key is empty; leave it out to serve without a key");
-    }
-    return Map.of("BATON_API_KEY", apiKey);
+    Map<String, String> secrets = new HashMap<>(Secret.API_KEY.with(apiKey));
+    secrets.putAll(Secret.OPERATOR_TOKEN.with(operatorToken));
+    return secrets;
   }
 }

@@ -3,6 +3,7 @@ package dev.baton.cli.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.baton.cli.options.Secret;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,24 +29,30 @@ public final class Supervisor {
   /** The delay doubles up to this while a child keeps dying sooner than this. */
   private static final Duration LONGEST_RESTART_DELAY = Duration.ofSeconds(30);
 
-  private static final Duration STOP_WAIT = Duration.ofSeconds(10);
+  /** An idle service stops sooner. One with requests would finish them, which is not waited for. */
+  private static final Duration STOP_WAIT = Duration.ofSeconds(3);
+
+  /** Freeing a large pool takes the kernel a while. */
+  private static final Duration KILL_WAIT = Duration.ofSeconds(10);
 
   /** The JVM has no flag to keep this to itself. */
   private static final String VECTOR_API_NOTICE = "WARNING: Using incubator modules";
+
+  private static final int ENDED_BY_SIGTERM = 128 + 15;
+
+  /** An orderly one, as after a drain, is no reason to wait longer before the next start. */
+  private record Ending(String text, boolean orderly) {}
 
   private final CountDownLatch stopping = new CountDownLatch(1);
   private final Set<Process> children = new HashSet<>();
   private volatile boolean restarting;
   private volatile @Nullable String failedStart;
 
-  public void start(String name, List<String> command) {
-    start(name, command, Map.of());
-  }
-
-  /** The child gets {@code variables} on top of this process's own. */
-  public void start(String name, List<String> command, Map<String, String> variables) {
+  /** The child gets this process's variables, but of the secrets only those that are given. */
+  public void start(String name, List<String> command, Map<String, String> secrets) {
     ProcessBuilder launch = new ProcessBuilder(Exec.tethered(command)).redirectErrorStream(true);
-    launch.environment().putAll(variables);
+    Stream.of(Secret.values()).map(Secret::variable).forEach(launch.environment()::remove);
+    launch.environment().putAll(secrets);
     Thread.ofPlatform().name(name).daemon().start(() -> supervise(name, launch));
   }
 
@@ -72,8 +80,11 @@ public final class Supervisor {
     try {
       for (Process child : running) {
         if (!child.waitFor(Duration.between(Instant.now(), deadline))) {
-          child.destroyForcibly().waitFor(STOP_WAIT);
+          child.destroyForcibly();
         }
+      }
+      for (Process child : running) {
+        child.waitFor(KILL_WAIT);
       }
     } catch (InterruptedException e) {
       running.forEach(Process::destroyForcibly);
@@ -86,20 +97,20 @@ public final class Supervisor {
     try {
       while (true) {
         Instant started = Instant.now();
-        String outcome = runOnce(launch);
-        if (Instant.now().isAfter(started.plus(LONGEST_RESTART_DELAY))) {
+        Ending ending = runOnce(launch);
+        if (ending.orderly() || Instant.now().isAfter(started.plus(LONGEST_RESTART_DELAY))) {
           delay = FIRST_RESTART_DELAY;
         }
         if (stopping.await(delay.toMillis(), MILLISECONDS)) {
           return;
         }
         if (!restarting && failedStart == null) {
-          failedStart = "the " + name + " " + outcome;
+          failedStart = "the " + name + " " + ending.text();
         }
         if (!restarting) {
           return;
         }
-        System.err.println("baton: the " + name + " " + outcome + "; restarting it");
+        System.err.println("baton: the " + name + " " + ending.text() + "; restarting it");
         Duration doubled = delay.multipliedBy(2);
         delay = doubled.compareTo(LONGEST_RESTART_DELAY) < 0 ? doubled : LONGEST_RESTART_DELAY;
       }
@@ -108,16 +119,16 @@ public final class Supervisor {
     }
   }
 
-  private String runOnce(ProcessBuilder launch) throws InterruptedException {
+  private Ending runOnce(ProcessBuilder launch) throws InterruptedException {
     Process child;
     synchronized (children) {
       if (stopping.getCount() == 0) {
-        return "was not started";
+        return new Ending("was not started", false);
       }
       try {
         child = launch.start();
       } catch (IOException e) {
-        return "could not be started: " + e.getMessage();
+        return new Ending("could not be started: " + e.getMessage(), false);
       }
       children.add(child);
     }
@@ -133,6 +144,8 @@ public final class Supervisor {
     synchronized (children) {
       children.remove(child);
     }
-    return "exited with status " + status;
+    return status == 0 || status == ENDED_BY_SIGTERM
+        ? new Ending("has stopped", true)
+        : new Ending("exited with status " + status, false);
   }
 }

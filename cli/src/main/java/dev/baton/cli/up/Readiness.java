@@ -10,6 +10,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Waits until a new cluster has settled. */
@@ -20,13 +21,21 @@ final class Readiness {
   private static final Duration POLL = Duration.ofMillis(250);
   private static final Duration ANSWER_WAIT = Duration.ofSeconds(10);
 
-  private Readiness() {}
+  private final HttpRequest question;
 
-  static void await(URI router, int prefills, int decodes, Supervisor supervisor)
-      throws InterruptedException {
+  Readiness(URI router, @Nullable String operatorToken) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(router.resolve("/admin/cluster")).timeout(ANSWER_WAIT);
+    if (operatorToken != null) {
+      request.header("Authorization", "Bearer " + operatorToken.strip());
+    }
+    question = request.build();
+  }
+
+  void await(int prefills, int decodes, Supervisor supervisor) throws InterruptedException {
     Instant deadline = Instant.now().plus(START_WAIT);
     try (HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
-      while (!isSettled(view(http, router), prefills, decodes)) {
+      while (!isSettled(view(http), prefills, decodes)) {
         Optional<String> failure = supervisor.failedStart();
         if (failure.isPresent()) {
           throw new IllegalStateException(failure.get());
@@ -52,11 +61,9 @@ final class Readiness {
     return list.valueStream().filter(item -> item.path("state").asString().equals(state)).count();
   }
 
-  private static JsonNode view(HttpClient http, URI router) throws InterruptedException {
-    HttpRequest request =
-        HttpRequest.newBuilder(router.resolve("/admin/cluster")).timeout(ANSWER_WAIT).build();
+  private JsonNode view(HttpClient http) throws InterruptedException {
     try {
-      return Wire.JSON.readTree(http.send(request, HttpResponse.BodyHandlers.ofString()).body());
+      return Wire.JSON.readTree(http.send(question, HttpResponse.BodyHandlers.ofString()).body());
     } catch (IOException e) {
       return Wire.JSON.missingNode();
     }

@@ -6,6 +6,7 @@ import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.NodeOptions;
 import dev.baton.cli.options.Properties;
 import dev.baton.cli.options.RouterOptions;
+import dev.baton.cli.options.Secret;
 import dev.baton.cli.process.Program;
 import dev.baton.cli.process.Supervisor;
 import dev.baton.device.DeviceKind;
@@ -14,7 +15,10 @@ import dev.baton.protocol.Role;
 import dev.baton.protocol.Wire;
 import java.net.URI;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -41,6 +45,12 @@ public final class UpCommand implements Callable<Integer> {
   @Option(names = "--decode", paramLabel = "N", description = "Decode nodes. Default: 1.")
   int decode = 1;
 
+  @Option(
+      names = "--cluster-token",
+      paramLabel = "TOKEN",
+      description = "The secret that the router and the nodes share. Default: a new one.")
+  String clusterToken = newToken();
+
   @Mixin RouterOptions router = new RouterOptions();
   @Mixin NodeOptions node = new NodeOptions();
 
@@ -50,7 +60,8 @@ public final class UpCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     checkCounts();
-    Map<String, String> secrets = router.secrets();
+    Map<String, String> secrets = new HashMap<>(router.secrets());
+    secrets.putAll(Secret.CLUSTER_TOKEN.with(clusterToken));
     if (router.disaggregate == RouterOptions.Disaggregate.NEVER) {
       prefill = 0; // they would only take cores and memory from the decode nodes
     }
@@ -76,7 +87,7 @@ public final class UpCommand implements Callable<Integer> {
                 startNodes(Role.PREFILL, shares.subList(decode, shares.size()), kind, folder));
     supervisor.start("router", Program.ROUTER.command(routing.arguments()), secrets);
 
-    Readiness.await(url, prefill, decode, supervisor);
+    new Readiness(url, router.operatorToken).await(prefill, decode, supervisor);
     supervisor.keepAlive();
     System.out.print(announcement(url, name, router.apiKey != null));
     supervisor.awaitStop();
@@ -106,7 +117,10 @@ public final class UpCommand implements Callable<Integer> {
               .with("gpu-memory-utilization", share.gpuMemory())
               .with("threads", requireNonNullElse(node.threads, share.threads()));
       Program program = role == Role.PREFILL ? Program.PREFILL : Program.DECODE;
-      supervisor.start(role + " node at " + url, program.command(properties.arguments()));
+      supervisor.start(
+          role + " node at " + url,
+          program.command(properties.arguments()),
+          Secret.CLUSTER_TOKEN.with(clusterToken));
       urls.add(url);
     }
     return urls;
@@ -114,6 +128,12 @@ public final class UpCommand implements Callable<Integer> {
 
   private static Properties listening(Properties properties, URI url, Path folder) {
     return properties.with("host", url.getHost()).with("port", url.getPort()).with("model", folder);
+  }
+
+  private static String newToken() {
+    byte[] bytes = new byte[32];
+    new SecureRandom().nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
   }
 
   private static URI loopback(int port) {

@@ -12,15 +12,15 @@ import reactor.netty.http.server.HttpServerResponse;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Writes response bodies. Each has one form, so the client's Accept header has no say. */
-final class Replies {
+public final class Replies {
   private Replies() {}
 
-  static Mono<Void> json(ServerHttpResponse response, Object value) {
+  public static Mono<Void> json(ServerHttpResponse response, Object value) {
     return bytes(
         response, MediaType.APPLICATION_JSON, JsonMapper.shared().writeValueAsBytes(value));
   }
 
-  static Mono<Void> bytes(ServerHttpResponse response, MediaType type, byte[] body) {
+  public static Mono<Void> bytes(ServerHttpResponse response, MediaType type, byte[] body) {
     response.getHeaders().setContentType(type);
     response.getHeaders().setContentLength(body.length);
     return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));

@@ -7,6 +7,7 @@ import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.protocol.GenerationEvent.Token;
+import dev.baton.router.Departure;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.metrics.RouterMetrics;
 import dev.baton.routing.failover.AttemptLedger;
@@ -42,8 +43,15 @@ public final class Dispatcher {
   private final NodeClient client;
   private final NodeWatch watch;
   private final RouterMetrics metrics;
+  private final Departure departure;
 
-  Dispatcher(Placer placer, NodeClient client, NodeWatch watch, RouterMetrics metrics) {
+  Dispatcher(
+      Placer placer,
+      NodeClient client,
+      NodeWatch watch,
+      RouterMetrics metrics,
+      Departure departure) {
+    this.departure = departure;
     this.placer = placer;
     this.client = client;
     this.watch = watch;
@@ -55,13 +63,23 @@ public final class Dispatcher {
    * ApiException}. Cancelling it stops the nodes' work.
    */
   public Flux<Progress> generate(Generation request) {
-    return Flux.defer(() -> remainder(new AttemptLedger(request), placer::place));
+    return Flux.defer(() -> remainder(new AttemptLedger(request), placer::place))
+        .takeUntilOther(departure.overdue());
+  }
+
+  public Flux<Progress> generate(Generation request, int priority) {
+    return generate(request);
+  }
+
+  public Flux<Progress> generate(Generation request, int priority, Site site) {
+    return generate(request, site);
   }
 
   /** The same, with a first attempt at the site that has the prompt cached. */
   public Flux<Progress> generate(Generation request, Site site) {
     return Flux.defer(
-        () -> remainder(new AttemptLedger(request), demand -> placer.place(demand, site)));
+            () -> remainder(new AttemptLedger(request), demand -> placer.place(demand, site)))
+        .takeUntilOther(departure.overdue());
   }
 
   private Flux<Progress> remainder(AttemptLedger ledger, Function<Demand, Placement> place) {

@@ -1,10 +1,12 @@
 package dev.baton.router.dispatch;
 
+import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Introduction;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Wire;
+import dev.baton.router.access.Secrets;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.placement.Placer;
 import io.netty.channel.ChannelOption;
@@ -16,6 +18,7 @@ import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.http.codec.json.JacksonJsonDecoder;
 import org.springframework.stereotype.Component;
 import org.springframework.web.reactive.function.client.WebClient;
+import org.springframework.web.reactive.function.client.WebClientResponseException;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
@@ -38,13 +41,16 @@ final class NodeClient implements AutoCloseable {
           .build();
   private final WebClient http;
 
-  NodeClient() {
+  NodeClient(Secrets secrets) {
+    ClusterToken token = ClusterToken.of(secrets.clusterToken());
     HttpClient client =
         HttpClient.create(connections)
             .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) Cluster.SILENCE_LIMIT.toMillis());
     http =
         WebClient.builder()
             .clientConnector(new ReactorClientHttpConnector(client))
+            .defaultHeaders(headers ->
+                token.header().ifPresent(value -> headers.set(ClusterToken.HEADER, value)))
             .codecs(codecs -> {
               codecs.defaultCodecs().jacksonJsonDecoder(new JacksonJsonDecoder(Wire.JSON));
               codecs.defaultCodecs().maxInMemorySize(Wire.MAX_MESSAGE_BYTES);
@@ -83,6 +89,9 @@ final class NodeClient implements AutoCloseable {
 
   /** Why a call failed, in one line. */
   static String explain(Throwable error) {
+    if (error instanceof WebClientResponseException.Unauthorized) {
+      return ClusterToken.REFUSAL;
+    }
     Throwable root = NestedExceptionUtils.getMostSpecificCause(error);
     String message = root.getMessage() == null ? "" : root.getMessage();
     return message.lines().findFirst().orElse(root.getClass().getSimpleName());

@@ -1,5 +1,6 @@
-package dev.baton.router.api;
+package dev.baton.router.admin;
 
+import dev.baton.router.api.Replies;
 import dev.baton.router.dispatch.NodeWatch;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.metrics.RouterMetrics;

@@ -1,4 +1,4 @@
-package dev.baton.router.api;
+package dev.baton.router.admin;
 
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.LinkStatus;

@@ -1,0 +1,36 @@
+package dev.baton.router.access;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.http.server.PathContainer;
+import org.springframework.stereotype.Component;
+import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.server.WebFilter;
+import org.springframework.web.server.WebFilterChain;
+import org.springframework.web.util.pattern.PathPattern;
+import org.springframework.web.util.pattern.PathPatternParser;
+import reactor.core.publisher.Mono;
+
+/** Keeps the inference routes to those who have the API key, before any body is read. */
+@Component
+final class ApiKeyGuard implements WebFilter {
+  /** Matched as the routes themselves are, so that no spelling of a path reaches one unguarded. */
+  private static final List<PathPattern> GUARDED =
+      Stream.of("/v1/**", "/tokenize", "/detokenize")
+          .map(PathPatternParser.defaultInstance::parse)
+          .toList();
+
+  private final Bearer key;
+
+  ApiKeyGuard(Secrets secrets) {
+    this.key = new Bearer("API key", "invalid_api_key", secrets.apiKey());
+  }
+
+  @Override
+  public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
+    PathContainer path = exchange.getRequest().getPath().pathWithinApplication();
+    return key.isSet() && GUARDED.stream().anyMatch(route -> route.matches(path))
+        ? key.check(exchange).then(Mono.defer(() -> chain.filter(exchange)))
+        : chain.filter(exchange);
+  }
+}

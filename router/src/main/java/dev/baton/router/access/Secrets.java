@@ -1,0 +1,67 @@
+package dev.baton.router.access;
+
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The three secrets. Each is empty if it is not set, which only loopback allows.
+ *
+ * @param apiKey what clients send to the inference routes
+ * @param operatorToken what operators send to {@code /admin}
+ * @param clusterToken what the router sends to nodes
+ */
+@ConfigurationProperties("baton")
+public record Secrets(
+    @DefaultValue("") String apiKey,
+    @DefaultValue("") String operatorToken,
+    @DefaultValue("") String clusterToken) {
+
+  public Secrets {
+    apiKey = checked("baton.api-key", apiKey);
+    operatorToken = checked("baton.operator-token", operatorToken);
+    clusterToken = checked("baton.cluster-token", clusterToken);
+    List<String> set =
+        Stream.of(apiKey, operatorToken, clusterToken).filter(secret -> !secret.isEmpty()).toList();
+    if (set.stream().distinct().count() < set.size()) {
+      throw new IllegalArgumentException(
+          "baton.api-key, baton.operator-token and baton.cluster-token must all differ");
+    }
+  }
+
+  /** Throws, naming what to set, unless these suffice for a router that listens there. */
+  public void requireEnoughFor(InetAddress address) {
+    List<String> missing = new ArrayList<>();
+    if (apiKey.isEmpty()) {
+      missing.add("BATON_API_KEY");
+    }
+    if (operatorToken.isEmpty()) {
+      missing.add("BATON_OPERATOR_TOKEN");
+    }
+    if (clusterToken.isEmpty()) {
+      missing.add("BATON_CLUSTER_TOKEN");
+    }
+    if (!address.isLoopbackAddress() && !missing.isEmpty()) {
+      throw new IllegalArgumentException(
+          "%s is beyond loopback, so set %s (`openssl rand -hex 32` makes a secret)"
+              .formatted(address.getHostAddress(), String.join(", ", missing)));
+    }
+  }
+
+  private static String checked(String property, String secret) {
+    String stripped = secret.strip(); // one from a file often ends in a line break
+    if (!secret.isEmpty() && !stripped.matches("\\p{Graph}+")) {
+      throw new IllegalArgumentException(
+          property + " must be printable ASCII without spaces, since it travels in a header");
+    }
+    return stripped;
+  }
+
+  @Override
+  public String toString() {
+    return "Secrets[hidden]";
+  }
+}
