@@ -54,7 +54,7 @@ record Reply(HttpResponse<String> http) {
     Map<Integer, String> texts = new TreeMap<>();
     for (JsonNode part : parts()) {
       for (JsonNode choice : part.get("choices")) {
-        String text = choice.findValue(choice.has("text") ? "text" : "content").stringValue();
+        String text = choice.findPath(choice.has("text") ? "text" : "content").asString("");
         texts.merge(choice.get("index").intValue(), text, String::concat);
       }
     }

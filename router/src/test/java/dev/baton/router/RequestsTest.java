@@ -117,8 +117,8 @@ class RequestsTest {
       textBlock =
           """
           'n':0                                      | n
-          'tools':[{'type':'function'}]              | tools
-          'response_format':{'type':'json_object'}   | response_format
+          'functions':[{'name':'f'}]                 | functions
+          'guided_json':{}                           | guided_json
           'presence_penalty':2.5                     | presence_penalty
           'logit_bias':{'5':101}                     | logit_bias.5
           'min_p':1e999                              | min_p

@@ -39,7 +39,7 @@ import tools.jackson.databind.node.MissingNode;
  * and after each no stream may be left open on a node or in the router.
  */
 final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable {
-  static final Path MODEL = Path.of(System.getProperty("baton.root"), "testdata/models/qwen2");
+  static final Path MODEL = Path.of(System.getProperty("baton.root"), "testdata/models/qwen3");
   static final String KEY = "sk-test";
   static final String OPERATOR_TOKEN = "operator-test";
   static final Rig SHARED = new Rig();

@@ -59,7 +59,7 @@ class TokenRoutesTest {
           /tokenize   | {}                                      | 400 | prompt
           /tokenize   | {'prompt':[5]}                          | 400 | prompt
           /tokenize   | {'prompt':'a','return_token_strs':true} | 400 | return_token_strs
-          /tokenize   | {'messages':[],'tools':[{}]}            | 400 | tools
+          /tokenize   | {'messages':[{'role':'user','content':''}],'tools':{}} | 400 | tools
           /tokenize   | {'prompt':'a','model':'other'}          | 404 | model
           /detokenize | {'tokens':[5,-1]}                       | 400 | tokens[1]
           /detokenize | {'tokens':'a'}                          | 400 | tokens

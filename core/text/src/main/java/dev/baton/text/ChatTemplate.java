@@ -4,6 +4,8 @@ import dev.baton.model.JsonFile;
 import dev.baton.model.ModelException;
 import dev.baton.model.ModelFolder;
 import dev.baton.text.jinja.Template;
+import dev.baton.text.reply.Thinking;
+import dev.baton.text.reply.ToolFormat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,11 +20,13 @@ import tools.jackson.databind.JsonNode;
 
 /** A model's own chat template, found and fed as transformers does. Thread-safe. */
 public final class ChatTemplate {
-  private final Template usual;
-  private final Template withTools;
+  private record Parsed(String source, Template template) {}
+
+  private final Parsed usual;
+  private final Parsed withTools;
   private final Map<String, String> namedTokens;
 
-  private ChatTemplate(Template usual, Template withTools, Map<String, String> namedTokens) {
+  private ChatTemplate(Parsed usual, Parsed withTools, Map<String, String> namedTokens) {
     this.usual = usual;
     this.withTools = withTools;
     this.namedTokens = namedTokens;
@@ -31,8 +35,8 @@ public final class ChatTemplate {
   /** Empty for a model without a template; a {@link ModelException} for a broken one. */
   public static Optional<ChatTemplate> of(ModelFolder folder) {
     Path path = folder.path();
-    Optional<Template> usual = fromFile(path.resolve("chat_template.jinja"));
-    Optional<Template> tools = fromFile(path.resolve("additional_chat_templates/tool_use.jinja"));
+    Optional<Parsed> usual = fromFile(path.resolve("chat_template.jinja"));
+    Optional<Parsed> tools = fromFile(path.resolve("additional_chat_templates/tool_use.jinja"));
     if (usual.isEmpty()) {
       JsonFile settings = JsonFile.readIfPresent(path.resolve("tokenizer_config.json"));
       usual = fromSettings(settings, "default");
@@ -61,10 +65,20 @@ public final class ChatTemplate {
     all.put("documents", null);
     all.putAll(variables);
     all.put("messages", messages);
-    return (all.get("tools") == null ? usual : withTools).render(all);
+    return (all.get("tools") == null ? usual : withTools).template().render(all);
   }
 
-  private static Optional<Template> fromFile(Path file) {
+  /** Empty if the template shows the model no tools, or has calls in a format that is not known. */
+  public Optional<ToolFormat> toolFormat() {
+    return ToolFormat.of(withTools.source());
+  }
+
+  /** Whether it is a reasoning model's. */
+  public boolean knowsThinking() {
+    return usual.source().contains(Thinking.OPEN) || usual.source().contains(Thinking.CLOSE);
+  }
+
+  private static Optional<Parsed> fromFile(Path file) {
     try {
       return Files.exists(file)
           ? Optional.of(parse(file, Files.readString(file)))
@@ -75,7 +89,7 @@ public final class ChatTemplate {
   }
 
   /** The setting is one template, or a list of named ones. */
-  private static Optional<Template> fromSettings(JsonFile settings, String name) {
+  private static Optional<Parsed> fromSettings(JsonFile settings, String name) {
     JsonNode templates = settings.root().path("chat_template");
     Optional<JsonFile> holder =
         templates.isArray()
@@ -91,9 +105,9 @@ public final class ChatTemplate {
         .map(entry -> parse(settings.path(), entry.text(key, "")));
   }
 
-  private static Template parse(Path file, String source) {
+  private static Parsed parse(Path file, String source) {
     try {
-      return new Template(source, Clock.system(ZoneId.systemDefault()));
+      return new Parsed(source, new Template(source, Clock.system(ZoneId.systemDefault())));
     } catch (TemplateException e) {
       throw new ModelException(file + ": the chat template is not valid: " + e.getMessage(), e);
     }

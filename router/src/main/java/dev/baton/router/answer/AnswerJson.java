@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.baton.model.Vocabulary;
-import dev.baton.protocol.FinishReason;
 import dev.baton.router.prompt.Job;
 import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
+import dev.baton.text.reply.Delta;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,10 +19,14 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Writes one answer in its endpoint's shape, whole or as chunks. Not thread-safe. */
 public final class AnswerJson {
+  /** Keeps an id within the 40 characters that OpenAI takes back. */
+  private static final int CALL_ID_DIGITS = 20;
+
   private final boolean chat;
   private final ApiRequest.Output output;
   private final LogprobsJson logprobs;
   private final String id;
+  private final String callIds;
   private final String model;
   private final long created = Instant.now().getEpochSecond();
   private Usage streamed = Usage.NONE;
@@ -33,6 +37,7 @@ public final class AnswerJson {
     this.output = job.request().output();
     this.logprobs = new LogprobsJson(vocabulary, output.tokensAsIds());
     this.id = (chat ? "chatcmpl-" : "cmpl-") + job.id();
+    this.callIds = "call_" + job.id().substring(job.id().length() - CALL_ID_DIGITS);
     this.model = model;
     this.unfinished = job.choices().size();
   }
@@ -47,13 +52,22 @@ public final class AnswerJson {
   }
 
   private void addWholeChoice(ObjectNode answer, int index, List<Piece> pieces) {
-    String text = pieces.stream().map(Piece::text).collect(joining());
+    List<Delta> deltas = pieces.stream().flatMap(piece -> piece.deltas().stream()).toList();
     ObjectNode choice = addChoice(answer, index, pieces);
     if (chat) {
-      choice.putObject("message").put("role", "assistant").put("content", text).putNull("refusal");
+      choice.set("message", MessageJson.whole(deltas, callIdsOf(index)));
     } else {
-      choice.put("text", text);
+      choice.put("text", text(deltas));
     }
+  }
+
+  private String callIdsOf(int choice) {
+    return callIds + "_" + choice + "_";
+  }
+
+  /** A text completion has nothing but content. */
+  private static String text(List<Delta> deltas) {
+    return deltas.stream().map(delta -> ((Delta.Content) delta).text()).collect(joining());
   }
 
   /** What a stream says for one piece: usually one chunk, and none if the piece shows nothing. */
@@ -63,12 +77,12 @@ public final class AnswerJson {
       ObjectNode opening = addChoice(addChunk(chunks), piece.choice(), List.of());
       opening.putObject("delta").put("role", "assistant").put("content", "");
     }
-    if (!piece.text().isEmpty() || piece.finish() != null || output.topLogprobs() != null) {
+    if (!piece.deltas().isEmpty() || piece.finish() != null || output.topLogprobs() != null) {
       ObjectNode choice = addChoice(addChunk(chunks), piece.choice(), List.of(piece));
       if (chat) {
-        choice.putObject("delta").put("content", piece.text());
+        choice.set("delta", MessageJson.parts(piece.deltas(), callIdsOf(piece.choice())));
       } else {
-        choice.put("text", piece.text());
+        choice.put("text", text(piece.deltas()));
       }
     }
     streamed = streamed.plus(piece.usage());
@@ -102,7 +116,7 @@ public final class AnswerJson {
       List<Piece.Entry> tokens = pieces.stream().flatMap(p -> p.tokens().stream()).toList();
       choice.set("logprobs", chat ? logprobs.chat(tokens) : logprobs.completion(tokens));
     }
-    FinishReason finish = pieces.isEmpty() ? null : pieces.getLast().finish();
+    Ending finish = pieces.isEmpty() ? null : pieces.getLast().finish();
     return choice.put(
         "finish_reason", finish == null ? null : finish.name().toLowerCase(Locale.ROOT));
   }

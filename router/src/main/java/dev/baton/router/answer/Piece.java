@@ -1,8 +1,8 @@
 package dev.baton.router.answer;
 
-import dev.baton.protocol.FinishReason;
 import dev.baton.protocol.Logprobs;
 import dev.baton.router.dispatch.Progress;
+import dev.baton.text.reply.Delta;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What one step adds to a choice.
  *
  * @param opens whether it is the choice's first piece
- * @param text empty while the bytes so far could still become a character or a stop string
+ * @param deltas empty while the bytes so far could still become a character, a stop string or a tag
  * @param finish set on the choice's last piece
  */
 public record Piece(
@@ -18,14 +18,14 @@ public record Piece(
     int choice,
     boolean opens,
     List<Entry> tokens,
-    String text,
+    List<Delta> deltas,
     Usage usage,
-    @Nullable FinishReason finish) {
+    @Nullable Ending finish) {
 
   /** A token, whose {@code offset} is the number of characters that those before it began. */
   public record Entry(int id, @Nullable Logprobs logprobs, int offset) {}
 
-  /** Whether a stop string has ended the choice while the node still generates. */
+  /** Whether a stop string or its one call has ended the choice while the node still generates. */
   public boolean interrupts() {
     return finish != null && source.finish() == null;
   }

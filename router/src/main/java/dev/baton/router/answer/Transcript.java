@@ -11,8 +11,11 @@ import dev.baton.router.prompt.Job;
 import dev.baton.router.request.Endpoint;
 import dev.baton.text.Characters;
 import dev.baton.text.OutputPipeline;
+import dev.baton.text.reply.Delta;
+import dev.baton.text.reply.ReplyReader;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Passes one choice's tokens through the output pipeline, whichever attempt made them. */
 public final class Transcript {
@@ -21,6 +24,7 @@ public final class Transcript {
   private final Generation generation;
   private final Vocabulary vocabulary;
   private final OutputPipeline pipeline;
+  private final ReplyReader reader;
   private boolean opened;
   private int characters;
 
@@ -29,6 +33,7 @@ public final class Transcript {
     this.choice = choice;
     this.generation = job.choices().get(choice);
     this.vocabulary = vocabulary;
+    this.reader = new ReplyReader(job.reply());
     this.pipeline =
         new OutputPipeline(
             vocabulary,
@@ -46,9 +51,27 @@ public final class Transcript {
     if (token != null) {
       text += write(token, entries);
     }
-    FinishReason finish = pipeline.stopped() ? FinishReason.STOP : progress.finish();
+    boolean whole = progress.finish() == FinishReason.STOP && !pipeline.stopped();
+    boolean last = pipeline.stopped() || progress.finish() != null;
+    List<Delta> deltas = last ? reader.finish(text, whole) : reader.accept(text);
     return new Piece(
-        progress, choice, opens, List.copyOf(entries), text, usage(progress, opens), finish);
+        progress,
+        choice,
+        opens,
+        List.copyOf(entries),
+        deltas,
+        usage(progress, opens),
+        ending(progress));
+  }
+
+  private @Nullable Ending ending(Progress progress) {
+    if (reader.isDone()) {
+      return Ending.TOOL_CALLS;
+    }
+    if (pipeline.stopped() || progress.finish() == FinishReason.STOP) {
+      return reader.hasCalled() ? Ending.TOOL_CALLS : Ending.STOP;
+    }
+    return progress.finish() == null ? null : Ending.LENGTH;
   }
 
   /** The prompt passes by the pipeline, so a stop string in it ends nothing. */

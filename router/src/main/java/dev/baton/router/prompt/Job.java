@@ -2,6 +2,7 @@ package dev.baton.router.prompt;
 
 import dev.baton.protocol.Generation;
 import dev.baton.router.request.ApiRequest;
+import dev.baton.text.reply.ReplyFormat;
 import java.util.List;
 
 /**
@@ -10,7 +11,8 @@ import java.util.List;
  * @param choices in OpenAI's order: all {@code n} of the first prompt, then those of the next
  * @param echoes one for each prompt, or none if the request has no {@code echo}
  */
-public record Job(String id, ApiRequest request, List<Generation> choices, List<Echo> echoes) {
+public record Job(
+    String id, ApiRequest request, List<Generation> choices, List<Echo> echoes, ReplyFormat reply) {
   /** Whether this choice is the first of its prompt. */
   public boolean leads(int choice) {
     return choice % request.n() == 0;

@@ -5,6 +5,7 @@ import dev.baton.protocol.Generation;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Limits;
+import dev.baton.text.reply.ReplyFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -68,7 +69,7 @@ final class JobBuilder {
     echoes.add(echo);
   }
 
-  Job build() {
-    return new Job(id, request, choices, echoes);
+  Job build(ReplyFormat reply) {
+    return new Job(id, request, choices, echoes, reply);
   }
 }

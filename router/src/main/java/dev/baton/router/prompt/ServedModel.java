@@ -2,6 +2,7 @@ package dev.baton.router.prompt;
 
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Vocabulary;
+import dev.baton.protocol.Sampling;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
@@ -11,8 +12,10 @@ import dev.baton.router.request.RequestParser;
 import dev.baton.text.ChatTemplate;
 import dev.baton.text.TemplateException;
 import dev.baton.text.Tokenizer;
+import dev.baton.text.reply.ReplyFormat;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -26,6 +29,7 @@ public final class ServedModel implements AutoCloseable {
   private final Vocabulary vocabulary;
   private final Tokenizer tokenizer;
   private final Optional<ChatTemplate> template;
+  private final AnswerForms forms;
   private final int[] eosTokens;
   private final int longestTokenBytes;
 
@@ -33,6 +37,7 @@ public final class ServedModel implements AutoCloseable {
     this.parser = new RequestParser(name, folder.config().vocabSize(), limits);
     this.vocabulary = folder.vocabulary();
     this.template = ChatTemplate.of(folder);
+    this.forms = new AnswerForms(template);
     this.tokenizer = Tokenizer.open(folder);
     this.eosTokens = folder.eosTokens().stream().mapToInt(Integer::intValue).sorted().toArray();
     this.longestTokenBytes =
@@ -58,7 +63,15 @@ public final class ServedModel implements AutoCloseable {
   public Job prepare(ApiRequest request, int contextLimit) {
     JobBuilder job = new JobBuilder(request, stopTokens(request.stopping()), parser.limits());
     int least = Objects.equals(request.stopping().maxTokens(), 0) ? 0 : 1;
-    for (ApiRequest.Input input : request.inputs()) {
+    List<ApiRequest.Input> inputs = request.inputs();
+    ReplyFormat reply = ReplyFormat.TEXT;
+    if (inputs.getFirst()
+        instanceof ApiRequest.Input(String param, Prompt.Chat chat, Sampling sampling)) {
+      Prompt.Text rendered = render(chat);
+      inputs = List.of(new ApiRequest.Input(param, rendered, sampling));
+      reply = forms.ofChat(request.structure(), rendered.text());
+    }
+    for (ApiRequest.Input input : inputs) {
       int[] tokens = promptTokens(input, least, contextLimit);
       job.addChoices(input, tokens, maxTokens(request, tokens.length, contextLimit));
       if (request.output().echo()) {
@@ -67,17 +80,15 @@ public final class ServedModel implements AutoCloseable {
         job.addEcho(Echo.of(text, tokens, vocabulary));
       }
     }
-    return job.build();
+    return job.build(reply);
   }
 
   private int[] promptTokens(ApiRequest.Input input, int leastAnswer, int contextLimit) {
     String param = input.param();
     int[] tokens =
-        switch (input.prompt()) {
-          case Prompt.Tokens given -> given.ids();
-          case Prompt.Text text -> encode(text, param, contextLimit);
-          case Prompt.Chat chat -> encode(render(chat), param, contextLimit);
-        };
+        input.prompt() instanceof Prompt.Text text
+            ? encode(text, param, contextLimit)
+            : tokenize(input.prompt());
     if (tokens.length == 0) {
       throw ApiException.invalid(param, "must make at least one token");
     }

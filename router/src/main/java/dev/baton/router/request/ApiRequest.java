@@ -4,13 +4,19 @@ import dev.baton.protocol.Sampling;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A request to either endpoint, with every field checked and the seed fixed. */
+/**
+ * A request to either endpoint, with every field checked and the seed fixed.
+ *
+ * @param priority of those that wait, the lowest goes first
+ */
 public record ApiRequest(
     Endpoint endpoint,
     List<Input> inputs,
     int n,
     Stopping stopping,
     Output output,
+    Structure structure,
+    int priority,
     @Nullable String cacheSalt) {
 
   /**

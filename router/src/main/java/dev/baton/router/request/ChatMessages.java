@@ -7,8 +7,7 @@ import java.util.stream.Collectors;
 
 /** Brings the equivalent ways of writing a conversation to the one that chat templates expect. */
 final class ChatMessages {
-  private static final List<String> OPTIONAL_TEXTS =
-      List.of("name", "tool_call_id", "reasoning_content");
+  private static final List<String> OPTIONAL_TEXTS = List.of("name", "tool_call_id");
 
   private ChatMessages() {}
 
@@ -21,6 +20,10 @@ final class ChatMessages {
     Map<String, Object> variables = new LinkedHashMap<>();
     variables.put("add_generation_prompt", body.flag("add_generation_prompt", true));
     body.optional("chat_template_kwargs").ifPresent(given -> variables.putAll(variables(given)));
+    List<Map<String, Object>> tools = StructureFields.shown(body);
+    if (!tools.isEmpty()) {
+      variables.put("tools", tools);
+    }
     return new Prompt.Chat(read, variables, body.flag("add_special_tokens", false));
   }
 
@@ -43,6 +46,10 @@ final class ChatMessages {
     for (String name : OPTIONAL_TEXTS) {
       field.optional(name).ifPresent(value -> message.put(name, value.text()));
     }
+    field
+        .optional("reasoning_content")
+        .or(() -> field.optional("reasoning"))
+        .ifPresent(value -> message.put("reasoning_content", value.text()));
     List<Field> calls = field.optional("tool_calls").map(Field::items).orElse(List.of());
     if (!calls.isEmpty()) {
       message.put("tool_calls", calls.stream().map(ChatMessages::toolCall).toList());

@@ -168,7 +168,7 @@ record Field(String path, JsonNode json) {
     return JSON.treeToValue(json, Object.class);
   }
 
-  private void requireUnicode() {
+  void requireUnicode() {
     new Field(path, JSON.stringNode(json.toString())).text();
   }
 

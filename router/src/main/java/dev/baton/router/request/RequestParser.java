@@ -21,7 +21,19 @@ public record RequestParser(String modelName, int vocabularySize, Limits limits)
                 .map(one -> new ApiRequest.Input(one.path(), prompt(one, body), sampling.next()))
                 .toList();
     String salt = body.optional("cache_salt").map(RequestParser::cacheSalt).orElse(null);
-    return new ApiRequest(endpoint, inputs, n, stopping(body), output(endpoint, body), salt);
+    int priority =
+        body.optional("priority")
+            .map(f -> f.integer(Integer.MIN_VALUE, Integer.MAX_VALUE))
+            .orElse(0);
+    return new ApiRequest(
+        endpoint,
+        inputs,
+        n,
+        stopping(body),
+        output(endpoint, body),
+        StructureFields.read(endpoint, body),
+        priority,
+        salt);
   }
 
   /** The body of {@code /tokenize}: messages, or else a text. */

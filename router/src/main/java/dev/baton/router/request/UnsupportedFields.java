@@ -16,11 +16,8 @@ final class UnsupportedFields {
       List.of(
           rule("best_of", "1"),
           rule("suffix", "\"\""),
-          rule("tools", "[]"),
-          rule("tool_choice", "\"none\"", "\"auto\""),
           rule("functions", "[]"),
           rule("function_call", "\"none\"", "\"auto\""),
-          rule("response_format", "{\"type\":\"text\"}", "{}"),
           rule("modalities", "[\"text\"]"),
           rule("audio"),
           rule("web_search_options"),
@@ -43,7 +40,12 @@ final class UnsupportedFields {
           rule("guided_json"),
           rule("guided_regex"),
           rule("guided_choice"),
-          rule("guided_grammar"));
+          rule("guided_grammar"),
+          rule("structural_tag"),
+          rule("grammar", "\"\""),
+          rule("json_schema"),
+          rule("regex"),
+          rule("ebnf"));
 
   private UnsupportedFields() {}
 

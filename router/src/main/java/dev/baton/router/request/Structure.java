@@ -1,0 +1,29 @@
+package dev.baton.router.request;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What a request says of the form of its answer.
+ *
+ * @param tools those that the model may call
+ * @param response what an answer without calls must match; null for free text
+ */
+public record Structure(
+    List<Tool> tools, boolean mustCall, boolean oneCall, @Nullable Schema response) {
+
+  /**
+   * A JSON schema as the client wrote it.
+   *
+   * @param param what an error calls it
+   */
+  public record Schema(String param, JsonNode json) {}
+
+  /**
+   * A function.
+   *
+   * @param strict whether its schema holds even when the model is free not to call
+   */
+  public record Tool(String name, Schema parameters, boolean strict) {}
+}
