@@ -1,13 +1,16 @@
 package dev.baton.engine;
 
+import dev.baton.engine.grammar.Cursor;
 import dev.baton.protocol.Adjustments;
 import dev.baton.protocol.Generation;
 import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a generation's {@link Adjustments} to a row of logits. It works from the tokens alone, so
- * nothing is lost when a sequence is preempted or moves. One thread uses it.
+ * Makes a generation's {@link Adjustments}, and its grammar's mask, to a row of logits. It works
+ * from the tokens alone, so nothing is lost when a sequence is preempted or moves. One thread uses
+ * it.
  */
 final class Adjuster {
   private static final float MASKED = Float.NEGATIVE_INFINITY;
@@ -30,7 +33,8 @@ final class Adjuster {
   }
 
   /** For the token that follows [0, position) of {@code tokens}. */
-  void adjust(float[] logits, Generation generation, int[] tokens, int position) {
+  void adjust(
+      float[] logits, Generation generation, int[] tokens, int position, @Nullable Cursor cursor) {
     Adjustments rules = generation.sampling().adjustments();
     rules.logitBias().forEach((id, bias) -> logits[id] += bias);
     if (hasPenalty(rules)) {
@@ -40,6 +44,9 @@ final class Adjuster {
       Arrays.stream(generation.stopTokens())
           .filter(id -> id >= 0 && id < logits.length)
           .forEach(id -> logits[id] = MASKED);
+    }
+    if (cursor != null) {
+      cursor.mask(logits);
     }
     if (hasMinP(generation)) {
       dropUnlikely(logits, rules.minP(), generation.sampling().temperature());

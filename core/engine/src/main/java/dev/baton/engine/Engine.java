@@ -1,11 +1,15 @@
 package dev.baton.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.engine.agent.Agent;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.Slice;
+import dev.baton.engine.grammar.GrammarException;
 import dev.baton.engine.pool.BlockPool;
 import dev.baton.engine.pool.BlockTable;
+import dev.baton.model.Vocabulary;
 import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.FinishReason;
@@ -39,7 +43,17 @@ public final class Engine implements Agent {
   private volatile EngineStats stats;
   private volatile Instant lastPassEnded = Instant.EPOCH;
 
+  /** Over tokens that have no text, so that no answer can follow a grammar. */
   public Engine(Backend backend, EngineLimits limits, Executor mailbox, InstantSource clock) {
+    this(backend, Vocabulary.EMPTY, limits, mailbox, clock);
+  }
+
+  public Engine(
+      Backend backend,
+      Vocabulary vocabulary,
+      EngineLimits limits,
+      Executor mailbox,
+      InstantSource clock) {
     if (backend.layout().blocksFor(limits.maxModelLength()) > backend.layout().blocks()) {
       throw new IllegalArgumentException(
           "--max-model-len %d needs %d KV blocks and the pool has %d; lower it or raise --kv-blocks"
@@ -55,7 +69,7 @@ public final class Engine implements Agent {
     pool = new BlockPool(backend.layout().blocks());
     scheduler = new Scheduler(limits);
     validity = new Validity(limits);
-    readout = new Readout(backend, limits.vocabSize());
+    readout = new Readout(backend, vocabulary, limits.vocabSize());
     stats = new EngineStats(0, 0, pool.counts(), 0, 0);
   }
 
@@ -166,7 +180,11 @@ public final class Engine implements Agent {
       sequence.written(last.to());
       report(sequence, scores);
       if (last.draw() != null && !sequence.isScoredBy(last)) {
-        emit(sequence, last.to(), readout.pick(generation, last, row, sampled[row]));
+        try {
+          emit(sequence, last.to(), readout.pick(sequence, last, row, sampled[row]));
+        } catch (GrammarException stuck) {
+          fail(sequence, Failure.INVALID, requireNonNull(stuck.getMessage()));
+        }
         row++;
       }
     }
@@ -185,7 +203,7 @@ public final class Engine implements Agent {
   private void emit(Sequence sequence, int position, Readout.Pick pick) {
     tokensGenerated++;
     sequence.append(pick.token());
-    FinishReason finish = sequence.finish();
+    FinishReason finish = pick.ends() ? FinishReason.STOP : sequence.finish();
     if (sequence.job() instanceof Job.Prefill) {
       scheduler.park(sequence);
     } else if (finish != null) {

@@ -3,45 +3,69 @@ package dev.baton.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.engine.backend.Backend;
+import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.cpu.HostSampler;
+import dev.baton.engine.grammar.Cursor;
+import dev.baton.engine.grammar.Grammars;
+import dev.baton.model.Vocabulary;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.Logprobs;
 import org.jspecify.annotations.Nullable;
 
 /** What requests need from the logits of the last pass. For a plain one it reads none. */
 final class Readout {
-  record Pick(int token, @Nullable Logprobs logprobs) {}
+  /**
+   * @param ends whether the sequence's grammar is complete, so that the token only marks the end
+   */
+  record Pick(int token, @Nullable Logprobs logprobs, boolean ends) {}
 
   private final Backend backend;
+  private final Grammars grammars;
   private final Adjuster adjuster;
   private final HostSampler sampler;
   private final float[] logits;
   private final float[] adjusted;
 
-  Readout(Backend backend, int vocabSize) {
+  /** Whether {@link #logits} holds the row that is being picked from. */
+  private boolean read;
+
+  Readout(Backend backend, Vocabulary vocabulary, int vocabSize) {
     this.backend = backend;
+    grammars = new Grammars(vocabulary, vocabSize, Grammars.MAX_CACHED_BYTES);
     adjuster = new Adjuster(vocabSize);
     sampler = new HostSampler(vocabSize);
     logits = new float[vocabSize];
     adjusted = new float[vocabSize];
   }
 
-  /** The token that follows the slice: {@code drawn}, unless the logits must be adjusted. */
-  Pick pick(Generation generation, Slice slice, int row, int drawn) {
-    boolean adjusts = Adjuster.isNeeded(generation, slice.to());
+  /**
+   * The token that follows the slice: {@code drawn}, unless the logits must be adjusted or the
+   * grammar forbids it. Keeping an allowed token, and else drawing anew among the allowed, gives
+   * the odds of one masked draw, and mostly needs neither the mask nor the logits.
+   *
+   * @throws GrammarException if the answer cannot go on
+   */
+  Pick pick(Sequence sequence, Slice slice, int row, int drawn) {
+    Generation generation = sequence.job().generation();
+    read = false;
+    int token =
+        Adjuster.isNeeded(generation, slice.to())
+            ? redraw(generation, slice, row, requireNonNull(slice.draw()), null)
+            : drawn;
+    Cursor cursor = sequence.cursor(grammars);
+    boolean ends = cursor != null && cursor.isComplete();
+    if (cursor != null && !cursor.allows(token)) {
+      // No position is negative, so this draw is independent of all others.
+      Draw again = Draw.at(~slice.to(), generation.sampling());
+      token =
+          ends
+              ? cursor.stopToken().orElse(token)
+              : cursor.require(redraw(generation, slice, row, again, cursor));
+    }
     Integer alternatives = generation.topLogprobs();
-    if (adjusts || alternatives != null) {
-      backend.readLogits(row, logits);
-    }
-    int token = drawn;
-    if (adjusts) {
-      System.arraycopy(logits, 0, adjusted, 0, logits.length);
-      adjuster.adjust(adjusted, generation, slice.tokens(), slice.to());
-      token = sampler.pick(adjusted, requireNonNull(slice.draw()));
-    }
     return new Pick(
-        token, alternatives == null ? null : LogSoftmax.of(logits, token, alternatives));
+        token, alternatives == null ? null : LogSoftmax.of(logits(row), token, alternatives), ends);
   }
 
   /** The log-probabilities of the prompt's token that follows the slice. */
@@ -49,5 +73,20 @@ final class Readout {
     backend.readLogits(row, logits);
     return LogSoftmax.of(
         logits, slice.tokens()[slice.to()], requireNonNull(generation.promptLogprobs()));
+  }
+
+  private int redraw(
+      Generation generation, Slice slice, int row, Draw draw, @Nullable Cursor mask) {
+    System.arraycopy(logits(row), 0, adjusted, 0, adjusted.length);
+    adjuster.adjust(adjusted, generation, slice.tokens(), slice.to(), mask);
+    return sampler.pick(adjusted, draw);
+  }
+
+  private float[] logits(int row) {
+    if (!read) {
+      backend.readLogits(row, logits);
+      read = true;
+    }
+    return logits;
   }
 }

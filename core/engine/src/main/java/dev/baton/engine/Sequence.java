@@ -2,12 +2,15 @@ package dev.baton.engine;
 
 import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Slice;
+import dev.baton.engine.grammar.Cursor;
+import dev.baton.engine.grammar.Grammars;
 import dev.baton.engine.pool.BlockTable;
 import dev.baton.protocol.BlockRun;
 import dev.baton.protocol.FinishReason;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Logprobs;
+import dev.baton.protocol.grammar.Grammar;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -28,6 +31,7 @@ final class Sequence {
   /** Positions [scored, promptLength) await their log-probabilities from this node. */
   private int scored;
 
+  private @Nullable Cursor cursor;
   private int announcedBlocks;
   private boolean begun;
   private boolean decoding;
@@ -141,6 +145,20 @@ final class Sequence {
     }
     tokens[length++] = token;
     decoding = true;
+  }
+
+  /** Its place in its grammar after all its tokens, whichever node made them. */
+  @Nullable Cursor cursor(Grammars grammars) {
+    Generation generation = job.generation();
+    Grammar grammar = generation.grammar();
+    if (grammar == null) {
+      return null;
+    }
+    if (cursor == null) {
+      cursor = grammars.start(grammar, generation.stopTokens());
+    }
+    cursor.catchUp(tokens, generation.promptLength(), length);
+    return cursor;
   }
 
   /** Why the token that was last appended ends the sequence, if it does. */

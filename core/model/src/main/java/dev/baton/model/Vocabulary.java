@@ -4,6 +4,8 @@ import java.util.BitSet;
 
 /** The bytes that each token stands for. Immutable. */
 public final class Vocabulary {
+  public static final Vocabulary EMPTY = new Vocabulary(new byte[0][], new BitSet(), false);
+
   private final byte[][] tokens;
   private final BitSet special;
   private final boolean prefixesSpace;

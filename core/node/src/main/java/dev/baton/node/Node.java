@@ -88,7 +88,7 @@ public final class Node implements AutoCloseable {
             MAX_JOBS,
             MAX_WAITING_TOKENS,
             MAX_WAIT);
-    engine = new Engine(backend, limits, engineThread, AgentThread.CLOCK);
+    engine = new Engine(backend, folder.vocabulary(), limits, engineThread, AgentThread.CLOCK);
     transfer = Transfer.open(settings.transfer(layout.blockBytes()), backend.pool());
     engineThread.start(engine, Node::die);
     LOG.info(

@@ -2,6 +2,7 @@ package dev.baton.protocol;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.protocol.grammar.Grammar;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  * @param promptLogprobs how many alternatives to report for each token of the prompt, in {@link
  *     GenerationEvent.PromptLogprobs}; null for no such events. The whole prompt is then computed,
  *     cached or not. It must be null once the answer has begun.
+ * @param grammar what the answer's text must match; null for any. A stop token is then drawn only
+ *     where the text may end. When no more text can follow, the next token has {@link
+ *     FinishReason#STOP} in spite of any least length, and even if there is no stop token for it to
+ *     be. The text of a token with that reason is never part of the answer.
  */
 public record Generation(
     AttemptId attempt,
@@ -29,7 +34,8 @@ public record Generation(
     @Nullable Integer topLogprobs,
     int promptLength,
     @Nullable String cacheSalt,
-    @Nullable Integer promptLogprobs) {
+    @Nullable Integer promptLogprobs,
+    @Nullable Grammar grammar) {
 
   /** The OpenAI API's own limit. */
   public static final int MAX_TOP_LOGPROBS = 20;
@@ -67,11 +73,35 @@ public record Generation(
       int[] stopTokens,
       Sampling sampling,
       @Nullable Integer topLogprobs) {
-    this(attempt, prompt, maxTokens, stopTokens, sampling, topLogprobs, prompt.length, null, null);
+    this(
+        attempt,
+        prompt,
+        maxTokens,
+        stopTokens,
+        sampling,
+        topLogprobs,
+        prompt.length,
+        null,
+        null,
+        null);
   }
 
   public Generation salted(@Nullable String salt) {
     return with(attempt, tokens, maxTokens, salt, promptLogprobs);
+  }
+
+  public Generation constrained(@Nullable Grammar rules) {
+    return new Generation(
+        attempt,
+        tokens,
+        maxTokens,
+        stopTokens,
+        sampling,
+        topLogprobs,
+        promptLength,
+        cacheSalt,
+        promptLogprobs,
+        rules);
   }
 
   /** The same, also reporting the prompt's log-probabilities, and making {@code newTokens} or 0. */
@@ -99,7 +129,7 @@ public record Generation(
   private Generation with(
       AttemptId id, int[] soFar, int left, @Nullable String salt, @Nullable Integer scores) {
     return new Generation(
-        id, soFar, left, stopTokens, sampling, topLogprobs, promptLength, salt, scores);
+        id, soFar, left, stopTokens, sampling, topLogprobs, promptLength, salt, scores, grammar);
   }
 
   private static void requireAlternatives(@Nullable Integer count, String name) {

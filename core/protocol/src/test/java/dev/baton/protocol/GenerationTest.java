@@ -34,7 +34,8 @@ class GenerationTest {
     int[] soFar = {1, 2, 8};
     assertThat(FIRST.resume(NEXT, soFar).within(7))
         .usingRecursiveComparison()
-        .isEqualTo(new Generation(NEXT, soFar, 4, new int[] {3}, SAMPLING, 2, 2, "sél", null));
+        .isEqualTo(
+            new Generation(NEXT, soFar, 4, new int[] {3}, SAMPLING, 2, 2, "sél", null, null));
     assertThat(FIRST.resume(NEXT, soFar).maxTokens()).isEqualTo(8);
     assertThat(FIRST.resume(NEXT, FIRST.tokens()).within(7).promptLogprobs()).isEqualTo(1);
   }

@@ -44,7 +44,8 @@ final class JobBuilder {
               request.output().topLogprobs(),
               prompt.length,
               request.cacheSalt(),
-              promptLogprobs(choice, maxTokens)));
+              promptLogprobs(choice, maxTokens),
+              null));
     }
   }
 

@@ -8,6 +8,7 @@ import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Introduction;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.grammar.Grammar;
 import dev.baton.protocol.lease.Commit;
 import dev.baton.protocol.lease.LeaseId;
 import dev.baton.protocol.lease.LendEvent;
@@ -40,7 +41,9 @@ class WireFuzzTest {
           Duration.class,
           Duration.ofSeconds(1),
           int[].class,
-          new int[] {1});
+          new int[] {1},
+          Grammar.class,
+          new Grammar(new int[] {0, 1, 'a'}));
 
   static Stream<Class<?>> messages() {
     return Stream.of(

@@ -49,6 +49,7 @@ class AttemptLedgerTest {
                 5,
                 2,
                 null,
+                null,
                 null));
     assertThat(ledger.cachedTokens()).isEqualTo(1);
   }

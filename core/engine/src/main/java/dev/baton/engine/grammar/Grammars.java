@@ -1,0 +1,123 @@
+package dev.baton.engine.grammar;
+
+import dev.baton.model.Vocabulary;
+import dev.baton.protocol.grammar.Grammar;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The states and masks that one engine has worked out, shared by all answers with an equal grammar.
+ * No result depends on what it holds. One thread uses it.
+ */
+public final class Grammars {
+  /** When it holds more it starts afresh. A thousand masks of the largest vocabularies fit. */
+  public static final long MAX_CACHED_BYTES = 24 << 20;
+
+  private static final int STATE_BYTES = 4 * State.BYTES + 160;
+  private static final int FRAME_BYTES = 36;
+
+  /** Charging for memory keeps what one token can add to the cache to 32 MiB. */
+  private static final int BYTES_PER_CREDIT = 32;
+
+  private final Vocabulary vocabulary;
+  private final int vocabSize;
+  private final long maxCachedBytes;
+  private final TokenTrie trie;
+  private final Map<Grammar, Grammar> grammars = new HashMap<>();
+  private final Map<Parse, State> states = new HashMap<>();
+  private long cachedBytes;
+
+  /** {@code vocabSize} is the width of a row of logits. */
+  public Grammars(Vocabulary vocabulary, int vocabSize, long maxCachedBytes) {
+    this.vocabulary = vocabulary;
+    this.vocabSize = vocabSize;
+    this.maxCachedBytes = maxCachedBytes;
+    trie = new TokenTrie(vocabulary, vocabSize);
+  }
+
+  /** A cursor before the first token of an answer. */
+  public Cursor start(Grammar grammar, int[] stopTokens) {
+    return new Cursor(this, Parse.start(grammar), stopTokens);
+  }
+
+  public long cachedBytes() {
+    return cachedBytes;
+  }
+
+  boolean hasLogit(int token) {
+    return token >= 0 && token < vocabSize;
+  }
+
+  /** Where each piece of work begins. States that were got before must not be used after it. */
+  State enter(Parse parse, Credit credit) {
+    if (cachedBytes > maxCachedBytes) {
+      states.clear();
+      grammars.clear();
+      cachedBytes = 0;
+    }
+    Grammar shared = grammars.putIfAbsent(parse.grammar(), parse.grammar());
+    if (shared == null) {
+      cachedBytes += (long) Integer.BYTES * parse.grammar().size();
+    }
+    return intern(shared == null ? parse : new Parse(shared, parse.stacks()), credit);
+  }
+
+  /** The state after the token's text, or null if it has none or the text does not fit. */
+  @Nullable State after(State from, int token, Credit credit) {
+    byte[] bytes = vocabulary.bytes(token);
+    State state = from;
+    for (byte value : bytes) {
+      state = next(state, value, credit);
+    }
+    return state.fits && bytes.length > 0 && !vocabulary.isSpecial(token) ? state : null;
+  }
+
+  long[] mask(State state, Credit credit) {
+    if (state.mask == null) {
+      state.mask = walk(state, credit);
+      cachedBytes += (long) Long.BYTES * state.mask.length;
+    }
+    return state.mask;
+  }
+
+  private long[] walk(State from, Credit credit) {
+    long[] mask = new long[Math.ceilDiv(vocabSize, Long.SIZE)];
+    State[] path = new State[trie.height + 1];
+    path[0] = from;
+    int node = 0;
+    while (node < trie.label.length) {
+      int depth = trie.depth[node];
+      State state = next(path[depth], trie.label[node], credit);
+      if (!state.fits) {
+        node = trie.end[node];
+        continue;
+      }
+      int token = trie.token[node++];
+      if (token != TokenTrie.NO_TOKEN) {
+        mask[token / Long.SIZE] |= 1L << token;
+      }
+      path[depth + 1] = state;
+    }
+    return mask;
+  }
+
+  private State next(State state, byte value, Credit credit) {
+    State known = state.next[value & 0xff];
+    return known != null
+        ? known
+        : state.follow(value & 0xff, parse -> intern(parse, credit), credit);
+  }
+
+  private State intern(Parse parse, Credit credit) {
+    State state = states.get(parse);
+    if (state == null) {
+      state = new State(parse, credit);
+      int bytes = STATE_BYTES + FRAME_BYTES * (parse.frames() + state.opened);
+      credit.spend((STATE_BYTES + FRAME_BYTES * parse.frames()) / BYTES_PER_CREDIT);
+      cachedBytes += bytes;
+      states.put(parse, state);
+    }
+    return state;
+  }
+}

@@ -1,0 +1,45 @@
+package dev.baton.text.schema;
+
+import org.jspecify.annotations.Nullable;
+
+/** Bounds one compilation. A step takes up to some tens of nanoseconds and of bytes. */
+final class Budget {
+  private static final int STEPS_PER_WORD = 8;
+
+  private final SchemaLimits limits;
+  private long stepsLeft;
+  private String path = "#";
+  private @Nullable String keyword;
+
+  Budget(SchemaLimits limits) {
+    this.limits = limits;
+    stepsLeft = (long) STEPS_PER_WORD * limits.maxWords();
+  }
+
+  int maxDepth() {
+    return limits.maxDepth();
+  }
+
+  /** Names what is being compiled, for a refusal. */
+  void at(String path, @Nullable String keyword) {
+    this.path = path;
+    this.keyword = keyword;
+  }
+
+  void spend(long steps) {
+    stepsLeft -= steps;
+    if (stepsLeft < 0) {
+      throw refusal("is too complex to compile");
+    }
+  }
+
+  void grow(int words) {
+    if (words > limits.maxWords()) {
+      throw refusal("takes the grammar over its limit of %d words".formatted(limits.maxWords()));
+    }
+  }
+
+  SchemaException refusal(String reason) {
+    return new SchemaException(keyword, path, reason);
+  }
+}

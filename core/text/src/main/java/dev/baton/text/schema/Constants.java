@@ -1,0 +1,100 @@
+package dev.baton.text.schema;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/** {@code enum} and {@code const}. */
+final class Constants {
+  /** Deeper than this, texts with a common start are left side by side. */
+  private static final int MAX_FORKS = 32;
+
+  private Constants() {}
+
+  static boolean areListed(Clause clause) {
+    return clause.has("enum") || clause.has("const");
+  }
+
+  /** The values that every list has and the types admit. */
+  static List<JsonNode> listed(Clause clause) {
+    List<Collection<JsonNode>> lists = lists(clause);
+    Map<Object, JsonNode> common = byValue(lists.getFirst());
+    lists.stream().skip(1).forEach(list -> common.keySet().retainAll(byValue(list).keySet()));
+    Set<JsonType> types = clause.types();
+    return common.values().stream().filter(value -> types.contains(JsonType.of(value))).toList();
+  }
+
+  /** Arrays and objects prove nothing here: equal ones can differ as nodes, as [1] and [1.0] do. */
+  static boolean ruleOutEverything(Clause clause) {
+    return areListed(clause)
+        && lists(clause).stream().flatMap(Collection::stream).noneMatch(JsonNode::isContainer)
+        && listed(clause).isEmpty();
+  }
+
+  /** One of the values, as a trie, so that a long list leaves few ways open at a time. */
+  static int rule(List<JsonNode> values, Syntax syntax) {
+    List<String> texts = new ArrayList<>();
+    for (JsonNode value : values) {
+      requireWritable(value, 0, syntax.budget);
+      texts.add(value.toString());
+      syntax.budget.spend(8 + texts.getLast().length());
+    }
+    return texts.isEmpty()
+        ? syntax.rules.choice()
+        : trie(texts.stream().distinct().sorted().toList(), 0, 0, syntax);
+  }
+
+  /** The rests of sorted texts that agree before {@code from}. */
+  private static int trie(List<String> texts, int from, int forks, Syntax syntax) {
+    if (texts.size() == 1 || forks == MAX_FORKS) {
+      return syntax.rules.choice(
+          texts.stream().map(text -> syntax.text(text.substring(from))).toList());
+    }
+    String first = texts.getFirst();
+    int fork = from;
+    while (fork < first.length() && first.codePointAt(fork) == texts.getLast().codePointAt(fork)) {
+      fork = first.offsetByCodePoints(fork, 1);
+    }
+    Map<Integer, List<String>> groups = new LinkedHashMap<>();
+    for (String text : texts) {
+      groups
+          .computeIfAbsent(
+              fork < text.length() ? text.codePointAt(fork) : -1, _ -> new ArrayList<>())
+          .add(text);
+    }
+    List<Integer> ways = new ArrayList<>();
+    for (List<String> group : groups.values()) {
+      ways.add(trie(group, fork, forks + 1, syntax));
+    }
+    return syntax.rules.sequence(
+        syntax.text(first.substring(from, fork)), syntax.rules.choice(ways));
+  }
+
+  private static void requireWritable(JsonNode value, int depth, Budget budget) {
+    if (depth > budget.maxDepth() || (value.isNumber() && !Keywords.isFinite(value))) {
+      throw budget.refusal("has a value that is too deep or too large");
+    }
+    value.forEach(member -> requireWritable(member, depth + 1, budget));
+  }
+
+  private static List<Collection<JsonNode>> lists(Clause clause) {
+    List<Collection<JsonNode>> lists = new ArrayList<>();
+    clause.with("const").forEach(schema -> lists.add(List.of(schema.get("const"))));
+    clause.with("enum").forEach(schema -> lists.add(schema.get("enum").values()));
+    return lists;
+  }
+
+  /** 1 and 1.0 are one value. */
+  private static Map<Object, JsonNode> byValue(Collection<JsonNode> values) {
+    Map<Object, JsonNode> map = new LinkedHashMap<>();
+    for (JsonNode value : values) {
+      map.putIfAbsent(
+          Keywords.isFinite(value) ? Numbers.decimal(value).stripTrailingZeros() : value, value);
+    }
+    return map;
+  }
+}

@@ -1,0 +1,106 @@
+package dev.baton.text.schema;
+
+import static java.util.Map.entry;
+
+import dev.baton.protocol.grammar.Grammar;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** For each {@code format}, the plain part of it on which validators agree. */
+final class Formats {
+  /** {@code longest} is in characters. */
+  record Format(Term term, int longest) {}
+
+  private record Source(String pattern, int longest) {
+    Source(String pattern) {
+      this(pattern, Grammar.UNBOUNDED);
+    }
+  }
+
+  private static final String LEAP_YEAR =
+      "(\\d\\d(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)";
+  private static final String DATE =
+      "(?!0000)(\\d{4}-((0[1-9]|1[0-2])-(0[1-9]|1\\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|"
+          + LEAP_YEAR
+          + "-02-29)";
+  private static final String TIME =
+      "([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(\\.\\d{1,9})?(Z|(?!-00:00)[+-](0\\d|1[0-4]):[0-5]\\d)";
+
+  /** RFC 3339 skips no unit between two that it gives. */
+  private static final String DURATION =
+      "P(#W|(#Y(#M(#D)?)?|#M(#D)?|#D)(@)?|@)"
+          .replace("@", "T(#H(#M(#S)?)?|#M(#S)?|#S)")
+          .replace("#", "\\d{1,6}");
+
+  private static final String OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
+  private static final String IPV4 = OCTET + "(\\." + OCTET + "){3}";
+  private static final String IPV6 =
+      "(#:){7}#|(#(:#){0,3})?::(#(:#){0,2})?".replace("#", "[0-9a-fA-F]{1,4}");
+  private static final String LABEL = "[a-zA-Z0-9]+(-[a-zA-Z0-9]+)*";
+  private static final String DOMAIN = "(" + LABEL + "\\.)+[a-zA-Z]{2,}";
+  private static final Source EMAIL = new Source("[a-zA-Z0-9]+([._+-][a-zA-Z0-9]+)*@" + DOMAIN, 64);
+  private static final Source URI =
+      new Source(
+          "https?://(?=[^/:]{1,63}([/:]|$))("
+              + DOMAIN
+              + "|localhost)(:[1-9]\\d{0,3})?"
+              + "(/([\\w.~!$&'()*+,;=:@/?-]|%[0-9A-F]{2})*)?",
+          256);
+  private static final Source ANY = new Source("[^]*");
+
+  private static final Map<String, Source> SOURCES =
+      Map.ofEntries(
+          entry("date", new Source(DATE)),
+          entry("time", new Source(TIME)),
+          entry("date-time", new Source(DATE + "T" + TIME)),
+          entry("duration", new Source(DURATION)),
+          entry("uuid", uuid("[1-8]")),
+          entry("uuid1", uuid("1")),
+          entry("uuid3", uuid("3")),
+          entry("uuid4", uuid("4")),
+          entry("uuid5", uuid("5")),
+          entry("uuid7", uuid("7")),
+          entry("email", EMAIL),
+          entry("idn-email", EMAIL),
+          entry("hostname", new Source("(" + LABEL + "\\.)*(?=[a-zA-Z])" + LABEL, 63)),
+          entry("uri", URI),
+          entry("uri-reference", URI),
+          entry("iri", URI),
+          entry("url", URI),
+          entry("ipv4", new Source(IPV4)),
+          entry("ipv6", new Source(IPV6)),
+          entry("ipvanyaddress", new Source(IPV4 + "|" + IPV6)),
+          entry(
+              "base64",
+              new Source(
+                  "(#{4})*(#[AQgw]==|##[AEIMQUYcgkosw048]=)?".replace("#", "[A-Za-z0-9+/]"))),
+          entry("password", ANY),
+          entry("binary", ANY),
+          entry("path", ANY));
+
+  private final Terms terms;
+  private final Budget budget;
+  private final Map<Source, Format> parsed = new HashMap<>();
+
+  Formats(Terms terms, Budget budget) {
+    this.terms = terms;
+    this.budget = budget;
+  }
+
+  Optional<Format> named(String name) {
+    return Optional.ofNullable(SOURCES.get(name))
+        .map(source -> parsed.computeIfAbsent(source, this::parse));
+  }
+
+  private Format parse(Source source) {
+    Term term =
+        source.equals(ANY) ? terms.all : Regex.parse("^(" + source.pattern + ")$", terms, budget);
+    return new Format(term, source.longest);
+  }
+
+  private static Source uuid(String version) {
+    return new Source(
+        "#{8}-#{4}-%s#{3}-[89ab]#{3}-#{12}".formatted(version).replace("#", "[0-9a-f]"));
+  }
+}

@@ -1,0 +1,127 @@
+package dev.baton.text.schema;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The rule for the numbers of a clause. Runs of digits are bounded, so that a model cannot loop.
+ */
+final class Numbers {
+  private static final int MAX_FRACTION_DIGITS = 20;
+  private static final BigDecimal GREATEST = BigDecimal.TEN.pow(Decimals.MAX_WHOLE_DIGITS);
+  private static final BigDecimal MAX_DIVISOR = BigDecimal.valueOf(1000);
+
+  private final Syntax syntax;
+  private final Terms terms;
+  private final Decimals decimals;
+  private final Map<List<?>, Integer> known = new HashMap<>();
+
+  /** {@code sign} is 1 for a lower bound and -1 for an upper one. */
+  private record Bound(BigDecimal value, int sign, boolean exclusive) {
+    boolean admits(BigDecimal number) {
+      return sign * number.subtract(value).signum() >= (exclusive ? 1 : 0);
+    }
+
+    /** The nearest number of this scale that it admits, even after rounding to a double. */
+    BigDecimal nearest(int scale) {
+      RoundingMode inwards = sign > 0 ? RoundingMode.CEILING : RoundingMode.FLOOR;
+      BigDecimal edge = value.min(GREATEST).max(GREATEST.negate());
+      if (exclusive && scale > 0) {
+        edge = BigDecimal.valueOf(Math.nextAfter(edge.doubleValue(), sign * Double.MAX_VALUE));
+      }
+      BigDecimal rounded = edge.setScale(scale, inwards);
+      return admits(rounded) ? rounded : rounded.add(BigDecimal.valueOf(sign, scale));
+    }
+  }
+
+  Numbers(Syntax syntax) {
+    this.syntax = syntax;
+    terms = syntax.terms;
+    decimals = new Decimals(terms);
+  }
+
+  /** By way of a double unless it is an integer, which keeps a wild exponent out of the sums. */
+  static BigDecimal decimal(JsonNode number) {
+    return number.isIntegralNumber()
+        ? new BigDecimal(number.bigIntegerValue())
+        : BigDecimal.valueOf(number.doubleValue());
+  }
+
+  static boolean admits(Clause clause, JsonNode number) {
+    BigDecimal value = decimal(number);
+    return bounds(clause).stream().allMatch(bound -> bound.admits(value))
+        && clause.with("multipleOf").stream()
+            .allMatch(schema -> value.remainder(decimal(schema.get("multipleOf"))).signum() == 0);
+  }
+
+  int rule(Clause clause, boolean fractions) {
+    int scale = fractions ? MAX_FRACTION_DIGITS : 0;
+    List<BigDecimal> divisors = new ArrayList<>();
+    for (Schema schema : clause.with("multipleOf")) {
+      syntax.budget.at(schema.path(), "multipleOf");
+      BigDecimal divisor = decimal(schema.get("multipleOf")).stripTrailingZeros();
+      boolean fits =
+          divisor.scale() > 0
+              ? divisor.unscaledValue().equals(BigInteger.ONE)
+              : new BigDecimal(divisor.unscaledValue()).compareTo(MAX_DIVISOR) <= 0;
+      if (!fits) {
+        throw schema.refusal("multipleOf", "must be a small integer or a power of ten");
+      }
+      scale = Math.min(scale, Math.max(0, divisor.scale()));
+      divisors.add(divisor);
+    }
+    List<Bound> bounds = bounds(clause);
+    int digits = scale;
+    return known.computeIfAbsent(
+        List.of(bounds, divisors, digits),
+        _ -> syntax.plain.matching(term(bounds, divisors, digits)));
+  }
+
+  private Term term(List<Bound> bounds, List<BigDecimal> divisors, int scale) {
+    Term shape = decimals.unsigned(scale);
+    if (bounds.isEmpty() && divisors.isEmpty() && scale > 0) {
+      return terms.concat(
+          terms.optional(terms.text("-")), shape, terms.optional(decimals.exponent()));
+    }
+    for (BigDecimal divisor : divisors) {
+      shape = terms.and(shape, decimals.multipleOf(divisor));
+    }
+    Term positive = shape;
+    Term negative = terms.and(shape, terms.not(decimals.atMost(BigDecimal.ZERO)));
+    for (Bound bound : bounds) {
+      BigDecimal edge = bound.nearest(scale);
+      positive =
+          terms.and(positive, bound.sign > 0 ? decimals.atLeast(edge) : decimals.atMost(edge));
+      negative =
+          terms.and(
+              negative,
+              bound.sign > 0 ? decimals.atMost(edge.negate()) : decimals.atLeast(edge.negate()));
+    }
+    return terms.or(positive, terms.concat(terms.text("-"), negative));
+  }
+
+  private static List<Bound> bounds(Clause clause) {
+    List<Bound> bounds = new ArrayList<>();
+    for (Schema schema : clause.schemas()) {
+      addBounds(schema.get("minimum"), schema.get("exclusiveMinimum"), 1, bounds);
+      addBounds(schema.get("maximum"), schema.get("exclusiveMaximum"), -1, bounds);
+    }
+    return bounds;
+  }
+
+  /** In draft 4, {@code exclusive} is a flag on the other. */
+  private static void addBounds(JsonNode plain, JsonNode exclusive, int sign, List<Bound> bounds) {
+    if (plain.isNumber()) {
+      bounds.add(new Bound(decimal(plain), sign, exclusive.isBoolean() && exclusive.asBoolean()));
+    }
+    if (exclusive.isNumber()) {
+      bounds.add(new Bound(decimal(exclusive), sign, true));
+    }
+  }
+}

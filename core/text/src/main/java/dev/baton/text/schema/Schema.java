@@ -1,0 +1,44 @@
+package dev.baton.text.schema;
+
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A schema within a document. Its path tells it from the others. */
+record Schema(JsonNode node, String path) {
+  /** One that the document does not spell out. */
+  static Schema implied(ObjectNode node) {
+    return new Schema(node, node.toString());
+  }
+
+  boolean has(String keyword) {
+    return node.has(keyword);
+  }
+
+  /** A missing node if it lacks the keyword. */
+  JsonNode get(String keyword) {
+    return node.path(keyword);
+  }
+
+  Schema child(String name) {
+    return new Schema(node.path(name), path + "/" + name.replace("~", "~0").replace("/", "~1"));
+  }
+
+  Schema child(int index) {
+    return new Schema(node.path(index), path + "/" + index);
+  }
+
+  SchemaException refusal(@Nullable String keyword, String reason) {
+    return new SchemaException(keyword, path, reason);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Schema that && path.equals(that.path);
+  }
+
+  @Override
+  public int hashCode() {
+    return path.hashCode();
+  }
+}

@@ -1,0 +1,149 @@
+package dev.baton.text.schema;
+
+import dev.baton.protocol.grammar.Rules;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Compiles one schema document, breadth first, with a rule for each clause that it reaches. */
+final class SchemaCompiler {
+  private record Pending(Clause clause, int rule, int depth) {}
+
+  private final Syntax syntax;
+  private final Rules rules;
+  private final Budget budget;
+  private final Schema root;
+  private final Alternatives alternatives;
+  private final Strings strings;
+  private final Numbers numbers;
+  private final Map<Clause, Integer> known = new LinkedHashMap<>();
+  private final Queue<Pending> pending = new ArrayDeque<>();
+
+  SchemaCompiler(Syntax syntax, JsonNode document) {
+    this.syntax = syntax;
+    rules = syntax.rules;
+    budget = syntax.budget;
+    root = new Schema(document, "#");
+    alternatives = new Alternatives(document, budget, new Exclusion(document, budget));
+    strings = new Strings(syntax);
+    numbers = new Numbers(syntax);
+  }
+
+  /** The rule for the values that satisfy the document and {@code besides}. */
+  int compile(List<Schema> besides) {
+    int whole = value(Stream.concat(Stream.of(root), besides.stream()).toList(), 1);
+    while (!pending.isEmpty()) {
+      Pending next = pending.remove();
+      rules.define(next.rule, define(next.clause, next.depth));
+    }
+    budget.at("#", null);
+    budget.spend(rules.size() / 32);
+    IntPredicate matchesSomething = rules.productive();
+    if (!matchesSomething.test(whole)) {
+      String deepest =
+          known.entrySet().stream()
+              .filter(entry -> !matchesSomething.test(entry.getValue()))
+              .map(entry -> entry.getKey().path())
+              .reduce("#", (_, later) -> later);
+      throw new SchemaException(null, deepest, "cannot be satisfied");
+    }
+    return whole;
+  }
+
+  private int value(List<Schema> schemas, int depth) {
+    List<Integer> ways = new ArrayList<>();
+    for (Clause clause : alternatives.of(schemas)) {
+      ways.add(known.computeIfAbsent(clause, _ -> declare(clause, depth)));
+    }
+    return rules.choice(ways);
+  }
+
+  private int declare(Clause clause, int depth) {
+    if (depth > budget.maxDepth() && !clause.equals(Clause.ANYTHING)) {
+      throw new SchemaException(
+          null, clause.path(), "is nested over %d deep".formatted(budget.maxDepth()));
+    }
+    Pending next = new Pending(clause, rules.declare(), depth);
+    pending.add(next);
+    return next.rule;
+  }
+
+  private int define(Clause clause, int depth) {
+    budget.at(clause.path(), null);
+    budget.spend(clause.weight());
+    if (Constants.areListed(clause)) {
+      return Constants.rule(constants(clause), syntax);
+    }
+    Set<JsonType> types = clause.types();
+    if (!clause.has("type") && types.stream().anyMatch(clause::speaksOf)) {
+      types.removeIf(type -> !clause.speaksOf(type));
+    }
+    if (types.contains(JsonType.FRACTION)) {
+      types.remove(JsonType.INTEGER);
+    }
+    Containers containers = new Containers(syntax, clause, schemas -> value(schemas, depth + 1));
+    List<Integer> ways = new ArrayList<>();
+    for (JsonType type : types) {
+      ways.add(
+          switch (type) {
+            case OBJECT -> containers.object(keys(clause), strings);
+            case ARRAY -> containers.array();
+            case STRING -> strings.rule(clause);
+            case INTEGER, FRACTION -> numbers.rule(clause, type == JsonType.FRACTION);
+            case BOOLEAN -> rules.choice(rules.text("true"), rules.text("false"));
+            case NULL -> rules.text("null");
+          });
+    }
+    return rules.choice(ways);
+  }
+
+  /** The names that {@code propertyNames} admits. */
+  private Term keys(Clause object) {
+    List<Term> ways = new ArrayList<>();
+    for (Clause clause :
+        alternatives.of(
+            object.with("propertyNames").stream()
+                .map(schema -> schema.child("propertyNames"))
+                .toList())) {
+      budget.spend(clause.weight());
+      if (Constants.areListed(clause)) {
+        constants(clause).stream()
+            .filter(JsonNode::isString)
+            .forEach(name -> ways.add(syntax.terms.text(name.asString())));
+      } else if (clause.types().contains(JsonType.STRING)) {
+        ways.add(strings.term(clause));
+      }
+    }
+    return syntax.terms.or(ways.toArray(Term[]::new));
+  }
+
+  /** The listed values that the other keywords admit. */
+  private List<JsonNode> constants(Clause clause) {
+    return Constants.listed(clause).stream().filter(value -> admits(clause, value)).toList();
+  }
+
+  private boolean admits(Clause clause, JsonNode value) {
+    JsonType type = JsonType.of(value);
+    budget.spend(clause.schemas().size());
+    if (!clause.speaksOf(type)) {
+      return true;
+    }
+    if (value.isContainer()) {
+      String keyword = type.keywords.stream().filter(clause::has).findFirst().orElseThrow();
+      throw clause
+          .with(keyword)
+          .getFirst()
+          .refusal(keyword, "is not supported beside enum or const");
+    }
+    return value.isString()
+        ? syntax.derivatives.matches(strings.term(clause), value.asString())
+        : Keywords.isFinite(value) && Numbers.admits(clause, value);
+  }
+}

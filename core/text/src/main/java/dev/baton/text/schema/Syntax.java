@@ -1,0 +1,63 @@
+package dev.baton.text.schema;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.protocol.grammar.Rules;
+
+/** What all the parts of one grammar are made from, and the punctuation of JSON. */
+final class Syntax {
+  /** Whitespace is bounded, or a small model can fill its answer with it. */
+  private static final int MAX_INDENT = 32;
+
+  final Budget budget;
+  final Rules rules;
+  final Terms terms;
+  final Derivatives derivatives;
+  final Formats formats;
+  final Automata plain;
+
+  /** For the inside of a JSON string. */
+  final Automata escaped;
+
+  /** One character of a JSON string, in any spelling. */
+  final int character;
+
+  final int space;
+  final int comma;
+
+  Syntax(Budget budget) {
+    this.budget = budget;
+    rules = new Rules(budget::grow);
+    terms = new Terms(budget);
+    derivatives = new Derivatives(terms, budget);
+    formats = new Formats(terms, budget);
+    Utf8 utf8 = new Utf8(rules, budget);
+    Escapes escapes = new Escapes(rules, utf8);
+    plain = new Automata(rules, derivatives, utf8::oneOf);
+    escaped = new Automata(rules, derivatives, escapes::oneOf);
+    character = escapes.any();
+    int indent = rules.repeat(utf8.oneOf(CodePoints.of(" \t")), 0, MAX_INDENT);
+    int newLine = rules.sequence(rules.repeat(text("\n"), 1, 2), indent);
+    space = rules.choice(text(""), text(" "), newLine);
+    comma = rules.sequence(text(","), space);
+  }
+
+  int text(String text) {
+    budget.spend(text.length());
+    if (!UTF_8.newEncoder().canEncode(text)) {
+      throw budget.refusal("has a lone surrogate, which UTF-8 cannot hold");
+    }
+    return rules.text(text);
+  }
+
+  int quoted(int content) {
+    return rules.sequence(rules.text("\""), content, rules.text("\""));
+  }
+
+  /** An array or an object. */
+  int enclosed(String open, int content, boolean mayBeEmpty, String close) {
+    int filled = rules.sequence(content, space);
+    return rules.sequence(
+        text(open), space, mayBeEmpty ? rules.optional(filled) : filled, text(close));
+  }
+}
