@@ -4,6 +4,9 @@ import static dev.baton.router.Scripts.says;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.Sampling;
 import java.io.ByteArrayInputStream;
@@ -20,6 +23,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.json.JsonMapper;
 
 class RequestsTest {
   private static final String CHAT = "/v1/chat/completions";
@@ -51,13 +56,30 @@ class RequestsTest {
         .isEqualTo(sent(rig.post(CHAT, body.formatted(plain))).tokens());
   }
 
-  @Test
-  void templateSyntaxInAMessageStaysText() {
-    Reply reply = rig.post(CHAT, "{'messages':[{'role':'user','content':'{{ 1 + 1 }}'}]}");
+  @ParameterizedTest
+  @ValueSource(strings = {"{{ 1 + 1 }}", "<script>alert(1)</script>", "a\r\n\r\ndata: [DONE]\n\nb"})
+  void markupStaysTextInThePromptAndTheStreamAndIsNeverLogged(String text) {
+    String quoted = JsonMapper.shared().writeValueAsString(text);
+    ListAppender<ILoggingEvent> log = new ListAppender<>();
+    Logger root = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
+    log.start();
+    root.addAppender(log);
+    rig.script(says(rig.spell(text)));
+
+    Reply reply =
+        rig.post(
+            CHAT, "{'stream':true,'messages':[{'role':'user','content':%s}]}".formatted(quoted));
     ByteArrayOutputStream prompt = new ByteArrayOutputStream();
-    IntStream.of(sent(reply).tokens())
+    IntStream.of(rig.takeOrders().getFirst().generation().tokens())
         .forEach(id -> prompt.writeBytes(rig.folder.vocabulary().bytes(id)));
-    assertThat(prompt.toString(UTF_8)).contains("{{ 1 + 1 }}");
+    String refusal = rig.chat(",'model':" + quoted).error(404, "model");
+    root.detachAppender(log);
+
+    assertThat(prompt.toString(UTF_8)).contains(text);
+    assertThat(reply.text()).isEqualTo(text);
+    assertThat(reply.http().body().lines()).containsOnlyOnce("data: [DONE]");
+    assertThat(refusal).contains(text);
+    assertThat(log.list).noneMatch(event -> event.getFormattedMessage().contains(text));
   }
 
   @Test
