@@ -1,116 +1,82 @@
 package dev.baton.routing.cluster;
 
-import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.LinkStatus;
+import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.Role;
-import dev.baton.protocol.Wire;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
-/**
- * The state of every configured node, kept from the outcomes of status requests. Thread-safe.
- *
- * <p>Times are readings of the caller's monotonic clock. Requests to one address may overlap, so
- * each outcome comes with the time of asking, and one that a later request has overtaken is
- * dropped.
- */
+/** The state of every node that a router knows, to read. Thread-safe. */
 public final class Cluster {
   /** A node on a saturated host can take seconds to answer, and being down aborts all its work. */
   public static final Duration SILENCE_LIMIT = Duration.ofSeconds(8);
 
-  private record Entry(Member member, long askedNanos) {}
+  private final Membership membership;
 
-  private final String tokenizerDigest;
-  private final Map<URI, Entry> entries = new LinkedHashMap<>();
-
-  public Cluster(List<URI> prefillUrls, List<URI> decodeUrls, String tokenizerDigest) {
-    this.tokenizerDigest = tokenizerDigest;
-    prefillUrls.forEach(url -> add(url, Role.PREFILL));
-    decodeUrls.forEach(url -> add(url, Role.DECODE));
+  public Cluster(Membership membership) {
+    this.membership = membership;
   }
 
-  private void add(URI url, Role role) {
-    Member member = new Member(url, role, null, "it has not answered yet");
-    entries.put(url, new Entry(member, Long.MIN_VALUE));
+  public Optional<Member> find(URI url) {
+    return membership.find(url);
   }
 
-  public synchronized void heard(URI url, NodeStatus status, long askedNanos) {
-    Role role = member(url).role();
-    update(new Member(url, role, status, mismatch(role, status)), askedNanos);
+  /** The addresses to poll. */
+  public List<Member> members() {
+    return membership.members();
   }
 
-  /** Nothing listens at the address, so its node is down at once. */
-  public synchronized void refused(URI url, long askedNanos) {
-    down(url, "it refuses connections", askedNanos);
-  }
-
-  /** A request got no usable answer. That takes a ready node down only at the silence limit. */
-  public synchronized void missed(URI url, String reason, long askedNanos, long nowNanos) {
-    Entry entry = entry(url);
-    if (entry.member().ready().isEmpty()
-        || nowNanos - entry.askedNanos() >= SILENCE_LIMIT.toNanos()) {
-      down(url, reason, askedNanos);
-    }
-  }
-
-  public synchronized Member member(URI url) {
-    return entry(url).member();
-  }
-
-  public synchronized List<Member> members() {
-    return entries.values().stream().map(Entry::member).toList();
-  }
-
+  /** The nodes that take new work. */
   public List<Node> ready(Role role) {
-    return members().stream()
-        .filter(member -> member.role() == role)
-        .flatMap(member -> member.ready().stream())
-        .toList();
+    return nodes(member -> member.role() == role && member.state() == Member.State.READY);
   }
 
-  /** Whether this very boot may still be given work. */
-  public boolean isReady(Peer peer) {
-    return member(peer.url()).ready().filter(node -> node.id().equals(peer.id())).isPresent();
-  }
-
-  /** The ready prefill nodes that the decode node at this address may pair with and has not met. */
+  /**
+   * The lenders that the decode node at this address may pair with and has not met: prefill nodes,
+   * and decode nodes that drain.
+   */
   public List<Peer> strangersTo(URI url) {
-    Optional<Node> decode = member(url).ready().filter(node -> node.status().role() == Role.DECODE);
-    return decode.stream()
-        .flatMap(node ->
-            ready(Role.PREFILL).stream()
-                .filter(prefill ->
-                    node.differences(prefill).isEmpty() && node.linkFrom(prefill).isEmpty()))
+    Node decode = find(url).filter(m -> stays(m, Role.DECODE)).flatMap(Member::ready).orElse(null);
+    if (decode == null) {
+      return List.of();
+    }
+    Set<String> met =
+        decode.status().links().stream().map(LinkStatus::from).collect(Collectors.toSet());
+    return nodes(member -> stays(member, Role.PREFILL) || hasStreamsToMove(member)).stream()
+        .filter(lender -> !met.contains(lender.id()) && decode.pairsWith(lender))
         .map(Node::peer)
         .toList();
   }
 
-  /** Whether the node is ready, has no request, and is not about to get a link. */
+  /** Whether the node is up, has no request, and is not about to get a link or to leave. */
   public boolean isAtRest(URI url) {
-    return strangersTo(url).isEmpty()
-        && member(url)
-            .ready()
+    return find(url)
+            .flatMap(Member::ready)
             .map(Node::status)
+            .filter(status -> status.state() != NodeState.DRAINING)
             .filter(status -> status.running() + status.waiting() == 0)
             .filter(status ->
                 status.links().stream()
                     .noneMatch(link -> link.state() == LinkStatus.State.NEGOTIATING))
-            .isPresent();
+            .isPresent()
+        && strangersTo(url).isEmpty();
   }
 
-  /** Those between ready nodes. */
+  /** Those between nodes that are up. */
   public List<LinkStatus> links() {
-    List<Node> prefills = ready(Role.PREFILL);
-    return ready(Role.DECODE).stream()
-        .flatMap(decode -> prefills.stream().flatMap(prefill -> decode.linkFrom(prefill).stream()))
+    List<Node> up = nodes(_ -> true);
+    Set<String> ids = up.stream().map(Node::id).collect(Collectors.toSet());
+    return up.stream()
+        .flatMap(node -> node.status().links().stream())
+        .filter(link -> ids.contains(link.from()))
         .toList();
   }
 
@@ -119,47 +85,27 @@ public final class Cluster {
     List<Node> decodes = ready(Role.DECODE);
     for (Node prefill : ready(Role.PREFILL)) {
       for (Node decode : decodes) {
-        List<String> differences = prefill.differences(decode);
-        if (!differences.isEmpty()) {
-          pairs.add(new RefusedPair(prefill.id(), decode.id(), differences));
+        if (!prefill.pairsWith(decode)) {
+          pairs.add(new RefusedPair(prefill.id(), decode.id(), prefill.differences(decode)));
         }
       }
     }
     return pairs;
   }
 
-  private @Nullable String mismatch(Role role, NodeStatus status) {
-    Fingerprint fingerprint = status.fingerprint();
-    if (fingerprint.protocolVersion() != Wire.VERSION) {
-      return "its protocol version (%d) differs from the router's (%d)"
-          .formatted(fingerprint.protocolVersion(), Wire.VERSION);
-    }
-    if (status.role() != role) {
-      return "it is a %s node, but is listed as a %s node".formatted(status.role(), role);
-    }
-    if (!tokenizerDigest.equals(fingerprint.tokenizer())) {
-      return "its tokenizer (%s) differs from the router's (%s)"
-          .formatted(fingerprint.tokenizer(), tokenizerDigest);
-    }
-    return null;
+  private static boolean stays(Member member, Role role) {
+    return member.role() == role && member.listed() && member.state() != Member.State.DRAINING;
   }
 
-  private void down(URI url, String reason, long askedNanos) {
-    Member last = member(url);
-    update(new Member(url, last.role(), last.status(), reason), askedNanos);
+  private static boolean hasStreamsToMove(Member member) {
+    NodeStatus status = member.status();
+    return member.role() == Role.DECODE
+        && member.state() == Member.State.DRAINING
+        && status != null
+        && status.running() + status.waiting() > 0;
   }
 
-  private void update(Member member, long askedNanos) {
-    if (askedNanos >= entry(member.url()).askedNanos()) {
-      entries.put(member.url(), new Entry(member, askedNanos));
-    }
-  }
-
-  private Entry entry(URI url) {
-    Entry entry = entries.get(url);
-    if (entry == null) {
-      throw new IllegalArgumentException(url + " is not a configured node");
-    }
-    return entry;
+  private List<Node> nodes(Predicate<Member> test) {
+    return members().stream().filter(test).flatMap(member -> member.ready().stream()).toList();
   }
 }

@@ -3,18 +3,47 @@ package dev.baton.routing.cluster;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import java.net.URI;
+import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of one configured address.
+ * What is known of one address.
  *
- * @param role the one that the address was configured for
+ * @param role the one that the address was listed for
  * @param status the last one heard, even if the node has gone since
- * @param problem why the node is not used; null if it is
+ * @param problem why the node is down; null if it is not
+ * @param listed false once discovery has dropped it, while its last attempts run
  */
-public record Member(URI url, Role role, @Nullable NodeStatus status, @Nullable String problem) {
-  /** The node at this address, if it may be given work. */
+public record Member(
+    URI url, Role role, @Nullable NodeStatus status, @Nullable String problem, boolean listed) {
+
+  /** Only a ready node is given new work, and only one that is down loses the work it has. */
+  public enum State {
+    READY,
+    CORDONED,
+    DRAINING,
+    DOWN;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  public State state() {
+    if (status == null || problem != null) {
+      return State.DOWN;
+    }
+    return switch (status.state()) {
+      case READY -> listed ? State.READY : State.CORDONED;
+      case CORDONED -> State.CORDONED;
+      case DRAINING -> State.DRAINING;
+      case FAULTY -> State.DOWN;
+    };
+  }
+
+  /** The node at this address, unless it is down. */
   public Optional<Node> ready() {
     return status == null || problem != null
         ? Optional.empty()
@@ -23,5 +52,13 @@ public record Member(URI url, Role role, @Nullable NodeStatus status, @Nullable 
 
   public @Nullable String id() {
     return status == null ? null : status.id();
+  }
+
+  Member with(@Nullable NodeStatus status, @Nullable String problem) {
+    return new Member(url, role, status, problem, listed);
+  }
+
+  Member listed(boolean listed) {
+    return new Member(url, role, status, problem, listed);
   }
 }

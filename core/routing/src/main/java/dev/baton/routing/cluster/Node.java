@@ -7,7 +7,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.Optional;
 
-/** A node that may be given work, as it last described itself. */
+/** A node as it last described itself. */
 public record Node(URI url, NodeStatus status) {
   public String id() {
     return status.id();
@@ -22,13 +22,12 @@ public record Node(URI url, NodeStatus status) {
     return status.fingerprint().differences(other.status.fingerprint());
   }
 
-  /** Empty until this decode node has met the prefill node. */
-  public Optional<LinkStatus> linkFrom(Node prefill) {
-    return status.links().stream().filter(link -> link.from().equals(prefill.id())).findAny();
+  public boolean pairsWith(Node other) {
+    return status.fingerprint().equals(other.status.fingerprint());
   }
 
-  public boolean canPullFrom(Node prefill) {
-    return differences(prefill).isEmpty()
-        && linkFrom(prefill).filter(link -> link.state() == LinkStatus.State.OPEN).isPresent();
+  /** Empty until this decode node has met the lender. */
+  public Optional<LinkStatus> linkFrom(Node lender) {
+    return status.links().stream().filter(link -> link.from().equals(lender.id())).findAny();
   }
 }

@@ -13,6 +13,9 @@ public sealed interface Verdict {
   /** Nothing for the client: a notice, a repeat, or word from an attempt that is over. */
   record Skipped() implements Verdict {}
 
+  /** The attempt is over, and its KV is parked for the next. */
+  record Moved() implements Verdict {}
+
   /** The attempt is over, and the answer is not. */
   record Broken(GenerationEvent.Failed failure) implements Verdict {}
 }

@@ -1,45 +1,46 @@
 package dev.baton.routing.placement;
 
 import dev.baton.routing.cluster.Node;
+import dev.baton.routing.index.PromptHashes;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The nodes of one attempt. It counts towards their load until it is closed. Thread-safe. */
-public final class Assignment implements Placement, AutoCloseable {
-  private final Loads.Claim decode;
-  private final Loads.@Nullable Claim prefill;
+/** The nodes of one attempt. Two attempts never have equal assignments. Immutable. */
+public final class Assignment {
+  private final Node decode;
+  private final @Nullable Node prefill;
+  private final PromptHashes prompt;
   private final boolean fallback;
+  private final boolean move;
 
-  Assignment(Loads.Claim decode, Loads.@Nullable Claim prefill, boolean fallback) {
-    this.decode = decode;
-    this.prefill = prefill;
+  Assignment(Route route, PromptHashes prompt, boolean fallback, boolean move) {
+    this.decode = route.decode().node();
+    this.prefill = route.prefill() == null ? null : route.prefill().node();
+    this.prompt = prompt;
     this.fallback = fallback;
+    this.move = move;
   }
 
   public Node decode() {
-    return decode.node();
+    return decode;
   }
 
-  /** Empty if the decode node computes the prompt. */
+  /** The lender, which in a move is the draining node. Empty if no KV is handed over. */
   public Optional<Node> prefill() {
-    return Optional.ofNullable(prefill).map(Loads.Claim::node);
+    return Optional.ofNullable(prefill);
   }
 
-  /** Whether the policy asked for a prefill node, and none of those configured could be used. */
+  /** Whether the policy asked for a prefill node, and none of those listed could be used. */
   public boolean isFallback() {
     return fallback;
   }
 
-  /** The prompt is computed, so the attempt no longer loads the prefill node. */
-  public void prefillDone() {
-    if (prefill != null) {
-      prefill.release();
-    }
+  /** Whether it goes on from the KV that a draining node has parked. */
+  public boolean isMove() {
+    return move;
   }
 
-  @Override
-  public void close() {
-    prefillDone();
-    decode.release();
+  PromptHashes prompt() {
+    return prompt;
   }
 }

@@ -1,26 +1,46 @@
 package dev.baton.routing.placement;
 
 import dev.baton.protocol.Fingerprint;
+import dev.baton.routing.index.PromptHashes;
+import dev.baton.routing.load.Worker;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What an attempt needs of its nodes.
  *
- * @param tokens how many must be computed before the first new one
+ * @param tokens how many must have their KV before the first new one
  * @param failed ids of the nodes that have failed this request
- * @param busy ids of the decode nodes that have turned it away
  * @param begunBy the model that has made the answer so far, if any of it exists
  */
 public record Demand(
-    int tokens, Set<String> failed, Set<String> busy, @Nullable Fingerprint begunBy) {
+    PromptHashes prompt,
+    int tokens,
+    Set<String> failed,
+    @Nullable Fingerprint begunBy,
+    Urgency urgency) {
 
-  public static Demand fresh(int tokens) {
-    return new Demand(tokens, Set.of(), Set.of(), null);
+  /** How much more it matters to finish the request than where its prompt runs. */
+  public enum Urgency {
+    /** It waits for a prefill node if it should have one. */
+    NEW,
+    /** It takes a prefill node if one is at hand. */
+    RESUMED,
+    /** Hand-offs keep failing it, so it takes none. */
+    LOCAL
+  }
+
+  public static Demand fresh(PromptHashes prompt, int tokens) {
+    return new Demand(prompt, tokens, Set.of(), null, Urgency.NEW);
+  }
+
+  boolean hasFailedOn(Worker worker) {
+    return !failed.isEmpty() && failed.contains(worker.id());
   }
 
   /** Another model would continue the answer with other text, whatever its KV layout. */
-  boolean isContinuedBy(Fingerprint model) {
+  boolean isContinuedBy(Worker worker) {
+    Fingerprint model = worker.fingerprint();
     return begunBy == null
         || (begunBy.weights().equals(model.weights()) && begunBy.rope().equals(model.rope()));
   }

@@ -1,143 +1,151 @@
 package dev.baton.routing.placement;
 
-import dev.baton.protocol.LinkStatus;
+import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.Role;
-import dev.baton.routing.cluster.Cluster;
-import dev.baton.routing.cluster.Node;
+import dev.baton.routing.cluster.Member;
+import dev.baton.routing.index.PromptHashes;
+import dev.baton.routing.load.Roster;
+import dev.baton.routing.load.Worker;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Places attempts on the ready nodes of a cluster. Thread-safe. */
+/** Filters the workers, has a {@link Rule} pick among them, and books its pick. */
 public final class Placer {
-  /** Each attempt holds a connection. A node's own queue is full long before this. */
-  public static final int MAX_ATTEMPTS_PER_NODE = 4096;
-
-  private final Cluster cluster;
+  private final Roster roster;
   private final Disaggregation policy;
-  private final boolean hasPrefillNodes;
-  private final Loads loads = new Loads();
+  private final Rule rule;
+  private boolean prefillsListed;
+  private long turns;
 
-  public Placer(Cluster cluster, Disaggregation policy) {
-    this.cluster = cluster;
+  public Placer(Roster roster, Disaggregation policy, Rule rule) {
+    this.roster = roster;
     this.policy = policy;
-    this.hasPrefillNodes = cluster.members().stream().anyMatch(m -> m.role() == Role.PREFILL);
+    this.rule = rule;
   }
 
-  public synchronized Placement place(Demand demand) {
-    boolean remote = policy.wantsRemote(demand.tokens());
-    List<Node> prefills = remote ? usable(Role.PREFILL, demand) : List.of();
-    List<Node> decodes = usable(Role.DECODE, demand);
-    Optional<String> obstacle = obstacle(prefills, decodes, demand);
-    if (obstacle.isPresent()) {
-      return new Placement.Unavailable(obstacle.get());
-    }
-
-    List<Node> paired = filter(decodes, decode -> !partners(decode, prefills).isEmpty());
-    List<Node> open = filter(paired, decode -> hasRoom(decode, demand));
-    if (open.isEmpty() && !mustBeRemote(demand)) {
-      open = filter(decodes, decode -> hasRoom(decode, demand));
-    }
-    if (open.isEmpty()) {
-      return new Placement.Busy();
-    }
-
-    Loads.Claim decode = loads.claimLeast(open);
-    List<Node> partners = partners(decode.node(), prefills);
-    return partners.isEmpty()
-        ? new Assignment(decode, null, remote && hasPrefillNodes)
-        : new Assignment(decode, loads.claimLeast(partners), false);
+  /** With no prefill node listed the decode nodes are plain replicas, and nothing is a fallback. */
+  public void prefillsListed(boolean any) {
+    prefillsListed = any;
   }
 
-  /** At the site while its nodes are usable and have room, and otherwise as any other attempt. */
-  public synchronized Placement place(Demand demand, Site site) {
-    List<Node> decode =
-        filter(
-            usable(Role.DECODE, demand), n -> n.id().equals(site.decodeId()) && hasRoom(n, demand));
-    if (decode.isEmpty()) {
-      return place(demand);
+  /** At the site, if there is one and its nodes are fit, and otherwise by the rule. */
+  public Placement place(Demand demand, @Nullable Site site, long nowNanos) {
+    Filter filter = new Filter(roster, demand, nowNanos);
+    while (true) { // a gate that says no takes its node off the next round's list
+      Placement placement = choose(filter, site);
+      if (!(placement instanceof Booking booking) || booking.passGates(nowNanos)) {
+        return placement;
+      }
     }
-    if (site.prefillId() == null) {
-      return new Assignment(loads.claimLeast(decode), null, false);
+  }
+
+  /** Takes over parked KV: on another node if one can have it, else on the node that parked it. */
+  public Booking resume(Demand demand, Worker lender, long nowNanos) {
+    while (true) {
+      Optional<Booking> target = reserveTarget(demand, lender, nowNanos);
+      if (target.isEmpty()) {
+        return book(new Route(lender, null), demand, false, true);
+      }
+      if (target.get().passGates(nowNanos)) {
+        return target.get();
+      }
     }
-    List<Node> named = filter(usable(Role.PREFILL, demand), n -> n.id().equals(site.prefillId()));
-    List<Node> prefill = partners(decode.getFirst(), named);
-    return prefill.isEmpty()
-        ? place(demand)
-        : new Assignment(loads.claimLeast(decode), loads.claimLeast(prefill), false);
+  }
+
+  /** Keeps room for a draining node's sequence on a node that can pull it. */
+  public Optional<Booking> reserveTarget(Demand demand, Worker lender, long nowNanos) {
+    List<Worker> targets =
+        new Filter(roster, demand, nowNanos)
+            .decodes().stream()
+                .filter(decode -> lender.lendsTo(decode) && !decode.health().isStalled())
+                .toList();
+    if (targets.isEmpty()) {
+      return Optional.empty();
+    }
+    Shortlist list = new Shortlist(demand, targets, List.of(lender), true, roster.pace(), nowNanos);
+    return Optional.of(book(rule.pick(list), demand, false, true));
+  }
+
+  /** Whether a decode node that shows signs of life could take the attempt now. */
+  public boolean hasLiveNodeFor(Demand demand, long nowNanos) {
+    return new Filter(roster, demand, nowNanos)
+        .decodes().stream().anyMatch(decode -> !decode.health().isStalled());
   }
 
   /** Why no new request can be served, however little load there is. Empty if one can. */
-  public Optional<String> obstacle() {
-    return obstacle(cluster.ready(Role.PREFILL), cluster.ready(Role.DECODE), Demand.fresh(1));
-  }
-
-  private Optional<String> obstacle(List<Node> prefills, List<Node> decodes, Demand demand) {
-    if (decodes.isEmpty()) {
-      return Optional.of("no decode node is available");
-    }
-    if (!mustBeRemote(demand) || decodes.stream().anyMatch(d -> !partners(d, prefills).isEmpty())) {
-      return Optional.empty();
-    }
-    if (prefills.isEmpty()) {
-      return Optional.of("no prefill node is available, and --disaggregate is always");
-    }
-    return Optional.of(whyNoPair(prefills, decodes));
-  }
-
-  private static String whyNoPair(List<Node> prefills, List<Node> decodes) {
-    for (Node decode : decodes) {
-      List<Node> alike = alike(decode, prefills);
-      if (!alike.isEmpty()) {
-        return "no link from a prefill node is open: "
-            + decode
-                .linkFrom(alike.getFirst())
-                .map(LinkStatus::fallbackReason)
-                .orElse("the nodes are negotiating");
-      }
-    }
-    return "the prefill and decode nodes differ in "
-        + String.join(", ", prefills.getFirst().differences(decodes.getFirst()));
+  public Optional<String> obstacle(long nowNanos) {
+    Filter filter = new Filter(roster, Demand.fresh(PromptHashes.NONE, 1), nowNanos);
+    return Obstacles.to(filter, policy == Disaggregation.ALWAYS);
   }
 
   /** The smallest limit among the nodes in use, so that a request can resume on any of them. */
   public OptionalInt contextLimit() {
-    List<Node> decodes = cluster.ready(Role.DECODE);
-    List<Node> prefills = policy == Disaggregation.NEVER ? List.of() : cluster.ready(Role.PREFILL);
-    return decodes.stream()
-        .flatMap(decode -> Stream.concat(Stream.of(decode), alike(decode, prefills).stream()))
-        .mapToInt(node -> node.status().maxModelLength())
+    Set<Fingerprint> inUse = up(Role.DECODE).map(Worker::fingerprint).collect(Collectors.toSet());
+    Stream<Worker> prefills = policy == Disaggregation.NEVER ? Stream.empty() : up(Role.PREFILL);
+    return Stream.concat(up(Role.DECODE), prefills.filter(p -> inUse.contains(p.fingerprint())))
+        .mapToInt(worker -> worker.node().status().maxModelLength())
         .min();
   }
 
-  /** Once a node has failed a request, finishing it matters more than where its prompt runs. */
-  private boolean mustBeRemote(Demand demand) {
-    return policy == Disaggregation.ALWAYS && demand.failed().isEmpty();
+  private Stream<Worker> up(Role role) {
+    return roster.of(role).stream().filter(worker -> worker.state() != Member.State.DOWN);
   }
 
-  private List<Node> usable(Role role, Demand demand) {
-    return filter(
-        cluster.ready(role),
-        node ->
-            !demand.failed().contains(node.id())
-                && demand.isContinuedBy(node.status().fingerprint()));
+  private Placement choose(Filter filter, @Nullable Site site) {
+    Demand demand = filter.demand();
+    boolean isNew = demand.urgency() == Demand.Urgency.NEW;
+    boolean mustBeRemote = policy == Disaggregation.ALWAYS && isNew;
+    List<Worker> decodes = filter.decodes();
+    List<Worker> prefills = prefills(filter, decodes, mustBeRemote);
+    Optional<Route> atSite = Optional.ofNullable(site).flatMap(s -> route(s, decodes, prefills));
+    if (atSite.isPresent()) {
+      return book(atSite.get(), demand, false, false);
+    }
+    if (decodes.isEmpty() || (mustBeRemote && prefills.isEmpty())) {
+      return Obstacles.to(filter, mustBeRemote)
+          .<Placement>map(Placement.Unavailable::new)
+          .orElseGet(Placement.Busy::new);
+    }
+
+    boolean remote = policy == Disaggregation.ALWAYS && !prefills.isEmpty();
+    Route route =
+        rule.pick(
+            new Shortlist(demand, decodes, prefills, remote, roster.pace(), filter.nowNanos()));
+    boolean fallback =
+        prefillsListed
+            && prefills.isEmpty()
+            && policy.wantsRemote(demand.tokens() - route.decode().cachedTokens(demand.prompt()));
+    return fallback && isNew && filter.awaitsPrefill(decodes)
+        ? new Placement.Busy()
+        : book(route, demand, fallback, false);
   }
 
-  private boolean hasRoom(Node decode, Demand demand) {
-    return !demand.busy().contains(decode.id()) && loads.attempts(decode) < MAX_ATTEMPTS_PER_NODE;
+  private List<Worker> prefills(Filter filter, List<Worker> decodes, boolean mustBeRemote) {
+    if (policy == Disaggregation.NEVER || filter.demand().urgency() == Demand.Urgency.LOCAL) {
+      return List.of();
+    }
+    List<Worker> live = filter.prefills(decodes, false);
+    return live.isEmpty() && mustBeRemote ? filter.prefills(decodes, true) : live;
   }
 
-  private static List<Node> partners(Node decode, List<Node> prefills) {
-    return filter(prefills, decode::canPullFrom);
+  private static Optional<Route> route(Site site, List<Worker> decodes, List<Worker> prefills) {
+    Optional<Worker> named = decodes.stream().filter(d -> d.id().equals(site.decodeId())).findAny();
+    return named.flatMap(decode ->
+        site.prefillId() == null
+            ? Optional.of(new Route(decode, null))
+            : prefills.stream()
+                .filter(prefill -> prefill.id().equals(site.prefillId()) && prefill.lendsTo(decode))
+                .findAny()
+                .map(prefill -> new Route(decode, prefill)));
   }
 
-  private static List<Node> alike(Node decode, List<Node> prefills) {
-    return filter(prefills, prefill -> prefill.differences(decode).isEmpty());
-  }
-
-  private static List<Node> filter(List<Node> nodes, Predicate<Node> test) {
-    return nodes.stream().filter(test).toList();
+  private Booking book(Route route, Demand demand, boolean fallback, boolean move) {
+    Assignment nodes = new Assignment(route, demand.prompt(), fallback, move);
+    return new Booking(route, demand, nodes, ++turns);
   }
 }

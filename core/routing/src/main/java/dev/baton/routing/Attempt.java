@@ -1,0 +1,152 @@
+package dev.baton.routing;
+
+import dev.baton.protocol.DecodeOrder;
+import dev.baton.protocol.Failure;
+import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.GenerationEvent.Failed;
+import dev.baton.protocol.GenerationEvent.Started;
+import dev.baton.protocol.GenerationEvent.Token;
+import dev.baton.routing.failover.Verdict;
+import dev.baton.routing.placement.Assignment;
+import dev.baton.routing.placement.Booking;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** One order to a decode node, and the judge of what comes back. Thread-safe. */
+public final class Attempt implements Turn {
+  private final Course course;
+  private final Desk desk;
+  private final Booking booking;
+  private final DecodeOrder order;
+  private final @Nullable Failure retryOf;
+  private final CompletableFuture<Failed> lost = new CompletableFuture<>();
+  private final AtomicInteger tokens = new AtomicInteger();
+
+  // Guarded by the router's lock.
+  private boolean abandoned;
+  private @Nullable Booking target;
+  private long askedToYieldNanos;
+
+  Attempt(Course course, Desk desk, Booking booking, @Nullable Failure retryOf) {
+    this.course = course;
+    this.desk = desk;
+    this.booking = booking;
+    this.order = course.ledger().begin(booking.nodes());
+    this.retryOf = retryOf;
+  }
+
+  public DecodeOrder order() {
+    return order;
+  }
+
+  public Assignment nodes() {
+    return booking.nodes();
+  }
+
+  /** What ended the attempt before this one, unless there was none or it was yielded. */
+  public Optional<Failure> retryOf() {
+    return Optional.ofNullable(retryOf);
+  }
+
+  /** Completes if the stream is not worth waiting for. Close it, and judge this failure. */
+  public CompletableFuture<Failed> lost() {
+    return lost;
+  }
+
+  /**
+   * Takes each of the node's events in order, and a failure if the stream breaks or ends. Tokens in
+   * the middle of an answer do not take the router's lock.
+   */
+  public Verdict judge(GenerationEvent event) {
+    Monitor monitor = desk.monitor();
+    long now = monitor.now();
+    if (!(event instanceof Failed)) {
+      booking.decode().health().sawLife(now);
+    }
+    Verdict verdict = course.ledger().judge(order.generation().attempt(), event);
+    switch (verdict) {
+      case Verdict.Accepted(Token token) -> {
+        int count = tokens.incrementAndGet();
+        if (count <= 2 || token.finish() != null) {
+          monitor.run(() -> advanced(count, token.finish() != null, now));
+        }
+      }
+      case Verdict.Scored _ -> monitor.run(() -> advanced(1, true, now));
+      case Verdict.Broken(Failed failure) -> monitor.run(() -> broke(failure.cause(), now));
+      case Verdict.Moved _ -> monitor.run(() -> course.yielded(booking.decode()));
+      case Verdict.Skipped _ -> {
+        if (event instanceof Started(int cachedTokens)) {
+          monitor.run(() -> booking.started(cachedTokens, now));
+        }
+      }
+    }
+    return verdict;
+  }
+
+  /** After a hand-off the first token is the lender's, and only the second shows that it worked. */
+  private void advanced(int count, boolean last, long now) {
+    booking.computed(now);
+    if (last || count > 1 || booking.lender().isEmpty()) {
+      booking.succeeded();
+    }
+    if (last) {
+      release();
+      desk.serve();
+    }
+  }
+
+  private void broke(Failure cause, long now) {
+    booking.failed(cause, now);
+    course.failed(cause, tokens.get() > 0);
+    release();
+    desk.serve();
+  }
+
+  Course course() {
+    return course;
+  }
+
+  Booking booking() {
+    return booking;
+  }
+
+  /** After the first token only the decode node knows whether it still needs its lender. */
+  boolean awaitsLender() {
+    return tokens.get() == 0;
+  }
+
+  boolean isAbandoned() {
+    return abandoned;
+  }
+
+  void abandon(Failure cause, String message) {
+    abandoned = true;
+    desk.monitor().completeLater(lost, new Failed(cause, message));
+  }
+
+  boolean wasAskedToYieldSince(long nanos) {
+    return target != null && askedToYieldNanos - nanos > 0;
+  }
+
+  /** The room on the target is kept until the next attempt is placed. */
+  Move askToYield(Booking reserved, long nowNanos) {
+    target = reserved;
+    askedToYieldNanos = nowNanos;
+    return new Move(nodes().decode().url(), order.generation().attempt());
+  }
+
+  void releaseTarget() {
+    if (target != null) {
+      target.release();
+      target = null;
+    }
+  }
+
+  void release() {
+    releaseTarget();
+    booking.release();
+    desk.ended(this);
+  }
+}

@@ -1,0 +1,160 @@
+package dev.baton.routing;
+
+import dev.baton.protocol.Failure;
+import dev.baton.protocol.Generation;
+import dev.baton.protocol.Logprobs;
+import dev.baton.routing.admission.WaitingLine;
+import dev.baton.routing.cluster.Member;
+import dev.baton.routing.failover.AttemptLedger;
+import dev.baton.routing.index.PromptHashes;
+import dev.baton.routing.load.Worker;
+import dev.baton.routing.placement.Booking;
+import dev.baton.routing.placement.Demand;
+import dev.baton.routing.placement.Site;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One choice's way through the cluster: waits and attempts, until it ends. Thread-safe. */
+public final class Course implements AutoCloseable {
+  private final Desk desk;
+  private final AttemptLedger ledger;
+  private final PromptHashes prompt;
+  private final int priority;
+  private final long arrival;
+  private final boolean follower;
+
+  // Guarded by the router's lock.
+  private @Nullable Site site;
+  private @Nullable Attempt attempt;
+  private @Nullable Wait wait;
+  private @Nullable Worker parkedOn;
+  private @Nullable Failure retryOf;
+  private boolean keepsDeadline;
+  private long waitingSinceNanos;
+  private boolean closed;
+
+  Course(
+      Desk desk,
+      Generation request,
+      PromptHashes prompt,
+      int priority,
+      long arrival,
+      @Nullable Site site) {
+    this.desk = desk;
+    this.ledger = new AttemptLedger(request);
+    this.prompt = prompt;
+    this.priority = priority;
+    this.arrival = arrival;
+    this.site = site;
+    this.follower = site != null;
+  }
+
+  /**
+   * The next attempt, once there is room for it. Call it at the start, and after each verdict that
+   * ends an attempt but not the answer. The future never completes once the course is closed.
+   */
+  public CompletableFuture<Turn> next() {
+    CompletableFuture<Turn> turn = new CompletableFuture<>();
+    desk.monitor().run(() -> ask(turn));
+    return turn;
+  }
+
+  public boolean isFinished() {
+    return ledger.isFinished();
+  }
+
+  /** See {@link AttemptLedger#cachedTokens}. */
+  public int cachedTokens() {
+    return ledger.cachedTokens();
+  }
+
+  /** See {@link AttemptLedger#promptLogprobs}. */
+  public List<Logprobs> promptLogprobs() {
+    return ledger.promptLogprobs();
+  }
+
+  /** Leaves the queue and frees the nodes. It counts against none of them. */
+  @Override
+  public void close() {
+    desk.monitor()
+        .run(() -> {
+          closed = true;
+          leave();
+          desk.serve();
+        });
+  }
+
+  private void ask(CompletableFuture<Turn> turn) {
+    if (closed) {
+      return;
+    }
+    if (ledger.isFinished()) {
+      throw new IllegalStateException("the answer is finished");
+    }
+    leave();
+    long now = desk.monitor().now();
+    if (!keepsDeadline) {
+      waitingSinceNanos = now;
+    }
+    Demand demand = demand();
+    // A later choice of a request belongs to an answer that has begun.
+    boolean resumed = follower || demand.urgency() != Demand.Urgency.NEW;
+    WaitingLine.Place place = new WaitingLine.Place(resumed, priority, arrival, demand.tokens());
+    wait = new Wait(this, demand, place, waitingSinceNanos, turn);
+    desk.enter(wait, keepsDeadline);
+  }
+
+  private void leave() {
+    if (wait != null) {
+      desk.leave(wait);
+      wait = null;
+    }
+    if (attempt != null) {
+      attempt.release();
+      attempt = null;
+    }
+  }
+
+  Attempt begin(Booking booking) {
+    site = null;
+    attempt = new Attempt(this, desk, booking, retryOf);
+    return attempt;
+  }
+
+  /** Being turned away costs no attempt, so it is the first wait's deadline that ends it. */
+  void failed(Failure cause, boolean progressed) {
+    retryOf = cause;
+    keepsDeadline =
+        !progressed
+            && switch (cause) {
+              case BUSY, PREFILL_BUSY, DRAINING, PREFILL_DRAINING -> true;
+              case INVALID, ENGINE, PREFILL_ENGINE, HANDOFF, NODE -> false;
+            };
+  }
+
+  void yielded(Worker lender) {
+    parkedOn = lender;
+    retryOf = null;
+    keepsDeadline = false;
+  }
+
+  /** The node that has this choice's KV parked, if it is still up. */
+  Optional<Worker> parkedOn() {
+    return Optional.ofNullable(parkedOn)
+        .filter(worker -> ledger.isParked() && worker.state() != Member.State.DOWN);
+  }
+
+  @Nullable Site site() {
+    return site;
+  }
+
+  Demand demand() {
+    return ledger.demand(prompt);
+  }
+
+  AttemptLedger ledger() {
+    return ledger;
+  }
+}

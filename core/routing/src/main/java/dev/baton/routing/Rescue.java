@@ -1,0 +1,72 @@
+package dev.baton.routing;
+
+import dev.baton.protocol.Failure;
+import dev.baton.routing.cluster.Member;
+import dev.baton.routing.load.Health;
+import dev.baton.routing.load.Worker;
+import dev.baton.routing.placement.Booking;
+import dev.baton.routing.placement.Placer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Gets attempts off nodes that are down, frozen or draining. The router's lock guards it. */
+final class Rescue {
+  /** A request to yield may be lost, and its target may have gone. */
+  private static final Duration YIELD_AGAIN = Duration.ofSeconds(1);
+
+  private final Desk desk;
+  private final Placer placer;
+
+  Rescue(Desk desk, Placer placer) {
+    this.desk = desk;
+    this.placer = placer;
+  }
+
+  void abandonDownNodes() {
+    for (Attempt attempt : desk.open()) {
+      Booking booking = attempt.booking();
+      if (isDown(booking.decode())) {
+        attempt.abandon(Failure.NODE, "the decode node is down");
+      } else if (attempt.awaitsLender() && booking.lender().filter(Rescue::isDown).isPresent()) {
+        attempt.abandon(Failure.HANDOFF, "the prefill node is down");
+      }
+    }
+  }
+
+  /**
+   * Leaves frozen decode nodes, and returns the moves to ask for. A frozen lender needs nothing
+   * here: its link misses heartbeats sooner, and the decode node fails the hand-off.
+   */
+  List<Move> review(long nowNanos) {
+    List<Move> moves = new ArrayList<>();
+    for (Attempt attempt : desk.open()) {
+      Worker decode = attempt.booking().decode();
+      if (attempt.isAbandoned()) {
+        continue;
+      }
+      if (decode.health().isStalled()) {
+        leaveIfPossible(attempt, nowNanos);
+      } else if (decode.state() == Member.State.DRAINING
+          && !attempt.wasAskedToYieldSince(nowNanos - YIELD_AGAIN.toNanos())) {
+        attempt.releaseTarget();
+        placer
+            .reserveTarget(attempt.course().demand(), decode, nowNanos)
+            .ifPresent(target -> moves.add(attempt.askToYield(target, nowNanos)));
+      }
+    }
+    return moves;
+  }
+
+  private void leaveIfPossible(Attempt attempt, long nowNanos) {
+    Course course = attempt.course();
+    if (course.ledger().canAffordToLeave() && placer.hasLiveNodeFor(course.demand(), nowNanos)) {
+      long seconds = Health.STALL_LIMIT.toSeconds();
+      attempt.abandon(Failure.NODE, "the decode node has been silent for " + seconds + " s");
+    }
+  }
+
+  private static boolean isDown(Worker worker) {
+    return worker.state() == Member.State.DOWN;
+  }
+}

@@ -1,0 +1,196 @@
+package dev.baton.routing;
+
+import dev.baton.protocol.CacheEvent;
+import dev.baton.protocol.Generation;
+import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Peer;
+import dev.baton.routing.cluster.Cluster;
+import dev.baton.routing.cluster.Gate;
+import dev.baton.routing.cluster.Member;
+import dev.baton.routing.cluster.Membership;
+import dev.baton.routing.index.PromptHashes;
+import dev.baton.routing.load.Roster;
+import dev.baton.routing.load.Worker;
+import dev.baton.routing.placement.Placer;
+import dev.baton.routing.placement.PredictedTime;
+import dev.baton.routing.placement.Rule;
+import dev.baton.routing.placement.Site;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A router's decisions. The caller tells it what discovery and the nodes say, calls {@link #tick},
+ * and carries out what comes back. It has no thread of its own, and futures complete on the thread
+ * whose call decided them. Thread-safe.
+ */
+public final class Routing {
+  /** How often to call {@link #tick}. */
+  public static final Duration TICK = Duration.ofMillis(50);
+
+  /** A longer gap between ticks means that the router was held up, and heard nobody. */
+  private static final Duration OWN_PAUSE = Duration.ofSeconds(1);
+
+  private final Monitor monitor;
+  private final Membership membership;
+  private final Cluster cluster;
+  private final Roster roster;
+  private final Placer placer;
+  private final Desk desk;
+  private final Rescue rescue;
+  private final AtomicLong arrivals = new AtomicLong();
+  private long lastTickNanos;
+
+  public Routing(
+      String tokenizerDigest,
+      RoutingSettings settings,
+      LongSupplier nanoClock,
+      Function<Peer, Gate> gates) {
+    this(tokenizerDigest, settings, nanoClock, gates, new PredictedTime());
+  }
+
+  public Routing(
+      String tokenizerDigest,
+      RoutingSettings settings,
+      LongSupplier nanoClock,
+      Function<Peer, Gate> gates,
+      Rule rule) {
+    monitor = new Monitor(nanoClock);
+    membership = new Membership(tokenizerDigest);
+    cluster = new Cluster(membership);
+    roster = new Roster(gates);
+    placer = new Placer(roster, settings.disaggregation(), rule);
+    desk = new Desk(monitor, placer, settings);
+    rescue = new Rescue(desk, placer);
+    lastTickNanos = monitor.now();
+  }
+
+  public Cluster cluster() {
+    return cluster;
+  }
+
+  /** A node that is no longer listed takes no new work, and is a member until its attempts end. */
+  public void list(Collection<URI> prefillUrls, Collection<URI> decodeUrls) {
+    monitor.run(() -> {
+      membership.list(prefillUrls, decodeUrls);
+      placer.prefillsListed(!prefillUrls.isEmpty());
+      cluster.members().forEach(this::follow);
+      forgetUnlisted();
+      desk.serve();
+    });
+  }
+
+  public void heard(URI url, NodeStatus status, long askedNanos) {
+    monitor.run(() ->
+        membership
+            .heard(url, status, askedNanos)
+            .ifPresent(member -> {
+              follow(member);
+              member
+                  .ready()
+                  .flatMap(_ -> roster.at(url))
+                  .ifPresent(worker -> roster.answered(worker, askedNanos, monitor.now()));
+              desk.serve();
+            }));
+  }
+
+  /** Nothing listens at the address. */
+  public void refused(URI url, long askedNanos) {
+    monitor.run(() -> membership.refused(url, askedNanos).ifPresent(this::follow));
+  }
+
+  /** A status request got no usable answer. It is forgiven in a node that still sends tokens. */
+  public void missed(URI url, String reason, long askedNanos) {
+    monitor.run(() -> {
+      long now = monitor.now();
+      if (roster.at(url).filter(worker -> isStreaming(worker, now)).isEmpty()) {
+        membership.missed(url, reason, askedNanos, now).ifPresent(this::follow);
+      }
+    });
+  }
+
+  /** Takes the next event of a node's cache stream. If this is false, subscribe again. */
+  public boolean cached(URI url, CacheEvent event) {
+    return monitor.call(() ->
+        roster
+            .at(url)
+            .filter(worker -> worker.id().equals(event.nodeId()))
+            .map(worker -> worker.cache().apply(event))
+            .orElse(false));
+  }
+
+  /** Ends overdue waits and leaves frozen nodes. Returns the attempts that should be yielded. */
+  public List<Move> tick() {
+    return monitor.call(() -> {
+      long now = monitor.now();
+      roster.checkForStalls(now, now - lastTickNanos > OWN_PAUSE.toNanos());
+      lastTickNanos = now;
+      List<Move> moves = rescue.review(now);
+      forgetUnlisted();
+      desk.serve();
+      desk.expire();
+      return moves;
+    });
+  }
+
+  /**
+   * Hashes the prompt, outside the lock, for a course that the caller must close.
+   *
+   * @param priority lower goes first
+   * @param site where an earlier choice of the same prompt has left its blocks
+   */
+  public Course open(Generation request, int priority, @Nullable Site site) {
+    OptionalInt blockSize = roster.blockSize();
+    PromptHashes prompt = site == null ? PromptHashes.NONE : site.prompt();
+    if (prompt.blocks() == 0 && blockSize.isPresent()) {
+      prompt = PromptHashes.of(request, blockSize.getAsInt());
+    }
+    return new Course(desk, request, prompt, priority, arrivals.getAndIncrement(), site);
+  }
+
+  /** See {@link Placer#obstacle}. */
+  public Optional<String> obstacle() {
+    return monitor.call(() -> placer.obstacle(monitor.now()));
+  }
+
+  /** See {@link Placer#contextLimit}. */
+  public OptionalInt contextLimit() {
+    return monitor.call(placer::contextLimit);
+  }
+
+  /** The choices that wait for a node. */
+  public int queued() {
+    return monitor.call(desk::queued);
+  }
+
+  public long indexBytes() {
+    return monitor.call(roster::indexBytes);
+  }
+
+  private void follow(Member member) {
+    if (roster.follow(member, monitor.now())) {
+      rescue.abandonDownNodes();
+    }
+  }
+
+  private static boolean isStreaming(Worker worker, long nowNanos) {
+    return worker.state() != Member.State.DOWN && !worker.health().isSilent(nowNanos);
+  }
+
+  private void forgetUnlisted() {
+    for (Member member : cluster.members()) {
+      URI url = member.url();
+      if (!member.listed() && roster.at(url).filter(w -> w.load().attempts() > 0).isEmpty()) {
+        membership.forget(url);
+        roster.remove(url);
+      }
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.baton.routing.cluster;
+
+import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Role;
+import java.net.URI;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * The members, kept from discovery and from the outcomes of status requests. Thread-safe.
+ *
+ * <p>Times are readings of the caller's monotonic clock. Requests to one address may overlap, so
+ * each outcome comes with the time of asking. One that a later request has overtaken is dropped, as
+ * is one for an unknown address; the others return the member as it now is.
+ */
+public final class Membership {
+  private record Entry(Member member, long askedNanos) {}
+
+  private final Fitness fitness;
+  private final Map<URI, Entry> entries = new LinkedHashMap<>();
+
+  public Membership(String tokenizerDigest) {
+    this.fitness = new Fitness(tokenizerDigest);
+  }
+
+  /** Members that are not named stay, unlisted, until they are forgotten. */
+  public synchronized void list(Collection<URI> prefillUrls, Collection<URI> decodeUrls) {
+    entries.replaceAll((_, entry) -> new Entry(entry.member().listed(false), entry.askedNanos()));
+    prefillUrls.forEach(url -> list(url, Role.PREFILL));
+    decodeUrls.forEach(url -> list(url, Role.DECODE));
+  }
+
+  private void list(URI url, Role role) {
+    Entry known = entries.get(url);
+    entries.put(
+        url,
+        known != null && known.member().role() == role
+            ? new Entry(known.member().listed(true), known.askedNanos())
+            : new Entry(
+                new Member(url, role, null, "it has not answered yet", true), Long.MIN_VALUE));
+  }
+
+  public synchronized void forget(URI url) {
+    entries.remove(url);
+  }
+
+  public synchronized Optional<Member> heard(URI url, NodeStatus status, long askedNanos) {
+    return update(url, askedNanos, last -> last.with(status, fitness.problem(last.role(), status)));
+  }
+
+  /** Nothing listens at the address, so its node is down at once. */
+  public synchronized Optional<Member> refused(URI url, long askedNanos) {
+    return update(url, askedNanos, last -> last.with(last.status(), "it refuses connections"));
+  }
+
+  /** A request got no usable answer. That takes a node down only at the silence limit. */
+  public synchronized Optional<Member> missed(
+      URI url, String reason, long askedNanos, long nowNanos) {
+    Entry entry = entries.get(url);
+    boolean forgiven =
+        entry != null
+            && entry.member().ready().isPresent()
+            && nowNanos - entry.askedNanos() < Cluster.SILENCE_LIMIT.toNanos();
+    return forgiven
+        ? Optional.empty()
+        : update(url, askedNanos, last -> last.with(last.status(), reason));
+  }
+
+  synchronized Optional<Member> find(URI url) {
+    return Optional.ofNullable(entries.get(url)).map(Entry::member);
+  }
+
+  synchronized List<Member> members() {
+    return entries.values().stream().map(Entry::member).toList();
+  }
+
+  private Optional<Member> update(URI url, long askedNanos, UnaryOperator<Member> change) {
+    Entry entry = entries.get(url);
+    if (entry == null || askedNanos < entry.askedNanos()) {
+      return Optional.empty();
+    }
+    Member member = change.apply(entry.member());
+    entries.put(url, new Entry(member, askedNanos));
+    return Optional.of(member);
+  }
+}

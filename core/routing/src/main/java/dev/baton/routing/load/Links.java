@@ -1,0 +1,94 @@
+package dev.baton.routing.load;
+
+import dev.baton.protocol.Fingerprint;
+import dev.baton.protocol.LinkStatus;
+import dev.baton.protocol.NodeStatus;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Every open link's rate, arranged by lender so that placing a request reads one short row. */
+final class Links {
+  /** What a link that has carried nothing yet is taken for. It is high, so that it gets tried. */
+  private static final float UNMEASURED_GB_PER_SECOND = 100;
+
+  /** A link counts only between equal fingerprints, so its row is filed under both. */
+  private record Lender(String id, Fingerprint fingerprint) {}
+
+  /** One lender's links, by the slots of the decode nodes. */
+  static final class Row {
+    private final Lender lender;
+    private final BitSet open = new BitSet();
+    private float[] gbPerSecond = new float[0];
+    private boolean owned;
+
+    private Row(Lender lender) {
+      this.lender = lender;
+    }
+
+    boolean reaches(int slot) {
+      return open.get(slot);
+    }
+
+    boolean reachesAny(BitSet slots) {
+      return open.intersects(slots);
+    }
+
+    double gbPerSecond(int slot) {
+      return gbPerSecond[slot];
+    }
+
+    private void open(int slot, double rate) {
+      if (slot >= gbPerSecond.length) {
+        gbPerSecond = Arrays.copyOf(gbPerSecond, slot + slot / 4 + 1);
+      }
+      gbPerSecond[slot] = rate > 0 ? (float) rate : UNMEASURED_GB_PER_SECOND;
+      open.set(slot);
+    }
+  }
+
+  private final Map<Lender, Row> rows = new HashMap<>();
+  private final Map<Integer, List<Row>> rowsBySlot = new HashMap<>();
+
+  /** The row may be there already: a decode node's report can come before its lender's. */
+  Row adopt(NodeStatus lender) {
+    Row row = rows.computeIfAbsent(new Lender(lender.id(), lender.fingerprint()), Row::new);
+    row.owned = true;
+    return row;
+  }
+
+  void abandon(Row row) {
+    row.owned = false;
+    dropIfUnused(row);
+  }
+
+  void reported(int slot, NodeStatus decode) {
+    closeAll(slot);
+    List<Row> inbound = new ArrayList<>();
+    for (LinkStatus link : decode.links()) {
+      if (link.state() == LinkStatus.State.OPEN) {
+        Row row = rows.computeIfAbsent(new Lender(link.from(), decode.fingerprint()), Row::new);
+        row.open(slot, link.gbPerSecond());
+        inbound.add(row);
+      }
+    }
+    rowsBySlot.put(slot, inbound);
+  }
+
+  void closeAll(int slot) {
+    for (Row row : rowsBySlot.getOrDefault(slot, List.of())) {
+      row.open.clear(slot);
+      dropIfUnused(row);
+    }
+    rowsBySlot.remove(slot);
+  }
+
+  private void dropIfUnused(Row row) {
+    if (!row.owned && row.open.isEmpty()) {
+      rows.remove(row.lender);
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package dev.baton.routing.load;
+
+import dev.baton.protocol.Fingerprint;
+import dev.baton.protocol.Role;
+import dev.baton.routing.cluster.Member;
+import dev.baton.routing.cluster.Node;
+import dev.baton.routing.index.NodeCache;
+import dev.baton.routing.index.PromptHashes;
+import java.util.BitSet;
+
+/** One boot of a node, with all that placement knows of it. The router's lock guards it. */
+public final class Worker {
+  private final int slot;
+  private final Role role;
+  private final Fingerprint fingerprint;
+  private final int blockSize;
+  private final long blockBytes;
+  private final NodeCache cache;
+  private final Links.Row links;
+  private final Load load;
+  private final Health health;
+  private Node node;
+  private Member.State state = Member.State.DOWN;
+  private long lastTurn;
+
+  Worker(Node node, int slot, Links.Row links, Load load, Health health) {
+    this.node = node;
+    this.slot = slot;
+    this.role = node.status().role();
+    this.fingerprint = node.status().fingerprint();
+    this.blockSize = fingerprint.blockSize();
+    this.blockBytes = node.status().capacity().blockBytes();
+    this.cache = new NodeCache(node.status().blocks().total());
+    this.links = links;
+    this.load = load;
+    this.health = health;
+  }
+
+  public Node node() {
+    return node;
+  }
+
+  public String id() {
+    return node.id();
+  }
+
+  /** A small number that no other worker has at the same time. */
+  public int slot() {
+    return slot;
+  }
+
+  public Role role() {
+    return role;
+  }
+
+  public Member.State state() {
+    return state;
+  }
+
+  public Fingerprint fingerprint() {
+    return fingerprint;
+  }
+
+  public NodeCache cache() {
+    return cache;
+  }
+
+  public Load load() {
+    return load;
+  }
+
+  public Health health() {
+    return health;
+  }
+
+  /** Lower for the node that was given an attempt longer ago. */
+  public long lastTurn() {
+    return lastTurn;
+  }
+
+  public int cachedTokens(PromptHashes prompt) {
+    return cache.match(prompt) * prompt.blockSize();
+  }
+
+  public long heldTokens() {
+    return load.heldBlocks() * blockSize;
+  }
+
+  /** Whether this decode node could start on a sequence at once. */
+  public boolean hasRoomFor(int tokens) {
+    return load.hasRoomFor(blocksFor(tokens));
+  }
+
+  public boolean lendsTo(Worker decode) {
+    return links.reaches(decode.slot);
+  }
+
+  public boolean lendsToAny(BitSet slots) {
+    return links.reachesAny(slots);
+  }
+
+  /** What each token's KV takes over the link to a node that this one {@link #lendsTo}. */
+  public double transferSeconds(Worker decode) {
+    return blockBytes / (blockSize * links.gbPerSecond(decode.slot) * 1e9);
+  }
+
+  public Claim claim(PromptHashes prompt, int tokens, long turn) {
+    Claim claim = new Claim(this, prompt, tokens, role == Role.DECODE ? blocksFor(tokens) : 0);
+    load.add(claim);
+    lastTurn = turn;
+    return claim;
+  }
+
+  void update(Node latest, Member.State now) {
+    node = latest;
+    state = now;
+  }
+
+  Links.Row links() {
+    return links;
+  }
+
+  private int blocksFor(int tokens) {
+    return tokens / blockSize + 1;
+  }
+}

@@ -1,0 +1,80 @@
+package dev.baton.routing.placement;
+
+import dev.baton.routing.index.PromptHashes;
+import dev.baton.routing.load.Pace;
+import dev.baton.routing.load.Worker;
+import dev.baton.routing.placement.Cheapest.Pick;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Baton's rule: the route that costs the least time. It picks the prefill node and then a decode
+ * node for it, so its work grows with the nodes and not with the pairs.
+ */
+public final class PredictedTime implements Rule {
+  /** The most prompt tokens that a decode node is asked to have ahead of it for a follow-up. */
+  public static final int MAX_FOLLOW_UP_TOKENS = 1024;
+
+  /** A decode node's time is dearer than a prefill node's: all its streams wait for a prompt. */
+  private static final double LOCAL_PRICE = 4;
+
+  /** No cache earns a node more than this times the mean number of attempts, plus the slack. */
+  private static final double MAX_SHARE = 1.25;
+
+  private static final int SHARE_SLACK = 8;
+
+  /** Below this share of a route's cost, its link is no reason to look for another lender. */
+  private static final double MINOR_TRANSFER = 0.1;
+
+  @Override
+  public Route pick(Shortlist list) {
+    Costs costs = new Costs(list);
+    PromptHashes prompt = list.demand().prompt();
+    List<Worker> decodes = withinShare(list.decodes());
+    if (list.prefills().isEmpty()) {
+      return local(Cheapest.of(decodes, prompt, costs::local).orElseThrow());
+    }
+    if (!list.remote()) {
+      Optional<Pick> followUp = Cheapest.of(decodes, prompt, costs::followUp);
+      if (followUp.isPresent()) {
+        return local(followUp.get());
+      }
+    }
+
+    List<Worker> prefills = withinShare(list.prefills());
+    Pick prefill = Cheapest.of(prefills, prompt, costs::prefill).orElseThrow();
+    if (!list.remote()) {
+      double limit = Pace.work(prefill.cachedTokens(), list.demand().tokens()) / LOCAL_PRICE;
+      Optional<Pick> nearer = Cheapest.of(decodes, prompt, d -> costs.localWithin(d, limit));
+      if (nearer.isPresent()) {
+        return local(nearer.get());
+      }
+    }
+    Pick decode =
+        Cheapest.of(decodes, prompt, d -> costs.pull(prefill.worker(), d))
+            .or(() -> Cheapest.of(list.decodes(), prompt, d -> costs.pull(prefill.worker(), d)))
+            .orElseThrow();
+    Pick lender =
+        costs.transfer(prefill.worker(), decode) <= MINOR_TRANSFER * prefill.cost()
+            ? prefill
+            : Cheapest.of(prefills, prompt, p -> costs.prefillFor(p, decode)).orElseThrow();
+    return new Route(decode.worker(), lender.worker());
+  }
+
+  private static Route local(Pick decode) {
+    return new Route(decode.worker(), null);
+  }
+
+  private static List<Worker> withinShare(List<Worker> workers) {
+    long total = 0;
+    int most = 0;
+    for (Worker worker : workers) {
+      total += worker.load().attempts();
+      most = Math.max(most, worker.load().attempts());
+    }
+    double limit = MAX_SHARE * total / Math.max(1, workers.size()) + SHARE_SLACK;
+    return most < limit
+        ? workers
+        : workers.stream().filter(worker -> worker.load().attempts() < limit).toList();
+  }
+}
