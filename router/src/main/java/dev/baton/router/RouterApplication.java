@@ -14,7 +14,12 @@ import org.springframework.core.NestedExceptionUtils;
 
 /** Serves the OpenAI API in front of prefill and decode nodes. */
 @SpringBootApplication(proxyBeanMethods = false)
-@EnableConfigurationProperties({RouterProperties.class, Secrets.class, Limits.class})
+@EnableConfigurationProperties({
+  RouterProperties.class,
+  RoutingProperties.class,
+  Secrets.class,
+  Limits.class
+})
 public class RouterApplication {
   private static final Logger log = LoggerFactory.getLogger(RouterApplication.class);
 

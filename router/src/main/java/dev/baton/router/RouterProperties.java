@@ -57,13 +57,13 @@ public record RouterProperties(
     return URI.create(url.getScheme() + "://" + url.getRawAuthority());
   }
 
-  private static void requireWait(String property, Duration wait) {
+  static void requireWait(String property, Duration wait) {
     require(
         !wait.isNegative() && wait.compareTo(Duration.ofDays(1)) <= 0,
         property + " must be from 0s to 1d");
   }
 
-  private static void require(boolean condition, String message) {
+  static void require(boolean condition, String message) {
     if (!condition) {
       throw new IllegalArgumentException(message);
     }

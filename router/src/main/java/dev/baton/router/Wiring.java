@@ -2,10 +2,10 @@ package dev.baton.router;
 
 import dev.baton.model.ModelFolder;
 import dev.baton.model.hub.Hub;
+import dev.baton.router.nodes.Breakers;
 import dev.baton.router.prompt.ServedModel;
 import dev.baton.router.request.Limits;
-import dev.baton.routing.cluster.Cluster;
-import dev.baton.routing.placement.Placer;
+import dev.baton.routing.Routing;
 import java.nio.file.Path;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -28,12 +28,17 @@ class Wiring {
   }
 
   @Bean
-  Cluster cluster(RouterProperties settings, ModelFolder folder) {
-    return new Cluster(settings.prefillUrl(), settings.decodeUrl(), folder.tokenizerDigest());
+  Breakers breakers(RoutingProperties settings) {
+    return new Breakers(settings.breakerPause());
   }
 
   @Bean
-  Placer placer(RouterProperties settings, Cluster cluster) {
-    return new Placer(cluster, settings.disaggregate());
+  Routing routing(
+      RouterProperties router, RoutingProperties settings, ModelFolder folder, Breakers breakers) {
+    return new Routing(
+        folder.tokenizerDigest(),
+        settings.with(router.disaggregate()),
+        System::nanoTime,
+        breakers::gateFor);
   }
 }

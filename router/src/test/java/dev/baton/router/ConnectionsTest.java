@@ -82,7 +82,7 @@ class ConnectionsTest {
     for (int i = 0; i < 20; i++) {
       assertThat(rig.complete(",'stream':true").text()).isEqualTo("abcdef");
     }
-    assertThat(rig.decodes).allSatisfy(node -> assertThat(node.orders).hasSize(10));
+    assertThat(rig.takeOrders()).hasSize(20);
     assertThat(rig.decodes)
         .allSatisfy(node -> assertThat(node.orderConnections).hasSizeLessThan(5));
   }

@@ -42,6 +42,7 @@ class FailoverTest {
   void anAnswerResumesOnTheOtherNodeEvenInsideACharacterOrAStopString(
       Flux<GenerationEvent> ending) {
     for (int sent : new int[] {0, 2, 6}) {
+      rig.reboot();
       rig.script(
           breaksAfter(sent, answer, ending),
           order -> resumes(order.generation().tokens().length - 3, answer).apply(order));
@@ -98,7 +99,7 @@ class FailoverTest {
   }
 
   @Test
-  void withNoNodeLeftAStreamEndsInAnErrorEventAndNeverInAStop() {
+  void whenAttemptsKeepFailingAStreamEndsInAnErrorEventAndNeverInAStop() {
     rig.script(breaksAfter(1, answer, failure(Failure.NODE)), _ -> failure(Failure.NODE));
     Reply reply = rig.complete(",'stream':true");
 
@@ -107,15 +108,10 @@ class FailoverTest {
     assertThat(reply.isDone()).isFalse();
     assertThat(reply.parts().getLast().at("/error/message").stringValue())
         .contains("scripted NODE");
-    assertThat(rig.complete("").error(503, null)).contains("no decode node");
   }
 
   @Test
-  void aBusyNodeIsPassedOverAndAllBusyIsA429ThatCountsAgainstNobody() {
-    rig.script(_ -> failure(Failure.BUSY));
-    Reply refused = rig.complete(",'stream':true");
-    assertThat(refused.error(429, null)).contains("scripted BUSY");
-    assertThat(refused.header("retry-after")).isEqualTo("1");
+  void aBusyNodeIsPassedOver() {
 
     rig.script(_ -> failure(Failure.BUSY), says(answer));
     assertThat(rig.complete("").text()).isEqualTo("aé-STOP-z");

@@ -1,5 +1,6 @@
 package dev.baton.router;
 
+import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Capacity;
 import dev.baton.protocol.ClusterToken;
@@ -22,16 +23,20 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
+import reactor.netty.http.server.HttpServerRoutes;
 
 /** A node on loopback that speaks the control protocol and answers from a script. */
 final class FakeNode implements AutoCloseable {
   static final int CONTEXT_LIMIT = 100_000;
+  static final int BLOCK_SIZE = 64;
   static final String TOKEN = "cluster-test";
 
   private static final TransferState TRANSFER =
@@ -44,13 +49,25 @@ final class FakeNode implements AutoCloseable {
   final List<DecodeOrder> orders = new CopyOnWriteArrayList<>();
   final Set<SocketAddress> orderConnections = ConcurrentHashMap.newKeySet();
   final AtomicInteger openStreams = new AtomicInteger();
+  final AtomicInteger polls = new AtomicInteger();
+  final FakeCache cache = new FakeCache();
   volatile String id;
   volatile String token;
   volatile Fingerprint fingerprint;
   volatile int contextLimit;
+  volatile int maxSequences;
+  volatile NodeState state;
+
+  /** As after SIGSTOP, it leaves status requests unanswered. */
+  volatile boolean frozen;
+
+  /** Whether it opens a link to a lender that it is introduced to. */
+  volatile boolean linking;
+
   volatile List<LinkStatus> links;
   volatile Script script;
 
+  private final Map<AttemptId, Sinks.Empty<Void>> yields = new ConcurrentHashMap<>();
   private final String name;
   private final Role role;
   private final Fingerprint model;
@@ -60,50 +77,84 @@ final class FakeNode implements AutoCloseable {
   FakeNode(String name, Role role, String tokenizerDigest) {
     this.name = name;
     this.role = role;
-    this.model = new Fingerprint(Wire.VERSION, "weights", tokenizerDigest, "rope", "bf16", 64);
+    this.model =
+        new Fingerprint(Wire.VERSION, "weights", tokenizerDigest, "rope", "bf16", BLOCK_SIZE);
     this.server = listen(0);
     this.port = server.port();
-    reset();
+    reset("");
   }
 
   String url() {
     return "http://127.0.0.1:" + port;
   }
 
-  void reset() {
-    id = name;
+  synchronized void reset(String idSuffix) {
+    id = name + idSuffix;
     token = TOKEN;
     fingerprint = model;
     contextLimit = CONTEXT_LIMIT;
+    maxSequences = 1024;
+    state = NodeState.READY;
+    frozen = false;
+    linking = true;
     links = role == Role.DECODE ? List.of(openLink("p1")) : List.of();
     script = _ -> Flux.never();
     orders.clear();
     orderConnections.clear();
+    yields.clear();
+    cache.clear();
     if (server.isDisposed()) {
       server = listen(port);
     }
   }
 
-  private DisposableServer listen(int on) {
-    return HttpServer.create()
-        .host("127.0.0.1")
-        .port(on)
-        .route(routes ->
-            routes
-                .route(
-                    request ->
-                        !ClusterToken.of(token)
-                            .admits(request.requestHeaders().get(ClusterToken.HEADER)),
-                    (_, response) -> response.status(401).keepAlive(false).send())
-                .get(Wire.STATUS, (_, response) -> status(response))
-                .post(Wire.MEET, this::meet)
-                .post(Wire.GENERATE, this::generate))
-        .bindNow();
+  /** Completes once the router has asked for the order's attempt to be yielded. */
+  Mono<Void> askedToYield(DecodeOrder order) {
+    return yieldOf(order.generation().attempt()).asMono();
   }
 
-  /** Closes each connection, so that a stopped node refuses the next poll. */
+  private Sinks.Empty<Void> yieldOf(AttemptId attempt) {
+    return yields.computeIfAbsent(attempt, _ -> Sinks.empty());
+  }
+
+  /** Only orders keep their connections, so that a stopped node refuses the next poll. */
+  private DisposableServer listen(int on) {
+    return HttpServer.create().host("127.0.0.1").port(on).route(this::route).bindNow();
+  }
+
+  private void route(HttpServerRoutes routes) {
+    routes
+        .route(
+            request ->
+                !ClusterToken.of(token).admits(request.requestHeaders().get(ClusterToken.HEADER)),
+            (_, response) -> response.status(401).keepAlive(false).send())
+        .get(Wire.STATUS, (_, response) -> frozen ? Mono.never() : status(response))
+        .get(Wire.CACHE, (_, response) -> stream(response.keepAlive(false), cache.subscribe(id)))
+        .post(Wire.DRAIN, (_, response) -> become(NodeState.DRAINING, response))
+        .post(Wire.CORDON, (_, response) -> become(NodeState.CORDONED, response))
+        .post(Wire.UNCORDON, (_, response) -> become(NodeState.READY, response))
+        .post(
+            Wire.MEET,
+            (request, response) ->
+                read(request, Introduction.class)
+                    .doOnNext(this::meet)
+                    .then(response.keepAlive(false).send()))
+        .post(
+            Wire.YIELD,
+            (request, response) ->
+                read(request, AttemptId.class)
+                    .map(attempt -> yieldOf(attempt).tryEmitEmpty())
+                    .then(response.keepAlive(false).send()))
+        .post(Wire.GENERATE, this::generate);
+  }
+
+  private Mono<Void> become(NodeState next, HttpServerResponse response) {
+    state = next;
+    return status(response);
+  }
+
   private Mono<Void> status(HttpServerResponse response) {
-    BlockCounts blocks = new BlockCounts(10, 6, 3, 1, 0);
+    polls.incrementAndGet();
     NodeStatus status =
         new NodeStatus(
             id,
@@ -112,17 +163,17 @@ final class FakeNode implements AutoCloseable {
             "cpu",
             fingerprint,
             contextLimit,
-            1,
-            2,
-            blocks,
+            openStreams.get(),
+            0,
+            new BlockCounts(10_000, 9996, 3, 1, 0),
             30,
             40,
             TRANSFER,
             links,
-            NodeState.READY,
-            null,
+            state,
+            state == NodeState.FAULTY ? "scripted fault" : null,
             0,
-            new Capacity(1 << 20, 32, 0, 0, 0));
+            new Capacity(1 << 20, maxSequences, 0, 0, 0));
     return response
         .keepAlive(false)
         .header("content-type", "application/json")
@@ -130,14 +181,13 @@ final class FakeNode implements AutoCloseable {
         .then();
   }
 
-  private Mono<Void> meet(HttpServerRequest request, HttpServerResponse response) {
-    return request
-        .receive()
-        .aggregate()
-        .asString()
-        .map(json -> Wire.JSON.readValue(json, Introduction.class).prefills())
-        .doOnNext(met -> links = met.stream().map(peer -> openLink(peer.id())).toList())
-        .then(response.keepAlive(false).send());
+  private synchronized void meet(Introduction introduction) {
+    Stream<LinkStatus> added =
+        introduction.prefills().stream()
+            .filter(
+                peer -> linking && links.stream().noneMatch(link -> link.from().equals(peer.id())))
+            .map(peer -> openLink(peer.id()));
+    links = Stream.concat(links.stream(), added).toList();
   }
 
   private LinkStatus openLink(String from) {
@@ -157,19 +207,23 @@ final class FakeNode implements AutoCloseable {
 
   private Mono<Void> generate(HttpServerRequest request, HttpServerResponse response) {
     orderConnections.add(request.remoteAddress());
-    Flux<String> lines =
-        request
-            .receive()
-            .aggregate()
-            .asString()
-            .map(json -> Wire.JSON.readValue(json, DecodeOrder.class))
-            .doOnNext(orders::add)
-            .flatMapMany(script)
-            .map(event -> Wire.JSON.writeValueAsString(event) + "\n");
+    Flux<GenerationEvent> events =
+        read(request, DecodeOrder.class).doOnNext(orders::add).flatMapMany(script);
     return Mono.using(
         openStreams::incrementAndGet,
-        _ -> response.header("content-type", Wire.STREAM_TYPE).sendString(lines).then(),
+        _ -> stream(response, events),
         _ -> openStreams.decrementAndGet());
+  }
+
+  private static <T> Mono<T> read(HttpServerRequest request, Class<T> type) {
+    return request.receive().aggregate().asString().map(json -> Wire.JSON.readValue(json, type));
+  }
+
+  private static Mono<Void> stream(HttpServerResponse response, Flux<?> messages) {
+    return response
+        .header("content-type", Wire.STREAM_TYPE)
+        .sendString(messages.map(message -> Wire.JSON.writeValueAsString(message) + "\n"))
+        .then();
   }
 
   /** Stops listening. Streams that are open stay open and silent, as after a lost host. */

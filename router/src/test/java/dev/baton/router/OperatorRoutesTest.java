@@ -37,8 +37,9 @@ class OperatorRoutesTest {
     String node =
         """
         {"id": "p1", "role": "prefill", "host": "127.0.0.1", "url": "%s", "pid": 77,
-         "device": "cpu", "state": "ready", "problem": null, "running": 1, "waiting": 2,
-         "blocks": {"total": 10, "free": 6, "cached": 3, "held": 1, "quarantined": 0},
+         "device": "cpu", "state": "ready", "problem": null, "breaker": "closed", "running": 0, "waiting": 0,
+         "leases": 0,
+         "blocks": {"total": 10000, "free": 9996, "cached": 3, "held": 1, "quarantined": 0},
          "promptTokensComputed": 30, "tokensGenerated": 40,
          "transfer": {"provider": "ucx", "ucxOptions": {"UCX_TLS": "cma,tcp"},
                       "signals": {"size": 8, "inUse": 1, "peak": 5, "waitedSeconds": 0.25}}}
@@ -60,7 +61,7 @@ class OperatorRoutesTest {
     assertThat(rig.metric("baton_link_handoff_tail_seconds{")).isEqualTo(0.75);
     assertThat(rig.metric("baton_node_signals_peak{node=\"p1\"")).isEqualTo(5);
     assertThat(rig.metric("baton_node_ucx_option{name=\"UCX_TLS\",node=\"p1\"")).isEqualTo(1);
-    assertThat(rig.metric("baton_node_blocks{node=\"d1\"")).isEqualTo(10);
+    assertThat(rig.metric("baton_node_blocks{node=\"d1\"")).isEqualTo(10_000);
     assertThat(rig.get("/health").status()).isEqualTo(200);
   }
 

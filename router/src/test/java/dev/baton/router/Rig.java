@@ -60,10 +60,15 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
   private final String operatorToken;
   private final int port;
 
-  /** Shared by the tests that need an operator token. */
+  /** Shared by the tests that need an operator token, or waits that end soon. */
   static synchronized Rig strict() {
     if (strict == null) {
-      strict = new Rig("--baton.operator-token=" + OPERATOR_TOKEN);
+      strict =
+          new Rig(
+              "--baton.operator-token=" + OPERATOR_TOKEN,
+              "--baton.queue-timeout=300ms",
+              "--baton.outage-timeout=300ms",
+              "--baton.breaker-pause=1h");
     }
     return strict;
   }
@@ -93,6 +98,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
                 "baton.api-key=" + KEY + "\n",
                 "baton.max-held-tokens=5000",
                 "baton.max-stops=8",
+                "baton.breaker-pause=200ms",
                 "baton.cluster-token=" + FakeNode.TOKEN,
                 "baton.disaggregate=always",
                 "baton.prefill-url=" + prefill.url(),
@@ -109,16 +115,38 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
   @Override
   public void close() {
     router.close();
-    prefill.close();
-    decodes.forEach(FakeNode::close);
+    nodes().forEach(FakeNode::close);
     http.close();
   }
 
   @Override
   public void beforeEach(ExtensionContext context) {
-    prefill.reset();
-    decodes.forEach(FakeNode::reset);
-    await().until(() -> !get("/admin/cluster").http().body().contains("\"down\""));
+    reboot();
+  }
+
+  /** The router sees other boots in between, and so forgets all that it held against the nodes. */
+  void reboot() {
+    for (String suffix : List.of("-between", "")) {
+      for (FakeNode node : nodes()) {
+        node.reset(suffix);
+      }
+      List<String> ids = nodes().stream().map(node -> node.id).toList();
+      await().pollDelay(Duration.ZERO).until(() -> readyIds().equals(ids));
+    }
+  }
+
+  private List<FakeNode> nodes() {
+    return List.of(prefill, decodes.get(0), decodes.get(1));
+  }
+
+  private List<String> readyIds() {
+    return get("/admin/cluster")
+        .json()
+        .get("nodes")
+        .valueStream()
+        .filter(node -> node.get("state").stringValue().equals("ready"))
+        .map(node -> node.get("id").stringValue())
+        .toList();
   }
 
   @Override

@@ -44,7 +44,10 @@ final class Choices {
 
   private Flux<Signal<Piece>> choicesFrom(int first) {
     Lead lead = new Lead();
-    Flux<Progress> leading = dispatcher.generate(job.choices().get(first)).doOnNext(lead::saw);
+    Flux<Progress> leading =
+        dispatcher
+            .generate(job.choices().get(first), job.request().priority(), null)
+            .doOnNext(lead::saw);
     Flux<Signal<Piece>> others =
         lead.site()
             .flatMapMany(site ->
@@ -60,7 +63,9 @@ final class Choices {
     Generation generation = job.choices().get(choice);
     return generation.maxTokens() == 0
         ? Flux.just(lead)
-        : dispatcher.generate(generation, site).map(progress -> progress.withPromptOf(lead));
+        : dispatcher
+            .generate(generation, job.request().priority(), site)
+            .map(progress -> progress.withPromptOf(lead));
   }
 
   private Flux<Piece> transcribe(int choice, Flux<Progress> progress) {

@@ -23,8 +23,6 @@ import reactor.netty.channel.AbortedException;
 final class ErrorReplies implements WebExceptionHandler {
   private static final Logger log = LoggerFactory.getLogger(ErrorReplies.class);
 
-  private static final String RETRY_AFTER_SECONDS = "1";
-
   @Override
   public Mono<Void> handle(ServerWebExchange exchange, Throwable error) {
     ServerHttpResponse response = exchange.getResponse();
@@ -40,10 +38,10 @@ final class ErrorReplies implements WebExceptionHandler {
     } else {
       reply = translate(error);
     }
-    if (reply.status() == HttpStatus.TOO_MANY_REQUESTS
-        || reply.status() == HttpStatus.SERVICE_UNAVAILABLE) {
-      response.getHeaders().set(HttpHeaders.RETRY_AFTER, RETRY_AFTER_SECONDS);
-    }
+    reply
+        .retryAfter()
+        .ifPresent(wait ->
+            response.getHeaders().set(HttpHeaders.RETRY_AFTER, Long.toString(wait.toSeconds())));
     response.setStatusCode(reply.status());
     return Replies.json(response, reply.body());
   }

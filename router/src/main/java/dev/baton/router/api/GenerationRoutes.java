@@ -9,7 +9,7 @@ import dev.baton.router.prompt.Job;
 import dev.baton.router.prompt.ServedModel;
 import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
-import dev.baton.routing.placement.Placer;
+import dev.baton.routing.Routing;
 import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -23,19 +23,19 @@ final class GenerationRoutes {
 
   private final Intake intake;
   private final ServedModel model;
-  private final Placer placer;
+  private final Routing routing;
   private final Dispatcher dispatcher;
   private final RouterMetrics metrics;
 
   GenerationRoutes(
       Intake intake,
       ServedModel model,
-      Placer placer,
+      Routing routing,
       Dispatcher dispatcher,
       RouterMetrics metrics) {
     this.intake = intake;
     this.model = model;
-    this.placer = placer;
+    this.routing = routing;
     this.dispatcher = dispatcher;
     this.metrics = metrics;
   }
@@ -63,7 +63,7 @@ final class GenerationRoutes {
   private Job prepare(Endpoint endpoint, byte[] body) {
     ApiRequest request = model.parser().parse(endpoint, body);
     int contextLimit =
-        placer
+        routing
             .contextLimit()
             .orElseThrow(() -> ApiException.unavailable("no decode node is available"));
     return model.prepare(request, contextLimit);

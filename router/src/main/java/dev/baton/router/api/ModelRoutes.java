@@ -1,7 +1,7 @@
 package dev.baton.router.api;
 
 import dev.baton.router.prompt.ServedModel;
-import dev.baton.routing.placement.Placer;
+import dev.baton.routing.Routing;
 import java.time.Instant;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -15,12 +15,12 @@ import tools.jackson.databind.node.ObjectNode;
 @RestController
 final class ModelRoutes {
   private final ServedModel model;
-  private final Placer placer;
+  private final Routing routing;
   private final long created = Instant.now().getEpochSecond();
 
-  ModelRoutes(ServedModel model, Placer placer) {
+  ModelRoutes(ServedModel model, Routing routing) {
     this.model = model;
-    this.placer = placer;
+    this.routing = routing;
   }
 
   @GetMapping("/v1/models")
@@ -42,7 +42,7 @@ final class ModelRoutes {
     ObjectNode card = JsonNodeFactory.instance.objectNode();
     card.put("id", model.name()).put("object", "model").put("created", created);
     card.put("owned_by", "baton").putNull("max_model_len");
-    placer.contextLimit().ifPresent(limit -> card.put("max_model_len", limit));
+    routing.contextLimit().ifPresent(limit -> card.put("max_model_len", limit));
     return card;
   }
 }

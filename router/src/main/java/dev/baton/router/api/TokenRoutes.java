@@ -1,7 +1,7 @@
 package dev.baton.router.api;
 
 import dev.baton.router.prompt.ServedModel;
-import dev.baton.routing.placement.Placer;
+import dev.baton.routing.Routing;
 import java.util.Map;
 import java.util.function.Function;
 import org.springframework.http.MediaType;
@@ -18,12 +18,12 @@ import tools.jackson.databind.node.ObjectNode;
 final class TokenRoutes {
   private final Intake intake;
   private final ServedModel model;
-  private final Placer placer;
+  private final Routing routing;
 
-  TokenRoutes(Intake intake, ServedModel model, Placer placer) {
+  TokenRoutes(Intake intake, ServedModel model, Routing routing) {
     this.intake = intake;
     this.model = model;
-    this.placer = placer;
+    this.routing = routing;
   }
 
   @PostMapping("/tokenize")
@@ -40,7 +40,7 @@ final class TokenRoutes {
   private ObjectNode describe(int[] tokens) {
     ObjectNode json = JsonNodeFactory.instance.objectNode();
     json.put("count", tokens.length).putNull("max_model_len");
-    placer.contextLimit().ifPresent(limit -> json.put("max_model_len", limit));
+    routing.contextLimit().ifPresent(limit -> json.put("max_model_len", limit));
     return json.putPOJO("tokens", tokens).putNull("token_strs");
   }
 

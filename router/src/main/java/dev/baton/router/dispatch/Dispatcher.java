@@ -1,7 +1,6 @@
 package dev.baton.router.dispatch;
 
 import dev.baton.protocol.AttemptId;
-import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
@@ -10,25 +9,25 @@ import dev.baton.protocol.GenerationEvent.Token;
 import dev.baton.router.Departure;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.metrics.RouterMetrics;
-import dev.baton.routing.failover.AttemptLedger;
+import dev.baton.router.nodes.NodeClient;
+import dev.baton.router.nodes.NodeWatch;
+import dev.baton.routing.Attempt;
+import dev.baton.routing.Course;
+import dev.baton.routing.Refusal;
+import dev.baton.routing.Routing;
 import dev.baton.routing.failover.Verdict;
-import dev.baton.routing.placement.Assignment;
-import dev.baton.routing.placement.Demand;
-import dev.baton.routing.placement.Placement;
-import dev.baton.routing.placement.Placer;
 import dev.baton.routing.placement.Site;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Turns a generation into its tokens, over as many attempts as the ledger allows. */
+/** Turns a generation into its tokens, by making each attempt that routing decides on. */
 @Component
 public final class Dispatcher {
   private static final Logger log = LoggerFactory.getLogger(Dispatcher.class);
@@ -36,139 +35,108 @@ public final class Dispatcher {
   /** Between two events from a node that still answers polls. A long prompt on a CPU needs it. */
   private static final Duration EVENT_DEADLINE = Duration.ofMinutes(30);
 
-  /** From the last token to the end of its stream, which frees the connection for reuse. */
+  /** From the last event to the end of its stream, which frees the connection for reuse. */
   private static final Duration CLOSE_DEADLINE = Duration.ofSeconds(1);
 
-  private final Placer placer;
+  private final Routing routing;
   private final NodeClient client;
   private final NodeWatch watch;
   private final RouterMetrics metrics;
   private final Departure departure;
 
   Dispatcher(
-      Placer placer,
+      Routing routing,
       NodeClient client,
       NodeWatch watch,
       RouterMetrics metrics,
       Departure departure) {
-    this.departure = departure;
-    this.placer = placer;
+    this.routing = routing;
     this.client = client;
     this.watch = watch;
     this.metrics = metrics;
+    this.departure = departure;
   }
 
   /**
    * Completes only after a step with a finish reason, and otherwise fails with an {@link
-   * ApiException}. Cancelling it stops the nodes' work.
+   * ApiException}. Cancelling it leaves the queue or stops the nodes' work.
+   *
+   * @param priority of those that wait, the lowest goes first
+   * @param site where another choice has left the prompt cached, if one has
    */
-  public Flux<Progress> generate(Generation request) {
-    return Flux.defer(() -> remainder(new AttemptLedger(request), placer::place))
+  public Flux<Progress> generate(Generation request, int priority, @Nullable Site site) {
+    return Flux.using(() -> routing.open(request, priority, site), this::follow)
         .takeUntilOther(departure.overdue());
   }
 
-  public Flux<Progress> generate(Generation request, int priority) {
-    return generate(request);
+  private Flux<Progress> follow(Course course) {
+    return Mono.fromFuture(course::next, true)
+        .flatMapMany(turn ->
+            switch (turn) {
+              case Attempt attempt -> run(course, attempt);
+              case Refusal refusal -> Flux.<Progress>error(explain(refusal));
+            })
+        .repeat(() -> !course.isFinished());
   }
 
-  public Flux<Progress> generate(Generation request, int priority, Site site) {
-    return generate(request, site);
-  }
-
-  /** The same, with a first attempt at the site that has the prompt cached. */
-  public Flux<Progress> generate(Generation request, Site site) {
-    return Flux.defer(
-            () -> remainder(new AttemptLedger(request), demand -> placer.place(demand, site)))
-        .takeUntilOther(departure.overdue());
-  }
-
-  private Flux<Progress> remainder(AttemptLedger ledger, Function<Demand, Placement> place) {
-    if (ledger.isFinished()) {
-      return Flux.empty();
+  private Flux<Progress> run(Course course, Attempt attempt) {
+    metrics.attempt(attempt);
+    if (attempt.nodes().isFallback()) {
+      log.warn(
+          "{}: no prefill node is usable, so {} computes the prompt",
+          id(attempt),
+          attempt.order().decodeId());
     }
-    if (!ledger.mayAttempt()) {
-      return Flux.error(giveUp(ledger.lastFailure().orElseThrow()));
-    }
-    String history =
-        ledger.lastFailure().map(f -> " (last failure: " + f.message() + ")").orElse("");
-    return switch (place.apply(ledger.demand())) {
-      case Placement.Busy _ -> Flux.error(ApiException.busy("no decode node has room" + history));
-      case Placement.Unavailable none ->
-          Flux.error(ApiException.unavailable(none.reason() + history));
-      case Assignment nodes ->
-          Flux.using(() -> nodes, _ -> attempt(ledger, nodes))
-              .concatWith(Flux.defer(() -> remainder(ledger, placer::place)));
-    };
-  }
-
-  private static ApiException giveUp(Failed last) {
-    return switch (last.cause()) {
-      case INVALID -> ApiException.badRequest("invalid_value", null, last.message());
-      case BUSY, PREFILL_BUSY, DRAINING, PREFILL_DRAINING -> ApiException.busy(last.message());
-      case HANDOFF, NODE, ENGINE, PREFILL_ENGINE ->
-          ApiException.unavailable(
-              "%d attempts failed (last failure: %s)"
-                  .formatted(AttemptLedger.MAX_ATTEMPTS, last.message()));
-    };
-  }
-
-  private Flux<Progress> attempt(AttemptLedger ledger, Assignment nodes) {
-    DecodeOrder order = ledger.begin(nodes);
-    AttemptId id = order.generation().attempt();
-    metrics.attempt(order.prefill() != null);
-    ledger.lastFailure().ifPresent(failure -> metrics.retry(failure.cause()));
-    if (nodes.isFallback()) {
-      metrics.localPrefillFallback();
-      log.warn("{}: no prefill node is usable, so {} computes the prompt", id, order.decodeId());
-    }
-    // The ledger comes after everything that can abort, so each token it accepts is delivered.
-    return events(order, nodes)
-        .map(event -> ledger.judge(id, event))
-        .doOnNext(verdict -> logFailure(id, nodes, verdict))
+    // Judging comes after everything that can abort, so each token that is accepted is delivered.
+    return events(attempt)
+        .map(event -> judge(attempt, event))
         .takeWhile(verdict -> !(verdict instanceof Verdict.Broken))
-        .filter(verdict -> !(verdict instanceof Verdict.Skipped))
+        .filter(verdict -> verdict instanceof Verdict.Accepted || verdict instanceof Verdict.Scored)
         .map(verdict ->
             new Progress(
                 verdict instanceof Verdict.Accepted(Token token) ? token : null,
-                nodes,
-                ledger.cachedTokens(),
-                ledger.promptLogprobs()));
+                attempt.nodes(),
+                course.cachedTokens(),
+                course.promptLogprobs()));
   }
 
-  /** The node's events and then always a failure, which the ledger skips after a last token. */
-  private Flux<GenerationEvent> events(DecodeOrder order, Assignment nodes) {
-    AtomicBoolean prefilled = new AtomicBoolean();
-    AtomicReference<Failed> ending =
-        new AtomicReference<>(new Failed(Failure.NODE, "the decode node's stream ended early"));
+  /** The node's events and then always a failure, which is skipped if the attempt is over. */
+  private Flux<GenerationEvent> events(Attempt attempt) {
+    Failed early = new Failed(Failure.NODE, "the decode node's stream ended early");
     return client
-        .generate(nodes.decode().url(), order)
-        .timeout(Mono.delay(EVENT_DEADLINE), event -> Mono.delay(deadlineAfter(event)))
-        .doOnNext(event -> {
-          if (event instanceof Token && !prefilled.getAndSet(true)) {
-            nodes.prefillDone();
-          }
-        })
+        .generate(attempt.nodes().decode().url(), attempt.order())
+        .timeout(
+            Mono.delay(EVENT_DEADLINE),
+            event -> Mono.delay(event.isLast() ? CLOSE_DEADLINE : EVENT_DEADLINE))
         .onErrorResume(error -> Mono.just(cut(error)))
-        .takeUntilOther(loss(nodes, prefilled).doOnNext(ending::set))
-        .concatWith(Mono.fromSupplier(ending::get));
+        .takeUntilOther(Mono.fromFuture(attempt.lost(), true))
+        .concatWith(Mono.fromSupplier(() -> attempt.lost().getNow(early)));
   }
 
-  /** After the first token only the decode node knows whether it still needs its prefill node. */
-  private Mono<Failed> loss(Assignment nodes, AtomicBoolean prefilled) {
-    Mono<Failed> decode =
-        watch
-            .loss(nodes.decode().peer())
-            .map(_ -> new Failed(Failure.NODE, "the decode node is down"));
-    Mono<Failed> prefill =
-        Mono.justOrEmpty(nodes.prefill())
-            .flatMap(node -> watch.loss(node.peer()))
-            .filter(_ -> !prefilled.get())
-            .map(_ -> new Failed(Failure.HANDOFF, "the prefill node is down"));
-    return Flux.merge(decode, prefill).next();
+  private Verdict judge(Attempt attempt, GenerationEvent event) {
+    Verdict verdict = attempt.judge(event);
+    if (event instanceof GenerationEvent.Draining) {
+      watch.wake(attempt.nodes().decode().url());
+    }
+    if (verdict instanceof Verdict.Broken(Failed(Failure cause, String message))
+        && isFault(cause)) {
+      log.warn("{} failed on {}: {}", id(attempt), attempt.order().decodeId(), message);
+      // The node that is to blame gets no work until its next status.
+      watch.wake(attempt.nodes().decode().url());
+      attempt.nodes().prefill().ifPresent(lender -> watch.wake(lender.url()));
+    }
+    return verdict;
   }
 
-  private static Duration deadlineAfter(GenerationEvent event) {
-    return event.isLast() ? CLOSE_DEADLINE : EVENT_DEADLINE;
+  private static boolean isFault(Failure cause) {
+    return switch (cause) {
+      case NODE, HANDOFF, ENGINE, PREFILL_ENGINE -> true;
+      case INVALID, BUSY, PREFILL_BUSY, DRAINING, PREFILL_DRAINING -> false;
+    };
+  }
+
+  private static AttemptId id(Attempt attempt) {
+    return attempt.order().generation().attempt();
   }
 
   private static Failed cut(Throwable error) {
@@ -179,10 +147,18 @@ public final class Dispatcher {
     return new Failed(Failure.NODE, "the decode node's stream broke: " + reason);
   }
 
-  private static void logFailure(AttemptId id, Assignment nodes, Verdict verdict) {
-    if (verdict instanceof Verdict.Broken(Failed(Failure cause, String message))
-        && (cause == Failure.NODE || cause == Failure.HANDOFF)) {
-      log.warn("{} failed on {}: {}", id, nodes.decode().id(), message);
-    }
+  /** Clients repeat a request after a 429 or a 5xx, so one that breaks engines gets neither. */
+  private static ApiException explain(Refusal refusal) {
+    return switch (refusal.kind()) {
+      case INVALID -> ApiException.badRequest("invalid_value", null, refusal.message());
+      case BUSY -> ApiException.busy(refusal.message(), refusal.retryAfter());
+      case UNAVAILABLE -> ApiException.unavailable(refusal.message());
+      case POISON ->
+          new ApiException(
+              HttpStatus.UNPROCESSABLE_CONTENT,
+              "engine_fault",
+              null,
+              "The request is refused: %s.".formatted(refusal.message()));
+    };
   }
 }

@@ -1,4 +1,4 @@
-/** Watches the nodes, and runs attempts on them until an answer is whole. */
+/** Runs attempts on the nodes until an answer is whole. */
 @NullMarked
 package dev.baton.router.dispatch;
 

@@ -1,5 +1,7 @@
 package dev.baton.router.error;
 
+import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.HttpStatusCode;
@@ -10,12 +12,25 @@ import tools.jackson.databind.node.ObjectNode;
 public final class ApiException extends RuntimeException {
   private static final int MAX_QUOTED_CHARS = 80;
 
+  private static final Duration SOON = Duration.ofSeconds(1);
+
   private final HttpStatusCode status;
   private final String code;
   private final @Nullable String param;
+  private final @Nullable Duration retryAfter;
 
   public ApiException(HttpStatusCode status, String code, @Nullable String param, String message) {
+    this(status, code, param, message, null);
+  }
+
+  private ApiException(
+      HttpStatusCode status,
+      String code,
+      @Nullable String param,
+      String message,
+      @Nullable Duration retryAfter) {
     super(message, null, false, false);
+    this.retryAfter = retryAfter;
     this.status = status;
     this.code = code;
     this.param = param;
@@ -31,13 +46,17 @@ public final class ApiException extends RuntimeException {
   }
 
   public static ApiException busy(String reason) {
+    return busy(reason, SOON);
+  }
+
+  public static ApiException busy(String reason, Duration retryAfter) {
     String message = "The server is busy: %s. Try again shortly.".formatted(reason);
-    return new ApiException(HttpStatus.TOO_MANY_REQUESTS, "server_busy", null, message);
+    return new ApiException(HttpStatus.TOO_MANY_REQUESTS, "server_busy", null, message, retryAfter);
   }
 
   public static ApiException unavailable(String reason) {
     String message = "The request cannot be served: %s.".formatted(reason);
-    return new ApiException(HttpStatus.SERVICE_UNAVAILABLE, "unavailable", null, message);
+    return new ApiException(HttpStatus.SERVICE_UNAVAILABLE, "unavailable", null, message, SOON);
   }
 
   /** A client's text, cut to a length that a message can repeat. */
@@ -49,6 +68,11 @@ public final class ApiException extends RuntimeException {
 
   public HttpStatusCode status() {
     return status;
+  }
+
+  /** When the same request might succeed. Empty if waiting will not help. */
+  public Optional<Duration> retryAfter() {
+    return Optional.ofNullable(retryAfter);
   }
 
   /** The error in OpenAI's shape. */

@@ -6,8 +6,10 @@ import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.TransferState;
+import dev.baton.router.nodes.Breakers;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Member;
+import dev.baton.routing.cluster.Node;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -20,10 +22,12 @@ import java.util.List;
  */
 final class ClusterGauges {
   private final Cluster cluster;
+  private final Breakers breakers;
   private final MeterRegistry registry;
   private final List<Meter> gauges = new ArrayList<>();
 
-  ClusterGauges(Cluster cluster, MeterRegistry registry) {
+  ClusterGauges(Cluster cluster, Breakers breakers, MeterRegistry registry) {
+    this.breakers = breakers;
     this.cluster = cluster;
     this.registry = registry;
   }
@@ -33,13 +37,16 @@ final class ClusterGauges {
     gauges.clear();
     for (Member member : cluster.members()) {
       Tags tags = Tags.of("url", member.url().toString(), "role", member.role().toString());
-      set("baton.node.ready", tags, member.ready().isPresent() ? 1 : 0);
-      member.ready().ifPresent(node -> describe(node.status(), tags.and("node", node.id())));
+      set("baton.node.ready", tags, member.state() == Member.State.READY ? 1 : 0);
+      set("baton.node.state", tags.and("state", member.state().toString()), 1);
+      member.ready().ifPresent(node -> describe(node, tags.and("node", node.id())));
     }
     cluster.links().forEach(this::describe);
   }
 
-  private void describe(NodeStatus status, Tags tags) {
+  private void describe(Node node, Tags tags) {
+    NodeStatus status = node.status();
+    set("baton.node.breaker", tags.and("state", breakers.state(node.peer())), 1);
     BlockCounts blocks = status.blocks();
     set("baton.node.running", tags, status.running());
     set("baton.node.waiting", tags, status.waiting());

@@ -1,7 +1,9 @@
 package dev.baton.router.metrics;
 
-import dev.baton.protocol.Failure;
-import dev.baton.routing.cluster.Cluster;
+import dev.baton.router.nodes.Breakers;
+import dev.baton.routing.Attempt;
+import dev.baton.routing.Routing;
+import dev.baton.routing.placement.Assignment;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -27,14 +29,17 @@ public final class RouterMetrics {
   private final Counter cachedTokens = registry.counter("baton.cached.prompt.tokens");
   private final Counter generatedTokens = registry.counter("baton.generated.tokens");
   private final Counter fallbacks = registry.counter("baton.local.prefill.fallbacks");
+  private final Counter moves = registry.counter("baton.moves");
   private final Timer firstToken =
       Timer.builder("baton.time.to.first.token")
           .serviceLevelObjectives(FIRST_TOKEN_BUCKETS)
           .register(registry);
   private final ClusterGauges clusterGauges;
 
-  RouterMetrics(Cluster cluster) {
-    this.clusterGauges = new ClusterGauges(cluster, registry);
+  RouterMetrics(Routing routing, Breakers breakers) {
+    this.clusterGauges = new ClusterGauges(routing.cluster(), breakers, registry);
+    registry.gauge("baton.queued", routing, Routing::queued);
+    registry.gauge("baton.cache.index.bytes", routing, Routing::indexBytes);
     registry.gauge("baton.requests.in.flight", inFlight);
   }
 
@@ -57,16 +62,21 @@ public final class RouterMetrics {
     generatedTokens.increment(generated);
   }
 
-  public void attempt(boolean remotePrefill) {
-    registry.counter("baton.attempts", "prefill", remotePrefill ? "remote" : "local").increment();
-  }
-
-  public void retry(Failure cause) {
-    registry.counter("baton.retries", "cause", label(cause)).increment();
-  }
-
-  public void localPrefillFallback() {
-    fallbacks.increment();
+  public void attempt(Attempt attempt) {
+    Assignment nodes = attempt.nodes();
+    if (nodes.isMove()) {
+      moves.increment();
+    } else {
+      registry
+          .counter("baton.attempts", "prefill", nodes.prefill().isPresent() ? "remote" : "local")
+          .increment();
+    }
+    if (nodes.isFallback()) {
+      fallbacks.increment();
+    }
+    attempt
+        .retryOf()
+        .ifPresent(cause -> registry.counter("baton.retries", "cause", label(cause)).increment());
   }
 
   /** All meters, in Prometheus' text format. */

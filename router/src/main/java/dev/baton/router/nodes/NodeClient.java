@@ -1,5 +1,7 @@
-package dev.baton.router.dispatch;
+package dev.baton.router.nodes;
 
+import dev.baton.protocol.AttemptId;
+import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.GenerationEvent;
@@ -8,7 +10,7 @@ import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Wire;
 import dev.baton.router.access.Secrets;
 import dev.baton.routing.cluster.Cluster;
-import dev.baton.routing.placement.Placer;
+import dev.baton.routing.load.Load;
 import io.netty.channel.ChannelOption;
 import java.net.URI;
 import java.time.Duration;
@@ -26,9 +28,11 @@ import reactor.netty.resources.ConnectionProvider;
 
 /** The router's end of the control protocol. */
 @Component
-final class NodeClient implements AutoCloseable {
-  /** To each node. More than the placer ever assigns, so nothing queues here unseen. */
-  private static final int MAX_CONNECTIONS = 2 * Placer.MAX_ATTEMPTS_PER_NODE;
+public final class NodeClient implements AutoCloseable {
+  /** To each node. More than routing ever assigns, so nothing queues here unseen. */
+  private static final int MAX_CONNECTIONS = 2 * Load.MAX_ATTEMPTS;
+
+  private static final MediaType STREAM = MediaType.parseMediaType(Wire.STREAM_TYPE);
 
   private static final Duration MAX_IDLE = Duration.ofSeconds(30);
 
@@ -59,36 +63,54 @@ final class NodeClient implements AutoCloseable {
   }
 
   Mono<NodeStatus> status(URI node) {
+    return statusOf(http.get().uri(node.resolve(Wire.STATUS)));
+  }
+
+  /** The status that the node has after the command. */
+  Mono<NodeStatus> command(URI node, Command command) {
+    return statusOf(http.post().uri(node.resolve(command.route())));
+  }
+
+  Flux<CacheEvent> cache(URI node) {
     return http.get()
-        .uri(node.resolve(Wire.STATUS))
+        .uri(node.resolve(Wire.CACHE))
+        .accept(STREAM)
         .retrieve()
-        .bodyToMono(NodeStatus.class)
-        .filter(status -> status.id() != null && status.fingerprint() != null)
-        .switchIfEmpty(Mono.error(() -> new IllegalStateException("it is not a Baton node")));
+        .bodyToFlux(CacheEvent.class);
   }
 
   Mono<Void> introduce(URI node, Introduction introduction) {
-    return http.post()
-        .uri(node.resolve(Wire.MEET))
-        .contentType(MediaType.APPLICATION_JSON)
-        .bodyValue(Wire.JSON.writeValueAsBytes(introduction))
-        .retrieve()
-        .bodyToMono(Void.class);
+    return post(node, Wire.MEET, introduction).retrieve().bodyToMono(Void.class);
+  }
+
+  public Mono<Void> askToYield(URI node, AttemptId attempt) {
+    return post(node, Wire.YIELD, attempt).retrieve().bodyToMono(Void.class);
   }
 
   /** Cancelling the stream closes its connection, which stops the work on both nodes. */
-  Flux<GenerationEvent> generate(URI node, DecodeOrder order) {
-    return http.post()
-        .uri(node.resolve(Wire.GENERATE))
-        .contentType(MediaType.APPLICATION_JSON)
-        .accept(MediaType.parseMediaType(Wire.STREAM_TYPE))
-        .bodyValue(Wire.JSON.writeValueAsBytes(order))
+  public Flux<GenerationEvent> generate(URI node, DecodeOrder order) {
+    return post(node, Wire.GENERATE, order)
+        .accept(STREAM)
         .retrieve()
         .bodyToFlux(GenerationEvent.class);
   }
 
+  private WebClient.RequestHeadersSpec<?> post(URI node, String route, Object message) {
+    return http.post()
+        .uri(node.resolve(route))
+        .contentType(MediaType.APPLICATION_JSON)
+        .bodyValue(Wire.JSON.writeValueAsBytes(message));
+  }
+
+  private static Mono<NodeStatus> statusOf(WebClient.RequestHeadersSpec<?> request) {
+    return request
+        .retrieve()
+        .bodyToMono(NodeStatus.class)
+        .switchIfEmpty(Mono.error(() -> new IllegalStateException("it is not a Baton node")));
+  }
+
   /** Why a call failed, in one line. */
-  static String explain(Throwable error) {
+  public static String explain(Throwable error) {
     if (error instanceof WebClientResponseException.Unauthorized) {
       return ClusterToken.REFUSAL;
     }

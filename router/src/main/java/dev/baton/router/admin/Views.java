@@ -5,6 +5,8 @@ import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.TransferState;
+import dev.baton.router.nodes.Breakers;
+import dev.baton.routing.Routing;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.Node;
@@ -14,9 +16,12 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The body of {@code /admin/cluster}. */
-record ClusterView(List<NodeView> nodes, List<LinkStatus> links, List<RefusedPair> refusedPairs) {
+/** The bodies of {@code /admin}'s answers. */
+record Views(Routing routing, Breakers breakers) {
   private static final BlockCounts NO_BLOCKS = new BlockCounts(0, 0, 0, 0, 0);
+
+  record ClusterView(
+      List<NodeView> nodes, List<LinkStatus> links, List<RefusedPair> refusedPairs, int queued) {}
 
   /** A node that is down keeps its last identity and totals, and shows no load. */
   record NodeView(
@@ -28,22 +33,25 @@ record ClusterView(List<NodeView> nodes, List<LinkStatus> links, List<RefusedPai
       @Nullable String device,
       String state,
       @Nullable String problem,
+      @Nullable String breaker,
       int running,
       int waiting,
+      int leases,
       BlockCounts blocks,
       long promptTokensComputed,
       long tokensGenerated,
       @Nullable TransferState transfer) {}
 
-  static ClusterView of(Cluster cluster) {
-
+  ClusterView cluster() {
+    Cluster cluster = routing.cluster();
     return new ClusterView(
-        cluster.members().stream().map(ClusterView::view).toList(),
+        cluster.members().stream().map(this::node).toList(),
         cluster.links(),
-        cluster.refusedPairs());
+        cluster.refusedPairs(),
+        routing.queued());
   }
 
-  private static NodeView view(Member member) {
+  NodeView node(Member member) {
     Optional<NodeStatus> last = Optional.ofNullable(member.status());
     Optional<NodeStatus> live = member.ready().map(Node::status);
     return new NodeView(
@@ -53,10 +61,12 @@ record ClusterView(List<NodeView> nodes, List<LinkStatus> links, List<RefusedPai
         member.url(),
         last.map(NodeStatus::pid).orElse(null),
         last.map(NodeStatus::device).orElse(null),
-        live.isPresent() ? "ready" : "down",
+        member.state().toString(),
         member.problem(),
+        member.ready().map(node -> breakers.state(node.peer())).orElse(null),
         live.map(NodeStatus::running).orElse(0),
         live.map(NodeStatus::waiting).orElse(0),
+        live.map(NodeStatus::leases).orElse(0),
         live.map(NodeStatus::blocks).orElse(NO_BLOCKS),
         last.map(NodeStatus::promptTokensComputed).orElse(0L),
         last.map(NodeStatus::tokensGenerated).orElse(0L),

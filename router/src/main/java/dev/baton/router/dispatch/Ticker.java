@@ -1,0 +1,48 @@
+package dev.baton.router.dispatch;
+
+import dev.baton.router.nodes.NodeClient;
+import dev.baton.routing.Move;
+import dev.baton.routing.Routing;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+import reactor.core.Disposable;
+import reactor.core.publisher.Mono;
+
+/** Lets time pass for routing, and asks draining nodes for the streams that it wants to move. */
+@Component
+final class Ticker implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Ticker.class);
+
+  /** Routing asks again if a stream does not move. */
+  private static final Duration YIELD_WAIT = Duration.ofSeconds(1);
+
+  private final NodeClient client;
+  private final Disposable ticks;
+
+  Ticker(Routing routing, NodeClient client) {
+
+    this.client = client;
+    this.ticks =
+        Mono.delay(Routing.TICK)
+            .doOnNext(_ -> routing.tick().forEach(this::ask))
+            .doOnError(error -> log.error("routing failed unexpectedly", error))
+            .onErrorComplete()
+            .repeat()
+            .subscribe();
+  }
+
+  private void ask(Move move) {
+    client
+        .askToYield(move.url(), move.attemptId())
+        .timeout(YIELD_WAIT)
+        .onErrorComplete()
+        .subscribe();
+  }
+
+  @Override
+  public void close() {
+    ticks.dispose();
+  }
+}

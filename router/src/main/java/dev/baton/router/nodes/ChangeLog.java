@@ -1,0 +1,79 @@
+package dev.baton.router.nodes;
+
+import dev.baton.routing.cluster.Cluster;
+import dev.baton.routing.cluster.Member;
+import dev.baton.routing.cluster.RefusedPair;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Logs each change to the cluster once, however often it is polled. Thread-safe. */
+final class ChangeLog {
+  private static final Logger log = LoggerFactory.getLogger(ChangeLog.class);
+
+  private final Cluster cluster;
+  private final Map<URI, Member> reported = new HashMap<>();
+  private List<RefusedPair> refusedPairs = List.of();
+
+  ChangeLog(Cluster cluster) {
+    this.cluster = cluster;
+  }
+
+  /** The member at this address, if it has changed. */
+  synchronized Optional<Member> review(URI url) {
+    Optional<Member> changed = cluster.find(url).filter(this::isNews);
+    changed.ifPresent(member -> {
+      reported.put(url, member);
+      report(member);
+      reportRefusedPairs();
+    });
+    return changed;
+  }
+
+  synchronized void left(URI url) {
+    reported.remove(url);
+    log.info("the node at {} has left the cluster", url);
+  }
+
+  private boolean isNews(Member member) {
+    Member last = reported.get(member.url());
+    return last == null
+        || last.state() != member.state()
+        || !Objects.equals(last.id(), member.id())
+        || !Objects.equals(last.problem(), member.problem());
+  }
+
+  private static void report(Member member) {
+    if (member.problem() == null) {
+      log.info("{} node {} at {} is {}", member.role(), member.id(), member.url(), member.state());
+    } else if (member.id() == null) {
+      log.info("waiting for the {} node at {}: {}", member.role(), member.url(), member.problem());
+    } else {
+      log.warn(
+          "{} node {} at {} is not in use: {}",
+          member.role(),
+          member.id(),
+          member.url(),
+          member.problem());
+    }
+  }
+
+  private void reportRefusedPairs() {
+    List<RefusedPair> now = cluster.refusedPairs();
+    for (RefusedPair pair : now) {
+      if (!refusedPairs.contains(pair)) {
+        log.warn(
+            "prefill node {} and decode node {} are not paired: they differ in {}",
+            pair.from(),
+            pair.to(),
+            String.join(", ", pair.differences()));
+      }
+    }
+    refusedPairs = now;
+  }
+}

@@ -1,0 +1,87 @@
+package dev.baton.router.nodes;
+
+import dev.baton.protocol.NodeStatus;
+import dev.baton.routing.Routing;
+import dev.baton.routing.cluster.Member;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Keeps a {@link Lookout} on every member of the cluster. */
+@Component
+public final class NodeWatch implements AutoCloseable {
+  /** How long an operator waits for a slow node before seeing its last status instead. */
+  private static final Duration REFRESH_DEADLINE = Duration.ofSeconds(3);
+
+  private final Routing routing;
+  private final NodeClient client;
+  private final ChangeLog changes;
+  private final Map<URI, Lookout> lookouts = new ConcurrentHashMap<>();
+
+  NodeWatch(Routing routing, NodeClient client) {
+    this.routing = routing;
+    this.client = client;
+    this.changes = new ChangeLog(routing.cluster());
+  }
+
+  /** Starts watching new members, and stops watching those that routing has forgotten. */
+  public synchronized void followMembers() {
+    Set<URI> members =
+        routing.cluster().members().stream().map(Member::url).collect(Collectors.toSet());
+    for (URI url : List.copyOf(lookouts.keySet())) {
+      if (!members.remove(url)) {
+        Objects.requireNonNull(lookouts.remove(url)).close();
+        changes.left(url);
+      }
+    }
+    for (URI url : members) {
+      Lookout lookout = new Lookout(url, routing, client, this::review);
+      lookouts.put(url, lookout);
+      lookout.start();
+    }
+  }
+
+  /** Asks every node now. */
+  public Mono<Void> refresh() {
+    return Flux.fromIterable(lookouts.values())
+        .flatMap(Lookout::poll, Integer.MAX_VALUE)
+        .take(REFRESH_DEADLINE)
+        .then();
+  }
+
+  /** Asks one node now. */
+  public Mono<Void> refresh(URI url) {
+    return Mono.justOrEmpty(lookouts.get(url)).flatMap(Lookout::poll).take(REFRESH_DEADLINE);
+  }
+
+  /** Routing has heard the node's answer by the time that it is signalled. */
+  public Mono<NodeStatus> command(URI url, Command command) {
+    return Mono.justOrEmpty(lookouts.get(url)).flatMap(lookout -> lookout.command(command));
+  }
+
+  /** For when a stream has shown that the node's last status is out of date. */
+  public void wake(URI url) {
+    Optional.ofNullable(lookouts.get(url)).ifPresent(Lookout::wake);
+  }
+
+  /** A draining node's streams can move only once its peers have been introduced to it. */
+  private void review(URI url) {
+    if (changes.review(url).filter(member -> member.state() == Member.State.DRAINING).isPresent()) {
+      lookouts.values().forEach(Lookout::wake);
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    lookouts.values().forEach(Lookout::close);
+  }
+}
