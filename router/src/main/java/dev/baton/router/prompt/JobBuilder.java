@@ -2,6 +2,7 @@ package dev.baton.router.prompt;
 
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Generation;
+import dev.baton.protocol.grammar.Grammar;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Limits;
@@ -18,11 +19,15 @@ final class JobBuilder {
   private final List<Generation> choices = new ArrayList<>();
   private final List<Echo> echoes = new ArrayList<>();
   private final ApiRequest request;
+  private final ReplyFormat reply;
   private final int[] stopTokens;
   private final Limits limits;
+  private final @Nullable Grammar grammar;
   private long echoedTokens;
 
-  JobBuilder(ApiRequest request, int[] stopTokens, Limits limits) {
+  JobBuilder(ApiRequest request, ReplyFormat reply, int[] stopTokens, Limits limits) {
+    this.reply = reply;
+    this.grammar = AnswerGrammar.of(request.structure(), reply, limits.schemas());
     this.request = request;
     this.stopTokens = stopTokens;
     this.limits = limits;
@@ -45,7 +50,7 @@ final class JobBuilder {
               prompt.length,
               request.cacheSalt(),
               promptLogprobs(choice, maxTokens),
-              null));
+              grammar));
     }
   }
 
@@ -70,7 +75,7 @@ final class JobBuilder {
     echoes.add(echo);
   }
 
-  Job build(ReplyFormat reply) {
+  Job build() {
     return new Job(id, request, choices, echoes, reply);
   }
 }

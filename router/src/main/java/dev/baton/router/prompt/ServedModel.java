@@ -61,7 +61,7 @@ public final class ServedModel implements AutoCloseable {
 
   /** Renders and tokenizes, which can take long: never call it on an event loop. */
   public Job prepare(ApiRequest request, int contextLimit) {
-    JobBuilder job = new JobBuilder(request, stopTokens(request.stopping()), parser.limits());
+
     int least = Objects.equals(request.stopping().maxTokens(), 0) ? 0 : 1;
     List<ApiRequest.Input> inputs = request.inputs();
     ReplyFormat reply = ReplyFormat.TEXT;
@@ -71,6 +71,8 @@ public final class ServedModel implements AutoCloseable {
       inputs = List.of(new ApiRequest.Input(param, rendered, sampling));
       reply = forms.ofChat(request.structure(), rendered.text());
     }
+    JobBuilder job =
+        new JobBuilder(request, reply, stopTokens(request.stopping()), parser.limits());
     for (ApiRequest.Input input : inputs) {
       int[] tokens = promptTokens(input, least, contextLimit);
       job.addChoices(input, tokens, maxTokens(request, tokens.length, contextLimit));
@@ -80,7 +82,7 @@ public final class ServedModel implements AutoCloseable {
         job.addEcho(Echo.of(text, tokens, vocabulary));
       }
     }
-    return job.build(reply);
+    return job.build();
   }
 
   private int[] promptTokens(ApiRequest.Input input, int leastAnswer, int contextLimit) {

@@ -1,5 +1,7 @@
 package dev.baton.router.request;
 
+import dev.baton.protocol.grammar.Grammar;
+import dev.baton.text.schema.SchemaLimits;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -17,6 +19,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 public record Limits(
     @DefaultValue("8") int maxBodyMib,
     @DefaultValue("64") int maxJsonDepth,
+    @DefaultValue("32") int maxSchemaDepth,
     @DefaultValue("128") int maxN,
     @DefaultValue("1024") int maxBatchSize,
     @DefaultValue("1000000") int maxHeldTokens,
@@ -26,6 +29,7 @@ public record Limits(
   public Limits {
     require("max-body-mib", maxBodyMib, 1024);
     require("max-json-depth", maxJsonDepth, 400);
+    require("max-schema-depth", maxSchemaDepth, SchemaLimits.MAX_DEPTH);
     require("max-n", maxN, 65_536);
     require("max-batch-size", maxBatchSize, 65_536);
     require("max-held-tokens", maxHeldTokens, Integer.MAX_VALUE);
@@ -35,6 +39,10 @@ public record Limits(
 
   public int maxBodyBytes() {
     return maxBodyMib << 20;
+  }
+
+  public SchemaLimits schemas() {
+    return new SchemaLimits(maxSchemaDepth, Grammar.MAX_WORDS);
   }
 
   private static void require(String name, int value, int most) {

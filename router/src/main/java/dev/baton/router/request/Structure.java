@@ -13,6 +13,11 @@ import tools.jackson.databind.JsonNode;
 public record Structure(
     List<Tool> tools, boolean mustCall, boolean oneCall, @Nullable Schema response) {
 
+  /** Whether a schema must be enforced. */
+  public boolean binds() {
+    return mustCall || response != null || tools.stream().anyMatch(Tool::strict);
+  }
+
   /**
    * A JSON schema as the client wrote it.
    *

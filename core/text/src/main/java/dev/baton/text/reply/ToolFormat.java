@@ -2,6 +2,7 @@ package dev.baton.text.reply;
 
 import java.util.Optional;
 import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
 
 /** How a model writes a tool call. */
 public enum ToolFormat {
@@ -28,6 +29,21 @@ public enum ToolFormat {
         .filter(format -> text.contains(format == QWEN ? OPEN : "<|start_header_id|>"))
         .filter(format -> text.contains('"' + format.argumentsKey + "\":"))
         .findFirst();
+  }
+
+  /** The tag before a call, if the format has one. */
+  public String opening() {
+    return this == QWEN ? OPEN : "";
+  }
+
+  /** What lies between the opening and the arguments, as the format's models were taught it. */
+  public String beforeArguments(String name) {
+    String quoted = JsonMapper.shared().writeValueAsString(name);
+    return (this == QWEN ? "\n" : "") + "{\"name\": %s, \"%s\": ".formatted(quoted, argumentsKey);
+  }
+
+  public String afterArguments() {
+    return this == QWEN ? "}\n" + CLOSE : "}";
   }
 
   String argumentsKey() {

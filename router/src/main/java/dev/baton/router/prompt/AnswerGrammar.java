@@ -1,0 +1,100 @@
+package dev.baton.router.prompt;
+
+import dev.baton.protocol.grammar.Grammar;
+import dev.baton.router.error.ApiException;
+import dev.baton.router.request.Structure;
+import dev.baton.text.reply.ReplyFormat;
+import dev.baton.text.reply.Thinking;
+import dev.baton.text.reply.ToolFormat;
+import dev.baton.text.schema.GrammarBuilder;
+import dev.baton.text.schema.GrammarBuilder.Part;
+import dev.baton.text.schema.SchemaException;
+import dev.baton.text.schema.SchemaLimits;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the grammar that holds an answer to its request's schemas. */
+final class AnswerGrammar {
+  private final Structure structure;
+  private final ToolFormat format;
+  private final GrammarBuilder builder;
+
+  private AnswerGrammar(Structure structure, ToolFormat format, SchemaLimits limits) {
+    this.structure = structure;
+    this.format = format;
+    this.builder = new GrammarBuilder(limits);
+  }
+
+  /** Null if the model may write anything. */
+  static @Nullable Grammar of(Structure structure, ReplyFormat reply, SchemaLimits limits) {
+    if (!structure.binds()) {
+      return null;
+    }
+    AnswerGrammar grammar = new AnswerGrammar(structure, reply.calls(), limits);
+    String param = structure.tools().isEmpty() ? "response_format" : "tools";
+    return blaming(param, () -> grammar.after(reply.thinking()));
+  }
+
+  private Grammar after(Thinking thinking) {
+    if (thinking == Thinking.NONE) {
+      return builder.build(answer());
+    }
+    Part thought = builder.sequence(builder.through(Thinking.CLOSE), builder.whitespace());
+    if (thinking == Thinking.POSSIBLE) {
+      thought = builder.optional(builder.sequence(builder.literal(Thinking.OPEN), thought));
+    }
+    return builder.build(builder.sequence(thought, answer()));
+  }
+
+  private Part answer() {
+    if (structure.mustCall()) {
+      return calls(builder.literal(format.opening()));
+    }
+    Structure.Schema response = structure.response();
+    if (response != null) {
+      Part json = blaming(response.param(), () -> builder.json(response.json()));
+      return structure.tools().isEmpty()
+          ? json
+          : builder.choice(json, calls(builder.literal(format.opening())));
+    }
+    return switch (format) {
+      case QWEN ->
+          builder.choice(
+              builder.without(format.opening()), calls(builder.through(format.opening())));
+      case LLAMA_3 -> builder.choice(builder.notStartingWith("{"), calls(builder.whitespace()));
+    };
+  }
+
+  /** {@code start} ends with the first call's opening tag. Llama 3 makes one call in a turn. */
+  private Part calls(Part start) {
+    Part call = builder.choice(structure.tools().stream().map(this::call).toList());
+    if (structure.oneCall() || format == ToolFormat.LLAMA_3) {
+      return builder.sequence(start, call);
+    }
+    Part another = builder.sequence(builder.literal("\n" + format.opening()), call);
+    return builder.sequence(start, call, builder.repeat(another, 0, Grammar.UNBOUNDED));
+  }
+
+  private Part call(Structure.Tool tool) {
+    Structure.Schema schema = tool.parameters();
+    Part arguments =
+        tool.strict() || structure.mustCall()
+            ? blaming(schema.param(), () -> builder.object(schema.json()))
+            : builder.anyObject();
+    return builder.sequence(
+        builder.literal(format.beforeArguments(tool.name())),
+        arguments,
+        builder.literal(format.afterArguments()));
+  }
+
+  private static <T> T blaming(String param, Supplier<T> compilation) {
+    try {
+      return compilation.get();
+    } catch (SchemaException e) {
+      throw ApiException.badRequest(
+          "invalid_json_schema",
+          param,
+          "'%s' cannot be enforced: %s.".formatted(param, e.getMessage()));
+    }
+  }
+}
