@@ -112,9 +112,9 @@ public final class Attempt implements Turn {
     return booking;
   }
 
-  /** After the first token only the decode node knows whether it still needs its lender. */
+  /** After the first token, or in a move, only the decode node knows if it needs its lender. */
   boolean awaitsLender() {
-    return tokens.get() == 0;
+    return tokens.get() == 0 && !nodes().isMove();
   }
 
   boolean isAbandoned() {

@@ -43,7 +43,7 @@ public final class Course implements AutoCloseable {
       long arrival,
       @Nullable Site site) {
     this.desk = desk;
-    this.ledger = new AttemptLedger(request);
+    this.ledger = new AttemptLedger(request, desk.settings().maxAttempts());
     this.prompt = prompt;
     this.priority = priority;
     this.arrival = arrival;

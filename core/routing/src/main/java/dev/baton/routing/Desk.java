@@ -41,6 +41,10 @@ final class Desk {
     return monitor;
   }
 
+  RoutingSettings settings() {
+    return settings;
+  }
+
   Collection<Attempt> open() {
     return open;
   }

@@ -165,6 +165,11 @@ public final class Routing {
     return monitor.call(placer::contextLimit);
   }
 
+  /** Whether the node has been silent for so long that work goes to any other. */
+  public boolean isStalled(URI url) {
+    return monitor.call(() -> roster.at(url).filter(w -> w.health().isStalled()).isPresent());
+  }
+
   /** The choices that wait for a node. */
   public int queued() {
     return monitor.call(desk::queued);

@@ -29,21 +29,20 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe.
  */
 public final class AttemptLedger {
-  /** That may fail in a row without making a token. */
-  public static final int MAX_ATTEMPTS = Setbacks.MAX_STRIKES;
 
   private record Current(AttemptId id, Assignment nodes, int startLength) {}
 
   private final String choiceId;
   private final Answer answer;
-  private final Setbacks setbacks = new Setbacks();
+  private final Setbacks setbacks;
   private int attempts;
   private @Nullable Current current;
   private @Nullable Fingerprint begunBy;
   private @Nullable AttemptId yielded;
 
   /** Starts from the whole of what the client asked for, as a first attempt would carry it. */
-  public AttemptLedger(Generation request) {
+  public AttemptLedger(Generation request, int maxAttempts) {
+    this.setbacks = new Setbacks(maxAttempts);
     this.choiceId = request.attempt().choiceId();
     this.answer = new Answer(request);
   }
@@ -132,10 +131,14 @@ public final class AttemptLedger {
   private void progress(Current attempt) {
     begunBy = attempt.nodes().decode().status().fingerprint();
     yielded = null;
-    setbacks.progressed();
-    if (answer.length() > attempt.startLength() + 1) {
-      setbacks.decoded();
+    if (hasDecoded(attempt)) {
+      setbacks.progressed();
     }
+  }
+
+  /** The first token comes with the prompt, even for a request that kills whatever decodes it. */
+  private boolean hasDecoded(Current attempt) {
+    return answer.length() > attempt.startLength() + 1;
   }
 
   /** Parked KV outlives a target that turns it down or dies, and nothing else. */
@@ -146,7 +149,7 @@ public final class AttemptLedger {
     if (!targetsFault || attempt.nodes().prefill().isEmpty()) {
       yielded = null;
     }
-    setbacks.record(failure, attempt.nodes(), answer.length() > attempt.startLength());
+    setbacks.record(failure, attempt.nodes(), hasDecoded(attempt));
     current = null;
   }
 }

@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What has gone wrong for one choice, and what follows for its next attempt. */
 final class Setbacks {
-  /** Faults in a row with no new token between them. It keeps a crash from going node to node. */
-  static final int MAX_STRIKES = 4;
 
   /** The second happens in a pass that the request has to itself. */
   static final int MAX_ENGINE_FAULTS = 2;
@@ -26,6 +24,9 @@ final class Setbacks {
   /** The nodes remembered as having failed it. A stream that runs for hours may outlive more. */
   private static final int MAX_FAILED_NODES = 16;
 
+  /** Faults in a row with no progress between them. It keeps a crash from going node to node. */
+  private final int maxStrikes;
+
   private final SequencedSet<String> failed = new LinkedHashSet<>();
   private int strikes;
   private int engineFaults;
@@ -33,9 +34,14 @@ final class Setbacks {
   private boolean disturbed;
   private @Nullable Failed last;
 
-  /** An attempt has made a token of its own. Whatever ends it was not for want of a way. */
+  Setbacks(int maxStrikes) {
+    this.maxStrikes = maxStrikes;
+  }
+
+  /** An attempt has got as far as decoding. Whatever ends it was not for want of a way. */
   void progressed() {
     strikes = 0;
+    failedHandOffs = 0;
   }
 
   void record(Failed failure, Assignment nodes, boolean progressed) {
@@ -58,11 +64,6 @@ final class Setbacks {
     }
   }
 
-  /** The decode node has made a token, so the hand-off before it worked. */
-  void decoded() {
-    failedHandOffs = 0;
-  }
-
   Optional<Refusal> refusal() {
     if (last == null) {
       return Optional.empty();
@@ -76,7 +77,7 @@ final class Setbacks {
               .formatted(engineFaults, last.message());
       return Optional.of(Refusal.of(Refusal.Kind.POISON, message));
     }
-    if (strikes >= MAX_STRIKES) {
+    if (strikes >= maxStrikes) {
       String message = "%d attempts failed (last failure: %s)".formatted(strikes, last.message());
       return Optional.of(Refusal.of(Refusal.Kind.UNAVAILABLE, message));
     }
@@ -92,7 +93,7 @@ final class Setbacks {
 
   /** Leaving a node that is only slow must never be what uses up a request's attempts. */
   boolean canAffordToLeave() {
-    return strikes < MAX_STRIKES / 2;
+    return strikes < maxStrikes / 2;
   }
 
   boolean isSuspect() {

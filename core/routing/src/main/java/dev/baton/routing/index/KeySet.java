@@ -5,6 +5,8 @@ import java.util.Arrays;
 
 /** A set of well-mixed 64-bit keys in one array that never grows: linear probing, half full. */
 final class KeySet {
+  static final int SLOTS_PER_KEY = 2;
+
   private static final long EMPTY = 0;
 
   private final long[] slots;
@@ -13,7 +15,7 @@ final class KeySet {
 
   KeySet(int capacity) {
     this.capacity = capacity;
-    this.slots = new long[2 * Math.max(1, capacity)];
+    this.slots = new long[SLOTS_PER_KEY * Math.max(1, capacity)];
   }
 
   /** Half of a hash is enough here: a collision misplaces a request, and the node checks all. */

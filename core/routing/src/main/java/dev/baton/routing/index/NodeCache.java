@@ -2,8 +2,11 @@ package dev.baton.routing.index;
 
 import dev.baton.protocol.CacheEvent;
 
-/** A copy of one boot's set of cached blocks, in 16 bytes for each block of its pool. */
+/** A copy of one boot's set of cached blocks. */
 public final class NodeCache {
+  /** For each block of the node's pool, cached or not. */
+  public static final int BYTES_PER_BLOCK = KeySet.SLOTS_PER_KEY * Long.BYTES;
+
   /** Of one node, whatever pool it claims to have: 16 MiB. Blocks beyond it go unnoticed. */
   public static final int MAX_BLOCKS = 1 << 20;
 

@@ -1,0 +1,84 @@
+package dev.baton.routing;
+
+import dev.baton.protocol.BlockCounts;
+import dev.baton.protocol.Capacity;
+import dev.baton.protocol.Fingerprint;
+import dev.baton.protocol.HandoffTail;
+import dev.baton.protocol.LinkStatus;
+import dev.baton.protocol.NodeState;
+import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Role;
+import dev.baton.protocol.TransferState;
+import dev.baton.protocol.Wire;
+import java.net.URI;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a node says of itself, for a test to set. p1 is a prefill node, d1 a decode node. */
+final class FakeNode {
+  static final int BLOCK = 64;
+  static final Fingerprint MODEL = fingerprint("weights", "tokenizer", BLOCK);
+
+  final URI url;
+  final Map<String, LinkStatus> links = new LinkedHashMap<>();
+  String id;
+  Role role;
+  Fingerprint fingerprint = MODEL;
+  NodeState state = NodeState.READY;
+  int maxModelLength = 32_768;
+  int maxSequences = 256;
+  int blocks = 50_000;
+  int heldBlocks;
+  int running;
+  long queuedTokens;
+  boolean answers = true;
+  long nextCacheEvent;
+
+  FakeNode(String name) {
+    url = URI.create("http://" + name + ".invalid");
+    id = name;
+    role = name.startsWith("p") ? Role.PREFILL : Role.DECODE;
+  }
+
+  static Fingerprint fingerprint(String weights, String tokenizer, int blockSize) {
+    return new Fingerprint(Wire.VERSION, weights, tokenizer, "rope", "bf16", blockSize);
+  }
+
+  void openLink(String from, double gbPerSecond) {
+    link(from, LinkStatus.State.OPEN, gbPerSecond, null);
+  }
+
+  void failLink(String from, String reason) {
+    link(from, LinkStatus.State.FAILED, 0, reason);
+  }
+
+  NodeStatus status() {
+    return new NodeStatus(
+        id,
+        role,
+        1,
+        "cpu",
+        fingerprint,
+        maxModelLength,
+        running,
+        0,
+        new BlockCounts(blocks, blocks - heldBlocks, 0, heldBlocks, 0),
+        0,
+        0,
+        new TransferState("ucx", Map.of(), new TransferState.Signals(8, 0, 0, 0)),
+        List.copyOf(links.values()),
+        state,
+        state == NodeState.FAULTY ? "a pass hangs" : null,
+        0,
+        new Capacity(8 << 20, maxSequences, 0, 0, queuedTokens));
+  }
+
+  private void link(String from, LinkStatus.State state, double rate, @Nullable String reason) {
+    links.put(
+        from,
+        new LinkStatus(
+            from, id, state, null, null, rate, 0, reason, List.of(), 0, HandoffTail.NONE));
+  }
+}
