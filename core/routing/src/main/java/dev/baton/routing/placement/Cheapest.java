@@ -9,11 +9,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the worker of least cost, where cost falls with the cached prefix. It works out how long a
- * prefix each worker would need to beat the best so far and looks up that one block, so most
- * workers cost one look-up however long the prompt is. Equals take turns.
+ * Finds the worker of least cost, where cost falls with the cached prefix. Equals take turns.
+ *
+ * <p>Most workers have about the same short prefix, such as a system prompt, and one look-up shows
+ * that they have no more. For any other, it works out how long a prefix would beat the best so far
+ * and looks up that one block. So the time hardly depends on the prompt's length.
  */
 final class Cheapest {
+  /** The workers whose median prefix is taken for the usual one. */
+  private static final int SAMPLE = 5;
+
   /** It never rises with {@code cachedTokens}, and is infinite where the worker will not do. */
   interface Cost {
     double of(int cachedTokens);
@@ -21,37 +26,49 @@ final class Cheapest {
 
   record Pick(Worker worker, int cachedTokens, double cost) {}
 
+  private final List<Worker> workers;
   private final PromptHashes prompt;
-  private final boolean exact;
+
+  /** For each worker, a number of blocks that its prefix does not exceed. */
+  private final int[] ceilings;
+
   private @Nullable Pick best;
 
-  private Cheapest(PromptHashes prompt, boolean exact) {
+  Cheapest(List<Worker> workers, PromptHashes prompt) {
+    this.workers = workers;
     this.prompt = prompt;
-    this.exact = exact;
+    int[] sample =
+        workers.stream().limit(SAMPLE).mapToInt(w -> w.cache().reach(prompt, 0)).sorted().toArray();
+    int usual = sample[sample.length / 2];
+    ceilings = new int[workers.size()];
+    for (int i = 0; i < ceilings.length; i++) {
+      ceilings[i] = workers.get(i).cache().has(prompt, usual) ? prompt.blocks() : usual;
+    }
   }
 
   /** Empty if every cost is infinite. */
-  static Optional<Pick> of(List<Worker> workers, PromptHashes prompt, Function<Worker, Cost> cost) {
+  Optional<Pick> by(Function<Worker, Cost> costs) {
     // The quick search can only overrate a worker, so it is right if it is right about its winner.
-    Optional<Pick> quick = new Cheapest(prompt, false).among(workers, cost);
+    Optional<Pick> quick = search(costs, false);
     return quick.isEmpty()
             || quick.get().worker().cachedTokens(prompt) == quick.get().cachedTokens()
         ? quick
-        : new Cheapest(prompt, true).among(workers, cost);
+        : search(costs, true);
   }
 
-  private Optional<Pick> among(List<Worker> workers, Function<Worker, Cost> costs) {
-    for (Worker worker : workers) {
-      consider(worker, costs.apply(worker));
+  private Optional<Pick> search(Function<Worker, Cost> costs, boolean exact) {
+    best = null;
+    for (int i = 0; i < ceilings.length; i++) {
+      Worker worker = workers.get(i);
+      Cost cost = costs.apply(worker);
+      if (wins(worker, cost, ceilings[i])) {
+        consider(worker, cost, fewestBlocksToWin(worker, cost, ceilings[i]), exact);
+      }
     }
     return Optional.ofNullable(best);
   }
 
-  private void consider(Worker worker, Cost cost) {
-    if (!wins(worker, cost, prompt.blocks())) {
-      return;
-    }
-    int needed = fewestBlocksToWin(worker, cost);
+  private void consider(Worker worker, Cost cost, int needed, boolean exact) {
     NodeCache cache = worker.cache();
     if (needed > 0 && !cache.has(prompt, needed - 1)) {
       return;
@@ -63,9 +80,9 @@ final class Cheapest {
     }
   }
 
-  private int fewestBlocksToWin(Worker worker, Cost cost) {
+  private int fewestBlocksToWin(Worker worker, Cost cost, int ceiling) {
     int low = 0;
-    int high = prompt.blocks();
+    int high = ceiling;
     while (low < high) {
       int middle = (low + high) >>> 1;
       if (wins(worker, cost, middle)) {

@@ -6,6 +6,7 @@ import dev.baton.routing.load.Worker;
 import dev.baton.routing.placement.Cheapest.Pick;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Baton's rule: the route that costs the least time. It picks the prefill node and then a decode
@@ -30,34 +31,32 @@ public final class PredictedTime implements Rule {
   public Route pick(Shortlist list) {
     Costs costs = new Costs(list);
     PromptHashes prompt = list.demand().prompt();
-    List<Worker> decodes = withinShare(list.decodes());
+    Cheapest decodes = new Cheapest(withinShare(list.decodes()), prompt);
     if (list.prefills().isEmpty()) {
-      return local(Cheapest.of(decodes, prompt, costs::local).orElseThrow());
+      return local(decodes.by(costs::local).orElseThrow());
     }
     if (!list.remote()) {
-      Optional<Pick> followUp = Cheapest.of(decodes, prompt, costs::followUp);
+      Optional<Pick> followUp = decodes.by(costs::followUp);
       if (followUp.isPresent()) {
         return local(followUp.get());
       }
     }
-
-    List<Worker> prefills = withinShare(list.prefills());
-    Pick prefill = Cheapest.of(prefills, prompt, costs::prefill).orElseThrow();
+    Cheapest prefills = new Cheapest(withinShare(list.prefills()), prompt);
+    Pick prefill = prefills.by(costs::prefill).orElseThrow();
     if (!list.remote()) {
       double limit = Pace.work(prefill.cachedTokens(), list.demand().tokens()) / LOCAL_PRICE;
-      Optional<Pick> nearer = Cheapest.of(decodes, prompt, d -> costs.localWithin(d, limit));
+      Optional<Pick> nearer = decodes.by(d -> costs.localWithin(d, limit));
       if (nearer.isPresent()) {
         return local(nearer.get());
       }
     }
+    Function<Worker, Cheapest.Cost> pull = d -> costs.pull(prefill.worker(), d);
     Pick decode =
-        Cheapest.of(decodes, prompt, d -> costs.pull(prefill.worker(), d))
-            .or(() -> Cheapest.of(list.decodes(), prompt, d -> costs.pull(prefill.worker(), d)))
-            .orElseThrow();
+        decodes.by(pull).or(() -> new Cheapest(list.decodes(), prompt).by(pull)).orElseThrow();
     Pick lender =
         costs.transfer(prefill.worker(), decode) <= MINOR_TRANSFER * prefill.cost()
             ? prefill
-            : Cheapest.of(prefills, prompt, p -> costs.prefillFor(p, decode)).orElseThrow();
+            : prefills.by(p -> costs.prefillFor(p, decode)).orElseThrow();
     return new Route(decode.worker(), lender.worker());
   }
 
