@@ -24,7 +24,8 @@ import org.springframework.boot.convert.DurationUnit;
 record RoutingProperties(
     @DefaultValue("1024") int maxQueued,
     @DefaultValue("30s") @DurationUnit(SECONDS) Duration queueTimeout,
-    @DefaultValue("30s") @DurationUnit(SECONDS) Duration outageTimeout, @DefaultValue("4") int maxAttempts,
+    @DefaultValue("30s") @DurationUnit(SECONDS) Duration outageTimeout,
+    @DefaultValue("4") int maxAttempts,
     @DefaultValue("5s") @DurationUnit(SECONDS) Duration breakerPause) {
 
   RoutingProperties {
@@ -32,7 +33,7 @@ record RoutingProperties(
     requireWait("baton.queue-timeout", queueTimeout);
     requireWait("baton.outage-timeout", outageTimeout);
     require(maxAttempts >= 1, "baton.max-attempts must be at least 1");
-requireWait("baton.breaker-pause", breakerPause);
+    requireWait("baton.breaker-pause", breakerPause);
     require(breakerPause.toMillis() > 0, "baton.breaker-pause must be at least 1ms");
   }
 

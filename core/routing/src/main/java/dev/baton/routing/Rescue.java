@@ -23,12 +23,16 @@ final class Rescue {
     this.placer = placer;
   }
 
-  void abandonDownNodes() {
+  void abandonDownNodes(long nowNanos) {
     for (Attempt attempt : desk.open()) {
       Booking booking = attempt.booking();
-      if (isDown(booking.decode())) {
+      if (attempt.isAbandoned()) {
+        continue;
+      }
+      if (isGone(booking.decode(), nowNanos)) {
         attempt.abandon(Failure.NODE, "the decode node is down");
-      } else if (attempt.awaitsLender() && booking.lender().filter(Rescue::isDown).isPresent()) {
+      } else if (attempt.awaitsLender()
+          && booking.lender().filter(lender -> isGone(lender, nowNanos)).isPresent()) {
         attempt.abandon(Failure.HANDOFF, "the prefill node is down");
       }
     }
@@ -39,6 +43,7 @@ final class Rescue {
    * here: its link misses heartbeats sooner, and the decode node fails the hand-off.
    */
   List<Move> review(long nowNanos) {
+    abandonDownNodes(nowNanos);
     List<Move> moves = new ArrayList<>();
     for (Attempt attempt : desk.open()) {
       Worker decode = attempt.booking().decode();
@@ -66,7 +71,7 @@ final class Rescue {
     }
   }
 
-  private static boolean isDown(Worker worker) {
-    return worker.state() == Member.State.DOWN;
+  private static boolean isGone(Worker worker, long nowNanos) {
+    return worker.state() == Member.State.DOWN && !worker.health().owesLastWords(nowNanos);
   }
 }

@@ -181,7 +181,7 @@ public final class Routing {
 
   private void follow(Member member) {
     if (roster.follow(member, monitor.now())) {
-      rescue.abandonDownNodes();
+      rescue.abandonDownNodes(monitor.now());
     }
   }
 

@@ -5,6 +5,7 @@ import static dev.baton.routing.placement.Disaggregation.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.protocol.Failure;
+import dev.baton.protocol.NodeState;
 import dev.baton.routing.load.Health;
 import java.time.Duration;
 import java.util.List;
@@ -71,6 +72,22 @@ class NodeHealthTest {
     rig.gate("d1").shut = false;
     rig.pass(Duration.ofMillis(100));
     assertThat(call.route()).isEqualTo("d1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"d1, ENGINE", "p1, PREFILL_ENGINE"})
+  void aFaultyNodeHasAMomentToNameItsSuspects(String name, Failure cause) {
+    Rig rig = new Rig(ALWAYS, "p1", "d1");
+    Call told = rig.submit(10);
+    Call forgotten = rig.submit(10);
+    rig.list("p1", "p2", "d1", "d2");
+    rig.change(name, node -> node.state = NodeState.FAULTY);
+    rig.pass(Health.LAST_WORDS.minus(Routing.TICK));
+    assertThat(told.attempt().lost()).isNotDone();
+    assertThat(told.fail(cause).attempt().order().suspect()).isTrue();
+
+    rig.pass(Routing.TICK);
+    assertThat(forgotten.heedLoss().route()).doesNotContain(name).contains(">");
   }
 
   @Test

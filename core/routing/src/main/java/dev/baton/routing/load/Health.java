@@ -14,6 +14,11 @@ public final class Health {
   /** How long a gate that has said no is not asked again. */
   private static final Duration GATE_PAUSE = Duration.ofMillis(100);
 
+  /**
+   * How long a node whose engine has failed is given to tell its streams which were in the pass.
+   */
+  public static final Duration LAST_WORDS = Duration.ofSeconds(1);
+
   private final Gate gate;
   private volatile long lastSignNanos;
   private boolean stalled;
@@ -21,12 +26,14 @@ public final class Health {
   private long restsUntilNanos;
   private long shutUntilNanos;
   private long nextFaultNanos;
+  private long lastWordsUntilNanos;
 
   Health(Gate gate, long nowNanos) {
     this.gate = gate;
     this.lastSignNanos = nowNanos;
     this.shutUntilNanos = nowNanos;
     this.nextFaultNanos = nowNanos;
+    this.lastWordsUntilNanos = nowNanos;
   }
 
   /** Any word from the node. Only this method may be called without the router's lock. */
@@ -65,6 +72,15 @@ public final class Health {
 
   public boolean isResting() {
     return resting;
+  }
+
+  void engineFailed(long nowNanos) {
+    lastWordsUntilNanos = nowNanos + LAST_WORDS.toNanos();
+  }
+
+  /** Its status can overtake its streams, and only they say which requests are suspects. */
+  public boolean owesLastWords(long nowNanos) {
+    return nowNanos - lastWordsUntilNanos < 0;
   }
 
   public boolean isShut(long nowNanos) {

@@ -1,5 +1,6 @@
 package dev.baton.routing.load;
 
+import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.Role;
@@ -67,6 +68,9 @@ public final class Roster {
       (worker == null ? add(node, nowNanos) : worker).update(node, member.state());
     } else if (worker != null) {
       worker.update(worker.node(), Member.State.DOWN);
+      if (wasUp && member.status() != null && member.status().state() == NodeState.FAULTY) {
+        worker.health().engineFailed(nowNanos);
+      }
     }
     decodes.stream()
         .filter(decode -> decode.state() == Member.State.READY)

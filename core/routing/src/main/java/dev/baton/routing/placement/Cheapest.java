@@ -29,7 +29,7 @@ final class Cheapest {
   private final List<Worker> workers;
   private final PromptHashes prompt;
 
-  /** For each worker, a number of blocks that its prefix does not exceed. */
+  /** For each worker, a number of blocks that its prefix does not exceed. Look-ups lower it. */
   private final int[] ceilings;
 
   private @Nullable Pick best;
@@ -62,22 +62,24 @@ final class Cheapest {
       Worker worker = workers.get(i);
       Cost cost = costs.apply(worker);
       if (wins(worker, cost, ceilings[i])) {
-        consider(worker, cost, fewestBlocksToWin(worker, cost, ceilings[i]), exact);
+        ceilings[i] = consider(worker, cost, fewestBlocksToWin(worker, cost, ceilings[i]), exact);
       }
     }
     return Optional.ofNullable(best);
   }
 
-  private void consider(Worker worker, Cost cost, int needed, boolean exact) {
+  /** Returns the worker's new ceiling. */
+  private int consider(Worker worker, Cost cost, int needed, boolean exact) {
     NodeCache cache = worker.cache();
     if (needed > 0 && !cache.has(prompt, needed - 1)) {
-      return;
+      return needed - 1;
     }
     int blocks = exact ? cache.match(prompt) : cache.reach(prompt, needed);
     if (blocks >= needed) {
       int tokens = blocks * prompt.blockSize();
       best = new Pick(worker, tokens, cost.of(tokens));
     }
+    return blocks;
   }
 
   private int fewestBlocksToWin(Worker worker, Cost cost, int ceiling) {
