@@ -12,10 +12,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The tiny models and the default one, with transformers' answers. */
-final class Models {
+public final class Models {
   static final JsonMapper JSON = new JsonMapper();
 
-  private static final String DEFAULT = "HuggingFaceTB/SmolLM2-135M-Instruct";
+  public static final String DEFAULT = "HuggingFaceTB/SmolLM2-135M-Instruct";
   private static final Path DATA = Path.of(System.getProperty("baton.root"), "testdata");
   private static final Map<String, ModelFolder> OPENED = new ConcurrentHashMap<>();
 
@@ -25,7 +25,7 @@ final class Models {
     return List.of("llama2", "llama3", "qwen2", "qwen3", DEFAULT);
   }
 
-  static ModelFolder folder(String name) {
+  public static ModelFolder folder(String name) {
     return OPENED.computeIfAbsent(name, _ -> ModelFolder.open(path(name)));
   }
 

@@ -63,12 +63,19 @@ record Clause(Set<Schema> schemas) {
     return names;
   }
 
-  /** What the property's value must satisfy. For null, that of a property which none names. */
+  /**
+   * What the property's value must satisfy. For null, that of a property which none names and which
+   * matches every {@code patternProperties}.
+   */
   List<Schema> property(@Nullable String name) {
     List<Schema> found = new ArrayList<>();
     for (Schema schema : schemas) {
       if (name != null && schema.get("properties").has(name)) {
         found.add(schema.child("properties").child(name));
+      } else if (schema.has("patternProperties")) {
+        if (name == null) {
+          found.add(schema.child("patternProperties").child(schema.keyPattern()));
+        }
       } else if (schema.has("additionalProperties")) {
         found.add(schema.child("additionalProperties"));
       }

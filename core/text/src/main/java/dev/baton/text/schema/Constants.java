@@ -28,6 +28,10 @@ final class Constants {
     return common.values().stream().filter(value -> types.contains(JsonType.of(value))).toList();
   }
 
+  static List<JsonNode> distinct(List<JsonNode> scalars) {
+    return List.copyOf(byValue(scalars).values());
+  }
+
   /** Arrays and objects prove nothing here: equal ones can differ as nodes, as [1] and [1.0] do. */
   static boolean ruleOutEverything(Clause clause) {
     return areListed(clause)

@@ -5,9 +5,12 @@ import dev.baton.protocol.grammar.Rules;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
 /** The rules for the arrays and objects of a clause. */
@@ -25,8 +28,12 @@ final class Containers {
     rules = syntax.rules;
   }
 
-  /** A tuple is written whole and with nothing after it, unless the schema speaks of that. */
-  int array() {
+  /**
+   * A tuple is written whole and with nothing after it, unless the schema speaks of that.
+   *
+   * @param listing the scalars that satisfy some schemas, if those list all their values
+   */
+  int array(Function<List<Schema>, Optional<List<JsonNode>>> listing) {
     int tuple =
         clause.schemas().stream().mapToInt(schema -> tuple(schema).node().size()).max().orElse(0);
     int most = clause.most("maxItems");
@@ -34,13 +41,24 @@ final class Containers {
     if (tuple > 0 && item(tuple).isEmpty()) {
       most = Math.min(most, Math.max(tuple, least));
     }
-    for (Schema schema : clause.with("uniqueItems")) {
-      if (schema.get("uniqueItems").asBoolean() && most > 1) {
-        throw schema.refusal("uniqueItems", "is not supported");
-      }
-    }
+
     if (least > most || most == 0) {
       return least > most ? rules.choice() : syntax.enclosed("[", rules.choice(), true, "]");
+    }
+    for (Schema schema : clause.with("uniqueItems")) {
+      if (schema.get("uniqueItems").asBoolean() && most > 1) {
+        List<JsonNode> listed =
+            listing
+                .apply(item(0))
+                .filter(all -> tuple == 0 && all.size() <= Subsets.MAX_VALUES)
+                .orElseThrow(() ->
+                    schema.refusal(
+                        "uniqueItems",
+                        "is supported only for items from an enum of up to %d values"
+                            .formatted(Subsets.MAX_VALUES)));
+        return syntax.enclosed(
+            "[", new Subsets(syntax, listed, least, most).after(0), least == 0, "]");
+      }
     }
     int spelled = Math.min(most, Math.max(1, tuple));
     int rest = more(values.applyAsInt(item(spelled)), least, most, spelled);
@@ -73,9 +91,14 @@ final class Containers {
         most < names.size(),
         "maxProperties",
         "is not supported below the number of named properties");
+    refuseIf(
+        clause.has("patternProperties") && !names.isEmpty(),
+        "patternProperties",
+        "is not supported beside named properties");
     boolean open =
         clause.has("additionalProperties")
             || !clause.has("properties")
+            || clause.has("patternProperties")
             || (least > 0 && names.isEmpty());
     // The members from here on, of which there is at least one.
     int members =

@@ -3,20 +3,34 @@ package dev.baton.text.schema;
 import static java.util.Map.entry;
 
 import dev.baton.protocol.grammar.Grammar;
+import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
 /** For each {@code format}, the plain part of it on which validators agree. */
 final class Formats {
-  /** {@code longest} is in characters. */
-  record Format(Term term, int longest) {}
+  /**
+   * @param longest in characters
+   * @param counted what a greater {@code maxLength} is lowered to, since each length costs states
+   */
+  record Format(Term term, int longest, int counted) {
+    static Format matching(Term term) {
+      return new Format(term, Grammar.UNBOUNDED, MAX_COUNTED);
+    }
+  }
 
-  private record Source(String pattern, int longest) {
+  private record Source(String pattern, int longest, int counted) {
+    Source(String pattern, int longest) {
+      this(pattern, longest, MAX_COUNTED);
+    }
+
     Source(String pattern) {
       this(pattern, Grammar.UNBOUNDED);
     }
   }
+
+  private static final int MAX_COUNTED = 1024;
 
   private static final String LEAP_YEAR =
       "(\\d\\d(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)";
@@ -40,13 +54,17 @@ final class Formats {
   private static final String LABEL = "[a-zA-Z0-9]+(-[a-zA-Z0-9]+)*";
   private static final String DOMAIN = "(" + LABEL + "\\.)+[a-zA-Z]{2,}";
   private static final Source EMAIL = new Source("[a-zA-Z0-9]+([._+-][a-zA-Z0-9]+)*@" + DOMAIN, 64);
-  private static final Source URI =
-      new Source(
-          "https?://(?=[^/:]{1,63}([/:]|$))("
-              + DOMAIN
-              + "|localhost)(:[1-9]\\d{0,3})?"
-              + "(/([\\w.~!$&'()*+,;=:@/?-]|%[0-9A-F]{2})*)?",
-          256);
+  private static final String URI_TEXT = "([\\w.~!$&'()*+,;=:@/?-]|%[0-9A-F]{2})*";
+  private static final String URI_REST = URI_TEXT + "(#" + URI_TEXT + ")?";
+  private static final String ABSOLUTE_URI =
+      "[a-z][a-z0-9]*://[a-zA-Z0-9]+([.-][a-zA-Z0-9]+)*(:\\d+)?((?=[/?#])"
+          + URI_REST
+          + ")?"
+          + "|(mailto:|urn:|tel:|data:|file:///)[\\w+]"
+          + URI_REST;
+  private static final Source URI = new Source(ABSOLUTE_URI, Grammar.UNBOUNDED, 256);
+  private static final Source URI_REFERENCE =
+      new Source(ABSOLUTE_URI + "|(?!//|[^/]*:)" + URI_REST, Grammar.UNBOUNDED, 256);
   private static final Source ANY = new Source("[^]*");
 
   private static final Map<String, Source> SOURCES =
@@ -65,7 +83,7 @@ final class Formats {
           entry("idn-email", EMAIL),
           entry("hostname", new Source("(" + LABEL + "\\.)*(?=[a-zA-Z])" + LABEL, 63)),
           entry("uri", URI),
-          entry("uri-reference", URI),
+          entry("uri-reference", URI_REFERENCE),
           entry("iri", URI),
           entry("url", URI),
           entry("ipv4", new Source(IPV4)),
@@ -96,11 +114,11 @@ final class Formats {
   private Format parse(Source source) {
     Term term =
         source.equals(ANY) ? terms.all : Regex.parse("^(" + source.pattern + ")$", terms, budget);
-    return new Format(term, source.longest);
+    return new Format(term, source.longest, source.counted);
   }
 
   private static Source uuid(String version) {
     return new Source(
-        "#{8}-#{4}-%s#{3}-[89ab]#{3}-#{12}".formatted(version).replace("#", "[0-9a-f]"));
+        "#{8}-#{4}-%s#{3}-[89abAB]#{3}-#{12}".formatted(version).replace("#", "[0-9a-fA-F]"));
   }
 }

@@ -11,6 +11,7 @@ enum JsonType {
       "properties",
       "required",
       "additionalProperties",
+      "patternProperties",
       "propertyNames",
       "minProperties",
       "maxProperties"),

@@ -19,7 +19,6 @@ final class Keywords {
           "dependencies",
           "dependentRequired",
           "dependentSchemas",
-          "patternProperties",
           "unevaluatedItems",
           "unevaluatedProperties",
           "$dynamicRef",
@@ -52,6 +51,10 @@ final class Keywords {
               new Shape(
                   "a list of names",
                   value -> value.isArray() && value.valueStream().allMatch(JsonNode::isString))),
+          entry(
+              "patternProperties",
+              new Shape(
+                  "an object with one pattern", value -> value.isObject() && value.size() == 1)),
           entry("minProperties", COUNT),
           entry("maxProperties", COUNT),
           entry("prefixItems", SCHEMAS),

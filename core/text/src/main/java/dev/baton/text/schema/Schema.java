@@ -28,6 +28,11 @@ record Schema(JsonNode node, String path) {
     return new Schema(node.path(index), path + "/" + index);
   }
 
+  /** The one pattern of its {@code patternProperties}. */
+  String keyPattern() {
+    return get("patternProperties").propertyNames().iterator().next();
+  }
+
   SchemaException refusal(@Nullable String keyword, String reason) {
     return new SchemaException(keyword, path, reason);
   }

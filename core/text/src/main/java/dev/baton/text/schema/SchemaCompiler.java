@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.IntPredicate;
@@ -94,7 +95,7 @@ final class SchemaCompiler {
       ways.add(
           switch (type) {
             case OBJECT -> containers.object(keys(clause), strings);
-            case ARRAY -> containers.array();
+            case ARRAY -> containers.array(this::scalars);
             case STRING -> strings.rule(clause);
             case INTEGER, FRACTION -> numbers.rule(clause, type == JsonType.FRACTION);
             case BOOLEAN -> rules.choice(rules.text("true"), rules.text("false"));
@@ -104,7 +105,7 @@ final class SchemaCompiler {
     return rules.choice(ways);
   }
 
-  /** The names that {@code propertyNames} admits. */
+  /** The names that {@code propertyNames} admits and {@code patternProperties} speaks of. */
   private Term keys(Clause object) {
     List<Term> ways = new ArrayList<>();
     for (Clause clause :
@@ -121,7 +122,26 @@ final class SchemaCompiler {
         ways.add(strings.term(clause));
       }
     }
-    return syntax.terms.or(ways.toArray(Term[]::new));
+    Term keys = syntax.terms.or(ways.toArray(Term[]::new));
+    for (Schema schema : object.with("patternProperties")) {
+      budget.at(schema.path(), "patternProperties");
+      keys = syntax.terms.and(keys, Regex.parse(schema.keyPattern(), syntax.terms, budget));
+    }
+    return keys;
+  }
+
+  private Optional<List<JsonNode>> scalars(List<Schema> schemas) {
+    List<JsonNode> values = new ArrayList<>();
+    for (Clause clause : alternatives.of(schemas)) {
+      budget.spend(clause.weight());
+      if (!Constants.areListed(clause)) {
+        return Optional.empty();
+      }
+      values.addAll(constants(clause));
+    }
+    return values.stream().anyMatch(JsonNode::isContainer)
+        ? Optional.empty()
+        : Optional.of(Constants.distinct(values));
   }
 
   /** The listed values that the other keywords admit. */

@@ -2,15 +2,12 @@ package dev.baton.text.schema;
 
 import dev.baton.protocol.grammar.Grammar;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** The strings of a clause. */
 final class Strings {
-  /**
-   * Beside a pattern each length costs states, so a greater {@code maxLength} is lowered to this.
-   */
-  static final int MAX_COUNTED_LENGTH = 1024;
 
   private final Syntax syntax;
   private final Terms terms;
@@ -22,6 +19,7 @@ final class Strings {
   }
 
   int rule(Clause clause) {
+    requireKnownFormats(clause);
     if (clause.schemas().stream().allMatch(schema -> shape(schema).term().equals(terms.all))) {
       return syntax.quoted(
           syntax.rules.repeat(
@@ -39,18 +37,32 @@ final class Strings {
 
   /** Under all keywords but {@code enum} and {@code const}. */
   Term term(Clause clause) {
+    requireKnownFormats(clause);
     int least = clause.least("minLength");
     int most = clause.most("maxLength");
-    if (most != Grammar.UNBOUNDED) {
-      most = Math.min(most, Math.max(least, MAX_COUNTED_LENGTH));
-    }
+    boolean counts = most != Grammar.UNBOUNDED;
     Term term = terms.all;
     for (Schema schema : clause.schemas()) {
       term = terms.and(term, shape(schema).term());
       most = Math.min(most, shape(schema).longest());
+      most = counts ? Math.min(most, Math.max(least, shape(schema).counted())) : most;
     }
     clause.with("pattern").forEach(schema -> syntax.budget.at(schema.path(), "pattern"));
     return terms.and(term, terms.repeat(terms.any, least, most));
+  }
+
+  /** Zod has formats of its own, and spells each out as a pattern. */
+  private void requireKnownFormats(Clause clause) {
+    for (Schema schema : clause.has("pattern") ? List.<Schema>of() : clause.with("format")) {
+      if (format(schema).isEmpty()) {
+        throw schema.refusal("format", "is not one that is supported; give a pattern with it");
+      }
+    }
+  }
+
+  private Optional<Formats.Format> format(Schema schema) {
+    boolean encoded = "base64".equals(schema.get("contentEncoding").stringValue(""));
+    return syntax.formats.named(schema.get("format").stringValue(encoded ? "base64" : ""));
   }
 
   private Formats.Format shape(Schema schema) {
@@ -58,22 +70,17 @@ final class Strings {
   }
 
   private Formats.Format parse(Schema schema) {
-    Formats.Format anything = new Formats.Format(terms.all, Grammar.UNBOUNDED);
-    Optional<Formats.Format> format =
-        schema.has("format")
-            ? syntax.formats.named(schema.get("format").asString())
-            : Optional.of(anything);
     if (!schema.has("pattern")) {
-      return format.orElseThrow(
-          () -> schema.refusal("format", "is not one that is supported; give a pattern with it"));
+      return format(schema).orElse(Formats.Format.matching(terms.all));
     }
     syntax.budget.at(schema.path(), "pattern");
     Term pattern = Regex.parse(schema.get("pattern").asString(), terms, syntax.budget);
-    // Zod spells its own formats out as patterns, and its "time" has none of the standard's
-    // strings.
-    return format
-        .map(named -> new Formats.Format(terms.and(named.term(), pattern), named.longest()))
-        .filter(both -> !schema.has("format") || syntax.derivatives.matchesSomething(both.term()))
-        .orElse(new Formats.Format(pattern, Grammar.UNBOUNDED));
+    // Zod also names these formats for times without seconds or a zone. Its pattern then decides.
+    boolean isTime = schema.get("format").stringValue("").endsWith("time");
+    return format(schema)
+        .map(named ->
+            new Formats.Format(terms.and(named.term(), pattern), named.longest(), named.counted()))
+        .filter(both -> !isTime || syntax.derivatives.matchesSomething(both.term()))
+        .orElse(Formats.Format.matching(pattern));
   }
 }
