@@ -2,12 +2,12 @@ package dev.baton.cli.bench;
 
 import dev.baton.bench.Report;
 import dev.baton.bench.engine.EngineBench;
+import dev.baton.bench.router.PlacementBench;
 import dev.baton.bench.transfer.TransferBench;
 import dev.baton.cli.options.DeviceOptions;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.process.Exec;
 import dev.baton.cli.process.Program;
-import dev.baton.device.DeviceKind;
 import dev.baton.protocol.Wire;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
@@ -21,16 +21,19 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "bench",
     description = "Measures this host.",
-    subcommands = {BenchCommand.Engine.class, BenchCommand.Transfer.class})
+    subcommands = {
+      BenchCommand.Engine.class,
+      BenchCommand.Transfer.class,
+      BenchCommand.Router.class
+    })
 public final class BenchCommand {
   abstract static class Benchmark implements Callable<Integer> {
     @Spec CommandSpec spec = CommandSpec.create();
-    @Mixin DeviceOptions device = new DeviceOptions();
 
     @Option(names = "--json", description = "Prints JSON in place of a table.")
     boolean json;
 
-    abstract Report measure(DeviceKind kind) throws Exception;
+    abstract Report measure() throws Exception;
 
     @Override
     public Integer call() throws Exception {
@@ -39,7 +42,7 @@ public final class BenchCommand {
         Exec.replaceThisProcess(
             Program.BENCH.command(spec.root().commandLine().getParseResult().originalArgs()));
       }
-      Report report = measure(device.kind());
+      Report report = measure();
       System.out.println(json ? Wire.JSON.writeValueAsString(report) : report.table());
       return 0;
     }
@@ -47,19 +50,22 @@ public final class BenchCommand {
 
   @Command(name = "engine", description = "Measures decode and prefill rates with no network.")
   static final class Engine extends Benchmark {
+    @Mixin DeviceOptions device = new DeviceOptions();
     @Mixin ModelOptions model = new ModelOptions();
 
     @Option(names = "--threads", paramLabel = "N", description = "Default: every core.")
     int threads = Runtime.getRuntime().availableProcessors();
 
     @Override
-    Report measure(DeviceKind kind) throws Exception {
-      return EngineBench.run(model.fetch().path(), kind, threads);
+    Report measure() throws Exception {
+      return EngineBench.run(model.fetch().path(), device.kind(), threads);
     }
   }
 
   @Command(name = "transfer", description = "Reads from a second process on each path.")
   static final class Transfer extends Benchmark {
+    @Mixin DeviceOptions device = new DeviceOptions();
+
     @Option(
         names = "--only",
         paramLabel = "REGEX",
@@ -73,8 +79,20 @@ public final class BenchCommand {
     int rounds = 1;
 
     @Override
-    Report measure(DeviceKind kind) throws Exception {
-      return TransferBench.run(kind, only, rounds, name -> System.err.println("Measuring " + name));
+    Report measure() throws Exception {
+      return TransferBench.run(device.kind(), only, rounds, BenchCommand::announce);
     }
+  }
+
+  @Command(name = "router", description = "Measures a router, with no model and no real nodes.")
+  static final class Router extends Benchmark {
+    @Override
+    Report measure() {
+      return PlacementBench.run(PlacementBench.NODES, PlacementBench.PLACEMENTS);
+    }
+  }
+
+  private static void announce(String name) {
+    System.err.println("Measuring " + name);
   }
 }

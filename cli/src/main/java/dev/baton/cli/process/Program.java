@@ -28,6 +28,10 @@ public enum Program {
   private static final List<String> ENGINE_JVM =
       List.of("-Xmx256m", "--add-modules=jdk.incubator.vector");
 
+  /** The router's benchmarks hold the index of a thousand nodes, or a whole simulated cluster. */
+  private static final List<String> BENCH_JVM =
+      List.of("-Xmx1g", "--add-modules=jdk.incubator.vector");
+
   private final String jar;
   private final String mainClass;
 
@@ -39,7 +43,12 @@ public enum Program {
   public List<String> command(List<String> arguments) {
     List<String> command = new ArrayList<>(List.of(java()));
     command.addAll(EVERY_JVM);
-    command.addAll(this == ROUTER ? ROUTER_JVM : ENGINE_JVM);
+    command.addAll(
+        switch (this) {
+          case ROUTER -> ROUTER_JVM;
+          case BENCH -> BENCH_JVM;
+          case PREFILL, DECODE, EXAMINER -> ENGINE_JVM;
+        });
     Pattern.compile("\\s+")
         .splitAsStream(System.getenv().getOrDefault("BATON_JAVA_OPTS", ""))
         .filter(option -> !option.isEmpty())
