@@ -6,7 +6,9 @@ import static io.netty.handler.codec.http.HttpHeaderValues.APPLICATION_JSON;
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.Outlet;
 import dev.baton.handoff.pull.Lenders;
+import dev.baton.node.NodeSettings;
 import dev.baton.protocol.AttemptId;
+import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.Wire;
 import dev.baton.protocol.lease.Commit;
@@ -34,7 +36,7 @@ import reactor.netty.http.client.HttpClient.ResponseReceiver;
 import reactor.netty.http.client.HttpClientResponse;
 import reactor.netty.resources.ConnectionProvider;
 
-/** Calls prefill nodes over HTTP. */
+/** Calls lenders over HTTP. */
 final class HttpLenders implements Lenders {
   private static final Logger LOG = LoggerFactory.getLogger(HttpLenders.class);
 
@@ -55,7 +57,7 @@ final class HttpLenders implements Lenders {
   private final HttpClient http;
   private final Map<Peer, CommitSocket> sockets = new ConcurrentHashMap<>();
 
-  HttpLenders() {
+  HttpLenders(NodeSettings settings) {
     ConnectionProvider connections =
         ConnectionProvider.builder("lenders")
             .maxConnections(MAX_CONNECTIONS)
@@ -63,7 +65,15 @@ final class HttpLenders implements Lenders {
             .evictInBackground(IDLE_CONNECTION_LIFE)
             .disposeInactivePoolsInBackground(IDLE_CONNECTION_LIFE, IDLE_CONNECTION_LIFE)
             .build();
-    http = HttpClient.create(connections).headers(all -> all.set(CONTENT_TYPE, APPLICATION_JSON));
+    http =
+        HttpClient.create(connections)
+            .headers(all -> {
+              all.set(CONTENT_TYPE, APPLICATION_JSON);
+              settings
+                  .clusterToken()
+                  .header()
+                  .ifPresent(token -> all.set(ClusterToken.HEADER, token));
+            });
     http.warmup().block(ANSWER_WAIT);
   }
 
@@ -162,6 +172,8 @@ final class HttpLenders implements Lenders {
   }
 
   private static Mono<byte[]> refusal(HttpClientResponse head) {
-    return Mono.error(new IOException("it answered " + head.status()));
+    boolean stranger = head.status().equals(HttpResponseStatus.UNAUTHORIZED);
+    return Mono.error(
+        new IOException(stranger ? ClusterToken.REFUSAL : "it answered " + head.status()));
   }
 }

@@ -87,4 +87,16 @@ public final class NodeOptions {
       paramLabel = "TIME",
       description = "How long a prefill node keeps blocks for a silent decode node. Default: 10s.")
   @Nullable String leaseTerm;
+
+  @Option(
+      names = "--pass-timeout",
+      paramLabel = "TIME",
+      description = "A node whose forward pass takes longer is stuck. Default: 1m.")
+  @Nullable String passTimeout;
+
+  @Option(
+      names = "--drain-timeout",
+      paramLabel = "TIME",
+      description = "How long a draining node may take to finish its requests. Default: 10m.")
+  @Nullable String drainTimeout;
 }

@@ -9,21 +9,30 @@ import dev.baton.engine.backend.Slice;
 import dev.baton.engine.grammar.GrammarException;
 import dev.baton.engine.pool.BlockPool;
 import dev.baton.engine.pool.BlockTable;
+import dev.baton.engine.pool.CacheFeed;
 import dev.baton.model.Vocabulary;
+import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockHash;
+import dev.baton.protocol.CacheEvent;
+import dev.baton.protocol.Capacity;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.FinishReason;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Logprobs;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Continuous batching over one back end. The thread behind {@code mailbox} owns all its state and
@@ -38,10 +47,17 @@ public final class Engine implements Agent {
   private final Scheduler scheduler;
   private final Validity validity;
   private final Readout readout;
+  private final Pace pace;
+
+  /** Those that are to yield once they can, with how long their blocks are then kept. */
+  private final Map<Sequence, Duration> leaving = new LinkedHashMap<>();
+
   private long promptTokensComputed;
   private long tokensGenerated;
   private volatile EngineStats stats;
   private volatile Instant lastPassEnded = Instant.EPOCH;
+  private volatile @Nullable Pass pass;
+  private volatile @Nullable String stopped;
 
   /** Over tokens that have no text, so that no answer can follow a grammar. */
   public Engine(Backend backend, EngineLimits limits, Executor mailbox, InstantSource clock) {
@@ -70,17 +86,24 @@ public final class Engine implements Agent {
     scheduler = new Scheduler(limits);
     validity = new Validity(limits);
     readout = new Readout(backend, vocabulary, limits.vocabSize());
-    stats = new EngineStats(0, 0, pool.counts(), 0, 0);
+    pace = new Pace(limits.maxBatchTokens());
+    stats = currentStats();
+  }
+
+  public Ticket submit(Job job) {
+    return submit(job, Precedent.NONE);
   }
 
   /** Queues the job. A refusal, too, comes as an event. */
-  public Ticket submit(Job job) {
+  public Ticket submit(Job job, Precedent precedent) {
     int blockSize = layout().blockSize();
     BlockTable table =
         new BlockTable(pool, blockSize, BlockHash.root(job.generation().cacheSalt()));
     Sequence sequence =
-        new Sequence(job, table, blockSize, limits.maxModelLength(), clock.instant());
-    mailbox.execute(() -> admit(sequence));
+        new Sequence(
+            job, precedent.suspect(), table, blockSize, limits.maxModelLength(), clock.instant());
+    mailbox.execute(
+        () -> accountably(List.of(sequence), () -> admit(sequence, precedent.yielded())));
     return new Ticket() {
       @Override
       public void release() {
@@ -96,7 +119,19 @@ public final class Engine implements Agent {
       public void quarantine() {
         mailbox.execute(() -> scheduler.quarantine(sequence));
       }
+
+      @Override
+      public void requestYield(Duration keep) {
+        mailbox.execute(() -> leaving.put(sequence, keep));
+      }
     };
+  }
+
+  /** Streams the prefix cache's content and changes, until the result is run. */
+  public Runnable watchCache(String nodeId, Consumer<CacheEvent> events) {
+    CacheFeed.Subscriber subscriber = new CacheFeed.Subscriber(nodeId, events);
+    mailbox.execute(() -> pool.feed().subscribe(subscriber));
+    return () -> mailbox.execute(() -> pool.feed().unsubscribe(subscriber));
   }
 
   public KvLayout layout() {
@@ -116,8 +151,20 @@ public final class Engine implements Agent {
     return stats;
   }
 
+  /** The pass under way, or the one that threw. */
+  public Optional<Pass> pass() {
+    return Optional.ofNullable(pass);
+  }
+
+  /** Why it has stopped for good, if it has. */
+  public Optional<String> stopped() {
+    return Optional.ofNullable(stopped);
+  }
+
   @Override
   public boolean work() {
+    scheduler.expireYields(clock.instant());
+    leaving.entrySet().removeIf(entry -> tryToLeave(entry.getKey(), entry.getValue()));
     for (Sequence late : scheduler.neverBegunSince(clock.instant().minus(limits.maxWait()))) {
       fail(late, Failure.BUSY, "no room came free in %d s".formatted(limits.maxWait().toSeconds()));
     }
@@ -126,25 +173,61 @@ public final class Engine implements Agent {
     if (batch.isEmpty()) {
       return false;
     }
-    int[] sampled = backend.run(batch.values().stream().flatMap(List::stream).toList());
-    lastPassEnded = clock.instant();
-    record(batch, sampled);
+    accountably(batch.keySet(), () -> run(batch));
     return true;
   }
 
   /** Frees no block: a read may still be aimed at one, and nothing will be scheduled again. */
   @Override
   public void stop(String reason) {
+    stopped = reason;
     for (Sequence sequence : scheduler.all()) {
-      sequence.job().events().accept(new GenerationEvent.Failed(Failure.NODE, reason));
+      Failure cause = pass().map(last -> last.causeFor(sequence.attempt())).orElse(Failure.NODE);
+      sequence.job().events().accept(new GenerationEvent.Failed(cause, reason));
     }
   }
 
-  private void admit(Sequence sequence) {
+  /** If the work throws or hangs, {@link #pass} stays to say whose it was. */
+  private void accountably(Collection<Sequence> sequences, Runnable work) {
+    pass = new Pass(clock.instant(), sequences.stream().map(Sequence::attempt).toList());
+    work.run();
+    pass = null;
+  }
+
+  private void run(SequencedMap<Sequence, List<Slice>> batch) {
+    Instant began = clock.instant();
+    long computedBefore = promptTokensComputed;
+    int[] sampled = backend.run(batch.values().stream().flatMap(List::stream).toList());
+    lastPassEnded = clock.instant();
+    record(batch, sampled);
+    pace.record(promptTokensComputed - computedBefore, began.until(clock.instant()));
+  }
+
+  /** Tells whether the sequence is gone. One in mid-prompt goes on, so that no work is lost. */
+  private boolean tryToLeave(Sequence sequence, Duration keep) {
+    if (scheduler.isWaiting(sequence)) {
+      fail(sequence, Failure.DRAINING, "the node holds no KV for it");
+    } else if (scheduler.tryYield(sequence, clock.instant().plus(keep))) {
+      publishStats(); // whoever sees the stream end also sees that its blocks are still held
+      sequence.job().events().accept(new GenerationEvent.Yielded());
+    }
+    return !scheduler.isUnderWay(sequence);
+  }
+
+  private void adopt(AttemptId yielded, Sequence heir) {
+    if (!scheduler.adopt(yielded, heir)) {
+      Failure cause = heir.isLent() ? Failure.HANDOFF : Failure.DRAINING;
+      fail(heir, cause, "the KV that %s yielded is gone".formatted(yielded));
+    }
+  }
+
+  private void admit(Sequence sequence, @Nullable AttemptId yielded) {
     Generation generation = sequence.job().generation();
     Optional<String> objection = validity.objection(generation);
     if (objection.isPresent()) {
       fail(sequence, Failure.INVALID, objection.get());
+    } else if (yielded != null) {
+      adopt(yielded, sequence);
     } else if (scheduler.waiting() + scheduler.holding() >= limits.maxJobs()) {
       fail(sequence, Failure.BUSY, "the node already has %d requests".formatted(limits.maxJobs()));
     } else if (scheduler.waitingTokens() + generation.tokens().length > limits.maxWaitingTokens()) {
@@ -204,7 +287,7 @@ public final class Engine implements Agent {
     tokensGenerated++;
     sequence.append(pick.token());
     FinishReason finish = pick.ends() ? FinishReason.STOP : sequence.finish();
-    if (sequence.job() instanceof Job.Prefill) {
+    if (sequence.isLent()) {
       scheduler.park(sequence);
     } else if (finish != null) {
       scheduler.remove(sequence);
@@ -224,12 +307,22 @@ public final class Engine implements Agent {
   }
 
   private void publishStats() {
-    stats =
-        new EngineStats(
-            scheduler.holding(),
-            scheduler.waiting(),
-            pool.counts(),
-            promptTokensComputed,
-            tokensGenerated);
+    pool.feed().flush();
+    stats = currentStats();
+  }
+
+  private EngineStats currentStats() {
+    return new EngineStats(
+        scheduler.holding(),
+        scheduler.waiting(),
+        pool.counts(),
+        promptTokensComputed,
+        tokensGenerated,
+        new Capacity(
+            backend.layout().blockBytes(),
+            limits.maxSequences(),
+            pace.prefillTokensPerSecond(),
+            pace.decodeStepSeconds(),
+            scheduler.promptTokensLeft()));
   }
 }

@@ -1,6 +1,7 @@
 package dev.baton.engine;
 
 import dev.baton.protocol.BlockCounts;
+import dev.baton.protocol.Capacity;
 
 /** An engine's state at one moment. The fields mean what they do in a node's status. */
 public record EngineStats(
@@ -8,4 +9,5 @@ public record EngineStats(
     int waiting,
     BlockCounts blocks,
     long promptTokensComputed,
-    long tokensGenerated) {}
+    long tokensGenerated,
+    Capacity capacity) {}

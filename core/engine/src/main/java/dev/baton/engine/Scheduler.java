@@ -1,13 +1,14 @@
 package dev.baton.engine;
 
 import dev.baton.engine.backend.Slice;
+import dev.baton.protocol.AttemptId;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.SequencedSet;
 import java.util.Set;
@@ -17,8 +18,10 @@ import java.util.stream.Stream;
  * Chooses each batch: a token for every decoding sequence, then chunks of prompts, oldest first.
  *
  * <p>A sequence is in one place. It is <em>waiting</em> for blocks, <em>running</em>,
- * <em>receiving</em> KV from another node, or <em>parked</em> with blocks that must stay as they
- * are. Only running sequences are ever preempted.
+ * <em>receiving</em> KV from another node, <em>parked</em> with blocks that must stay as they are,
+ * or <em>yielded</em>. Only running sequences are ever preempted, and of those none that lends.
+ *
+ * <p>While there are suspects, every other pass belongs to one of them alone, in turn.
  */
 final class Scheduler {
   /**
@@ -30,8 +33,14 @@ final class Scheduler {
   private final EngineLimits limits;
   private final SequencedSet<Sequence> waiting = new LinkedHashSet<>();
   private final SequencedSet<Sequence> running = new LinkedHashSet<>();
-  private final Set<Sequence> receiving = new HashSet<>();
-  private final Set<Sequence> parked = new HashSet<>();
+  private final Set<Sequence> receiving = new LinkedHashSet<>();
+  private final Set<Sequence> parked = new LinkedHashSet<>();
+  private final Yields yielded = new Yields();
+
+  /** Those of the running that share no pass. The first is next. */
+  private final SequencedSet<Sequence> suspects = new LinkedHashSet<>();
+
+  private boolean suspectsTurn;
 
   Scheduler(EngineLimits limits) {
     this.limits = limits;
@@ -43,43 +52,54 @@ final class Scheduler {
 
   SequencedMap<Sequence, List<Slice>> nextBatch() {
     makeRoomToDecode();
-    List<Sequence> order = new ArrayList<>(running.size());
-    running.stream().filter(Sequence::isDecoding).forEach(order::add);
-    running.stream().filter(sequence -> !sequence.isDecoding()).forEach(order::add);
-
     SequencedMap<Sequence, List<Slice>> batch = new LinkedHashMap<>();
-    int budget = limits.maxBatchTokens();
-    for (Sequence sequence : order) {
-      budget -= schedule(sequence, budget, batch);
+    if (!suspectsTurn || suspects.isEmpty()) {
+      scheduleShared(batch);
     }
-    while (!waiting.isEmpty() && running.size() + receiving.size() < limits.maxSequences()) {
-      Sequence next = waiting.getFirst();
-      // A prompt that is admitted only when it can start finds all that those before it cached.
-      if ((budget == 0 && !next.awaitsKv()) || !next.claimBlocks()) {
-        break;
-      }
-      waiting.remove(next);
-      if (next.awaitsKv()) {
-        receiving.add(next);
-      } else {
-        running.add(next);
-        budget -= schedule(next, budget, batch);
-      }
+    suspectsTurn = !batch.isEmpty();
+    if (batch.isEmpty() && !suspects.isEmpty()) {
+      Sequence alone = suspects.getFirst();
+      suspects.addLast(alone);
+      schedule(alone, limits.maxBatchTokens(), batch);
     }
     trimExtraSlices(batch);
     return batch;
   }
 
   void park(Sequence sequence) {
-    running.remove(sequence);
+    stopRunning(sequence);
     parked.add(sequence);
   }
 
   void resume(Sequence sequence, int firstToken) {
     if (receiving.remove(sequence)) {
       sequence.received(firstToken);
-      running.add(sequence);
+      run(sequence);
     }
+  }
+
+  /** Yields a sequence that is decoding and has a block for its next step, or changes nothing. */
+  boolean tryYield(Sequence sequence, Instant expiry) {
+    boolean ready = running.contains(sequence) && sequence.isDecoding() && sequence.growBlocks();
+    if (ready) {
+      stopRunning(sequence);
+      yielded.keep(sequence, expiry);
+    }
+    return ready;
+  }
+
+  /** Runs the heir on the blocks that the attempt has yielded, if they are still here. */
+  boolean adopt(AttemptId attempt, Sequence heir) {
+    Optional<Sequence> found = yielded.take(attempt, heir);
+    if (found.isPresent()) {
+      run(heir);
+      heir.inherit(found.get());
+    }
+    return found.isPresent();
+  }
+
+  void expireYields(Instant now) {
+    yielded.expire(now);
   }
 
   void quarantine(Sequence sequence) {
@@ -89,13 +109,22 @@ final class Scheduler {
     }
   }
 
-  /** Frees the sequence's blocks, and tells whether it was still here. */
-  boolean remove(Sequence sequence) {
-    sequence.table().release();
-    return waiting.remove(sequence)
-        || running.remove(sequence)
+  /** Frees the sequence's blocks, unless it has yielded them. */
+  void remove(Sequence sequence) {
+    if (waiting.remove(sequence)
+        || stopRunning(sequence)
         || receiving.remove(sequence)
-        || parked.remove(sequence);
+        || parked.remove(sequence)) {
+      sequence.table().release();
+    }
+  }
+
+  boolean isWaiting(Sequence sequence) {
+    return waiting.contains(sequence);
+  }
+
+  boolean isUnderWay(Sequence sequence) {
+    return running.contains(sequence) || receiving.contains(sequence);
   }
 
   List<Sequence> neverBegunSince(Instant limit) {
@@ -116,16 +145,69 @@ final class Scheduler {
         .sum();
   }
 
-  int holding() {
-    return running.size() + receiving.size() + parked.size();
+  long promptTokensLeft() {
+    return Stream.concat(waiting.stream(), running.stream())
+        .mapToLong(Sequence::promptTokensLeft)
+        .sum();
   }
 
-  /** When the pool runs out, the youngest give way, to be recomputed. So the oldest always ends. */
+  int holding() {
+    return placesTaken() + parked.size();
+  }
+
+  private int placesTaken() {
+    return running.size() + receiving.size() + yielded.size();
+  }
+
+  private void run(Sequence sequence) {
+    running.add(sequence);
+    if (sequence.isSuspect()) {
+      suspects.add(sequence);
+    }
+  }
+
+  private boolean stopRunning(Sequence sequence) {
+    suspects.remove(sequence);
+    return running.remove(sequence);
+  }
+
+  private void scheduleShared(SequencedMap<Sequence, List<Slice>> batch) {
+    List<Sequence> order = new ArrayList<>(running.size());
+    running.stream().filter(Sequence::isDecoding).forEach(order::add);
+    running.stream().filter(sequence -> !sequence.isDecoding()).forEach(order::add);
+    order.removeIf(Sequence::isSuspect);
+
+    int budget = limits.maxBatchTokens();
+    for (Sequence sequence : order) {
+      budget -= schedule(sequence, budget, batch);
+    }
+    while (!waiting.isEmpty() && placesTaken() < limits.maxSequences()) {
+      Sequence next = waiting.getFirst();
+      // A prompt that is admitted only when it can start finds all that those before it cached.
+      if ((budget == 0 && !next.awaitsKv()) || !next.claimBlocks()) {
+        break;
+      }
+      waiting.remove(next);
+      if (next.awaitsKv()) {
+        receiving.add(next);
+      } else {
+        run(next);
+        budget -= next.isSuspect() ? 0 : schedule(next, budget, batch);
+      }
+    }
+  }
+
+  /**
+   * When the pool runs out, the youngest give way, to be recomputed. So the oldest always ends. A
+   * sequence that lends has all its blocks from the start, and so is never the one that lacks room.
+   */
   private void makeRoomToDecode() {
     for (Sequence sequence : List.copyOf(running)) {
       while (running.contains(sequence) && !sequence.growBlocks()) {
-        Sequence youngest = running.removeLast();
-        youngest.table().release();
+        Sequence youngest =
+            running.reversed().stream().filter(other -> !other.isLent()).findFirst().orElseThrow();
+        stopRunning(youngest);
+        youngest.preempt();
         waiting.addFirst(youngest);
       }
     }

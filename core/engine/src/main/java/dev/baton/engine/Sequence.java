@@ -5,6 +5,7 @@ import dev.baton.engine.backend.Slice;
 import dev.baton.engine.grammar.Cursor;
 import dev.baton.engine.grammar.Grammars;
 import dev.baton.engine.pool.BlockTable;
+import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockRun;
 import dev.baton.protocol.FinishReason;
 import dev.baton.protocol.Generation;
@@ -14,16 +15,18 @@ import dev.baton.protocol.grammar.Grammar;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A job's tokens and blocks. Positions [0, computed) have KV, and [computed, length) await it. */
 final class Sequence {
   private final Job job;
-  private final BlockTable table;
+  private final boolean suspect;
   private final int blockSize;
   private final int maxLength;
   private final Instant submitted;
+  private BlockTable table;
   private int[] tokens;
   private int length;
   private int computed;
@@ -36,8 +39,15 @@ final class Sequence {
   private boolean begun;
   private boolean decoding;
 
-  Sequence(Job job, BlockTable table, int blockSize, int maxModelLength, Instant submitted) {
+  Sequence(
+      Job job,
+      boolean suspect,
+      BlockTable table,
+      int blockSize,
+      int maxModelLength,
+      Instant submitted) {
     this.job = job;
+    this.suspect = suspect;
     this.table = table;
     this.blockSize = blockSize;
     this.submitted = submitted;
@@ -50,6 +60,24 @@ final class Sequence {
 
   Job job() {
     return job;
+  }
+
+  AttemptId attempt() {
+    return job.generation().attempt();
+  }
+
+  boolean isSuspect() {
+    return suspect;
+  }
+
+  /** Whether another node may be reading its blocks. */
+  boolean isLent() {
+    return job instanceof Job.Prefill;
+  }
+
+  /** The prompt tokens that this node has yet to compute for it, at most. */
+  int promptTokensLeft() {
+    return decoding || awaitsKv() ? 0 : length - computed;
   }
 
   BlockTable table() {
@@ -88,6 +116,30 @@ final class Sequence {
       }
     }
     return true;
+  }
+
+  /** Whether it starts just where the other has stopped, and may share its blocks. */
+  boolean follows(Sequence other) {
+    return Arrays.equals(tokens, 0, length, other.tokens, 0, other.length)
+        && !isScoring()
+        && Objects.equals(job.generation().cacheSalt(), other.job.generation().cacheSalt());
+  }
+
+  /** Takes over the blocks of a sequence that it {@link #follows}. All it lacks is one step. */
+  void inherit(Sequence yielded) {
+    table = yielded.table;
+    computed = yielded.computed;
+    begun = true;
+    decoding = true;
+    job.events().accept(new GenerationEvent.Started(computed));
+    announceWritten();
+  }
+
+  /** Gives up its blocks, to be computed again. */
+  void preempt() {
+    table.release();
+    computed = 0;
+    decoding = false;
   }
 
   boolean growBlocks() {

@@ -1,5 +1,7 @@
 package dev.baton.engine;
 
+import java.time.Duration;
+
 /** The hold on a submitted {@link Job}. Any thread may call it, and calls take effect in order. */
 public interface Ticket {
   /** Ends the job, if it has not ended, and frees its blocks. Nothing may still write to them. */
@@ -10,4 +12,10 @@ public interface Ticket {
 
   /** For {@link Job.Receive}: the job is over, but its blocks must lie unused until released. */
   void quarantine();
+
+  /**
+   * Ends the job with {@code Yielded} as soon as it is decoding, and then keeps its blocks for an
+   * heir, for so long, released or not. A job that holds no blocks is given back as a failure.
+   */
+  void requestYield(Duration keep);
 }

@@ -14,6 +14,7 @@ import dev.baton.protocol.Failure;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.Peer;
+import dev.baton.protocol.Role;
 import dev.baton.protocol.lease.Commit;
 import java.time.Duration;
 import java.util.List;
@@ -185,7 +186,7 @@ class HandoffFaultTest {
   @ParameterizedTest
   @MethodSource("strangers")
   void nodesThatDifferAreRefusedBeforeAnyTraffic(String field, Fingerprint lenders) {
-    try (Pair strangers = new Pair(lenders)) {
+    try (Pair strangers = new Pair(Role.PREFILL, lenders)) {
       assertThat(strangers.run(A).failure().message()).contains("differ in " + field);
       assertThat(strangers.transfer.isOpen()).isFalse();
       strangers.assertClean();

@@ -3,15 +3,19 @@ package dev.baton.handoff;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.Link;
 import dev.baton.transfer.LinkReport;
+import dev.baton.transfer.Provider;
 import dev.baton.transfer.Range;
 import dev.baton.transfer.RangeList;
+import dev.baton.transfer.SignalUse;
 import dev.baton.transfer.Transfer;
 import dev.baton.transfer.TransferException;
 import dev.baton.transfer.TransferPath;
 import dev.baton.transfer.TransferStatus;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -108,7 +112,7 @@ final class HeldTransfer implements Transfer, Link {
 
   @Override
   public TransferStatus status() {
-    throw new UnsupportedOperationException();
+    return new TransferStatus(Provider.SOCKET, new SignalUse(1, 0, 0, Duration.ZERO), Map.of());
   }
 
   @Override

@@ -5,14 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.engine.Job;
 import dev.baton.handoff.lend.Lender;
 import dev.baton.handoff.pull.Lenders;
-import dev.baton.handoff.pull.PullContext;
 import dev.baton.handoff.pull.Puller;
+import dev.baton.handoff.station.Identity;
+import dev.baton.handoff.station.NodeLimits;
+import dev.baton.handoff.station.Station;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Peer;
+import dev.baton.protocol.Role;
 import dev.baton.protocol.Sampling;
 import dev.baton.protocol.lease.Commit;
 import dev.baton.protocol.lease.LeaseId;
@@ -28,7 +31,8 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * A prefill node and a decode node on one thread, with the clock and the copies in a test's hands.
+ * A lender and a decode node on one thread, with the clock and the copies in a test's hands. The
+ * lender is a prefill node, unless the test is about a decode node that drains.
  */
 final class Pair implements Lenders, AutoCloseable {
   static final Fingerprint FINGERPRINT = new Fingerprint(1, "w", "t", "r", "k", TestNode.BLOCK);
@@ -66,7 +70,8 @@ final class Pair implements Lenders, AutoCloseable {
   final TestNode prefill = new TestNode(() -> now);
   final TestNode decode = new TestNode(() -> now);
   final HeldTransfer transfer = new HeldTransfer(prefill.memory(), decode.memory());
-  private final LenderCard card;
+  final Station lending;
+  final Station borrowing;
   final Lender lender;
   final Puller puller;
   LeaseId lastLease;
@@ -75,17 +80,23 @@ final class Pair implements Lenders, AutoCloseable {
   boolean deaf;
 
   Pair() {
-    this(FINGERPRINT);
+    this(Role.PREFILL, FINGERPRINT);
   }
 
-  Pair(Fingerprint lenders) {
-    card = new LenderCard(PREFILL.id(), lenders, transfer.card());
-    lender = new Lender(card, prefill.engine, LIMITS.leaseTerm(), prefill.mailbox::add, () -> now);
-    PullContext context =
-        new PullContext(FINGERPRINT, decode.engine, this, LIMITS, decode.mailbox::add, () -> now);
-    puller = new Puller("d", context, transfer);
-    prefill.handoff = lender;
-    decode.handoff = puller;
+  Pair(Role role, Fingerprint lenders) {
+    lending = station(new Identity(PREFILL.id(), role, 1, "cpu", lenders), prefill);
+    borrowing = station(new Identity("d", Role.DECODE, 2, "cpu", FINGERPRINT), decode);
+    lender = lending.lender();
+    puller = borrowing.puller();
+  }
+
+  private Station station(Identity self, TestNode node) {
+    Lenders lenders = self.role() == Role.DECODE ? this : null;
+    Station station =
+        new Station(
+            self, node.engine, transfer, lenders, NodeLimits.DEFAULT, node.mailbox::add, () -> now);
+    node.handoff = station;
+    return station;
   }
 
   static int[] prompt(int seed, int length) {
@@ -155,7 +166,7 @@ final class Pair implements Lenders, AutoCloseable {
 
   @Override
   public CompletableFuture<LenderCard> card(Peer peer) {
-    return CompletableFuture.completedFuture(card);
+    return CompletableFuture.completedFuture(lending.card());
   }
 
   @Override

@@ -74,6 +74,11 @@ public final class Handlers {
   /** Starts the work when the response begins, and cancels it however the response ends. */
   public static <T> Mono<Void> stream(
       HttpServerResponse response, Function<Outlet<T>, Cancellable> start) {
+    return stream(response, MAX_BACKLOG, start);
+  }
+
+  static <T> Mono<Void> stream(
+      HttpServerResponse response, int maxBacklog, Function<Outlet<T>, Cancellable> start) {
     Flux<T> messages =
         Flux.create(sink -> {
           Cancellable work =
@@ -93,7 +98,7 @@ public final class Handlers {
         });
     return response
         .header(CONTENT_TYPE, Wire.STREAM_TYPE)
-        .sendByteArray(messages.onBackpressureBuffer(MAX_BACKLOG).map(Handlers::line))
+        .sendByteArray(messages.onBackpressureBuffer(maxBacklog).map(Handlers::line))
         .then();
   }
 
@@ -105,6 +110,10 @@ public final class Handlers {
   }
 
   private static Mono<Void> refuse(HttpServerResponse response, String reason) {
-    return reply(response.status(HttpResponseStatus.BAD_REQUEST), Map.of("error", reason));
+    return refuse(response, HttpResponseStatus.BAD_REQUEST, reason);
+  }
+
+  static Mono<Void> refuse(HttpServerResponse response, HttpResponseStatus status, String reason) {
+    return reply(response.status(status), Map.of("error", reason));
   }
 }

@@ -5,38 +5,30 @@ import dev.baton.device.Devices;
 import dev.baton.engine.Backends;
 import dev.baton.engine.Engine;
 import dev.baton.engine.EngineLimits;
-import dev.baton.engine.EngineStats;
-import dev.baton.engine.agent.Agent;
 import dev.baton.engine.agent.AgentThread;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
+import dev.baton.handoff.pull.Lenders;
+import dev.baton.handoff.station.Identity;
+import dev.baton.handoff.station.Station;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
 import dev.baton.model.hub.Hub;
-import dev.baton.protocol.Capacity;
 import dev.baton.protocol.Fingerprint;
-import dev.baton.protocol.LinkStatus;
-import dev.baton.protocol.NodeState;
-import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
-import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
-import dev.baton.protocol.lease.LenderCard;
-import dev.baton.transfer.SignalUse;
 import dev.baton.transfer.Transfer;
-import dev.baton.transfer.TransferStatus;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
-import java.util.List;
-import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One boot of a node: a model on a device, its engine, and its pool registered for transfers. */
-public final class Node implements AutoCloseable {
+final class Node implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Node.class);
 
   /** Beyond this a queue only adds delay, and other nodes or a 429 serve the client better. */
@@ -49,17 +41,12 @@ public final class Node implements AutoCloseable {
 
   private final AgentThread engineThread = new AgentThread("engine");
   private final AgentThread handoffThread = new AgentThread("handoff");
-  private final Role role;
-  private final String id;
-  private final Device device;
-  private final Fingerprint fingerprint;
-  private final Engine engine;
+  private final Station station;
   private final Transfer transfer;
 
-  Node(Role role, NodeSettings settings) {
-    this.role = role;
-    id = role + "-" + HexFormat.of().toHexDigits(new SecureRandom().nextLong(), 12);
-    device = Devices.open(settings.deviceKind(), settings.deviceIndex());
+  Node(Role role, NodeSettings settings, @Nullable Lenders lenders) {
+    String id = role + "-" + HexFormat.of().toHexDigits(new SecureRandom().nextLong(), 12);
+    Device device = Devices.open(settings.deviceKind(), settings.deviceIndex());
     ModelFolder folder =
         ModelFolder.open(
             Hub.fromEnvironment(System.getenv())
@@ -69,7 +56,7 @@ public final class Node implements AutoCloseable {
     Weights weights = folder.mapWeights();
     Backend backend = Backends.open(config, weights, device, bounds);
     KvLayout layout = backend.layout();
-    fingerprint =
+    Fingerprint fingerprint =
         new Fingerprint(
             Wire.VERSION,
             weights.digest(),
@@ -88,9 +75,17 @@ public final class Node implements AutoCloseable {
             MAX_JOBS,
             MAX_WAITING_TOKENS,
             MAX_WAIT);
-    engine = new Engine(backend, folder.vocabulary(), limits, engineThread, AgentThread.CLOCK);
+    Engine engine =
+        new Engine(backend, folder.vocabulary(), limits, engineThread, AgentThread.CLOCK);
     transfer = Transfer.open(settings.transfer(layout.blockBytes()), backend.pool());
-    engineThread.start(engine, Node::die);
+    Identity self =
+        new Identity(id, role, ProcessHandle.current().pid(), device.name(), fingerprint);
+    station =
+        new Station(
+            self, engine, transfer, lenders, settings.limits(), handoffThread, AgentThread.CLOCK);
+    // The station tells the streams of an engine's fault, and then has the process end.
+    engineThread.start(engine, fault -> LOG.error("The engine has failed", fault));
+    handoffThread.start(station, Node::die);
     LOG.info(
         "{} has loaded {} on {}, with {} KV blocks of {} tokens ({} MiB)",
         id,
@@ -101,55 +96,8 @@ public final class Node implements AutoCloseable {
         (layout.blocks() * layout.blockBytes()) >> 20);
   }
 
-  public String id() {
-    return id;
-  }
-
-  public Fingerprint fingerprint() {
-    return fingerprint;
-  }
-
-  public Engine engine() {
-    return engine;
-  }
-
-  public Transfer transfer() {
-    return transfer;
-  }
-
-  public LenderCard card() {
-    return new LenderCard(id, fingerprint, transfer.card());
-  }
-
-  public Executor handoffMailbox() {
-    return handoffThread;
-  }
-
-  /** Gives the hand-off thread its agent, which was built on {@link #handoffMailbox}. */
-  public void startHandoff(Agent agent) {
-    handoffThread.start(agent, Node::die);
-  }
-
-  public NodeStatus status(List<LinkStatus> links) {
-    EngineStats stats = engine.stats();
-    return new NodeStatus(
-        id,
-        role,
-        ProcessHandle.current().pid(),
-        device.name(),
-        fingerprint,
-        engine.limits().maxModelLength(),
-        stats.running(),
-        stats.waiting(),
-        stats.blocks(),
-        stats.promptTokensComputed(),
-        stats.tokensGenerated(),
-        describe(transfer.status()),
-        links,
-        NodeState.READY,
-        null,
-        0,
-        new Capacity(engine.layout().blockBytes(), engine.limits().maxSequences(), 0, 0, 0));
+  Station station() {
+    return station;
   }
 
   /** The weights and the pool go with the process: a last pass or copy may still be using them. */
@@ -158,15 +106,6 @@ public final class Node implements AutoCloseable {
     handoffThread.close();
     engineThread.close();
     transfer.close();
-  }
-
-  private static TransferState describe(TransferStatus status) {
-    SignalUse use = status.signals();
-    return new TransferState(
-        status.provider().toString(),
-        status.userOptions(),
-        new TransferState.Signals(
-            use.size(), use.inUse(), use.peak(), use.waited().toNanos() / 1e9));
   }
 
   private static int longestThatFits(ModelConfig config, KvLayout layout) {
@@ -186,9 +125,9 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  /** A node that cannot trust its pool must not look alive. Its supervisor starts another. */
+  /** Without the hand-off thread a node can tell nobody anything. Its supervisor starts another. */
   private static void die(Throwable fault) {
-    LOG.error("Stopping, because the {} thread failed", Thread.currentThread().getName(), fault);
+    LOG.error("Stopping, because the hand-off thread failed", fault);
     Runtime.getRuntime().halt(1);
   }
 }

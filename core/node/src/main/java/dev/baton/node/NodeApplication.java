@@ -1,16 +1,25 @@
 package dev.baton.node;
 
+import dev.baton.handoff.pull.Lenders;
+import dev.baton.handoff.station.Exit;
+import dev.baton.handoff.station.Station;
 import dev.baton.protocol.Role;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.Banner;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.reactor.netty.NettyRouteProvider;
 import org.springframework.boot.reactor.netty.autoconfigure.NettyReactiveWebServerAutoConfiguration;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.server.reactive.HttpHandler;
@@ -19,35 +28,61 @@ import org.springframework.http.server.reactive.HttpHandler;
 @Configuration(proxyBeanMethods = false)
 @ImportAutoConfiguration(NettyReactiveWebServerAutoConfiguration.class)
 @EnableConfigurationProperties(NodeSettings.class)
+@Import(NodeRoutes.class)
 public class NodeApplication {
-  /** Runs a node with these routes, or says why not and exits. */
-  public static void run(
-      Role role, int defaultPort, Class<? extends NettyRouteProvider> routes, String[] args) {
+  private static final Logger LOG = LoggerFactory.getLogger(NodeApplication.class);
+
+  /** Runs a node until it has drained or failed, or says why it cannot start. Then it exits. */
+  public static void run(Role role, int defaultPort, List<Class<?>> parts, String[] args) {
+    Station station;
     try {
-      new SpringApplicationBuilder(NodeApplication.class, routes)
-          .bannerMode(Banner.Mode.OFF)
-          .logStartupInfo(false)
-          .initializers(context -> context.getBeanFactory().registerSingleton("role", role))
-          .properties(
-              Map.of(
-                  "server.address",
-                  "${baton.host:127.0.0.1}",
-                  "server.port",
-                  "${baton.port:" + defaultPort + "}",
-                  "server.shutdown",
-                  "immediate"))
-          .run(args);
+      station = start(role, defaultPort, parts, args).getBean(Station.class);
     } catch (RuntimeException e) {
-      Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
-      LoggerFactory.getLogger(NodeApplication.class).error("Cannot start: {}", cause.getMessage());
-      LoggerFactory.getLogger(NodeApplication.class).debug("The whole failure", e);
+      LOG.error("Cannot start: {}", NestedExceptionUtils.getMostSpecificCause(e).getMessage());
+      LOG.debug("The whole failure", e);
       System.exit(1);
+      return;
     }
+    if (station.exit().join() == Exit.FAILED) {
+      LOG.error("Stopping: {}", station.status().fault());
+      Runtime.getRuntime().halt(1); // tidying up could wait for ever on a device that hangs
+    }
+    System.exit(0);
+  }
+
+  /** Starts a node with the beans that its role adds. Closing the context drains it. */
+  public static ConfigurableApplicationContext start(
+      Role role, int defaultPort, List<Class<?>> parts, String... args) {
+    return new SpringApplicationBuilder(NodeApplication.class)
+        .sources(parts.toArray(Class<?>[]::new))
+        .bannerMode(Banner.Mode.OFF)
+        .logStartupInfo(false)
+        .initializers(context -> context.getBeanFactory().registerSingleton("role", role))
+        .properties(
+            Map.of(
+                "server.address", "${baton.host:127.0.0.1}",
+                "server.port", "${baton.port:" + defaultPort + "}",
+                "server.shutdown", "immediate"))
+        .run(args);
   }
 
   @Bean
-  Node node(Role role, NodeSettings settings) {
-    return new Node(role, settings);
+  Node node(Role role, NodeSettings settings, Optional<Lenders> lenders) {
+    return new Node(role, settings, lenders.orElse(null));
+  }
+
+  @Bean
+  Station station(Node node) {
+    return node.station();
+  }
+
+  /** SIGTERM closes the context, and Spring stops nothing until this returns. */
+  @Bean
+  ApplicationListener<ContextClosedEvent> drainBeforeClosing(Station station) {
+    return _ -> {
+      station.drain();
+      station.exit().join();
+    };
   }
 
   @Bean

@@ -1,9 +1,13 @@
 package dev.baton.node;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.handoff.HandoffLimits;
+import dev.baton.handoff.station.NodeLimits;
+import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.lease.LendEvent;
 import dev.baton.transfer.Provider;
 import dev.baton.transfer.TransferPath;
@@ -34,7 +38,10 @@ public record NodeSettings(
     @Nullable TransferPath requirePath,
     @DefaultValue("" + TransferSettings.DEFAULT_SIGNALS) int transferSignals,
     @DefaultValue("false") boolean checksums,
-    @Nullable Duration leaseTerm) {
+    @Nullable Duration leaseTerm,
+    @Nullable Duration passTimeout,
+    @Nullable Duration drainTimeout,
+    @DefaultValue("") ClusterToken clusterToken) {
 
   public enum DeviceChoice {
     AUTO,
@@ -42,8 +49,8 @@ public record NodeSettings(
     CUDA
   }
 
-  /** A lease is renewed four times a term, by a thread that wakes ten times a second. */
-  private static final Duration MIN_LEASE_TERM = Duration.ofSeconds(1);
+  /** Deadlines are checked ten times a second, and a lease is renewed four times a term. */
+  private static final Duration SHORTEST_TIME = Duration.ofSeconds(1);
 
   public NodeSettings {
     if (model == null || model.isBlank()) {
@@ -53,6 +60,11 @@ public record NodeSettings(
       throw new IllegalArgumentException(
           "--host must be an address at which other nodes reach this one, not a wildcard");
     }
+    if (!host.isLoopbackAddress() && clusterToken.header().isEmpty()) {
+      throw new IllegalArgumentException(
+          "%s is beyond loopback, so set %s (or --cluster-token), the same on every router and node"
+              .formatted(host.getHostAddress(), ClusterToken.VARIABLE));
+    }
     if (path != null && requirePath != null && path.compareTo(requirePath) > 0) {
       throw new IllegalArgumentException(
           "--path %s is below --require-path %s".formatted(path, requirePath));
@@ -60,11 +72,9 @@ public record NodeSettings(
     if (transferSignals < 2) {
       throw new IllegalArgumentException("--transfer-signals must be at least 2");
     }
-    if (leaseTerm != null
-        && (leaseTerm.compareTo(MIN_LEASE_TERM) < 0
-            || leaseTerm.compareTo(LendEvent.Granted.MAX_TERM) > 0)) {
-      throw new IllegalArgumentException("--lease-term must be from 1s to 1d");
-    }
+    requireTime("--lease-term", leaseTerm);
+    requireTime("--pass-timeout", passTimeout);
+    requireTime("--drain-timeout", drainTimeout);
   }
 
   DeviceKind deviceKind() {
@@ -102,10 +112,23 @@ public record NodeSettings(
         .withBlockBytes(blockBytes);
   }
 
-  public HandoffLimits handoff() {
-    HandoffLimits usual = HandoffLimits.DEFAULT;
-    return leaseTerm == null
-        ? usual
-        : new HandoffLimits(leaseTerm, usual.read(), usual.quarantine(), usual.reservation());
+  NodeLimits limits() {
+    NodeLimits usual = NodeLimits.DEFAULT;
+    HandoffLimits handoff = usual.handoff();
+    return new NodeLimits(
+        new HandoffLimits(
+            requireNonNullElse(leaseTerm, handoff.leaseTerm()),
+            handoff.read(),
+            handoff.quarantine(),
+            handoff.reservation()),
+        requireNonNullElse(passTimeout, usual.pass()),
+        requireNonNullElse(drainTimeout, usual.drain()));
+  }
+
+  private static void requireTime(String flag, @Nullable Duration time) {
+    if (time != null
+        && (time.compareTo(SHORTEST_TIME) < 0 || time.compareTo(LendEvent.Granted.MAX_TERM) > 0)) {
+      throw new IllegalArgumentException(flag + " must be from 1s to 1d");
+    }
   }
 }

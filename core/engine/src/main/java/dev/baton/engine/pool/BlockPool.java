@@ -80,6 +80,10 @@ public final class BlockPool {
     }
   }
 
+  public CacheFeed feed() {
+    return index.feed();
+  }
+
   public BlockCounts counts() {
     return new BlockCounts(
         holders.length,

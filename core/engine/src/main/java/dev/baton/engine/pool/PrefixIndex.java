@@ -1,5 +1,7 @@
 package dev.baton.engine.pool;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.protocol.BlockHash;
 import java.util.HashMap;
 import java.util.List;
@@ -9,6 +11,11 @@ import java.util.Map;
 final class PrefixIndex {
   private final Map<BlockHash, Integer> blockByHash = new HashMap<>();
   private final Map<Integer, BlockHash> hashByBlock = new HashMap<>();
+  private final CacheFeed feed = new CacheFeed(blockByHash.keySet());
+
+  CacheFeed feed() {
+    return feed;
+  }
 
   /** The blocks of the longest known prefix of {@code hashes}. */
   int[] match(List<BlockHash> hashes) {
@@ -19,6 +26,7 @@ final class PrefixIndex {
   void add(int block, BlockHash hash) {
     if (blockByHash.putIfAbsent(hash, block) == null) {
       hashByBlock.put(block, hash);
+      feed.stored(hash);
     }
   }
 
@@ -27,6 +35,8 @@ final class PrefixIndex {
   }
 
   void remove(int block) {
-    blockByHash.remove(hashByBlock.remove(block));
+    BlockHash hash = requireNonNull(hashByBlock.remove(block));
+    blockByHash.remove(hash);
+    feed.removed(hash);
   }
 }

@@ -2,13 +2,17 @@ package dev.baton.handoff.lend;
 
 import dev.baton.engine.Engine;
 import dev.baton.engine.Job;
+import dev.baton.engine.Precedent;
 import dev.baton.engine.Ticket;
-import dev.baton.engine.agent.Agent;
 import dev.baton.handoff.Cancellable;
+import dev.baton.handoff.Condition;
+import dev.baton.handoff.Duty;
 import dev.baton.handoff.Outlet;
+import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockRun;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.Role;
 import dev.baton.protocol.lease.Commit;
 import dev.baton.protocol.lease.LeaseId;
 import dev.baton.protocol.lease.LendEvent;
@@ -20,18 +24,21 @@ import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 
 /**
- * Has prompts computed and lends their blocks. A lease leaves the table before its blocks go back
- * to the engine, so one that is still there at the commit proves that they never changed.
+ * Has prompts computed, or yielded sequences taken one step on, and lends their blocks. A lease
+ * leaves the table before its blocks go back to the engine, so one that is still there at the
+ * commit proves that they never changed.
  *
  * <p>The thread behind {@code mailbox} owns the table. It is not the engine's, so that a commit
  * never waits for a forward pass. Any thread may call the public methods.
  */
-public final class Lender implements Agent {
+public final class Lender implements Duty {
   private static final class Lease {
     final Ticket ticket;
     final Outlet<LendEvent> borrower;
@@ -48,6 +55,7 @@ public final class Lender implements Agent {
 
   private final LenderCard card;
   private final Engine engine;
+  private final Condition condition;
   private final Duration term;
   private final Executor mailbox;
   private final InstantSource clock;
@@ -56,10 +64,18 @@ public final class Lender implements Agent {
   /** Bounded by the jobs that the engine admits. */
   private final Map<LeaseId, Lease> leases = new LinkedHashMap<>();
 
+  private volatile int open;
+
   public Lender(
-      LenderCard card, Engine engine, Duration term, Executor mailbox, InstantSource clock) {
+      LenderCard card,
+      Engine engine,
+      Condition condition,
+      Duration term,
+      Executor mailbox,
+      InstantSource clock) {
     this.card = card;
     this.engine = engine;
+    this.condition = condition;
     this.term = term;
     this.mailbox = mailbox;
     this.clock = clock;
@@ -100,39 +116,58 @@ public final class Lender implements Agent {
   }
 
   @Override
-  public boolean work() {
-    Instant now = clock.instant();
+  public int open() {
+    return open;
+  }
+
+  @Override
+  public void advance(Instant now) {
     leases.entrySet().stream()
         .filter(entry -> now.isAfter(entry.getValue().expiry))
         .map(Map.Entry::getKey)
         .toList()
         .forEach(id -> relay(id, failure("the lease was not renewed in time")));
-    return false;
   }
 
   @Override
-  public void stop(String reason) {
-    List.copyOf(leases.keySet()).forEach(id -> relay(id, failure(reason)));
+  public void abort(Function<AttemptId, GenerationEvent.Failed> failure) {
+    List.copyOf(leases.keySet()).forEach(id -> relay(id, failure.apply(id.attempt())));
   }
 
   private void grant(LeaseId id, LendOrder order, Outlet<LendEvent> borrower) {
+    Optional<GenerationEvent.Failed> refusal = refusal(order);
+    if (refusal.isPresent()) {
+      borrower.send(new LendEvent.Relay(refusal.get()));
+      borrower.close();
+      return;
+    }
+    Job job =
+        new Job.Prefill(
+            order.generation(),
+            event -> mailbox.execute(() -> relay(id, event)),
+            run -> {
+              Instant written = engine.lastPassEnded();
+              mailbox.execute(() -> lent(id, run, written));
+            });
+    Ticket ticket = engine.submit(job, new Precedent(order.suspect(), order.yielded()));
+    leases.put(id, new Lease(ticket, borrower, clock.instant().plus(term)));
+    open = leases.size();
+    borrower.send(new LendEvent.Granted(id, term));
+  }
+
+  private Optional<GenerationEvent.Failed> refusal(LendOrder order) {
     List<String> differences = card.fingerprint().differences(order.fingerprint());
     if (!order.lenderId().equals(card.id())) {
-      refuse(borrower, "it has restarted as " + card.id());
-    } else if (!differences.isEmpty()) {
-      refuse(borrower, "the nodes differ in " + String.join(", ", differences));
-    } else {
-      Job job =
-          new Job.Prefill(
-              order.generation(),
-              event -> mailbox.execute(() -> relay(id, event)),
-              run -> {
-                Instant written = engine.lastPassEnded();
-                mailbox.execute(() -> lent(id, run, written));
-              });
-      leases.put(id, new Lease(engine.submit(job), borrower, clock.instant().plus(term)));
-      borrower.send(new LendEvent.Granted(id, term));
+      return Optional.of(failure("it has restarted as " + card.id()));
     }
+    if (!differences.isEmpty()) {
+      return Optional.of(failure("the nodes differ in " + String.join(", ", differences)));
+    }
+    // Two decode nodes that each reserved for the other's prompt could wait on each other.
+    if (card.role() == Role.DECODE && order.yielded() == null) {
+      return Optional.of(failure("a decode node lends only what it has yielded"));
+    }
+    return condition.refusal(order.yielded() != null);
   }
 
   private void lent(LeaseId id, BlockRun run, Instant written) {
@@ -163,6 +198,7 @@ public final class Lender implements Agent {
 
   private void end(LeaseId id) {
     Lease lease = leases.remove(id);
+    open = leases.size();
     if (lease != null) {
       lease.ticket.release();
       lease.borrower.close();
@@ -173,12 +209,7 @@ public final class Lender implements Agent {
     return Instant.EPOCH.until(time).toNanos();
   }
 
-  private static void refuse(Outlet<LendEvent> borrower, String reason) {
-    borrower.send(new LendEvent.Relay(failure(reason)));
-    borrower.close();
-  }
-
-  private static GenerationEvent failure(String reason) {
+  private static GenerationEvent.Failed failure(String reason) {
     return new GenerationEvent.Failed(Failure.HANDOFF, reason);
   }
 }

@@ -10,7 +10,7 @@ import dev.baton.protocol.lease.LendOrder;
 import dev.baton.protocol.lease.LenderCard;
 import java.util.concurrent.CompletableFuture;
 
-/** Calls to prefill nodes. None blocks, and each future completes within a deadline. */
+/** Calls to lenders. None blocks, and each future completes within a deadline. */
 public interface Lenders {
   CompletableFuture<LenderCard> card(Peer lender);
 

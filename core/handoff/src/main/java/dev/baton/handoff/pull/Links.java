@@ -10,8 +10,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The prefill nodes that a decode node has met. The puller's thread changes it, and any thread may
- * read its status.
+ * The lenders that a decode node has met. The puller's thread changes it, and any thread may read
+ * its status.
  */
 final class Links {
   /** More prefill nodes than one decode node has use for. */

@@ -4,7 +4,6 @@ import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.Outlet;
 import dev.baton.protocol.BlockRun;
 import dev.baton.protocol.Failure;
-import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.lease.LendEvent;
@@ -45,6 +44,7 @@ final class Loan {
   private Cancellable stream = () -> {};
   private LendEvent.@Nullable Granted grant;
   private GenerationEvent.@Nullable Token firstToken;
+  private boolean started;
   private int readsInFlight;
   private Instant lastWord;
   private Instant lastRead;
@@ -60,7 +60,7 @@ final class Loan {
     lastRead = lastWord;
   }
 
-  void order(Generation generation) {
+  void order(LendOrder order) {
     Outlet<LendEvent> events =
         new Outlet<>() {
           @Override
@@ -73,7 +73,6 @@ final class Loan {
             context.mailbox().execute(() -> failWhile(State.READING, "its stream was cut"));
           }
         };
-    LendOrder order = new LendOrder(lender.id(), context.fingerprint(), generation);
     stream = context.lenders().lend(lender, order, events);
   }
 
@@ -83,6 +82,11 @@ final class Loan {
       state = State.OVER;
       stream.cancel();
     }
+  }
+
+  /** Whether the lender has said that it computes the prompt. */
+  boolean hasStarted() {
+    return started;
   }
 
   boolean isReading() {
@@ -122,7 +126,10 @@ final class Loan {
         nextRenewal = renewalAfter(lastWord, granted);
       }
       case LendEvent.Lent(BlockRun run) -> read(run);
-      case LendEvent.Relay(GenerationEvent.Started started) -> listener.relay(started);
+      case LendEvent.Relay(GenerationEvent.Started start) -> {
+        started = true;
+        listener.relay(start);
+      }
       case LendEvent.Relay(GenerationEvent.PromptLogprobs scores) -> listener.relay(scores);
       case LendEvent.Relay(GenerationEvent.Token token) -> onFirstToken(token);
       case LendEvent.Relay(GenerationEvent.Failed(Failure cause, String message)) ->

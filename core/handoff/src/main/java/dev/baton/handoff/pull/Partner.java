@@ -2,6 +2,7 @@ package dev.baton.handoff.pull;
 
 import dev.baton.handoff.Cancellable;
 import dev.baton.protocol.Peer;
+import dev.baton.protocol.Role;
 import dev.baton.protocol.lease.LenderCard;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.Link;
@@ -12,10 +13,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a link open to one boot of a prefill node, if its fingerprint is equal. The puller's thread
- * owns it.
+ * Keeps a link open to one boot of a lender, if its fingerprint is equal. The puller's thread owns
+ * it.
  */
 final class Partner {
   private static final System.Logger LOG = System.getLogger(Partner.class.getName());
@@ -38,7 +40,8 @@ final class Partner {
   private Instant nextTry = Instant.MAX;
   private Instant lastOpen;
   private Cancellable preparation = () -> {};
-  private volatile boolean replaced;
+  private volatile @Nullable Role role;
+  private volatile boolean gone;
 
   Partner(PullContext context, Transfer transfer, Peer peer) {
     this.context = context;
@@ -65,7 +68,7 @@ final class Partner {
   }
 
   boolean isLost(Instant now) {
-    return !now.isBefore(nextTry) && (replaced || now.isAfter(lastOpen.plus(PATIENCE)));
+    return !now.isBefore(nextTry) && (gone || now.isAfter(lastOpen.plus(PATIENCE)));
   }
 
   void retryIfDue(Instant now) {
@@ -84,9 +87,10 @@ final class Partner {
 
   private CompletableFuture<Link> connect(LenderCard card) {
     if (!card.id().equals(peer.id())) {
-      replaced = true;
+      gone = true;
       throw new TransferException(Fault.REFUSED, "it has restarted as " + card.id());
     }
+    role = card.role();
     List<String> differences = context.fingerprint().differences(card.fingerprint());
     if (!differences.isEmpty()) {
       throw new TransferException(
@@ -103,6 +107,7 @@ final class Partner {
   }
 
   private void ended(TransferException cause) {
+    gone = role == Role.DECODE; // it lends only on its way out
     preparation.cancel();
     lastOpen = context.clock().instant();
     link = CompletableFuture.failedFuture(cause);
@@ -110,7 +115,7 @@ final class Partner {
   }
 
   private void refused(TransferException cause) {
-    if (!replaced && !history.isFailedWith(cause)) {
+    if (!gone && !history.isFailedWith(cause)) {
       LOG.log(Level.WARNING, "No link to " + peer.id() + ": " + cause.getMessage());
     }
     lastTry = context.clock().instant();

@@ -1,21 +1,26 @@
 package dev.baton.handoff.pull;
 
 import dev.baton.engine.Job;
+import dev.baton.engine.Precedent;
 import dev.baton.engine.Ticket;
 import dev.baton.handoff.Outlet;
+import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockRun;
+import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Peer;
+import dev.baton.protocol.lease.LendOrder;
 import dev.baton.transfer.Link;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One attempt whose prompt another node computes: reserve blocks, fill them under a {@link Loan},
- * and decode. However it ends, the blocks are released only when no read can write to them.
+ * One attempt on a decode node: reserve blocks, fill them under a {@link Loan} if the order names a
+ * lender, and decode. However it ends, the blocks are released only when no read can write to them.
  */
 final class Pull implements Loan.Listener {
   private enum State {
@@ -26,8 +31,7 @@ final class Pull implements Loan.Listener {
 
   private final PullContext context;
   private final Links links;
-  private final Generation generation;
-  private final Peer lender;
+  private final DecodeOrder order;
   private final Outlet<GenerationEvent> router;
   private State state = State.ACTIVE;
   private @Nullable Ticket ticket;
@@ -35,26 +39,42 @@ final class Pull implements Loan.Listener {
   private @Nullable Loan loan;
   private Instant quarantineDeadline = Instant.MAX;
 
-  Pull(
-      PullContext context,
-      Links links,
-      Generation generation,
-      Peer lender,
-      Outlet<GenerationEvent> router) {
+  Pull(PullContext context, Links links, DecodeOrder order, Outlet<GenerationEvent> router) {
     this.context = context;
     this.links = links;
-    this.generation = generation;
-    this.lender = lender;
+    this.order = order;
     this.router = router;
   }
 
+  AttemptId attempt() {
+    return order.generation().attempt();
+  }
+
   void start() {
+    Consumer<GenerationEvent> events = event -> context.mailbox().execute(() -> relay(event));
+    Peer lender = order.prefill();
     Job job =
-        new Job.Receive(
-            generation,
-            event -> context.mailbox().execute(() -> relay(event)),
-            reserved -> context.mailbox().execute(() -> onReserved(reserved)));
-    ticket = context.engine().submit(job);
+        lender == null
+            ? new Job.Generate(order.generation(), events)
+            : new Job.Receive(
+                order.generation(),
+                events,
+                reserved -> context.mailbox().execute(() -> onReserved(lender, reserved)));
+    AttemptId keptHere = lender == null ? order.yielded() : null;
+    ticket = context.engine().submit(job, new Precedent(order.suspect(), keptHere));
+  }
+
+  /** One that a prefill node has not begun is given back, rather than wait in that node's queue. */
+  void requestYield() {
+    if (state != State.ACTIVE || ticket == null) {
+      return;
+    }
+    if (order.prefill() != null
+        && (loan == null || (order.yielded() == null && !loan.hasStarted()))) {
+      relay(new GenerationEvent.Failed(Failure.DRAINING, "its prompt had not begun"));
+    } else {
+      ticket.requestYield(context.limits().leaseTerm());
+    }
   }
 
   @Override
@@ -112,27 +132,32 @@ final class Pull implements Loan.Listener {
   }
 
   /** The lender reserves only after this node has, so that the two never wait on each other. */
-  private void onReserved(BlockRun reserved) {
+  private void onReserved(Peer lender, BlockRun reserved) {
     if (state != State.ACTIVE) {
       return;
     }
     partner = links.meet(lender).orElse(null);
     if (partner == null) {
-      fail("this node already has " + Links.MAX_LINKS + " links");
+      fail(lender, "this node already has " + Links.MAX_LINKS + " links");
     } else {
       context.await(
-          partner.link(), link -> borrow(link, reserved), error -> fail(error.getMessage()));
+          partner.link(),
+          link -> borrow(lender, link, reserved),
+          error -> fail(lender, error.getMessage()));
     }
   }
 
-  private void fail(String reason) {
+  private void fail(Peer lender, String reason) {
     relay(new GenerationEvent.Failed(Failure.HANDOFF, lender.id() + ": " + reason));
   }
 
-  private void borrow(Link link, BlockRun reserved) {
+  private void borrow(Peer lender, Link link, BlockRun reserved) {
     if (state == State.ACTIVE) {
       loan = new Loan(context, lender, link, reserved, this);
-      loan.order(generation.within(context.engine().limits().maxModelLength()));
+      Generation generation = order.generation().within(context.engine().limits().maxModelLength());
+      loan.order(
+          new LendOrder(
+              lender.id(), context.fingerprint(), generation, order.suspect(), order.yielded()));
     }
   }
 }

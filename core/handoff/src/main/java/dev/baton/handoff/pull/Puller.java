@@ -1,60 +1,78 @@
 package dev.baton.handoff.pull;
 
-import dev.baton.engine.Job;
-import dev.baton.engine.agent.Agent;
 import dev.baton.handoff.Cancellable;
+import dev.baton.handoff.Condition;
+import dev.baton.handoff.Duty;
 import dev.baton.handoff.Outlet;
+import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.Peer;
 import dev.baton.transfer.Transfer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
- * Carries out a router's orders on a decode node. The thread behind the context's mailbox owns
- * every pull; any thread may call {@link #generate}, {@link #meet} and {@link #links}.
+ * Carries out routers' orders on a decode node. The thread behind the context's mailbox owns every
+ * pull; any thread may call the methods that are not those of a {@link Duty}.
  */
-public final class Puller implements Agent {
+public final class Puller implements Duty {
   private final String nodeId;
   private final PullContext context;
+  private final Condition condition;
   private final Links links;
 
   /** Bounded by the jobs that the engine admits. */
   private final List<Pull> pulls = new ArrayList<>();
 
-  public Puller(String nodeId, PullContext context, Transfer transfer) {
+  public Puller(String nodeId, PullContext context, Condition condition, Transfer transfer) {
     this.nodeId = nodeId;
     this.context = context;
+    this.condition = condition;
     links = new Links(context, transfer);
   }
 
   public Cancellable generate(DecodeOrder order, Outlet<GenerationEvent> router) {
-    if (!order.decodeId().equals(nodeId)) {
-      router.send(new GenerationEvent.Failed(Failure.NODE, "the node has restarted as " + nodeId));
-      router.close();
-      return () -> {};
-    }
-    Peer lender = order.prefill();
-    if (lender == null) {
-      return generateLocally(order, router);
-    }
-    Pull pull = new Pull(context, links, order.generation(), lender, router);
+    Pull pull = new Pull(context, links, order, router);
     context
         .mailbox()
         .execute(() -> {
-          pulls.add(pull);
-          pull.start();
+          Optional<Failed> refusal = refusal(order);
+          if (refusal.isPresent()) {
+            router.send(refusal.get());
+            router.close();
+          } else {
+            pulls.add(pull);
+            pull.start();
+          }
         });
     return () -> context.mailbox().execute(pull::end);
   }
 
-  /** Links to those of the prefill nodes that are new. */
-  public void meet(List<Peer> prefills) {
-    context.mailbox().execute(() -> prefills.forEach(links::meet));
+  /** Has the attempt end so that another node can go on with it. Its stream tells how it went. */
+  public void requestYield(AttemptId attempt) {
+    context
+        .mailbox()
+        .execute(() ->
+            pulls.stream()
+                .filter(pull -> pull.attempt().equals(attempt))
+                .forEach(Pull::requestYield));
+  }
+
+  /** Tells every open stream that the node has begun to drain. Only the owning thread calls it. */
+  public void announceDrain() {
+    pulls.forEach(pull -> pull.relay(new GenerationEvent.Draining()));
+  }
+
+  /** Links to those of the lenders that are new. */
+  public void meet(List<Peer> lenders) {
+    context.mailbox().execute(() -> lenders.forEach(links::meet));
   }
 
   public List<LinkStatus> links() {
@@ -62,29 +80,25 @@ public final class Puller implements Agent {
   }
 
   @Override
-  public boolean work() {
-    Instant now = context.clock().instant();
-    links.advance(now);
-    pulls.forEach(pull -> pull.advance(now));
-    pulls.removeIf(Pull::isReleased);
-    return false;
+  public int open() {
+    return pulls.size();
   }
 
   @Override
-  public void stop(String reason) {
-    pulls.forEach(pull -> pull.relay(new GenerationEvent.Failed(Failure.NODE, reason)));
+  public void advance(Instant now) {
+    links.advance(now);
+    pulls.forEach(pull -> pull.advance(now));
+    pulls.removeIf(Pull::isReleased);
   }
 
-  private Cancellable generateLocally(DecodeOrder order, Outlet<GenerationEvent> router) {
-    Job job =
-        new Job.Generate(
-            order.generation(),
-            event -> {
-              router.send(event);
-              if (event.isLast()) {
-                router.close();
-              }
-            });
-    return context.engine().submit(job)::release;
+  @Override
+  public void abort(Function<AttemptId, Failed> failure) {
+    pulls.forEach(pull -> pull.relay(failure.apply(pull.attempt())));
+  }
+
+  private Optional<Failed> refusal(DecodeOrder order) {
+    return order.decodeId().equals(nodeId)
+        ? condition.refusal(order.prefill() == null && order.yielded() != null)
+        : Optional.of(new Failed(Failure.NODE, "the node has restarted as " + nodeId));
   }
 }

@@ -1,4 +1,4 @@
-package dev.baton.prefill;
+package dev.baton.node;
 
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.Outlet;

@@ -1,0 +1,200 @@
+package dev.baton.handoff.station;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.engine.Engine;
+import dev.baton.engine.EngineStats;
+import dev.baton.engine.agent.Agent;
+import dev.baton.handoff.Cancellable;
+import dev.baton.handoff.Condition;
+import dev.baton.handoff.Duty;
+import dev.baton.handoff.Outlet;
+import dev.baton.handoff.lend.Lender;
+import dev.baton.handoff.pull.Lenders;
+import dev.baton.handoff.pull.PullContext;
+import dev.baton.handoff.pull.Puller;
+import dev.baton.protocol.AttemptId;
+import dev.baton.protocol.CacheEvent;
+import dev.baton.protocol.Failure;
+import dev.baton.protocol.GenerationEvent.Failed;
+import dev.baton.protocol.NodeState;
+import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.TransferState;
+import dev.baton.protocol.lease.LenderCard;
+import dev.baton.transfer.SignalUse;
+import dev.baton.transfer.Transfer;
+import dev.baton.transfer.TransferStatus;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that a node's routes call, and the agent of its hand-off thread, which is behind
+ * {@code mailbox}. Any thread may call the other public methods, and none waits for the engine.
+ */
+public final class Station implements Agent {
+  /** Far more routers than share a cluster. Each costs the engine a call for every change. */
+  static final int MAX_CACHE_WATCHERS = 256;
+
+  private final Identity self;
+  private final Engine engine;
+  private final Transfer transfer;
+
+  private final Executor mailbox;
+  private final InstantSource clock;
+  private final Condition condition;
+  private final LenderCard card;
+  private final Lender lender;
+  private final @Nullable Puller puller;
+  private final List<Duty> duties;
+  private final Set<Outlet<CacheEvent>> cacheWatchers = ConcurrentHashMap.newKeySet();
+  private final Departure departure;
+
+  /** A prefill node borrows from nobody, so its {@code lenders} are null. */
+  public Station(
+      Identity self,
+      Engine engine,
+      Transfer transfer,
+      @Nullable Lenders lenders,
+      NodeLimits limits,
+      Executor mailbox,
+      InstantSource clock) {
+    this.self = self;
+    this.engine = engine;
+    this.transfer = transfer;
+
+    this.mailbox = mailbox;
+    this.clock = clock;
+    condition = new Condition(engine, limits.pass(), clock);
+    departure = new Departure(condition, limits.drain());
+    card = new LenderCard(self.id(), self.role(), self.fingerprint(), transfer.card());
+    lender = new Lender(card, engine, condition, limits.handoff().leaseTerm(), mailbox, clock);
+    if (lenders == null) {
+      puller = null;
+      duties = List.of(lender);
+    } else {
+      PullContext context =
+          new PullContext(self.fingerprint(), engine, lenders, limits.handoff(), mailbox, clock);
+      puller = new Puller(self.id(), context, condition, transfer);
+      duties = List.of(lender, puller);
+    }
+  }
+
+  public LenderCard card() {
+    return card;
+  }
+
+  public Lender lender() {
+    return lender;
+  }
+
+  public Puller puller() {
+    return requireNonNull(puller, "a prefill node pulls nothing");
+  }
+
+  public void cordon(boolean cordoned) {
+    condition.cordon(cordoned);
+  }
+
+  /** Refuses new orders from now on. Routers move the streams, or they end in place. */
+  public void drain() {
+    condition.drain();
+    mailbox.execute(this::beginDrain);
+  }
+
+  /** Completes when the process should end. */
+  public CompletableFuture<Exit> exit() {
+    return departure.exit();
+  }
+
+  public NodeState state() {
+    return condition.state();
+  }
+
+  /** Streams the prefix cache's content and then its changes. */
+  public Cancellable watchCache(Outlet<CacheEvent> router) {
+    if (cacheWatchers.size() >= MAX_CACHE_WATCHERS) {
+      router.close();
+      return () -> {};
+    }
+    cacheWatchers.add(router);
+    Runnable unwatch = engine.watchCache(self.id(), router::send);
+    return () -> {
+      cacheWatchers.remove(router);
+      unwatch.run();
+    };
+  }
+
+  public NodeStatus status() {
+    EngineStats stats = engine.stats();
+    NodeState state = condition.state();
+    return new NodeStatus(
+        self.id(),
+        self.role(),
+        self.pid(),
+        self.device(),
+        self.fingerprint(),
+        engine.limits().maxModelLength(),
+        stats.running(),
+        stats.waiting(),
+        stats.blocks(),
+        stats.promptTokensComputed(),
+        stats.tokensGenerated(),
+        describe(transfer.status()),
+        puller == null ? List.of() : puller.links(),
+        state,
+        state == NodeState.FAULTY ? condition.fault().orElse("the engine was stuck") : null,
+        lender.open(),
+        stats.capacity());
+  }
+
+  @Override
+  public boolean work() {
+    Instant now = clock.instant();
+    // An engine that hangs tells nobody, and one that has stopped does not hear of later orders.
+    condition.fault().ifPresent(reason -> abort(attempt -> new Failed(blame(attempt), reason)));
+    duties.forEach(duty -> duty.advance(now));
+    departure.advance(now, isIdle());
+    return false;
+  }
+
+  @Override
+  public void stop(String reason) {
+    condition.stop(reason);
+    abort(_ -> new Failed(Failure.NODE, reason));
+  }
+
+  private void beginDrain() {
+    if (departure.beginDrain(clock.instant()) && puller != null) {
+      puller.announceDrain();
+    }
+  }
+
+  /** A yielded sequence is no duty any more, but the engine counts it as running. */
+  private boolean isIdle() {
+    return duties.stream().allMatch(duty -> duty.open() == 0) && engine.stats().running() == 0;
+  }
+
+  private Failure blame(AttemptId attempt) {
+    return engine.pass().map(pass -> pass.causeFor(attempt)).orElse(Failure.NODE);
+  }
+
+  private void abort(Function<AttemptId, Failed> failure) {
+    duties.forEach(duty -> duty.abort(failure));
+  }
+
+  private static TransferState describe(TransferStatus status) {
+    SignalUse use = status.signals();
+    return new TransferState(
+        status.provider().toString(),
+        status.userOptions(),
+        new TransferState.Signals(
+            use.size(), use.inUse(), use.peak(), use.waited().toNanos() / 1e9));
+  }
+}

@@ -1,0 +1,89 @@
+package dev.baton.node;
+
+import static dev.baton.node.Handlers.receive;
+import static dev.baton.node.Handlers.reply;
+import static dev.baton.node.Handlers.replyWhenDone;
+import static dev.baton.node.Handlers.stream;
+
+import dev.baton.handoff.Outlet;
+import dev.baton.handoff.station.Station;
+import dev.baton.protocol.CacheEvent;
+import dev.baton.protocol.ClusterToken;
+import dev.baton.protocol.Wire;
+import dev.baton.protocol.lease.LeaseId;
+import dev.baton.protocol.lease.LeaseRoutes;
+import dev.baton.protocol.lease.LendEvent;
+import dev.baton.protocol.lease.LendOrder;
+import org.springframework.boot.reactor.netty.NettyRouteProvider;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.server.HttpServerRequest;
+import reactor.netty.http.server.HttpServerResponse;
+import reactor.netty.http.server.HttpServerRoutes;
+import reactor.netty.http.websocket.WebsocketInbound;
+import reactor.netty.http.websocket.WebsocketOutbound;
+
+/** The routes of every node. They come first, so that the guard covers a role's own as well. */
+@Order(Ordered.HIGHEST_PRECEDENCE)
+final class NodeRoutes implements NettyRouteProvider {
+  /** Unsent changes, beyond a snapshot, at which a reader of the cache stream is cut off. */
+  private static final int MAX_UNSENT_CHANGES = 1024;
+
+  private final Station station;
+  private final ClusterToken token;
+  private final int cacheBacklog;
+
+  NodeRoutes(Station station, NodeSettings settings) {
+    this.station = station;
+    token = settings.clusterToken();
+    cacheBacklog = station.status().blocks().total() / CacheEvent.MAX_HASHES + MAX_UNSENT_CHANGES;
+  }
+
+  @Override
+  public HttpServerRoutes apply(HttpServerRoutes routes) {
+    Probes.add(routes, station);
+    Guard.add(routes, token);
+    return routes
+        .get(Wire.STATUS, (_, out) -> reply(out, station.status()))
+        .ws(LeaseRoutes.COMMIT, this::commit)
+        .post(LeaseRoutes.RENEW, this::renew)
+        .post(LeaseRoutes.LEND, this::lend)
+        .get(LeaseRoutes.CARD, (_, out) -> reply(out, station.card()))
+        .get(LeaseRoutes.REHEARSE, (_, out) -> stream(out, Rehearsal::play))
+        .get(Wire.CACHE, (_, out) -> stream(out, cacheBacklog, station::watchCache))
+        .post(Wire.DRAIN, (_, out) -> change(out, station::drain))
+        .post(Wire.CORDON, (_, out) -> change(out, () -> station.cordon(true)))
+        .post(Wire.UNCORDON, (_, out) -> change(out, () -> station.cordon(false)));
+  }
+
+  private Mono<Void> change(HttpServerResponse out, Runnable change) {
+    change.run();
+    return reply(out, station.status());
+  }
+
+  private Mono<Void> lend(HttpServerRequest in, HttpServerResponse out) {
+    return receive(
+        in,
+        out,
+        LendOrder.class,
+        order ->
+            stream(out, (Outlet<LendEvent> borrower) -> station.lender().lend(order, borrower)));
+  }
+
+  private Mono<Void> renew(HttpServerRequest in, HttpServerResponse out) {
+    return receive(
+        in, out, LeaseId.class, lease -> replyWhenDone(out, station.lender().renew(lease)));
+  }
+
+  private Mono<Void> commit(WebsocketInbound in, WebsocketOutbound out) {
+    return out.sendByteArray(
+            in.aggregateFrames()
+                .receive()
+                .asByteArray()
+                .map(lease -> Wire.JSON.readValue(lease, LeaseId.class))
+                .flatMapSequential(lease -> Mono.fromFuture(station.lender().commit(lease), true))
+                .map(Wire.JSON::writeValueAsBytes))
+        .then();
+  }
+}

@@ -1,0 +1,33 @@
+package dev.baton.node;
+
+import static dev.baton.node.Handlers.reply;
+
+import dev.baton.handoff.station.Station;
+import dev.baton.protocol.NodeState;
+import dev.baton.protocol.Wire;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.util.Map;
+import java.util.Set;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.server.HttpServerResponse;
+import reactor.netty.http.server.HttpServerRoutes;
+
+/** What an orchestrator asks. These routes need no token, so they tell nothing but the state. */
+final class Probes {
+  private Probes() {}
+
+  static HttpServerRoutes add(HttpServerRoutes routes, Station station) {
+    return routes
+        .get(Wire.LIVE, (_, out) -> answer(out, station.state(), Set.of(NodeState.FAULTY)))
+        .get(
+            Wire.READY,
+            (_, out) -> answer(out, station.state(), Set.of(NodeState.FAULTY, NodeState.DRAINING)));
+  }
+
+  private static Mono<Void> answer(
+      HttpServerResponse out, NodeState state, Set<NodeState> failing) {
+    out.status(
+        failing.contains(state) ? HttpResponseStatus.SERVICE_UNAVAILABLE : HttpResponseStatus.OK);
+    return reply(out, Map.of("state", state));
+  }
+}
