@@ -41,6 +41,12 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.openai</groupId>
+      <artifactId>openai-java</artifactId>
+      <version>4.109.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,360 @@
+# Written by hand, because bodies are parsed by hand. OpenApiTest holds it to the routes and docs/api.md.
+openapi: 3.1.0
+info:
+  title: Baton
+  version: "1"
+  description: >-
+    The OpenAI API with vLLM's extensions, and the operator's routes. A field that is null counts as absent.
+    A field that would change the answer and is not listed gets a 400; other unknown fields are ignored.
+    Limits on sizes are the router's settings, and a 400 or 413 names them.
+security: [{apiKey: []}]
+
+paths:
+  /v1/chat/completions:
+    post:
+      operationId: createChatCompletion
+      summary: Continue messages, through the model's chat template
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ChatRequest"}}}
+      responses:
+        "200":
+          description: The answer, or with `stream` one chunk in each event and then `[DONE]`
+          headers: &servedBy
+            x-request-id: {schema: {type: string}}
+            x-baton-decode: {description: The decode node, schema: {type: string}}
+            x-baton-prefill: {description: The prefill node if there was one, schema: {type: string}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ChatAnswer"}}
+            text/event-stream: {schema: {$ref: "#/components/schemas/ChatAnswer"}}
+        default: &error {$ref: "#/components/responses/Error"}
+  /v1/completions:
+    post:
+      operationId: createCompletion
+      summary: Continue or score prompts
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/CompletionRequest"}}}
+      responses:
+        "200":
+          description: The answer, or with `stream` one chunk in each event and then `[DONE]`
+          headers: *servedBy
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/CompletionAnswer"}}
+            text/event-stream: {schema: {$ref: "#/components/schemas/CompletionAnswer"}}
+        default: *error
+  /v1/models:
+    get:
+      operationId: listModels
+      summary: List the served model
+      responses:
+        "200":
+          description: A list of one
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  object: {const: list}
+                  data: {type: array, items: {$ref: "#/components/schemas/Model"}}
+        default: *error
+  /v1/models/{id}:
+    get:
+      operationId: retrieveModel
+      summary: Describe the served model
+      parameters: [{name: id, in: path, required: true, description: May hold a slash, schema: {type: string}}]
+      responses:
+        "200":
+          description: The model
+          content: {application/json: {schema: {$ref: "#/components/schemas/Model"}}}
+        default: *error
+  /tokenize:
+    post:
+      operationId: tokenize
+      summary: Turn a prompt or messages into token ids
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf: [{$ref: "#/components/schemas/Conversation"}]
+              anyOf: [{required: [prompt]}, {required: [messages]}]
+              properties: {model: {type: string}, prompt: {type: string}, add_special_tokens: {type: boolean}}
+      responses:
+        "200":
+          description: The tokens that a completion of the same body starts from
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  count: {type: integer}
+                  max_model_len: {type: [integer, "null"]}
+                  tokens: &tokens {$ref: "#/components/schemas/Tokens"}
+                  token_strs: {type: "null"}
+        default: *error
+  /detokenize:
+    post:
+      operationId: detokenize
+      summary: Turn token ids into text
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [tokens], properties: {model: {type: string}, tokens: *tokens}}
+      responses:
+        "200":
+          description: The text, with special tokens by name
+          content: {application/json: {schema: {type: object, properties: {prompt: {type: string}}}}}
+        default: *error
+  /health:
+    get:
+      operationId: health
+      summary: Whether a request can be served
+      security: []
+      responses:
+        "200": {description: It can, content: &object {application/json: {schema: {type: object}}}}
+        "503": *error
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Prometheus metrics
+      security: []
+      responses:
+        "200": {description: The text format, content: {text/plain: {schema: {type: string}}}}
+  /openapi.json:
+    get:
+      operationId: describe
+      summary: This description
+      security: []
+      responses:
+        "200": {description: An OpenAPI document, content: *object}
+  /admin/cluster:
+    get:
+      operationId: cluster
+      summary: Nodes and links
+      security: &operator [{operatorToken: []}]
+      responses:
+        "200": {description: Each node's state and blocks and each link's path, content: *object}
+        default: *error
+  /admin/nodes/{id}/{verb}:
+    post:
+      operationId: commandNode
+      summary: Drain, cordon or uncordon a node
+      security: *operator
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+        - {name: verb, in: path, required: true, schema: {enum: [drain, cordon, uncordon]}}
+      responses:
+        "200": {description: The node's new state, content: *object}
+        default: *error
+
+components:
+  securitySchemes:
+    apiKey: {type: http, scheme: bearer, description: Needed if the router was given --api-key}
+    operatorToken: {type: http, scheme: bearer, description: Needed if the router was given --operator-token}
+  responses:
+    Error:
+      description: Any status but 200. A 429 or 503 has `Retry-After`.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [error]
+            properties:
+              error:
+                type: object
+                required: [message, type, param, code]
+                properties:
+                  message: {type: string}
+                  type: {type: string}
+                  param: {type: [string, "null"]}
+                  code: {type: string}
+  schemas:
+    Tokens: {type: array, items: {type: integer, minimum: 0}}
+
+    Generation:
+      type: object
+      properties:
+        model: {type: string, description: Any name but the served one gets 404}
+        max_completion_tokens: {type: integer, minimum: 0, description: Wins over `max_tokens`}
+        max_tokens: {type: integer, minimum: 0, description: 0 needs `echo`}
+        n: {type: integer, minimum: 1, default: 1}
+        temperature: {type: number, minimum: 0, maximum: 2, default: 1}
+        top_p: {type: number, minimum: 0, maximum: 1, default: 1}
+        top_k: {type: integer, minimum: -1, description: -1 and 0 are off}
+        min_p: {type: number, minimum: 0, maximum: 1, default: 0}
+        presence_penalty: {type: number, minimum: -2, maximum: 2, default: 0}
+        frequency_penalty: {type: number, minimum: -2, maximum: 2, default: 0}
+        repetition_penalty: {type: number, minimum: 0.01, maximum: 100, default: 1}
+        logit_bias:
+          type: object
+          maxProperties: 1024
+          propertyNames: {pattern: "^(0|[1-9][0-9]*)$"}
+          additionalProperties: {type: number, minimum: -100, maximum: 100}
+        min_tokens: {type: integer, minimum: 0, default: 0}
+        cache_salt: {type: string, minLength: 1, maxLength: 1024}
+        seed: {type: integer, format: int64, description: -1 is random}
+        stop: {type: [string, array], items: {type: string}}
+        stop_token_ids: *tokens
+        ignore_eos: {type: boolean, default: false}
+        stream: {type: boolean, default: false}
+        stream_options: {type: object, properties: {include_usage: {type: boolean, default: false}}}
+        return_tokens_as_token_ids: {type: boolean, default: false}
+        priority: {type: integer, format: int32, default: 0, description: Of those that wait the lowest goes first}
+        response_format:
+          type: object
+          required: [type]
+          properties:
+            type: {enum: [text, json_object, json_schema]}
+            json_schema: {type: object, required: [schema], properties: {schema: {type: object}}}
+
+    CompletionRequest:
+      allOf: [{$ref: "#/components/schemas/Generation"}]
+      required: [prompt]
+      properties:
+        prompt:
+          anyOf: [{type: string}, *tokens, {type: array, items: {anyOf: [{type: string}, *tokens]}}]
+        logprobs: {type: integer, minimum: 0, maximum: 20}
+        echo: {type: boolean, default: false}
+        add_special_tokens: {type: boolean, default: true}
+
+    Conversation:
+      type: object
+      properties:
+        messages: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Message"}}
+        add_generation_prompt: {type: boolean, default: true}
+        chat_template_kwargs: {type: object}
+        tools: {type: array, items: {$ref: "#/components/schemas/Tool"}}
+        tool_choice:
+          default: auto
+          anyOf: [{enum: [none, auto, required]}, {$ref: "#/components/schemas/Tool"}]
+
+    ChatRequest:
+      allOf: [{$ref: "#/components/schemas/Generation"}, {$ref: "#/components/schemas/Conversation"}]
+      required: [messages]
+      properties:
+        logprobs: {type: boolean, default: false}
+        top_logprobs: {type: integer, minimum: 0, maximum: 20}
+        parallel_tool_calls: {type: boolean, default: true}
+        add_special_tokens: {type: boolean, default: false}
+
+    Message:
+      type: object
+      required: [role]
+      properties:
+        role: {enum: [system, developer, user, assistant, tool]}
+        content:
+          type: [string, array, "null"]
+          items: {type: object, required: [type, text], properties: {type: {const: text}, text: {type: string}}}
+        name: {type: string}
+        reasoning_content: {type: string}
+        reasoning: {type: string, description: Read if there is no `reasoning_content`}
+        tool_call_id: {type: string}
+        tool_calls: &calls {type: array, items: {$ref: "#/components/schemas/ToolCall"}}
+
+    Tool:
+      type: object
+      required: [function]
+      properties:
+        type: {const: function}
+        function:
+          type: object
+          required: [name]
+          properties:
+            name: {type: string, minLength: 1, maxLength: 256}
+            description: {type: string}
+            parameters: {type: object, description: A JSON schema}
+            strict: {type: boolean, default: false, description: Holds even a free call to `parameters`}
+
+    ToolCall:
+      type: object
+      properties:
+        index: {type: integer, description: In a stream only}
+        id: {type: string}
+        type: {const: function}
+        function:
+          type: object
+          properties: {name: {type: string}, arguments: {type: string, description: JSON text}}
+
+    Answer:
+      type: object
+      required: [id, object, created, model, choices]
+      properties:
+        id: {type: string}
+        created: {type: integer}
+        model: {type: string}
+        usage:
+          type: [object, "null"]
+          properties:
+            prompt_tokens: {type: integer}
+            completion_tokens: {type: integer}
+            total_tokens: {type: integer}
+            prompt_tokens_details: {type: object, properties: {cached_tokens: {type: integer}}}
+
+    CompletionAnswer:
+      allOf: [{$ref: "#/components/schemas/Answer"}]
+      properties:
+        object: {const: text_completion}
+        choices:
+          type: array
+          items:
+            type: object
+            properties:
+              index: {type: integer}
+              text: {type: string}
+              finish_reason: {enum: [stop, length, null]}
+              logprobs:
+                type: [object, "null"]
+                properties:
+                  tokens: {type: array, items: {type: string}}
+                  token_logprobs: {type: array, items: {type: [number, "null"]}}
+                  top_logprobs: {type: array, items: {type: [object, "null"], additionalProperties: {type: number}}}
+                  text_offset: {type: array, items: {type: integer}}
+
+    ChatAnswer:
+      allOf: [{$ref: "#/components/schemas/Answer"}]
+      properties:
+        object: {enum: [chat.completion, chat.completion.chunk]}
+        choices:
+          type: array
+          items:
+            type: object
+            description: Has `delta` in a stream, and `message` otherwise
+            properties:
+              index: {type: integer}
+              message: {$ref: "#/components/schemas/Said"}
+              delta: {$ref: "#/components/schemas/Said"}
+              finish_reason: {enum: [stop, length, tool_calls, null]}
+              logprobs:
+                type: [object, "null"]
+                properties:
+                  content: {type: array, items: {$ref: "#/components/schemas/Logprob"}}
+                  refusal: {type: "null"}
+
+    Said:
+      type: object
+      properties:
+        role: {const: assistant}
+        content: {type: [string, "null"]}
+        reasoning_content: {type: [string, "null"]}
+        reasoning: {type: [string, "null"], description: The same as `reasoning_content`}
+        tool_calls: *calls
+        refusal: {type: "null"}
+
+    Logprob:
+      type: object
+      properties:
+        token: {type: string}
+        logprob: {type: number}
+        bytes: {type: array, items: {type: integer}}
+        top_logprobs: {type: array, items: {$ref: "#/components/schemas/Logprob"}}
+
+    Model:
+      type: object
+      properties:
+        id: {type: string}
+        object: {const: model}
+        created: {type: integer}
+        owned_by: {type: string}
+        max_model_len: {type: [integer, "null"]}
