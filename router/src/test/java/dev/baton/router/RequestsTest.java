@@ -56,6 +56,24 @@ class RequestsTest {
         .isEqualTo(sent(rig.post(CHAT, body.formatted(plain))).tokens());
   }
 
+  @Test
+  void contentBesideCallsMayBeNullAbsentOrEmpty() {
+    String body =
+        "{'messages':[{'role':'user','content':'Hi'},{'role':'assistant',%s'tool_calls':[{'function':{'name':'f'}}]}]}";
+    int[] absent = sent(rig.post(CHAT, body.formatted(""))).tokens();
+    for (String content : List.of("'content':null,", "'content':'',", "'content':[],")) {
+      assertThat(sent(rig.post(CHAT, body.formatted(content))).tokens()).isEqualTo(absent);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void brokenJsonOrAnUnknownModelGetsAStatusBeforeAnyEvent(boolean stream) {
+    assertThat(rig.chat(",'stream':" + stream + ",").error(400, null)).contains("JSON");
+    assertThat(rig.complete(",'model':'gpt-4','stream':" + stream).error(404, "model"))
+        .contains("gpt-4");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"{{ 1 + 1 }}", "<script>alert(1)</script>", "a\r\n\r\ndata: [DONE]\n\nb"})
   void markupStaysTextInThePromptAndTheStreamAndIsNeverLogged(String text) {
