@@ -17,6 +17,7 @@ import dev.baton.protocol.Peer;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.lease.Commit;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
@@ -49,6 +50,29 @@ class HandoffFaultTest {
     assertThat(answer.tokens()).hasSize(1);
     assertThat(answer.failure().message()).contains("void at the commit");
     assertThat(pair.decode.engine.stats().blocks().cached()).isZero();
+    pair.assertClean();
+  }
+
+  @Test
+  void aRefusedRenewalThatOvertakesTheLastTokenFailsNothing() {
+    Generation oneToken = generation(prompt(1, 100), 1);
+    pair.delayed = new ArrayList<>();
+    Answer answer = pair.run(oneToken);
+    pair.pass(LIMITS.leaseTerm().dividedBy(2));
+    pair.delayed.forEach(Runnable::run);
+    pair.settle();
+
+    assertThat(answer.tokens()).isEqualTo(reference(oneToken));
+    pair.assertClean();
+  }
+
+  @Test
+  void aRefusedRenewalWaitsOnlyOneTermForItsReason() {
+    pair.delayed = new ArrayList<>();
+    Answer answer = pair.run(generation(prompt(1, 100), 1));
+    pair.pass(LIMITS.leaseTerm().multipliedBy(3).dividedBy(2));
+
+    assertThat(answer.failure().message()).contains("the lease is void");
     pair.assertClean();
   }
 

@@ -79,6 +79,9 @@ final class Pair implements Lenders, AutoCloseable {
   /** While set, the decode node hears nothing of a lease but the answer to its commit. */
   boolean deaf;
 
+  /** While there is one, the lease's stream is held up in it after the grant. Calls go through. */
+  List<Runnable> delayed;
+
   Pair() {
     this(Role.PREFILL, FINGERPRINT);
   }
@@ -179,18 +182,22 @@ final class Pair implements Lenders, AutoCloseable {
             if (event instanceof LendEvent.Granted granted) {
               lastLease = granted.lease();
             }
-            if (!deaf) {
-              events.send(event);
-            }
+            hear(() -> events.send(event), event instanceof LendEvent.Granted);
           }
 
           @Override
           public void close() {
-            if (!deaf) {
-              events.close();
-            }
+            hear(events::close, false);
           }
         });
+  }
+
+  private void hear(Runnable receipt, boolean isGrant) {
+    if (delayed != null && !isGrant) {
+      delayed.add(receipt);
+    } else if (!deaf) {
+      receipt.run();
+    }
   }
 
   @Override

@@ -49,6 +49,7 @@ final class Loan {
   private Instant lastWord;
   private Instant lastRead;
   private Instant nextRenewal = Instant.MAX;
+  private Instant reasonDeadline = Instant.MAX;
 
   Loan(PullContext context, Peer lender, Link link, BlockRun reserved, Listener listener) {
     this.context = context;
@@ -110,6 +111,8 @@ final class Loan {
       failWhile(State.READING, "a read timed out");
     } else if (now.isAfter(lastWord.plus(context.limits().reservation()))) {
       failWhile(State.READING, "it made no progress until the reservation expired");
+    } else if (now.isAfter(reasonDeadline)) {
+      failWhile(State.READING, "the lease is void");
     } else if (grant != null && now.isAfter(nextRenewal)) {
       renew(grant, now);
     }
@@ -205,10 +208,19 @@ final class Loan {
         context.lenders().renew(lender, granted.lease()),
         held -> {
           if (!held) {
-            failWhile(State.READING, "the lease is void");
+            awaitReason(granted);
           }
         },
         error -> failWhile(State.READING, "a renewal got no answer: " + error.getMessage()));
+  }
+
+  /**
+   * A lender ends a lease's stream with the reason, which may be no fault at all, and the refusal
+   * of a renewal can overtake that. Waiting is safe, since no commit can succeed any more.
+   */
+  private void awaitReason(LendEvent.Granted granted) {
+    nextRenewal = Instant.MAX;
+    reasonDeadline = context.clock().instant().plus(granted.term());
   }
 
   private static Instant renewalAfter(Instant now, LendEvent.Granted granted) {
