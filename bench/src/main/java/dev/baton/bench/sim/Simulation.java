@@ -1,0 +1,69 @@
+package dev.baton.bench.sim;
+
+import dev.baton.bench.sim.node.Tuning;
+import dev.baton.bench.sim.node.World;
+import dev.baton.bench.sim.router.Router;
+import dev.baton.bench.sim.world.Timeline;
+import dev.baton.protocol.AttemptId;
+import dev.baton.protocol.Generation;
+import dev.baton.protocol.Sampling;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Replays requests on a fleet in which nothing fails. Equal input gives equal outcomes. */
+public final class Simulation {
+  /** Enough for the router to hear every node, introduce them, and see their links open. */
+  private static final Duration WARM_UP = Duration.ofSeconds(3);
+
+  /** From the last arrival. Every wait in the real code has a deadline far below it. */
+  private static final Duration PATIENCE = Duration.ofDays(1);
+
+  private final Timeline timeline = new Timeline();
+  private final Map<Integer, Outcome> outcomes = new TreeMap<>();
+  private final Router router;
+  private int submitted;
+
+  private Simulation(Fleet fleet, Policy policy) {
+    long messageNanos = fleet.costs().message().toNanos();
+    World world = new World(fleet, Tuning.REPLAY, timeline, (_, _) -> messageNanos);
+    router = new Router("router", world, policy.settings(), policy.rule());
+    timeline.run(WARM_UP);
+  }
+
+  /**
+   * The outcome of each arrival, in their order.
+   *
+   * @param arrivals in order of time. Each is drawn only when the one before has come, so the
+   *     prompts of a long trace are never in memory together.
+   */
+  public static List<Outcome> replay(Fleet fleet, Policy policy, Iterator<Arrival> arrivals) {
+    Simulation simulation = new Simulation(fleet, policy);
+    arrivals.forEachRemaining(simulation::submit);
+    return simulation.finish();
+  }
+
+  private void submit(Arrival arrival) {
+    Duration wait = WARM_UP.plus(arrival.at()).minusNanos(timeline.nanos());
+    if (wait.isNegative()) {
+      throw new IllegalArgumentException("arrivals must come in order of time, from 0");
+    }
+    timeline.run(wait);
+    int number = submitted++;
+    AttemptId id = new AttemptId("request-" + number, 0);
+    Sampling sampling = new Sampling(1, 0, 1, number, 0);
+    router.submit(
+        new Generation(id, arrival.prompt(), arrival.outputTokens(), new int[0], sampling, null),
+        0,
+        new Stopwatch(timeline, arrival.prompt().length, outcome -> outcomes.put(number, outcome)));
+  }
+
+  private List<Outcome> finish() {
+    if (!timeline.runUntil(() -> outcomes.size() == submitted, PATIENCE)) {
+      throw new IllegalStateException((submitted - outcomes.size()) + " requests never ended");
+    }
+    return List.copyOf(outcomes.values());
+  }
+}

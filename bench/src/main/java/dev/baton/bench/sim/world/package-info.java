@@ -1,0 +1,5 @@
+/** Simulated time, processes, threads and connections. */
+@NullMarked
+package dev.baton.bench.sim.world;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,166 @@
+package dev.baton.bench.sim;
+
+import dev.baton.bench.sim.node.Tuning;
+import dev.baton.bench.sim.node.World;
+import dev.baton.bench.sim.router.Router;
+import dev.baton.bench.sim.world.Timeline;
+import dev.baton.protocol.NodeStatus;
+import dev.baton.routing.cluster.Cluster;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
+import java.util.random.RandomGenerator;
+
+/** One seed: a storm of requests and mishaps, a wait for the calm, and the checks at rest. */
+final class Run {
+  private static final Duration TICK = Duration.ofMillis(100);
+
+  /** Longer than any chain of deadlines that the storm can have started. */
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  /** For a poll that was lost to time out, the next to be made, and a feed to be opened again. */
+  private static final Duration SETTLING = Cluster.SILENCE_LIMIT.plusSeconds(4);
+
+  private final Timeline timeline = new Timeline();
+  private final List<Router> routers = new ArrayList<>();
+  private final Map<Router, Onlooker> onlookers = new LinkedHashMap<>();
+  private final List<Customer> customers = new ArrayList<>();
+  private final RandomGenerator random;
+  private final Scenario scenario;
+  private final Journal journal;
+  private final Inspector inspector;
+  private final Storm storm;
+  private final World world;
+  private final Workload workload;
+  private final Saboteur saboteur;
+
+  Run(long seed, Lie lie, boolean verbose) {
+    SplittableRandom root = new SplittableRandom(seed);
+    random = root.split();
+    scenario = Scenario.draw(root.split());
+    journal = new Journal(timeline, verbose);
+    journal.note("seed " + seed, scenario);
+    storm = new Storm(scenario, root.split(), journal);
+    Cues cues = new Cues();
+    inspector = new Inspector(scenario, journal, storm, cues, lie.seams());
+    Tuning tuning = new Tuning(Scenario.VOCABULARY, scenario.limits(), TICK, inspector);
+    world = new World(scenario.fleet(), tuning, timeline, storm);
+    workload = new Workload(scenario.fleet(), root.split());
+    saboteur = new Saboteur(scenario, root.split(), world, cues, journal);
+  }
+
+  /** Throws a {@link Violation} at the first broken promise, and whatever the real code throws. */
+  Journal play() {
+    for (int i = 0; i < scenario.routers(); i++) {
+      routers.add(bootRouter());
+    }
+    runUntil(() -> false, Scenario.WARM_UP);
+    plan();
+    storm.rage();
+    runUntil(() -> false, Scenario.STORM);
+    storm.calm();
+    awaitCalm();
+    runUntil(() -> false, SETTLING);
+    checkRecovery();
+    new Rest(world, workload, journal)
+        .check(routers.stream().flatMap(router -> onlookers.get(router).workers.stream()).toList());
+    journal.throwIfViolated();
+    return journal;
+  }
+
+  private void plan() {
+    timeline.after(duringStorm(), this::crowd);
+    for (int i = 0; i < scenario.requests(); i++) {
+      timeline.after(duringStorm(), () -> arrive(workload.next()));
+    }
+    if (scenario.has(Mishap.POISON)) {
+      timeline.after(duringStorm(), () -> arrive(workload.poison()));
+    }
+    if (scenario.has(Mishap.ROUTER_DEATH)) {
+      timeline.after(duringStorm(), this::replaceRouter);
+    }
+    saboteur.plan(this::crowd);
+  }
+
+  private void crowd() {
+    for (int left = random.nextInt(4, 16); left > 0; left--) {
+      arrive(workload.next());
+    }
+  }
+
+  private void arrive(Workload.Request request) {
+    Customer customer = ask(request, routers.get(random.nextInt(routers.size())));
+    if (scenario.has(Mishap.CANCELLATION) && random.nextInt(3) == 0) {
+      timeline.after(duringStorm() >> random.nextInt(2, 10), customer::hangUp);
+    }
+  }
+
+  private Customer ask(Workload.Request request, Router router) {
+    Customer customer =
+        new Customer(request, router, new Excuses(scenario, world, journal), journal);
+    customers.add(customer);
+    customer.ask(random.nextInt(3));
+    return customer;
+  }
+
+  private void replaceRouter() {
+    int index = random.nextInt(routers.size());
+    journal.count(Mishap.ROUTER_DEATH, routers.get(index).host().id());
+    routers.set(index, bootRouter()).host().kill();
+  }
+
+  private Router bootRouter() {
+    Onlooker rule = new Onlooker();
+    Router router = new Router("router-" + onlookers.size(), world, scenario.routing(), rule);
+    onlookers.put(router, rule);
+    return router;
+  }
+
+  private void awaitCalm() {
+    if (!runUntil(
+        () -> saboteur.isDone() && isServed() && world.nodes().stream().allMatch(Rest::isClean),
+        PATIENCE)) {
+      List<Customer> left = customers.stream().filter(customer -> !customer.hasEnded()).toList();
+      if (!left.isEmpty()) {
+        throw new Violation(Violation.Promise.EVERY_REQUEST_ENDS, left + " did not");
+      }
+      List<NodeStatus> all = world.nodes().stream().map(node -> node.station().status()).toList();
+      throw new Violation(Violation.Promise.NOTHING_IS_HELD_AT_REST, all.toString());
+    }
+  }
+
+  private boolean isServed() {
+    customers.removeIf(Customer::hasEnded);
+    return customers.isEmpty();
+  }
+
+  private void checkRecovery() {
+    for (Router router : routers) {
+      Customer last = ask(workload.next(), router);
+      runUntil(last::hasEnded, PATIENCE);
+      if (!last.isAnswered()) {
+        throw new Violation(Violation.Promise.FAILURES_HAVE_A_CAUSE, last + " failed in the calm");
+      }
+    }
+    runUntil(() -> false, Duration.ofSeconds(1));
+  }
+
+  /** Checks the nodes after every event. */
+  private boolean runUntil(BooleanSupplier done, Duration limit) {
+    return timeline.runUntil(
+        () -> {
+          world.nodes().forEach(inspector::checkBlocks);
+          journal.throwIfViolated();
+          return done.getAsBoolean();
+        },
+        limit);
+  }
+
+  private long duringStorm() {
+    return random.nextLong(Scenario.STORM.toNanos());
+  }
+}
