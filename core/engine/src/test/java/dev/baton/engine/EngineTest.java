@@ -1,18 +1,23 @@
 package dev.baton.engine;
 
+import static dev.baton.engine.Jobs.drain;
+import static dev.baton.engine.Jobs.failure;
+import static dev.baton.engine.Jobs.generation;
+import static dev.baton.engine.Jobs.prompt;
+import static dev.baton.engine.Jobs.submit;
+import static dev.baton.engine.Jobs.tokens;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.within;
 
-import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockRun;
+import dev.baton.protocol.Capacity;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.FinishReason;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
-import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.protocol.GenerationEvent.Started;
 import dev.baton.protocol.GenerationEvent.Token;
-import dev.baton.protocol.Sampling;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -89,6 +94,44 @@ class EngineTest {
     assertThat(tokens(younger)).isEqualTo(reference(generation(prompt(2, 4), 60)));
     assertThat(younger).filteredOn(Started.class::isInstance).hasSize(1);
     assertThat(engine.stats().promptTokensComputed()).as("some were recomputed").isGreaterThan(8);
+  }
+
+  @Test
+  void twentyRequestsThatEachGrowToOverAThirdOfThePoolAllEnd() {
+    int block = HashingBackend.BLOCK_SIZE;
+    Engine small = Jobs.engine(new HashingBackend(64), () -> now);
+    List<Generation> growing =
+        IntStream.range(0, 20).mapToObj(i -> generation(prompt(i, 8 * block), 16 * block)).toList();
+    List<List<GenerationEvent>> answers = growing.stream().map(one -> submit(small, one)).toList();
+
+    assertThat(failure(submit(small, generation(prompt(0, 65 * block), 1))))
+        .isEqualTo(Failure.INVALID);
+    drain(small);
+
+    assertThat(answers.stream().map(Jobs::tokens))
+        .containsExactlyElementsOf(
+            growing.stream().map(one -> Jobs.reference(one, 64 * block)).toList());
+    assertThat(small.stats().promptTokensComputed())
+        .as("some were preempted")
+        .isGreaterThan(20L * 8 * block);
+    assertThat(small.stats().blocks().held()).isZero();
+  }
+
+  @Test
+  void theStatusTellsThePaceAndThePromptTokensThatAreLeft() {
+    backend.duringPass =
+        () -> now = now.plusMillis(backend.passes.getLast().getFirst() == 1 ? 10 : 100);
+    submit(engine, generation(prompt(1, 24), 5));
+
+    engine.work();
+    engine.work();
+    assertThat(engine.stats().capacity().queuedPromptTokens()).isEqualTo(16);
+    drain(engine);
+
+    Capacity capacity = engine.stats().capacity();
+    assertThat(capacity.prefillTokensPerSecond()).isCloseTo(80, within(1e-9));
+    assertThat(capacity.decodeStepSeconds()).isCloseTo(0.01, within(1e-9));
+    assertThat(capacity.queuedPromptTokens()).isZero();
   }
 
   @Test
@@ -173,47 +216,14 @@ class EngineTest {
         .withMessageContaining("needs 16 KV blocks and the pool has 15");
   }
 
+  private static List<Token> reference(Generation generation) {
+    return Jobs.reference(generation, MAX_LENGTH);
+  }
+
   private Engine engine(HashingBackend model, int batchTokens) {
     EngineLimits limits =
         new EngineLimits(
             HashingBackend.VOCABULARY, batchTokens, 6, MAX_LENGTH, MAX_JOBS, 10_000, MAX_WAIT);
     return new Engine(model, limits, Runnable::run, () -> now);
-  }
-
-  private List<Token> reference(Generation generation) {
-    Engine idle = engine(new HashingBackend(16), MAX_LENGTH);
-    List<GenerationEvent> events = submit(idle, generation);
-    drain(idle);
-    return tokens(events);
-  }
-
-  private static List<GenerationEvent> submit(Engine engine, Generation generation) {
-    List<GenerationEvent> events = new ArrayList<>();
-    engine.submit(new Job.Generate(generation, events::add));
-    return events;
-  }
-
-  private static void drain(Engine engine) {
-    for (int steps = 0; engine.work(); steps++) {
-      assertThat(steps).isLessThan(100_000);
-    }
-  }
-
-  private static Generation generation(int[] prompt, int maxTokens) {
-    Sampling sampling = new Sampling(1, 0, 1, 42, 0);
-    return new Generation(new AttemptId("test", 0), prompt, maxTokens, new int[0], sampling, null);
-  }
-
-  private static int[] prompt(int seed, int length) {
-    return new Random(seed).ints(length, 0, HashingBackend.VOCABULARY).toArray();
-  }
-
-  private static List<Token> tokens(List<GenerationEvent> events) {
-    return events.stream().filter(Token.class::isInstance).map(Token.class::cast).toList();
-  }
-
-  private static Failure failure(List<GenerationEvent> events) {
-    assertThat(events).hasSize(1);
-    return ((Failed) events.getFirst()).cause();
   }
 }

@@ -19,6 +19,8 @@ final class HashingBackend implements Backend {
   /** The slice lengths of each pass so far. */
   final List<List<Integer>> passes = new ArrayList<>();
 
+  Runnable duringPass = () -> {};
+
   private final int[][] slots;
 
   HashingBackend(int blocks) {
@@ -33,6 +35,7 @@ final class HashingBackend implements Backend {
   @Override
   public int[] run(List<Slice> batch) {
     passes.add(batch.stream().map(Slice::length).toList());
+    duringPass.run();
     for (Slice slice : batch) {
       for (int position = slice.from(); position < slice.to(); position++) {
         block(slice, position)[position % BLOCK_SIZE] = slice.tokens()[position];

@@ -16,6 +16,7 @@ import dev.baton.protocol.Generation;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.lease.Commit;
+import dev.baton.protocol.lease.LeaseId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -170,6 +171,27 @@ class HandoffFaultTest {
     pair.settle();
 
     assertThat(again.resultNow().held()).isFalse();
+  }
+
+  @Test
+  void aCommitAfterAnAbortIsRefusedAndFreesNobodyElsesBlocks() {
+    pair.transfer.held = true;
+    pair.run(A).work.cancel();
+    LeaseId aborted = pair.lastLease;
+    pair.transfer.held = false;
+    pair.settle();
+    pair.transfer.held = true;
+    Answer next = pair.run(B);
+
+    CompletableFuture<Commit> late = pair.lender.commit(aborted);
+    pair.settle();
+
+    assertThat(late.resultNow().held()).isFalse();
+    assertThat(pair.lending.status().blocks().held()).isEqualTo(7);
+    pair.transfer.held = false;
+    pair.settle();
+    assertThat(next.tokens()).isEqualTo(reference(B));
+    pair.assertClean();
   }
 
   @Test

@@ -131,8 +131,12 @@ final class Pair implements Lenders, AutoCloseable {
   }
 
   Answer submit(DecodeOrder order) {
+    return submit(puller, order);
+  }
+
+  static Answer submit(Puller to, DecodeOrder order) {
     Answer answer = new Answer();
-    answer.work = puller.generate(order, answer);
+    answer.work = to.generate(order, answer);
     return answer;
   }
 
@@ -158,12 +162,20 @@ final class Pair implements Lenders, AutoCloseable {
     }
   }
 
+  /** Lets time pass with only the hand-off threads awake, as while an engine is in a pass. */
+  void stall(Duration time) {
+    now = now.plus(time);
+    lending.work();
+    borrowing.work();
+  }
+
   void assertClean() {
     for (TestNode node : List.of(prefill, decode)) {
       assertThat(node.engine.stats().blocks().held()).isZero();
       assertThat(node.engine.stats().blocks().quarantined()).isZero();
       assertThat(node.engine.stats().running() + node.engine.stats().waiting()).isZero();
     }
+    assertThat(lending.status().leases()).isZero();
     assertThat(transfer.readsInFlight()).isZero();
   }
 

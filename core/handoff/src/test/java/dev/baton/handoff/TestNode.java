@@ -1,5 +1,6 @@
 package dev.baton.handoff;
 
+import dev.baton.device.Buffer;
 import dev.baton.device.HostBuffer;
 import dev.baton.device.host.HostDevice;
 import dev.baton.engine.Backends;
@@ -8,6 +9,8 @@ import dev.baton.engine.EngineLimits;
 import dev.baton.engine.agent.Agent;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.Slice;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
 import java.lang.foreign.MemorySegment;
@@ -15,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 
 /** A real engine over a tiny real model, which runs only when a test steps it. */
@@ -34,6 +38,7 @@ final class TestNode implements AutoCloseable {
   final Engine engine;
   Agent handoff;
   boolean frozen;
+  Runnable duringPass = () -> {};
   private final Backend backend;
 
   TestNode(InstantSource clock) {
@@ -43,7 +48,7 @@ final class TestNode implements AutoCloseable {
     EngineLimits limits =
         new EngineLimits(
             MODEL.config().vocabSize(), CHUNK, 4, MAX_LENGTH, 16, 10_000, Duration.ofHours(1));
-    engine = new Engine(backend, limits, mailbox::add, clock);
+    engine = new Engine(new Watched(), limits, mailbox::add, clock);
   }
 
   MemorySegment memory() {
@@ -63,11 +68,37 @@ final class TestNode implements AutoCloseable {
       call.run();
       return true;
     }
-    return engine.work() || !mailbox.isEmpty();
+    return (engine.stopped().isEmpty() && engine.work()) || !mailbox.isEmpty();
   }
 
   @Override
   public void close() {
     backend.close();
+  }
+
+  private final class Watched implements Backend {
+    @Override
+    public int[] run(List<Slice> batch) {
+      duringPass.run();
+      return backend.run(batch);
+    }
+
+    @Override
+    public KvLayout layout() {
+      return backend.layout();
+    }
+
+    @Override
+    public Buffer pool() {
+      return backend.pool();
+    }
+
+    @Override
+    public void readLogits(int row, float[] target) {
+      backend.readLogits(row, target);
+    }
+
+    @Override
+    public void close() {}
   }
 }

@@ -86,6 +86,11 @@ public class NodeApplication {
   }
 
   @Bean
+  Patience patience(NodeSettings settings) {
+    return new Patience(settings.limits().handoff().leaseTerm());
+  }
+
+  @Bean
   HttpHandler otherRoutes() {
     return (_, response) -> {
       response.setStatusCode(HttpStatus.NOT_FOUND);

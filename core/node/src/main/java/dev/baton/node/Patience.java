@@ -1,0 +1,23 @@
+package dev.baton.node;
+
+import io.netty.channel.ChannelOption;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollChannelOption;
+import java.time.Duration;
+import org.springframework.boot.reactor.netty.NettyServerCustomizer;
+import reactor.netty.http.server.HttpServer;
+
+/**
+ * Has the kernel close a connection whose other end takes no bytes for so long, which cancels the
+ * work behind it. A router whose host has vanished never closes its own.
+ */
+record Patience(Duration limit) implements NettyServerCustomizer {
+  @Override
+  public HttpServer apply(HttpServer server) {
+    HttpServer probing = server.childOption(ChannelOption.SO_KEEPALIVE, true);
+    return Epoll.isAvailable()
+        ? probing.childOption(
+            EpollChannelOption.TCP_USER_TIMEOUT, Math.toIntExact(limit.toMillis()))
+        : probing;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.baton.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
+
+class NodeSettingsTest {
+  private static final String BEYOND_LOOPBACK = "192.0.2.1";
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", " \n"})
+  void aNodeBeyondLoopbackNeedsTheClusterToken(String blank) {
+    assertThatException()
+        .isThrownBy(() -> bind(Map.of("host", BEYOND_LOOPBACK, "cluster-token", blank)))
+        .havingRootCause()
+        .withMessageContaining("beyond loopback, so set BATON_CLUSTER_TOKEN");
+  }
+
+  @Test
+  void theTokenMayEndInALineBreakAndIsNeverPrinted() {
+    NodeSettings settings = bind(Map.of("host", BEYOND_LOOPBACK, "cluster-token", "hush,1\n"));
+
+    assertThat(settings.clusterToken().admits("Bearer hush,1")).isTrue();
+    assertThat(settings.toString()).doesNotContain("hush");
+  }
+
+  @Test
+  void onLoopbackTheTokenIsOptional() {
+    assertThat(bind(Map.of()).clusterToken().admits(null)).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"lease-term", "pass-timeout", "drain-timeout"})
+  void aTimeWithoutItsUnitIsRefusedByName(String flag) {
+    assertThatException()
+        .isThrownBy(() -> bind(Map.of(flag, "30")))
+        .havingRootCause()
+        .withMessage("--" + flag + " must be from 1s to 1d");
+  }
+
+  private static NodeSettings bind(Map<String, String> flags) {
+    MapConfigurationPropertySource source = new MapConfigurationPropertySource();
+    source.put("baton.model", "any");
+    flags.forEach((name, value) -> source.put("baton." + name, value));
+    return new Binder(source).bind("baton", NodeSettings.class).get();
+  }
+}

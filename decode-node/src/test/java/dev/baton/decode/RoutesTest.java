@@ -1,0 +1,171 @@
+package dev.baton.decode;
+
+import static dev.baton.decode.RunningNode.read;
+import static dev.baton.decode.RunningNode.send;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.baton.handoff.station.Exit;
+import dev.baton.protocol.AttemptId;
+import dev.baton.protocol.BlockHash;
+import dev.baton.protocol.CacheEvent;
+import dev.baton.protocol.ClusterToken;
+import dev.baton.protocol.DecodeOrder;
+import dev.baton.protocol.Generation;
+import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.GenerationEvent.Token;
+import dev.baton.protocol.LinkStatus;
+import dev.baton.protocol.NodeState;
+import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Sampling;
+import dev.baton.protocol.Wire;
+import dev.baton.protocol.lease.LeaseRoutes;
+import java.lang.reflect.Field;
+import java.net.http.HttpRequest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** A decode node over HTTP, as routers, orchestrators and its peers see it. */
+class RoutesTest {
+  private static final String TOKEN = "token-of-the-test";
+
+  @AutoClose private static final RunningNode NODE = new RunningNode(TOKEN);
+
+  static List<String> routes() throws IllegalAccessException {
+    List<String> routes = new ArrayList<>();
+    for (Class<?> owner : List.of(Wire.class, LeaseRoutes.class)) {
+      for (Field field : owner.getFields()) {
+        if (field.get(null) instanceof String route && route.startsWith("/node/")) {
+          routes.add(route);
+        }
+      }
+    }
+    return routes;
+  }
+
+  @ParameterizedTest
+  @MethodSource("routes")
+  void everyRouteNeedsTheToken(String route) {
+    for (String method : List.of("GET", "POST")) {
+      HttpRequest.Builder request =
+          NODE.anonymous(route).method(method, HttpRequest.BodyPublishers.noBody());
+
+      assertThat(send(request).statusCode()).isEqualTo(401);
+      assertThat(send(request.header(ClusterToken.HEADER, "Bearer other")).body())
+          .contains(ClusterToken.VARIABLE);
+    }
+    assertThat(NODE.station.state()).isEqualTo(NodeState.READY);
+  }
+
+  @Test
+  void aWebPageCannotDrainANode() {
+    assertThat(send(NODE.post(Wire.DRAIN).header("Origin", "http://localhost:3000")).statusCode())
+        .isEqualTo(403);
+    assertThat(NODE.station.state()).isEqualTo(NodeState.READY);
+  }
+
+  @Test
+  void aCordonedNodeStaysLiveAndReady() {
+    assertThat(command(NODE, Wire.CORDON)).isEqualTo(NodeState.CORDONED);
+    assertThat(probes(NODE)).containsExactly(200, 200);
+    assertThat(command(NODE, Wire.UNCORDON)).isEqualTo(NodeState.READY);
+  }
+
+  @Test
+  void theCacheStreamNamesEachBlockOfAPrompt() {
+    Generation request = generation(1, 130, 1);
+    Set<BlockHash> missing = new HashSet<>(BlockHash.chain(request.tokens(), 64));
+    try (Stream<CacheEvent> events = read(NODE.get(Wire.CACHE), CacheEvent.class)) {
+      Iterator<CacheEvent> next = events.iterator();
+      assertThat(next.next().stored()).as("the snapshot").noneMatch(missing::contains);
+
+      send(NODE.post(Wire.GENERATE, new DecodeOrder(NODE.peer.id(), request, null)));
+
+      for (long sequence = 1; !missing.isEmpty(); sequence++) {
+        CacheEvent event = next.next();
+        assertThat(event.sequence()).isEqualTo(sequence);
+        event.stored().forEach(missing::remove);
+      }
+    }
+  }
+
+  @Test
+  void aPeerWithAnotherTokenGetsNoLinkAndAFaultyNodeFailsBothProbes() {
+    try (RunningNode stranger = new RunningNode("another-token")) {
+      assertThat(stranger.meet(NODE).fallbackReason()).contains(ClusterToken.REFUSAL);
+
+      stranger.station.stop("a test's fault");
+
+      assertThat(probes(stranger)).containsExactly(503, 503);
+    }
+  }
+
+  @Test
+  void aNodeThatIsToldToStopHandsItsStreamToAPeerAndExits() {
+    RunningNode leaving = new RunningNode(TOKEN);
+    assertThat(NODE.meet(leaving).state()).isEqualTo(LinkStatus.State.OPEN);
+    Generation request = generation(2, 100, 1900);
+    long computed = NODE.station.status().promptTokensComputed();
+    List<Token> answer = new ArrayList<>();
+
+    read(
+            leaving.post(Wire.GENERATE, new DecodeOrder(leaving.peer.id(), request, null)),
+            GenerationEvent.class)
+        .forEach(event -> {
+          if (event instanceof GenerationEvent.Started) {
+            send(leaving.post(Wire.YIELD, request.attempt()));
+          } else if (event instanceof Token token) {
+            answer.add(token);
+          }
+        });
+    CompletableFuture<Void> stopped = CompletableFuture.runAsync(leaving::close);
+    await().untilAsserted(() -> assertThat(probes(leaving)).containsExactly(200, 503));
+    int[] soFar =
+        IntStream.concat(Arrays.stream(request.tokens()), answer.stream().mapToInt(Token::id))
+            .toArray();
+    Generation rest = request.resume(new AttemptId("moved", 1), soFar).within(soFar.length + 5);
+    answer.addAll(
+        tokens(new DecodeOrder(NODE.peer.id(), rest, leaving.peer, false, request.attempt())));
+    stopped.join();
+
+    assertThat(leaving.station.exit()).isCompletedWithValue(Exit.DRAINED);
+    assertThat(NODE.station.status().promptTokensComputed()).isEqualTo(computed);
+    Generation whole = request.salted("uncached").within(soFar.length + 5);
+    assertThat(answer).isEqualTo(tokens(new DecodeOrder(NODE.peer.id(), whole, null)));
+  }
+
+  private static List<Token> tokens(DecodeOrder order) {
+    return read(NODE.post(Wire.GENERATE, order), GenerationEvent.class)
+        .filter(Token.class::isInstance)
+        .map(Token.class::cast)
+        .toList();
+  }
+
+  private static NodeState command(RunningNode node, String route) {
+    return Wire.JSON.readValue(send(node.post(route)).body(), NodeStatus.class).state();
+  }
+
+  private static List<Integer> probes(RunningNode node) {
+    return Stream.of(Wire.LIVE, Wire.READY)
+        .map(route -> send(node.anonymous(route)).statusCode())
+        .toList();
+  }
+
+  private static Generation generation(int seed, int length, int maxTokens) {
+    int[] prompt = new Random(seed).ints(length, 0, 300).toArray();
+    return new Generation(
+        new AttemptId("test", 0), prompt, maxTokens, new int[0], new Sampling(1, 0, 1, seed, 0), 0);
+  }
+}

@@ -1,0 +1,112 @@
+package dev.baton.decode;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.baton.handoff.station.Station;
+import dev.baton.node.NodeApplication;
+import dev.baton.protocol.ClusterToken;
+import dev.baton.protocol.Introduction;
+import dev.baton.protocol.LinkStatus;
+import dev.baton.protocol.Peer;
+import dev.baton.protocol.Role;
+import dev.baton.protocol.Wire;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.boot.web.server.context.WebServerApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.http.client.ReactorResourceFactory;
+
+/** A whole decode node in this JVM, on a free port, and a router's calls to it. */
+final class RunningNode implements AutoCloseable {
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  /** Netty's threads belong to the JVM, and must outlive each of its nodes. */
+  static final class SharedLoops extends ReactorResourceFactory {
+    @Override
+    public void stop() {}
+  }
+
+  final Station station;
+  final Peer peer;
+  private final String token;
+  private final ConfigurableApplicationContext context;
+
+  RunningNode(String token) {
+    this.token = token;
+    context =
+        NodeApplication.start(
+            Role.DECODE,
+            0,
+            Stream.concat(DecodeApplication.PARTS.stream(), Stream.of(SharedLoops.class)).toList(),
+            "--baton.model=" + Path.of(System.getProperty("baton.root"), "testdata/models/llama3"),
+            "--baton.device=cpu",
+            "--baton.threads=1",
+            "--baton.kv-blocks=64",
+            "--baton.provider=socket",
+            "--baton.lease-term=1m",
+            "--baton.cluster-token=" + token);
+    station = context.getBean(Station.class);
+    int port = ((WebServerApplicationContext) context).getWebServer().getPort();
+    peer = new Peer(station.card().id(), URI.create("http://127.0.0.1:" + port));
+  }
+
+  HttpRequest.Builder anonymous(String route) {
+    return HttpRequest.newBuilder(peer.url().resolve(route)).timeout(Duration.ofMinutes(1));
+  }
+
+  HttpRequest.Builder get(String route) {
+    return anonymous(route).header(ClusterToken.HEADER, "Bearer " + token);
+  }
+
+  HttpRequest.Builder post(String route) {
+    return get(route).POST(HttpRequest.BodyPublishers.noBody());
+  }
+
+  HttpRequest.Builder post(String route, Object message) {
+    return get(route)
+        .header("Content-Type", "application/json")
+        .POST(HttpRequest.BodyPublishers.ofByteArray(Wire.JSON.writeValueAsBytes(message)));
+  }
+
+  static HttpResponse<String> send(HttpRequest.Builder request) {
+    return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+  }
+
+  /** The messages as they come. Closing the stream hangs up. */
+  static <T> Stream<T> read(HttpRequest.Builder request, Class<T> type) {
+    return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofLines())
+        .join()
+        .body()
+        .map(line -> Wire.JSON.readValue(line, type));
+  }
+
+  /** Introduces the lender, and waits until the link has opened or failed. */
+  LinkStatus meet(RunningNode lender) {
+    send(post(Wire.MEET, new Introduction(List.of(lender.peer))));
+    return await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () ->
+                station.status().links().stream()
+                    .filter(link ->
+                        link.from().equals(lender.peer.id())
+                            && link.state() != LinkStatus.State.NEGOTIATING)
+                    .findAny(),
+            Optional::isPresent)
+        .orElseThrow();
+  }
+
+  /** Does what SIGTERM does. */
+  @Override
+  public void close() {
+    context.close();
+  }
+}
