@@ -44,6 +44,12 @@ class FlagsTest {
   }
 
   @Test
+  void theBoundsOnWaitingAndRetryingReachTheRouter() {
+    assertThat(properties(Map.of("BATON_QUEUE_TIMEOUT", "2m"), "router", "--max-attempts=9"))
+        .contains("--baton.queue-timeout=2m", "--baton.max-attempts=9");
+  }
+
+  @Test
   void theApiKeyReachesTheRouterAsAVariableAndNeverAsAnArgument() {
     assertThat(properties(Map.of("BATON_API_KEY", "sk-1"), "router"))
         .noneMatch(property -> property.contains("sk-1"));

@@ -26,7 +26,7 @@ class AdjustmentsTest {
   @ValueSource(ints = {0, 1})
   void everyAttemptOfEveryChoiceCarriesThemAtAnyTemperature(int temperature) {
     int[] answer = rig.spell("abcd");
-    rig.script(breaksAfter(2, answer, failure(Failure.NODE)), resumes(2, answer));
+    rig.script(breaksAfter(2, answer, failure(Failure.NODE)), resumes(answer));
     Reply reply = rig.complete(FIELDS + ",'n':2,'temperature':" + temperature);
     assertThat(reply.texts()).containsExactly("abcd", "abcd");
     assertThat(rig.takeOrders())

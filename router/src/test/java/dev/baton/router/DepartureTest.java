@@ -1,7 +1,6 @@
 package dev.baton.router;
 
 import static dev.baton.router.Scripts.breaksAfter;
-import static dev.baton.router.Scripts.says;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -16,10 +15,7 @@ class DepartureTest {
   void aStoppingRouterTakesNothingNewAndFinishesItsStreams() {
     try (Rig rig = Rig.own()) {
       Sinks.Empty<Void> rest = Sinks.empty();
-      rig.script(order -> {
-        var events = says(rig.spell("abcdef")).apply(order);
-        return events.take(3).concatWith(rest.asMono().thenMany(events.skip(3)));
-      });
+      rig.script(Scripts.pausesAfter(2, rig.spell("abcdef"), rest.asMono()));
       CompletableFuture<Reply> reply = rig.completeAsync(",'stream':true,'n':2");
       await().until(() -> rig.openStreams() == 2);
 

@@ -91,7 +91,7 @@ class EchoTest {
     JsonNode whole = rig.post(COMPLETIONS, body).json().get("choices");
     rig.script(
         order -> says(answer).apply(order).take(events).concatWith(failure(Failure.NODE)),
-        order -> resumes(order.generation().tokens().length - 100, answer).apply(order));
+        resumes(answer));
     assertThat(rig.post(COMPLETIONS, body).json().get("choices")).isEqualTo(whole);
   }
 

@@ -5,11 +5,13 @@ import static dev.baton.router.Scripts.failure;
 import static dev.baton.router.Scripts.resumes;
 import static dev.baton.router.Scripts.says;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.NodeState;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +27,7 @@ import reactor.core.publisher.Flux;
 class FailoverTest {
   @RegisterExtension static final Rig rig = Rig.SHARED;
 
-  private static final String GENERATED = "baton_generated_tokens_total";
+  @RegisterExtension static final Rig impatient = Rig.strict();
 
   private final int[] answer = rig.spell("aé-STOP-z");
 
@@ -43,9 +45,7 @@ class FailoverTest {
       Flux<GenerationEvent> ending) {
     for (int sent : new int[] {0, 2, 6}) {
       rig.reboot();
-      rig.script(
-          breaksAfter(sent, answer, ending),
-          order -> resumes(order.generation().tokens().length - 3, answer).apply(order));
+      rig.script(breaksAfter(sent, answer, ending), resumes(answer));
       Reply reply = rig.complete(",'stream':true,'stop':'STOP'");
 
       List<DecodeOrder> orders = rig.takeOrders();
@@ -60,18 +60,86 @@ class FailoverTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aSilentStreamResumesOnceItsNodeIsDownOrReplaced(boolean replaced) {
-    rig.script(breaksAfter(2, answer, Flux.never()), resumes(2, answer));
-    double before = rig.metric(GENERATED);
-    CompletableFuture<Reply> reply = rig.completeAsync("");
-    await().until(() -> rig.metric(GENERATED) == before + 2);
-
-    FakeNode node = rig.decodes.stream().filter(d -> !d.orders.isEmpty()).findFirst().orElseThrow();
+    rig.script(breaksAfter(2, answer, Flux.never()), resumes(answer));
+    CompletableFuture<Reply> reply = rig.begin("", 2);
+    FakeNode node = rig.busyDecode();
     if (replaced) {
       node.id = "another-boot";
     } else {
       node.close();
     }
     assertThat(reply.join().text()).isEqualTo("aé-STOP-z");
+  }
+
+  @Test
+  void aFrozenNodeIsLeftBeforeItCountsAsDown() {
+    rig.script(breaksAfter(2, answer, Flux.never()), resumes(answer));
+    CompletableFuture<Reply> reply = rig.begin(",'stream':true", 2);
+    FakeNode frozen = rig.busyDecode();
+
+    frozen.frozen = true;
+
+    assertThat(reply.join().text()).isEqualTo("aé-STOP-z");
+    assertThat(rig.metric("baton_node_stalled{node=\"" + frozen.id)).isEqualTo(1);
+    assertThat(rig.otherThan(frozen).orders).hasSize(1);
+  }
+
+  @Test
+  void eachChoiceFailsOverByItselfAndKeepsItsPlaceInAStopString() {
+    rig.script(
+        order ->
+            switch (order.generation().sampling().choice()) {
+              case 0 -> breaksAfter(6, answer, Flux.empty()).apply(order);
+              case 1 -> says(answer).apply(order);
+              default -> breaksAfter(2, answer, failure(Failure.NODE)).apply(order);
+            },
+        resumes(answer));
+
+    Reply reply = rig.complete(",'stream':true,'n':3,'stop':'STOP'");
+
+    assertThat(reply.texts()).containsExactly("aé-", "aé-", "aé-");
+    assertThat(rig.takeOrders())
+        .extracting(
+            order -> order.generation().sampling().choice(),
+            order -> order.generation().tokens().length - 3)
+        .containsExactlyInAnyOrder(tuple(0, 0), tuple(1, 0), tuple(2, 0), tuple(0, 6), tuple(2, 2));
+  }
+
+  @Test
+  void aStreamWaitsForANodeToReturn() {
+    rig.script(breaksAfter(2, answer, Flux.never()), resumes(answer));
+    CompletableFuture<Reply> reply = rig.begin(",'stream':true", 2);
+
+    rig.decodes.forEach(node -> node.state = NodeState.FAULTY);
+    await().until(() -> rig.get("/admin/cluster").json().get("queued").intValue() == 1);
+    assertThat(rig.complete("").error(503, null)).contains("no decode node");
+    rig.decodes.getFirst().state = NodeState.READY;
+
+    assertThat(reply.join().text()).isEqualTo("aé-STOP-z");
+  }
+
+  @Test
+  void withNoNodeLeftAStreamEndsInAnErrorEventAndNeverInAStop() {
+    impatient.script(breaksAfter(1, answer, Flux.never()), _ -> Flux.never());
+    CompletableFuture<Reply> reply = impatient.begin(",'stream':true", 1);
+
+    impatient.decodes.forEach(FakeNode::close);
+
+    assertThat(reply.join().text()).isEqualTo("a");
+    assertThat(reply.join().finishReason()).isEmpty();
+    assertThat(reply.join().parts().getLast().at("/error/message").stringValue())
+        .contains("no decode node");
+  }
+
+  @Test
+  void aRequestThatHasCausedTwoEngineFaultsIsRefusedWithAStatusThatClientsDoNotRetry() {
+    rig.script(_ -> failure(Failure.ENGINE));
+
+    Reply reply = rig.complete("");
+
+    assertThat(reply.error(422, null)).contains("2 engine faults");
+    assertThat(reply.header("retry-after")).isNull();
+    assertThat(rig.takeOrders()).extracting(DecodeOrder::suspect).containsExactly(false, true);
   }
 
   @Test
@@ -107,12 +175,11 @@ class FailoverTest {
     assertThat(reply.finishReason()).isEmpty();
     assertThat(reply.isDone()).isFalse();
     assertThat(reply.parts().getLast().at("/error/message").stringValue())
-        .contains("scripted NODE");
+        .contains("4 attempts failed", "scripted NODE");
   }
 
   @Test
   void aBusyNodeIsPassedOver() {
-
     rig.script(_ -> failure(Failure.BUSY), says(answer));
     assertThat(rig.complete("").text()).isEqualTo("aé-STOP-z");
   }

@@ -39,8 +39,8 @@ final class FakeCache {
     reader.send(List.copyOf(blocks), List.of());
   }
 
-  int readers() {
-    return readers.size();
+  boolean isUnread() {
+    return readers.isEmpty();
   }
 
   synchronized void store(int[] tokens) {

@@ -15,6 +15,7 @@ import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
+import io.netty.channel.Channel;
 import java.net.SocketAddress;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +50,7 @@ final class FakeNode implements AutoCloseable {
   final List<DecodeOrder> orders = new CopyOnWriteArrayList<>();
   final Set<SocketAddress> orderConnections = ConcurrentHashMap.newKeySet();
   final AtomicInteger openStreams = new AtomicInteger();
-  final AtomicInteger polls = new AtomicInteger();
+
   final FakeCache cache = new FakeCache();
   volatile String id;
   volatile String token;
@@ -68,6 +69,7 @@ final class FakeNode implements AutoCloseable {
   volatile Script script;
 
   private final Map<AttemptId, Sinks.Empty<Void>> yields = new ConcurrentHashMap<>();
+  private final Set<Channel> idleConnections = ConcurrentHashMap.newKeySet();
   private final String name;
   private final Role role;
   private final Fingerprint model;
@@ -117,7 +119,7 @@ final class FakeNode implements AutoCloseable {
     return yields.computeIfAbsent(attempt, _ -> Sinks.empty());
   }
 
-  /** Only orders keep their connections, so that a stopped node refuses the next poll. */
+  /** Only orders keep their connections. */
   private DisposableServer listen(int on) {
     return HttpServer.create().host("127.0.0.1").port(on).route(this::route).bindNow();
   }
@@ -154,7 +156,7 @@ final class FakeNode implements AutoCloseable {
   }
 
   private Mono<Void> status(HttpServerResponse response) {
-    polls.incrementAndGet();
+
     NodeStatus status =
         new NodeStatus(
             id,
@@ -209,10 +211,13 @@ final class FakeNode implements AutoCloseable {
     orderConnections.add(request.remoteAddress());
     Flux<GenerationEvent> events =
         read(request, DecodeOrder.class).doOnNext(orders::add).flatMapMany(script);
+    request.withConnection(connection -> idleConnections.remove(connection.channel()));
     return Mono.using(
-        openStreams::incrementAndGet,
-        _ -> stream(response, events),
-        _ -> openStreams.decrementAndGet());
+            openStreams::incrementAndGet,
+            _ -> stream(response, events),
+            _ -> openStreams.decrementAndGet())
+        .doOnSuccess(
+            _ -> request.withConnection(connection -> idleConnections.add(connection.channel())));
   }
 
   private static <T> Mono<T> read(HttpServerRequest request, Class<T> type) {
@@ -230,5 +235,6 @@ final class FakeNode implements AutoCloseable {
   @Override
   public void close() {
     server.channel().close().syncUninterruptibly();
+    idleConnections.forEach(channel -> channel.close().syncUninterruptibly());
   }
 }

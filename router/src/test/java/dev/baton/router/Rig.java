@@ -20,7 +20,9 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -52,6 +54,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
       List.of(
           new FakeNode("d1", Role.DECODE, folder.tokenizerDigest()),
           new FakeNode("d2", Role.DECODE, folder.tokenizerDigest()));
+  final FakeRegistry registry = new FakeRegistry();
   final int eos = folder.eosTokens().iterator().next();
 
   private final HttpClient http =
@@ -73,7 +76,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
     return strict;
   }
 
-  /** For a test that stops the router, and closes the rig itself. */
+  /** For a test that stops the router or needs other settings, and closes the rig itself. */
   static Rig own(String... settings) {
     Rig rig = new Rig(settings);
     rig.beforeEach(null);
@@ -89,8 +92,10 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
     loops.setShutdownQuietPeriod(Duration.ZERO);
     router =
         new SpringApplicationBuilder(RouterApplication.class)
-            .initializers((GenericApplicationContext context) ->
-                context.registerBean(ReactorResourceFactory.class, () -> loops))
+            .initializers((GenericApplicationContext context) -> {
+              context.registerBean(ReactorResourceFactory.class, () -> loops);
+              context.registerBean(FakeRegistry.class, () -> registry);
+            })
             .properties(
                 "baton.port=0",
                 "baton.model=" + MODEL,
@@ -126,6 +131,8 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
 
   /** The router sees other boots in between, and so forgets all that it held against the nodes. */
   void reboot() {
+    registry.decodes = List.of();
+    registry.failing = false;
     for (String suffix : List.of("-between", "")) {
       for (FakeNode node : nodes()) {
         node.reset(suffix);
@@ -172,6 +179,31 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
             .toList();
     decodes.forEach(node -> node.orders.clear());
     return orders;
+  }
+
+  /** The one that has been sent an order, once there is one. */
+  FakeNode busyDecode() {
+    return await()
+        .until(
+            () -> decodes.stream().filter(node -> !node.orders.isEmpty()).findAny(),
+            Optional::isPresent)
+        .orElseThrow();
+  }
+
+  FakeNode otherThan(FakeNode decode) {
+    return decodes.get(1 - decodes.indexOf(decode));
+  }
+
+  Reply command(FakeNode node, String verb) {
+    return post("/admin/nodes/" + node.id + "/" + verb, "");
+  }
+
+  /** Starts a request, and returns once the router has accepted that many of its tokens. */
+  CompletableFuture<Reply> begin(String fields, int tokens) {
+    double before = metric("baton_generated_tokens_total");
+    CompletableFuture<Reply> reply = completeAsync(fields);
+    await().until(() -> metric("baton_generated_tokens_total") == before + tokens);
+    return reply;
   }
 
   int openStreams() {
@@ -237,7 +269,8 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
 
   CompletableFuture<Reply> send(HttpRequest.Builder request) {
     return http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
-        .thenApply(Reply::new);
+        .thenApply(Reply::new)
+        .orTimeout(2, TimeUnit.MINUTES); // JUnit's timeout cannot interrupt a join
   }
 
   /** Sends a completion request on a socket that the test reads, neglects or closes. */

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /** Ways for a fake decode node to answer. */
 final class Scripts {
@@ -24,9 +25,19 @@ final class Scripts {
     return order -> continuing(order, answer, 0);
   }
 
-  /** As {@link #says}, for an order that already holds the first {@code done} tokens. */
-  static Script resumes(int done, int... answer) {
-    return order -> continuing(order, answer, done);
+  /** As {@link #says}, after however much of the answer the order holds. */
+  static Script resumes(int[] answer) {
+    return order ->
+        continuing(
+            order, answer, order.generation().tokens().length - order.generation().promptLength());
+  }
+
+  /** Sends the first {@code tokens} of the answer, and the rest once {@code go} has completed. */
+  static Script pausesAfter(int tokens, int[] answer, Mono<Void> go) {
+    return order -> {
+      Flux<GenerationEvent> events = continuing(order, answer, 0);
+      return events.take(1 + tokens).concatWith(go.thenMany(events.skip(1 + tokens)));
+    };
   }
 
   /** Sends the first {@code tokens} of the answer, and then whatever {@code ending} does. */

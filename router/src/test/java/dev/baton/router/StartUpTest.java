@@ -24,6 +24,8 @@ class StartUpTest {
           --baton.prefill-url=localhost:8100 | baton.prefill-url must look like http://host:port
           --baton.api-key=two words          | baton.api-key must be printable ASCII
           --baton.shutdown-timeout=-1s       | baton.shutdown-timeout must be from 0s to 1d
+          --baton.queue-timeout=soon         | 'soon' is not a valid value for baton.queue-timeout
+          --baton.max-attempts=0             | baton.max-attempts must be at least 1
           --baton.max-json-depth=0           | baton.max-json-depth must be from 1 to 400
           --baton.port=70000                 | baton.port must be from 0 to 65535
           """)

@@ -66,7 +66,7 @@ class ToolsTest {
   void aCallSurvivesItsNodesDeathInTheMiddleOfTheArguments() {
     int[] answer = rig.spell(TWO_CALLS);
     int sent = TWO_CALLS.indexOf("ö") + 1;
-    rig.script(breaksAfter(sent, answer, Flux.empty()), resumes(sent, answer));
+    rig.script(breaksAfter(sent, answer, Flux.empty()), resumes(answer));
 
     assertThat(Said.by(rig.chat(TOOLS + ",'stream':true")).calls())
         .containsExactly("weather{\"city\": \"Köln\"}", "time{}");

@@ -3,6 +3,7 @@ package dev.baton.cli.options;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Flags of a router. */
@@ -42,6 +43,8 @@ public final class RouterOptions {
       paramLabel = "TIME",
       description = "How long a router's requests may go on after its SIGTERM. Default: 5m.")
   public @Nullable String shutdownTimeout;
+
+  @Mixin QueueOptions queue = new QueueOptions();
 
   @Option(names = "--max-body-mib", paramLabel = "N", description = "A request's body. Default: 8.")
   public @Nullable Integer maxBodyMib;

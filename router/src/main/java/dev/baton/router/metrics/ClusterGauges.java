@@ -7,7 +7,7 @@ import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.TransferState;
 import dev.baton.router.nodes.Breakers;
-import dev.baton.routing.cluster.Cluster;
+import dev.baton.routing.Routing;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.Node;
 import io.micrometer.core.instrument.Gauge;
@@ -21,31 +21,32 @@ import java.util.List;
  * The nodes' last statuses as gauges. They are rebuilt for each scrape, so none outlives a boot.
  */
 final class ClusterGauges {
-  private final Cluster cluster;
+  private final Routing routing;
   private final Breakers breakers;
   private final MeterRegistry registry;
   private final List<Meter> gauges = new ArrayList<>();
 
-  ClusterGauges(Cluster cluster, Breakers breakers, MeterRegistry registry) {
+  ClusterGauges(Routing routing, Breakers breakers, MeterRegistry registry) {
     this.breakers = breakers;
-    this.cluster = cluster;
+    this.routing = routing;
     this.registry = registry;
   }
 
   void refresh() {
     gauges.forEach(registry::remove);
     gauges.clear();
-    for (Member member : cluster.members()) {
+    for (Member member : routing.cluster().members()) {
       Tags tags = Tags.of("url", member.url().toString(), "role", member.role().toString());
       set("baton.node.ready", tags, member.state() == Member.State.READY ? 1 : 0);
       set("baton.node.state", tags.and("state", member.state().toString()), 1);
       member.ready().ifPresent(node -> describe(node, tags.and("node", node.id())));
     }
-    cluster.links().forEach(this::describe);
+    routing.cluster().links().forEach(this::describe);
   }
 
   private void describe(Node node, Tags tags) {
     NodeStatus status = node.status();
+    set("baton.node.stalled", tags, routing.isStalled(node.url()) ? 1 : 0);
     set("baton.node.breaker", tags.and("state", breakers.state(node.peer())), 1);
     BlockCounts blocks = status.blocks();
     set("baton.node.running", tags, status.running());

@@ -37,7 +37,7 @@ public final class RouterMetrics {
   private final ClusterGauges clusterGauges;
 
   RouterMetrics(Routing routing, Breakers breakers) {
-    this.clusterGauges = new ClusterGauges(routing.cluster(), breakers, registry);
+    this.clusterGauges = new ClusterGauges(routing, breakers, registry);
     registry.gauge("baton.queued", routing, Routing::queued);
     registry.gauge("baton.cache.index.bytes", routing, Routing::indexBytes);
     registry.gauge("baton.requests.in.flight", inFlight);
