@@ -24,7 +24,7 @@ import picocli.CommandLine.Spec;
     subcommands = {
       BenchCommand.Engine.class,
       BenchCommand.Transfer.class,
-      BenchCommand.Router.class
+      BenchCommand.Router.class, ReplayCommand.class
     })
 public final class BenchCommand {
   abstract static class Benchmark implements Callable<Integer> {
@@ -92,7 +92,7 @@ public final class BenchCommand {
     }
   }
 
-  private static void announce(String name) {
+  static void announce(String name) {
     System.err.println("Measuring " + name);
   }
 }

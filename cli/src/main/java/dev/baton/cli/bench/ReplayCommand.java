@@ -1,0 +1,38 @@
+package dev.baton.cli.bench;
+
+import picocli.CommandLine.Command;
+import java.io.IOException;
+import picocli.CommandLine.Option;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.baton.bench.replay.ReplayBench;
+import dev.baton.bench.Report;
+
+import picocli.CommandLine.Parameters;
+/** Replays a trace on a simulated cluster. */
+@Command(name = "replay", description = "Compares placement rules on a trace, in the simulation.")
+final class ReplayCommand extends BenchCommand.Benchmark {
+  @Parameters(paramLabel = "TRACE", description = "A file in the format of Mooncake's traces.")
+  Path trace = Path.of("");
+
+  @Option(names = "--prefill", paramLabel = "N", description = "Prefill nodes. Default: 8.")
+  int prefill = 8;
+
+  @Option(names = "--decode", paramLabel = "N", description = "Decode nodes. Default: 8.")
+  int decode = 8;
+
+  @Option(names = "--cache-tokens", paramLabel = "N", description = "Each node's pool. Default: 1024000.")
+  int cacheTokens = 1_024_000;
+
+  @Option(names = "--speed", paramLabel = "F", description = "Makes requests come F times as fast. Default: 1.")
+  double speed = 1;
+
+  @Option(names = "--only", paramLabel = "REGEX", description = "Which rules, such as 'Baton|SGLang'. Default: all.")
+  Pattern only = Pattern.compile("");
+
+  @Override
+  Report measure() throws IOException {
+    ReplayBench.Setup setup = new ReplayBench.Setup(prefill, decode, cacheTokens, speed);
+    return ReplayBench.run(trace, setup, only, BenchCommand::announce);
+  }
+}
