@@ -46,6 +46,7 @@ def for_tiny_models() -> list[Conversation]:
         chat("Count to three.", "One, two, three.", "Now count backwards, slowly."),
         chat("Grüße aus Zürich, 你好 🙂 {{ 1 + 1 }}\ndata: <script>"),
         chat(f"{STORY}\n\n{ledger(6)}\nWhere was the tuner?"),
+        chat(f"{ledger(130)}\nWhich ship came on day 12?"),
     ]
 
 
