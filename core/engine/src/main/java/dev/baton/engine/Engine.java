@@ -230,7 +230,7 @@ public final class Engine implements Agent {
       adopt(yielded, sequence);
     } else if (scheduler.waiting() + scheduler.holding() >= limits.maxJobs()) {
       fail(sequence, Failure.BUSY, "the node already has %d requests".formatted(limits.maxJobs()));
-    } else if (scheduler.waitingTokens() + generation.tokens().length > limits.maxWaitingTokens()) {
+    } else if (scheduler.waitingTokens() + generation.size() > limits.maxWaitingTokens()) {
       fail(sequence, Failure.BUSY, "too many prompt tokens are waiting on the node");
     } else {
       scheduler.add(sequence);

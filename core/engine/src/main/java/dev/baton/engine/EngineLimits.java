@@ -9,7 +9,8 @@ import java.time.Duration;
  * @param maxSequences how many may be in the batch, or reserved to join it
  * @param maxModelLength a prompt and its answer together; one such sequence must fit in the pool
  * @param maxJobs running and waiting together; more are refused as busy
- * @param maxWaitingTokens in all the prompts that wait; more are refused as busy
+ * @param maxWaitingTokens in all the prompts that wait, and words in their grammars; more are
+ *     refused as busy
  * @param maxWait a job that has not begun by then is refused as busy
  */
 public record EngineLimits(

@@ -140,9 +140,7 @@ final class Scheduler {
   }
 
   long waitingTokens() {
-    return waiting.stream()
-        .mapToLong(sequence -> sequence.job().generation().tokens().length)
-        .sum();
+    return waiting.stream().mapToLong(sequence -> sequence.job().generation().size()).sum();
   }
 
   long promptTokensLeft() {

@@ -86,6 +86,11 @@ public record Generation(
         null);
   }
 
+  /** Its tokens and its grammar's words, which take four bytes each. */
+  public int size() {
+    return tokens.length + (grammar == null ? 0 : grammar.size());
+  }
+
   public Generation salted(@Nullable String salt) {
     return with(attempt, tokens, maxTokens, salt, promptLogprobs);
   }

@@ -2,17 +2,16 @@ package dev.baton.engine.grammar;
 
 /**
  * The work that one answer's grammar may still cause on the engine's thread. A unit is one step on
- * a stack, some tens of nanoseconds. What the cache already knows is free.
+ * a stack, about 100 ns. What the cache already knows is free.
  */
 final class Credit {
-  /** Several times the first mask of the costliest schemas in use. */
-  static final int MOST = 1 << 20;
+  /** The costliest mask of a schema from Pydantic or Zod takes about a fiftieth. */
+  static final int MOST = 1 << 19;
 
-  /** About a millisecond. */
-  static final int PER_TOKEN = 1 << 15;
+  private static final int PER_TOKEN = 1 << 14;
 
   /** An answer that has moved to this node earns for all its tokens in one step. */
-  static final int MOST_IN_A_STEP = 1 << 24;
+  private static final int MOST_IN_A_STEP = 1 << 23;
 
   private int left = MOST;
   private int leftInStep = MOST_IN_A_STEP;
@@ -29,8 +28,7 @@ final class Credit {
     left -= units;
     leftInStep -= units;
     if (left < 0 || leftInStep < 0) {
-      throw new GrammarException(
-          "the answer is nested too deeply, or fits too many of its schema's alternatives at once");
+      throw GrammarException.tooCostly();
     }
   }
 }

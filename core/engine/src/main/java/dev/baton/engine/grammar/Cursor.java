@@ -10,6 +10,9 @@ import java.util.OptionalInt;
 public final class Cursor {
   private static final float MASKED = Float.NEGATIVE_INFINITY;
 
+  /** What one answer may keep alive: 320 KiB, or JSON that is nested over a thousand deep. */
+  private static final int MAX_FRAMES = 8192;
+
   private final Grammars grammars;
   private final int[] stopTokens;
   private final Credit credit = new Credit();
@@ -29,6 +32,9 @@ public final class Cursor {
       State next = grammars.after(state(), tokens[from + length], credit);
       if (next == null) {
         throw new GrammarException("token %d of the answer breaks its grammar".formatted(length));
+      }
+      if (next.parse.frames(credit) > MAX_FRAMES) {
+        throw GrammarException.tooCostly();
       }
       parse = next.parse;
       credit.earn();

@@ -4,7 +4,12 @@ package dev.baton.engine.grammar;
 public final class GrammarException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  public GrammarException(String message) {
+  GrammarException(String message) {
     super(message);
+  }
+
+  static GrammarException tooCostly() {
+    return new GrammarException(
+        "the answer is nested too deeply, or fits too many of its schema's alternatives at once");
   }
 }

@@ -15,9 +15,9 @@ public final class Grammars {
   public static final long MAX_CACHED_BYTES = 24 << 20;
 
   private static final int STATE_BYTES = 4 * State.BYTES + 160;
-  private static final int FRAME_BYTES = 36;
+  private static final int FRAME_BYTES = 44;
 
-  /** Charging for memory keeps what one token can add to the cache to 32 MiB. */
+  /** Charging for memory keeps what one token can add to the cache near 16 MiB. */
   private static final int BYTES_PER_CREDIT = 32;
 
   private final Vocabulary vocabulary;
@@ -113,9 +113,9 @@ public final class Grammars {
     State state = states.get(parse);
     if (state == null) {
       state = new State(parse, credit);
-      int bytes = STATE_BYTES + FRAME_BYTES * (parse.frames() + state.opened);
-      credit.spend((STATE_BYTES + FRAME_BYTES * parse.frames()) / BYTES_PER_CREDIT);
-      cachedBytes += bytes;
+      int bytes = STATE_BYTES + FRAME_BYTES * parse.newFrames();
+      credit.spend(bytes / BYTES_PER_CREDIT);
+      cachedBytes += bytes + (long) FRAME_BYTES * state.opened;
       states.put(parse, state);
     }
     return state;

@@ -1,9 +1,9 @@
 package dev.baton.engine.grammar;
 
 import dev.baton.protocol.grammar.Grammar;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -41,7 +41,7 @@ final class State {
   /** Sets {@link #next} for this byte, and for its neighbours that every stack treats alike. */
   State follow(int value, Function<Parse, State> states, Credit credit) {
     Grammar grammar = parse.grammar();
-    Set<Frame> stacks = new LinkedHashSet<>();
+    List<Frame> stacks = new ArrayList<>();
     int from = 0;
     int to = BYTES;
     credit.spend(1 + wanting.size() / 4);
@@ -56,11 +56,11 @@ final class State {
       } else {
         from = Math.max(from, least);
         to = Math.min(to, greatest + 1);
-        credit.spend(1 + top.depth / 4);
+
         stacks.add(isText ? top.advanced(grammar.arity(top.rule)) : top.below);
       }
     }
-    State state = states.apply(Parse.of(grammar, stacks));
+    State state = states.apply(Parse.of(grammar, stacks, credit));
     Arrays.fill(next, from, to, state);
     return state;
   }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
@@ -26,6 +25,10 @@ class RealSchemasTest {
     return Stream.of("pydantic.json", "zod.json")
         .flatMap(file -> JsonMapper.shared().readTree(folder.resolve(file)).propertyStream())
         .map(entry -> Named.of(entry.getKey(), entry.getValue()));
+  }
+
+  static Stream<Named<JsonNode>> trips() {
+    return examples().filter(named -> named.getName().contains("Trip"));
   }
 
   @ParameterizedTest
@@ -53,15 +56,12 @@ class RealSchemasTest {
     }
   }
 
-  @Test
-  void walksValidateOverARealVocabularyToo() {
-    JsonNode trip =
-        examples()
-            .filter(named -> named.getName().equals("Zod 4 Trip"))
-            .findAny()
-            .orElseThrow()
-            .getPayload();
-    assertThat(Schemas.validateAnswers(trip.get("schema"), DEFAULT_MODEL, "", 3, random))
+  @ParameterizedTest
+  @MethodSource("trips")
+  void walksValidateOverARealVocabularyToo(JsonNode example) {
+    assertThat(
+            Schemas.validateAnswers(
+                example.get("schema"), DEFAULT_MODEL, example.get("value").toString(), 1, random))
         .isPositive();
   }
 }
