@@ -2,6 +2,7 @@ package dev.baton.cli.bench;
 
 import dev.baton.bench.Report;
 import dev.baton.bench.engine.EngineBench;
+import dev.baton.bench.engine.SchemaBench;
 import dev.baton.bench.router.PlacementBench;
 import dev.baton.bench.transfer.TransferBench;
 import dev.baton.cli.options.DeviceOptions;
@@ -23,8 +24,10 @@ import picocli.CommandLine.Spec;
     description = "Measures this host.",
     subcommands = {
       BenchCommand.Engine.class,
+      BenchCommand.Schema.class,
       BenchCommand.Transfer.class,
-      BenchCommand.Router.class, ReplayCommand.class
+      BenchCommand.Router.class,
+      ReplayCommand.class
     })
 public final class BenchCommand {
   abstract static class Benchmark implements Callable<Integer> {
@@ -48,17 +51,30 @@ public final class BenchCommand {
     }
   }
 
-  @Command(name = "engine", description = "Measures decode and prefill rates with no network.")
-  static final class Engine extends Benchmark {
+  abstract static class ModelBenchmark extends Benchmark {
     @Mixin DeviceOptions device = new DeviceOptions();
     @Mixin ModelOptions model = new ModelOptions();
 
     @Option(names = "--threads", paramLabel = "N", description = "Default: every core.")
     int threads = Runtime.getRuntime().availableProcessors();
+  }
+
+  @Command(name = "engine", description = "Measures decode and prefill rates with no network.")
+  static final class Engine extends ModelBenchmark {
 
     @Override
     Report measure() throws Exception {
       return EngineBench.run(model.fetch().path(), device.kind(), threads);
+    }
+  }
+
+  @Command(name = "schema", description = "Measures what a JSON Schema adds to the time per token.")
+  static final class Schema extends ModelBenchmark {
+    private static final int ROUNDS = 7;
+
+    @Override
+    Report measure() throws Exception {
+      return SchemaBench.run(model.fetch().path(), device.kind(), threads, ROUNDS);
     }
   }
 

@@ -41,7 +41,7 @@ public final class Grammars {
     return new Cursor(this, Parse.start(grammar), stopTokens);
   }
 
-  public long cachedBytes() {
+  long cachedBytes() {
     return cachedBytes;
   }
 
