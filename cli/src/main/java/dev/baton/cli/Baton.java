@@ -3,6 +3,7 @@ package dev.baton.cli;
 import dev.baton.cli.bench.BenchCommand;
 import dev.baton.cli.doctor.DoctorCommand;
 import dev.baton.cli.options.Variables;
+import dev.baton.cli.soak.SoakCommand;
 import dev.baton.cli.up.UpCommand;
 import java.util.Map;
 import picocli.CommandLine;
@@ -27,7 +28,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RoleCommands.Prefill.class,
       RoleCommands.Decode.class,
       DoctorCommand.class,
-      BenchCommand.class
+      BenchCommand.class,
+      SoakCommand.class
     })
 public final class Baton {
   private Baton() {}

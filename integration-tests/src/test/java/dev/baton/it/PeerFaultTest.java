@@ -1,10 +1,13 @@
 package dev.baton.it;
 
+import dev.baton.bench.soak.Footprint;
+
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.baton.bench.soak.Footprint;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Generation;

@@ -15,6 +15,10 @@ public final class Properties {
 
   private Properties() {}
 
+  public static Properties none() {
+    return new Properties();
+  }
+
   /** One property for each flag of {@code options} that has a value and is no secret. */
   public static Properties of(Object options) {
     Properties properties = new Properties();

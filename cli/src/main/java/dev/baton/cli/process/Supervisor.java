@@ -48,11 +48,19 @@ public final class Supervisor {
   private volatile boolean restarting;
   private volatile @Nullable String failedStart;
 
-  /** The child gets this process's variables, but of the secrets only those that are given. */
-  public void start(String name, List<String> command, Map<String, String> secrets) {
+  /**
+   * A child that dies with the thread that starts it. It gets this process's variables, but of the
+   * secrets only those that are given.
+   */
+  public static ProcessBuilder launch(List<String> command, Map<String, String> secrets) {
     ProcessBuilder launch = new ProcessBuilder(Exec.tethered(command)).redirectErrorStream(true);
     Stream.of(Secret.values()).map(Secret::variable).forEach(launch.environment()::remove);
     launch.environment().putAll(secrets);
+    return launch;
+  }
+
+  public void start(String name, List<String> command, Map<String, String> secrets) {
+    ProcessBuilder launch = launch(command, secrets);
     Thread.ofPlatform().name(name).daemon().start(() -> supervise(name, launch));
   }
 

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Hands out free ports on loopback, none twice. */
-final class Ports {
+public final class Ports {
   // Below the range that the kernel picks from, so that none is taken while its node starts.
   private static final int LOWEST = 20_000;
   private static final int HIGHEST = 32_000;
@@ -16,7 +16,7 @@ final class Ports {
 
   private final Set<Integer> given = new HashSet<>();
 
-  int any() {
+  public int any() {
     for (int tries = 0; tries < MAX_TRIES; tries++) {
       int port = ThreadLocalRandom.current().nextInt(LOWEST, HIGHEST);
       if (take(port)) {

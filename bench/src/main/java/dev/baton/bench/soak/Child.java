@@ -1,0 +1,104 @@
+package dev.baton.bench.soak;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+
+/** A process that the soak has started, and so the only kind that it signals. Thread-safe. */
+public final class Child {
+  /** A child may be tethered to the thread that starts it, so that thread never ends. */
+  private static final Executor STARTER =
+      Executors.newSingleThreadExecutor(Thread.ofPlatform().name("starter").daemon().factory());
+
+  private final String name;
+  private final URI url;
+  private final ProcessBuilder launch;
+  private Process process;
+  private boolean dismissed;
+
+  /** Starts it, and does not wait until it serves. */
+  public Child(String name, URI url, ProcessBuilder launch) {
+    this.name = name;
+    this.url = url;
+    this.launch = launch;
+    process = start(launch);
+  }
+
+  String name() {
+    return name;
+  }
+
+  public URI url() {
+    return url;
+  }
+
+  synchronized long pid() {
+    return process.pid();
+  }
+
+  synchronized void restart() {
+    process = start(launch);
+    dismissed = false;
+  }
+
+  /** Sends SIGKILL, and returns when it is gone. */
+  void kill() {
+    dismiss().destroyForcibly().onExit().join();
+  }
+
+  /** Sends SIGTERM, and returns the exit status to come. */
+  CompletableFuture<Integer> terminate() {
+    Process leaving = dismiss();
+    leaving.destroy();
+    return leaving.onExit().thenApply(Process::exitValue);
+  }
+
+  /** Stops it for so long, with its sockets open. */
+  void freeze(Duration time) throws IOException, InterruptedException {
+    signal("STOP");
+    try {
+      Thread.sleep(time);
+    } finally {
+      signal("CONT");
+    }
+  }
+
+  /** Throws if it has ended without being told to. */
+  synchronized void checkAlive() {
+    if (!dismissed && !process.isAlive()) {
+      throw new IllegalStateException(
+          "%s has exited by itself with status %d".formatted(name, process.exitValue()));
+    }
+  }
+
+  private synchronized Process dismiss() {
+    dismissed = true;
+    return process;
+  }
+
+  private synchronized void signal(String signal) throws IOException, InterruptedException {
+    // Once a process has ended, its pid may be another's.
+    if (process.isAlive()
+        && new ProcessBuilder("sh", "-c", "kill -%s %d".formatted(signal, pid())).start().waitFor()
+            != 0) {
+      throw new IOException("cannot send SIG%s to %s".formatted(signal, name));
+    }
+  }
+
+  private static Process start(ProcessBuilder launch) {
+    return CompletableFuture.supplyAsync(
+            () -> {
+              try {
+                return launch.start();
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            },
+            STARTER)
+        .join();
+  }
+}
