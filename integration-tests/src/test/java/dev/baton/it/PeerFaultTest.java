@@ -1,7 +1,5 @@
 package dev.baton.it;
 
-import dev.baton.bench.soak.Footprint;
-
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
