@@ -27,7 +27,8 @@ import picocli.CommandLine.Spec;
       BenchCommand.Schema.class,
       BenchCommand.Transfer.class,
       BenchCommand.Router.class,
-      ReplayCommand.class
+      ReplayCommand.class,
+      DrainCommand.class
     })
 public final class BenchCommand {
   abstract static class Benchmark implements Callable<Integer> {
