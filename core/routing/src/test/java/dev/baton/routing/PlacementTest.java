@@ -67,6 +67,14 @@ class PlacementTest {
   }
 
   @Test
+  void theLastIdlePrefillNodeIsKeptForALongPromptWhileTheOthersQueuesAreShort() {
+    Rig rig = new Rig(ALWAYS, "p1", "p2", "p3", "p4", "d1");
+    assertThat(Stream.generate(() -> rig.submit(1000).route()).limit(9)).doesNotContain("p4>d1");
+    assertThat(rig.submit(32_000).tokens(1).route()).isEqualTo("p4>d1");
+    assertThat(Stream.generate(() -> rig.submit(4000).route()).limit(7)).contains("p4>d1");
+  }
+
+  @Test
   void aSlowLinkIsAvoidedFromEitherEnd() {
     Rig decodes = new Rig(ALWAYS, "p1", "d1", "d2");
     decodes.change("d1", node -> node.openLink("p1", 0.45));

@@ -22,6 +22,10 @@ final class Cheapest {
   /** It never rises with {@code cachedTokens}, and is infinite where the worker will not do. */
   interface Cost {
     double of(int cachedTokens);
+
+    default Cost plus(double extra) {
+      return cachedTokens -> of(cachedTokens) + extra;
+    }
   }
 
   record Pick(Worker worker, int cachedTokens, double cost) {}

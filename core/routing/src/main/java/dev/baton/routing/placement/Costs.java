@@ -86,6 +86,10 @@ final class Costs {
     };
   }
 
+  boolean isIdle(Worker worker) {
+    return queued(worker) == 0;
+  }
+
   private double compute(int cached) {
     return COMPUTE_WEIGHT * Pace.work(cached, tokens);
   }

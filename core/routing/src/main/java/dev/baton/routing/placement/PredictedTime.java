@@ -27,6 +27,15 @@ public final class PredictedTime implements Rule {
   /** Below this share of a route's cost, its link is no reason to look for another lender. */
   private static final double MINOR_TRANSFER = 0.1;
 
+  /** The work of a prompt that would hold up another for about a second on a GPU. */
+  private static final double LONG_WORK = 50_000;
+
+  /** How much more a shorter prompt will pay to leave the last idle prefill node idle. */
+  private static final double SPARE_NODE_WORK = 8192;
+
+  /** With fewer prefill nodes, one is too large a share to keep spare. */
+  private static final int MIN_NODES_FOR_SPARE = 4;
+
   @Override
   public Route pick(Shortlist list) {
     Costs costs = new Costs(list);
@@ -42,7 +51,7 @@ public final class PredictedTime implements Rule {
       }
     }
     Cheapest prefills = new Cheapest(withinShare(list.prefills()), prompt);
-    Pick prefill = prefills.by(costs::prefill).orElseThrow();
+    Pick prefill = prefill(list, prefills, costs);
     if (!list.remote()) {
       double limit = Pace.work(prefill.cachedTokens(), list.demand().tokens()) / LOCAL_PRICE;
       Optional<Pick> nearer = decodes.by(d -> costs.localWithin(d, limit));
@@ -58,6 +67,23 @@ public final class PredictedTime implements Rule {
             ? prefill
             : prefills.by(p -> costs.prefillFor(p, decode)).orElseThrow();
     return new Route(decode.worker(), lender.worker());
+  }
+
+  /**
+   * The last idle node is kept for a long prompt. Orders that are sent together reach a node in any
+   * order, so a long one that has to share a node may get in front of a short one.
+   */
+  private static Pick prefill(Shortlist list, Cheapest prefills, Costs costs) {
+    Pick best = prefills.by(costs::prefill).orElseThrow();
+    boolean takesSpare =
+        list.prefills().size() >= MIN_NODES_FOR_SPARE
+            && Pace.work(best.cachedTokens(), list.demand().tokens()) < LONG_WORK
+            && list.prefills().stream().allMatch(p -> costs.isIdle(p) == p.equals(best.worker()));
+    return takesSpare
+        ? prefills
+            .by(p -> costs.prefill(p).plus(costs.isIdle(p) ? SPARE_NODE_WORK : 0))
+            .orElseThrow()
+        : best;
   }
 
   private static Route local(Pick decode) {
