@@ -9,7 +9,11 @@ import dev.baton.handoff.pull.Lenders;
 import dev.baton.node.NodeSettings;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.ClusterToken;
+import dev.baton.protocol.DecodeOrder;
+import dev.baton.protocol.Generation;
 import dev.baton.protocol.Peer;
+import dev.baton.protocol.Role;
+import dev.baton.protocol.Sampling;
 import dev.baton.protocol.Wire;
 import dev.baton.protocol.lease.Commit;
 import dev.baton.protocol.lease.LeaseId;
@@ -51,8 +55,13 @@ final class HttpLenders implements Lenders {
   /** The JVM compiles a method after 200 calls. */
   private static final int REHEARSED_COMMITS = 400;
 
+  /** At once, so that as many connections are ready for the first moves. */
+  private static final int REHEARSED_MOVES = 16;
+
   /** On a host so slow that this cuts it short, a few milliseconds do not matter. */
   private static final Duration REHEARSAL_TIME = Duration.ofSeconds(3);
+
+  private static final AttemptId REHEARSAL = new AttemptId("rehearsal", 0);
 
   private final HttpClient http;
   private final Map<Peer, CommitSocket> sockets = new ConcurrentHashMap<>();
@@ -121,13 +130,18 @@ final class HttpLenders implements Lenders {
   }
 
   @Override
-  public Cancellable prepare(Peer lender) {
-    LeaseId none = new LeaseId(lender.id(), new AttemptId("rehearsal", 0), 0);
+  public Cancellable prepare(Peer lender, Runnable done) {
+    LeaseId none = new LeaseId(lender.id(), REHEARSAL, 0);
     Disposable rehearsal =
-        events(http.get().uri(url(lender, LeaseRoutes.REHEARSE)))
+        Mono.fromFuture(() -> card(lender))
+            .filter(card -> card.role() == Role.DECODE)
+            .flatMapMany(
+                card -> Flux.range(0, REHEARSED_MOVES).flatMap(_ -> rehearseMove(lender, card)))
+            .concatWith(events(http.get().uri(url(lender, LeaseRoutes.REHEARSE))))
             .doOnNext(Wire.JSON::writeValueAsBytes) // as a first token is, on its way to the router
             .thenMany(Mono.fromFuture(() -> commit(lender, none)).repeat(REHEARSED_COMMITS))
             .take(REHEARSAL_TIME)
+            .doOnTerminate(done)
             .subscribe(
                 _ -> {},
                 error ->
@@ -136,6 +150,21 @@ final class HttpLenders implements Lenders {
       rehearsal.dispose();
       Optional.ofNullable(sockets.remove(lender)).ifPresent(CommitSocket::close);
     };
+  }
+
+  /**
+   * Reads a router's order and passes it on. The lender has yielded no such attempt, and refuses.
+   */
+  private Flux<LendEvent> rehearseMove(Peer lender, LenderCard card) {
+    Generation one = new Generation(REHEARSAL, new int[1], 1, new int[0], Sampling.GREEDY, null);
+    byte[] sent =
+        Wire.JSON.writeValueAsBytes(new DecodeOrder(lender.id(), one, lender, false, REHEARSAL));
+    Generation read = Wire.JSON.readValue(sent, DecodeOrder.class).generation();
+    return events(
+        post(
+            lender,
+            LeaseRoutes.LEND,
+            new LendOrder(lender.id(), card.fingerprint(), read, false, REHEARSAL)));
   }
 
   private ResponseReceiver<?> post(Peer to, String route, Object message) {

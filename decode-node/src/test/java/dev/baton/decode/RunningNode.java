@@ -21,18 +21,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.springframework.boot.web.server.context.WebServerApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.http.client.ReactorResourceFactory;
 
 /** A whole decode node in this JVM, on a free port, and a router's calls to it. */
 final class RunningNode implements AutoCloseable {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-
-  /** Netty's threads belong to the JVM, and must outlive each of its nodes. */
-  static final class SharedLoops extends ReactorResourceFactory {
-    @Override
-    public void stop() {}
-  }
 
   final Station station;
   final Peer peer;
@@ -45,7 +38,7 @@ final class RunningNode implements AutoCloseable {
         NodeApplication.start(
             Role.DECODE,
             0,
-            Stream.concat(DecodeApplication.PARTS.stream(), Stream.of(SharedLoops.class)).toList(),
+            DecodeApplication.PARTS,
             "--baton.model=" + Path.of(System.getProperty("baton.root"), "testdata/models/llama3"),
             "--baton.device=cpu",
             "--baton.threads=1",

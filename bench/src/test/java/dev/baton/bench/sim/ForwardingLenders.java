@@ -40,7 +40,7 @@ class ForwardingLenders implements Lenders {
   }
 
   @Override
-  public Cancellable prepare(Peer lender) {
-    return real.prepare(lender);
+  public Cancellable prepare(Peer lender, Runnable done) {
+    return real.prepare(lender, done);
   }
 }

@@ -14,6 +14,7 @@ import dev.baton.protocol.Failure;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Token;
+import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.Role;
 import dev.baton.transfer.Fault;
 import java.time.Duration;
@@ -141,10 +142,17 @@ class MoveTest {
   }
 
   @Test
-  void theLinkToANodeThatHasLeftIsForgotten() {
+  void theLinkToADrainingNodeShowsOnceItIsWarmAndIsForgottenWhenItEnds() {
     pair.puller.meet(List.of(Pair.PREFILL));
     pair.settle();
-    assertThat(pair.puller.links()).hasSize(1);
+    assertThat(pair.puller.links())
+        .extracting(LinkStatus::state)
+        .containsExactly(LinkStatus.State.NEGOTIATING);
+    pair.endWarmUp.run();
+    pair.settle();
+    assertThat(pair.puller.links())
+        .extracting(LinkStatus::state)
+        .containsExactly(LinkStatus.State.OPEN);
 
     pair.transfer.end(Fault.PEER_GONE, "it has exited");
     pair.pass(A_MOMENT);

@@ -75,6 +75,7 @@ final class Pair implements Lenders, AutoCloseable {
   final Lender lender;
   final Puller puller;
   LeaseId lastLease;
+  Runnable endWarmUp;
 
   /** While set, the decode node hears nothing of a lease but the answer to its commit. */
   boolean deaf;
@@ -223,7 +224,8 @@ final class Pair implements Lenders, AutoCloseable {
   }
 
   @Override
-  public Cancellable prepare(Peer peer) {
+  public Cancellable prepare(Peer peer, Runnable done) {
+    endWarmUp = done;
     return () -> {};
   }
 

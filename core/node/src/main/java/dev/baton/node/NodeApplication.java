@@ -22,6 +22,7 @@ import org.springframework.context.annotation.Import;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.client.ReactorResourceFactory;
 import org.springframework.http.server.reactive.HttpHandler;
 
 /** Starts a node's Spring context. Its port opens only once it can serve. */
@@ -88,6 +89,15 @@ public class NodeApplication {
   @Bean
   Patience patience(NodeSettings settings) {
     return new Patience(settings.limits().handoff().leaseTerm());
+  }
+
+  /** Netty's threads go with the process. Stopping them would add seconds to every exit. */
+  @Bean
+  ReactorResourceFactory nettyThreads() {
+    return new ReactorResourceFactory() {
+      @Override
+      public void stop() {}
+    };
   }
 
   @Bean

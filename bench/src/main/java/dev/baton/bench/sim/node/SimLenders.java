@@ -49,7 +49,8 @@ final class SimLenders implements Lenders {
   }
 
   @Override
-  public Cancellable prepare(Peer lender) {
+  public Cancellable prepare(Peer lender, Runnable done) {
+    done.run();
     return () -> {};
   }
 

@@ -21,6 +21,10 @@ public interface Lenders {
 
   CompletableFuture<Commit> commit(Peer lender, LeaseId lease);
 
-  /** Opens and warms up what lies between the end of a prefill and decoding, until cancelled. */
-  Cancellable prepare(Peer lender);
+  /**
+   * Opens and warms up what a hand-off goes through, and keeps it open until cancelled.
+   *
+   * @param done run within a deadline, once the warm-up has ended for whatever reason
+   */
+  Cancellable prepare(Peer lender, Runnable done);
 }

@@ -100,10 +100,20 @@ final class Partner {
   }
 
   private void opened(Link open) {
-    history = history.opened(open);
     backoff = FIRST_BACKOFF;
     context.await(open.ending(), this::ended, this::ended);
-    preparation = context.lenders().prepare(peer);
+    preparation =
+        context.lenders().prepare(peer, () -> context.mailbox().execute(() -> show(open)));
+    // Routers move streams the moment that a link shows, and cold code would prolong their pause.
+    if (role != Role.DECODE) {
+      show(open);
+    }
+  }
+
+  private void show(Link open) {
+    if (open.isOpen()) {
+      history = history.opened(open);
+    }
   }
 
   private void ended(TransferException cause) {
