@@ -221,11 +221,20 @@ public final class Engine implements Agent {
     }
   }
 
+  /** It must not wait: its stream stands still, its KV expires, and it can go on where it was. */
+  private void takeIn(Sequence moved) {
+    if (!scheduler.tryReceive(moved)) {
+      fail(moved, Failure.BUSY, "the node has no room for a stream that moves");
+    }
+  }
+
   private void admit(Sequence sequence, @Nullable AttemptId yielded) {
     Generation generation = sequence.job().generation();
     Optional<String> objection = validity.objection(generation);
     if (objection.isPresent()) {
       fail(sequence, Failure.INVALID, objection.get());
+    } else if (yielded != null && sequence.awaitsKv()) {
+      takeIn(sequence);
     } else if (yielded != null) {
       adopt(yielded, sequence);
     } else if (scheduler.waiting() + scheduler.holding() >= limits.maxJobs()) {

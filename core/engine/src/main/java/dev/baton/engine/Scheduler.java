@@ -71,6 +71,15 @@ final class Scheduler {
     parked.add(sequence);
   }
 
+  /** Reserves blocks and a place ahead of all that wait, or changes nothing. */
+  boolean tryReceive(Sequence sequence) {
+    boolean fits = placesTaken() < limits.maxSequences() && sequence.claimBlocks();
+    if (fits) {
+      receiving.add(sequence);
+    }
+    return fits;
+  }
+
   void resume(Sequence sequence, int firstToken) {
     if (receiving.remove(sequence)) {
       sequence.received(firstToken);

@@ -5,6 +5,8 @@ import static dev.baton.handoff.Pair.prompt;
 import static dev.baton.handoff.Pair.reference;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.engine.Job;
+import dev.baton.engine.Ticket;
 import dev.baton.handoff.Pair.Answer;
 import dev.baton.handoff.station.Exit;
 import dev.baton.handoff.station.Station;
@@ -108,6 +110,31 @@ class MoveTest {
   }
 
   @Test
+  void aTargetWithNoRoomRefusesTheMoveAtOnceAndLeavesItsKvParked() {
+    Ticket filler = reserveOnTarget(TestNode.POOL_BLOCKS - 1);
+    drainAndYieldAfter(4);
+    Answer refused = pair.submit(move());
+    pair.settle();
+    assertThat(refused.failure().cause()).isEqualTo(Failure.BUSY);
+
+    filler.release();
+    Answer second = pair.submit(move());
+    pair.settle();
+    assertThat(second.tokens()).isEqualTo(REFERENCE.subList(4, 8));
+  }
+
+  @Test
+  void aMoveThatFitsDoesNotWaitBehindAPromptThatDoesNot() {
+    reserveOnTarget(2);
+    reserveOnTarget(TestNode.POOL_BLOCKS - 1);
+    drainAndYieldAfter(4);
+    Answer second = pair.submit(move());
+    pair.settle();
+
+    assertThat(second.tokens()).isEqualTo(REFERENCE.subList(4, 8));
+  }
+
+  @Test
   void ifTheRouterVanishesAfterTheYieldTheNodeIsCleanWithinOneLease() {
     drainAndYieldAfter(4);
     pair.pass(Pair.LIMITS.leaseTerm());
@@ -165,6 +192,11 @@ class MoveTest {
       assertThat(pair.step()).isTrue();
     }
     leaving.drain();
+  }
+
+  private Ticket reserveOnTarget(int blocks) {
+    Generation other = generation(prompt(2, blocks * TestNode.BLOCK), 1);
+    return pair.decode.engine.submit(new Job.Receive(other, _ -> {}, _ -> {}));
   }
 
   private void drainAndYieldAfter(int tokens) {

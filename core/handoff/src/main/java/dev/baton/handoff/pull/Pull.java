@@ -60,8 +60,7 @@ final class Pull implements Loan.Listener {
                 order.generation(),
                 events,
                 reserved -> context.mailbox().execute(() -> onReserved(lender, reserved)));
-    AttemptId keptHere = lender == null ? order.yielded() : null;
-    ticket = context.engine().submit(job, new Precedent(order.suspect(), keptHere));
+    ticket = context.engine().submit(job, new Precedent(order.suspect(), order.yielded()));
   }
 
   /** One that a prefill node has not begun is given back, rather than wait in that node's queue. */
