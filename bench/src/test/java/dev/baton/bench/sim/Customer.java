@@ -21,7 +21,7 @@ final class Customer implements Client {
   private int due;
   private int faultsInARow;
   private int tokensOfAttempt;
-  private boolean followsFault;
+  private boolean followsLoss;
   private boolean ended;
 
   Customer(Workload.Request request, Router router, Excuses excuses, Journal journal) {
@@ -78,7 +78,7 @@ final class Customer implements Client {
       journal.count(nodes.isMove() ? Sighting.MOVED_STREAM : Sighting.RESUMED_STREAM, request.id());
     }
     due++;
-    followsFault = false;
+    followsLoss = false;
     // The first token comes with the prompt, and does not show that decoding works.
     if (++tokensOfAttempt == 2) {
       faultsInARow = 0;
@@ -91,13 +91,10 @@ final class Customer implements Client {
     switch (failure.cause()) {
       case BUSY, PREFILL_BUSY, DRAINING, PREFILL_DRAINING -> {}
       case ENGINE, PREFILL_ENGINE -> fault(failure, excuses.forFailureOf(nodes));
-      case HANDOFF, NODE ->
-          fault(
-              failure,
-              isLateMove()
-                  || (request.isPoison()
-                      ? excuses.forLosingBlame(nodes)
-                      : excuses.forFailureOf(nodes)));
+      case HANDOFF, NODE -> {
+        fault(failure, mayLose());
+        followsLoss = true;
+      }
       case INVALID -> fault(failure, false);
     }
   }
@@ -146,15 +143,16 @@ final class Customer implements Client {
 
   private void fault(GenerationEvent.Failed failure, boolean excused) {
     faultsInARow++;
-    followsFault = true;
     if (!excused) {
       violated(Violation.Promise.FAILURES_HAVE_A_CAUSE, "has no reason to get " + failure);
     }
   }
 
-  /** Parked KV may have been spent, or have expired, on a target that then failed. */
-  private boolean isLateMove() {
-    return nodes.isMove() && followsFault;
+  /** An attempt that was lost may have spent the parked KV, or left its poison on a node. */
+  private boolean mayLose() {
+    return request.isPoison()
+        ? followsLoss || excuses.forLosingBlame(nodes)
+        : (followsLoss && nodes.isMove()) || excuses.forFailureOf(nodes);
   }
 
   private boolean hasBegun() {
