@@ -44,6 +44,14 @@ record Excuses(Scenario scenario, World world, Journal journal) {
         || (needsPrefill && isTroubled(Role.PREFILL));
   }
 
+  /** Whether the node had reason to exit with a failure. */
+  boolean forFailing(SimNode node) {
+    Set<Mishap> harms = journal.harmsTo(node.id());
+    return harms.contains(Mishap.POISON)
+        || harms.contains(Mishap.HUNG_PASS)
+        || isDrainedInHaste(node);
+  }
+
   boolean forGivingUp(int faultsInARow) {
     return faultsInARow >= scenario.routing().maxAttempts();
   }
@@ -61,12 +69,14 @@ record Excuses(Scenario scenario, World world, Journal journal) {
 
   /** An order can cross a node's exit, and only a hasty drain may reach its deadline. */
   private boolean hasLeft(SimNode node) {
-    boolean overdue =
-        journal.harmsTo(node.id()).contains(Mishap.DRAIN)
-            && node.station().state() == NodeState.FAULTY;
-    return overdue
-        ? scenario.limits().drain().equals(Scenario.HASTY_DRAIN)
+    return node.station().state() == NodeState.FAULTY
+        ? isDrainedInHaste(node)
         : node.host().isDead() && node.station().exit().getNow(null) == Exit.DRAINED;
+  }
+
+  private boolean isDrainedInHaste(SimNode node) {
+    return journal.harmsTo(node.id()).contains(Mishap.DRAIN)
+        && scenario.limits().drain().equals(Scenario.HASTY_DRAIN);
   }
 
   /** A slot's first boot bears its name, and is replaced only after some harm. */

@@ -108,11 +108,20 @@ final class Saboteur {
   private void supervise(SimNode node) {
     node.host()
         .onDeath(() -> {
-          if (node.station().exit().getNow(null) == Exit.DRAINED) {
-            journal.count(Sighting.DRAINED_EXIT, node.id());
-          }
+          judgeExit(node);
           after(upTo(LONGEST_RESTART), () -> restart(node.slot()));
         });
+  }
+
+  private void judgeExit(SimNode node) {
+    Exit exit = node.station().exit().getNow(null);
+    if (exit == Exit.DRAINED) {
+      journal.count(Sighting.DRAINED_EXIT, node.id());
+    } else if (exit == Exit.FAILED && !new Excuses(scenario, world, journal).forFailing(node)) {
+      journal.violated(
+          Violation.Promise.FAILURES_HAVE_A_CAUSE,
+          node.id() + " exits: " + node.station().status().fault());
+    }
   }
 
   private void restart(Slot slot) {
