@@ -133,7 +133,8 @@ final class HttpLenders implements Lenders {
   public Cancellable prepare(Peer lender, Runnable done) {
     LeaseId none = new LeaseId(lender.id(), REHEARSAL, 0);
     Disposable rehearsal =
-        Mono.fromFuture(() -> card(lender))
+        Mono.fromFuture(() -> commit(lender, none)) // opens the socket, which matters most
+            .then(Mono.fromFuture(() -> card(lender)))
             .filter(card -> card.role() == Role.DECODE)
             .flatMapMany(
                 card -> Flux.range(0, REHEARSED_MOVES).flatMap(_ -> rehearseMove(lender, card)))
