@@ -12,7 +12,7 @@ cp -R cli/src/archive/bin target/baton/lib "$stage"
 for doc in README.md docs; do if [[ -e $doc ]]; then cp -R "$doc" "$stage"; fi; done
 
 modules=java.base,java.desktop,java.logging,java.management,java.naming,java.net.http,java.sql
-modules+=,java.xml,jdk.incubator.vector,jdk.management,jdk.net,jdk.unsupported
+modules+=,java.xml,jdk.httpserver,jdk.incubator.vector,jdk.management,jdk.net,jdk.unsupported
 "$2/bin/jlink" --add-modules "$modules" --no-header-files --no-man-pages \
   --strip-java-debug-attributes --generate-cds-archive --output "$stage/runtime"
 rm -f "$stage"/runtime/lib/server/classes_{nocoops*,coh}.jsa
@@ -30,5 +30,6 @@ else
   echo "BATON_UCX_LIB is not set, so the archive has no UCX of its own." >&2
 fi
 
+chmod -R go=rX "$stage" # an image runs it as another user, whatever the umask here
 tar -C target/archive -czf "target/$name-$platform.tar.gz" "$name"
 rm -rf target/archive

@@ -1,9 +1,11 @@
 package dev.baton.cli;
 
 import dev.baton.cli.bench.BenchCommand;
+import dev.baton.cli.check.CheckCommand;
 import dev.baton.cli.doctor.DoctorCommand;
 import dev.baton.cli.options.Variables;
 import dev.baton.cli.soak.SoakCommand;
+import dev.baton.cli.up.PairCommand;
 import dev.baton.cli.up.UpCommand;
 import java.util.Map;
 import picocli.CommandLine;
@@ -27,6 +29,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RoleCommands.Router.class,
       RoleCommands.Prefill.class,
       RoleCommands.Decode.class,
+      PairCommand.class,
+      CheckCommand.class,
       DoctorCommand.class,
       BenchCommand.class,
       SoakCommand.class

@@ -75,6 +75,21 @@ final class RoleCommands {
         description = "A decode node. Repeat for more.")
     List<URI> decodeUrl = new ArrayList<>();
 
+    @Option(
+        names = "--pod-selector",
+        paramLabel = "LABELS",
+        description = "In Kubernetes, finds nodes in the ready Pods that these labels select.")
+    @Nullable String podSelector;
+
+    @Option(
+        names = "--ssl-certfile",
+        paramLabel = "FILE",
+        description = "Serves HTTPS with this PEM certificate chain, and follows its renewals.")
+    @Nullable String sslCertfile;
+
+    @Option(names = "--ssl-keyfile", paramLabel = "FILE", description = "Its PEM private key.")
+    @Nullable String sslKeyfile;
+
     Router() {
       super(Program.ROUTER, 8000);
     }

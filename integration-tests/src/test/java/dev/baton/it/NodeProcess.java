@@ -131,7 +131,11 @@ final class NodeProcess implements AutoCloseable {
   }
 
   private void signal(String name) throws Exception {
-    assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start().waitFor())
+    signal(name, pid());
+  }
+
+  static void signal(String name, long pid) throws Exception {
+    assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid).start().waitFor())
         .isZero();
   }
 }

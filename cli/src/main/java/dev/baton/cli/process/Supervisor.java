@@ -12,7 +12,6 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
@@ -28,9 +27,6 @@ public final class Supervisor {
 
   /** The delay doubles up to this while a child keeps dying sooner than this. */
   private static final Duration LONGEST_RESTART_DELAY = Duration.ofSeconds(30);
-
-  /** An idle service stops sooner. One with requests would finish them, which is not waited for. */
-  private static final Duration STOP_WAIT = Duration.ofSeconds(3);
 
   /** Freeing a large pool takes the kernel a while. */
   private static final Duration KILL_WAIT = Duration.ofSeconds(10);
@@ -64,8 +60,10 @@ public final class Supervisor {
     Thread.ofPlatform().name(name).daemon().start(() -> supervise(name, launch));
   }
 
-  public Optional<String> failedStart() {
-    return Optional.ofNullable(failedStart);
+  public void requireNoFailedStart() {
+    if (failedStart != null) {
+      throw new IllegalStateException(failedStart);
+    }
   }
 
   public void keepAlive() {
@@ -76,15 +74,15 @@ public final class Supervisor {
     stopping.await();
   }
 
-  /** Asks each child to stop, kills those that do not, and returns when all are gone. */
-  public void stop() {
+  /** Asks each child to stop, kills those that outlast the wait, and returns when all are gone. */
+  public void stop(Duration wait) {
     List<Process> running;
     synchronized (children) {
       stopping.countDown();
       running = List.copyOf(children);
     }
     running.forEach(child -> child.toHandle().destroy()); // Process.destroy would cut its output
-    Instant deadline = Instant.now().plus(STOP_WAIT);
+    Instant deadline = Instant.now().plus(wait);
     try {
       for (Process child : running) {
         if (!child.waitFor(Duration.between(Instant.now(), deadline))) {

@@ -9,7 +9,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -36,10 +35,7 @@ final class Readiness {
     Instant deadline = Instant.now().plus(START_WAIT);
     try (HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
       while (!isSettled(view(http), prefills, decodes)) {
-        Optional<String> failure = supervisor.failedStart();
-        if (failure.isPresent()) {
-          throw new IllegalStateException(failure.get());
-        }
+        supervisor.requireNoFailedStart();
         if (Instant.now().isAfter(deadline)) {
           throw new IllegalStateException("not ready after " + START_WAIT.toMinutes() + " minutes");
         }

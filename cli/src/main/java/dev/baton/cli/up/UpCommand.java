@@ -9,19 +9,16 @@ import dev.baton.cli.options.RouterOptions;
 import dev.baton.cli.options.Secret;
 import dev.baton.cli.process.Program;
 import dev.baton.cli.process.Supervisor;
-import dev.baton.device.DeviceKind;
-import dev.baton.device.Devices;
-import dev.baton.protocol.Role;
 import dev.baton.protocol.Wire;
 import java.net.URI;
-import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,6 +27,9 @@ import picocli.CommandLine.Option;
 @Command(name = "up", description = "Starts a router, prefill nodes and decode nodes on this host.")
 public final class UpCommand implements Callable<Integer> {
   private static final String LOOPBACK = "127.0.0.1";
+
+  /** An idle service stops sooner. One with requests would finish them, which is not waited for. */
+  private static final Duration STOP_WAIT = Duration.ofSeconds(3);
 
   @Mixin ModelOptions model = new ModelOptions();
 
@@ -66,25 +66,22 @@ public final class UpCommand implements Callable<Integer> {
       prefill = 0; // they would only take cores and memory from the decode nodes
     }
     URI url = loopback(port == 0 ? ports.any() : ports.exactly(port));
-    DeviceKind kind = node.device.kind();
-    Path folder = model.fetch().path().toAbsolutePath();
+    LocalNodes nodes = new LocalNodes(supervisor, node, model, clusterToken);
     String name = requireNonNullElse(router.servedModelName, model.model);
 
     System.err.printf("Starting a router, %d prefill and %d decode node(s)%n", prefill, decode);
-    Runtime.getRuntime().addShutdownHook(new Thread(supervisor::stop));
-    List<Shares.Share> shares =
-        Shares.divide(
-            prefill + decode,
-            Runtime.getRuntime().availableProcessors(),
-            Math.max(1, Devices.count(kind)), // with none, the nodes say what is missing
-            node.gpuMemoryUtilization);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> supervisor.stop(STOP_WAIT)));
+    List<URI> prefills = freeUrls(prefill);
+    List<URI> decodes = freeUrls(decode);
+    nodes.start(prefills, decodes);
     Properties routing =
-        listening(Properties.of(router), url, folder)
+        Properties.of(router)
+            .with("host", url.getHost())
+            .with("port", url.getPort())
+            .with("model", nodes.model())
             .with("served-model-name", name)
-            .with("decode-url", startNodes(Role.DECODE, shares.subList(0, decode), kind, folder))
-            .with(
-                "prefill-url",
-                startNodes(Role.PREFILL, shares.subList(decode, shares.size()), kind, folder));
+            .with("prefill-url", prefills)
+            .with("decode-url", decodes);
     supervisor.start("router", Program.ROUTER.command(routing.arguments()), secrets);
 
     new Readiness(url, router.operatorToken).await(prefill, decode, supervisor);
@@ -101,33 +98,10 @@ public final class UpCommand implements Callable<Integer> {
     if (prefill == 0 && router.disaggregate == RouterOptions.Disaggregate.ALWAYS) {
       throw new IllegalArgumentException("--disaggregate always needs --prefill 1 or more");
     }
-    if (!(node.gpuMemoryUtilization > 0 && node.gpuMemoryUtilization <= 1)) {
-      throw new IllegalArgumentException("--gpu-memory-utilization must be above 0 and at most 1");
-    }
   }
 
-  private List<URI> startNodes(Role role, List<Shares.Share> shares, DeviceKind kind, Path folder) {
-    List<URI> urls = new ArrayList<>();
-    for (Shares.Share share : shares) {
-      URI url = loopback(ports.any());
-      Properties properties =
-          listening(Properties.of(node), url, folder)
-              .with("device", kind)
-              .with("device-index", share.deviceIndex())
-              .with("gpu-memory-utilization", share.gpuMemory())
-              .with("threads", requireNonNullElse(node.threads, share.threads()));
-      Program program = role == Role.PREFILL ? Program.PREFILL : Program.DECODE;
-      supervisor.start(
-          role + " node at " + url,
-          program.command(properties.arguments()),
-          Secret.CLUSTER_TOKEN.with(clusterToken));
-      urls.add(url);
-    }
-    return urls;
-  }
-
-  private static Properties listening(Properties properties, URI url, Path folder) {
-    return properties.with("host", url.getHost()).with("port", url.getPort()).with("model", folder);
+  private List<URI> freeUrls(int count) {
+    return Stream.generate(() -> loopback(ports.any())).limit(count).toList();
   }
 
   private static String newToken() {

@@ -1,0 +1,126 @@
+package dev.baton.cli.check;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.protocol.Wire;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.SSLSession;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
+
+/** What {@code helm test} runs, since the images hold no other HTTP client. */
+@Command(name = "check", description = "Asks a router for a few tokens, and says who made them.")
+public final class CheckCommand implements Callable<Integer> {
+  private static final Duration WAIT = Duration.ofMinutes(2);
+
+  private static final String REQUEST =
+      """
+      {"prompt": "Hello", "max_tokens": 4, "ignore_eos": true}\
+      """;
+
+  @Option(names = "--url", paramLabel = "URL", description = "Default: ${DEFAULT-VALUE}.")
+  URI url = URI.create("http://127.0.0.1:8000");
+
+  @Option(names = "--api-key", paramLabel = "KEY", description = "The router's API key.")
+  @Nullable String apiKey;
+
+  @Option(
+      names = "--ssl-certfile",
+      paramLabel = "FILE",
+      description = "Trusts only this certificate of the router's, whatever name it bears.")
+  @Nullable Path certificate;
+
+  @Override
+  public Integer call() {
+    if (!List.of("http", "https").contains(String.valueOf(url.getScheme()))
+        || url.getHost() == null) {
+      throw new IllegalArgumentException("--url must look like http://host:port, not " + url);
+    }
+    try {
+      System.out.println(describe(ask()));
+      return 0;
+    } catch (IOException | GeneralSecurityException e) {
+      throw new IllegalStateException("got no answer from %s: %s".formatted(url, e), e);
+    }
+  }
+
+  private HttpURLConnection ask() throws IOException, GeneralSecurityException {
+    var call =
+        (HttpURLConnection) url.resolve("/v1/completions").toURL().openConnection(Proxy.NO_PROXY);
+    if (certificate != null && call instanceof HttpsURLConnection secure) {
+      pin(secure, certificate);
+    }
+    if (apiKey != null) {
+      call.setRequestProperty("Authorization", "Bearer " + apiKey.strip());
+    }
+    call.setRequestProperty("Content-Type", "application/json");
+    call.setInstanceFollowRedirects(false);
+    call.setConnectTimeout((int) WAIT.toMillis());
+    call.setReadTimeout((int) WAIT.toMillis());
+    call.setDoOutput(true);
+    call.getOutputStream().write(REQUEST.getBytes(UTF_8));
+    return call;
+  }
+
+  private String describe(HttpURLConnection call) throws IOException {
+    int status = call.getResponseCode();
+    if (status != 200) {
+      InputStream body = call.getErrorStream();
+      String reason = body == null ? "" : new String(body.readNBytes(1000), UTF_8);
+      throw new IllegalStateException("%s answered %d %s".formatted(url, status, reason));
+    }
+    JsonNode answer = Wire.JSON.readTree(call.getInputStream());
+    String prefill = call.getHeaderField("x-baton-prefill");
+    return "%s made %d tokens on %s%s"
+        .formatted(
+            answer.required("model").asString(),
+            answer.requiredAt("/usage/completion_tokens").asInt(),
+            call.getHeaderField("x-baton-decode"),
+            prefill == null ? "" : ", with KV from " + prefill);
+  }
+
+  /** Inside a cluster the router is reached by a name that its public certificate lacks. */
+  private static void pin(HttpsURLConnection call, Path file)
+      throws IOException, GeneralSecurityException {
+    Certificate expected;
+    try (InputStream in = Files.newInputStream(file)) {
+      expected = CertificateFactory.getInstance("X.509").generateCertificate(in);
+    }
+    KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+    trusted.load(null, null);
+    trusted.setCertificateEntry("router", expected);
+    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+    trust.init(trusted);
+    SSLContext tls = SSLContext.getInstance("TLS");
+    tls.init(null, trust.getTrustManagers(), null);
+    call.setSSLSocketFactory(tls.getSocketFactory());
+    call.setHostnameVerifier((_, session) -> presents(session, expected));
+  }
+
+  private static boolean presents(SSLSession session, Certificate expected) {
+    try {
+      return session.getPeerCertificates()[0].equals(expected);
+    } catch (SSLPeerUnverifiedException _) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.baton.cli.up;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.baton.cli.options.ModelOptions;
+import dev.baton.cli.options.NodeOptions;
+import dev.baton.cli.options.Properties;
+import dev.baton.cli.options.Secret;
+import dev.baton.cli.process.Program;
+import dev.baton.cli.process.Supervisor;
+import dev.baton.device.DeviceKind;
+import dev.baton.device.Devices;
+import dev.baton.protocol.Role;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Starts the nodes that share this host's cores and GPUs. */
+final class LocalNodes {
+  private final Supervisor supervisor;
+  private final NodeOptions options;
+  private final DeviceKind kind;
+  private final Path model;
+  private final Map<String, String> secrets;
+
+  /** Checks the options before it fetches the model, which may take long. */
+  LocalNodes(
+      Supervisor supervisor,
+      NodeOptions options,
+      ModelOptions model,
+      @Nullable String clusterToken) {
+    if (!(options.gpuMemoryUtilization > 0 && options.gpuMemoryUtilization <= 1)) {
+      throw new IllegalArgumentException("--gpu-memory-utilization must be above 0 and at most 1");
+    }
+    this.supervisor = supervisor;
+    this.options = options;
+    this.secrets = Secret.CLUSTER_TOKEN.with(clusterToken);
+    this.kind = options.device.kind();
+    this.model = model.fetch().path().toAbsolutePath();
+  }
+
+  Path model() {
+    return model;
+  }
+
+  void start(List<URI> prefills, List<URI> decodes) {
+    Iterator<Shares.Share> shares =
+        Shares.divide(
+                prefills.size() + decodes.size(),
+                Runtime.getRuntime().availableProcessors(),
+                Math.max(1, Devices.count(kind)), // with none, the nodes say what is missing
+                options.gpuMemoryUtilization)
+            .iterator();
+    decodes.forEach(url -> start(Role.DECODE, url, shares.next()));
+    prefills.forEach(url -> start(Role.PREFILL, url, shares.next()));
+  }
+
+  private void start(Role role, URI url, Shares.Share share) {
+    Properties properties =
+        Properties.of(options)
+            .with("host", url.getHost())
+            .with("port", url.getPort())
+            .with("model", model)
+            .with("device", kind)
+            .with("device-index", share.deviceIndex())
+            .with("gpu-memory-utilization", share.gpuMemory())
+            .with("threads", requireNonNullElse(options.threads, share.threads()));
+    Program program = role == Role.PREFILL ? Program.PREFILL : Program.DECODE;
+    supervisor.start(role + " node at " + url, program.command(properties.arguments()), secrets);
+  }
+}

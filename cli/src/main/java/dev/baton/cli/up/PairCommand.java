@@ -1,0 +1,102 @@
+package dev.baton.cli.up;
+
+import dev.baton.cli.options.ModelOptions;
+import dev.baton.cli.options.NodeOptions;
+import dev.baton.cli.process.Supervisor;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Two nodes that share namespaces and see each other's GPU, as {@code cuda_ipc} requires. */
+@Command(
+    name = "pair",
+    description = "Runs a prefill and a decode node under one supervisor, with no router.")
+public final class PairCommand implements Callable<Integer> {
+  /** The most that --drain-timeout allows. A node that reaches its own exits by itself. */
+  private static final Duration DRAIN_WAIT = Duration.ofDays(1);
+
+  private static final Duration POLL = Duration.ofMillis(250);
+
+  @Mixin ModelOptions model = new ModelOptions();
+
+  @Option(
+      names = "--host",
+      paramLabel = "ADDRESS",
+      description = "Where to listen. Default: ${DEFAULT-VALUE}.")
+  String host = "127.0.0.1";
+
+  @Option(names = "--prefill-port", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+  int prefillPort = 8100;
+
+  @Option(names = "--decode-port", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+  int decodePort = 8200;
+
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "For the pair's /live and /ready. Default: ${DEFAULT-VALUE}.")
+  int port = 8300;
+
+  @Option(
+      names = "--cluster-token",
+      paramLabel = "TOKEN",
+      description = "The secret that routers and nodes share. Optional on loopback.")
+  @Nullable String clusterToken;
+
+  @Mixin NodeOptions node = new NodeOptions();
+
+  private final Supervisor supervisor = new Supervisor();
+
+  @Override
+  public Integer call() throws InterruptedException, URISyntaxException {
+    if (IntStream.of(prefillPort, decodePort, port)
+            .filter(p -> p > 0 && p <= 65_535)
+            .distinct()
+            .count()
+        < 3) {
+      throw new IllegalArgumentException(
+          "--prefill-port, --decode-port and --port must be three different ports from 1 to 65535");
+    }
+    InetAddress address = address();
+    URI prefill = new URI("http", null, address.getHostAddress(), prefillPort, null, null, null);
+    URI decode = new URI("http", null, address.getHostAddress(), decodePort, null, null, null);
+    LocalNodes nodes = new LocalNodes(supervisor, node, model, clusterToken);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> supervisor.stop(DRAIN_WAIT)));
+    nodes.start(List.of(prefill), List.of(decode));
+
+    PairProbes probes = new PairProbes(prefill, decode);
+    while (!probes.bothServe()) {
+      supervisor.requireNoFailedStart();
+      Thread.sleep(POLL);
+    }
+    supervisor.keepAlive();
+    probes.listen(new InetSocketAddress(address, port));
+    System.out.printf("The pair serves: --prefill-url %s --decode-url %s%n", prefill, decode);
+    supervisor.awaitStop();
+    return 0;
+  }
+
+  private InetAddress address() {
+    InetAddress address;
+    try {
+      address = InetAddress.getByName(host);
+    } catch (UnknownHostException e) {
+      throw new IllegalArgumentException("--host names no address: " + e.getMessage());
+    }
+    if (address.isAnyLocalAddress()) {
+      throw new IllegalArgumentException(
+          "--host must be an address at which other nodes reach this pair, not a wildcard");
+    }
+    return address;
+  }
+}

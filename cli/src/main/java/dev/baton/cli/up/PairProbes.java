@@ -1,0 +1,81 @@
+package dev.baton.cli.up;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.baton.protocol.Wire;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+
+/** Answers an orchestrator for two nodes, since a container has only one probe of each kind. */
+final class PairProbes {
+  /** Two of these fit in the chart's timeout for a probe. */
+  private static final Duration ANSWER_WAIT = Duration.ofSeconds(2);
+
+  private enum Answer {
+    YES,
+    NO,
+    /** Nothing listens: the supervisor is starting the node, which may take minutes. */
+    ABSENT
+  }
+
+  private final HttpClient http =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final URI prefill;
+  private final URI decode;
+
+  PairProbes(URI prefill, URI decode) {
+    this.prefill = prefill;
+    this.decode = decode;
+  }
+
+  boolean bothServe() {
+    return ask(prefill, Wire.READY) == Answer.YES && ask(decode, Wire.READY) == Answer.YES;
+  }
+
+  /** Serves until the process ends. */
+  HttpServer listen(InetSocketAddress address) {
+    HttpServer server;
+    try {
+      server = HttpServer.create(address, 0);
+    } catch (IOException e) {
+      throw new IllegalStateException(
+          "cannot listen on port %d (%s); choose another with --port"
+              .formatted(address.getPort(), e.getMessage()));
+    }
+    server.createContext(Wire.LIVE, exchange -> reply(exchange, isLive()));
+    server.createContext(Wire.READY, exchange -> reply(exchange, isReady()));
+    server.setExecutor(Thread::startVirtualThread);
+    server.start();
+    return server;
+  }
+
+  /** A node that hangs is the one fault that the supervisor cannot cure. */
+  private boolean isLive() {
+    return ask(prefill, Wire.LIVE) != Answer.NO && ask(decode, Wire.LIVE) != Answer.NO;
+  }
+
+  /** The decode node can serve alone while the other restarts. */
+  private boolean isReady() {
+    return ask(decode, Wire.READY) == Answer.YES;
+  }
+
+  private Answer ask(URI node, String route) {
+    HttpRequest request = HttpRequest.newBuilder(node.resolve(route)).timeout(ANSWER_WAIT).build();
+    return http.sendAsync(request, HttpResponse.BodyHandlers.discarding())
+        .thenApply(response -> response.statusCode() == 200 ? Answer.YES : Answer.NO)
+        .exceptionally(e -> e.getCause() instanceof ConnectException ? Answer.ABSENT : Answer.NO)
+        .join();
+  }
+
+  private static void reply(HttpExchange exchange, boolean good) throws IOException {
+    try (exchange) {
+      exchange.sendResponseHeaders(good ? 200 : 503, -1);
+    }
+  }
+}
