@@ -33,6 +33,22 @@
       <groupId>org.springframework.cloud</groupId>
       <artifactId>spring-cloud-commons</artifactId>
     </dependency>
+    <!-- On the JDK's HTTP client, so that the router has no second web stack. -->
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-httpclient-vertx-5</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-jdk</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Not Spring Cloud's wrapper of it, which ends every call after 1 s. -->
     <dependency>
       <groupId>io.github.resilience4j</groupId>

@@ -115,6 +115,13 @@ paths:
       responses:
         "200": {description: It can, content: &object {application/json: {schema: {type: object}}}}
         "503": *error
+  /live:
+    get:
+      operationId: live
+      summary: Whether the router itself responds
+      security: []
+      responses:
+        "200": {description: It does, content: *object}
   /metrics:
     get:
       operationId: metrics

@@ -40,7 +40,7 @@ public final class Departure implements WebFilter {
   @Override
   public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
     String path = exchange.getRequest().getPath().value();
-    if (path.equals("/metrics") || path.startsWith("/admin/")) {
+    if (path.equals("/metrics") || path.equals("/live") || path.startsWith("/admin/")) {
       return chain.filter(exchange);
     }
     if (enter()) {

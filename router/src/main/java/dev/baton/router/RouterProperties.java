@@ -19,6 +19,7 @@ import org.springframework.boot.convert.DurationUnit;
  * @param model a folder or a hub id
  * @param servedModelName what clients call the model; empty for the value of {@code model}
  * @param shutdownTimeout how long requests get to finish once the router is told to stop
+ * @param podSelector the labels of the Pods that hold nodes; empty outside Kubernetes
  */
 @ConfigurationProperties("baton")
 public record RouterProperties(
@@ -30,15 +31,22 @@ public record RouterProperties(
     @DefaultValue("auto") Disaggregation disaggregate,
     @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS) Duration shutdownTimeout,
     @DefaultValue List<URI> prefillUrl,
-    @DefaultValue List<URI> decodeUrl) {
+    @DefaultValue List<URI> decodeUrl,
+    @DefaultValue("") String podSelector) {
 
   public RouterProperties {
     require(port >= 0 && port <= 65_535, "baton.port must be from 0 to 65535, not " + port);
     require(!model.isBlank(), "baton.model must name a model folder or a hub id");
-    require(!decodeUrl.isEmpty(), "baton.decode-url must list at least one decode node");
-    require(
-        disaggregate != Disaggregation.ALWAYS || !prefillUrl.isEmpty(),
-        "baton.disaggregate is always, so baton.prefill-url must list at least one prefill node");
+    if (podSelector.isBlank()) {
+      require(!decodeUrl.isEmpty(), "baton.decode-url must list at least one decode node");
+      require(
+          disaggregate != Disaggregation.ALWAYS || !prefillUrl.isEmpty(),
+          "baton.disaggregate is always, so baton.prefill-url must list at least one prefill node");
+    } else {
+      require(
+          prefillUrl.isEmpty() && decodeUrl.isEmpty(),
+          "baton.pod-selector finds the nodes, so leave out baton.prefill-url and baton.decode-url");
+    }
     requireWait("baton.shutdown-timeout", shutdownTimeout);
     servedModelName = servedModelName.isBlank() ? model : servedModelName;
     prefillUrl = prefillUrl.stream().map(url -> origin("baton.prefill-url", url)).toList();

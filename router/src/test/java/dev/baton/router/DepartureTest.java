@@ -21,6 +21,7 @@ class DepartureTest {
 
       CompletableFuture<Void> stopped = rig.stopRouter();
       await().until(() -> rig.get("/health").status() == 503);
+      assertThat(rig.get("/live").status()).isEqualTo(200);
       Reply refused = rig.complete("");
       assertThat(refused.error(503, null)).contains("stopping");
       assertThat(refused.header("connection")).isEqualTo("close");

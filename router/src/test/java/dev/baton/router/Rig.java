@@ -83,22 +83,30 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
     return rig;
   }
 
-  private Rig(String... settings) {
+  /** A router on a free port, with no node and no secret. */
+  static SpringApplicationBuilder application() {
     Awaitility.setDefaultPollInterval(Duration.ofMillis(10));
     Awaitility.setDefaultTimeout(Duration.ofSeconds(60));
     // Reactor's global event loops would end with the first router that stops.
     ReactorResourceFactory loops = new ReactorResourceFactory();
     loops.setUseGlobalResources(false);
     loops.setShutdownQuietPeriod(Duration.ZERO);
+    return new SpringApplicationBuilder(RouterApplication.class)
+        .initializers((GenericApplicationContext context) ->
+            context.registerBean(ReactorResourceFactory.class, () -> loops))
+        .properties("baton.port=0", "baton.model=" + MODEL);
+  }
+
+  static int portOf(ConfigurableApplicationContext router) {
+    return ((WebServerApplicationContext) router).getWebServer().getPort();
+  }
+
+  private Rig(String... settings) {
     router =
-        new SpringApplicationBuilder(RouterApplication.class)
-            .initializers((GenericApplicationContext context) -> {
-              context.registerBean(ReactorResourceFactory.class, () -> loops);
-              context.registerBean(FakeRegistry.class, () -> registry);
-            })
+        application()
+            .initializers((GenericApplicationContext context) ->
+                context.registerBean(FakeRegistry.class, () -> registry))
             .properties(
-                "baton.port=0",
-                "baton.model=" + MODEL,
                 "baton.served-model-name=test/tiny",
                 "baton.api-key=" + KEY + "\n",
                 "baton.max-held-tokens=5000",
@@ -109,7 +117,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
                 "baton.prefill-url=" + prefill.url(),
                 "baton.decode-url=" + decodes.get(0).url() + "," + decodes.get(1).url() + "/")
             .run(settings);
-    port = ((WebServerApplicationContext) router).getWebServer().getPort();
+    port = portOf(router);
     operatorToken = router.getBean(Secrets.class).operatorToken();
   }
 

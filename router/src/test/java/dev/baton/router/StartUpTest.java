@@ -27,6 +27,8 @@ class StartUpTest {
           --baton.queue-timeout=soon         | 'soon' is not a valid value for baton.queue-timeout
           --baton.max-attempts=0             | baton.max-attempts must be at least 1
           --baton.max-json-depth=0           | baton.max-json-depth must be from 1 to 400
+          --baton.pod-selector=app=baton     | baton.pod-selector finds the nodes, so leave out
+          --baton.ssl-certfile=cert.pem      | baton.ssl-certfile and baton.ssl-keyfile must be set together
           --baton.port=70000                 | baton.port must be from 0 to 65535
           """)
   void aBadSettingIsNamedInOneLine(String argument, String message) {
@@ -37,6 +39,15 @@ class StartUpTest {
   void beyondLoopbackItNamesTheSecretsThatAreMissingBeforeItListens() {
     assertThat(failureWith("--baton.host=0.0.0.0", "--baton.operator-token=o"))
         .startsWith("0.0.0.0 is beyond loopback, so set BATON_API_KEY, BATON_CLUSTER_TOKEN (");
+  }
+
+  @Test
+  void aTlsFileThatIsMissingOrIsNotPemIsNamed() {
+    assertThat(failureWith("--baton.ssl-certfile=/absent.pem", "--baton.ssl-keyfile=/absent.key"))
+        .startsWith("baton.ssl-certfile names /absent.pem, which is not a file");
+    String json = Rig.MODEL.resolve("config.json").toString();
+    assertThat(failureWith("--baton.ssl-certfile=" + json, "--baton.ssl-keyfile=" + json))
+        .startsWith("baton.ssl-certfile and baton.ssl-keyfile must hold");
   }
 
   @Test

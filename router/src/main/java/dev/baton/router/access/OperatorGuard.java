@@ -6,6 +6,7 @@ import java.net.InetAddress;
 import java.util.Locale;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
@@ -36,7 +37,7 @@ final class OperatorGuard implements WebFilter {
     if (token.isSet()) {
       return token.check(exchange).then(Mono.defer(() -> chain.filter(exchange)));
     }
-    if (isLocal(exchange.getRequest().getHeaders())) {
+    if (isLocal(exchange.getRequest())) {
       return chain.filter(exchange);
     }
     String message =
@@ -49,13 +50,15 @@ final class OperatorGuard implements WebFilter {
    * A page can forge none of these headers. One whose own name has been pointed at loopback counts
    * as the same origin, but that name is in {@code Host}.
    */
-  private static boolean isLocal(HttpHeaders headers) {
+  private static boolean isLocal(ServerHttpRequest request) {
+    HttpHeaders headers = request.getHeaders();
+    String scheme = request.getSslInfo() == null ? "http://" : "https://";
     String host = headers.getFirst(HttpHeaders.HOST);
     String origin = headers.getOrigin();
     String site = headers.getFirst("sec-fetch-site");
     return host != null
         && namesLoopback(host)
-        && (origin == null || origin.equalsIgnoreCase("http://" + host))
+        && (origin == null || origin.equalsIgnoreCase(scheme + host))
         && (site == null || site.equals("same-origin") || site.equals("none"));
   }
 

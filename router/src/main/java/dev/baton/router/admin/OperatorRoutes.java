@@ -35,6 +35,12 @@ final class OperatorRoutes {
         : Replies.json(response, Map.of("status", "ok"));
   }
 
+  /** Holds with no node and while the router stops, since a restart would cure neither. */
+  @GetMapping("/live")
+  Mono<Void> live(ServerHttpResponse response) {
+    return Replies.json(response, Map.of("status", "ok"));
+  }
+
   @GetMapping("/metrics")
   Mono<Void> metrics(ServerHttpResponse response) {
     byte[] text = metrics.scrape().getBytes(StandardCharsets.UTF_8);

@@ -11,14 +11,20 @@ import org.springframework.cloud.client.discovery.simple.SimpleDiscoveryProperti
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** The services that nodes are instances of, and the discovery client for those named in flags. */
+/** The services that nodes are instances of, and the discovery client that finds them. */
 @Configuration(proxyBeanMethods = false)
 public class Services {
   public static final String PREFILL = "baton-prefill";
   public static final String DECODE = "baton-decode";
 
   @Bean
-  DiscoveryClient listedNodes(RouterProperties settings) {
+  DiscoveryClient nodes(RouterProperties settings) throws InterruptedException {
+    return settings.podSelector().isBlank()
+        ? listed(settings)
+        : new PodDiscoveryClient(ServiceAccount.config(System.getenv()), settings.podSelector());
+  }
+
+  private static DiscoveryClient listed(RouterProperties settings) {
     SimpleDiscoveryProperties list = new SimpleDiscoveryProperties();
     list.setInstances(
         Map.of(PREFILL, instances(settings.prefillUrl()), DECODE, instances(settings.decodeUrl())));

@@ -51,6 +51,7 @@ final class ClusterGauges {
     BlockCounts blocks = status.blocks();
     set("baton.node.running", tags, status.running());
     set("baton.node.waiting", tags, status.waiting());
+    set("baton.node.queued.prompt.tokens", tags, (double) status.capacity().queuedPromptTokens());
     set("baton.node.blocks", tags.and("state", "free"), blocks.free());
     set("baton.node.blocks", tags.and("state", "cached"), blocks.cached());
     set("baton.node.blocks", tags.and("state", "held"), blocks.held());
