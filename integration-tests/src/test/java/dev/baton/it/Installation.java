@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.protocol.ClusterToken;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,6 +31,16 @@ final class Installation {
     baton.environment().put("BATON_PORT", "tcp://127.0.0.1:8000");
     baton.environment().put("BATON_PORT_8000_TCP", "tcp://127.0.0.1:8000");
     return baton;
+  }
+
+  /** The pom's. */
+  static String version() {
+    try {
+      String pom = Files.readString(ROOT.resolve("pom.xml"));
+      return pom.replaceFirst("(?s).*?<artifactId>baton</artifactId>\\s*<version>(.*?)<.*", "$1");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   static Path newLog(String name) throws IOException {

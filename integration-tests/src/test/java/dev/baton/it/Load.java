@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Clients that each send one fresh prompt after another. */
@@ -20,6 +21,10 @@ final class Load implements AutoCloseable {
   private volatile boolean stopped;
 
   Load(Cluster cluster, int clients) {
+    this(request -> cluster.complete(request).join(), clients);
+  }
+
+  Load(Function<Map<String, Object>, Completion> cluster, int clients) {
     this.clients =
         Stream.generate(() ->
                 CompletableFuture.supplyAsync(() -> send(cluster), Thread::startVirtualThread))
@@ -47,11 +52,11 @@ final class Load implements AutoCloseable {
     stopped = true;
   }
 
-  private Map<Integer, Completion> send(Cluster cluster) {
+  private Map<Integer, Completion> send(Function<Map<String, Object>, Completion> cluster) {
     Map<Integer, Completion> answers = new HashMap<>();
     do {
       int seed = SEEDS.incrementAndGet();
-      answers.put(seed, cluster.complete(request(seed)).join());
+      answers.put(seed, cluster.apply(request(seed)));
     } while (!stopped);
     return answers;
   }

@@ -1,0 +1,38 @@
+{{- if .Values.networkPolicy.enabled }}
+{{- $release := include "baton.release" . | fromYaml }}
+{{- $routers := (include "baton.router" . | fromJson).selector }}
+{{- $nodes := merge (dict "baton/pool" "default") $release -}}
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+{{ include "baton.metadata" (dict "root" . "suffix" "nodes") }}
+spec:
+  podSelector:
+    matchLabels: {{- toYaml $nodes | nindent 6 }}
+  policyTypes: [Ingress]
+  ingress:
+    # Transfers use ports that the kernel picks.
+    - from:
+        - podSelector:
+            matchLabels: {{- toYaml $nodes | nindent 14 }}
+        {{- with .Values.networkPolicy.nodesFrom }}{{ toYaml . | nindent 8 }}{{ end }}
+    - from:
+        - podSelector:
+            matchLabels: {{- toYaml $routers | nindent 14 }}
+      ports: [{port: 8100}, {port: 8200}]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+{{ include "baton.metadata" (dict "root" . "suffix" "router") }}
+spec:
+  podSelector:
+    matchLabels: {{- toYaml $routers | nindent 6 }}
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: 8000}]
+      {{- with .Values.networkPolicy.routerFrom }}
+      from:
+        - podSelector: # for helm test
+            matchLabels: {{- toYaml $release | nindent 14 }}
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+{{- end }}

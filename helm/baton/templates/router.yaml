@@ -1,0 +1,49 @@
+{{- $w := include "baton.router" . | fromJson }}
+{{- $pool := .Values.pools.default }}
+{{- $flags := dict
+  "host" "0.0.0.0"
+  "pod-selector" (printf "app.kubernetes.io/name=baton,app.kubernetes.io/instance=%s,baton/pool=default" .Release.Name)
+  "model" $pool.model
+  "revision" $pool.revision
+  "served-model-name" $pool.servedModelName
+  "disaggregate" $pool.disaggregate
+  "max-queued" $w.maxQueued
+  "max-attempts" $w.maxAttempts
+  "breaker-pause" (printf "%ds" (int $w.breakerPauseSeconds))
+  "queue-timeout" (printf "%ds" (int $w.timeouts.queueSeconds))
+  "outage-timeout" (printf "%ds" (int $w.timeouts.outageSeconds))
+  "shutdown-timeout" (printf "%ds" (int $w.timeouts.shutdownSeconds)) }}
+
+{{- /* A router needs no weights, so it stays off the nodes' volume unless it has no other source. */}}
+{{- $borrows := or $pool.offline (isAbs $pool.model) }}
+{{- $volumes := dict "models" (ternary $pool.modelCache dict $borrows) }}
+{{- $mounts := list (dict "name" "models" "mountPath" "/cache/models" "readOnly" $borrows) }}
+
+{{- $scheme := "HTTP" }}
+{{- with $w.tls.existingSecret }}
+  {{- $scheme = "HTTPS" }}
+  {{- $flags = merge $flags (dict "ssl-certfile" "/tls/tls.crt" "ssl-keyfile" "/tls/tls.key") }}
+  {{- $_ := set $volumes "tls" (dict "secret" (dict "secretName" .)) }}
+  {{- $mounts = append $mounts (dict "name" "tls" "mountPath" "/tls" "readOnly" true) }}
+{{- end }}
+
+{{- $grace := add $w.timeouts.unrouteSeconds $w.timeouts.shutdownSeconds 15 }}
+{{- $parts := dict "root" . "workload" $w "graceSeconds" $grace "volumes" $volumes "mounts" $mounts
+  "command" "router" "flags" $flags "secrets" (list "apiKey" "operatorToken" "clusterToken" "hubToken")
+  "port" "http" "ready" "/health" "scheme" $scheme }}
+{{- include "baton.deployment" $parts }}
+    spec:
+      serviceAccountName: {{ include "baton.routerAccount" . | quote }}
+      automountServiceAccountToken: true
+      terminationGracePeriodSeconds: {{ $grace }}
+      {{- include "baton.pod" $parts | nindent 6 }}
+      containers:
+        - {{ include "baton.container" $parts | indent 10 | trim }}
+          ports:
+            - {name: http, containerPort: 8000}
+          {{- include "baton.probes" $parts | nindent 10 }}
+          {{- with $w.timeouts.unrouteSeconds }}
+          lifecycle:
+            preStop:
+              sleep: {seconds: {{ int . }}}
+          {{- end }}

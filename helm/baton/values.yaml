@@ -1,0 +1,172 @@
+# docs/kubernetes.md explains these. ../examples has values for CPUs and for NVIDIA and AMD GPUs.
+
+fullnameOverride: ""
+
+# An image is REPOSITORY:VERSION-DEVICE, as `./baton image` tags it. Routers use the cpu one.
+image:
+  repository: baton
+  version: "" # the chart's
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# With no existingSecret, the chart generates the first three and keeps them through upgrades.
+secrets:
+  apiKey: {existingSecret: "", key: api-key}
+  operatorToken: {existingSecret: "", key: operator-token}
+  clusterToken: {existingSecret: "", key: cluster-token}
+  hubToken: {existingSecret: "", key: token} # for gated and private models
+
+# For every Pod. `router`, and a pool's `nodes`, `prefill`, `decode` and `pair`, take these keys too.
+# The more specific wins: maps merge, the extra* lists add up, and other lists are replaced.
+podDefaults:
+  image: "" # a whole reference, in place of the one above
+  resources: {}
+  podLabels: {}
+  podAnnotations: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  topologySpreadConstraints: # one with no labelSelector gets its Deployment's
+    - {topologyKey: kubernetes.io/hostname, maxSkew: 1, whenUnsatisfiable: ScheduleAnyway}
+  priorityClassName: ""
+  runtimeClassName: ""
+  schedulerName: ""
+  extraEnv: []
+  extraEnvFrom: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  podSecurityContext:
+    runAsNonRoot: true
+    runAsUser: 10001
+    runAsGroup: 10001
+    fsGroup: 10001
+    fsGroupChangePolicy: OnRootMismatch
+    seccompProfile: {type: RuntimeDefault}
+  securityContext:
+    allowPrivilegeEscalation: false
+    readOnlyRootFilesystem: true
+    capabilities: {drop: [ALL]}
+  probes:
+    startup: {periodSeconds: 2, timeoutSeconds: 2, failureThreshold: 900} # 30 minutes for a model
+    readiness: {periodSeconds: 2, timeoutSeconds: 5, failureThreshold: 3}
+    liveness: {periodSeconds: 10, timeoutSeconds: 5, failureThreshold: 3}
+  disruptionBudget: {enabled: true, maxUnavailable: 1}
+
+router:
+  replicas: 2
+  resources:
+    requests: {cpu: 250m, memory: 1Gi}
+  rollout: {maxSurge: 1, maxUnavailable: 0, minReadySeconds: 5}
+  maxQueued: 1024 # requests that may wait for room
+  maxAttempts: 4 # failures in a row that end a request
+  breakerPauseSeconds: 5 # how long a node gets no work once its circuit breaker has opened
+  timeouts:
+    queueSeconds: 30 # for room, before a 429
+    outageSeconds: 30 # for a stream that has no node to go on with
+    unrouteSeconds: 5 # a terminating router serves on, until balancers have dropped it
+    shutdownSeconds: 300 # and then has this long to finish its streams
+  flags: {} # any flag of `baton router`, such as max-body-mib: 32
+  tls:
+    existingSecret: "" # of the type kubernetes.io/tls
+  serviceAccount:
+    create: true
+    name: ""
+    annotations: {}
+
+# A pool is the nodes of one model. There is one so far.
+pools:
+  default:
+    engine: baton
+    model: HuggingFaceTB/SmolLM2-135M-Instruct # a hub id, or the absolute path of a mounted folder
+    revision: main # give a commit, so that a Pod that starts later gets the same weights
+    servedModelName: "" # the value of model
+    offline: false # use only what is in modelCache
+    device: cpu # or cuda, rocm; ask for the GPUs under resources
+    layout: separate # uses prefill and decode below; paired uses pair
+    disaggregate: auto
+    modelCache: {} # a volume's source, mounted at /cache/models; empty for an emptyDir
+    kernelCache: {} # the same at /cache/kernels
+    sharedMemory: 1Gi # /dev/shm
+    timeouts:
+      drainSeconds: 600 # for a terminating node to hand over or finish its requests
+      passSeconds: 60 # a forward pass that takes longer fails liveness
+      leaseSeconds: 10
+    rdma:
+      enabled: false
+      resources: {} # the device plugin's, such as rdma/shared_ib: 1
+      annotations: {} # such as k8s.v1.cni.cncf.io/networks
+      lockMemory: true # as root with IPC_LOCK; false if the runtime's memlock is unlimited
+    nodes: # what the next three share
+      resources:
+        requests: {cpu: 1, memory: 2Gi}
+      # Needs no spare GPU. The pause lets routers follow a new tokenizer before the last old node goes.
+      rollout: {maxSurge: 0, maxUnavailable: 1, minReadySeconds: 30}
+      serviceAccountName: ""
+      flags: {} # any flag of a node, such as max-model-len: 8192
+      autoscaling:
+        enabled: false # needs KEDA, and keda.prometheusUrl
+        minReplicas: 1
+        maxReplicas: 8
+        queuedTokens: 8192 # the target for each prefill node
+        kvUse: 0.7 # the target for each decode node
+        behavior:
+          scaleDown:
+            stabilizationWindowSeconds: 600
+            policies: [{type: Pods, value: 1, periodSeconds: 120}]
+    prefill:
+      replicas: 1
+    decode:
+      replicas: 2
+      autoscaling: {minReplicas: 2}
+    pair:
+      replicas: 2
+      resources:
+        requests: {cpu: 2, memory: 4Gi}
+      autoscaling: {minReplicas: 2}
+
+service:
+  type: ClusterIP
+  port: 8000
+  annotations: {}
+
+ingress:
+  enabled: false
+  className: ""
+  annotations: {}
+  host: ""
+  paths: [/v1, /tokenize, /detokenize] # / would add the console, /admin and the unguarded /metrics
+  tls:
+    existingSecret: ""
+
+rbac:
+  create: true
+
+# UCX's ports have no authentication: whoever reaches them can read a node's memory.
+networkPolicy:
+  enabled: true
+  routerFrom: [] # the peers that may reach routers; empty for all
+  nodesFrom: [] # the peers that may reach nodes, besides this release's routers and nodes
+
+monitoring:
+  selector: "" # this release's series in PromQL; empty for those that the ServiceMonitor gives
+  serviceMonitor:
+    enabled: false
+    labels: {}
+    interval: 15s
+    tlsConfig: {} # with router.tls; empty skips verification
+  alerts:
+    enabled: false
+    labels: {}
+  dashboards:
+    enabled: false
+    labels: {grafana_dashboard: "1"}
+    annotations: {}
+
+tracing:
+  endpoint: "" # an OTLP/HTTP collector, such as http://collector:4318; empty exports nothing
+  sampleRatio: 0.1
+
+keda:
+  prometheusUrl: ""
+  metadata: {} # more settings of the Prometheus scaler, such as authModes
+  authenticationRef: {}

@@ -1,0 +1,206 @@
+package dev.baton.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.baton.protocol.Wire;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.util.FileSystemUtils;
+import org.yaml.snakeyaml.Yaml;
+import tools.jackson.databind.JsonNode;
+
+/** What values make of the chart, the kinds that need an operator included. */
+class ChartValuesTest {
+  private static final String POD = "/spec/template/spec";
+  private static final String CONTAINER = POD + "/containers/0";
+
+  @TempDir Path folder;
+  private Path chart = Release.CHART;
+
+  @BeforeAll
+  static void tools() {
+    DeployTools.assumeInstalled();
+  }
+
+  @Test
+  void theMoreSpecificValueWinsAndExtrasAddUp() throws IOException {
+    Map<String, JsonNode> objects =
+        render(
+            """
+            podDefaults:
+              extraEnv: [{name: A, value: all}, {name: B, value: all}]
+            pools:
+              default:
+                servedModelName: "yes: #1"
+                nodes: {flags: {kv-blocks: 1000000, checksums: true}}
+                decode:
+                  resources: {requests: {cpu: 4500m}}
+                  flags: {checksums: false}
+                  extraEnv: [{name: B, value: decode}]
+                  disruptionBudget: {enabled: false}
+            """);
+
+    JsonNode decode = objects.get("Deployment/baton-decode").requiredAt(CONTAINER);
+    assertThat(arguments(objects, "decode"))
+        .contains("--kv-blocks=1000000", "--checksums=false", "--threads=4");
+    assertThat(arguments(objects, "prefill")).contains("--checksums=true", "--threads=1");
+    assertThat(arguments(objects, "router")).contains("--served-model-name=yes: #1");
+    assertThat(decode.required("env").findValuesAsString("value")).containsExactly("all", "decode");
+    assertThat(decode.requiredAt("/resources/requests/memory").asString()).isEqualTo("2Gi");
+    assertThat(objects)
+        .containsKey("PodDisruptionBudget/baton-prefill")
+        .doesNotContainKey("PodDisruptionBudget/baton-decode");
+  }
+
+  @Test
+  void aGracePeriodOutlastsItsDrain() throws IOException {
+    Map<String, JsonNode> objects =
+        render(
+            """
+            router: {timeouts: {unrouteSeconds: 20, shutdownSeconds: 900}}
+            pools: {default: {timeouts: {drainSeconds: 3000}}}
+            """);
+
+    String grace = POD + "/terminationGracePeriodSeconds";
+    assertThat(arguments(objects, "decode")).contains("--drain-timeout=3000s");
+    assertThat(objects.get("Deployment/baton-decode").requiredAt(grace).asInt())
+        .isGreaterThan(3000);
+    assertThat(arguments(objects, "router")).contains("--shutdown-timeout=900s");
+    assertThat(objects.get("Deployment/baton-router").requiredAt(grace).asInt()).isGreaterThan(920);
+  }
+
+  @Test
+  void anExistingSecretIsNotGeneratedAndNodesGetNoClientsKey() throws IOException {
+    Map<String, JsonNode> objects =
+        render(
+            """
+            secrets:
+              clusterToken: {existingSecret: mine, key: shared}
+              hubToken: {existingSecret: hub}
+            """);
+
+    assertThat(objects.get("Secret/baton").required("data").propertyNames())
+        .containsExactlyInAnyOrder("api-key", "operator-token");
+    assertThat(objects.get("Deployment/baton-decode").findValues("secretKeyRef"))
+        .map(secret -> secret.required("name").asString() + "/" + secret.required("key").asString())
+        .containsExactly("mine/shared", "hub/token");
+  }
+
+  @Test
+  void prefillScalesOnQueuedTokensDecodeOnKvUseAndAPairOnBoth() throws IOException {
+    String scaled =
+        """
+        keda: {prometheusUrl: "http://prometheus"}
+        pools: {default: {layout: %s, nodes: {autoscaling: {enabled: true}}}}
+        """;
+    Map<String, JsonNode> separate = render(scaled.formatted("separate"));
+    Map<String, JsonNode> paired = render(scaled.formatted("paired"));
+
+    assertThat(separate.get("ScaledObject/baton-prefill").findValuesAsString("query"))
+        .singleElement()
+        .asString()
+        .contains("baton_node_queued_prompt_tokens{namespace=\"llm\",job=\"baton\"");
+    assertThat(separate.get("ScaledObject/baton-decode").findValuesAsString("query"))
+        .singleElement()
+        .asString()
+        .contains("baton_node_blocks{");
+    assertThat(paired.get("ScaledObject/baton-pair").findValuesAsString("threshold"))
+        .containsExactlyInAnyOrder("8192", "0.7");
+    assertThat(paired.get("Deployment/baton-pair").required("spec").has("replicas")).isFalse();
+  }
+
+  @Test
+  void alertsAreScopedToTheReleaseAndDashboardsPassUnchanged() throws IOException {
+    chart = folder.resolve("chart");
+    FileSystemUtils.copyRecursively(Release.CHART, chart);
+    String dashboard = "{\"legendFormat\": \"{{node}} <é>\"}\n";
+    Files.writeString(
+        Files.createDirectories(chart.resolve("files/dashboards")).resolve("x.json"), dashboard);
+    Map<String, JsonNode> objects =
+        render(
+            """
+            monitoring: {serviceMonitor: {enabled: true}, alerts: {enabled: true}, dashboards: {enabled: true}}
+            tracing: {endpoint: "http://collector:4318"}
+            """);
+
+    assertThat(objects.get("PrometheusRule/baton").findValuesAsString("expr"))
+        .isNotEmpty()
+        .allMatch(rule -> rule.contains("namespace=\"llm\",job=\"baton\""));
+    assertThat(
+            objects.get("ConfigMap/baton-dashboard-x").requiredAt("/data/baton-x.json").asString())
+        .isEqualTo(dashboard);
+    assertThat(objects.get("ServiceMonitor/baton").requiredAt("/spec/endpoints/0/port"))
+        .isEqualTo(objects.get("Service/baton").requiredAt("/spec/ports/0/name"));
+    assertThat(objects.get("Deployment/baton-decode").findValuesAsString("value"))
+        .contains("http://collector:4318");
+  }
+
+  @Test
+  void byDefaultOnlyRoutersAndNodesReachNodes() throws IOException {
+    Map<String, JsonNode> objects = render("");
+
+    JsonNode policy = objects.get("NetworkPolicy/baton-nodes").required("spec");
+    JsonNode nodes = policy.requiredAt("/podSelector/matchLabels");
+    assertThat(
+            objects
+                .get("Deployment/baton-decode")
+                .requiredAt("/spec/template/metadata/labels")
+                .properties())
+        .containsAll(nodes.properties());
+    assertThat(
+            policy
+                .required("ingress")
+                .valueStream()
+                .map(rule -> rule.required("from").findValues("matchLabels")))
+        .containsExactly(
+            List.of(nodes), List.of(objects.get("Service/baton").requiredAt("/spec/selector")));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          router: {replica: 3}                                         | replica
+          pools: {default: {layout: pairs}}                            | /pools/default/layout
+          router: {flags: {api-key: in-the-open}}                      | /router/flags/api-key
+          pools: {default: {decode: {autoscaling: {enabled: true}}}}   | keda.prometheusUrl
+          pools: {default: {layout: paired, disaggregate: never}}      | set layout to separate
+          pools: {default: {disaggregate: always, prefill: {replicas: 0}}} | prefill.replicas
+          """)
+  void aMistakeIsNamed(String values, String message) {
+    assertThatThrownBy(() -> render(values)).hasMessageContaining(message);
+  }
+
+  /** By kind and name. */
+  private Map<String, JsonNode> render(String values) throws IOException {
+    Path file = Files.writeString(folder.resolve("values.yaml"), values);
+    String yaml =
+        DeployTools.run(
+            DeployTools.program(
+                "helm", folder, "template", "baton", chart.toString(), "-n=llm", "-f=" + file));
+    Map<String, JsonNode> objects = new HashMap<>();
+    for (Object document : new Yaml().loadAll(yaml)) {
+      JsonNode object = Wire.JSON.valueToTree(document);
+      objects.put(
+          object.path("kind").asString() + "/" + object.at("/metadata/name").asString(), object);
+    }
+    return objects;
+  }
+
+  private static Stream<String> arguments(Map<String, JsonNode> objects, String component) {
+    JsonNode deployment = objects.get("Deployment/baton-" + component);
+    return deployment.requiredAt(CONTAINER + "/args").valueStream().map(JsonNode::asString);
+  }
+}
