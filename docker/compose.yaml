@@ -15,7 +15,6 @@ x-environment: &environment
   BATON_MODEL: ${BATON_MODEL:-HuggingFaceTB/SmolLM2-135M-Instruct}
   BATON_CLUSTER_TOKEN: ${BATON_CLUSTER_TOKEN:?see docs/kubernetes.md}
   HF_TOKEN:
-  OTEL_EXPORTER_OTLP_ENDPOINT:
 
 services:
   # Both nodes in one container, so that their link is mapped.
@@ -34,6 +33,7 @@ services:
       BATON_API_KEY: ${BATON_API_KEY:?see docs/kubernetes.md}
       BATON_OPERATOR_TOKEN: ${BATON_OPERATOR_TOKEN:?see docs/kubernetes.md}
       BATON_DISAGGREGATE:
+      OTEL_EXPORTER_OTLP_ENDPOINT:
     depends_on: [pair]
     networks: [default, nodes]
     ports: ["127.0.0.1:8000:8000"]

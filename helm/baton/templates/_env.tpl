@@ -27,7 +27,7 @@
 {{- if $values.pools.default.offline }}
 - {name: HF_HUB_OFFLINE, value: "1"}
 {{- end }}
-{{- with $values.tracing.endpoint }}
+{{- with and (eq .command "router") $values.tracing.endpoint }}
 - {name: OTEL_EXPORTER_OTLP_ENDPOINT, value: {{ quote . }}}
 - {name: OTEL_TRACES_SAMPLER, value: parentbased_traceidratio}
 - {name: OTEL_TRACES_SAMPLER_ARG, value: {{ float64 $values.tracing.sampleRatio | toJson | quote }}}

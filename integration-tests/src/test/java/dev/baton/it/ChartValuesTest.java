@@ -142,7 +142,7 @@ class ChartValuesTest {
         .isEqualTo(dashboard);
     assertThat(objects.get("ServiceMonitor/baton").requiredAt("/spec/endpoints/0/port"))
         .isEqualTo(objects.get("Service/baton").requiredAt("/spec/ports/0/name"));
-    assertThat(objects.get("Deployment/baton-decode").findValuesAsString("value"))
+    assertThat(objects.get("Deployment/baton-router").findValuesAsString("value"))
         .contains("http://collector:4318");
   }
 

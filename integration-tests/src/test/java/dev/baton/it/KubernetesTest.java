@@ -94,7 +94,13 @@ class KubernetesTest {
       kubelet.await().until(() -> router.nodes("ready", "host").equals(addresses(nodes())));
       load.assertAllRight();
     }
-    assertThat(router.metrics()).doesNotContain("baton_retries_total{cause=\"node\"}");
+    assertThat(
+            router
+                .metrics()
+                .lines()
+                .filter(line -> line.startsWith("baton_retries_total{cause=\"node\"")))
+        .as("no stream was cut")
+        .allMatch(line -> line.endsWith(" 0.0"));
   }
 
   @Test

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
@@ -27,6 +28,9 @@ public final class Supervisor {
 
   /** The delay doubles up to this while a child keeps dying sooner than this. */
   private static final Duration LONGEST_RESTART_DELAY = Duration.ofSeconds(30);
+
+  /** An idle service stops sooner. One with requests would finish them, which is not waited for. */
+  private static final Duration STOP_WAIT = Duration.ofSeconds(3);
 
   /** Freeing a large pool takes the kernel a while. */
   private static final Duration KILL_WAIT = Duration.ofSeconds(10);
@@ -60,6 +64,10 @@ public final class Supervisor {
     Thread.ofPlatform().name(name).daemon().start(() -> supervise(name, launch));
   }
 
+  public Optional<String> failedStart() {
+    return Optional.ofNullable(failedStart);
+  }
+
   public void requireNoFailedStart() {
     if (failedStart != null) {
       throw new IllegalStateException(failedStart);
@@ -72,6 +80,10 @@ public final class Supervisor {
 
   public void awaitStop() throws InterruptedException {
     stopping.await();
+  }
+
+  public void stop() {
+    stop(STOP_WAIT);
   }
 
   /** Asks each child to stop, kills those that outlast the wait, and returns when all are gone. */

@@ -12,7 +12,6 @@ import dev.baton.cli.process.Supervisor;
 import dev.baton.protocol.Wire;
 import java.net.URI;
 import java.security.SecureRandom;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -27,9 +26,6 @@ import picocli.CommandLine.Option;
 @Command(name = "up", description = "Starts a router, prefill nodes and decode nodes on this host.")
 public final class UpCommand implements Callable<Integer> {
   private static final String LOOPBACK = "127.0.0.1";
-
-  /** An idle service stops sooner. One with requests would finish them, which is not waited for. */
-  private static final Duration STOP_WAIT = Duration.ofSeconds(3);
 
   @Mixin ModelOptions model = new ModelOptions();
 
@@ -70,7 +66,7 @@ public final class UpCommand implements Callable<Integer> {
     String name = requireNonNullElse(router.servedModelName, model.model);
 
     System.err.printf("Starting a router, %d prefill and %d decode node(s)%n", prefill, decode);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> supervisor.stop(STOP_WAIT)));
+    Runtime.getRuntime().addShutdownHook(new Thread(supervisor::stop));
     List<URI> prefills = freeUrls(prefill);
     List<URI> decodes = freeUrls(decode);
     nodes.start(prefills, decodes);
