@@ -97,6 +97,20 @@ class SeveralNodesTest {
   }
 
   @Test
+  void aDrainedNodeIsReplaced() {
+    String id = cluster.nodes("decode").getFirst().required("id").asString();
+
+    assertThat(cluster.post("/admin/nodes/" + id + "/drain", "").join().body())
+        .contains("draining");
+
+    await()
+        .atMost(Cluster.PATIENCE)
+        .until(() -> cluster.nodes().stream().noneMatch(n -> n.path("id").asString().equals(id)));
+    cluster.awaitClean();
+    assertThat(cluster.output()).contains("has stopped; restarting it");
+  }
+
+  @Test
   @Order(Integer.MAX_VALUE)
   @EnabledOnOs(OS.LINUX)
   void killingTheSupervisorLeavesNoProcess() {

@@ -4,14 +4,23 @@ import dev.baton.bench.Report;
 import dev.baton.bench.engine.EngineBench;
 import dev.baton.bench.engine.SchemaBench;
 import dev.baton.bench.router.PlacementBench;
+import dev.baton.bench.streams.StreamsBench;
 import dev.baton.bench.transfer.TransferBench;
 import dev.baton.cli.options.DeviceOptions;
 import dev.baton.cli.options.ModelOptions;
+import dev.baton.cli.options.Properties;
 import dev.baton.cli.process.Exec;
 import dev.baton.cli.process.Program;
+import dev.baton.cli.process.Supervisor;
+import dev.baton.model.ModelFolder;
+import dev.baton.model.hub.Hub;
 import dev.baton.protocol.Wire;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -101,11 +110,39 @@ public final class BenchCommand {
     }
   }
 
-  @Command(name = "router", description = "Measures a router, with no model and no real nodes.")
+  @Command(name = "router", description = "Measures a router, with no weights and no real nodes.")
   static final class Router extends Benchmark {
+    @Mixin ModelOptions model = new ModelOptions();
+
+    @Option(
+        names = "--streams",
+        paramLabel = "N",
+        description = "Open at once through a router process. Default: ${DEFAULT-VALUE}.")
+    int streams = StreamsBench.STREAMS;
+
     @Override
-    Report measure() {
-      return PlacementBench.run(PlacementBench.NODES, PlacementBench.PLACEMENTS);
+    Report measure() throws Exception {
+      if (streams < 1) {
+        throw new IllegalArgumentException("--streams must be at least 1");
+      }
+      ModelFolder folder = model.fetch(Hub.Files.WITHOUT_WEIGHTS);
+      announce("placement");
+      Report placement = PlacementBench.run(PlacementBench.NODES, PlacementBench.PLACEMENTS);
+      announce("streams");
+      Report held = StreamsBench.run(folder, streams, nodes -> router(folder, nodes));
+      return new Report(
+          placement.title() + "; " + held.title(),
+          Stream.concat(placement.rows().stream(), held.rows().stream()).toList());
+    }
+
+    private ProcessBuilder router(ModelFolder folder, List<URI> nodes) {
+      Properties properties =
+          Properties.of(model)
+              .with("model", folder.path().toAbsolutePath())
+              .with("host", "127.0.0.1")
+              .with("port", 0)
+              .with("decode-url", nodes);
+      return Supervisor.launch(Program.ROUTER.command(properties.arguments()), Map.of());
     }
   }
 

@@ -20,7 +20,11 @@ public final class ModelOptions {
 
   /** Downloads what is missing, showing progress, and checks that Baton supports the model. */
   public ModelFolder fetch() {
+    return fetch(Hub.Files.ALL);
+  }
+
+  public ModelFolder fetch(Hub.Files files) {
     Hub hub = Hub.fromEnvironment(System.getenv());
-    return ModelFolder.open(hub.resolve(model, revision, Hub.Files.ALL, new DownloadProgress()));
+    return ModelFolder.open(hub.resolve(model, revision, files, new DownloadProgress()));
   }
 }
