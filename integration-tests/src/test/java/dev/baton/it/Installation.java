@@ -20,6 +20,13 @@ final class Installation {
 
   /** The {@code baton} command over the jars of this build. */
   static ProcessBuilder baton(String... arguments) {
+    ProcessBuilder baton = plainBaton(arguments);
+    baton.environment().putAll(ClassArchives.variables());
+    return baton;
+  }
+
+  /** The same, with JVMs set up just as a user's are. */
+  static ProcessBuilder plainBaton(String... arguments) {
     List<String> command = new ArrayList<>();
     command.add(ROOT.resolve("cli/src/archive/bin/baton").toString());
     command.addAll(List.of(arguments));

@@ -1,5 +1,8 @@
 package dev.baton.it;
 
+import org.junit.jupiter.api.BeforeEach;
+import java.util.Optional;
+
 import static dev.baton.it.Completion.prompt;
 import static dev.baton.it.Completion.request;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -39,11 +42,22 @@ class SeveralNodesTest {
             "--block-size=16");
   }
 
+  @BeforeEach
+  void everyPairIsLinked() {
+    await().atMost(Cluster.PATIENCE).until(() -> cluster.links().stream().filter(link -> link.required("state").asString().equals("open")).count() == 4);
+  }
+
+  /** Each request has a salt of its own, or they would all follow the first one's cache. */
   @Test
   void everyNodeTakesPartAndEveryPairGivesTheSameAnswer() {
-    Map<String, Object> request = request(prompt(1, 600), 40);
     List<Completion> answers =
-        IntStream.range(0, 16).mapToObj(_ -> cluster.complete(request)).toList().stream()
+        IntStream.range(0, 16)
+            .mapToObj(i -> {
+              Map<String, Object> request = request(prompt(1, 600), 40);
+              request.put("cache_salt", "salt-" + i);
+              return cluster.complete(request);
+            })
+            .toList().stream()
             .map(CompletableFuture::join)
             .toList();
 
@@ -71,18 +85,20 @@ class SeveralNodesTest {
   @ParameterizedTest
   @ValueSource(strings = {"prefill", "decode"})
   void aKilledNodeFailsNoRequestAndIsStartedAgain(String role) {
-    JsonNode victim = cluster.nodes(role).getFirst();
-    String id = victim.required("id").asString();
+    
     List<Map<String, Object>> requests =
         IntStream.range(0, 8)
             .mapToObj(i -> request(prompt(role.length() * 100L + i, 1500), 400))
             .toList();
     List<CompletableFuture<Completion>> answers = requests.stream().map(cluster::complete).toList();
 
-    await()
+    JsonNode victim = await()
         .pollInterval(Duration.ofMillis(5))
         .atMost(Cluster.PATIENCE)
-        .until(() -> cluster.node(id).required("running").asInt() > 0);
+        .failFast(() -> assertThat(answers).as(() -> cluster.get("/admin/cluster").body()).anyMatch(answer -> !answer.isDone()))
+        .until(() -> cluster.nodes(role).stream().filter(node -> node.required("running").asInt() > 0).findAny(), Optional::isPresent)
+        .orElseThrow();
+    String id = victim.required("id").asString();
     ProcessHandle.of(victim.required("pid").asLong()).orElseThrow().destroyForcibly();
 
     List<Completion> survived = answers.stream().map(CompletableFuture::join).toList();

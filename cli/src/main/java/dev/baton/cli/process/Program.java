@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The JVMs that the command starts. Each jar in {@code lib/} names its own class path. */
 public enum Program {
@@ -49,8 +50,9 @@ public enum Program {
           case BENCH -> BENCH_JVM;
           case PREFILL, DECODE, EXAMINER -> ENGINE_JVM;
         });
-    Pattern.compile("\\s+")
-        .splitAsStream(System.getenv().getOrDefault("BATON_JAVA_OPTS", ""))
+    Stream.of("BATON_JAVA_OPTS", "BATON_" + name() + "_JAVA_OPTS")
+        .map(variable -> System.getenv().getOrDefault(variable, ""))
+        .flatMap(Pattern.compile("\\s+")::splitAsStream)
         .filter(option -> !option.isEmpty())
         .forEach(command::add);
     command.addAll(List.of("-cp", commandJar().resolveSibling(jar).toString(), mainClass));

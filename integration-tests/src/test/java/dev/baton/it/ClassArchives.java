@@ -1,0 +1,98 @@
+package dev.baton.it;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * The classes that each service loads as it starts, archived once for all tests, which start dozens
+ * of services. A JVM whose archive is missing or does not fit starts without it.
+ */
+final class ClassArchives {
+  private static final List<String> ROLES = List.of("router", "prefill", "decode");
+  private static final Path LIB = Installation.ROOT.resolve("target/baton/lib");
+  private static final Path FOLDER =
+      Installation.ROOT.resolve("integration-tests/target/classes-jsa");
+
+  private static boolean made;
+
+  private ClassArchives() {}
+
+  /** The variables that make services use the archives. Only kernels need the second compiler. */
+  static synchronized Map<String, String> variables() {
+    if (FOLDER.toString().contains(" ")) {
+      return Map.of(); // options are split at spaces
+    }
+    if (!made) {
+      made = true;
+      make();
+    }
+    Map<String, String> variables = new HashMap<>();
+    ROLES.forEach(role ->
+        variables.put(
+            variable(role), "-Xlog:cds=off -Xlog:aot=off -XX:SharedArchiveFile=" + archive(role)));
+    variables.merge(variable("router"), " -XX:TieredStopAtLevel=1", String::concat);
+    return variables;
+  }
+
+  private static void make() {
+    try (ServerSocket silentNode = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      Files.createDirectories(FOLDER);
+      List<Process> rehearsals = new ArrayList<>();
+      for (String role : ROLES) {
+        if (isStale(archive(role))) {
+          rehearsals.add(rehearse(role, silentNode.getLocalPort()));
+        }
+      }
+      for (Process rehearsal : rehearsals) {
+        if (!rehearsal.waitFor(Cluster.PATIENCE)) {
+          rehearsal.destroyForcibly();
+        }
+      }
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static Process rehearse(String role, int nodePort) throws IOException {
+    ProcessBuilder baton =
+        Installation.plainBaton(role, "--port=0", "--model=" + Installation.TINY_MODEL);
+    baton
+        .command()
+        .addAll(
+            role.equals("router")
+                ? List.of("--decode-url=http://127.0.0.1:" + nodePort)
+                : List.of("--device=cpu", "--kv-blocks=128", "--threads=1"));
+    baton
+        .environment()
+        .put(
+            variable(role),
+            "-Dspring.context.exit=onRefresh -XX:ArchiveClassesAtExit=" + archive(role));
+    return baton
+        .redirectErrorStream(true)
+        .redirectOutput(FOLDER.resolve(role + ".log").toFile())
+        .start();
+  }
+
+  private static boolean isStale(Path archive) throws IOException {
+    try (Stream<Path> jars = Files.list(LIB)) {
+      return jars.anyMatch(jar -> jar.toFile().lastModified() >= archive.toFile().lastModified());
+    }
+  }
+
+  private static Path archive(String role) {
+    return FOLDER.resolve(role + ".jsa");
+  }
+
+  private static String variable(String role) {
+    return "BATON_" + role.toUpperCase(Locale.ROOT) + "_JAVA_OPTS";
+  }
+}
