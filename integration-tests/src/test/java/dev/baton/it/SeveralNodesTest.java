@@ -1,8 +1,5 @@
 package dev.baton.it;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Optional;
-
 import static dev.baton.it.Completion.prompt;
 import static dev.baton.it.Completion.request;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,10 +9,12 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -44,7 +43,13 @@ class SeveralNodesTest {
 
   @BeforeEach
   void everyPairIsLinked() {
-    await().atMost(Cluster.PATIENCE).until(() -> cluster.links().stream().filter(link -> link.required("state").asString().equals("open")).count() == 4);
+    await()
+        .atMost(Cluster.PATIENCE)
+        .until(() ->
+            cluster.links().stream()
+                    .filter(link -> link.required("state").asString().equals("open"))
+                    .count()
+                == 4);
   }
 
   /** Each request has a salt of its own, or they would all follow the first one's cache. */
@@ -57,7 +62,8 @@ class SeveralNodesTest {
               request.put("cache_salt", "salt-" + i);
               return cluster.complete(request);
             })
-            .toList().stream()
+            .toList()
+            .stream()
             .map(CompletableFuture::join)
             .toList();
 
@@ -85,19 +91,28 @@ class SeveralNodesTest {
   @ParameterizedTest
   @ValueSource(strings = {"prefill", "decode"})
   void aKilledNodeFailsNoRequestAndIsStartedAgain(String role) {
-    
+
     List<Map<String, Object>> requests =
         IntStream.range(0, 8)
             .mapToObj(i -> request(prompt(role.length() * 100L + i, 1500), 400))
             .toList();
     List<CompletableFuture<Completion>> answers = requests.stream().map(cluster::complete).toList();
 
-    JsonNode victim = await()
-        .pollInterval(Duration.ofMillis(5))
-        .atMost(Cluster.PATIENCE)
-        .failFast(() -> assertThat(answers).as(() -> cluster.get("/admin/cluster").body()).anyMatch(answer -> !answer.isDone()))
-        .until(() -> cluster.nodes(role).stream().filter(node -> node.required("running").asInt() > 0).findAny(), Optional::isPresent)
-        .orElseThrow();
+    JsonNode victim =
+        await()
+            .pollInterval(Duration.ofMillis(5))
+            .atMost(Cluster.PATIENCE)
+            .failFast(() ->
+                assertThat(answers)
+                    .as(() -> cluster.get("/admin/cluster").body())
+                    .anyMatch(answer -> !answer.isDone()))
+            .until(
+                () ->
+                    cluster.nodes(role).stream()
+                        .filter(node -> node.required("running").asInt() > 0)
+                        .findAny(),
+                Optional::isPresent)
+            .orElseThrow();
     String id = victim.required("id").asString();
     ProcessHandle.of(victim.required("pid").asLong()).orElseThrow().destroyForcibly();
 
