@@ -144,6 +144,26 @@ paths:
       responses:
         "200": {description: Each node's state and blocks and each link's path, content: *object}
         default: *error
+  /admin/requests:
+    get:
+      operationId: requests
+      summary: The timelines of this router's latest requests
+      security: *operator
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1024, default: 100}}
+      responses:
+        "200": {description: The latest to arrive come first, content: *object}
+        default: *error
+  /admin/requests/{id}:
+    get:
+      operationId: request
+      summary: The timeline of the request with this x-request-id
+      security: *operator
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200": {description: Its attempts and their phases, content: *object}
+        default: *error
   /admin/nodes/{id}/{verb}:
     post:
       operationId: commandNode

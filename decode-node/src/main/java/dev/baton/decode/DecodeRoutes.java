@@ -6,11 +6,13 @@ import static dev.baton.node.Handlers.stream;
 import dev.baton.handoff.Outlet;
 import dev.baton.handoff.pull.Puller;
 import dev.baton.handoff.station.Station;
+import dev.baton.node.AttemptLog;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Introduction;
 import dev.baton.protocol.Wire;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.reactor.netty.NettyRouteProvider;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerRequest;
@@ -44,7 +46,17 @@ final class DecodeRoutes implements NettyRouteProvider {
         in,
         out,
         DecodeOrder.class,
-        order -> stream(out, (Outlet<GenerationEvent> router) -> puller.generate(order, router)));
+        order ->
+            stream(
+                out,
+                (Outlet<GenerationEvent> router) ->
+                    puller.generate(
+                        order,
+                        AttemptLog.watch(order.generation(), router, DecodeRoutes::failureIn))));
+  }
+
+  private static GenerationEvent.@Nullable Failed failureIn(GenerationEvent event) {
+    return event instanceof GenerationEvent.Failed failure ? failure : null;
   }
 
   private Mono<Void> meet(HttpServerRequest in, HttpServerResponse out) {

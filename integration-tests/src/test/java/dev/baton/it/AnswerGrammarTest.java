@@ -151,7 +151,7 @@ class AnswerGrammarTest {
     try (ServedModel served = new ServedModel(model, LIMITS, folder(model))) {
       ApiRequest request =
           served.parser().parse(Endpoint.CHAT, body.replace('\'', '"').getBytes(UTF_8));
-      return served.prepare(request, 4096).choices().getFirst();
+      return served.prepare("test", request, 4096).choices().getFirst();
     }
   }
 

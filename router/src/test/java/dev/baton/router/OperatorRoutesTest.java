@@ -54,15 +54,27 @@ class OperatorRoutesTest {
         """;
     assertThat(cluster.at("/nodes/0")).isEqualTo(JsonMapper.shared().readTree(node));
     assertThat(cluster.at("/links/0")).isEqualTo(JsonMapper.shared().readTree(link));
-    assertThat(rig.metric("baton_link_bytes{")).isEqualTo(4096);
+    assertThat(rig.metric("baton_link_bytes_total{")).isEqualTo(4096);
     assertThat(rig.metric("baton_link_bytes_per_second{")).isEqualTo(2.5e9 + 1e9);
     assertThat(rig.metric("baton_link_rejection{cause=\"ucx_setting\"")).isEqualTo(1);
-    assertThat(rig.metric("baton_link_checksum_failures{")).isEqualTo(3);
-    assertThat(rig.metric("baton_link_handoff_tail_seconds{")).isEqualTo(0.75);
+    assertThat(rig.metric("baton_link_checksum_failures_total{")).isEqualTo(3);
+    assertThat(rig.metric("baton_link_handoff_tail_seconds_sum{")).isEqualTo(0.75);
     assertThat(rig.metric("baton_node_signals_peak{node=\"p1\"")).isEqualTo(5);
     assertThat(rig.metric("baton_node_ucx_option{name=\"UCX_TLS\",node=\"p1\"")).isEqualTo(1);
     assertThat(rig.metric("baton_node_blocks{node=\"d1\"")).isEqualTo(10_000);
     assertThat(rig.get("/health").status()).isEqualTo(200);
+  }
+
+  @Test
+  void aBootsSeriesEndWithItSoThatRestartsAddNone() {
+    long series = rig.get("/metrics").http().body().lines().count();
+
+    rig.decodes.getFirst().reset("-again");
+    await().until(() -> !rig.node("d1-again").isMissingNode());
+
+    String metrics = rig.get("/metrics").http().body();
+    assertThat(metrics).contains("\"d1-again\"").doesNotContain("\"d1\"");
+    assertThat(metrics.lines().count()).isEqualTo(series);
   }
 
   @Test

@@ -59,9 +59,9 @@ class QueueTest {
   void aClientThatLeavesTheQueueNeverReachesANode() throws IOException {
     CompletableFuture<Reply> first = fill(rig);
     try (Socket _ = rig.open("")) {
-      await().until(() -> rig.metric("baton_queued") == 1);
+      await().until(() -> rig.metric("baton_requests_queued") == 1);
     }
-    await().until(() -> rig.metric("baton_queued") == 0);
+    await().until(() -> rig.metric("baton_requests_queued") == 0);
 
     room.tryEmitEmpty().orThrow();
 
@@ -93,9 +93,9 @@ class QueueTest {
   }
 
   private CompletableFuture<Reply> queue(String fields) {
-    double before = rig.metric("baton_queued");
+    double before = rig.metric("baton_requests_queued");
     CompletableFuture<Reply> reply = rig.completeAsync(fields);
-    await().until(() -> rig.metric("baton_queued") == before + 1);
+    await().until(() -> rig.metric("baton_requests_queued") == before + 1);
     return reply;
   }
 }

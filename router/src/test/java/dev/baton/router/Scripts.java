@@ -7,6 +7,7 @@ import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Logprobs;
 import dev.baton.router.FakeNode.Script;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -43,6 +44,17 @@ final class Scripts {
   /** Sends the first {@code tokens} of the answer, and then whatever {@code ending} does. */
   static Script breaksAfter(int tokens, int[] answer, Flux<GenerationEvent> ending) {
     return order -> continuing(order, answer, 0).take(1 + tokens).concatWith(ending);
+  }
+
+  /** Reports after the first token a transfer that began before it. */
+  static Script transfers(long bytes, Script script) {
+    return order -> {
+      Flux<GenerationEvent> events = script.apply(order);
+      return events
+          .take(2)
+          .concatWithValues(new GenerationEvent.Transferred(bytes, Duration.ofMinutes(5).toNanos()))
+          .concatWith(events.skip(2));
+    };
   }
 
   static Flux<GenerationEvent> failure(Failure cause) {

@@ -43,6 +43,10 @@ class HandoffTest {
           int missing = Math.ceilDiv(length, BLOCK) - onDecode / BLOCK;
           assertThat(fresh.transfer.bytes)
               .isEqualTo(missing * fresh.decode.engine.layout().blockBytes());
+          assertThat(answer.events.get(2))
+              .isInstanceOfSatisfying(
+                  GenerationEvent.Transferred.class,
+                  report -> assertThat(report.bytes()).isEqualTo(fresh.transfer.bytes));
           assertThat(fresh.decode.engine.stats().promptTokensComputed()).isEqualTo(onDecode);
           fresh.assertClean();
         }

@@ -62,7 +62,8 @@ class PromptLogprobsTest {
   }
 
   private static void assertScored(Answer answer, int length, int newTokens) {
-    List<GenerationEvent> events = answer.events;
+    List<GenerationEvent> events =
+        answer.events.stream().filter(e -> !(e instanceof GenerationEvent.Transferred)).toList();
     assertThat(events.getFirst()).isEqualTo(new Started(0));
     List<Logprobs> entries = new ArrayList<>();
     for (GenerationEvent event : events.subList(1, events.size() - newTokens)) {

@@ -9,11 +9,13 @@ import dev.baton.handoff.Outlet;
 import dev.baton.handoff.station.Station;
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.ClusterToken;
+import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Wire;
 import dev.baton.protocol.lease.LeaseId;
 import dev.baton.protocol.lease.LeaseRoutes;
 import dev.baton.protocol.lease.LendEvent;
 import dev.baton.protocol.lease.LendOrder;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.reactor.netty.NettyRouteProvider;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
@@ -68,7 +70,19 @@ final class NodeRoutes implements NettyRouteProvider {
         out,
         LendOrder.class,
         order ->
-            stream(out, (Outlet<LendEvent> borrower) -> station.lender().lend(order, borrower)));
+            stream(
+                out,
+                (Outlet<LendEvent> borrower) ->
+                    station
+                        .lender()
+                        .lend(
+                            order,
+                            AttemptLog.watch(
+                                order.generation(), borrower, NodeRoutes::failureIn))));
+  }
+
+  private static GenerationEvent.@Nullable Failed failureIn(LendEvent event) {
+    return event instanceof LendEvent.Relay(GenerationEvent.Failed failure) ? failure : null;
   }
 
   private Mono<Void> renew(HttpServerRequest in, HttpServerResponse out) {

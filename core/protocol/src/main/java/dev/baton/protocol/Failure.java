@@ -24,6 +24,14 @@ public enum Failure {
   /** The node that answers has failed, is stopping, or is not the boot that was meant. */
   NODE;
 
+  /** Whether something is broken, as against full, leaving or asked for the impossible. */
+  public boolean isFault() {
+    return switch (this) {
+      case NODE, HANDOFF, ENGINE, PREFILL_ENGINE -> true;
+      case INVALID, BUSY, PREFILL_BUSY, DRAINING, PREFILL_DRAINING -> false;
+    };
+  }
+
   /** What a decode node reports when its lender has reported this. */
   public Failure fromLender() {
     return switch (this) {

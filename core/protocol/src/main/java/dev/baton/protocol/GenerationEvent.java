@@ -8,15 +8,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A decode node's answer to one attempt: {@link Started}, any {@link PromptLogprobs}, then tokens
- * up to one that carries a finish reason. {@link Draining} may come, and {@link Failed} may end it,
- * at any point; {@link Yielded} may end it after a token. A stream that ends before an event that
- * {@link #isLast} was cut.
+ * up to one that carries a finish reason. After a hand-off, {@link Transferred} precedes the second
+ * token. {@link Draining} may come, and {@link Failed} may end it, at any point; {@link Yielded}
+ * may end it after a token. A stream that ends before an event that {@link #isLast} was cut.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = GenerationEvent.Started.class, name = "started"),
   @JsonSubTypes.Type(value = GenerationEvent.PromptLogprobs.class, name = "prompt"),
   @JsonSubTypes.Type(value = GenerationEvent.Token.class, name = "token"),
+  @JsonSubTypes.Type(value = GenerationEvent.Transferred.class, name = "transferred"),
   @JsonSubTypes.Type(value = GenerationEvent.Draining.class, name = "draining"),
   @JsonSubTypes.Type(value = GenerationEvent.Yielded.class, name = "yielded"),
   @JsonSubTypes.Type(value = GenerationEvent.Failed.class, name = "failed")
@@ -25,7 +26,7 @@ public sealed interface GenerationEvent {
   @JsonIgnore
   default boolean isLast() {
     return switch (this) {
-      case Started _, Draining _ -> false;
+      case Started _, Transferred _, Draining _ -> false;
       case PromptLogprobs scores -> scores.finish() != null;
       case Token token -> token.finish() != null;
       case Yielded _, Failed _ -> true;
@@ -65,11 +66,19 @@ public sealed interface GenerationEvent {
   record Token(int position, int id, @Nullable Logprobs logprobs, @Nullable FinishReason finish)
       implements GenerationEvent {}
 
+  /** The hand-off has just been committed, {@code elapsedNanos} after its first read began. */
+  record Transferred(long bytes, long elapsedNanos) implements GenerationEvent {}
+
   /** The node has begun to drain, and its status says so. The attempt goes on. */
   record Draining() implements GenerationEvent {}
 
   /** Every token has been sent, and the KV is parked for an order that names this attempt. */
   record Yielded() implements GenerationEvent {}
 
-  record Failed(Failure cause, String message) implements GenerationEvent {}
+  record Failed(Failure cause, String message) implements GenerationEvent {
+    /** Why an order is invalid is for its client alone, since the message may quote it. */
+    public String loggableMessage() {
+      return cause == Failure.INVALID ? "the order is invalid" : message;
+    }
+  }
 }

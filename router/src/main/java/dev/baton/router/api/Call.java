@@ -4,10 +4,8 @@ import dev.baton.router.answer.AnswerJson;
 import dev.baton.router.answer.Piece;
 import dev.baton.router.dispatch.Progress;
 import dev.baton.router.error.ApiException;
-import dev.baton.router.metrics.RouterMetrics;
 import dev.baton.router.prompt.Job;
-import dev.baton.router.request.Endpoint;
-import java.time.Duration;
+import dev.baton.router.timeline.Recording;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,8 +17,8 @@ import reactor.core.publisher.Mono;
 import reactor.netty.channel.AbortedException;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The client's side of one request: delivers its pieces, and counts it when closed. */
-final class Call implements AutoCloseable {
+/** The client's side of one request: delivers its pieces, and records how that went. */
+final class Call {
   private static final Logger log = LoggerFactory.getLogger(Call.class);
 
   /** How far a client may fall behind, beyond what the sockets hold, before it is cut. */
@@ -29,21 +27,13 @@ final class Call implements AutoCloseable {
   /** Choices that run together fill that many times faster, up to this many. */
   private static final int MAX_UNSENT_CHOICES = 16;
 
-  /** The status that nginx made customary for a client that left first. */
-  private static final String CLIENT_LEFT = "499";
-
-  private final Endpoint endpoint;
   private final ServerHttpResponse response;
-  private final RouterMetrics metrics;
-  private final long arrivedNanos = System.nanoTime();
+  private final Recording recording;
   private final AtomicInteger unfinished = new AtomicInteger();
-  private volatile String status = CLIENT_LEFT;
 
-  Call(Endpoint endpoint, ServerHttpResponse response, RouterMetrics metrics) {
-    this.endpoint = endpoint;
+  Call(ServerHttpResponse response, Recording recording) {
     this.response = response;
-    this.metrics = metrics;
-    metrics.requestBegan();
+    this.recording = recording;
   }
 
   /** Nothing is written before the first piece, so a failure until then is an HTTP error. */
@@ -71,21 +61,19 @@ final class Call implements AutoCloseable {
   }
 
   private ApiException explain(Throwable error) {
-    ApiException reply = ErrorReplies.translate(error);
-    status = Integer.toString(reply.status().value());
+    ApiException reply = ErrorReplies.translate(error, recording.id());
+    recording.failed(reply);
     return reply;
   }
 
   private void count(Piece piece) {
-    metrics.tokens(piece.usage().prompt(), piece.usage().cached(), piece.usage().completion());
+    recording.delivered(piece.usage());
     if (piece.finish() != null && unfinished.decrementAndGet() == 0) {
-      status = "200";
+      recording.answered();
     }
   }
 
   private void begin(Progress first) {
-    Duration wait = Duration.ofNanos(System.nanoTime() - arrivedNanos);
-    metrics.firstToken(wait);
     HttpHeaders headers = response.getHeaders();
     headers.set("x-baton-decode", first.nodes().decode().id());
     first.nodes().prefill().ifPresent(node -> headers.set("x-baton-prefill", node.id()));
@@ -107,12 +95,8 @@ final class Call implements AutoCloseable {
   }
 
   private void cutOff(int unsent) {
-    log.warn("a client is {} tokens behind its stream, and is cut off", unsent);
+    log.warn(
+        "{}: the client is {} tokens behind its stream, and is cut off", recording.id(), unsent);
     Replies.hangUp(response);
-  }
-
-  @Override
-  public void close() {
-    metrics.requestEnded(endpoint, status);
   }
 }

@@ -1,14 +1,16 @@
 package dev.baton.router.api;
 
 import dev.baton.model.Vocabulary;
-import dev.baton.protocol.Generation;
 import dev.baton.router.answer.Piece;
 import dev.baton.router.answer.Transcript;
 import dev.baton.router.dispatch.Dispatcher;
 import dev.baton.router.dispatch.Lead;
 import dev.baton.router.dispatch.Progress;
 import dev.baton.router.prompt.Job;
+import dev.baton.router.timeline.ChoiceRecording;
+import dev.baton.router.timeline.Recording;
 import dev.baton.routing.placement.Site;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Signal;
 
@@ -22,11 +24,13 @@ final class Choices {
 
   private final Job job;
   private final Dispatcher dispatcher;
+  private final Recording recording;
   private final Vocabulary vocabulary;
   private final int n;
   private final int window;
 
-  Choices(Job job, Dispatcher dispatcher, Vocabulary vocabulary) {
+  Choices(Job job, Dispatcher dispatcher, Recording recording, Vocabulary vocabulary) {
+    this.recording = recording;
     this.job = job;
     this.dispatcher = dispatcher;
     this.vocabulary = vocabulary;
@@ -44,10 +48,7 @@ final class Choices {
 
   private Flux<Signal<Piece>> choicesFrom(int first) {
     Lead lead = new Lead();
-    Flux<Progress> leading =
-        dispatcher
-            .generate(job.choices().get(first), job.request().priority(), null)
-            .doOnNext(lead::saw);
+    Flux<Progress> leading = generate(first, null).doOnNext(lead::saw);
     Flux<Signal<Piece>> others =
         lead.site()
             .flatMapMany(site ->
@@ -60,12 +61,17 @@ final class Choices {
 
   /** Only the first choice scores the prompt, so one that makes no token needs no node. */
   private Flux<Progress> follow(int choice, Site site, Progress lead) {
-    Generation generation = job.choices().get(choice);
-    return generation.maxTokens() == 0
+    return job.choices().get(choice).maxTokens() == 0
         ? Flux.just(lead)
-        : dispatcher
-            .generate(generation, job.request().priority(), site)
-            .map(progress -> progress.withPromptOf(lead));
+        : generate(choice, site).map(progress -> progress.withPromptOf(lead));
+  }
+
+  private Flux<Progress> generate(int choice, @Nullable Site site) {
+    return Flux.using(
+        () -> recording.choice(choice),
+        record ->
+            dispatcher.generate(job.choices().get(choice), job.request().priority(), site, record),
+        ChoiceRecording::close);
   }
 
   private Flux<Piece> transcribe(int choice, Flux<Progress> progress) {

@@ -36,7 +36,7 @@ final class ErrorReplies implements WebExceptionHandler {
       response.getHeaders().putAll(refusal.getHeaders());
       reply = translate(refusal, exchange.getRequest());
     } else {
-      reply = translate(error);
+      reply = translate(error, RequestIds.of(exchange));
     }
     reply
         .retryAfter()
@@ -47,11 +47,11 @@ final class ErrorReplies implements WebExceptionHandler {
   }
 
   /** Anything but an {@link ApiException} is the router's own fault, and is logged. */
-  static ApiException translate(Throwable error) {
+  static ApiException translate(Throwable error, String requestId) {
     if (error instanceof ApiException known) {
       return known;
     }
-    log.error("a request failed unexpectedly", error);
+    log.error("{} failed unexpectedly", requestId, error);
     String message = "The router failed unexpectedly. Its log has the cause.";
     return new ApiException(HttpStatus.INTERNAL_SERVER_ERROR, "internal_error", null, message);
   }

@@ -4,11 +4,11 @@ import dev.baton.router.answer.AnswerJson;
 import dev.baton.router.answer.Piece;
 import dev.baton.router.dispatch.Dispatcher;
 import dev.baton.router.error.ApiException;
-import dev.baton.router.metrics.RouterMetrics;
 import dev.baton.router.prompt.Job;
 import dev.baton.router.prompt.ServedModel;
 import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
+import dev.baton.router.timeline.Recording;
 import dev.baton.routing.Routing;
 import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -25,19 +25,15 @@ final class GenerationRoutes {
   private final ServedModel model;
   private final Routing routing;
   private final Dispatcher dispatcher;
-  private final RouterMetrics metrics;
+  private final Recorder recorder;
 
   GenerationRoutes(
-      Intake intake,
-      ServedModel model,
-      Routing routing,
-      Dispatcher dispatcher,
-      RouterMetrics metrics) {
+      Intake intake, ServedModel model, Routing routing, Dispatcher dispatcher, Recorder recorder) {
     this.intake = intake;
     this.model = model;
     this.routing = routing;
     this.dispatcher = dispatcher;
-    this.metrics = metrics;
+    this.recorder = recorder;
   }
 
   @PostMapping("/v1/chat/completions")
@@ -52,25 +48,29 @@ final class GenerationRoutes {
 
   private Mono<Void> serve(Endpoint endpoint, ServerWebExchange exchange) {
     return Mono.using(
-        () -> new Call(endpoint, exchange.getResponse(), metrics),
-        call ->
-            intake
-                .read(exchange.getRequest(), body -> prepare(endpoint, body))
-                .flatMap(job -> answer(job, call))
-                .onErrorMap(call::fail));
+        () -> recorder.begin(endpoint, exchange),
+        recording -> {
+          Call call = new Call(exchange.getResponse(), recording);
+          return intake
+              .read(exchange.getRequest(), body -> prepare(recording.id(), endpoint, body))
+              .flatMap(job -> answer(job, call, recording))
+              .onErrorMap(call::fail);
+        },
+        recording -> recorder.end(recording, exchange));
   }
 
-  private Job prepare(Endpoint endpoint, byte[] body) {
+  private Job prepare(String requestId, Endpoint endpoint, byte[] body) {
     ApiRequest request = model.parser().parse(endpoint, body);
     int contextLimit =
         routing
             .contextLimit()
             .orElseThrow(() -> ApiException.unavailable("no decode node is available"));
-    return model.prepare(request, contextLimit);
+    return model.prepare(requestId, request, contextLimit);
   }
 
-  private Mono<Void> answer(Job job, Call call) {
-    Flux<Piece> pieces = new Choices(job, dispatcher, model.vocabulary()).pieces();
+  private Mono<Void> answer(Job job, Call call, Recording recording) {
+    recording.tokenized();
+    Flux<Piece> pieces = new Choices(job, dispatcher, recording, model.vocabulary()).pieces();
     AnswerJson json = new AnswerJson(job, model.name(), model.vocabulary());
     return call.deliver(
         job, job.request().output().stream() ? pieces : holdable(job, pieces), json);

@@ -1,5 +1,6 @@
 package dev.baton.router.api;
 
+import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.springframework.core.Ordered;
@@ -16,6 +17,10 @@ import reactor.core.publisher.Mono;
 final class RequestIds implements WebFilter {
   private static final String HEADER = "x-request-id";
   private static final Pattern SAFE = Pattern.compile("[\\w.:-]{1,128}");
+
+  static String of(ServerWebExchange exchange) {
+    return Objects.requireNonNullElse(exchange.getResponse().getHeaders().getFirst(HEADER), "-");
+  }
 
   @Override
   public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {

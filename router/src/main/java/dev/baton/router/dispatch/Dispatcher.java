@@ -8,9 +8,9 @@ import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.protocol.GenerationEvent.Token;
 import dev.baton.router.Departure;
 import dev.baton.router.error.ApiException;
-import dev.baton.router.metrics.RouterMetrics;
 import dev.baton.router.nodes.NodeClient;
 import dev.baton.router.nodes.NodeWatch;
+import dev.baton.router.timeline.ChoiceRecording;
 import dev.baton.routing.Attempt;
 import dev.baton.routing.Course;
 import dev.baton.routing.Refusal;
@@ -41,19 +41,12 @@ public final class Dispatcher {
   private final Routing routing;
   private final NodeClient client;
   private final NodeWatch watch;
-  private final RouterMetrics metrics;
   private final Departure departure;
 
-  Dispatcher(
-      Routing routing,
-      NodeClient client,
-      NodeWatch watch,
-      RouterMetrics metrics,
-      Departure departure) {
+  Dispatcher(Routing routing, NodeClient client, NodeWatch watch, Departure departure) {
     this.routing = routing;
     this.client = client;
     this.watch = watch;
-    this.metrics = metrics;
     this.departure = departure;
   }
 
@@ -64,23 +57,27 @@ public final class Dispatcher {
    * @param priority of those that wait, the lowest goes first
    * @param site where another choice has left the prompt cached, if one has
    */
-  public Flux<Progress> generate(Generation request, int priority, @Nullable Site site) {
-    return Flux.using(() -> routing.open(request, priority, site), this::follow)
+  public Flux<Progress> generate(
+      Generation request, int priority, @Nullable Site site, ChoiceRecording record) {
+    return Flux.using(() -> routing.open(request, priority, site), course -> follow(course, record))
         .takeUntilOther(departure.overdue());
   }
 
-  private Flux<Progress> follow(Course course) {
+  private Flux<Progress> follow(Course course, ChoiceRecording record) {
     return Mono.fromFuture(course::next, true)
         .flatMapMany(turn ->
             switch (turn) {
-              case Attempt attempt -> run(course, attempt);
-              case Refusal refusal -> Flux.<Progress>error(explain(refusal));
+              case Attempt attempt -> run(course, attempt, record);
+              case Refusal refusal -> {
+                record.refused(refusal);
+                yield Flux.<Progress>error(explain(refusal));
+              }
             })
         .repeat(() -> !course.isFinished());
   }
 
-  private Flux<Progress> run(Course course, Attempt attempt) {
-    metrics.attempt(attempt);
+  private Flux<Progress> run(Course course, Attempt attempt, ChoiceRecording record) {
+    record.placed(attempt);
     if (attempt.nodes().isFallback()) {
       log.warn(
           "{}: no prefill node is usable, so {} computes the prompt",
@@ -89,7 +86,7 @@ public final class Dispatcher {
     }
     // Judging comes after everything that can abort, so each token that is accepted is delivered.
     return events(attempt)
-        .map(event -> judge(attempt, event))
+        .map(event -> judge(attempt, event, record))
         .takeWhile(verdict -> !(verdict instanceof Verdict.Broken))
         .filter(verdict -> verdict instanceof Verdict.Accepted || verdict instanceof Verdict.Scored)
         .map(verdict ->
@@ -113,26 +110,20 @@ public final class Dispatcher {
         .concatWith(Mono.fromSupplier(() -> attempt.lost().getNow(early)));
   }
 
-  private Verdict judge(Attempt attempt, GenerationEvent event) {
+  private Verdict judge(Attempt attempt, GenerationEvent event, ChoiceRecording record) {
     Verdict verdict = attempt.judge(event);
+    record.saw(event, verdict);
     if (event instanceof GenerationEvent.Draining) {
       watch.wake(attempt.nodes().decode().url());
     }
     if (verdict instanceof Verdict.Broken(Failed(Failure cause, String message))
-        && isFault(cause)) {
+        && cause.isFault()) {
       log.warn("{} failed on {}: {}", id(attempt), attempt.order().decodeId(), message);
       // The node that is to blame gets no work until its next status.
       watch.wake(attempt.nodes().decode().url());
       attempt.nodes().prefill().ifPresent(lender -> watch.wake(lender.url()));
     }
     return verdict;
-  }
-
-  private static boolean isFault(Failure cause) {
-    return switch (cause) {
-      case NODE, HANDOFF, ENGINE, PREFILL_ENGINE -> true;
-      case INVALID, BUSY, PREFILL_BUSY, DRAINING, PREFILL_DRAINING -> false;
-    };
   }
 
   private static AttemptId id(Attempt attempt) {

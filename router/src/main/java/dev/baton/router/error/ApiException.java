@@ -70,6 +70,10 @@ public final class ApiException extends RuntimeException {
     return status;
   }
 
+  public String code() {
+    return code;
+  }
+
   /** When the same request might succeed. Empty if waiting will not help. */
   public Optional<Duration> retryAfter() {
     return Optional.ofNullable(retryAfter);

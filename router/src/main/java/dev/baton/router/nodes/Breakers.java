@@ -7,6 +7,7 @@ import dev.baton.routing.cluster.Gate;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,6 +19,8 @@ import org.slf4j.LoggerFactory;
  * answers them and still fails its requests. Thread-safe.
  */
 public final class Breakers {
+  public static final List<String> STATES = List.of("closed", "open", "half_open");
+
   private static final Logger log = LoggerFactory.getLogger(Breakers.class);
 
   /** A breaker opens once half of its last outcomes, up to this many, are faults. */
@@ -54,7 +57,7 @@ public final class Breakers {
     return new BreakerGate(breaker, () -> breakers.remove(boot, breaker));
   }
 
-  /** {@code closed}, {@code open} or {@code half_open}. */
+  /** One of {@link #STATES}. */
   public String state(Peer boot) {
     CircuitBreaker breaker = breakers.get(boot);
     return word(breaker == null ? CircuitBreaker.State.CLOSED : breaker.getState());

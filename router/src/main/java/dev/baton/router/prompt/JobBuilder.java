@@ -18,6 +18,7 @@ final class JobBuilder {
   private final String id = UUID.randomUUID().toString().replace("-", "");
   private final List<Generation> choices = new ArrayList<>();
   private final List<Echo> echoes = new ArrayList<>();
+  private final String requestId;
   private final ApiRequest request;
   private final ReplyFormat reply;
   private final int[] stopTokens;
@@ -25,7 +26,9 @@ final class JobBuilder {
   private final @Nullable Grammar grammar;
   private long echoedTokens;
 
-  JobBuilder(ApiRequest request, ReplyFormat reply, int[] stopTokens, Limits limits) {
+  JobBuilder(
+      String requestId, ApiRequest request, ReplyFormat reply, int[] stopTokens, Limits limits) {
+    this.requestId = requestId;
     this.reply = reply;
     this.grammar = AnswerGrammar.of(request.structure(), reply, limits.schemas());
     this.request = request;
@@ -41,7 +44,7 @@ final class JobBuilder {
     for (int choice = 0; choice < request.n(); choice++) {
       choices.add(
           new Generation(
-              new AttemptId(id + "-" + choices.size(), 0),
+              new AttemptId(requestId + "/" + id + "-" + choices.size(), 0),
               prompt,
               maxTokens,
               stopTokens,

@@ -60,7 +60,7 @@ public final class ServedModel implements AutoCloseable {
   }
 
   /** Renders and tokenizes, which can take long: never call it on an event loop. */
-  public Job prepare(ApiRequest request, int contextLimit) {
+  public Job prepare(String requestId, ApiRequest request, int contextLimit) {
 
     int least = Objects.equals(request.stopping().maxTokens(), 0) ? 0 : 1;
     List<ApiRequest.Input> inputs = request.inputs();
@@ -72,7 +72,7 @@ public final class ServedModel implements AutoCloseable {
       reply = forms.ofChat(request.structure(), rendered.text());
     }
     JobBuilder job =
-        new JobBuilder(request, reply, stopTokens(request.stopping()), parser.limits());
+        new JobBuilder(requestId, request, reply, stopTokens(request.stopping()), parser.limits());
     for (ApiRequest.Input input : inputs) {
       int[] tokens = promptTokens(input, least, contextLimit);
       job.addChoices(input, tokens, maxTokens(request, tokens.length, contextLimit));

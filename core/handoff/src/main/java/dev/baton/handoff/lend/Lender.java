@@ -185,7 +185,9 @@ public final class Lender implements Duty {
     }
     lease.borrower.send(new LendEvent.Relay(event));
     switch (event) {
-      case GenerationEvent.Started _, GenerationEvent.Draining _ -> {}
+      case GenerationEvent.Started _,
+          GenerationEvent.Transferred _,
+          GenerationEvent.Draining _ -> {}
       case GenerationEvent.PromptLogprobs scores when scores.finish() == null -> {}
       case GenerationEvent.Token token when token.finish() == null -> lease.wholePromptLent = true;
       case GenerationEvent.PromptLogprobs _,

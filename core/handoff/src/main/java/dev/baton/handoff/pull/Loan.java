@@ -46,6 +46,8 @@ final class Loan {
   private GenerationEvent.@Nullable Token firstToken;
   private boolean started;
   private int readsInFlight;
+  private long bytesRead;
+  private long firstReadNanos;
   private Instant lastWord;
   private Instant lastRead;
   private Instant nextRenewal = Instant.MAX;
@@ -137,7 +139,8 @@ final class Loan {
       case LendEvent.Relay(GenerationEvent.Token token) -> onFirstToken(token);
       case LendEvent.Relay(GenerationEvent.Failed(Failure cause, String message)) ->
           fail(cause.fromLender(), message);
-      case LendEvent.Relay(GenerationEvent.Draining _),
+      case LendEvent.Relay(GenerationEvent.Transferred _),
+          LendEvent.Relay(GenerationEvent.Draining _),
           LendEvent.Relay(GenerationEvent.Yielded _) ->
           fail(Failure.HANDOFF, "it sent an event that no lender sends");
     }
@@ -157,8 +160,13 @@ final class Loan {
     if (readsInFlight++ == 0) {
       lastRead = lastWord;
     }
+    if (bytesRead == 0) {
+      firstReadNanos = context.nanoTime();
+    }
+    RangeList list = RangeList.of(ranges);
+    bytesRead += list.bytes();
     context.await(
-        link.read(RangeList.of(ranges)),
+        link.read(list),
         _ -> {
           readsInFlight--;
           lastRead = context.clock().instant();
@@ -195,7 +203,11 @@ final class Loan {
         commit -> {
           if (commit.held() && state == State.COMMITTING) {
             state = State.OVER;
-            listener.committed(token, commit.tail(asked, context.nanoTime()));
+            long now = context.nanoTime();
+            listener.committed(token, commit.tail(asked, now));
+            listener.relay(
+                new GenerationEvent.Transferred(
+                    bytesRead, now - (bytesRead == 0 ? asked : firstReadNanos)));
           }
           failWhile(State.COMMITTING, "the lease was void at the commit");
         },

@@ -79,7 +79,7 @@ public final class AttemptLedger {
           case Started started -> answer.start(started);
           case PromptLogprobs scores -> answer.score(scores);
           case Token token -> answer.extend(token);
-          case Draining _ -> new Verdict.Skipped();
+          case GenerationEvent.Transferred _, Draining _ -> new Verdict.Skipped();
           case Yielded _ -> new Verdict.Moved();
           case Failed failure -> new Verdict.Broken(failure);
         };

@@ -1,0 +1,124 @@
+package dev.baton.router.timeline;
+
+import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.LinkStatus;
+import dev.baton.router.timeline.Timeline.Outcome;
+import dev.baton.router.timeline.Timeline.Period;
+import dev.baton.routing.cluster.Node;
+import dev.baton.routing.placement.Assignment;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a {@link Timeline.Leg}, under its request's lock. Nothing changes it after its end. */
+final class LegRecording {
+  private final Recording request;
+  private final int choice;
+  private final Tally tally;
+  private final List<Period> ended = new ArrayList<>();
+  private Phase phase = Phase.ROUTER_QUEUE;
+  private long phaseStartNanos;
+  private long overlapNanos;
+  private @Nullable String prefill;
+  private @Nullable String decode;
+  private @Nullable LinkStatus link;
+  private long transferBytes;
+  private int tokens;
+  private Outcome outcome = Outcome.RUNNING;
+  private @Nullable String cause;
+  private @Nullable String problem;
+
+  LegRecording(Recording request, int choice, Tally tally) {
+    this.request = request;
+    this.choice = choice;
+    this.tally = tally;
+    phaseStartNanos = request.now();
+  }
+
+  void placed(Assignment nodes) {
+    decode = nodes.decode().id();
+    prefill = nodes.prefill().map(Node::id).orElse(null);
+    link =
+        nodes.decode().status().links().stream()
+            .filter(each -> each.from().equals(prefill))
+            .findAny()
+            .orElse(null);
+    advanceTo(Phase.NODE_QUEUE);
+  }
+
+  void notice(GenerationEvent event) {
+    if (event instanceof GenerationEvent.Started) {
+      advanceTo(Phase.PREFILL);
+    } else if (event instanceof GenerationEvent.Transferred(long bytes, long elapsedNanos)
+        && phase == Phase.TRANSFER) {
+      transferBytes = bytes;
+      // Only a length of time is taken from the node, so its clock need not agree with this one.
+      overlapNanos =
+          Math.clamp(elapsedNanos - (request.now() - phaseStartNanos), 0, phaseStartNanos);
+      advanceTo(Phase.DECODE);
+    }
+  }
+
+  void token(boolean last) {
+    tokens++;
+    if (last) {
+      end(Outcome.FINISHED);
+    } else {
+      advanceTo(tokens == 1 && prefill != null ? Phase.TRANSFER : Phase.DECODE);
+    }
+  }
+
+  void fail(Outcome how, Enum<?> why, @Nullable String message) {
+    if (outcome == Outcome.RUNNING) {
+      cause = Recording.word(why);
+      problem = message;
+      end(how);
+    }
+  }
+
+  void end(Outcome how) {
+    if (outcome == Outcome.RUNNING) {
+      endPhase();
+      outcome = how;
+    }
+  }
+
+  Timeline.Leg snapshot() {
+    List<Period> phases = new ArrayList<>(ended);
+    if (outcome == Outcome.RUNNING) {
+      phases.add(periodUntil(request.now()));
+    }
+    return new Timeline.Leg(
+        choice,
+        prefill,
+        decode,
+        link == null ? null : link.path(),
+        link == null ? null : link.transport(),
+        transferBytes,
+        tokens,
+        outcome,
+        cause,
+        problem,
+        List.copyOf(phases));
+  }
+
+  private void advanceTo(Phase next) {
+    if (outcome == Outcome.RUNNING && next.compareTo(phase) > 0) {
+      endPhase();
+      phase = next;
+    }
+  }
+
+  private void endPhase() {
+    long now = request.now();
+    ended.add(periodUntil(now));
+    tally.phaseEnded(phase, now - phaseStartNanos);
+    phaseStartNanos = now;
+    overlapNanos = 0;
+  }
+
+  private Period periodUntil(long nanos) {
+    return new Period(
+        phase, Recording.millis(phaseStartNanos - overlapNanos), Recording.millis(nanos));
+  }
+}
