@@ -44,7 +44,7 @@ record Clause(Set<Schema> schemas) {
 
   Set<JsonType> types() {
     Set<JsonType> types = EnumSet.allOf(JsonType.class);
-    with("type").forEach(schema -> types.retainAll(JsonType.named(schema.get("type"))));
+    with("type").forEach(schema -> types.retainAll(schema.types()));
     return types;
   }
 

@@ -54,7 +54,7 @@ final class Containers {
                 .orElseThrow(() ->
                     schema.refusal(
                         "uniqueItems",
-                        "is supported only for items from an enum of up to %d values"
+                        "is supported only for items from an enum of up to %d values; use a list in place of a set"
                             .formatted(Subsets.MAX_VALUES)));
         return syntax.enclosed(
             "[", new Subsets(syntax, listed, least, most).after(0), least == 0, "]");

@@ -2,11 +2,16 @@ package dev.baton.text.schema;
 
 import dev.baton.protocol.grammar.Grammar;
 import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.stream.Stream;
 
 /** Terms for unsigned decimals. The comparisons hold for strings that are {@link #unsigned}. */
 final class Decimals {
   /** As many as a 64-bit integer has. */
   static final int MAX_WHOLE_DIGITS = 19;
+
+  /** Each remainder, or each multiple below 1, takes a state. */
+  private static final BigDecimal MAX_MULTIPLES = BigDecimal.valueOf(1000);
 
   private final Terms terms;
 
@@ -35,15 +40,41 @@ final class Decimals {
     return bound.signum() < 0 ? terms.nothing : compared(bound, false);
   }
 
-  /** For a divisor without trailing zeros. One below 1 is left to the scale. */
+  /** Whether {@link #multipleOf} takes this divisor, which has no trailing zeros. */
+  static boolean hasMultiplesOf(BigDecimal divisor) {
+    if (divisor.scale() <= 0) {
+      return new BigDecimal(divisor.unscaledValue()).compareTo(MAX_MULTIPLES) <= 0;
+    }
+    return isPowerOfTen(divisor)
+        || (BigDecimal.ONE.remainder(divisor).signum() == 0
+            && divisor.multiply(MAX_MULTIPLES).compareTo(BigDecimal.ONE) >= 0);
+  }
+
+  /** A power of ten below 1 is left to the scale. */
   Term multipleOf(BigDecimal divisor) {
     if (divisor.scale() > 0) {
-      return terms.all;
+      return isPowerOfTen(divisor) ? terms.all : inStepsOf(divisor);
     }
     Term zero = terms.text("0");
     Term leading = terms.of(new Term.Multiple(divisor.unscaledValue().intValueExact(), 0));
     return terms.or(
         zero, terms.concat(leading, terms.repeat(zero, -divisor.scale(), -divisor.scale())));
+  }
+
+  private static boolean isPowerOfTen(BigDecimal number) {
+    return number.unscaledValue().equals(BigInteger.ONE);
+  }
+
+  /** For a divisor of 1, only the digits after the point matter. */
+  private Term inStepsOf(BigDecimal step) {
+    Term[] fractions =
+        Stream.iterate(step, part -> part.compareTo(BigDecimal.ONE) < 0, step::add)
+            .map(part ->
+                terms.text(part.stripTrailingZeros().toPlainString().substring("0.".length())))
+            .toArray(Term[]::new);
+    Term zeros = terms.repeat(terms.text("0"), 0, Grammar.UNBOUNDED);
+    Term fraction = terms.concat(terms.text("."), terms.optional(terms.or(fractions)), zeros);
+    return terms.concat(digits(1, Grammar.UNBOUNDED), terms.optional(fraction));
   }
 
   /** Equal to the bound, or equal up to a digit that is beyond it, or of another length. */

@@ -51,6 +51,9 @@ final class Formats {
   private static final String IPV4 = OCTET + "(\\." + OCTET + "){3}";
   private static final String IPV6 =
       "(#:){7}#|(#(:#){0,3})?::(#(:#){0,2})?".replace("#", "[0-9a-fA-F]{1,4}");
+  private static final String IPV4_INTERFACE = IPV4 + "/(3[0-2]|[12]?\\d)";
+  private static final String IPV6_INTERFACE = "(" + IPV6 + ")/(12[0-8]|1[01]\\d|[1-9]?\\d)";
+
   private static final String LABEL = "[a-zA-Z0-9]+(-[a-zA-Z0-9]+)*";
   private static final String DOMAIN = "(" + LABEL + "\\.)+[a-zA-Z]{2,}";
   private static final Source EMAIL = new Source("[a-zA-Z0-9]+([._+-][a-zA-Z0-9]+)*@" + DOMAIN, 64);
@@ -78,24 +81,32 @@ final class Formats {
           entry("uuid3", uuid("3")),
           entry("uuid4", uuid("4")),
           entry("uuid5", uuid("5")),
+          entry("uuid6", uuid("6")),
           entry("uuid7", uuid("7")),
+          entry("uuid8", uuid("8")),
           entry("email", EMAIL),
           entry("idn-email", EMAIL),
+          entry("name-email", EMAIL),
           entry("hostname", new Source("(" + LABEL + "\\.)*(?=[a-zA-Z])" + LABEL, 63)),
           entry("uri", URI),
           entry("uri-reference", URI_REFERENCE),
           entry("iri", URI),
           entry("url", URI),
+          entry("multi-host-uri", URI),
           entry("ipv4", new Source(IPV4)),
           entry("ipv6", new Source(IPV6)),
           entry("ipvanyaddress", new Source(IPV4 + "|" + IPV6)),
-          entry(
-              "base64",
-              new Source(
-                  "(#{4})*(#[AQgw]==|##[AEIMQUYcgkosw048]=)?".replace("#", "[A-Za-z0-9+/]"))),
+          entry("ipv4interface", new Source(IPV4_INTERFACE)),
+          entry("ipv6interface", new Source(IPV6_INTERFACE)),
+          entry("ipvanyinterface", new Source(IPV4_INTERFACE + "|" + IPV6_INTERFACE)),
+          entry("base64", base64("+/")),
+          entry("base64url", base64("_-")),
+          entry("fraction", new Source("-?\\d{1,19}(/[1-9]\\d{0,18})?")),
           entry("password", ANY),
           entry("binary", ANY),
-          entry("path", ANY));
+          entry("path", ANY),
+          entry("file-path", ANY),
+          entry("directory-path", ANY));
 
   private final Terms terms;
   private final Budget budget;
@@ -115,6 +126,11 @@ final class Formats {
     Term term =
         source.equals(ANY) ? terms.all : Regex.parse("^(" + source.pattern + ")$", terms, budget);
     return new Format(term, source.longest, source.counted);
+  }
+
+  private static Source base64(String lastDigits) {
+    return new Source(
+        "(#{4})*(#[AQgw]==|##[AEIMQUYcgkosw048]=)?".replace("#", "[A-Za-z0-9" + lastDigits + "]"));
   }
 
   private static Source uuid(String version) {

@@ -1,7 +1,6 @@
 package dev.baton.text.schema;
 
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,7 +14,6 @@ import tools.jackson.databind.JsonNode;
 final class Numbers {
   private static final int MAX_FRACTION_DIGITS = 20;
   private static final BigDecimal GREATEST = BigDecimal.TEN.pow(Decimals.MAX_WHOLE_DIGITS);
-  private static final BigDecimal MAX_DIVISOR = BigDecimal.valueOf(1000);
 
   private final Syntax syntax;
   private final Terms terms;
@@ -66,12 +64,9 @@ final class Numbers {
     for (Schema schema : clause.with("multipleOf")) {
       syntax.budget.at(schema.path(), "multipleOf");
       BigDecimal divisor = decimal(schema.get("multipleOf")).stripTrailingZeros();
-      boolean fits =
-          divisor.scale() > 0
-              ? divisor.unscaledValue().equals(BigInteger.ONE)
-              : new BigDecimal(divisor.unscaledValue()).compareTo(MAX_DIVISOR) <= 0;
-      if (!fits) {
-        throw schema.refusal("multipleOf", "must be a small integer or a power of ten");
+      if (!Decimals.hasMultiplesOf(divisor)) {
+        throw schema.refusal(
+            "multipleOf", "must be a small integer, a power of ten or a divisor of 1");
       }
       scale = Math.min(scale, Math.max(0, divisor.scale()));
       divisors.add(divisor);

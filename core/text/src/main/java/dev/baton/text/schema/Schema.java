@@ -1,5 +1,6 @@
 package dev.baton.text.schema;
 
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -26,6 +27,15 @@ record Schema(JsonNode node, String path) {
 
   Schema child(int index) {
     return new Schema(node.path(index), path + "/" + index);
+  }
+
+  /** OpenAI's JavaScript client writes Zod's nullable scalars with OpenAPI's {@code nullable}. */
+  Set<JsonType> types() {
+    Set<JsonType> types = JsonType.named(get("type"));
+    if (get("nullable").booleanValue(false)) {
+      types.add(JsonType.NULL);
+    }
+    return types;
   }
 
   /** The one pattern of its {@code patternProperties}. */

@@ -85,7 +85,7 @@ class GrammarBuilderTest {
           {pattern:'(?<=a)b'}                         | "pattern" at # has a lookbehind
           {pattern:'(a'}                              | "pattern" at # is not a regular expression
           {pattern:'a.{30}$'}                         | "pattern" at # takes the grammar over its limit
-          {multipleOf:0.3}                            | "multipleOf" at # must be a small integer or a power of ten
+          {multipleOf:0.3}                            | "multipleOf" at # must be a small integer, a power of ten or a divisor of 1
           {required:['a'],properties:{a:{minimum:2,maximum:1}}} | the schema at #/properties/a cannot be satisfied
           {required:['a'],properties:{a:{$ref:'#'}}}  | the schema at # cannot be satisfied
           """)

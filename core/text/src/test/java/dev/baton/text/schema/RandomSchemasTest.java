@@ -25,7 +25,7 @@ class RandomSchemasTest {
           maxProperties:N; items:S; prefixItems:[S,S]; minItems:N; maxItems:N; uniqueItems:true; \
           items:{enum:[V,V,V]},uniqueItems:true; minLength:N; maxLength:N; pattern:'^a'; pattern:'b[^a]?'; \
           format:'date'; minimum:X; maximum:X; exclusiveMinimum:X; exclusiveMaximum:X; multipleOf:3; \
-          multipleOf:0.1; oneOf:[{type:'object',properties:{a:{const:V}},required:['a']},S]\
+          multipleOf:0.1; multipleOf:0.25; oneOf:[{type:'object',properties:{a:{const:V}},required:['a']},S]\
           """
               .split("; ", -1));
 

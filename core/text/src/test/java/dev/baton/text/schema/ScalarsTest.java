@@ -103,6 +103,15 @@ class ScalarsTest {
               {type:'integer',multipleOf:7}            | -1001              | 1002
               {type:'integer',multipleOf:2500}         | 7500               | 7250
               {type:'number',multipleOf:0.01}          | 1.25               | 1.255
+              {type:'number',multipleOf:0.5}           | 4.5                | 4.2
+              {type:'number',multipleOf:0.25}          | -0.50              | 0.7
+              {type:'integer',multipleOf:0.5}          | 3                  | 3.5
+              {type:'string',nullable:true}            | null               | 1
+              {type:'string',nullable:false}           | "a"                | null
+              {format:'ipvanyinterface'}               | "10.0.0.7/24"      | "10.0.0.7/33"
+              {format:'base64url'}                     | "a_-b"             | "a+/b"
+              {format:'fraction'}                      | "-3/4"             | "3/0"
+              {format:'file-path'}                     | "a/b.txt"          | 1
               {minimum:1,exclusiveMinimum:true}        | 1.5                | 1
               {pattern:'^[\\\\p{L} ]{1,80}$'}          | "Åse 北"           | "A1"
           {format:'time',pattern:'^10:30$'}        | "10:30"            | "10:30:00Z"
