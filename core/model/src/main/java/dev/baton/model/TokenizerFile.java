@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -18,6 +19,10 @@ import tools.jackson.databind.JsonNode;
 
 /** What Baton needs of tokenizer.json besides encoding. */
 record TokenizerFile(Vocabulary vocabulary, Map<String, Integer> ids) {
+  /** Some models mark these special, but an answer cannot be read or constrained without them. */
+  private static final Set<String> TAGS =
+      Set.of("<think>", "</think>", "<tool_call>", "</tool_call>");
+
   /** Sixteen times the largest vocabulary in use; a wild id must not size an array. */
   private static final int MAX_TOKENS = 1 << 22;
 
@@ -35,7 +40,7 @@ record TokenizerFile(Vocabulary vocabulary, Map<String, Integer> ids) {
     for (JsonNode token : file.list("added_tokens")) {
       int id = id(file, token.path("id"));
       added.put(id, token.path("content").asString(""));
-      special.set(id, token.path("special").asBoolean(false));
+      special.set(id, token.path("special").asBoolean(false) && !TAGS.contains(added.get(id)));
     }
     added.forEach((id, token) -> ids.put(token, id));
 

@@ -21,6 +21,7 @@ public final class Vocabulary {
     return id >= 0 && id < tokens.length ? tokens[id].clone() : new byte[0];
   }
 
+  /** Such a token is left out of an answer. The tags of thinking and of tool calls never are. */
   public boolean isSpecial(int id) {
     return id >= 0 && special.get(id);
   }

@@ -47,6 +47,17 @@ class VocabularyTest {
   }
 
   @Test
+  void theTagsOfThinkingAndCallsAreTextEvenIfMarkedSpecial() throws IOException {
+    TinyModel model = TinyModel.copy("qwen3", scratch);
+    model.edit(
+        "tokenizer.json",
+        json -> json.get("added_tokens").forEach(token -> token.asObject().put("special", true)));
+
+    assertThat(model.open().vocabulary().isSpecial(391)).isTrue();
+    assertThat(model.open().vocabulary().isSpecial(392)).isFalse();
+  }
+
+  @Test
   void anAddedTokenIsSpecialOnlyIfItSaysSo() {
     Vocabulary vocabulary = vocabulary("qwen3");
     assertThat(vocabulary.bytes(391)).asString(UTF_8).isEqualTo("<|im_end|>");

@@ -24,10 +24,6 @@ public final class OutputPipeline {
     this.dropsSpace = vocabulary.prefixesSpace() && !continuesText;
   }
 
-  public OutputPipeline(Vocabulary vocabulary, List<String> stops, boolean continuesText) {
-    this(vocabulary, stops, continuesText, 0);
-  }
-
   /** The text that is safe to send now, which may be empty. Special tokens have none. */
   public String accept(int token) {
     tokensUntilStops = Math.max(0, tokensUntilStops - 1);

@@ -123,7 +123,7 @@ class OutputPipelineTest {
   /** What each token releases, and then what the end does. */
   private static List<String> stream(
       ModelFolder model, int[] ids, boolean continues, String... stops) {
-    OutputPipeline pipeline = new OutputPipeline(model.vocabulary(), List.of(stops), continues);
+    OutputPipeline pipeline = new OutputPipeline(model.vocabulary(), List.of(stops), continues, 0);
     List<String> pieces = new ArrayList<>();
     for (int id : ids) {
       pieces.add(pipeline.accept(id));

@@ -17,11 +17,13 @@ import org.jspecify.annotations.Nullable;
 final class AnswerGrammar {
   private final Structure structure;
   private final ToolFormat format;
+  private final boolean oneCall;
   private final GrammarBuilder builder;
 
-  private AnswerGrammar(Structure structure, ToolFormat format, SchemaLimits limits) {
+  private AnswerGrammar(Structure structure, ReplyFormat reply, SchemaLimits limits) {
     this.structure = structure;
-    this.format = format;
+    this.format = reply.calls();
+    this.oneCall = reply.oneCall();
     this.builder = new GrammarBuilder(limits);
   }
 
@@ -30,7 +32,7 @@ final class AnswerGrammar {
     if (!structure.binds()) {
       return null;
     }
-    AnswerGrammar grammar = new AnswerGrammar(structure, reply.calls(), limits);
+    AnswerGrammar grammar = new AnswerGrammar(structure, reply, limits);
     String param = structure.tools().isEmpty() ? "response_format" : "tools";
     return blaming(param, () -> grammar.after(reply.thinking()));
   }
@@ -65,10 +67,10 @@ final class AnswerGrammar {
     };
   }
 
-  /** {@code start} ends with the first call's opening tag. Llama 3 makes one call in a turn. */
+  /** {@code start} ends with the first call's opening tag. */
   private Part calls(Part start) {
     Part call = builder.choice(structure.tools().stream().map(this::call).toList());
-    if (structure.oneCall() || format == ToolFormat.LLAMA_3) {
+    if (oneCall) {
       return builder.sequence(start, call);
     }
     Part another = builder.sequence(builder.literal("\n" + format.opening()), call);

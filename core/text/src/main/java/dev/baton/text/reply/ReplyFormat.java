@@ -13,4 +13,9 @@ public record ReplyFormat(
     Thinking thinking, ToolFormat calls, Set<String> tools, boolean oneCall, boolean json) {
   public static final ReplyFormat TEXT =
       new ReplyFormat(Thinking.NONE, ToolFormat.QWEN, Set.of(), false, false);
+
+  /** Llama 3's template refuses a turn with two calls, so a client could not send it back. */
+  public ReplyFormat {
+    oneCall |= calls == ToolFormat.LLAMA_3;
+  }
 }

@@ -11,8 +11,7 @@ public final class ReplyReader {
   private enum State {
     BEFORE_THINKING,
     THINKING,
-    /** Before the content, or after a call. */
-    BETWEEN,
+    BEFORE_ANSWER,
     /** Content that a call may follow. */
     PROSE,
     /** Content to the end. */
@@ -95,7 +94,7 @@ public final class ReplyReader {
     switch (state) {
       case BEFORE_THINKING -> beforeThinking(next);
       case THINKING -> think(next);
-      case BETWEEN -> between(next);
+      case BEFORE_ANSWER -> beforeAnswer(next);
       case PROSE -> prose(next);
       case VERBATIM -> out.add(new Delta.Content(String.valueOf(next)));
       case CALL -> call(next);
@@ -123,12 +122,10 @@ public final class ReplyReader {
     }
   }
 
-  private void between(char next) {
+  private void beforeAnswer(char next) {
     if (format.calls() == ToolFormat.QWEN) {
       state = format.json() && next != '<' ? State.VERBATIM : State.PROSE;
       read(next);
-    } else if (calls > 0 && (next == ';' || next == ',')) {
-      dropsSpace = true;
     } else {
       state = State.CALL;
       read(next);
@@ -160,8 +157,7 @@ public final class ReplyReader {
     boolean tagged = format.calls() == ToolFormat.QWEN;
     if (call.isCall()) {
       calls++;
-      State following = tagged ? State.CLOSING_TAG : State.BETWEEN;
-      afterTag(format.oneCall() ? State.DONE : following);
+      afterTag(format.oneCall() ? State.DONE : State.CLOSING_TAG);
     } else {
       out.add(new Delta.Content(takeUndecided()));
       state = tagged ? State.PROSE : State.VERBATIM;
@@ -179,7 +175,7 @@ public final class ReplyReader {
   }
 
   private State answerStart() {
-    return format.tools().isEmpty() ? State.VERBATIM : State.BETWEEN;
+    return format.tools().isEmpty() ? State.VERBATIM : State.BEFORE_ANSWER;
   }
 
   /** Without tags, only a tool's name tells a call from an answer that is JSON. */

@@ -53,7 +53,7 @@ class ReplyReaderTest {
       textBlock =
           """
           ~{'name': 'weather', 'parameters': {'city': 'Köln 😀'}}     | 0:weather[{'city': 'Köln 😀'}]
-          {'type':'function','name':'time'}; {'name':'weather'}~      | 0:time[{}]1:weather[{}]
+          {'type':'function','name':'time'}; {'name':'weather'}~      | 0:time[{}]
           {'name': 'Ada', 'parameters': {}} wrote it                  | say[{'name': 'Ada', 'parameters': {}} wrote it]
           Try {'name': 'time'}                                        | say[Try {'name': 'time'}]
           ` {'name': 'ti`                                             | say[ {'name': 'ti]
