@@ -273,7 +273,10 @@ components:
         role: {enum: [system, developer, user, assistant, tool]}
         content:
           type: [string, array, "null"]
-          items: {type: object, required: [type, text], properties: {type: {const: text}, text: {type: string}}}
+          items:
+            type: [object, string]
+            required: [type]
+            properties: {type: {enum: [text, input_text, output_text, refusal]}, text: {type: string}, refusal: {type: string}}
         name: {type: string}
         reasoning_content: {type: string}
         reasoning: {type: string, description: Read if there is no `reasoning_content`}

@@ -133,6 +133,30 @@ class ChoicesTest {
   }
 
   @Test
+  void fewerChoicesRunAtOnceIfTheirGrammarIsLarge() {
+    Sinks.Empty<Void> go = Sinks.empty();
+    rig.script(Scripts.pausesAfter(2, answer, go.asMono()));
+    String format =
+        "{'type':'json_schema','json_schema':{'schema':{'const':'%s'}}}"
+            .formatted("a".repeat(220_000));
+
+    CompletableFuture<Reply> reply = rig.begin(",'n':6,'response_format':" + format, 4 * 2);
+
+    assertThat(rig.takeOrders()).hasSize(4);
+    go.tryEmitEmpty().orThrow();
+    assertThat(reply.join().texts()).hasSize(6);
+  }
+
+  @Test
+  void bestOfIsAcceptedUnlessItAsksForARanking() {
+    rig.script(says(answer));
+
+    assertThat(rig.complete(",'n':2,'best_of':2").texts()).hasSize(2);
+    assertThat(rig.complete(",'n':2,'best_of':1").texts()).hasSize(2);
+    rig.complete(",'n':2,'best_of':3").error(400, "best_of");
+  }
+
+  @Test
   void tooManyChoicesOrOneBadPromptRefuseTheRequestBeforeAnyWork() {
     assertThat(rig.complete(",'n':129").error(400, "n")).contains("1 to 128");
     String nine = "{'n':128,'prompt':" + Collections.nCopies(9, List.of(5)) + "}";

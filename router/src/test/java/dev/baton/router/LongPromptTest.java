@@ -3,10 +3,12 @@ package dev.baton.router;
 import static dev.baton.router.Scripts.says;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.router.answer.AnswerJson;
 import dev.baton.text.ChatTemplate;
 import dev.baton.text.Tokenizer;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -53,21 +55,47 @@ class LongPromptTest {
         .isEqualTo(prompt);
   }
 
-  /** Sends prompts until a thread is caught in the tokenizer, and looks at which it is. */
   @ParameterizedTest
   @ValueSource(strings = {"/v1/chat/completions", "/v1/completions", "/tokenize"})
   void noEventLoopTokenizes(String route) {
+    assertThat(
+            threadsIn(
+                List.of(Tokenizer.class.getName(), ChatTemplate.class.getName()), route, body()))
+        .noneMatch(Schedulers::isNonBlockingThread);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void noEventLoopWritesTheScoresOfALongPrompt(boolean stream) {
+    rig.decodes.forEach(node -> node.contextLimit = 4096);
+    rig.get("/admin/cluster");
+    String body =
+        "{'prompt':%s,'echo':true,'logprobs':0,'max_tokens':0,'stream':%s}"
+            .formatted(Collections.nCopies(4096, 5), stream);
+
+    assertThat(
+            threadsIn(
+                List.of(AnswerJson.class.getPackageName() + ".LogprobsJson"),
+                "/v1/completions",
+                body))
+        .noneMatch(Schedulers::isNonBlockingThread);
+  }
+
+  /** Repeats a request until some thread is caught in one of the classes. */
+  private static Set<Thread> threadsIn(List<String> classes, String route, String body) {
     rig.script(says(rig.spell("ok")));
     Set<Thread> caught = new HashSet<>();
     Awaitility.await()
         .pollInterval(Duration.ofMillis(1))
         .until(() -> {
           CompletableFuture<Reply> reply =
-              CompletableFuture.supplyAsync(() -> rig.post(route, body()));
+              CompletableFuture.supplyAsync(() -> rig.post(route, body));
           while (!reply.isDone()) {
             Thread.getAllStackTraces()
                 .forEach((thread, stack) -> {
-                  if (Arrays.stream(stack).anyMatch(LongPromptTest::isTextWork)) {
+                  if (Arrays.stream(stack)
+                      .map(StackTraceElement::getClassName)
+                      .anyMatch(classes::contains)) {
                     caught.add(thread);
                   }
                 });
@@ -75,12 +103,7 @@ class LongPromptTest {
           assertThat(reply.join().status()).isEqualTo(200);
           return !caught.isEmpty();
         });
-    assertThat(caught).noneMatch(Schedulers::isNonBlockingThread);
-  }
-
-  private static boolean isTextWork(StackTraceElement frame) {
-    return List.of(Tokenizer.class.getName(), ChatTemplate.class.getName())
-        .contains(frame.getClassName());
+    return caught;
   }
 
   private static String body() {

@@ -9,6 +9,8 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.Sampling;
+import dev.baton.router.request.Limits;
+import dev.baton.router.request.RequestParser;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.net.http.HttpRequest;
@@ -46,6 +48,9 @@ class RequestsTest {
           {'role':'user','content':'Hi'}    | {'role':'user','content':[{'type':'text','text':'Hi'}]}
           {'role':'user','content':'Hi'}    | {'role':'user','content':'Hi','name':null,'tool_calls':null}
           {'role':'user','content':'a\\nb'} | {'role':'user','content':[{'type':'text','text':'a'},{'type':'text','text':'b'}]}
+          {'role':'user','content':'a\\nb'} | {'role':'user','content':['a',{'type':'input_text','text':'b'}]}
+          {'role':'tool','content':''}      | {'role':'tool','content':null}
+          {'role':'assistant','content':'No'} | {'role':'assistant','content':[{'type':'refusal','refusal':'No'}]}
           {'role':'system','content':'Hi'}  | {'role':'developer','content':'Hi'}
           {'role':'assistant','content':''} | {'role':'assistant','content':null,'tool_calls':[]}
           {'role':'assistant','content':'','tool_calls':[{'function':{'name':'f','arguments':'{}'}}]} | {'role':'assistant','tool_calls':[{'function':{'name':'f','arguments':''}}]}
@@ -158,6 +163,7 @@ class RequestsTest {
           """
           'n':0                                      | n
           'functions':[{'name':'f'}]                 | functions
+          'thinking_token_budget':64                 | thinking_token_budget
           'guided_json':{}                           | guided_json
           'presence_penalty':2.5                     | presence_penalty
           'logit_bias':{'5':101}                     | logit_bias.5
@@ -253,6 +259,14 @@ class RequestsTest {
   void aBodyOfTooManyValuesIsRefusedBeforeItFillsTheHeap(String body) {
     Reply reply = rig.post(CHAT, body.formatted("{},".repeat(150_000)));
     assertThat(reply.error(413, null)).contains("the limit is 300000");
+  }
+
+  @Test
+  void aLargerBodyLimitAdmitsMoreValues() {
+    RequestParser parser = new RequestParser("m", 8, new Limits(16, 64, 32, 1, 1, 1, 1, 1));
+    String body = "{\"tokens\":%s}".formatted(Collections.nCopies(400_000, 5));
+
+    assertThat(parser.parseDetokenize(body.getBytes(UTF_8))).hasSize(400_000);
   }
 
   @Test

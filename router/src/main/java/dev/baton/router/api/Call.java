@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
@@ -39,6 +40,7 @@ final class Call {
   /** Nothing is written before the first piece, so a failure until then is an HTTP error. */
   Mono<Void> deliver(Job job, Flux<Piece> pieces, AnswerJson json) {
     unfinished.set(job.choices().size());
+    AnswerWriter writer = new AnswerWriter(json, job.request().output().tokenWeight());
     int maxUnsent = MAX_UNSENT_TOKENS * Math.min(job.choices().size(), MAX_UNSENT_CHOICES);
     return pieces
         .doOnNext(this::count)
@@ -49,8 +51,10 @@ final class Call {
           }
           begin(piece.source());
           return job.request().output().stream()
-              ? stream(all, json, maxUnsent)
-              : all.collectList().flatMap(list -> Replies.json(response, json.whole(list)));
+              ? stream(all, writer, maxUnsent)
+              : all.collectList()
+                  .flatMap(writer::whole)
+                  .flatMap(body -> Replies.bytes(response, MediaType.APPLICATION_JSON, body));
         })
         .then();
   }
@@ -80,12 +84,11 @@ final class Call {
   }
 
   /** The node is always read at its own pace, so a slow client never holds up a batch. */
-  private Mono<Void> stream(Flux<Piece> pieces, AnswerJson json, int maxUnsent) {
+  private Mono<Void> stream(Flux<Piece> pieces, AnswerWriter writer, int maxUnsent) {
     Flux<String> lines =
         pieces
             .onBackpressureBuffer(maxUnsent, _ -> cutOff(maxUnsent))
-            .concatMap(piece -> Flux.fromIterable(json.chunks(piece)), 0)
-            .map(JsonMapper.shared()::writeValueAsString)
+            .concatMap(writer::chunks, 0)
             .concatWithValues("[DONE]")
             .onErrorResume(error ->
                 Exceptions.isOverflow(error)

@@ -19,7 +19,7 @@ final class Choices {
   /** A GPU's batch. More would only fill the nodes' queues, and turn other requests away. */
   private static final int MAX_OPEN = 128;
 
-  /** Each open choice holds copies of its prompt, here and on its node. */
+  /** Each open choice holds copies of its prompt and its grammar, here and on its node. */
   private static final int MAX_OPEN_PROMPT_TOKENS = 1 << 20;
 
   private final Job job;
@@ -35,7 +35,7 @@ final class Choices {
     this.dispatcher = dispatcher;
     this.vocabulary = vocabulary;
     this.n = job.request().n();
-    int longest = job.choices().stream().mapToInt(c -> c.tokens().length).max().orElseThrow();
+    int longest = job.choices().stream().mapToInt(Generation::size).max().orElseThrow();
     this.window = Math.clamp(MAX_OPEN_PROMPT_TOKENS / longest, 2, MAX_OPEN);
   }
 

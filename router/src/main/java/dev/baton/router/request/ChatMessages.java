@@ -40,7 +40,7 @@ final class ChatMessages {
     message.put("role", role);
     message.put(
         "content",
-        role.equals("assistant")
+        role.equals("assistant") || role.equals("tool")
             ? field.optional("content").map(ChatMessages::content).orElse("")
             : content(field.required("content")));
     for (String name : OPTIONAL_TEXTS) {
@@ -75,12 +75,17 @@ final class ChatMessages {
     return content.items().stream().map(ChatMessages::part).collect(Collectors.joining("\n"));
   }
 
+  /** LangChain lets a part be a bare string, and vLLM takes the Responses API's names too. */
   private static String part(Field part) {
-    Field type = part.required("type");
-    if (!type.text().equals("text")) {
-      throw type.unsupported("only text parts can be read, not images, audio or files");
+    if (part.json().isString()) {
+      return part.text();
     }
-    return part.required("text").text();
+    Field type = part.required("type");
+    return switch (type.text()) {
+      case "text", "input_text", "output_text" -> part.required("text").text();
+      case "refusal" -> part.required("refusal").text();
+      default -> throw type.unsupported("only text parts can be read, not images, audio or files");
+    };
   }
 
   /** The API carries a call's arguments as a string of JSON; templates expect the object. */

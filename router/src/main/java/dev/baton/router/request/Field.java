@@ -19,11 +19,9 @@ record Field(String path, JsonNode json) {
   private static final JsonMapper JSON =
       JsonMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
 
-  /** A value of two bytes takes a hundred once parsed. This admits a prompt of 256 Ki token ids. */
-  private static final int MAX_VALUES = 300_000;
-
-  static Field ofBody(byte[] body, int maxDepth) {
-    requireFewValues(body);
+  static Field ofBody(byte[] body, Limits limits) {
+    requireFewValues(body, limits.maxValues());
+    int maxDepth = limits.maxJsonDepth();
     JsonNode json;
     try {
       json = JSON.readTree(body);
@@ -53,15 +51,15 @@ record Field(String path, JsonNode json) {
   }
 
   /** Counts inside strings too, since a tool call's arguments are JSON in a string. */
-  private static void requireFewValues(byte[] body) {
+  private static void requireFewValues(byte[] body, int most) {
     int values = 0;
     for (byte b : body) {
       values += b == ',' || b == '[' || b == '{' ? 1 : 0;
     }
-    if (values > MAX_VALUES) {
+    if (values > most) {
       String message =
           "The body has %d commas and opening brackets, and the limit is %d."
-              .formatted(values, MAX_VALUES);
+              .formatted(values, most);
       throw new ApiException(HttpStatus.CONTENT_TOO_LARGE, "body_too_large", null, message);
     }
   }

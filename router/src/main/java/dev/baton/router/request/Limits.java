@@ -26,6 +26,9 @@ public record Limits(
     @DefaultValue("64") int maxStops,
     @DefaultValue("1024") int maxStopLength) {
 
+  /** A value of two bytes takes a hundred once parsed. The default admits 256 Ki token ids. */
+  private static final int VALUES_PER_MIB = 37_500;
+
   public Limits {
     require("max-body-mib", maxBodyMib, 1024);
     require("max-json-depth", maxJsonDepth, 400);
@@ -39,6 +42,10 @@ public record Limits(
 
   public int maxBodyBytes() {
     return maxBodyMib << 20;
+  }
+
+  int maxValues() {
+    return maxBodyMib * VALUES_PER_MIB;
   }
 
   public SchemaLimits schemas() {

@@ -13,6 +13,7 @@ public record RequestParser(String modelName, int vocabularySize, Limits limits)
     Field body = open(json);
     UnsupportedFields.refuse(body);
     int n = body.optional("n").map(f -> f.integer(1, limits.maxN())).orElse(1);
+    UnsupportedFields.refuseRanking(body, n);
     SamplingFields sampling = new SamplingFields(body, vocabularySize);
     List<ApiRequest.Input> inputs =
         endpoint == Endpoint.CHAT
@@ -50,7 +51,7 @@ public record RequestParser(String modelName, int vocabularySize, Limits limits)
   }
 
   private Field open(byte[] json) {
-    Field body = Field.ofBody(json, limits.maxJsonDepth());
+    Field body = Field.ofBody(json, limits);
     body.optional("model").map(Field::text).ifPresent(this::requireServed);
     return body;
   }

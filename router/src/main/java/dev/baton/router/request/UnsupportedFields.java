@@ -14,7 +14,6 @@ final class UnsupportedFields {
 
   private static final List<Rule> RULES =
       List.of(
-          rule("best_of", "1"),
           rule("suffix", "\"\""),
           rule("functions", "[]"),
           rule("function_call", "\"none\"", "\"auto\""),
@@ -22,6 +21,10 @@ final class UnsupportedFields {
           rule("audio"),
           rule("web_search_options"),
           rule("reasoning_effort"),
+          rule("thinking_token_budget"),
+          rule("include_reasoning", "true"),
+          rule("logits_processors", "[]"),
+          rule("return_token_ids", "false"),
           rule("length_penalty", "1"),
           rule("typical_p", "1"),
           rule("use_beam_search", "false"),
@@ -53,6 +56,15 @@ final class UnsupportedFields {
     for (Rule rule : RULES) {
       body.optional(rule.name()).ifPresent(field -> check(field, rule.neutral()));
     }
+  }
+
+  /** The best {@code n} of {@code n} are all of them. LangChain sends 1 whatever {@code n} is. */
+  static void refuseRanking(Field body, int n) {
+    body.optional("best_of")
+        .filter(field -> field.integer(1, Integer.MAX_VALUE) > n)
+        .ifPresent(field -> {
+          throw field.unsupported("leave it out, or send no more than 'n'");
+        });
   }
 
   private static void check(Field field, List<JsonNode> neutral) {
