@@ -1,6 +1,7 @@
 package dev.baton.router.api;
 
 import dev.baton.model.Vocabulary;
+import dev.baton.protocol.Generation;
 import dev.baton.router.answer.Piece;
 import dev.baton.router.answer.Transcript;
 import dev.baton.router.dispatch.Dispatcher;
