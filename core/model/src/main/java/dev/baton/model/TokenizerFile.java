@@ -88,7 +88,7 @@ record TokenizerFile(Vocabulary vocabulary, Map<String, Integer> ids) {
 
   private static int id(JsonFile file, JsonNode id) {
     if (!id.isInt() || id.asInt() < 0 || id.asInt() >= MAX_TOKENS) {
-      throw file.error("\"" + id + "\" is not a token id");
+      throw file.error(id + " is not a token id");
     }
     return id.asInt();
   }

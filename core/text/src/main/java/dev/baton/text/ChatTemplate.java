@@ -105,7 +105,12 @@ public final class ChatTemplate {
         .map(entry -> parse(settings.path(), entry.text(key, "")));
   }
 
-  private static Parsed parse(Path file, String source) {
+  private static Parsed parse(Path file, String text) {
+    // Editors on Windows write a byte order mark, which would open every prompt.
+    String source = text.replaceFirst("^\uFEFF", "");
+    if (source.isBlank()) {
+      throw new ModelException(file + ": the chat template is empty; restore it or remove it");
+    }
     try {
       return new Parsed(source, new Template(source, Clock.system(ZoneId.systemDefault())));
     } catch (TemplateException e) {

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.core.type.TypeReference;
@@ -37,14 +38,16 @@ class ChatTemplateTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"settings", "file", "file over settings", "file with CRLF"})
+  @ValueSource(strings = {"settings", "file", "file over settings", "file from Windows"})
   void promptIdsDoNotDependOnWhereTheTemplateIs(String place) throws IOException {
     String source = Files.readString(Models.folder("llama3").path().resolve("chat_template.jinja"));
     if (place.contains("settings")) {
       setTemplate(place.equals("settings") ? source : "outdated");
     }
     if (place.contains("file")) {
-      write("chat_template.jinja", place.contains("CRLF") ? source.replace("\n", "\r\n") : source);
+      write(
+          "chat_template.jinja",
+          place.contains("Windows") ? "\uFEFF" + source.replace("\n", "\r\n") : source);
     }
     assertPromptIds(ModelFolder.open(folder), "llama3");
   }
@@ -76,12 +79,13 @@ class ChatTemplateTest {
     assertThat(template.render(HI, Map.of("tools", List.of(Map.of())))).isEqualTo("tools");
   }
 
-  @Test
-  void aBrokenTemplateIsNamedAtTheStart() throws IOException {
-    write("chat_template.jinja", "{% for message in messages %}");
+  @ParameterizedTest
+  @CsvSource({"{% for message in messages %}, endfor", "'', empty"})
+  void aBrokenTemplateIsNamedAtTheStart(String source, String cause) throws IOException {
+    write("chat_template.jinja", source);
     assertThatThrownBy(() -> ChatTemplate.of(ModelFolder.open(folder)))
         .isInstanceOf(ModelException.class)
-        .hasMessageContainingAll("chat_template.jinja", "endfor");
+        .hasMessageContainingAll("chat_template.jinja", cause);
   }
 
   @ParameterizedTest
