@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -138,6 +139,48 @@ class DisaggregationTest {
     assertThat(answer.text()).isEqualTo(firstTwo.text().substring(0, boundary - 1));
     assertThat(answer.finishReason()).isEqualTo("stop");
     assertThat(answer.body().at("/usage/completion_tokens").asInt()).isEqualTo(2);
+  }
+
+  @Test
+  void onlyARepeatedPromptCountsAsCached() {
+    Map<String, Object> request = request(prompt(54, 1000), 4);
+    assertThat(sameOnBoth(request).cachedTokens()).isZero();
+    assertThat(sameOnBoth(request).cachedTokens()).isEqualTo(1000 / BLOCK * BLOCK);
+  }
+
+  @Test
+  void seededChoicesWithPenaltiesEqualTheReference() {
+    Map<String, Object> request = request(prompt(55, 90), 40);
+    request.putAll(
+        Map.of("n", 3, "presence_penalty", 1, "frequency_penalty", 0.5, "repetition_penalty", 1.3));
+    assertThat(sameOnBoth(request).body().required("choices").findValues("text"))
+        .hasSize(3)
+        .doesNotHaveDuplicates();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void echoedPromptsScoreAsTheirTokensDidWhenGeneratedColdOrCached(int maxTokens) {
+    int first = 30 + maxTokens;
+    List<Completion> made =
+        Stream.of(150, 3).map(length -> reference(request(new int[] {first}, length))).toList();
+    Map<String, Object> request = request(new int[0], maxTokens);
+    request.put("echo", true);
+    request.put(
+        "prompt",
+        made.stream()
+            .map(text -> Stream.concat(Stream.of(first), text.tokens().stream()).toList())
+            .toList());
+    for (Completion echo :
+        List.of(split.complete(request).join(), split.complete(request).join())) {
+      for (int i = 0; i < made.size(); i++) {
+        JsonNode expected =
+            made.get(i).body().findValue("token_logprobs").deepCopy().asArray().insertNull(0);
+        assertThat(echo.body().findValues("token_logprobs").get(i))
+            .hasSize(expected.size() + maxTokens)
+            .startsWith(expected.valueStream().toArray(JsonNode[]::new));
+      }
+    }
   }
 
   @Test

@@ -6,10 +6,12 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.util.FileSystemUtils;
 
 /** Starts that cannot succeed end soon and say why. */
 class StartUpTest {
@@ -37,6 +39,17 @@ class StartUpTest {
       assertThat(failure(command, port, nodes, "--model", Installation.TINY_MODEL))
           .contains("port " + taken.getLocalPort() + " is in use");
     }
+  }
+
+  @Test
+  void aShortShardIsNamed() throws Exception {
+    String shard = "model-00002-of-00003.safetensors";
+    FileSystemUtils.copyRecursively(
+        Path.of(Installation.TINY_MODEL).resolveSibling("qwen2"), scratch);
+    Files.write(
+        scratch.resolve(shard), Arrays.copyOf(Files.readAllBytes(scratch.resolve(shard)), 9999));
+    assertThat(failure("decode", "--port=0", "--device=cpu", "--model=" + scratch))
+        .contains(shard, "cut short");
   }
 
   @Test
