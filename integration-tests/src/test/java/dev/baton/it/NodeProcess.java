@@ -103,6 +103,10 @@ final class NodeProcess implements AutoCloseable {
         Cluster.json(url.resolve(route), message), BodyHandlers.ofString());
   }
 
+  boolean isAlive() {
+    return process.isAlive();
+  }
+
   long pid() {
     return process.pid();
   }
