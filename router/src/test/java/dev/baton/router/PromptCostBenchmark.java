@@ -34,6 +34,7 @@ class PromptCostBenchmark {
         Rig.MODEL.resolveSibling(template).resolve("chat_template.jinja"),
         folder.resolve("chat_template.jinja"));
     try (Rig rig = Rig.own("--baton.model=" + folder)) {
+      rig.prefill.contextLimit = 1 << 20;
       rig.decodes.forEach(node -> node.contextLimit = 1 << 20);
       rig.get("/admin/cluster");
       rig.script(says(rig.eos));
