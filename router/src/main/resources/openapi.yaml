@@ -129,6 +129,22 @@ paths:
       security: []
       responses:
         "200": {description: The text format, content: {text/plain: {schema: {type: string}}}}
+  /:
+    get:
+      operationId: console
+      summary: The console's page, which holds no data
+      security: []
+      responses:
+        "200": {description: The page, content: {text/html: {schema: {type: string}}}}
+  /console/{name}:
+    get:
+      operationId: consoleFile
+      summary: A script, style sheet or icon of the console
+      security: []
+      parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+      responses:
+        "200": {description: The file}
+        "404": {description: The console has no such file}
   /openapi.json:
     get:
       operationId: describe

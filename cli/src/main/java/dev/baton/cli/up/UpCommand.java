@@ -115,6 +115,7 @@ public final class UpCommand implements Callable<Integer> {
         """
 
         Baton serves %2$s at %1$s
+        Its console is at %1$s/
         Ctrl-C stops it. Try:
 
           curl %1$s/v1/chat/completions -H 'Content-Type: application/json' %4$s\

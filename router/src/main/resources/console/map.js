@@ -1,0 +1,117 @@
+// The map: wires between cards while they stay legible, and beyond that a matrix.
+
+/** @import {Cluster, Link, Member} from "./shapes.js" */
+import { byId, div, html, show, span, svg } from "./dom.js";
+import { linkCell, linkKey, linkPill, linkTone } from "./links.js";
+import { nodeCard, nodeChip } from "./nodes.js";
+
+const MOST_CARDS_A_SIDE = 4;
+const MOST_REPLICA_CARDS = 12;
+const MOST_WIRES = 12;
+const NARROWEST_CELL_REM = 2.75;
+const ROW_HEAD_REM = 5;
+
+const map = byId("map", HTMLElement);
+const wires = byId("wires", SVGSVGElement);
+
+/** @param {Cluster} cluster @param {Cluster | null} previous to see which links have moved bytes */
+export function showMap({ nodes, links }, previous) {
+  const sorted = nodes.toSorted((a, b) => a.url.localeCompare(b.url, "en", { numeric: true }));
+  // A draining decode node lends its blocks too, and then stands on both sides.
+  const lenders = sorted.filter(
+    (node) => node.role === "prefill" || links.some((link) => link.from === node.id),
+  );
+  const decoders = sorted.filter((node) => node.role === "decode");
+  const byEnds = new Map(links.map((link) => [linkKey(link), link]));
+  /** @type {Between} */
+  const between = (from, to) => byEnds.get(linkKey({ from: from.id ?? "", to: to.id ?? "" }));
+
+  if (nodes.length === 0) {
+    show(map, div("empty", "The router knows no node yet."));
+  } else if (lenders.length === 0 || decoders.length === 0) {
+    show(map, div("replicas", ...sorted.map(nodes.length > MOST_REPLICA_CARDS ? nodeChip : nodeCard)));
+  } else {
+    const fits =
+      Math.max(lenders.length, decoders.length) <= MOST_CARDS_A_SIDE &&
+      lenders.length * decoders.length <= MOST_WIRES;
+    show(map, (fits ? graph : matrix)(lenders, decoders, between));
+  }
+
+  const before = new Map(previous?.links.map((link) => [linkKey(link), link.bytes]));
+  const drawn = links.map((link) => {
+    const lender = lenders.find((node) => node.id === link.from);
+    const isBusy = link.bytes > (before.get(linkKey(link)) ?? Infinity);
+    return lender ? wire(lender, link, isBusy) : null;
+  });
+  show(wires, ...drawn);
+}
+
+/** @typedef {(from: Member, to: Member) => Link | undefined} Between */
+
+/**
+ * Each link's label sits beside its decode node, where no two can overlap.
+ *
+ * @type {(lenders: Member[], decoders: Member[], between: Between) => HTMLElement}
+ */
+function graph(lenders, decoders, between) {
+  /** @param {Member} to */
+  const pills = (to) => lenders.flatMap((from) => between(from, to) ?? []).map(linkPill);
+  return div(
+    "graph",
+    html("h3", {}, "Prefill"),
+    html("h3", {}, "Decode"),
+    div("side", ...lenders.map(nodeCard)),
+    div("side", ...decoders.map((to) => div("port", div("pills", ...pills(to)), nodeCard(to)))),
+  );
+}
+
+/**
+ * From a lender's card to a link's label, if the map has both.
+ *
+ * @type {(lender: Member, link: Link, isBusy: boolean) => SVGElement | null}
+ */
+function wire(lender, link, isBusy) {
+  const [card, pill] = [lender.url, linkKey(link)].map((key) =>
+    map.querySelector(`.graph [data-key="${CSS.escape(key)}"]`)?.getBoundingClientRect(),
+  );
+  if (!card || !pill) return null;
+  const origin = wires.getBoundingClientRect();
+  const [x1, x2] = [card.right, pill.left].map((x) => x - origin.x);
+  const [y1, y2] = [card, pill].map((box) => box.y + box.height / 2 - origin.y);
+  const d = `M${x1} ${y1}C${(x1 + x2) / 2} ${y1} ${(x1 + x2) / 2} ${y2} ${x2} ${y2}`;
+  return svg(
+    "g",
+    { class: `${linkTone(link)} ${isBusy ? "busy" : ""}` },
+    svg("path", { class: "wire", d }),
+    svg("path", { class: "flow", d }),
+  );
+}
+
+/**
+ * A row for each lender and a column for each decode node, in as many bands as the width needs.
+ *
+ * @type {(lenders: Member[], decoders: Member[], between: Between) => HTMLElement}
+ */
+function matrix(lenders, decoders, between) {
+  const widthRem =
+    map.clientWidth / parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const fitting = Math.max(1, Math.floor((widthRem - ROW_HEAD_REM) / NARROWEST_CELL_REM));
+  const columns = Math.ceil(decoders.length / Math.ceil(decoders.length / fitting));
+  const bands = [...Map.groupBy(decoders, (_, index) => Math.floor(index / columns)).values()];
+  /** @type {(from: Member, to: Member) => HTMLElement} */
+  const cell = (from, to) => {
+    const link = between(from, to);
+    return link ? linkCell(link) : span("cell none");
+  };
+  const grids = bands.map((band) =>
+    div(
+      "band",
+      span("corner quiet", span("", "decode →"), span("", "prefill ↓")),
+      ...band.map(nodeChip),
+      ...lenders.flatMap((from) => [div("head", nodeChip(from)), ...band.map((to) => cell(from, to))]),
+    ),
+  );
+  const style = `--columns: ${columns}; --rows: ${bands.length * (lenders.length + 1)}`;
+  const key = "M mapped, D direct or S staged, and GB/s";
+  return html("div", { class: "matrix", style }, ...grids, span("quiet", key));
+}

@@ -1,0 +1,83 @@
+// Everything that is known of one node, link or request.
+
+/** @import {Link, Member, Timeline} from "./shapes.js" */
+import { div, html, span } from "./dom.js";
+import { bytes, clock, count, duration, shortId } from "./format.js";
+import { diagnosis, linkName, linkTone, rate, way } from "./links.js";
+import { badge, kvBar } from "./nodes.js";
+import { outcome, waterfall } from "./timeline.js";
+
+/** @param {Member} node */
+export function nodeSheet(node) {
+  const { blocks, transfer } = node;
+  const signals = transfer?.signals;
+  const shares = /** @type {const} */ (["held", "quarantined", "cached", "free"]).map((state) =>
+    span(state, `${count(blocks[state])} ${state}`),
+  );
+  return [
+    title(
+      `${node.role === "prefill" ? "Prefill" : "Decode"} node ${shortId(node.id)}`,
+      badge(node),
+    ),
+    facts({
+      Id: node.id,
+      Address: node.url,
+      Process: node.pid?.toString(),
+      Device: node.device,
+      Problem: node.problem,
+      Requests: `${node.running} running, ${node.waiting} waiting`,
+      Leases: count(node.leases),
+      Tokens: `${count(node.promptTokensComputed)} of prompts, ${count(node.tokensGenerated)} generated`,
+      Provider: transfer?.provider,
+      Signals: signals && `${signals.inUse} of ${signals.size} in use, ${signals.peak} at the peak`,
+      Breaker: node.breaker?.replace("_", " "),
+    }),
+    blocks.total > 0 && div("pool", kvBar(node), span("legend", ...shares)),
+  ];
+}
+
+/** @param {Link} link */
+export function linkSheet(link) {
+  const { count: handoffs, lastSeconds } = link.handoffTail;
+  return [
+    title(`Link ${linkName(link)}`, span(`badge ${linkTone(link)}`, way(link))),
+    facts({
+      Rate: rate(link),
+      Moved: bytes(link.bytes),
+      "Hand-offs": count(handoffs),
+      "Last tail": handoffs > 0 ? duration(lastSeconds * 1000) : null,
+      "Bad checksums": link.checksumFailures > 0 ? count(link.checksumFailures) : null,
+    }),
+    ...diagnosis(link),
+  ];
+}
+
+/** @param {Timeline} request */
+export function requestSheet(request) {
+  const { promptTokens, cachedTokens, generatedTokens, firstTokenMs, omittedAttempts } = request;
+  return [
+    title("Request", outcome(request)),
+    facts({
+      Id: request.id,
+      Endpoint: request.endpoint,
+      Arrived: clock(new Date(request.startedAt)),
+      Error: request.error,
+      Tokens: `${count(promptTokens)} in (${count(cachedTokens)} cached), ${count(generatedTokens)} out`,
+      "First token": firstTokenMs === null ? null : duration(firstTokenMs),
+      Total: duration(request.durationMs),
+    }),
+    ...waterfall(request),
+    omittedAttempts > 0 && div("quiet", `Attempts that are not shown: ${omittedAttempts}`),
+  ];
+}
+
+/** @type {(text: string, state: HTMLElement) => HTMLElement} */
+const title = (text, state) => html("h2", {}, text, state);
+
+/** Leaves out those with no value. @param {Record<string, string | null | undefined>} values */
+function facts(values) {
+  const rows = Object.entries(values).flatMap(([name, value]) =>
+    value ? [html("dt", { class: "quiet" }, name), html("dd", {}, value)] : [],
+  );
+  return html("dl", {}, ...rows);
+}
