@@ -57,13 +57,6 @@
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
       <scope>test</scope>
-      <exclusions>
-        <!-- It downloads browsers. The tests take the one on the PATH. -->
-        <exclusion>
-          <groupId>org.seleniumhq.selenium</groupId>
-          <artifactId>selenium-manager</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 

@@ -32,8 +32,8 @@ export const clock = (date) => date.toLocaleTimeString([], { hourCycle: "h23" })
 /** @type {(number: number, noun: string) => string} */
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-/** @param {string | null} id a node's */
-export const shortId = (id) => id?.slice(0, 6) ?? "new";
+/** A node's id is its role, a hyphen and random digits. @param {string | null} id */
+export const shortId = (id) => id?.replace(/^(prefill|decode)-/, "").slice(0, 6) ?? "new";
 
 /** @param {string} url */
 export const address = (url) => url.replace(/^\w+:\/\//, "");

@@ -29,7 +29,10 @@ export function showMap({ nodes, links }, previous) {
   if (nodes.length === 0) {
     show(map, div("empty", "The router knows no node yet."));
   } else if (lenders.length === 0 || decoders.length === 0) {
-    show(map, div("replicas", ...sorted.map(nodes.length > MOST_REPLICA_CARDS ? nodeChip : nodeCard)));
+    show(
+      map,
+      div("replicas", ...sorted.map(nodes.length > MOST_REPLICA_CARDS ? nodeChip : nodeCard)),
+    );
   } else {
     const fits =
       Math.max(lenders.length, decoders.length) <= MOST_CARDS_A_SIDE &&
@@ -108,7 +111,10 @@ function matrix(lenders, decoders, between) {
       "band",
       span("corner quiet", span("", "decode →"), span("", "prefill ↓")),
       ...band.map(nodeChip),
-      ...lenders.flatMap((from) => [div("head", nodeChip(from)), ...band.map((to) => cell(from, to))]),
+      ...lenders.flatMap((from) => [
+        div("head", nodeChip(from)),
+        ...band.map((to) => cell(from, to)),
+      ]),
     ),
   );
   const style = `--columns: ${columns}; --rows: ${bands.length * (lenders.length + 1)}`;

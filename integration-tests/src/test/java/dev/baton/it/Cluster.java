@@ -87,10 +87,16 @@ final class Cluster implements AutoCloseable {
     }
   }
 
-  /** Nodes ask for the token, and a router with no secrets of its own ignores it. */
+  /** It has the secret that its route may ask for. A router that has none ignores it. */
   static HttpRequest.Builder request(URI target) {
+    String secret =
+        switch (target.getPath().replaceFirst("(.)/.*", "$1")) {
+          case "/v1" -> Installation.API_KEY;
+          case "/admin" -> Installation.OPERATOR_TOKEN;
+          default -> Installation.CLUSTER_TOKEN;
+        };
     return HttpRequest.newBuilder(target)
-        .header(ClusterToken.HEADER, "Bearer " + Installation.CLUSTER_TOKEN)
+        .header(ClusterToken.HEADER, "Bearer " + secret)
         .timeout(PATIENCE);
   }
 
@@ -112,7 +118,7 @@ final class Cluster implements AutoCloseable {
   }
 
   HttpResponse<String> get(String route) {
-    HttpRequest request = HttpRequest.newBuilder(url.resolve(route)).timeout(PATIENCE).build();
+    HttpRequest request = request(url.resolve(route)).build();
     return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
   }
 

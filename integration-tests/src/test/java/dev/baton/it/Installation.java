@@ -15,6 +15,8 @@ final class Installation {
   static final Path ROOT = Path.of(System.getProperty("baton.root"));
   static final String TINY_MODEL = ROOT.resolve("testdata/models/llama3").toString();
   static final String CLUSTER_TOKEN = "token-of-the-test-cluster";
+  static final String API_KEY = "key-of-the-test-clients";
+  static final String OPERATOR_TOKEN = "token-of-the-test-operator";
 
   private Installation() {}
 
