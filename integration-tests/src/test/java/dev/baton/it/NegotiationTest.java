@@ -13,10 +13,8 @@ import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -64,15 +62,22 @@ class NegotiationTest {
 
   @Test
   void nodesThatFellBackGiveTheRightTextAndNoOthersAreUsed() {
-    Set<String> used = new HashSet<>();
-    for (int i = 0; i < 4; i++) {
-      Map<String, Object> request = request(prompt(700 + i, 300), 8);
+    assertServesAlone(withoutShm, withoutCma, 700);
+    assertServesAlone(withoutCma, withoutShm, 800);
+  }
+
+  /** The rival is cordoned meanwhile, since the router would prefer the faster link. */
+  private static void assertServesAlone(NodeProcess node, NodeProcess rival, long seed) {
+    String route = "/admin/nodes/" + rival.status().id();
+    assertThat(cluster.post(route + "/cordon", "").join().statusCode()).isEqualTo(200);
+    for (int i = 0; i < 2; i++) {
+      Map<String, Object> request = request(prompt(seed + i, 300), 8);
       Completion answer = cluster.complete(request).join();
       assertThat(answer.content()).isEqualTo(Reference.of(request).content());
       assertThat(answer.servedBy("prefill")).isNotEmpty();
-      used.add(answer.servedBy("decode"));
+      assertThat(answer.servedBy("decode")).isEqualTo(node.status().id());
     }
-    assertThat(used).containsOnly(withoutShm.status().id(), withoutCma.status().id());
+    assertThat(cluster.post(route + "/uncordon", "").join().statusCode()).isEqualTo(200);
   }
 
   @Test
