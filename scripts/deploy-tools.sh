@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs what the tests of the image and the chart need; without it they are skipped. Run it as
-# root on Debian: podman comes from apt, and the rest goes into the checkout.
+# Installs what the tests of the image, the chart and its alerts need; without it they are skipped.
+# Run it as root on Debian 12: podman comes from apt, and the rest goes into the checkout.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 # shellcheck source=scripts/toolchain.sh
@@ -9,6 +9,17 @@ source "$root/scripts/toolchain.sh"
 if ! { has podman && has runc && has catatonit && has mmdebstrap; }; then
   apt-get update -qq
   apt-get install -qqy --no-install-recommends podman runc catatonit mmdebstrap >/dev/null
+fi
+
+# Unpacked, because installing the package would start a server.
+if [[ ! -d $tools/prometheus ]]; then
+  mkdir -p "$tools/prometheus.part"
+  (
+    cd "$tools/prometheus.part"
+    apt-get download -qq prometheus || { apt-get update -qq && apt-get download -qq prometheus; }
+    dpkg --extract prometheus_*.deb .
+  )
+  mv "$tools/prometheus.part" "$tools/prometheus"
 fi
 
 # The base image is the last part to appear, so the tests look for it.

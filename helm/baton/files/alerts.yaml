@@ -1,10 +1,210 @@
+# The chart replaces job="baton" with its release's labels, so every selector must have that text.
+# Each router reports every node, so rules about nodes and links take one reading of each.
 groups:
-  - name: baton
+  - name: baton-requests
     rules:
-      - alert: BatonNoDecodeNode
-        expr: absent(baton_node_ready{job="baton",role="decode"} == 1)
-        for: 5m
-        labels:
-          severity: critical
+      - alert: BatonNoRouter
+        expr: max by (namespace, job) (up{job="baton"}) == 0 or absent(up{job="baton"})
+        for: 2m
+        labels: {severity: critical}
         annotations:
-          summary: No router sees a ready decode node, so no request can be served.
+          summary: No router answers Prometheus.
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonNoDecodeNode
+        expr: |-
+          max by (namespace, job) (up{job="baton"}) == 1
+          unless on (namespace, job) baton_node_state{job="baton",role="decode",state="ready"} == 1
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: No decode node is ready, so no request can be served.
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonErrors
+        expr: |-
+          sum by (namespace, job) (rate(baton_requests_total{job="baton",status=~"5.."}[5m]))
+          / sum by (namespace, job) (rate(baton_requests_total{job="baton"}[5m])) > 0.01
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: Over 1% of requests end in a server error.
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonRequestsRefused
+        expr: |-
+          sum by (namespace, job) (rate(baton_requests_total{job="baton",status="429"}[5m]))
+          / sum by (namespace, job) (rate(baton_requests_total{job="baton"}[5m])) > 0.01
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Over 1% of requests are refused with 429.
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonRequestsQueued
+        expr: sum by (namespace, job) (baton_requests_queued{job="baton"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Requests have been waiting for a node for 5 minutes.
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonSlowFirstToken
+        expr: |-
+          histogram_quantile(0.95, sum by (namespace, job, le) (
+            rate(baton_time_to_first_token_seconds_bucket{job="baton"}[5m]))) > 5
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Over 5% of requests wait more than 5 s for their first token.
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonSlowTokens
+        expr: |-
+          histogram_quantile(0.95, sum by (namespace, job, le) (
+            rate(baton_inter_token_seconds_bucket{job="baton"}[5m]))) > 0.25
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Over 5% of the gaps between tokens exceed 250 ms.
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonFailovers
+        expr: |-
+          sum by (namespace, job) (rate(baton_retries_total{job="baton",cause=~"node|handoff"}[5m]))
+          / sum by (namespace, job) (rate(baton_attempts_total{job="baton"}[5m])) > 0.02
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Over 2% of attempts follow the failure of a node or a hand-off.
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonLocalPrefill
+        expr: sum by (namespace, job) (rate(baton_local_prefill_fallbacks_total{job="baton"}[5m])) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Decode nodes compute prompts that were meant for a prefill node.
+          runbook: docs/operations.md#alerts
+
+  - name: baton-nodes
+    rules:
+      - alert: BatonNodeDown
+        expr: max by (namespace, job, url, role) (baton_node_state{job="baton",state="down"}) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The {{ $labels.role }} node at {{ $labels.url }} is down.
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonNodeRestarting
+        expr: |-
+          count by (namespace, job, url) (
+            max by (namespace, job, url, node) (max_over_time(baton_node_info{job="baton"}[30m]))) > 2
+        labels: {severity: warning}
+        annotations:
+          summary: The node at {{ $labels.url }} has restarted twice in 30 minutes.
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonNodeStalls
+        expr: max by (namespace, job, url) (avg_over_time(baton_node_stalled{job="baton"}[10m])) > 0.1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The node at {{ $labels.url }} keeps falling silent for seconds.
+          runbook: docs/operations.md#alerts
+
+      # A breaker closes only on a request, so that of an idle router says nothing.
+      - alert: BatonBreakerOpen
+        expr: |-
+          max by (namespace, job, url) (
+            baton_node_breaker{job="baton",state="closed"} == bool 0
+            and on (instance) rate(baton_attempts_total{job="baton"}[2m]) > 0) == 1
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: The node at {{ $labels.url }} fails its requests, and its breaker is open.
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonEngineFault
+        expr: |-
+          sum by (namespace, job) (
+            increase(baton_retries_total{job="baton",cause=~"engine|prefill_engine"}[15m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A forward pass has failed or hung.
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonKvPressure
+        expr: |-
+          max by (namespace, job, url) (
+            sum without (state) (baton_node_blocks{job="baton",state=~"held|quarantined"})
+            / sum without (state) (baton_node_blocks{job="baton"})) > 0.9
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Requests hold over 90% of the KV pool at {{ $labels.url }}.
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonBlocksQuarantined
+        expr: max by (namespace, job, url) (baton_node_blocks{job="baton",state="quarantined"}) > 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: The node at {{ $labels.url }} has blocks under reads that do not end.
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonSignalsExhausted
+        expr: max by (namespace, job, url) (rate(baton_node_signal_wait_seconds_total{job="baton"}[5m])) > 0.1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Copies at {{ $labels.url }} wait for completion signals.
+          runbook: docs/operations.md#alerts
+
+      # A rollout has such pairs for a while.
+      - alert: BatonNodesMismatched
+        expr: max by (namespace, job) (baton_refused_pairs{job="baton"}) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: Some prefill and decode nodes differ in their model or layout, and cannot pair.
+          runbook: docs/operations.md#alerts
+
+  - name: baton-links
+    rules:
+      - alert: BatonLinkDown
+        expr: min by (namespace, job, from, to) (baton_link_open{job="baton"}) == 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: The link from {{ $labels.from }} to {{ $labels.to }} does not open.
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonLinkDegraded
+        expr: |-
+          max by (namespace, job, from, to, cause) (
+            baton_link_rejection{job="baton"} and on (from, to) baton_link_open{job="baton"} == 1)
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "The link from {{ $labels.from }} to {{ $labels.to }} is on a slower path: {{ $labels.cause }}."
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonLinkSlow
+        expr: |-
+          max by (namespace, job, from, to) (
+            rate(baton_link_handoff_tail_seconds_sum{job="baton"}[5m])
+            / rate(baton_link_handoff_tail_seconds_count{job="baton"}[5m])) > 0.25
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Hand-offs from {{ $labels.from }} to {{ $labels.to }} hold up decoding for over 250 ms.
+          runbook: docs/operations.md#alerts
+
+      - alert: BatonChecksumFailures
+        expr: max by (namespace, job, from, to) (increase(baton_link_checksum_failures_total{job="baton"}[15m])) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: The link from {{ $labels.from }} to {{ $labels.to }} has delivered wrong bytes.
+          runbook: docs/operations.md#alerts

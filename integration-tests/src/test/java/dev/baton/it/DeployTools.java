@@ -20,12 +20,14 @@ final class DeployTools {
 
   /** Skips the test if they are missing, except in CI, which installs them beside the build. */
   static void assumeInstalled() {
+    assumeInstalled(BASE_IMAGE);
+  }
+
+  static void assumeInstalled(Path part) {
     if (System.getenv("CI") != null) {
-      await("scripts/deploy-tools.sh")
-          .atMost(Cluster.PATIENCE)
-          .until(() -> Files.exists(BASE_IMAGE));
+      await("scripts/deploy-tools.sh").atMost(Cluster.PATIENCE).until(() -> Files.exists(part));
     }
-    assumeTrue(Files.exists(BASE_IMAGE), "scripts/deploy-tools.sh has not been run");
+    assumeTrue(Files.exists(part), "scripts/deploy-tools.sh has not been run");
   }
 
   /** It inherits no variable and no home, so it can find none of the user's clusters. */

@@ -1,0 +1,180 @@
+package dev.baton.it;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.baton.protocol.Wire;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What an operator sees of a real cluster, whose link is degraded so that there is a cause to show.
+ */
+class MonitoringTest {
+  static final Path MANUAL = Installation.ROOT.resolve("docs/operations.md");
+  private static final String PRIVATE_TEXT = "xylophone";
+
+  /** What a stand-in for a collector was sent. Protobuf leaves strings readable. */
+  private static final List<String> exports = new CopyOnWriteArrayList<>();
+
+  private static HttpServer collector;
+  @AutoClose private static Cluster cluster;
+
+  @BeforeAll
+  static void start() throws IOException {
+    collector =
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+            0,
+            "/v1/traces",
+            exchange -> {
+              exports.add(new String(exchange.getRequestBody().readAllBytes(), ISO_8859_1));
+              exchange.sendResponseHeaders(200, -1);
+              exchange.close();
+            });
+    collector.start();
+    ProcessBuilder baton =
+        Installation.baton(
+            "up",
+            "--port=0",
+            "--device=cpu",
+            "--model=" + Installation.TINY_MODEL,
+            "--kv-blocks=128",
+            "--disaggregate=always");
+    baton
+        .environment()
+        .putAll(
+            Map.of(
+                "UCX_TLS", "tcp",
+                "LOGGING_LEVEL_DEV_BATON_REQUESTS", "debug",
+                "OTEL_EXPORTER_OTLP_ENDPOINT",
+                    "http://127.0.0.1:" + collector.getAddress().getPort(),
+                "OTEL_BSP_SCHEDULE_DELAY", "200"));
+    cluster = new Cluster(baton);
+  }
+
+  @AfterAll
+  static void stop() {
+    collector.stop(0);
+  }
+
+  @Test
+  void aRequestsIdLeadsToItsTimelineTraceAndLogsAndNoneHasItsText() {
+    Map<String, Object> request =
+        Map.of("prompt", PRIVATE_TEXT, "max_tokens", 8, "ignore_eos", true);
+    String id =
+        cluster
+            .post("/v1/completions", request)
+            .join()
+            .headers()
+            .firstValue("x-request-id")
+            .orElseThrow();
+
+    await()
+        .atMost(Cluster.PATIENCE)
+        .untilAsserted(() -> {
+          assertThat(exports).anyMatch(batch -> batch.contains(id));
+          assertThat(find("(router|prefill|decode) " + id, cluster.output())).hasSize(3);
+        });
+    JsonNode timeline = Wire.JSON.readTree(cluster.get("/admin/requests/" + id).body());
+    assertThat(timeline.findValuesAsString("name"))
+        .containsExactly("router_queue", "node_queue", "prefill", "transfer", "decode");
+    assertThat(timeline.at("/attempts/0/transferBytes").asLong()).isPositive();
+    assertThat(exports.toString())
+        .contains("baton.link.bytes", timeline.at("/attempts/0/prefill").asString());
+    assertThat(cluster.output() + timeline + exports).doesNotContain(PRIVATE_TEXT);
+  }
+
+  @Test
+  void theManualListsExactlyTheMetrics() throws IOException {
+    Set<String> served = find("# TYPE (\\w+)(?<!_max) ", cluster.get("/metrics").body());
+
+    assertThat(served)
+        .containsExactlyInAnyOrderElementsOf(find("`(baton_\\w+)`", Files.readString(MANUAL)));
+  }
+
+  @Test
+  void promtoolFindsNoFaultInTheMetrics(@TempDir Path folder) throws IOException {
+    Path metrics = Files.writeString(folder.resolve("metrics"), cluster.get("/metrics").body());
+
+    assertThat(
+            DeployTools.run(
+                Prometheus.program("promtool", "check", "metrics").redirectInput(metrics.toFile())))
+        .isEmpty();
+  }
+
+  @Test
+  void underLoadEveryQueryOfADashboardAndEverySelectorOfAnAlertHasData(@TempDir Path folder)
+      throws IOException {
+    Set<String> unanswered = new TreeSet<>(dashboardQueries());
+    unanswered.addAll(find("(\\w+\\{job=.*?})", Files.readString(Prometheus.RULES)));
+    unanswered.add("ALERTS{alertname=\"BatonLinkDegraded\",cause=\"ucx_setting\"}");
+
+    try (Prometheus prometheus = new Prometheus(cluster.url, folder);
+        Load _ = new Load(cluster, 1)) {
+      await()
+          .atMost(Cluster.PATIENCE)
+          .pollInterval(Duration.ofSeconds(1))
+          .ignoreExceptions()
+          .until(() -> prometheus.hasData("rate(up[1m])"));
+      await()
+          .atMost(Cluster.PATIENCE)
+          .untilAsserted(() -> {
+            unanswered.removeIf(prometheus::hasData);
+            assertThat(unanswered).isEmpty();
+          });
+    }
+  }
+
+  /** With the variables filled in as Grafana would, and the series that those are chosen from. */
+  private static List<String> dashboardQueries() throws IOException {
+    List<String> queries = new ArrayList<>();
+    try (Stream<Path> files = Files.list(Prometheus.FILES.resolve("dashboards"))) {
+      for (Path file : files.toList()) {
+        JsonNode dashboard = Wire.JSON.readTree(file);
+        queries.addAll(dashboard.findValuesAsString("expr"));
+        dashboard
+            .findValuesAsString("query")
+            .forEach(menu -> queries.addAll(find("label_values\\((.*), \\w+\\)", menu)));
+      }
+    }
+    assertThat(queries).isNotEmpty();
+    return queries.stream()
+        .map(query ->
+            query
+                .replace("$namespace", ".*")
+                .replace("$job", "baton")
+                .replace("$__rate_interval", "1m"))
+        .toList();
+  }
+
+  /** The first group of each match. */
+  static Set<String> find(String pattern, String text) {
+    return Pattern.compile(pattern)
+        .matcher(text)
+        .results()
+        .map(match -> match.group(1))
+        .collect(Collectors.toSet());
+  }
+}

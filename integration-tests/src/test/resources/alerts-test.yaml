@@ -1,0 +1,322 @@
+# For `promtool test rules`. Each alert is quiet near its limit, and fires beyond it.
+rule_files: [../../../../helm/baton/files/alerts.yaml]
+evaluation_interval: 1m
+tests:
+  - interval: 1m
+    input_series:
+      - {series: 'up{job="baton",instance="r1"}', values: 0x30}
+      - {series: 'up{job="baton",instance="r2"}', values: 1x9 0x20}
+    alert_rule_test:
+      - {alertname: BatonNoRouter, eval_time: 9m}
+      - alertname: BatonNoRouter
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: critical}
+            exp_annotations:
+              summary: No router answers Prometheus.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'up{job="baton"}', values: 1x30}
+      - {series: 'baton_node_state{job="baton",role="prefill",state="ready"}', values: 1x30}
+      - {series: 'baton_node_state{job="baton",role="decode",state="ready"}', values: 1x9 stale}
+    alert_rule_test:
+      - {alertname: BatonNoDecodeNode, eval_time: 9m}
+      - alertname: BatonNoDecodeNode
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: critical}
+            exp_annotations:
+              summary: No decode node is ready, so no request can be served.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_requests_total{job="baton",status="200"}', values: 0+1000x30}
+      - {series: 'baton_requests_total{job="baton",status="400"}', values: 0+500x30}
+      - {series: 'baton_requests_total{job="baton",status="503"}', values: 0+10x10 200+100x19}
+    alert_rule_test:
+      - {alertname: BatonErrors, eval_time: 10m}
+      - alertname: BatonErrors
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: critical}
+            exp_annotations:
+              summary: Over 1% of requests end in a server error.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_requests_total{job="baton",status="200"}', values: 0+1000x30}
+      - {series: 'baton_requests_total{job="baton",status="429"}', values: 0+5x10 150+100x19}
+    alert_rule_test:
+      - {alertname: BatonRequestsRefused, eval_time: 10m}
+      - alertname: BatonRequestsRefused
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning}
+            exp_annotations:
+              summary: Over 1% of requests are refused with 429.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_requests_queued{job="baton"}', values: 9x3 0 9x3 0 9x20}
+    alert_rule_test:
+      - {alertname: BatonRequestsQueued, eval_time: 10m}
+      - alertname: BatonRequestsQueued
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning}
+            exp_annotations:
+              summary: Requests have been waiting for a node for 5 minutes.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_time_to_first_token_seconds_bucket{job="baton",le="5.0"}', values: 0+100x10 1000x29}
+      - {series: 'baton_time_to_first_token_seconds_bucket{job="baton",le="10.0"}', values: 0+100x40}
+      - {series: 'baton_time_to_first_token_seconds_bucket{job="baton",le="+Inf"}', values: 0+100x40}
+    alert_rule_test:
+      - {alertname: BatonSlowFirstToken, eval_time: 15m}
+      - alertname: BatonSlowFirstToken
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning}
+            exp_annotations:
+              summary: Over 5% of requests wait more than 5 s for their first token.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_inter_token_seconds_bucket{job="baton",le="0.25"}', values: 0+100x10 1000x29}
+      - {series: 'baton_inter_token_seconds_bucket{job="baton",le="0.5"}', values: 0+100x40}
+      - {series: 'baton_inter_token_seconds_bucket{job="baton",le="+Inf"}', values: 0+100x40}
+    alert_rule_test:
+      - {alertname: BatonSlowTokens, eval_time: 15m}
+      - alertname: BatonSlowTokens
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning}
+            exp_annotations:
+              summary: Over 5% of the gaps between tokens exceed 250 ms.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_attempts_total{job="baton"}', values: 0+100x40}
+      - {series: 'baton_retries_total{job="baton",cause="busy"}', values: 0+50x40}
+      - {series: 'baton_retries_total{job="baton",cause="handoff"}', values: 0+1x10 20+10x29}
+    alert_rule_test:
+      - {alertname: BatonFailovers, eval_time: 15m}
+      - alertname: BatonFailovers
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning}
+            exp_annotations:
+              summary: Over 2% of attempts follow the failure of a node or a hand-off.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_local_prefill_fallbacks_total{job="baton"}', values: 0 7x13 8+1x25}
+    alert_rule_test:
+      - {alertname: BatonLocalPrefill, eval_time: 14m}
+      - alertname: BatonLocalPrefill
+        eval_time: 27m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning}
+            exp_annotations:
+              summary: Decode nodes compute prompts that were meant for a prefill node.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_node_state{job="baton",instance="r1",url="a",role="decode",state="down"}', values: 0x9 1x20}
+      - {series: 'baton_node_state{job="baton",instance="r2",url="a",role="decode",state="down"}', values: 0x9 1x20}
+      - {series: 'baton_node_state{job="baton",instance="r1",url="b",role="decode",state="draining"}', values: 1x30}
+    alert_rule_test:
+      - {alertname: BatonNodeDown, eval_time: 14m}
+      - alertname: BatonNodeDown
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning, url: a, role: decode}
+            exp_annotations:
+              summary: The decode node at a is down.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_node_info{job="baton",instance="r1",url="a",node="d1"}', values: 1x4 stale}
+      - {series: 'baton_node_info{job="baton",instance="r2",url="a",node="d1"}', values: 1x4 stale}
+      - {series: 'baton_node_info{job="baton",instance="r1",url="a",node="d2"}', values: _x5 1x4 stale}
+      - {series: 'baton_node_info{job="baton",instance="r1",url="a",node="d3"}', values: _x12 1x9}
+    alert_rule_test:
+      - {alertname: BatonNodeRestarting, eval_time: 10m}
+      - alertname: BatonNodeRestarting
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning, url: a}
+            exp_annotations:
+              summary: The node at a has restarted twice in 30 minutes.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_node_stalled{job="baton",url="a"}', values: 0x14 1 0 1 0 1 0 1 0 1 0 1 0 1 0 1 0 1}
+      - {series: 'baton_node_stalled{job="baton",url="b"}', values: 0x30}
+    alert_rule_test:
+      - {alertname: BatonNodeStalls, eval_time: 20m}
+      - alertname: BatonNodeStalls
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning, url: a}
+            exp_annotations:
+              summary: The node at a keeps falling silent for seconds.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_node_breaker{job="baton",instance="r1",url="a",state="closed"}', values: 0x30}
+      - {series: 'baton_node_breaker{job="baton",instance="r1",url="b",state="closed"}', values: 1x30}
+      - {series: 'baton_attempts_total{job="baton",instance="r1"}', values: 5x10 6+1x19}
+    alert_rule_test:
+      - {alertname: BatonBreakerOpen, eval_time: 10m}
+      - alertname: BatonBreakerOpen
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning, url: a}
+            exp_annotations:
+              summary: The node at a fails its requests, and its breaker is open.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_retries_total{job="baton",cause="node"}', values: 0+1x30}
+      - {series: 'baton_retries_total{job="baton",cause="prefill_engine"}', values: 0x10 1x19}
+    alert_rule_test:
+      - {alertname: BatonEngineFault, eval_time: 10m}
+      - alertname: BatonEngineFault
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning}
+            exp_annotations:
+              summary: A forward pass has failed or hung.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_node_blocks{job="baton",instance="r1",url="a",state="held"}', values: 89x9 95x20}
+      - {series: 'baton_node_blocks{job="baton",instance="r1",url="a",state="cached"}', values: 11x9 5x20}
+      - {series: 'baton_node_blocks{job="baton",instance="r1",url="b",state="held"}', values: 1x30}
+      - {series: 'baton_node_blocks{job="baton",instance="r1",url="b",state="cached"}', values: 99x30}
+    alert_rule_test:
+      - {alertname: BatonKvPressure, eval_time: 15m}
+      - alertname: BatonKvPressure
+        eval_time: 21m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning, url: a}
+            exp_annotations:
+              summary: Requests hold over 90% of the KV pool at a.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_node_blocks{job="baton",url="a",state="quarantined"}', values: 0 4 0x7 4x20}
+      - {series: 'baton_node_blocks{job="baton",url="b",state="held"}', values: 9x30}
+    alert_rule_test:
+      - {alertname: BatonBlocksQuarantined, eval_time: 10m}
+      - alertname: BatonBlocksQuarantined
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning, url: a}
+            exp_annotations:
+              summary: The node at a has blocks under reads that do not end.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_node_signal_wait_seconds_total{job="baton",url="a"}', values: 0+3x10 60+30x19}
+    alert_rule_test:
+      - {alertname: BatonSignalsExhausted, eval_time: 10m}
+      - alertname: BatonSignalsExhausted
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning, url: a}
+            exp_annotations:
+              summary: Copies at a wait for completion signals.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_refused_pairs{job="baton"}', values: 2x40}
+    alert_rule_test:
+      - {alertname: BatonNodesMismatched, eval_time: 29m}
+      - alertname: BatonNodesMismatched
+        eval_time: 31m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning}
+            exp_annotations:
+              summary: Some prefill and decode nodes differ in their model or layout, and cannot pair.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_link_open{job="baton",from="p1",to="d1"}', values: 0 1x8 0x20}
+      - {series: 'baton_link_open{job="baton",from="p1",to="d2"}', values: 1x30}
+    alert_rule_test:
+      - {alertname: BatonLinkDown, eval_time: 9m}
+      - alertname: BatonLinkDown
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning, from: p1, to: d1}
+            exp_annotations:
+              summary: The link from p1 to d1 does not open.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_link_open{job="baton",from="p1",to="d1"}', values: 1x30}
+      - {series: 'baton_link_rejection{job="baton",from="p1",to="d1",path="mapped",cause="ucx_setting"}', values: 1x30}
+      - {series: 'baton_link_rejection{job="baton",from="p1",to="d1",path="direct",cause="ucx_setting"}', values: 1x30}
+      - {series: 'baton_link_open{job="baton",from="p1",to="d2"}', values: 0x30}
+      - {series: 'baton_link_rejection{job="baton",from="p1",to="d2",path="mapped",cause="provider"}', values: 1x30}
+    alert_rule_test:
+      - {alertname: BatonLinkDegraded, eval_time: 9m}
+      - alertname: BatonLinkDegraded
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning, from: p1, to: d1, cause: ucx_setting}
+            exp_annotations:
+              summary: "The link from p1 to d1 is on a slower path: ucx_setting."
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_link_handoff_tail_seconds_sum{job="baton",from="p1",to="d1"}', values: 0+2x10 30+10x29}
+      - {series: 'baton_link_handoff_tail_seconds_count{job="baton",from="p1",to="d1"}', values: 0+10x40}
+      - {series: 'baton_link_handoff_tail_seconds_sum{job="baton",from="p1",to="d2"}', values: 9x40}
+      - {series: 'baton_link_handoff_tail_seconds_count{job="baton",from="p1",to="d2"}', values: 1x40}
+    alert_rule_test:
+      - {alertname: BatonLinkSlow, eval_time: 15m}
+      - alertname: BatonLinkSlow
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning, from: p1, to: d1}
+            exp_annotations:
+              summary: Hand-offs from p1 to d1 hold up decoding for over 250 ms.
+              runbook: docs/operations.md#alerts
+
+  - interval: 1m
+    input_series:
+      - {series: 'baton_link_checksum_failures_total{job="baton",from="p1",to="d1"}', values: 0x10 1x19}
+    alert_rule_test:
+      - {alertname: BatonChecksumFailures, eval_time: 10m}
+      - alertname: BatonChecksumFailures
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: critical, from: p1, to: d1}
+            exp_annotations:
+              summary: The link from p1 to d1 has delivered wrong bytes.
+              runbook: docs/operations.md#alerts
