@@ -40,12 +40,12 @@ export function linkCell(link) {
   );
 }
 
-/** Each reason once, with the paths that it rules out. @param {Link} link */
-export function diagnosis({ state, rejections, fallbackReason }) {
+/** Each reason once, with the other paths that it rules out. @param {Link} link */
+export function diagnosis({ state, path, rejections, fallbackReason }) {
   if (state !== "open") return fallbackReason === null ? [] : [causeAndCure("", fallbackReason)];
   return [...Map.groupBy(rejections, ({ reason }) => reason)].map(([reason, rejected]) => {
-    const paths = new Set(rejected.map(({ path }) => path));
-    return causeAndCure(`not ${[...paths].join(" or ")}: `, reason);
+    const others = [...new Set(rejected.map((way) => way.path))].filter((other) => other !== path);
+    return causeAndCure(others.length ? `not ${others.join(" or ")}: ` : "", reason);
   });
 }
 

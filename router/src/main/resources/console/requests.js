@@ -59,7 +59,7 @@ function row(request, spanMs) {
     outcome(request),
     span("mono quiet clip", last ? nodesOf(last) : request.error),
     strip(request, spanMs),
-    span("number quiet", `${count(promptTokens)} / ${count(generatedTokens)}`),
+    span("number quiet", promptTokens ? `${count(promptTokens)} / ${count(generatedTokens)}` : "–"),
     span("number", firstTokenMs === null ? "–" : duration(firstTokenMs)),
     span("number", duration(request.durationMs)),
   );
