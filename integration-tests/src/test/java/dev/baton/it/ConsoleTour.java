@@ -58,14 +58,19 @@ abstract class ConsoleTour {
     page.awaitText(".message footer", ".*No API key was sent.*");
     page.click("#chat-clear");
     page.type("#chat-key", Installation.API_KEY, ENTER); // the message is back in its box
-    page.awaitText(".answer", ".{20,}");
+    awaitAnswer();
+    // The model's weights are random, so it may end before its first word.
+    for (int again = 0; again < 5 && page.text(".answer").isBlank(); again++) {
+      page.click("#chat-clear");
+      page.type("#chat-text", MARKUP, ENTER);
+      awaitAnswer();
+    }
+    assertThat(page.text(".answer")).isNotBlank();
     assertThat(page.text(".message.user")).isEqualTo(MARKUP);
     assertThat(page.count(".user *, .answer *")).isZero();
     page.click(".message [data-request]");
     page.awaitText("#details", ".*Request.*prefill.*transfer.*decode.*");
     closeDetails();
-    page.click("#chat-clear");
-    page.awaitText("#chat-send", "Send");
   }
 
   @Test
@@ -172,6 +177,11 @@ abstract class ConsoleTour {
         .filter(request -> request.toString().contains(secret))
         .map(request -> URI.create(request.required("url").asString()).getPath().split("/", -1)[1])
         .toList();
+  }
+
+  private void awaitAnswer() {
+    page.awaitText("#chat-send", "Send");
+    page.awaitText(".message footer", "Timeline");
   }
 
   private void closeDetails() {

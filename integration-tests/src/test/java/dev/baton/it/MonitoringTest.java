@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -61,6 +62,8 @@ class MonitoringTest {
             "--device=cpu",
             "--model=" + Installation.TINY_MODEL,
             "--kv-blocks=128",
+            "--api-key=" + Installation.API_KEY,
+            "--operator-token=" + Installation.OPERATOR_TOKEN,
             "--disaggregate=always");
     baton
         .environment()
@@ -144,6 +147,15 @@ class MonitoringTest {
             unanswered.removeIf(prometheus::hasData);
             assertThat(unanswered).isEmpty();
           });
+    }
+  }
+
+  /** It ends the cluster, and JUnit runs a nested class after the tests above. */
+  @Nested
+  class Console extends ConsoleTour {
+    @Override
+    Cluster cluster() {
+      return cluster;
     }
   }
 
