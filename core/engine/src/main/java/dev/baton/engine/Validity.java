@@ -11,7 +11,7 @@ record Validity(EngineLimits limits) {
   Optional<String> objection(Generation generation) {
     int[] prompt = generation.tokens();
     Adjustments rules = generation.sampling().adjustments();
-    if (prompt.length + Math.min(1, generation.maxTokens()) > limits.maxModelLength()) {
+    if (!generation.fits(limits.maxModelLength())) {
       return Optional.of(
           "a prompt of %d tokens leaves no room to answer within the limit of %d"
               .formatted(prompt.length, limits.maxModelLength()));

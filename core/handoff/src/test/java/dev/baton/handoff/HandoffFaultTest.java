@@ -13,10 +13,14 @@ import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.Generation;
+import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.Role;
+import dev.baton.protocol.grammar.Rules;
 import dev.baton.protocol.lease.Commit;
 import dev.baton.protocol.lease.LeaseId;
+import dev.baton.protocol.lease.LendEvent;
+import dev.baton.protocol.lease.LendOrder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,6 +69,41 @@ class HandoffFaultTest {
 
     assertThat(answer.tokens()).isEqualTo(reference(oneToken));
     pair.assertClean();
+  }
+
+  @Test
+  void aFirstTokenThatNoGrammarAllowsIsTheRequestsFaultAndNotTheLenders() {
+    Rules rules = new Rules(_ -> {});
+    Answer answer = pair.run(A.constrained(rules.build(rules.text("a"))));
+
+    assertThat(answer.failure().cause()).isEqualTo(Failure.INVALID);
+    assertThat(answer.failure().message()).doesNotStartWith(Pair.PREFILL.id() + ":");
+    pair.assertClean();
+  }
+
+  @Test
+  void aPromptThatIsTooLongOnlyForTheLenderMayGoToAnother() {
+    Generation tooLong = generation(prompt(1, BLOCK * TestNode.POOL_BLOCKS), 1);
+
+    List<LendEvent> events = new ArrayList<>();
+    pair.lender.lend(
+        new LendOrder(Pair.PREFILL.id(), Pair.FINGERPRINT, tooLong, false, null),
+        new Outlet<>() {
+          @Override
+          public void send(LendEvent event) {
+            events.add(event);
+          }
+
+          @Override
+          public void close() {}
+        });
+    pair.settle();
+
+    assertThat(events)
+        .containsExactly(
+            new LendEvent.Relay(
+                new GenerationEvent.Failed(
+                    Failure.HANDOFF, "the prompt is over its --max-model-len")));
   }
 
   @Test

@@ -35,11 +35,12 @@ public enum Failure {
   /** What a decode node reports when its lender has reported this. */
   public Failure fromLender() {
     return switch (this) {
+      case INVALID -> INVALID;
       case BUSY, PREFILL_BUSY -> PREFILL_BUSY;
       case DRAINING, PREFILL_DRAINING -> PREFILL_DRAINING;
       case ENGINE, PREFILL_ENGINE -> PREFILL_ENGINE;
       // Whatever else it says, another node may do better.
-      case INVALID, HANDOFF, NODE -> HANDOFF;
+      case HANDOFF, NODE -> HANDOFF;
     };
   }
 }

@@ -91,6 +91,11 @@ public record Generation(
     return tokens.length + (grammar == null ? 0 : grammar.size());
   }
 
+  /** Whether its tokens, and the next if one is wanted, are no more than {@code maxLength}. */
+  public boolean fits(int maxLength) {
+    return tokens.length + Math.min(1, maxTokens) <= maxLength;
+  }
+
   public Generation salted(@Nullable String salt) {
     return with(attempt, tokens, maxTokens, salt, promptLogprobs);
   }

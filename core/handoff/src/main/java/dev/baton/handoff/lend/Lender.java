@@ -163,6 +163,10 @@ public final class Lender implements Duty {
     if (!differences.isEmpty()) {
       return Optional.of(failure("the nodes differ in " + String.join(", ", differences)));
     }
+    // The engine would call it invalid, but it is so only here.
+    if (!order.generation().fits(engine.limits().maxModelLength())) {
+      return Optional.of(failure("the prompt is over its --max-model-len"));
+    }
     // Two decode nodes that each reserved for the other's prompt could wait on each other.
     if (card.role() == Role.DECODE && order.yielded() == null) {
       return Optional.of(failure("a decode node lends only what it has yielded"));

@@ -250,6 +250,7 @@ final class Loan {
 
   private void fail(Failure cause, String reason) {
     abandon();
-    listener.relay(new GenerationEvent.Failed(cause, lender.id() + ": " + reason));
+    String message = cause == Failure.INVALID ? reason : lender.id() + ": " + reason;
+    listener.relay(new GenerationEvent.Failed(cause, message));
   }
 }
