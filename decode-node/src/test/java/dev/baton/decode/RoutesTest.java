@@ -130,6 +130,9 @@ class RoutesTest {
             answer.add(token);
           }
         });
+    Stream<CacheEvent> cache = read(leaving.get(Wire.CACHE), CacheEvent.class);
+    CompletableFuture<Long> watched =
+        CompletableFuture.supplyAsync(cache::count, task -> Thread.ofVirtual().start(task));
     CompletableFuture<Void> stopped = CompletableFuture.runAsync(leaving::close);
     await().untilAsserted(() -> assertThat(probes(leaving)).containsExactly(200, 503));
     int[] soFar =
@@ -141,6 +144,7 @@ class RoutesTest {
     stopped.join();
 
     assertThat(leaving.station.exit()).isCompletedWithValue(Exit.DRAINED);
+    await("the node to hang up on its routers").until(watched::isDone);
     assertThat(NODE.station.status().promptTokensComputed()).isEqualTo(computed);
     Generation whole = request.salted("uncached").within(soFar.length + 5);
     assertThat(answer).isEqualTo(tokens(new DecodeOrder(NODE.peer.id(), whole, null)));

@@ -5,6 +5,7 @@ import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.Slice;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -64,7 +65,7 @@ final class HashingBackend implements Backend {
 
   @Override
   public void readLogits(int row, float[] target) {
-    throw new UnsupportedOperationException();
+    Arrays.fill(target, 0);
   }
 
   @Override

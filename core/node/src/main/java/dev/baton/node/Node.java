@@ -3,6 +3,7 @@ package dev.baton.node;
 import dev.baton.device.Device;
 import dev.baton.device.Devices;
 import dev.baton.engine.Backends;
+import dev.baton.engine.DryRun;
 import dev.baton.engine.Engine;
 import dev.baton.engine.EngineLimits;
 import dev.baton.engine.agent.AgentThread;
@@ -75,6 +76,9 @@ final class Node implements AutoCloseable {
             MAX_JOBS,
             MAX_WAITING_TOKENS,
             MAX_WAIT);
+    if (role == Role.DECODE) {
+      DryRun.on(backend, limits);
+    }
     Engine engine =
         new Engine(backend, folder.vocabulary(), limits, engineThread, AgentThread.CLOCK);
     transfer = Transfer.open(settings.transfer(layout.blockBytes()), backend.pool());

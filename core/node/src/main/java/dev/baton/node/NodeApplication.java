@@ -79,11 +79,18 @@ public class NodeApplication {
 
   /** SIGTERM closes the context, and Spring stops nothing until this returns. */
   @Bean
-  ApplicationListener<ContextClosedEvent> drainBeforeClosing(Station station) {
+  ApplicationListener<ContextClosedEvent> drainBeforeClosing(
+      Station station, Connections connections) {
     return _ -> {
       station.drain();
       station.exit().join();
+      connections.hangUp();
     };
+  }
+
+  @Bean
+  Connections connections() {
+    return new Connections();
   }
 
   @Bean

@@ -2,14 +2,19 @@ package dev.baton.node;
 
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.Outlet;
+import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockRun;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Logprobs;
+import dev.baton.protocol.lease.LeaseId;
 import dev.baton.protocol.lease.LendEvent;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** The messages that end a prefill, with no lease behind them, for both JVMs to warm up on. */
+/**
+ * The messages of a hand-off and a move, with no lease behind them, for both JVMs to warm up on.
+ */
 final class Rehearsal {
   /** The JVM compiles a method after 200 calls. */
   private static final int ROUNDS = 256;
@@ -17,6 +22,13 @@ final class Rehearsal {
   private Rehearsal() {}
 
   static Cancellable play(Outlet<LendEvent> borrower) {
+    LeaseId none = new LeaseId("rehearsal", new AttemptId("rehearsal", 0), 0);
+    borrower.send(new LendEvent.Granted(none, LendEvent.Granted.MAX_TERM));
+    Stream.of(
+            new GenerationEvent.Yielded(),
+            new GenerationEvent.Started(0),
+            new GenerationEvent.Transferred(0, 0))
+        .forEach(event -> borrower.send(new LendEvent.Relay(event)));
     Logprobs logprobs = new Logprobs(-1, List.of(new Logprobs.Alternative(0, -1)));
     for (int round = 0; round < ROUNDS; round++) {
       borrower.send(new LendEvent.Lent(new BlockRun(round, IntStream.range(0, 16).toArray())));
