@@ -9,6 +9,7 @@ import dev.baton.protocol.CacheEvent;
 import dev.baton.routing.index.NodeCache;
 import dev.baton.routing.placement.Assignment;
 import dev.baton.routing.placement.Site;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +84,18 @@ class PlacementTest {
     Rig prefills = new Rig(ALWAYS, "p1", "p2", "d1");
     prefills.change("d1", node -> node.openLink("p1", 0.45));
     assertThat(Stream.generate(() -> prefills.submit(4000).route()).limit(3)).containsOnly("p2>d1");
+  }
+
+  @Test
+  void aLinkThatWasSlowIsTriedAgainAfterAnIdleMinute() {
+    Rig rig = new Rig(ALWAYS, "p1", "p2", "d1");
+    rig.change("d1", node -> node.openLink("p1", 0.45));
+    rig.pass(Duration.ofSeconds(59));
+    assertThat(Stream.generate(() -> rig.submit(4000).served()).limit(2)).containsOnly("p2>d1");
+
+    rig.pass(Duration.ofSeconds(1));
+    assertThat(Stream.generate(() -> rig.submit(4000).served()).limit(2))
+        .containsOnly("p1>d1", "p2>d1");
   }
 
   @Test

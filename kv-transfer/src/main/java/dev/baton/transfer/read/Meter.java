@@ -1,7 +1,13 @@
 package dev.baton.transfer.read;
 
+import java.time.Duration;
+
 /** Counts a route's bytes and the time during which any read was unfinished. */
 public final class Meter {
+  /** After so long with no read it starts afresh, so that one slow spell is not held for ever. */
+  private static final Duration MEMORY = Duration.ofSeconds(30);
+
+  private boolean outdated;
   private int unfinished;
   private long sinceNanos;
   private long busyNanos;
@@ -11,11 +17,16 @@ public final class Meter {
 
   synchronized void began(long nowNanos) {
     if (unfinished++ == 0) {
+      outdated = nowNanos - sinceNanos > MEMORY.toNanos();
       sinceNanos = nowNanos;
     }
   }
 
   synchronized void ended(long nowNanos, long bytesRead) {
+    if (outdated && bytesRead > 0) {
+      outdated = false;
+      reset();
+    }
     unfinished--;
     busyNanos += nowNanos - sinceNanos;
     sinceNanos = nowNanos;

@@ -3,17 +3,22 @@ package dev.baton.routing.load;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeStatus;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /** Every open link's rate, arranged by lender so that placing a request reads one short row. */
 final class Links {
   /** What a link that has carried nothing yet is taken for. It is high, so that it gets tried. */
   private static final float UNMEASURED_GB_PER_SECOND = 100;
+
+  /** A link that is avoided is not measured. After so long idle it counts as the fastest. */
+  private static final Duration RATE_LIFE = Duration.ofMinutes(1);
+
+  /** All that a link has carried, and since when that has not grown. */
+  private record Traffic(long bytes, long sinceNanos) {}
 
   /** A link counts only between equal fingerprints, so its row is filed under both. */
   private record Lender(String id, Fingerprint fingerprint) {}
@@ -51,7 +56,8 @@ final class Links {
   }
 
   private final Map<Lender, Row> rows = new HashMap<>();
-  private final Map<Integer, List<Row>> rowsBySlot = new HashMap<>();
+  private final Map<Integer, Map<Row, Traffic>> rowsBySlot = new HashMap<>();
+  private double fastest;
 
   /** The row may be there already: a decode node's report can come before its lender's. */
   Row adopt(NodeStatus lender) {
@@ -65,21 +71,30 @@ final class Links {
     dropIfUnused(row);
   }
 
-  void reported(int slot, NodeStatus decode) {
+  void reported(int slot, NodeStatus decode, long nowNanos) {
+    Map<Row, Traffic> before = rowsBySlot.getOrDefault(slot, Map.of());
     closeAll(slot);
-    List<Row> inbound = new ArrayList<>();
+    Map<Row, Traffic> inbound = new HashMap<>();
     for (LinkStatus link : decode.links()) {
       if (link.state() == LinkStatus.State.OPEN) {
         Row row = rows.computeIfAbsent(new Lender(link.from(), decode.fingerprint()), Row::new);
-        row.open(slot, link.gbPerSecond());
-        inbound.add(row);
+        Traffic last = before.get(row);
+        Traffic traffic =
+            last != null && last.bytes() == link.bytes()
+                ? last
+                : new Traffic(link.bytes(), nowNanos);
+        boolean outdated =
+            link.gbPerSecond() > 0 && nowNanos - traffic.sinceNanos() >= RATE_LIFE.toNanos();
+        fastest = Math.max(fastest, link.gbPerSecond());
+        row.open(slot, outdated ? fastest : link.gbPerSecond());
+        inbound.put(row, traffic);
       }
     }
     rowsBySlot.put(slot, inbound);
   }
 
   void closeAll(int slot) {
-    for (Row row : rowsBySlot.getOrDefault(slot, List.of())) {
+    for (Row row : rowsBySlot.getOrDefault(slot, Map.of()).keySet()) {
       row.open.clear(slot);
       dropIfUnused(row);
     }

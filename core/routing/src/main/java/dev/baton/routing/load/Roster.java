@@ -83,7 +83,7 @@ public final class Roster {
   public void answered(Worker worker, long askedNanos, long nowNanos) {
     worker.health().answered(askedNanos, nowNanos);
     worker.load().reported(worker.node().status());
-    links.reported(worker.slot(), worker.node().status());
+    links.reported(worker.slot(), worker.node().status(), nowNanos);
   }
 
   public void checkForStalls(long nowNanos, boolean routerPaused) {
