@@ -112,7 +112,8 @@ class DrainTest {
     assertThat(node.orders).hasSize(1);
 
     assertThat(rig.command(node, "uncordon").json().get("state").stringValue()).isEqualTo("ready");
-    await().until(() -> servers().contains(node.id));
+    rig.command(rig.otherThan(node), "cordon");
+    assertThat(servers()).containsOnly(node.id);
   }
 
   @Test

@@ -27,6 +27,7 @@ final class Desk {
   private final Duration resumeWait;
   private final WaitingLine<Wait> line;
   private final Set<Attempt> open = new LinkedHashSet<>();
+  private long rounds;
 
   Desk(Monitor monitor, Placer placer, RoutingSettings settings) {
     this.monitor = monitor;
@@ -82,6 +83,7 @@ final class Desk {
 
   /** Nothing overtakes a request that lacks only room, or a long prompt would never find any. */
   void serve() {
+    rounds++;
     Optional<Wait> next = line.first();
     while (next.isPresent()) {
       Wait wait = next.get();
@@ -89,7 +91,6 @@ final class Desk {
         case Booking booking -> grant(wait, booking);
         case Placement.Unavailable(String reason) -> outage(wait, reason);
         case Placement.Busy _ -> {
-          wait.outageOver();
           return;
         }
       }
@@ -117,7 +118,8 @@ final class Desk {
 
   /** A new request can go elsewhere at no loss, so only a stream waits for a node to return. */
   private void outage(Wait wait, String reason) {
-    if (!wait.place.resumed() || wait.outage(monitor.now()).compareTo(settings.outageWait()) >= 0) {
+    if (!wait.place.resumed()
+        || wait.outage(rounds, monitor.now()).compareTo(settings.outageWait()) >= 0) {
       refuse(wait, Refusal.of(Refusal.Kind.UNAVAILABLE, withHistory(wait, reason)));
     }
   }

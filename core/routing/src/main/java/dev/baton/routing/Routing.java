@@ -106,11 +106,14 @@ public final class Routing {
     monitor.run(() -> membership.refused(url, askedNanos).ifPresent(this::follow));
   }
 
-  /** A status request got no usable answer. It is forgiven in a node that still sends tokens. */
+  /**
+   * A status request got no usable answer. It is forgiven in a node that is up, if that still sends
+   * tokens or the router itself was not listening.
+   */
   public void missed(URI url, String reason, long askedNanos) {
     monitor.run(() -> {
       long now = monitor.now();
-      if (roster.at(url).filter(worker -> isStreaming(worker, now)).isEmpty()) {
+      if (roster.at(url).filter(worker -> isExcused(worker, now)).isEmpty()) {
         membership.missed(url, reason, askedNanos, now).ifPresent(this::follow);
       }
     });
@@ -130,7 +133,7 @@ public final class Routing {
   public List<Move> tick() {
     return monitor.call(() -> {
       long now = monitor.now();
-      roster.checkForStalls(now, now - lastTickNanos > OWN_PAUSE.toNanos());
+      roster.checkForStalls(now, isHeldUp(now));
       lastTickNanos = now;
       List<Move> moves = rescue.review(now);
       forgetUnlisted();
@@ -185,8 +188,13 @@ public final class Routing {
     }
   }
 
-  private static boolean isStreaming(Worker worker, long nowNanos) {
-    return worker.state() != Member.State.DOWN && !worker.health().isSilent(nowNanos);
+  private boolean isHeldUp(long nowNanos) {
+    return nowNanos - lastTickNanos > OWN_PAUSE.toNanos();
+  }
+
+  private boolean isExcused(Worker worker, long nowNanos) {
+    return worker.state() != Member.State.DOWN
+        && (!worker.health().isSilent(nowNanos) || isHeldUp(nowNanos));
   }
 
   private void forgetUnlisted() {

@@ -4,7 +4,6 @@ import dev.baton.routing.admission.WaitingLine;
 import dev.baton.routing.placement.Demand;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /** A course's stay in the queue. The router's lock guards it. */
 final class Wait {
@@ -13,7 +12,8 @@ final class Wait {
   final WaitingLine.Place place;
   final long sinceNanos;
   final CompletableFuture<Turn> turn;
-  private @Nullable Long outageSinceNanos;
+  private long outageSinceNanos;
+  private long outageRound = Long.MIN_VALUE;
 
   Wait(
       Course course,
@@ -28,15 +28,15 @@ final class Wait {
     this.turn = turn;
   }
 
-  /** No node could take it now. Returns for how long that has been so. */
-  Duration outage(long nowNanos) {
-    if (outageSinceNanos == null) {
+  /**
+   * No node could take it in this round of serving the queue. Returns for how long that has been so
+   * in every round: one that did not get this far has found a node that was only busy.
+   */
+  Duration outage(long round, long nowNanos) {
+    if (round != outageRound + 1) {
       outageSinceNanos = nowNanos;
     }
+    outageRound = round;
     return Duration.ofNanos(nowNanos - outageSinceNanos);
-  }
-
-  void outageOver() {
-    outageSinceNanos = null;
   }
 }

@@ -12,11 +12,13 @@ import dev.baton.protocol.GenerationEvent.PromptLogprobs;
 import dev.baton.protocol.GenerationEvent.Started;
 import dev.baton.protocol.GenerationEvent.Token;
 import dev.baton.protocol.Logprobs;
+import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.failover.Verdict;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -141,6 +143,34 @@ class FailoverTest {
     call.heedLoss();
     rig.pass(patience);
     assertThat(call.refusal().message()).startsWith("no decode node is available");
+  }
+
+  @Test
+  void anOutageThatHasEndedDoesNotShortenTheNextForAnyInTheQueue() {
+    Rig rig = new Rig(NEVER, "d1");
+    Duration patience = RoutingSettings.of(NEVER).outageWait();
+    List<Call> calls = Stream.generate(() -> rig.submit(10).tokens(2)).limit(3).toList();
+    rig.kill("d1");
+    calls.forEach(Call::heedLoss);
+    rig.node("d1").maxSequences = 1;
+    rig.restart("d1", "d1-again");
+    rig.pass(patience);
+    assertThat(calls).extracting(Call::route).containsExactly("d1-again", "waiting", "waiting");
+
+    rig.kill("d1");
+    calls.getFirst().heedLoss();
+    rig.pass(patience.minus(Routing.TICK));
+    assertThat(calls).extracting(Call::route).containsOnly("waiting");
+  }
+
+  @Test
+  void aPollThatTimesOutWhileTheRouterIsHeldUpEndsNoStream() {
+    Rig rig = new Rig(NEVER, "d1");
+    Call call = rig.submit(10).tokens(2);
+    long asked = rig.nanos();
+    rig.skip(Cluster.SILENCE_LIMIT);
+    rig.routing.missed(rig.node("d1").url, "silent", asked);
+    assertThat(call.attempt().lost()).isNotDone();
   }
 
   @Test

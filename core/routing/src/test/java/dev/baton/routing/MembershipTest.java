@@ -23,7 +23,9 @@ class MembershipTest {
 
   @Test
   void aNodeIsDownOnlyOnceItsSilenceReachesTheLimit() {
-    rig.skip(Cluster.SILENCE_LIMIT.minusNanos(1));
+    d1.answers = false;
+    rig.pass(Cluster.SILENCE_LIMIT.minus(Routing.TICK));
+    rig.skip(Routing.TICK.minusNanos(1));
     rig.routing.missed(d1.url, "silent", rig.nanos());
     assertThat(rig.member("d1").state()).isEqualTo(Member.State.READY);
 
@@ -35,7 +37,8 @@ class MembershipTest {
   @Test
   void aNodeThatSendsTokensIsForgivenItsStatus() {
     Call call = rig.submit(10);
-    rig.skip(Cluster.SILENCE_LIMIT);
+    d1.answers = false;
+    rig.pass(Cluster.SILENCE_LIMIT);
     call.tokens(1);
     rig.routing.missed(d1.url, "silent", rig.nanos());
     assertThat(rig.member("d1").state()).isEqualTo(Member.State.READY);

@@ -3,6 +3,7 @@ package dev.baton.router.dispatch;
 import dev.baton.router.nodes.NodeClient;
 import dev.baton.routing.Move;
 import dev.baton.routing.Routing;
+import dev.baton.routing.cluster.Cluster;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,6 +19,12 @@ final class Ticker implements AutoCloseable {
   /** Routing asks again if a stream does not move. */
   private static final Duration YIELD_WAIT = Duration.ofSeconds(1);
 
+  /**
+   * After so many, ticks stop until every event loop has had a turn. Routing takes that gap for the
+   * router's own, and not for the silence of the nodes that a held-up loop would have heard.
+   */
+  private static final int TICKS_UNCHECKED = 10;
+
   private final NodeClient client;
   private final Disposable ticks;
 
@@ -27,6 +34,8 @@ final class Ticker implements AutoCloseable {
     this.ticks =
         Mono.delay(Routing.TICK)
             .doOnNext(_ -> routing.tick().forEach(this::ask))
+            .repeat(TICKS_UNCHECKED - 1)
+            .then(EventLoops.roundTrip().take(Cluster.SILENCE_LIMIT))
             .doOnError(error -> log.error("routing failed unexpectedly", error))
             .onErrorComplete()
             .repeat()

@@ -42,6 +42,7 @@ public final class NodeClient implements AutoCloseable {
           .maxIdleTime(MAX_IDLE)
           .lifo()
           .evictInBackground(MAX_IDLE)
+          .disposeInactivePoolsInBackground(MAX_IDLE, MAX_IDLE) // of addresses that have left
           .build();
   private final WebClient http;
 

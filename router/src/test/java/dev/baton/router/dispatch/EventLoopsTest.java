@@ -1,0 +1,28 @@
+package dev.baton.router.dispatch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import org.junit.jupiter.api.Test;
+import reactor.netty.http.HttpResources;
+import reactor.netty.resources.LoopResources;
+
+/** What keeps the router from taking its own delay for a node's silence. */
+class EventLoopsTest {
+  @Test
+  void aRoundTripWaitsForALoopThatIsHeldUp() {
+    Semaphore hold = new Semaphore(0);
+    HttpResources.get()
+        .onClient(LoopResources.DEFAULT_NATIVE)
+        .execute(hold::acquireUninterruptibly);
+    CompletableFuture<?> trip = EventLoops.roundTrip().toFuture();
+    try {
+      assertThat(trip).isNotDone();
+    } finally {
+      hold.release();
+    }
+    assertThat(trip).succeedsWithin(Duration.ofMinutes(1));
+  }
+}
