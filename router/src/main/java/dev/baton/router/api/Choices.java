@@ -67,12 +67,14 @@ final class Choices {
         : generate(choice, site).map(progress -> progress.withPromptOf(lead));
   }
 
+  /** Not {@code Flux.using}, which drops the cancellation that frees the nodes after an error. */
   private Flux<Progress> generate(int choice, @Nullable Site site) {
-    return Flux.using(
-        () -> recording.choice(choice),
-        record ->
-            dispatcher.generate(job.choices().get(choice), job.request().priority(), site, record),
-        ChoiceRecording::close);
+    return Flux.defer(() -> {
+      ChoiceRecording record = recording.choice(choice);
+      return dispatcher
+          .generate(job.choices().get(choice), job.request().priority(), site, record)
+          .doFinally(_ -> record.close());
+    });
   }
 
   private Flux<Piece> transcribe(int choice, Flux<Progress> progress) {
