@@ -7,6 +7,7 @@ import dev.baton.router.error.ApiException;
 import dev.baton.router.prompt.Job;
 import dev.baton.router.timeline.Recording;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.ToLongFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpHeaders;
@@ -38,23 +39,32 @@ final class Call {
   }
 
   /** Nothing is written before the first piece, so a failure until then is an HTTP error. */
-  Mono<Void> deliver(Job job, Flux<Piece> pieces, AnswerJson json) {
+  Mono<Void> deliver(Job job, Flux<Piece> pieces, AnswerJson json, HeldTokens.Share share) {
+    int weight = job.request().output().tokenWeight();
+    ToLongFunction<Piece> size = piece -> (long) weight * piece.tokens().size();
     unfinished.set(job.choices().size());
-    AnswerWriter writer = new AnswerWriter(json, job.request().output().tokenWeight());
+    AnswerWriter writer = new AnswerWriter(json, weight);
     int maxUnsent = MAX_UNSENT_TOKENS * Math.min(job.choices().size(), MAX_UNSENT_CHOICES);
     return pieces
         .doOnNext(this::count)
+        .doOnNext(piece -> share.add(size.applyAsLong(piece)))
         .switchOnFirst((first, all) -> {
           Piece piece = first.get();
           if (piece == null) {
             return all.then();
           }
           begin(piece.source());
-          return job.request().output().stream()
-              ? stream(all, writer, maxUnsent)
-              : all.collectList()
-                  .flatMap(writer::whole)
-                  .flatMap(body -> Replies.bytes(response, MediaType.APPLICATION_JSON, body));
+          if (!job.request().output().stream()) {
+            return collect(all, writer, share);
+          }
+          Mono.fromFuture(share.evicted())
+              .subscribe(null, null, () -> cutOff("the furthest behind in a full router"));
+          // The node is always read at its own pace, so a slow client never holds up a batch.
+          return stream(
+              all.onBackpressureBuffer(
+                      maxUnsent, _ -> cutOff(maxUnsent + " tokens behind its stream"))
+                  .doOnNext(sent -> share.add(-size.applyAsLong(sent))),
+              writer);
         })
         .then();
   }
@@ -83,11 +93,19 @@ final class Call {
     first.nodes().prefill().ifPresent(node -> headers.set("x-baton-prefill", node.id()));
   }
 
-  /** The node is always read at its own pace, so a slow client never holds up a batch. */
-  private Mono<Void> stream(Flux<Piece> pieces, AnswerWriter writer, int maxUnsent) {
+  private Mono<Void> collect(Flux<Piece> pieces, AnswerWriter writer, HeldTokens.Share share) {
+    String full = "it holds too many unstreamed answers; a stream needs no such room";
+    return pieces
+        .takeUntilOther(
+            Mono.fromFuture(share.evicted()).then(Mono.error(() -> ApiException.busy(full))))
+        .collectList()
+        .flatMap(writer::whole)
+        .flatMap(body -> Replies.bytes(response, MediaType.APPLICATION_JSON, body));
+  }
+
+  private Mono<Void> stream(Flux<Piece> pieces, AnswerWriter writer) {
     Flux<String> lines =
         pieces
-            .onBackpressureBuffer(maxUnsent, _ -> cutOff(maxUnsent))
             .concatMap(writer::chunks, 0)
             .concatWithValues("[DONE]")
             .onErrorResume(error ->
@@ -97,9 +115,8 @@ final class Call {
     return Replies.events(response, lines);
   }
 
-  private void cutOff(int unsent) {
-    log.warn(
-        "{}: the client is {} tokens behind its stream, and is cut off", recording.id(), unsent);
+  private void cutOff(String state) {
+    log.warn("{}: the client is {}, and is cut off", recording.id(), state);
     Replies.hangUp(response);
   }
 }

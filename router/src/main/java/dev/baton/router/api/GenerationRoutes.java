@@ -26,6 +26,7 @@ final class GenerationRoutes {
   private final Routing routing;
   private final Dispatcher dispatcher;
   private final Recorder recorder;
+  private final HeldTokens heldTokens = HeldTokens.fittingTheHeap();
 
   GenerationRoutes(
       Intake intake, ServedModel model, Routing routing, Dispatcher dispatcher, Recorder recorder) {
@@ -72,8 +73,8 @@ final class GenerationRoutes {
     recording.tokenized();
     Flux<Piece> pieces = new Choices(job, dispatcher, recording, model.vocabulary()).pieces();
     AnswerJson json = new AnswerJson(job, model.name(), model.vocabulary());
-    return call.deliver(
-        job, job.request().output().stream() ? pieces : holdable(job, pieces), json);
+    Flux<Piece> bounded = job.request().output().stream() ? pieces : holdable(job, pieces);
+    return Mono.using(heldTokens::open, share -> call.deliver(job, bounded, json, share));
   }
 
   /** How long the choices are is known only as they come. */
