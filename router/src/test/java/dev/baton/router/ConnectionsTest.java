@@ -100,9 +100,14 @@ class ConnectionsTest {
     rig.script(order -> gate.asMono().thenMany(says(answer).apply(order)));
     List<CompletableFuture<Reply>> replies =
         Stream.generate(() -> rig.completeAsync(",'stream':true")).limit(200).toList();
-    await().until(() -> rig.decodes.stream().allMatch(node -> node.openStreams.get() == 100));
-
-    gate.tryEmitEmpty().orThrow();
+    try {
+      await().untilAsserted(() -> assertThat(rig.openStreams()).isEqualTo(200));
+      // Predicted time decides, and what each node was measured at depends on the machine's load.
+      assertThat(rig.decodes)
+          .allSatisfy(node -> assertThat(node.openStreams).hasValueBetween(70, 130));
+    } finally {
+      gate.tryEmitEmpty().orThrow();
+    }
     assertThat(replies).allSatisfy(reply -> assertThat(reply.join().text()).isEqualTo("abcdef"));
   }
 }
