@@ -1,8 +1,12 @@
 package dev.baton.it;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.baton.bench.soak.Reception;
 import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.Wire;
 import java.io.IOException;
@@ -17,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
@@ -32,6 +37,7 @@ final class Cluster implements AutoCloseable {
   final Process supervisor;
   final URI url;
   private final Path log;
+  private final ProcessBuilder command;
 
   static Cluster up(String... flags) throws IOException {
     ProcessBuilder baton = Installation.baton("up", "--port", "0", "--device", "cpu");
@@ -41,11 +47,7 @@ final class Cluster implements AutoCloseable {
 
   /** Returns when the router has heard from all the nodes, which stay the caller's. */
   static Cluster routerOver(List<NodeProcess> nodes, String... flags) throws IOException {
-    URI url = NodeProcess.freeUrl();
-    ProcessBuilder baton = Installation.baton("router", "--port=" + url.getPort());
-    nodes.forEach(node -> baton.command().add("--" + node.role + "-url=" + node.url));
-    baton.command().addAll(List.of(flags));
-    Cluster cluster = new Cluster(baton, url);
+    Cluster cluster = router(nodes, node -> node.url, flags);
     try {
       nodes.forEach(NodeProcess::status);
       await().atMost(PATIENCE).ignoreExceptions().until(() -> cluster.nodes() != null);
@@ -57,13 +59,31 @@ final class Cluster implements AutoCloseable {
     }
   }
 
+  /** Starts a router that reaches each node at the given address, and does not wait. */
+  static Cluster router(
+      List<NodeProcess> nodes, Function<NodeProcess, URI> address, String... flags)
+      throws IOException {
+    URI url = NodeProcess.freeUrl();
+    ProcessBuilder baton = Installation.baton("router", "--port=" + url.getPort());
+    nodes.forEach(node -> baton.command().add("--" + node.role + "-url=" + address.apply(node)));
+    baton.command().addAll(List.of(flags));
+    return new Cluster(baton, url);
+  }
+
+  /** Starts another router in the place of this one, which has exited, and does not wait. */
+  Cluster successor() throws IOException {
+    return new Cluster(command, url);
+  }
+
   private Cluster(ProcessBuilder router, URI url) throws IOException {
     this.url = url;
+    command = router;
     log = Installation.newLog("router");
     supervisor = router.redirectErrorStream(true).redirectOutput(log.toFile()).start();
   }
 
   Cluster(ProcessBuilder baton) throws IOException {
+    command = baton;
     log = Installation.newLog("cluster");
     supervisor = baton.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {
@@ -117,6 +137,17 @@ final class Cluster implements AutoCloseable {
     return post(route, request).thenApply(Completion::of);
   }
 
+  Reception stream(Map<String, Object> request) {
+    return new Reception(HTTP, url, request);
+  }
+
+  /** Drains, cordons or uncordons the node. */
+  void command(NodeProcess node, String verb) {
+    HttpResponse<String> response =
+        post("/admin/nodes/%s/%s".formatted(node.status().id(), verb), "").join();
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+  }
+
   HttpResponse<String> get(String route) {
     HttpRequest request = request(url.resolve(route)).build();
     return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
@@ -157,6 +188,27 @@ final class Cluster implements AutoCloseable {
     await()
         .atMost(PATIENCE)
         .untilAsserted(() -> assertThat(nodes()).isNotEmpty().allSatisfy(Cluster::assertClean));
+  }
+
+  /** Waits until the router has this boot of each node, and all their pairs are linked. */
+  void awaitLinks(List<NodeProcess> nodes) {
+    Map<String, List<String>> ids =
+        nodes.stream()
+            .collect(groupingBy(node -> node.role, mapping(node -> node.status().id(), toList())));
+    List<String> pairs =
+        ids.get("prefill").stream()
+            .flatMap(from -> ids.get("decode").stream().map(to -> from + to))
+            .toList();
+    await()
+        .pollDelay(Duration.ZERO)
+        .atMost(PATIENCE)
+        .ignoreExceptions()
+        .untilAsserted(() ->
+            assertThat(links())
+                .filteredOn(link -> link.required("state").asString().equals("open"))
+                .extracting(
+                    link -> link.required("from").asString() + link.required("to").asString())
+                .containsAll(pairs));
   }
 
   private static void assertClean(JsonNode node) {

@@ -29,6 +29,8 @@ final class NodeProcess implements AutoCloseable {
   private static final AtomicInteger PORTS =
       new AtomicInteger(10_000 + (int) (ProcessHandle.current().pid() % 90) * 100);
 
+  static final int ENDED_BY_SIGTERM = 128 + 15;
+
   final String role;
   final URI url = freeUrl();
   private final Path log;
@@ -71,6 +73,22 @@ final class NodeProcess implements AutoCloseable {
 
   void start() throws IOException {
     process = command.start();
+  }
+
+  /** Adds to its variables for all later starts. */
+  void set(String variable, String value) {
+    command.environment().put(variable, value);
+  }
+
+  /** Sends SIGTERM, and does not wait. */
+  void terminate() {
+    process.destroy();
+  }
+
+  /** Waits until it has exited. */
+  int exitStatus() throws InterruptedException {
+    assertThat(process.waitFor(Cluster.PATIENCE)).as(this::output).isTrue();
+    return process.exitValue();
   }
 
   /** Waits until it answers. */
