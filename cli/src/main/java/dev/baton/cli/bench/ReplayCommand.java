@@ -1,14 +1,14 @@
 package dev.baton.cli.bench;
 
-import picocli.CommandLine.Command;
+import dev.baton.bench.Report;
+import dev.baton.bench.replay.ReplayBench;
 import java.io.IOException;
-import picocli.CommandLine.Option;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
-import dev.baton.bench.replay.ReplayBench;
-import dev.baton.bench.Report;
-
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+
 /** Replays a trace on a simulated cluster. */
 @Command(name = "replay", description = "Compares placement rules on a trace, in the simulation.")
 final class ReplayCommand extends BenchCommand.Benchmark {
@@ -21,13 +21,22 @@ final class ReplayCommand extends BenchCommand.Benchmark {
   @Option(names = "--decode", paramLabel = "N", description = "Decode nodes. Default: 8.")
   int decode = 8;
 
-  @Option(names = "--cache-tokens", paramLabel = "N", description = "Each node's pool. Default: 1024000.")
+  @Option(
+      names = "--cache-tokens",
+      paramLabel = "N",
+      description = "Each node's pool. Default: 1024000.")
   int cacheTokens = 1_024_000;
 
-  @Option(names = "--speed", paramLabel = "F", description = "Makes requests come F times as fast. Default: 1.")
+  @Option(
+      names = "--speed",
+      paramLabel = "F",
+      description = "Makes requests come F times as fast. Default: 1.")
   double speed = 1;
 
-  @Option(names = "--only", paramLabel = "REGEX", description = "Which rules, such as 'Baton|SGLang'. Default: all.")
+  @Option(
+      names = "--only",
+      paramLabel = "REGEX",
+      description = "Which rules, such as 'Baton|SGLang'. Default: all.")
   Pattern only = Pattern.compile("");
 
   @Override
