@@ -25,9 +25,8 @@ class KubernetesTest {
   /** The tiny model, short waits, and routers that stay on loopback. */
   private static final String VALUES =
       """
-      podDefaults:
-        extraEnv: [{name: BATON_JAVA_OPTS, value: "-XX:TieredStopAtLevel=1"}]
       router:
+        extraEnv: [{name: BATON_JAVA_OPTS, value: "-XX:TieredStopAtLevel=1"}]
         replicas: 1
         rollout: {minReadySeconds: 0}
         flags: {host: $(POD_IP)}

@@ -58,6 +58,8 @@ final class Podman {
         new ProcessBuilder(
             "podman",
             "--root=" + folder.resolve("store"),
+            "--storage-driver=overlay",
+            "--storage-opt=overlay.skip_mount_home=true", // or a mount would outlive the tests
             "--runroot=" + folder.resolve("run"),
             "--tmpdir=" + folder.resolve("tmp"));
     podman.command().addAll(List.of(arguments));
