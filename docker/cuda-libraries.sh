@@ -9,7 +9,7 @@ create() { micromamba create --yes --quiet --override-channels --channel conda-f
 # The archive's UCX needs a newer rdma-core than Debian's. NIXL needs OpenSSL.
 create /opt/cuda cuda-version=13.0 libcublas cuda-nvrtc cuda-cudart rdma-core openssl
 mkdir /opt/cuda/licenses
-for licenses in "$MAMBA_ROOT_PREFIX"/pkgs/*/info/licenses; do
+find "$MAMBA_ROOT_PREFIX" -path '*/info/licenses' | while read -r licenses; do
   cp -R "$licenses" "/opt/cuda/licenses/$(basename "${licenses%/info/licenses}")"
 done
 find /opt/cuda \( -name 'libcublas.so*' -o -name 'libnvblas*' -o -name '*.alt.so*' \) -delete

@@ -36,7 +36,7 @@ class KubernetesTest {
           modelCache: {persistentVolumeClaim: {claimName: models}}
           disaggregate: always
           nodes:
-            rollout: {minReadySeconds: 3} # for the router to find a node, and link it
+            rollout: {minReadySeconds: 0}
             flags: {kv-blocks: 128}
       """;
 
@@ -76,7 +76,8 @@ class KubernetesTest {
     Set<String> before = addresses(kubelet.running("decode").stream());
     try (Load load = new Load(router::complete, 2)) {
       kubelet.signals = false;
-      release.apply("pools: {default: {decode: {flags: {max-num-seqs: 16}}}}");
+      release.apply(
+          "pools: {default: {decode: {flags: {max-num-seqs: 16}, rollout: {minReadySeconds: 3600}}}}");
 
       // The node itself knows nothing yet, so only the watch can have told the router.
       Kubelet.Run leaving =
@@ -88,7 +89,12 @@ class KubernetesTest {
       kubelet.await().until(() -> !router.nodes("ready", "host").contains(leaving.address()));
       assertThat(leaving.probe.isReady()).isTrue();
 
+      // The pause between Pods lasts until the router has linked the new one, however slow the
+      // host.
       kubelet.signals = true;
+      kubelet.await().until(() -> nodes().noneMatch(leaving::equals));
+      kubelet.await().until(() -> linksFromPrefill(router) == 2);
+      release.apply("pools: {default: {decode: {rollout: {minReadySeconds: 0}}}}");
       kubelet.await().until(() -> nodes().noneMatch(node -> before.contains(node.address())));
       kubelet.await().until(() -> router.nodes("ready", "host").equals(addresses(nodes())));
       load.assertAllRight();
@@ -116,6 +122,7 @@ class KubernetesTest {
           default:
             model: /cache/models/qwen2
             nodes: {rollout: {maxSurge: 1, maxUnavailable: 0, minReadySeconds: 3600}}
+            decode: {rollout: {minReadySeconds: 3600}}
         """);
     Router next = router(awaitStarted("router", 2));
     next.awaitOpenLinks(1);
@@ -173,6 +180,14 @@ class KubernetesTest {
     assertThat(pair.probe.isLive()).isTrue();
     assertThat(release.helm("test", "baton")).contains("Succeeded");
     assertThat(router.all("links").getFirst().required("bytes").asLong()).isPositive();
+  }
+
+  private static long linksFromPrefill(Router router) {
+    Set<String> ready = router.nodes("ready", "id");
+    return router.all("links", "open").stream()
+        .filter(link -> link.required("from").asString().startsWith("prefill"))
+        .filter(link -> ready.contains(link.required("to").asString()))
+        .count();
   }
 
   private static Stream<Kubelet.Run> nodes() {
