@@ -6,8 +6,8 @@ case $1 in true | false) ;; *) echo "NIXL must be true or false, not '$1'" >&2 &
 export MAMBA_ROOT_PREFIX=/tmp/mamba
 create() { micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$@"; }
 
-# The archive's UCX needs a newer rdma-core than Debian's. NIXL needs OpenSSL.
-create /opt/cuda cuda-version=13.0 libcublas cuda-nvrtc cuda-cudart rdma-core openssl
+# The archive's UCX needs a newer rdma-core than Debian's. NIXL needs OpenSSL 3.
+create /opt/cuda cuda-version=13.0 libcublas cuda-nvrtc cuda-cudart rdma-core openssl=3
 mkdir /opt/cuda/licenses
 find "$MAMBA_ROOT_PREFIX" -path '*/info/licenses' | while read -r licenses; do
   cp -R "$licenses" "/opt/cuda/licenses/$(basename "${licenses%/info/licenses}")"

@@ -1,5 +1,7 @@
 package dev.baton.it;
 
+import dev.baton.protocol.ClusterToken;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -104,6 +106,9 @@ class DoctorTest {
       assertThat(results(report)).containsAllEntriesOf(paths("shm", "cma"));
       assertThat(report.toString()).as("the card's secret").doesNotContainPattern("[0-9a-f]{64}");
 
+      Map<String, String> stranger = Map.of(ClusterToken.VARIABLE, "another");
+      assertThat(doctor(stranger, "--peer", prefill.path("url").asString()).err())
+          .contains("asks for the cluster token");
       Outcome router = doctor(Map.of(), "--peer", cluster.url.toString());
       assertThat(router.status()).isEqualTo(1);
       assertThat(router.err()).contains("is a router", "/admin/cluster");

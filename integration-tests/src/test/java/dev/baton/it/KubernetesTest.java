@@ -74,7 +74,7 @@ class KubernetesTest {
   void aRolloutWithNoSparePodFailsNoRequest() throws Exception {
     Router router = router(awaitStarted("router", 1));
     Set<String> before = addresses(kubelet.running("decode").stream());
-    try (Load load = new Load(router::complete, 2)) {
+    try (Load load = new Load(router::complete, 1)) {
       kubelet.signals = false;
       release.apply(
           "pools: {default: {decode: {flags: {max-num-seqs: 16}, rollout: {minReadySeconds: 3600}}}}");

@@ -1,5 +1,6 @@
 package dev.baton.cli.doctor;
 
+import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.Wire;
 import dev.baton.protocol.lease.LeaseRoutes;
 import dev.baton.transfer.peer.Card;
@@ -106,12 +107,20 @@ record Node(Report.Peer description, String card) {
   /** An empty object unless the answer is a success with JSON. */
   private static JsonNode get(HttpClient http, URI url, String route)
       throws IOException, InterruptedException {
-    HttpRequest request = HttpRequest.newBuilder(url.resolve(route)).build();
+    HttpRequest.Builder request = HttpRequest.newBuilder(url.resolve(route));
+    ClusterToken token = ClusterToken.of(System.getenv(ClusterToken.VARIABLE));
+    token.header().ifPresent(value -> request.header(ClusterToken.HEADER, value));
     try {
       HttpResponse<String> response =
           http.sendAsync(
-                  request, BodyHandlers.limiting(BodyHandlers.ofString(), Wire.MAX_MESSAGE_BYTES))
+                  request.build(),
+                  BodyHandlers.limiting(BodyHandlers.ofString(), Wire.MAX_MESSAGE_BYTES))
               .get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+      if (response.statusCode() == 401 && route.equals(Wire.STATUS)) {
+        throw new IOException(
+            "%s asks for the cluster token; set %s to the one that it has"
+                .formatted(url, ClusterToken.VARIABLE));
+      }
       return Wire.JSON.readTree(response.statusCode() == 200 ? response.body() : "{}");
     } catch (JacksonException notJson) {
       return Wire.JSON.createObjectNode();
