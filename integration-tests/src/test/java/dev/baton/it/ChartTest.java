@@ -46,7 +46,8 @@ class ChartTest {
     awaitPods(release, "router", "router", "prefill", "decode", "decode");
 
     release.apply(Files.readString(EXAMPLES.resolve("nvidia.yaml")));
-    awaitPods(release, "router", "router", "pair", "pair");
+    // The model changes too, and no old router goes before the new one is ready.
+    awaitPods(release, "router", "router", "router", "pair", "pair");
     release.apply(Files.readString(EXAMPLES.resolve("amd.yaml")));
     await().atMost(Cluster.PATIENCE).until(() -> release.pods().toString().contains("-rocm"));
   }

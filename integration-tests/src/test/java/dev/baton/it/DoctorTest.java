@@ -1,13 +1,12 @@
 package dev.baton.it;
 
-import dev.baton.protocol.ClusterToken;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
+import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.Wire;
 import java.nio.file.Files;
 import java.nio.file.Path;
