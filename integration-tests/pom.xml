@@ -71,6 +71,28 @@
             <TESTCONTAINERS_CHECKS_DISABLE>true</TESTCONTAINERS_CHECKS_DISABLE>
           </environmentVariables>
         </configuration>
+        <executions>
+          <!-- Much of a test's time is waiting, so two classes run at once. -->
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <forkCount>2</forkCount>
+              <excludedGroups>alone</excludedGroups>
+              <systemPropertyVariables>
+                <baton.fork>${surefire.forkNumber}</baton.fork>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>alone</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>alone</groups>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

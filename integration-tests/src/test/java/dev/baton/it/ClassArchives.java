@@ -3,8 +3,11 @@ package dev.baton.it;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +47,11 @@ final class ClassArchives {
   }
 
   private static void make() {
-    try (ServerSocket silentNode = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+    Path lock = LIB.resolveSibling("class-archives.lock"); // test JVMs share the archives
+    try (FileChannel file =
+            FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        FileLock _ = file.lock();
+        ServerSocket silentNode = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       Files.createDirectories(FOLDER);
       List<Process> rehearsals = new ArrayList<>();
       for (String role : ROLES) {

@@ -21,13 +21,20 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A {@code baton prefill} or {@code baton decode} that a test can stop, kill and start again. */
 final class NodeProcess implements AutoCloseable {
-  /** Below the ports of {@code baton up} and of the kernel, so that none is taken in a restart. */
+  /**
+   * Below the ports of {@code baton up} and of the kernel, so that none is taken in a restart. Each
+   * test JVM has its own range.
+   */
   private static final AtomicInteger PORTS =
-      new AtomicInteger(10_000 + (int) (ProcessHandle.current().pid() % 90) * 100);
+      new AtomicInteger(
+          10_000
+              + 3000 * Integer.getInteger("baton.fork", 0)
+              + ThreadLocalRandom.current().nextInt(2000));
 
   static final int ENDED_BY_SIGTERM = 128 + 15;
 

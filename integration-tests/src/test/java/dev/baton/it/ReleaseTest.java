@@ -21,6 +21,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -33,6 +34,7 @@ import tools.jackson.databind.JsonNode;
 /** The release archive, unpacked outside the checkout, serving the default model. */
 @EnabledOnOs(OS.LINUX)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("alone") // it watches the whole host's shared memory
 class ReleaseTest {
   private static final long MIB = 1 << 20;
   private static final long WEIGHT_BYTES = 269_030_016;
