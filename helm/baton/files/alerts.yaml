@@ -21,6 +21,18 @@ groups:
           summary: No decode node is ready, so no request can be served.
           runbook: docs/operations.md#alerts
 
+      # Kubernetes lists no node that is down, and some clusters never have a prefill node.
+      - alert: BatonNoPrefillNode
+        expr: |-
+          max by (namespace, job) (up{job="baton"}) == 1
+          and on (namespace, job) max_over_time(baton_node_state{job="baton",role="prefill"}[6h])
+          unless on (namespace, job) baton_node_state{job="baton",role="prefill",state="ready"} == 1
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: No prefill node is ready, so requests are refused or decode nodes compute every prompt.
+          runbook: docs/operations.md#alerts
+
       - alert: BatonErrors
         expr: |-
           sum by (namespace, job) (rate(baton_requests_total{job="baton",status=~"5.."}[5m]))
@@ -181,10 +193,15 @@ groups:
           summary: The link from {{ $labels.from }} to {{ $labels.to }} does not open.
           runbook: docs/operations.md#alerts
 
+      # Two causes follow from the layout, and are no fault between two pairs or on a direct link.
       - alert: BatonLinkDegraded
         expr: |-
           max by (namespace, job, from, to, cause) (
-            baton_link_rejection{job="baton"} and on (from, to) baton_link_open{job="baton"} == 1)
+            baton_link_rejection{job="baton",cause!~"other_pid_namespace|no_rdma"}
+            or baton_link_rejection{job="baton"}
+              unless on (to) baton_link_fallback{job="baton",path="mapped"}
+              unless on (from, to) baton_link_fallback{job="baton",path="direct"})
+          and on (from, to) baton_link_open{job="baton"} == 1
         for: 10m
         labels: {severity: warning}
         annotations:

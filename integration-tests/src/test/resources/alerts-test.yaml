@@ -31,6 +31,25 @@ tests:
               summary: No decode node is ready, so no request can be served.
               runbook: docs/operations.md#alerts
 
+  # Cluster a loses its prefill node, b never has one, and c keeps one.
+  - interval: 1m
+    input_series:
+      - {series: 'up{job="baton",namespace="a"}', values: 1x400}
+      - {series: 'up{job="baton",namespace="b"}', values: 1x400}
+      - {series: 'up{job="baton",namespace="c"}', values: 1x400}
+      - {series: 'baton_node_state{job="baton",namespace="a",role="prefill",state="ready"}', values: 1x9 stale}
+      - {series: 'baton_node_state{job="baton",namespace="c",role="prefill",state="ready"}', values: 1x400}
+    alert_rule_test:
+      - {alertname: BatonNoPrefillNode, eval_time: 19m}
+      - alertname: BatonNoPrefillNode
+        eval_time: 21m
+        exp_alerts:
+          - exp_labels: {job: baton, namespace: a, severity: critical}
+            exp_annotations:
+              summary: No prefill node is ready, so requests are refused or decode nodes compute every prompt.
+              runbook: docs/operations.md#alerts
+      - {alertname: BatonNoPrefillNode, eval_time: 380m}
+
   - interval: 1m
     input_series:
       - {series: 'baton_requests_total{job="baton",status="200"}', values: 0+1000x30}
@@ -290,6 +309,29 @@ tests:
           - exp_labels: {job: baton, severity: warning, from: p1, to: d1, cause: ucx_setting}
             exp_annotations:
               summary: "The link from p1 to d1 is on a slower path: ucx_setting."
+              runbook: docs/operations.md#alerts
+
+  # d1 is in a pair with p1. d2 reads from p1 over RDMA, and p2's host has lost its port.
+  - interval: 1m
+    input_series:
+      - {series: 'baton_link_open{job="baton",from="p1",to="d1"}', values: 1x30}
+      - {series: 'baton_link_fallback{job="baton",from="p1",to="d1",path="mapped"}', values: 0x30}
+      - {series: 'baton_link_open{job="baton",from="p2",to="d1"}', values: 1x30}
+      - {series: 'baton_link_fallback{job="baton",from="p2",to="d1",path="staged"}', values: 1x30}
+      - {series: 'baton_link_rejection{job="baton",from="p2",to="d1",path="direct",cause="no_rdma"}', values: 1x30}
+      - {series: 'baton_link_open{job="baton",from="p1",to="d2"}', values: 1x30}
+      - {series: 'baton_link_fallback{job="baton",from="p1",to="d2",path="direct"}', values: 1x30}
+      - {series: 'baton_link_rejection{job="baton",from="p1",to="d2",path="mapped",cause="other_pid_namespace"}', values: 1x30}
+      - {series: 'baton_link_open{job="baton",from="p2",to="d2"}', values: 1x30}
+      - {series: 'baton_link_fallback{job="baton",from="p2",to="d2",path="staged"}', values: 1x30}
+      - {series: 'baton_link_rejection{job="baton",from="p2",to="d2",path="direct",cause="no_rdma"}', values: 1x30}
+    alert_rule_test:
+      - alertname: BatonLinkDegraded
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {job: baton, severity: warning, from: p2, to: d2, cause: no_rdma}
+            exp_annotations:
+              summary: "The link from p2 to d2 is on a slower path: no_rdma."
               runbook: docs/operations.md#alerts
 
   - interval: 1m
