@@ -49,7 +49,8 @@ podDefaults:
   probes:
     startup: {periodSeconds: 2, timeoutSeconds: 2, failureThreshold: 900} # 30 minutes for a model
     readiness: {periodSeconds: 2, timeoutSeconds: 5, failureThreshold: 3}
-    liveness: {periodSeconds: 10, timeoutSeconds: 5, failureThreshold: 3}
+    # A process that hangs cannot drain, so it is not given a drain's time to exit.
+    liveness: {periodSeconds: 10, timeoutSeconds: 5, failureThreshold: 3, terminationGracePeriodSeconds: 30}
   disruptionBudget: {enabled: true, maxUnavailable: 1}
 
 router:

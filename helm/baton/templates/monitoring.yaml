@@ -10,6 +10,7 @@ spec:
     matchLabels: {{- (include "baton.router" . | fromJson).selector | toYaml | nindent 6 }}
   endpoints:
     - path: /metrics
+      honorLabels: true # the operator has a label endpoint of its own
       interval: {{ $monitoring.serviceMonitor.interval }}
       {{- if .Values.router.tls.existingSecret }}
       port: https

@@ -64,7 +64,7 @@ class ChartValuesTest {
   }
 
   @Test
-  void aGracePeriodOutlastsItsDrain() throws IOException {
+  void aGracePeriodOutlastsItsDrainUnlessTheProcessHangs() throws IOException {
     Map<String, JsonNode> objects =
         render(
             """
@@ -78,6 +78,8 @@ class ChartValuesTest {
         .isGreaterThan(3000);
     assertThat(arguments(objects, "router")).contains("--shutdown-timeout=900s");
     assertThat(objects.get("Deployment/baton-router").requiredAt(grace).asInt()).isGreaterThan(920);
+    String hung = CONTAINER + "/livenessProbe/terminationGracePeriodSeconds";
+    assertThat(objects.get("Deployment/baton-decode").requiredAt(hung).asInt()).isEqualTo(30);
   }
 
   @Test
