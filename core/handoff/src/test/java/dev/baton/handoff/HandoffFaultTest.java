@@ -42,20 +42,6 @@ class HandoffFaultTest {
   @AutoClose private final Pair pair = new Pair();
 
   @Test
-  void aRequestThatFailsAtItsFirstTokenIsInvalidAndNoFaultOfTheLender() {
-    int digitSeven = 22;
-    Rules rules = new Rules(_ -> {});
-    Generation stuck =
-        generation(prompt(3, 40), 5, digitSeven).constrained(rules.build(rules.text("7")));
-
-    Answer answer = pair.run(stuck);
-
-    assertThat(answer.failure().cause()).isEqualTo(Failure.INVALID);
-    assertThat(answer.failure().message()).startsWith("the answer's format needs a token");
-    pair.assertClean();
-  }
-
-  @Test
   void bytesReadAfterTheLeaseLapsedAreNeitherUsedNorCached() {
     pair.transfer.held = true;
     Answer answer = pair.run(A);

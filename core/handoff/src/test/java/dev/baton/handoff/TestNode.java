@@ -48,7 +48,7 @@ final class TestNode implements AutoCloseable {
     EngineLimits limits =
         new EngineLimits(
             MODEL.config().vocabSize(), CHUNK, 4, MAX_LENGTH, 16, 10_000, Duration.ofHours(1));
-    engine = new Engine(new Watched(), MODEL.vocabulary(), limits, mailbox::add, clock);
+    engine = new Engine(new Watched(), limits, mailbox::add, clock);
   }
 
   MemorySegment memory() {

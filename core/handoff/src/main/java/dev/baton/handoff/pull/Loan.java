@@ -137,24 +137,12 @@ final class Loan {
       }
       case LendEvent.Relay(GenerationEvent.PromptLogprobs scores) -> listener.relay(scores);
       case LendEvent.Relay(GenerationEvent.Token token) -> onFirstToken(token);
-      case LendEvent.Relay(GenerationEvent.Failed failure) -> onFailure(failure);
+      case LendEvent.Relay(GenerationEvent.Failed(Failure cause, String message)) ->
+          fail(cause.fromLender(), message);
       case LendEvent.Relay(GenerationEvent.Transferred _),
           LendEvent.Relay(GenerationEvent.Draining _),
           LendEvent.Relay(GenerationEvent.Yielded _) ->
           fail(Failure.HANDOFF, "it sent an event that no lender sends");
-    }
-  }
-
-  /**
-   * A lender that finds an order invalid at once may only have lower limits than this node. One
-   * that has begun it has met what every node would, so the request is to blame and not the lender.
-   */
-  private void onFailure(GenerationEvent.Failed failure) {
-    if (started && failure.cause() == Failure.INVALID) {
-      abandon();
-      listener.relay(failure);
-    } else {
-      fail(failure.cause().fromLender(), failure.message());
     }
   }
 
