@@ -54,8 +54,15 @@ public final class Clients implements AutoCloseable {
           random.nextInt(CACHED_ONE_IN) == 0 ? "shared" : Long.toHexString(random.nextLong());
       boolean whole = random.nextInt(HANG_UP_ONE_IN) > 0;
       int wanted = whole ? Integer.MAX_VALUE : 1 + random.nextInt(next.reference().events());
-      Reception reception = new Reception(http, router, Case.salted(next.request(), salt), wanted);
+      // Cancelling an exchange as it ends can close a connection that another has since taken from
+      // the pool, so whoever hangs up has a pool of its own.
+      HttpClient client = whole ? http : HttpClient.newBuilder().version(http.version()).build();
+      Reception reception =
+          new Reception(client, router, Case.salted(next.request(), salt), wanted);
       tally.record(reception.await(ANSWER_WAIT), next.reference(), whole, reception.longestPause());
+      if (!whole) {
+        client.shutdownNow();
+      }
     }
   }
 }

@@ -38,7 +38,7 @@ public final class Reception {
     this(http, router, body, Integer.MAX_VALUE);
   }
 
-  /** The same, but it hangs up after so many events. */
+  /** The same, but it is over after so many events. The caller then hangs up. */
   Reception(HttpClient http, URI router, Map<String, Object> body, int wantedEvents) {
     this.wantedEvents = wantedEvents;
     ObjectNode json = Wire.JSON.<ObjectNode>valueToTree(body).put("stream", true);
@@ -67,8 +67,8 @@ public final class Reception {
       over.copy().orTimeout(deadline.toNanos(), NANOSECONDS).join();
     } catch (CompletionException _) {
       end("it had not ended after %d s".formatted(deadline.toSeconds()));
+      exchange.cancel(true);
     }
-    exchange.cancel(true);
     synchronized (this) {
       return new Answer(choices, failure);
     }
@@ -106,7 +106,13 @@ public final class Reception {
   }
 
   private synchronized void ended(@Nullable Throwable error) {
-    end(error == null ? failure : "the connection failed: " + error.getMessage());
+    end(error == null ? failure : "the connection failed: " + causes(error));
+  }
+
+  private static String causes(Throwable error) {
+    return error.getCause() == null
+        ? error.toString()
+        : error + ", from " + causes(error.getCause());
   }
 
   private synchronized void end(@Nullable String reason) {
