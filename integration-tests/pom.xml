@@ -65,6 +65,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- The tests' own JVMs compute little, and leave the cores to the processes under test. -->
+          <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <!-- Both would pull an image. The tests remove their own podman's whole store instead. -->
           <environmentVariables>
             <TESTCONTAINERS_RYUK_DISABLED>true</TESTCONTAINERS_RYUK_DISABLED>

@@ -25,6 +25,10 @@ final class ClassArchives {
   private static final Path FOLDER =
       Installation.ROOT.resolve("integration-tests/target/classes-jsa");
 
+  private static final String KERNELS_ONLY =
+      " -XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile="
+          + Installation.ROOT.resolve("integration-tests/src/test/resources/kernels-only.json");
+
   private static boolean made;
 
   private ClassArchives() {}
@@ -43,6 +47,9 @@ final class ClassArchives {
         variables.put(
             variable(role), "-Xlog:cds=off -Xlog:aot=off -XX:SharedArchiveFile=" + archive(role)));
     variables.merge(variable("router"), " -XX:TieredStopAtLevel=1", String::concat);
+    for (String node : List.of("prefill", "decode")) {
+      variables.merge(variable(node), KERNELS_ONLY, String::concat);
+    }
     return variables;
   }
 

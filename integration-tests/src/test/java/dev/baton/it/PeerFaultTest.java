@@ -206,11 +206,18 @@ class PeerFaultTest {
   private static Load loadUntilMidTransfer(String path) {
     String id = prefill.status().id();
     long before = decode(path).linkFrom(id).bytes();
+    // The router would otherwise shun the slower links.
+    List<NodeProcess> others =
+        PATHS.stream().filter(other -> !other.equals(path)).map(PeerFaultTest::decode).toList();
+    others.forEach(other -> other.post(Wire.CORDON, "").join());
     try (Load load = new Load(cluster, PATHS.size())) {
       await()
           .pollInterval(Duration.ofMillis(5))
           .atMost(Cluster.PATIENCE)
           .until(() -> (decode(path).linkFrom(id).bytes() - before) % PROMPT_BYTES != 0);
+      for (NodeProcess other : others) {
+        var _ = other.post(Wire.UNCORDON, ""); // the fault must not wait for this
+      }
       return load;
     }
   }

@@ -54,8 +54,10 @@ class ChoicesTest {
     assertThat(reply.texts()).containsExactly("a", "cde");
     assertThat(reply.parts())
         .filteredOn(chunk -> chunk.at("/choices/0/delta").has("role"))
+        .as("all open before any goes on")
+        .isEqualTo(reply.parts().subList(0, 2))
         .extracting(chunk -> chunk.at("/choices/0/index").intValue())
-        .containsExactlyInAnyOrder(0, 1);
+        .containsExactly(0, 1);
     assertThat(rig.chat(",'n':2,'stop':'-'").texts()).containsExactly("a", "cde");
   }
 

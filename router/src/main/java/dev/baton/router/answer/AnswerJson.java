@@ -29,7 +29,9 @@ public final class AnswerJson {
   private final String callIds;
   private final String model;
   private final long created = Instant.now().getEpochSecond();
+  private final int choices;
   private Usage streamed = Usage.NONE;
+  private boolean opened;
   private int unfinished;
 
   public AnswerJson(Job job, String model, Vocabulary vocabulary) {
@@ -39,7 +41,8 @@ public final class AnswerJson {
     this.id = (chat ? "chatcmpl-" : "cmpl-") + job.id();
     this.callIds = "call_" + job.id().substring(job.id().length() - CALL_ID_DIGITS);
     this.model = model;
-    this.unfinished = job.choices().size();
+    this.choices = job.choices().size();
+    this.unfinished = choices;
   }
 
   public ObjectNode whole(List<Piece> pieces) {
@@ -73,9 +76,13 @@ public final class AnswerJson {
   /** What a stream says for one piece: usually one chunk, and none if the piece shows nothing. */
   public List<ObjectNode> chunks(Piece piece) {
     List<ObjectNode> chunks = new ArrayList<>();
-    if (chat && piece.opens()) {
-      ObjectNode opening = addChoice(addChunk(chunks), piece.choice(), List.of());
-      opening.putObject("delta").put("role", "assistant").put("content", "");
+    if (chat && !opened) {
+      opened = true;
+      // All at once: OpenAI's Java client ends a stream when the choices that it has seen are over.
+      for (int index = 0; index < choices; index++) {
+        ObjectNode opening = addChoice(addChunk(chunks), index, List.of());
+        opening.putObject("delta").put("role", "assistant").put("content", "");
+      }
     }
     if (!piece.deltas().isEmpty() || piece.finish() != null || output.topLogprobs() != null) {
       ObjectNode choice = addChoice(addChunk(chunks), piece.choice(), List.of(piece));

@@ -9,14 +9,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one step adds to a choice.
  *
- * @param opens whether it is the choice's first piece
  * @param deltas empty while the bytes so far could still become a character, a stop string or a tag
  * @param finish set on the choice's last piece
  */
 public record Piece(
     Progress source,
     int choice,
-    boolean opens,
     List<Entry> tokens,
     List<Delta> deltas,
     Usage usage,

@@ -55,13 +55,7 @@ public final class Transcript {
     boolean last = pipeline.stopped() || progress.finish() != null;
     List<Delta> deltas = last ? reader.finish(text, whole) : reader.accept(text);
     return new Piece(
-        progress,
-        choice,
-        opens,
-        List.copyOf(entries),
-        deltas,
-        usage(progress, opens),
-        ending(progress));
+        progress, choice, List.copyOf(entries), deltas, usage(progress, opens), ending(progress));
   }
 
   private @Nullable Ending ending(Progress progress) {
