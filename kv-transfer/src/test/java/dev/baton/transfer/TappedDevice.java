@@ -4,6 +4,7 @@ import dev.baton.device.Buffer;
 import dev.baton.device.Copies;
 import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
+import dev.baton.device.Event;
 import dev.baton.device.Gatherer;
 import dev.baton.device.HostBuffer;
 import dev.baton.device.Pin;
@@ -72,6 +73,16 @@ final class TappedDevice implements Device {
       @Override
       public void copy(Buffer source, long from, Buffer target, long to, long bytes) {
         real.copy(source, from, target, to, bytes);
+      }
+
+      @Override
+      public Event newEvent() {
+        return real.newEvent();
+      }
+
+      @Override
+      public void await(Event event) {
+        real.await(event);
       }
 
       @Override

@@ -12,7 +12,16 @@ public interface Stream extends AutoCloseable {
 
   void download(Buffer source, long sourceOffset, MemorySegment target);
 
+  /** Either buffer may be on another device of this kind. */
   void copy(Buffer source, long sourceOffset, Buffer target, long targetOffset, long bytes);
+
+  Event newEvent();
+
+  /**
+   * Holds later work back until the work before the event's present mark is done. The event may be
+   * of any device of this kind, and the caller does not wait.
+   */
+  void await(Event event);
 
   /** Waits for all work so far. */
   void synchronize();

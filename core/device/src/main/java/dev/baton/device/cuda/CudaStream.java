@@ -2,6 +2,7 @@ package dev.baton.device.cuda;
 
 import dev.baton.device.Buffer;
 import dev.baton.device.DeviceException;
+import dev.baton.device.Event;
 import dev.baton.device.Stream;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -42,19 +43,37 @@ final class CudaStream implements Stream {
     copy(address(source, sourceOffset, bytes), address(target, targetOffset, bytes), bytes);
   }
 
-  /** Polls, as cuStreamSynchronize would, but with a deadline. */
+  @Override
+  public Event newEvent() {
+    return new CudaEvent(
+        device,
+        this,
+        Library.longResult(
+            result -> device.current().createEvent.call(result, Driver.EVENT_NO_TIMING)));
+  }
+
+  @Override
+  public void await(Event event) {
+    device.current().awaitEvent.call(handle(), ((CudaEvent) event).handle(), 0);
+  }
+
   @Override
   public void synchronize() {
+    poll(device.current().queryStream, handle());
+  }
+
+  /** Polls, as cuStreamSynchronize would, but with a deadline. */
+  void poll(Library.Function query, long subject) {
     long start = System.nanoTime();
     int status;
-    while ((status = device.current().queryStream.status(handle())) == Driver.NOT_READY) {
+    while ((status = query.status(subject)) == Driver.NOT_READY) {
       if (System.nanoTime() - start > DEADLINE.toNanos()) {
         throw new DeviceException(
             "%s has not finished its work in %d s".formatted(device.name(), DEADLINE.toSeconds()));
       }
       Thread.onSpinWait();
     }
-    device.current().queryStream.check(status);
+    query.check(status);
   }
 
   @Override

@@ -21,6 +21,7 @@ final class Driver {
   static final int CAPABILITY_MINOR = 76;
   static final int STREAM_NON_BLOCKING = 1;
   static final int IPC_LAZY_PEER_ACCESS = 1;
+  static final int EVENT_NO_TIMING = 2;
 
   /** CUipcMemHandle, which is passed by value. */
   static final MemoryLayout IPC_HANDLE =
@@ -64,6 +65,11 @@ final class Driver {
   final Function queryStream = bind("cuStreamQuery", HANDLE);
   final Function destroyStream = bind("cuStreamDestroy_v2", HANDLE);
 
+  final Function createEvent = bind("cuEventCreate", ADDRESS, JAVA_INT);
+  final Function recordEvent = bind("cuEventRecord", HANDLE, HANDLE);
+  final Function queryEvent = bind("cuEventQuery", HANDLE);
+  final Function awaitEvent = bind("cuStreamWaitEvent", HANDLE, HANDLE, JAVA_INT);
+  final Function destroyEvent = bind("cuEventDestroy_v2", HANDLE);
   final Function loadModule = bind("cuModuleLoadData", ADDRESS, ADDRESS);
   final Function moduleFunction = bind("cuModuleGetFunction", ADDRESS, HANDLE, ADDRESS);
   final Function unloadModule = bind("cuModuleUnload", HANDLE);

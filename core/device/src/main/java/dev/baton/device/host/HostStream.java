@@ -1,6 +1,7 @@
 package dev.baton.device.host;
 
 import dev.baton.device.Buffer;
+import dev.baton.device.Event;
 import dev.baton.device.HostBuffer;
 import dev.baton.device.Stream;
 import java.lang.foreign.MemorySegment;
@@ -23,6 +24,14 @@ final class HostStream implements Stream {
   }
 
   @Override
+  public Event newEvent() {
+    return new Passed();
+  }
+
+  @Override
+  public void await(Event event) {}
+
+  @Override
   public void synchronize() {}
 
   @Override
@@ -30,5 +39,17 @@ final class HostStream implements Stream {
 
   private static MemorySegment memory(Buffer buffer) {
     return ((HostBuffer) buffer).segment();
+  }
+
+  /** All work is done by the time that it can be marked. */
+  private static final class Passed implements Event {
+    @Override
+    public void record() {}
+
+    @Override
+    public void synchronize() {}
+
+    @Override
+    public void close() {}
   }
 }
