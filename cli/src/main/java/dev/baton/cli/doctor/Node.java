@@ -55,9 +55,10 @@ record Node(Report.Peer description, String card) {
                 .formatted(role, url));
       }
       String id = status.path("id").asString("");
+      // A pool of several regions has a line for each, and the first speaks for the node.
       return new Node(
           new Report.Peer(url.toString(), id, role, status.path("device").asString("")),
-          card.asString());
+          card.asString().lines().findFirst().orElse(""));
     } finally {
       http.shutdownNow();
     }

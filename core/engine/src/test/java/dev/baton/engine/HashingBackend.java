@@ -1,8 +1,8 @@
 package dev.baton.engine;
 
-import dev.baton.device.Buffer;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Slice;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -59,7 +59,7 @@ final class HashingBackend implements Backend {
   }
 
   @Override
-  public Buffer pool() {
+  public List<KvRegion> regions() {
     throw new UnsupportedOperationException();
   }
 

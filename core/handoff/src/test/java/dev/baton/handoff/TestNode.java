@@ -1,6 +1,5 @@
 package dev.baton.handoff;
 
-import dev.baton.device.Buffer;
 import dev.baton.device.HostBuffer;
 import dev.baton.device.host.HostDevice;
 import dev.baton.engine.Backends;
@@ -10,6 +9,7 @@ import dev.baton.engine.agent.Agent;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Slice;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
@@ -52,7 +52,7 @@ final class TestNode implements AutoCloseable {
   }
 
   MemorySegment memory() {
-    return ((HostBuffer) backend.pool()).segment();
+    return ((HostBuffer) backend.regions().getFirst().buffer()).segment();
   }
 
   /** Takes one call or does one pass, and tells whether anything happened. */
@@ -89,8 +89,8 @@ final class TestNode implements AutoCloseable {
     }
 
     @Override
-    public Buffer pool() {
-      return backend.pool();
+    public List<KvRegion> regions() {
+      return backend.regions();
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.handoff.pull.Lenders;
+import dev.baton.handoff.region.JoinedTransfer;
 import dev.baton.handoff.station.Identity;
 import dev.baton.handoff.station.Station;
 import dev.baton.model.ModelConfig;
@@ -81,7 +82,7 @@ final class Node implements AutoCloseable {
     }
     Engine engine =
         new Engine(backend, folder.vocabulary(), limits, engineThread, AgentThread.CLOCK);
-    transfer = Transfer.open(settings.transfer(layout.blockBytes()), backend.pool());
+    transfer = JoinedTransfer.open(backend.regions(), settings.transfer());
     Identity self =
         new Identity(id, role, ProcessHandle.current().pid(), device.name(), fingerprint);
     station =

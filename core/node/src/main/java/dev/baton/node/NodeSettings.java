@@ -102,14 +102,13 @@ public record NodeSettings(
         threads != null ? threads : Runtime.getRuntime().availableProcessors());
   }
 
-  TransferSettings transfer(long blockBytes) {
+  TransferSettings transfer() {
     return TransferSettings.on(host)
         .withProvider(provider)
         .withPath(path)
         .requiring(requirePath)
         .withSignals(transferSignals)
-        .withChecksums(checksums)
-        .withBlockBytes(blockBytes);
+        .withChecksums(checksums);
   }
 
   NodeLimits limits() {

@@ -1,9 +1,9 @@
 package dev.baton.bench.sim.node;
 
-import dev.baton.device.Buffer;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Slice;
 import java.util.Arrays;
 import java.util.List;
@@ -86,7 +86,7 @@ public final class DigestModel implements Backend {
   }
 
   @Override
-  public Buffer pool() {
+  public List<KvRegion> regions() {
     throw new UnsupportedOperationException("a simulated pool has no address");
   }
 

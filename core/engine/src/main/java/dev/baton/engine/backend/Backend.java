@@ -1,14 +1,16 @@
 package dev.baton.engine.backend;
 
-import dev.baton.device.Buffer;
 import java.util.List;
 
-/** A model and its KV pool on one device. One thread at a time uses it. */
+/** A model and its KV pool. One thread at a time uses it. */
 public interface Backend extends AutoCloseable {
   KvLayout layout();
 
-  /** One allocation, in which block {@code b} starts at {@code b * layout().blockBytes()}. */
-  Buffer pool();
+  /**
+   * The pool's memory. A whole block is its parts in these regions, in order, and it has the same
+   * bytes wherever the regions end.
+   */
+  List<KvRegion> regions();
 
   /**
    * Runs one forward pass. When it returns, every write to the pool has completed, so that another

@@ -2,12 +2,12 @@ package dev.baton.engine.cpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
-import dev.baton.device.Buffer;
 import dev.baton.device.Device;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Slice;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.Weights;
@@ -71,8 +71,8 @@ public final class CpuBackend implements Backend {
   }
 
   @Override
-  public Buffer pool() {
-    return pool.buffer();
+  public List<KvRegion> regions() {
+    return List.of(new KvRegion("all layers", pool.buffer(), layout().blockBytes()));
   }
 
   @Override

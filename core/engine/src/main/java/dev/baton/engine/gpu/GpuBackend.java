@@ -13,6 +13,7 @@ import dev.baton.device.Stream;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.gpu.Slab.Span;
 import dev.baton.model.DType;
@@ -95,8 +96,8 @@ public final class GpuBackend implements Backend {
   }
 
   @Override
-  public Buffer pool() {
-    return pool;
+  public List<KvRegion> regions() {
+    return List.of(new KvRegion("all layers", pool, layout.blockBytes()));
   }
 
   @Override

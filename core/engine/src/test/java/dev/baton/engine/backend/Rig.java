@@ -1,5 +1,6 @@
 package dev.baton.engine.backend;
 
+import dev.baton.device.Buffer;
 import dev.baton.device.Device;
 import dev.baton.device.HostBuffer;
 import dev.baton.device.Stream;
@@ -33,7 +34,6 @@ public final class Rig implements AutoCloseable {
     }
   }
 
-  private final Device device;
   private final ModelConfig config;
   private final Weights weights;
   private final Backend backend;
@@ -41,7 +41,7 @@ public final class Rig implements AutoCloseable {
 
   /** The device stays the caller's. */
   public Rig(Path folder, Device device, int blockSize, int threads) {
-    this.device = device;
+
     ModelFolder model = ModelFolder.open(folder);
     config = model.config();
     weights = model.mapWeights();
@@ -126,18 +126,24 @@ public final class Rig implements AutoCloseable {
   }
 
   public void copyBlock(int source, int target) {
-    long bytes = backend.layout().blockBytes();
-    try (Stream stream = device.newStream()) {
-      stream.copy(backend.pool(), source * bytes, backend.pool(), target * bytes, bytes);
-      stream.synchronize();
+    for (KvRegion region : backend.regions()) {
+      Buffer pool = region.buffer();
+      long bytes = region.blockBytes();
+      try (Stream stream = pool.device().newStream()) {
+        stream.copy(pool, source * bytes, pool, target * bytes, bytes);
+        stream.synchronize();
+      }
     }
   }
 
   public void fillPool(byte value) {
-    try (HostBuffer bytes = device.allocateStaging(backend.pool().bytes());
-        Stream stream = device.newStream()) {
-      stream.upload(bytes.segment().fill(value), backend.pool(), 0);
-      stream.synchronize();
+    for (KvRegion region : backend.regions()) {
+      Buffer pool = region.buffer();
+      try (HostBuffer bytes = pool.device().allocateStaging(pool.bytes());
+          Stream stream = pool.device().newStream()) {
+        stream.upload(bytes.segment().fill(value), pool, 0);
+        stream.synchronize();
+      }
     }
   }
 

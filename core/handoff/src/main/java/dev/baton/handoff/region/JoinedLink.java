@@ -1,0 +1,81 @@
+package dev.baton.handoff.region;
+
+import dev.baton.transfer.Link;
+import dev.baton.transfer.LinkReport;
+import dev.baton.transfer.RangeList;
+import dev.baton.transfer.TransferException;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+
+/** One link for each pair of regions that overlap, as one. When any ends, all do. */
+final class JoinedLink implements Link {
+  record Lane(Overlap overlap, Link link) {}
+
+  private final List<Lane> lanes;
+  private final long blockBytes;
+  private final CompletableFuture<TransferException> ending = new CompletableFuture<>();
+
+  private JoinedLink(List<Lane> lanes) {
+    this.lanes = lanes;
+    blockBytes = lanes.stream().mapToLong(lane -> lane.overlap.bytes()).sum();
+  }
+
+  static Link of(List<Lane> lanes) {
+    if (lanes.size() == 1) {
+      return lanes.getFirst().link;
+    }
+    JoinedLink joined = new JoinedLink(lanes);
+    for (Lane lane : lanes) {
+      var _ = lane.link.ending().thenAccept(joined.ending::complete);
+    }
+    var _ = joined.ending.thenRun(joined::close);
+    return joined;
+  }
+
+  /** Even if one lane fails, it completes only when the others have stopped too. */
+  @Override
+  public CompletableFuture<Void> read(RangeList blocks) {
+    return CompletableFuture.allOf(
+        lanes.stream()
+            .map(lane -> lane.link.read(lane.overlap.within(blocks, blockBytes)))
+            .toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** The slowest path of any lane, and the rate of whole blocks, which the last lane decides. */
+  @Override
+  public LinkReport report() {
+    List<LinkReport> reports = lanes.stream().map(lane -> lane.link.report()).toList();
+    LinkReport slowest = Collections.max(reports, Comparator.comparing(LinkReport::path));
+    double gbPerSecond =
+        IntStream.range(0, lanes.size())
+            .mapToDouble(
+                i -> reports.get(i).gbPerSecond() * blockBytes / lanes.get(i).overlap.bytes())
+            .min()
+            .orElseThrow();
+    return new LinkReport(
+        slowest.path(),
+        slowest.transport(),
+        gbPerSecond,
+        reports.stream().mapToLong(LinkReport::bytes).sum(),
+        reports.stream().flatMap(report -> report.rejections().stream()).distinct().toList(),
+        reports.stream().mapToLong(LinkReport::checksumFailures).sum());
+  }
+
+  @Override
+  public boolean isOpen() {
+    return !ending.isDone();
+  }
+
+  @Override
+  public CompletableFuture<TransferException> ending() {
+    return ending;
+  }
+
+  @Override
+  public void close() {
+    lanes.forEach(lane -> lane.link.close());
+  }
+}
