@@ -17,6 +17,7 @@
  * @property {Record<"total" | "free" | "cached" | "held" | "quarantined", number>} blocks
  * @property {number} promptTokensComputed
  * @property {number} tokensGenerated
+ * @property {{drafted: number, accepted: number} | null} drafts
  * @property {{provider: string, signals: Signals} | null} transfer
  */
 

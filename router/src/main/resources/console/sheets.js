@@ -2,14 +2,14 @@
 
 /** @import {Link, Member, Timeline} from "./shapes.js" */
 import { div, html, span } from "./dom.js";
-import { bytes, clock, count, duration, shortId } from "./format.js";
+import { bytes, clock, count, duration, percent, shortId } from "./format.js";
 import { diagnosis, linkName, linkTone, rate, way } from "./links.js";
 import { badge, kvBar } from "./nodes.js";
 import { outcome, waterfall } from "./timeline.js";
 
 /** @param {Member} node */
 export function nodeSheet(node) {
-  const { blocks, transfer } = node;
+  const { blocks, drafts, transfer } = node;
   const signals = transfer?.signals;
   const shares = /** @type {const} */ (["held", "quarantined", "cached", "free"]).map((state) =>
     span(state, `${count(blocks[state])} ${state}`),
@@ -28,6 +28,7 @@ export function nodeSheet(node) {
       Requests: `${node.running} running, ${node.waiting} waiting`,
       Leases: count(node.leases),
       Tokens: `${count(node.promptTokensComputed)} of prompts, ${count(node.tokensGenerated)} generated`,
+      Guesses: drafts && acceptance(drafts),
       Provider: transfer?.provider,
       Signals: signals && `${signals.inUse} of ${signals.size} in use, ${signals.peak} at the peak`,
       Breaker: node.breaker?.replace("_", " "),
@@ -35,6 +36,10 @@ export function nodeSheet(node) {
     blocks.total > 0 && div("pool", kvBar(node), span("legend", ...shares)),
   ];
 }
+
+/** @param {NonNullable<Member["drafts"]>} drafts */
+const acceptance = ({ drafted, accepted }) =>
+  drafted === 0 ? "none yet" : `${percent(accepted / drafted)} of ${count(drafted)} accepted`;
 
 /** @param {Link} link */
 export function linkSheet(link) {

@@ -1,15 +1,36 @@
 package dev.baton.bench;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** The figures of one benchmark run. */
 public record Report(String title, List<Row> rows) {
   /** One figure. The note may be empty. */
-  public record Row(String name, double value, String unit, String note) {}
+  public record Row(String name, double value, String unit, String note) {
+    /** The median of some measurements, with their range as its note. */
+    public static Row median(String name, double[] values, String unit) {
+      double[] sorted = Arrays.stream(values).sorted().toArray();
+      String note =
+          String.format(
+              Locale.ROOT,
+              "median of %d, from %.2f to %.2f",
+              sorted.length,
+              sorted[0],
+              sorted[sorted.length - 1]);
+      return new Row(name, sorted[sorted.length / 2], unit, note);
+    }
+  }
 
   public Report {
     rows = List.copyOf(rows);
+  }
+
+  public static Report join(List<Report> parts) {
+    return new Report(
+        parts.stream().map(Report::title).collect(Collectors.joining("; ")),
+        parts.stream().flatMap(part -> part.rows.stream()).toList());
   }
 
   /** The title and one aligned line for each row, for a terminal. */

@@ -175,7 +175,8 @@ final class FakeNode implements AutoCloseable {
             state,
             state == NodeState.FAULTY ? "scripted fault" : null,
             0,
-            new Capacity(1 << 20, maxSequences, 0, 0, 0));
+            new Capacity(1 << 20, maxSequences, 0, 0, 0),
+            null);
     return response
         .keepAlive(false)
         .header("content-type", "application/json")

@@ -18,8 +18,6 @@ import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Token;
 import dev.baton.protocol.Sampling;
 import dev.baton.protocol.grammar.Grammar;
-import dev.baton.text.ChatTemplate;
-import dev.baton.text.Tokenizer;
 import dev.baton.text.schema.GrammarBuilder;
 import dev.baton.text.schema.SchemaLimits;
 import java.nio.file.Path;
@@ -27,8 +25,6 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,16 +48,7 @@ public final class SchemaBench {
 
   private SchemaBench(Engine engine, ModelFolder model) {
     this.engine = engine;
-    String text =
-        ChatTemplate.of(model)
-            .map(template ->
-                template.render(
-                    List.of(Map.of("role", "user", "content", QUESTION)),
-                    Map.of("add_generation_prompt", true)))
-            .orElse(QUESTION);
-    try (Tokenizer tokenizer = Tokenizer.open(model)) {
-      prompt = tokenizer.encode(text, false);
-    }
+    prompt = Questions.encode(model, QUESTION);
     stopTokens = model.eosTokens().stream().mapToInt(Integer::intValue).toArray();
   }
 
@@ -127,9 +114,9 @@ public final class SchemaBench {
       }
     }
     return List.of(
-        median("batch %d, plain".formatted(batch), plain, "ms/token"),
-        median("batch %d, with a schema".formatted(batch), held, "ms/token"),
-        median("batch %d, added".formatted(batch), added, "%"));
+        Report.Row.median("batch %d, plain".formatted(batch), plain, "ms/token"),
+        Report.Row.median("batch %d, with a schema".formatted(batch), held, "ms/token"),
+        Report.Row.median("batch %d, added".formatted(batch), added, "%"));
   }
 
   /** Plain answers have no stop token, so that they are as long as those they are compared with. */
@@ -166,17 +153,5 @@ public final class SchemaBench {
       throw new IllegalStateException(failed.message());
     }
     return event instanceof Token ? 1 : 0;
-  }
-
-  private static Report.Row median(String name, double[] values, String unit) {
-    Arrays.sort(values);
-    String note =
-        String.format(
-            Locale.ROOT,
-            "median of %d, from %.1f to %.1f",
-            values.length,
-            values[0],
-            values[values.length - 1]);
-    return new Report.Row(name, values[values.length / 2], unit, note);
   }
 }

@@ -109,7 +109,8 @@ final class PaperCluster {
         NodeState.READY,
         null,
         0,
-        new Capacity(BLOCK_BYTES, MAX_SEQUENCES, 0, 0, queuedTokens));
+        new Capacity(BLOCK_BYTES, MAX_SEQUENCES, 0, 0, queuedTokens),
+        null);
   }
 
   private LinkStatus link(URI from, URI to) {

@@ -17,15 +17,31 @@ public final class Child {
   private final String name;
   private final URI url;
   private final ProcessBuilder launch;
+  private boolean provisional;
   private Process process;
   private boolean dismissed;
 
   /** Starts it, and does not wait until it serves. */
   public Child(String name, URI url, ProcessBuilder launch) {
+    this(name, url, launch, launch);
+  }
+
+  /** Runs as {@code first} until {@link #takeItsPlace}. */
+  public Child(String name, URI url, ProcessBuilder first, ProcessBuilder launch) {
     this.name = name;
     this.url = url;
     this.launch = launch;
-    process = start(launch);
+    provisional = !first.command().equals(launch.command());
+    process = start(first);
+  }
+
+  /** Starts it anew as it is to stay, unless it runs so already. */
+  synchronized void takeItsPlace() {
+    if (provisional) {
+      provisional = false;
+      kill();
+      restart();
+    }
   }
 
   String name() {

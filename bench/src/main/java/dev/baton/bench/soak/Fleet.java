@@ -49,11 +49,15 @@ public final class Fleet implements AutoCloseable {
     await(node.name() + " is not ready", PATIENCE, view -> isReady(view, node));
   }
 
-  /** Waits until every node is ready, and every pair of them linked. */
-  void awaitWhole() throws InterruptedException {
+  void awaitNodes() throws InterruptedException {
     for (Child node : nodes()) {
       awaitReady(node);
     }
+  }
+
+  /** Waits until every node is ready, and every pair of them linked. */
+  void awaitWhole() throws InterruptedException {
+    awaitNodes();
     await(
         "not every link is open",
         PATIENCE,

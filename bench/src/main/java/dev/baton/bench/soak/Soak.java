@@ -56,8 +56,10 @@ public final class Soak {
 
   public Outcome run(Duration duration) throws InterruptedException {
     try {
-      fleet.awaitWhole();
+      fleet.awaitNodes();
       List<Case> cases = references();
+      fleet.decodes.getFirst().takeItsPlace();
+      fleet.awaitWhole();
       endure(cases, duration.dividedBy(2));
       Map<Child, Footprint> halfTime = footprints();
       endure(cases, duration.dividedBy(2));
@@ -180,5 +182,15 @@ public final class Soak {
     rows.add(new Report.Row("retries", fleet.metric("baton_retries_total"), "", ""));
     rows.add(
         new Report.Row("streams moved with their KV", fleet.metric("baton_moves_total"), "", ""));
+    double drafted = fleet.metric("baton_node_draft_tokens_total");
+    if (drafted > 0) {
+      double accepted = fleet.metric("baton_node_accepted_draft_tokens_total");
+      rows.add(
+          new Report.Row(
+              "guesses accepted",
+              accepted,
+              "",
+              "of %,.0f, by the nodes that are still up".formatted(drafted)));
+    }
   }
 }

@@ -85,7 +85,8 @@ final class InstantNode implements AutoCloseable {
             NodeState.READY,
             null,
             0,
-            new Capacity(1, MAX_SEQUENCES, 0, 0, 0));
+            new Capacity(1, MAX_SEQUENCES, 0, 0, 0),
+            null);
     try (exchange) {
       send(begin(exchange, "application/json"), status);
     }

@@ -3,24 +3,28 @@ package dev.baton.cli.bench;
 import dev.baton.bench.Report;
 import dev.baton.bench.engine.EngineBench;
 import dev.baton.bench.engine.SchemaBench;
+import dev.baton.bench.engine.SpeculationBench;
 import dev.baton.bench.router.PlacementBench;
 import dev.baton.bench.streams.StreamsBench;
 import dev.baton.bench.transfer.TransferBench;
 import dev.baton.cli.options.DeviceOptions;
+import dev.baton.cli.options.DrafterOptions;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.Properties;
 import dev.baton.cli.process.Exec;
 import dev.baton.cli.process.Program;
 import dev.baton.cli.process.Supervisor;
+import dev.baton.engine.DrafterChoice;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.hub.Hub;
 import dev.baton.protocol.Wire;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -69,12 +73,41 @@ public final class BenchCommand {
     int threads = Runtime.getRuntime().availableProcessors();
   }
 
-  @Command(name = "engine", description = "Measures decode and prefill rates with no network.")
+  @Command(
+      name = "engine",
+      description = "Measures decode, prefill and speculation with no network.")
   static final class Engine extends ModelBenchmark {
+    private static final int ROUNDS = 5;
+
+    enum Part {
+      RATES,
+      SPECULATION
+    }
+
+    @Mixin DrafterOptions drafter = new DrafterOptions();
+
+    @Option(
+        names = "--only",
+        paramLabel = "rates|speculation",
+        description = "Default: both. With no --speculate, the drafter is ngram.")
+    @Nullable Part only;
 
     @Override
     Report measure() throws Exception {
-      return EngineBench.run(model.fetch().path(), device.kind(), threads);
+      ModelFolder folder = model.fetch();
+      DrafterChoice choice = drafter.fetch(folder).orElseGet(DrafterChoice.Ngram::new);
+      List<Report> parts = new ArrayList<>();
+      if (only != Part.SPECULATION) {
+        parts.add(EngineBench.run(folder.path(), device.kind(), threads));
+      }
+      if (only != Part.RATES) {
+        announce("speculation");
+        parts.add(
+            new Report(
+                "Speculation with " + choice.argument(),
+                SpeculationBench.run(folder, choice, device.kind(), threads, ROUNDS)));
+      }
+      return Report.join(parts);
     }
   }
 
@@ -130,9 +163,7 @@ public final class BenchCommand {
       Report placement = PlacementBench.run(PlacementBench.NODES, PlacementBench.PLACEMENTS);
       announce("streams");
       Report held = StreamsBench.run(folder, streams, nodes -> router(folder, nodes));
-      return new Report(
-          placement.title() + "; " + held.title(),
-          Stream.concat(placement.rows().stream(), held.rows().stream()).toList());
+      return Report.join(List.of(placement, held));
     }
 
     private ProcessBuilder router(ModelFolder folder, List<URI> nodes) {

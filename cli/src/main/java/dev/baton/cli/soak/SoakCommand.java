@@ -3,6 +3,7 @@ package dev.baton.cli.soak;
 import dev.baton.bench.soak.Child;
 import dev.baton.bench.soak.Fleet;
 import dev.baton.bench.soak.Soak;
+import dev.baton.cli.options.DrafterOptions;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.Properties;
 import dev.baton.cli.options.Secret;
@@ -10,6 +11,8 @@ import dev.baton.cli.process.Program;
 import dev.baton.cli.process.Supervisor;
 import dev.baton.cli.up.Ports;
 import dev.baton.device.DeviceKind;
+import dev.baton.engine.DrafterChoice;
+import dev.baton.model.ModelFolder;
 import dev.baton.protocol.Wire;
 import dev.baton.transfer.TransferPath;
 import java.io.IOException;
@@ -39,6 +42,7 @@ public final class SoakCommand implements Callable<Integer> {
   private static final int KV_BLOCKS = 64;
 
   @Mixin ModelOptions model = new ModelOptions();
+  @Mixin DrafterOptions drafter = new DrafterOptions();
 
   @Option(
       names = "--duration",
@@ -70,11 +74,12 @@ public final class SoakCommand implements Callable<Integer> {
     if (!System.getProperty("os.name").equals("Linux")) {
       throw new IllegalStateException("a soak needs Linux, for /proc");
     }
-    Path folder = model.fetch().path().toAbsolutePath();
+    ModelFolder folder = model.fetch();
+    String speculate = drafter.fetch(folder).map(DrafterChoice::argument).orElse("");
     Path logs = Files.createTempDirectory("baton-soak-");
     log("Starting with seed %d; the processes log to %s".formatted(seed, logs));
     Soak.Outcome outcome;
-    try (Fleet fleet = start(folder, logs)) {
+    try (Fleet fleet = start(folder.path().toAbsolutePath(), speculate, logs)) {
       outcome = new Soak(fleet, seed, SoakCommand::log).run(duration);
     }
     System.out.println(json ? Wire.JSON.writeValueAsString(outcome) : outcome.report().table());
@@ -84,24 +89,25 @@ public final class SoakCommand implements Callable<Integer> {
     return outcome.problems().isEmpty() ? 0 : 1;
   }
 
-  private Fleet start(Path folder, Path logs) {
+  private Fleet start(Path folder, String speculate, Path logs) {
     Properties node =
         Properties.none()
             .with("model", folder)
+            .with("speculate", speculate)
             .with("device", DeviceKind.CPU)
             .with("kv-blocks", KV_BLOCKS)
             .with("threads", Math.max(1, Runtime.getRuntime().availableProcessors() / 4));
     if (path != null) {
       node.with("path", path);
     }
+
     List<Child> prefills =
         Stream.of("prefill-1", "prefill-2")
             .map(name -> start(name, Program.PREFILL, node, logs))
             .toList();
     List<Child> decodes =
-        Stream.of("decode-1", "decode-2")
-            .map(name -> start(name, Program.DECODE, node, logs))
-            .toList();
+        List.of(
+            startReference(node, speculate, logs), start("decode-2", Program.DECODE, node, logs));
     Properties router =
         Properties.none()
             .with("model", folder)
@@ -112,12 +118,28 @@ public final class SoakCommand implements Callable<Integer> {
   }
 
   private Child start(String name, Program program, Properties properties, Path logs) {
+    URI url = place(properties);
+    return new Child(name, url, launch(name, program, properties, logs));
+  }
+
+  /** The node that gives the reference answers does so without a drafter. */
+  private Child startReference(Properties node, String speculate, Path logs) {
+    String name = "decode-1";
+    URI url = place(node);
+    ProcessBuilder plain = launch(name, Program.DECODE, node.with("speculate", ""), logs);
+    return new Child(
+        name, url, plain, launch(name, Program.DECODE, node.with("speculate", speculate), logs));
+  }
+
+  private URI place(Properties properties) {
     URI url = URI.create("http://127.0.0.1:" + ports.any());
     properties.with("host", url.getHost()).with("port", url.getPort());
-    ProcessBuilder launch =
-        Supervisor.launch(program.command(properties.arguments()), token)
-            .redirectOutput(ProcessBuilder.Redirect.appendTo(logs.resolve(name + ".log").toFile()));
-    return new Child(name, url, launch);
+    return url;
+  }
+
+  private ProcessBuilder launch(String name, Program program, Properties properties, Path logs) {
+    return Supervisor.launch(program.command(properties.arguments()), token)
+        .redirectOutput(ProcessBuilder.Redirect.appendTo(logs.resolve(name + ".log").toFile()));
   }
 
   private static void log(String line) {

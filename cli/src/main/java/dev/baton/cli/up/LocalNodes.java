@@ -10,6 +10,8 @@ import dev.baton.cli.process.Program;
 import dev.baton.cli.process.Supervisor;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
+import dev.baton.engine.DrafterChoice;
+import dev.baton.model.ModelFolder;
 import dev.baton.protocol.Role;
 import java.net.URI;
 import java.nio.file.Path;
@@ -24,6 +26,7 @@ final class LocalNodes {
   private final NodeOptions options;
   private final DeviceKind kind;
   private final Path model;
+  private final String speculate;
   private final Map<String, String> secrets;
 
   /** Checks the options before it fetches the model, which may take long. */
@@ -39,7 +42,9 @@ final class LocalNodes {
     this.options = options;
     this.secrets = Secret.CLUSTER_TOKEN.with(clusterToken);
     this.kind = options.device.kind();
-    this.model = model.fetch().path().toAbsolutePath();
+    ModelFolder folder = model.fetch();
+    this.model = folder.path().toAbsolutePath();
+    speculate = options.drafter.fetch(folder).map(DrafterChoice::argument).orElse("");
   }
 
   Path model() {
@@ -64,6 +69,7 @@ final class LocalNodes {
             .with("host", url.getHost())
             .with("port", url.getPort())
             .with("model", model)
+            .with("speculate", speculate)
             .with("device", kind)
             .with("device-index", share.deviceIndex())
             .with("gpu-memory-utilization", share.gpuMemory())

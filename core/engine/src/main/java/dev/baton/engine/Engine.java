@@ -1,12 +1,11 @@
 package dev.baton.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.baton.engine.agent.Agent;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Slice;
-import dev.baton.engine.grammar.GrammarException;
+import dev.baton.engine.draft.Speculation;
 import dev.baton.engine.pool.BlockPool;
 import dev.baton.engine.pool.BlockTable;
 import dev.baton.engine.pool.CacheFeed;
@@ -23,8 +22,8 @@ import dev.baton.protocol.Logprobs;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +31,7 @@ import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +40,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Engine implements Agent {
   private final Backend backend;
+  private final List<KvRegion> drafterRegions;
+  private final KvLayout layout;
   private final EngineLimits limits;
   private final Executor mailbox;
   private final InstantSource clock;
@@ -48,6 +50,7 @@ public final class Engine implements Agent {
   private final Validity validity;
   private final Readout readout;
   private final Pace pace;
+  private final @Nullable Speculator speculator;
 
   /** Those that are to yield once they can, with how long their blocks are then kept. */
   private final Map<Sequence, Duration> leaving = new LinkedHashMap<>();
@@ -70,6 +73,17 @@ public final class Engine implements Agent {
       EngineLimits limits,
       Executor mailbox,
       InstantSource clock) {
+    this(backend, null, vocabulary, limits, mailbox, clock);
+  }
+
+  /** To speculate, the back end must take {@link Speculation#EXTRA_SLICES} beyond the limits. */
+  public Engine(
+      Backend backend,
+      @Nullable Speculation speculation,
+      Vocabulary vocabulary,
+      EngineLimits limits,
+      Executor mailbox,
+      InstantSource clock) {
     if (backend.layout().blocksFor(limits.maxModelLength()) > backend.layout().blocks()) {
       throw new IllegalArgumentException(
           "--max-model-len %d needs %d KV blocks and the pool has %d; lower it or raise --kv-blocks"
@@ -79,6 +93,8 @@ public final class Engine implements Agent {
                   backend.layout().blocks()));
     }
     this.backend = backend;
+    drafterRegions = speculation == null ? List.of() : speculation.drafter().regions();
+    layout = backend.layout().with(drafterRegions);
     this.limits = limits;
     this.mailbox = mailbox;
     this.clock = clock;
@@ -87,6 +103,7 @@ public final class Engine implements Agent {
     validity = new Validity(limits);
     readout = new Readout(backend, vocabulary, limits.vocabSize());
     pace = new Pace(limits.maxBatchTokens());
+    speculator = speculation == null ? null : new Speculator(speculation, limits);
     stats = currentStats();
   }
 
@@ -134,8 +151,13 @@ public final class Engine implements Agent {
     return () -> mailbox.execute(() -> pool.feed().unsubscribe(subscriber));
   }
 
+  /** Of whole blocks, which hold the drafter's state after the model's KV. */
   public KvLayout layout() {
-    return backend.layout();
+    return layout;
+  }
+
+  public List<KvRegion> regions() {
+    return Stream.concat(backend.regions().stream(), drafterRegions.stream()).toList();
   }
 
   public EngineLimits limits() {
@@ -197,9 +219,17 @@ public final class Engine implements Agent {
   private void run(SequencedMap<Sequence, List<Slice>> batch) {
     Instant began = clock.instant();
     long computedBefore = promptTokensComputed;
+    if (speculator != null) {
+      speculator.extend(batch);
+    }
     int[] sampled = backend.run(batch.values().stream().flatMap(List::stream).toList());
     lastPassEnded = clock.instant();
-    record(batch, sampled);
+    List<Outcome> outcomes = readout.read(batch, sampled);
+    if (speculator != null) {
+      speculator.settle(batch, outcomes);
+    }
+    Iterator<Outcome> outcome = outcomes.iterator();
+    batch.forEach((sequence, slices) -> record(sequence, slices.getFirst().from(), outcome.next()));
     pace.record(promptTokensComputed - computedBefore, began.until(clock.instant()));
   }
 
@@ -256,29 +286,13 @@ public final class Engine implements Agent {
     }
   }
 
-  private void record(SequencedMap<Sequence, List<Slice>> batch, int[] sampled) {
-    int row = 0;
-    for (Map.Entry<Sequence, List<Slice>> entry : batch.entrySet()) {
-      Sequence sequence = entry.getKey();
-      Generation generation = sequence.job().generation();
-      Slice last = entry.getValue().getLast();
-      List<Logprobs> scores = new ArrayList<>();
-      for (Slice slice : entry.getValue()) {
-        promptTokensComputed += sequence.isDecoding() ? 0 : slice.length();
-        if (sequence.isScoredBy(slice)) {
-          scores.add(readout.score(generation, slice, row++));
-        }
-      }
-      sequence.written(last.to());
-      report(sequence, scores);
-      if (last.draw() != null && !sequence.isScoredBy(last)) {
-        try {
-          emit(sequence, last.to(), readout.pick(sequence, last, row, sampled[row]));
-        } catch (GrammarException stuck) {
-          fail(sequence, Failure.INVALID, requireNonNull(stuck.getMessage()));
-        }
-        row++;
-      }
+  private void record(Sequence sequence, int from, Outcome outcome) {
+    promptTokensComputed += sequence.isDecoding() ? 0 : outcome.computed() - from;
+    sequence.written(outcome.computed());
+    report(sequence, outcome.scores());
+    outcome.picks().forEach(pick -> emit(sequence, pick));
+    if (outcome.stuck() != null) {
+      fail(sequence, Failure.INVALID, outcome.stuck());
     }
   }
 
@@ -292,7 +306,7 @@ public final class Engine implements Agent {
     }
   }
 
-  private void emit(Sequence sequence, int position, Readout.Pick pick) {
+  private void emit(Sequence sequence, Readout.Pick pick) {
     tokensGenerated++;
     sequence.append(pick.token());
     FinishReason finish = pick.ends() ? FinishReason.STOP : sequence.finish();
@@ -307,7 +321,7 @@ public final class Engine implements Agent {
     sequence
         .job()
         .events()
-        .accept(new GenerationEvent.Token(position, pick.token(), pick.logprobs(), finish));
+        .accept(new GenerationEvent.Token(pick.position(), pick.token(), pick.logprobs(), finish));
   }
 
   private void fail(Sequence sequence, Failure cause, String message) {
@@ -328,10 +342,11 @@ public final class Engine implements Agent {
         promptTokensComputed,
         tokensGenerated,
         new Capacity(
-            backend.layout().blockBytes(),
+            layout.blockBytes(),
             limits.maxSequences(),
             pace.prefillTokensPerSecond(),
             pace.decodeStepSeconds(),
-            scheduler.promptTokensLeft()));
+            scheduler.promptTokensLeft()),
+        speculator == null ? null : speculator.drafts());
   }
 }

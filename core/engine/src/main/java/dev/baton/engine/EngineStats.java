@@ -2,6 +2,8 @@ package dev.baton.engine;
 
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Capacity;
+import dev.baton.protocol.Drafts;
+import org.jspecify.annotations.Nullable;
 
 /** An engine's state at one moment. The fields mean what they do in a node's status. */
 public record EngineStats(
@@ -10,4 +12,5 @@ public record EngineStats(
     BlockCounts blocks,
     long promptTokensComputed,
     long tokensGenerated,
-    Capacity capacity) {}
+    Capacity capacity,
+    @Nullable Drafts drafts) {}

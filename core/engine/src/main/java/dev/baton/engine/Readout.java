@@ -7,10 +7,15 @@ import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.cpu.HostSampler;
 import dev.baton.engine.grammar.Cursor;
+import dev.baton.engine.grammar.GrammarException;
 import dev.baton.engine.grammar.Grammars;
 import dev.baton.model.Vocabulary;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.Logprobs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
 /** What requests need from the logits of the last pass. For a plain one it reads none. */
@@ -18,7 +23,7 @@ final class Readout {
   /**
    * @param ends whether the sequence's grammar is complete, so that the token only marks the end
    */
-  record Pick(int token, @Nullable Logprobs logprobs, boolean ends) {}
+  record Pick(int position, int token, @Nullable Logprobs logprobs, boolean ends) {}
 
   private final Backend backend;
   private final Grammars grammars;
@@ -39,6 +44,50 @@ final class Readout {
     adjusted = new float[vocabSize];
   }
 
+  /** An outcome for each sequence of the batch, in order. */
+  List<Outcome> read(SequencedMap<Sequence, List<Slice>> batch, int[] drawn) {
+    List<Outcome> outcomes = new ArrayList<>();
+    int row = 0;
+    for (Map.Entry<Sequence, List<Slice>> entry : batch.entrySet()) {
+      outcomes.add(read(entry.getKey(), entry.getValue(), row, drawn));
+      row += (int) entry.getValue().stream().filter(slice -> slice.draw() != null).count();
+    }
+    return outcomes;
+  }
+
+  /**
+   * Reads one sequence's slices, whose draws start at {@code firstRow}. A guess stands if it is the
+   * very token that is picked at its position, so guesses change no answer.
+   */
+  private Outcome read(Sequence sequence, List<Slice> slices, int firstRow, int[] drawn) {
+    List<Logprobs> scores = new ArrayList<>();
+    List<Pick> picks = new ArrayList<>();
+    int row = firstRow;
+    int end = slices.getLast().to();
+    for (Slice slice : slices) {
+      if (sequence.isScoredBy(slice)) {
+        scores.add(score(sequence.job().generation(), slice, row++));
+      } else if (slice.draw() != null) {
+        try {
+          picks.add(pick(sequence, slice, row, drawn[row++]));
+        } catch (GrammarException stuck) {
+          return new Outcome(slice.to(), scores, picks, requireNonNull(stuck.getMessage()));
+        }
+        if (slice.to() < end && !confirms(picks.getLast(), sequence, slice)) {
+          return new Outcome(slice.to(), scores, picks, null);
+        }
+      }
+    }
+    return new Outcome(end, scores, picks, null);
+  }
+
+  /** Whether the answer goes on, and does so with the guess that follows the slice. */
+  private static boolean confirms(Pick pick, Sequence sequence, Slice slice) {
+    return pick.token() == slice.tokens()[slice.to()]
+        && !pick.ends()
+        && !sequence.stopsAt(pick.token());
+  }
+
   /**
    * The token that follows the slice: {@code drawn}, unless the logits must be adjusted or the
    * grammar forbids it. Keeping an allowed token, and else drawing anew among the allowed, gives
@@ -46,14 +95,14 @@ final class Readout {
    *
    * @throws GrammarException if the answer cannot go on
    */
-  Pick pick(Sequence sequence, Slice slice, int row, int drawn) {
+  private Pick pick(Sequence sequence, Slice slice, int row, int drawn) {
     Generation generation = sequence.job().generation();
     read = false;
     int token =
         Adjuster.isNeeded(generation, slice.to())
             ? redraw(generation, slice, row, requireNonNull(slice.draw()), null)
             : drawn;
-    Cursor cursor = sequence.cursor(grammars);
+    Cursor cursor = sequence.cursor(grammars, slice.to());
     boolean ends = cursor != null && cursor.isComplete();
     if (cursor != null && !cursor.allows(token)) {
       // No position is negative, so this draw is independent of all others.
@@ -65,11 +114,14 @@ final class Readout {
     }
     Integer alternatives = generation.topLogprobs();
     return new Pick(
-        token, alternatives == null ? null : LogSoftmax.of(logits(row), token, alternatives), ends);
+        slice.to(),
+        token,
+        alternatives == null ? null : LogSoftmax.of(logits(row), token, alternatives),
+        ends);
   }
 
   /** The log-probabilities of the prompt's token that follows the slice. */
-  Logprobs score(Generation generation, Slice slice, int row) {
+  private Logprobs score(Generation generation, Slice slice, int row) {
     backend.readLogits(row, logits);
     return LogSoftmax.of(
         logits, slice.tokens()[slice.to()], requireNonNull(generation.promptLogprobs()));

@@ -2,6 +2,9 @@ package dev.baton.engine;
 
 import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Slice;
+import dev.baton.engine.draft.Acceptance;
+import dev.baton.engine.draft.Trail;
+import dev.baton.engine.draft.Wish;
 import dev.baton.engine.grammar.Cursor;
 import dev.baton.engine.grammar.Grammars;
 import dev.baton.engine.pool.BlockTable;
@@ -26,6 +29,8 @@ final class Sequence {
   private final int blockSize;
   private final int maxLength;
   private final Instant submitted;
+  private final Acceptance acceptance = new Acceptance();
+  private final Trail trail = new Trail();
   private BlockTable table;
   private int[] tokens;
   private int length;
@@ -84,6 +89,14 @@ final class Sequence {
     return table;
   }
 
+  Acceptance acceptance() {
+    return acceptance;
+  }
+
+  Trail trail() {
+    return trail;
+  }
+
   /** Whether it has waited since before {@code limit} without ever having held blocks. */
   boolean neverBegunSince(Instant limit) {
     return !begun && submitted.isBefore(limit);
@@ -105,6 +118,7 @@ final class Sequence {
       return false;
     }
     computed = table.publishedBlocks() * blockSize;
+    trail.moveTo(computed);
     decoding = false;
     if (!begun) {
       begun = true;
@@ -129,6 +143,7 @@ final class Sequence {
   void inherit(Sequence yielded) {
     table = yielded.table;
     computed = yielded.computed;
+    trail.moveTo(yielded.trail.prepared());
     begun = true;
     decoding = true;
     job.events().accept(new GenerationEvent.Started(computed));
@@ -161,6 +176,21 @@ final class Sequence {
         .toList();
   }
 
+  /** Makes room for as many guesses as the answer's length and the pool allow, up to so many. */
+  Wish wish(int guesses) {
+    int count = 0;
+    while (count < Math.min(guesses, maxLength - length - 1) && table.grow(length + count + 1)) {
+      count++;
+    }
+    reserve(length + count);
+    return new Wish(tokens, length, count, table.blocks(), job.generation().sampling(), trail);
+  }
+
+  /** A slice for its last token, and one for each guess that has been written after it. */
+  List<Slice> slicesToVerify(int guesses) {
+    return IntStream.range(computed, length + guesses).mapToObj(at -> slice(at, at + 1)).toList();
+  }
+
   /** Whether the slice's logits score a token of the prompt, rather than make a new one. */
   boolean isScoredBy(Slice slice) {
     return slice.draw() != null && slice.to() < length;
@@ -188,19 +218,18 @@ final class Sequence {
   /** The KV of the whole prompt has come from another node, with the token that follows it. */
   void received(int firstToken) {
     written(length);
+    trail.moveTo(length);
     append(firstToken);
   }
 
   void append(int token) {
-    if (length == tokens.length) {
-      tokens = Arrays.copyOf(tokens, Math.min(maxLength, 2 * length));
-    }
+    reserve(length + 1);
     tokens[length++] = token;
     decoding = true;
   }
 
-  /** Its place in its grammar after all its tokens, whichever node made them. */
-  @Nullable Cursor cursor(Grammars grammars) {
+  /** Its place in its grammar after tokens [0, position), whichever node made them. */
+  @Nullable Cursor cursor(Grammars grammars, int position) {
     Generation generation = job.generation();
     Grammar grammar = generation.grammar();
     if (grammar == null) {
@@ -209,19 +238,32 @@ final class Sequence {
     if (cursor == null) {
       cursor = grammars.start(grammar, generation.stopTokens());
     }
-    cursor.catchUp(tokens, generation.promptLength(), length);
+    cursor.catchUp(tokens, generation.promptLength(), position);
     return cursor;
   }
 
   /** Why the token that was last appended ends the sequence, if it does. */
   @Nullable FinishReason finish() {
-    Generation generation = job.generation();
-    for (int stop : generation.stopTokens()) {
-      if (tokens[length - 1] == stop) {
-        return FinishReason.STOP;
-      }
+    if (stopsAt(tokens[length - 1])) {
+      return FinishReason.STOP;
     }
     return length >= maxLength ? FinishReason.LENGTH : null;
+  }
+
+  boolean stopsAt(int token) {
+    for (int stop : job.generation().stopTokens()) {
+      if (token == stop) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The job's own array has no room to spare, so it is never written to. */
+  private void reserve(int capacity) {
+    if (capacity > tokens.length) {
+      tokens = Arrays.copyOf(tokens, Math.min(maxLength, 2 * capacity));
+    }
   }
 
   private boolean isScoring() {

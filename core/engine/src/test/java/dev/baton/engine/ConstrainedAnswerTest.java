@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.baton.device.host.HostDevice;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.draft.Speculation;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
 import dev.baton.protocol.Adjustments;
@@ -95,6 +96,31 @@ class ConstrainedAnswerTest {
     List<Token> ignoringEos = tokens(generation(list, sampling));
     assertThat(text(ignoringEos)).matches(LIST);
     assertThat(ignoringEos.getLast().finish()).isEqualTo(FinishReason.STOP);
+  }
+
+  @ParameterizedTest
+  @FieldSource("SAMPLINGS")
+  void guessesChangeNeitherTheTokensNorTheirLogprobs(Sampling sampling) {
+    Generation generation =
+        new Generation(new AttemptId("test", 0), PROMPT, 100, new int[] {EOS}, sampling, 3)
+            .constrained(generation(list, sampling).grammar());
+    List<Token> plain = tokens(generation);
+    Seer seer = new Seer(0.8);
+    seer.show(generation, plain);
+    Engine guessing =
+        new Engine(
+            backend,
+            new Speculation(seer, 0.1, 0),
+            MODEL.vocabulary(),
+            engine.limits(),
+            Runnable::run,
+            () -> Instant.EPOCH);
+
+    List<GenerationEvent> events = Jobs.submit(guessing, generation);
+    Jobs.drain(guessing);
+
+    assertThat(Jobs.tokens(events)).isEqualTo(plain);
+    assertThat(guessing.stats().drafts().accepted()).isGreaterThan(plain.size() / 3);
   }
 
   @Test

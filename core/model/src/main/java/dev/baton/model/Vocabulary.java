@@ -1,6 +1,9 @@
 package dev.baton.model;
 
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 
 /** The bytes that each token stands for. Immutable. */
 public final class Vocabulary {
@@ -29,6 +32,17 @@ public final class Vocabulary {
   /** The tokenizer's size, which may be below the model's {@link ModelConfig#vocabSize}. */
   public int size() {
     return tokens.length;
+  }
+
+  /**
+   * The first id that both have and read differently. Special tokens do not count, since the models
+   * of one family name their reserved ones differently.
+   */
+  public OptionalInt firstDifference(Vocabulary other) {
+    return IntStream.range(0, Math.min(size(), other.size()))
+        .filter(id -> !isSpecial(id) && !other.isSpecial(id))
+        .filter(id -> !Arrays.equals(tokens[id], other.tokens[id]))
+        .findFirst();
   }
 
   /** Whether encoding puts a space before the text, which decoding must drop again. */

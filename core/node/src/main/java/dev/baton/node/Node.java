@@ -3,6 +3,7 @@ package dev.baton.node;
 import dev.baton.device.Device;
 import dev.baton.device.Devices;
 import dev.baton.engine.Backends;
+import dev.baton.engine.DrafterChoice;
 import dev.baton.engine.DryRun;
 import dev.baton.engine.Engine;
 import dev.baton.engine.EngineLimits;
@@ -10,6 +11,7 @@ import dev.baton.engine.agent.AgentThread;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.draft.Speculation;
 import dev.baton.handoff.pull.Lenders;
 import dev.baton.handoff.region.JoinedTransfer;
 import dev.baton.handoff.station.Identity;
@@ -25,6 +27,7 @@ import dev.baton.transfer.Transfer;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,14 +52,20 @@ final class Node implements AutoCloseable {
   Node(Role role, NodeSettings settings, @Nullable Lenders lenders) {
     String id = role + "-" + HexFormat.of().toHexDigits(new SecureRandom().nextLong(), 12);
     Device device = Devices.open(settings.deviceKind(), settings.deviceIndex());
+    Hub hub = Hub.fromEnvironment(System.getenv());
     ModelFolder folder =
         ModelFolder.open(
-            Hub.fromEnvironment(System.getenv())
-                .resolve(settings.model(), settings.revision(), Hub.Files.ALL, Node::logDownload));
+            hub.resolve(settings.model(), settings.revision(), Hub.Files.ALL, Node::logDownload));
+    Optional<DrafterChoice> drafter =
+        DrafterChoice.of(settings.speculate(), folder, hub, Node::logDownload);
     ModelConfig config = folder.config();
     BackendSettings bounds = settings.backend(device.kind(), config.maxPositions());
     Weights weights = folder.mapWeights();
-    Backend backend = Backends.open(config, weights, device, bounds);
+    BackendSettings roomy =
+        drafter.map(one -> one.makeRoom(bounds, weights, device)).orElse(bounds);
+    Backend backend = Backends.open(config, weights, device, roomy);
+    Speculation speculation =
+        drafter.map(one -> one.open(backend, weights, device, bounds)).orElse(null);
     KvLayout layout = backend.layout();
     Fingerprint fingerprint =
         new Fingerprint(
@@ -65,7 +74,8 @@ final class Node implements AutoCloseable {
             folder.tokenizerDigest(),
             config.rope().describe(),
             layout.type(),
-            layout.blockSize());
+            layout.blockSize(),
+            speculation == null ? null : speculation.drafter().fingerprint());
     EngineLimits limits =
         new EngineLimits(
             config.vocabSize(),
@@ -81,8 +91,9 @@ final class Node implements AutoCloseable {
       DryRun.on(backend, limits);
     }
     Engine engine =
-        new Engine(backend, folder.vocabulary(), limits, engineThread, AgentThread.CLOCK);
-    transfer = JoinedTransfer.open(backend.regions(), settings.transfer());
+        new Engine(
+            backend, speculation, folder.vocabulary(), limits, engineThread, AgentThread.CLOCK);
+    transfer = JoinedTransfer.open(engine.regions(), settings.transfer());
     Identity self =
         new Identity(id, role, ProcessHandle.current().pid(), device.name(), fingerprint);
     station =
@@ -98,7 +109,8 @@ final class Node implements AutoCloseable {
         device.name(),
         layout.blocks(),
         layout.blockSize(),
-        (layout.blocks() * layout.blockBytes()) >> 20);
+        (layout.blocks() * engine.layout().blockBytes()) >> 20);
+    drafter.ifPresent(one -> LOG.info("It speculates with {}", one.argument()));
   }
 
   Station station() {

@@ -33,6 +33,7 @@ public record NodeSettings(
     @Nullable Integer maxModelLen,
     @Nullable Integer maxNumSeqs,
     @Nullable Integer maxNumBatchedTokens,
+    @DefaultValue("") String speculate,
     @DefaultValue("ucx") Provider provider,
     @Nullable TransferPath path,
     @Nullable TransferPath requirePath,

@@ -2,6 +2,8 @@ package dev.baton.protocol;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that must be equal for one node's KV to be valid on another.
@@ -9,6 +11,7 @@ import java.util.List;
  * @param weights a digest of the tensors and the architecture, however they are laid out in files
  * @param tokenizer a digest of the tokenizer
  * @param kvType the element type and its arrangement within a block
+ * @param drafter the kind and digest of a drafter whose state crosses with the KV; null for none
  */
 public record Fingerprint(
     int protocolVersion,
@@ -16,7 +19,19 @@ public record Fingerprint(
     String tokenizer,
     String rope,
     String kvType,
-    int blockSize) {
+    int blockSize,
+    @Nullable String drafter) {
+
+  /** Of a node whose blocks hold the model's KV alone. */
+  public Fingerprint(
+      int protocolVersion,
+      String weights,
+      String tokenizer,
+      String rope,
+      String kvType,
+      int blockSize) {
+    this(protocolVersion, weights, tokenizer, rope, kvType, blockSize, null);
+  }
 
   /** Names each field that differs, with both values. Empty if the two may pair. */
   public List<String> differences(Fingerprint other) {
@@ -27,6 +42,11 @@ public record Fingerprint(
     compare("RoPE settings", rope, other.rope, found);
     compare("KV type", kvType, other.kvType, found);
     compare("block size", blockSize, other.blockSize, found);
+    compare(
+        "drafter",
+        Objects.toString(drafter, "none"),
+        Objects.toString(other.drafter, "none"),
+        found);
     return found;
   }
 

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param links those that end at this node
  * @param fault why it is {@link NodeState#FAULTY}; otherwise null
  * @param leases that it has granted and that have not ended
+ * @param drafts null unless it speculates
  */
 public record NodeStatus(
     String id,
@@ -32,4 +33,5 @@ public record NodeStatus(
     NodeState state,
     @Nullable String fault,
     int leases,
-    Capacity capacity) {}
+    Capacity capacity,
+    @Nullable Drafts drafts) {}

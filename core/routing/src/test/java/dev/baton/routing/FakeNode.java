@@ -72,7 +72,8 @@ final class FakeNode {
         state,
         state == NodeState.FAULTY ? "a pass hangs" : null,
         0,
-        new Capacity(8 << 20, maxSequences, 0, 0, queuedTokens));
+        new Capacity(8 << 20, maxSequences, 0, 0, queuedTokens),
+        null);
   }
 
   private void link(String from, LinkStatus.State state, double rate, @Nullable String reason) {

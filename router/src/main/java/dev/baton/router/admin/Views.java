@@ -1,6 +1,7 @@
 package dev.baton.router.admin;
 
 import dev.baton.protocol.BlockCounts;
+import dev.baton.protocol.Drafts;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
@@ -41,6 +42,7 @@ record Views(Routing routing, Breakers breakers) {
       BlockCounts blocks,
       long promptTokensComputed,
       long tokensGenerated,
+      @Nullable Drafts drafts,
       @Nullable TransferState transfer) {}
 
   ClusterView cluster() {
@@ -72,6 +74,7 @@ record Views(Routing routing, Breakers breakers) {
         live.map(NodeStatus::blocks).orElse(NO_BLOCKS),
         last.map(NodeStatus::promptTokensComputed).orElse(0L),
         last.map(NodeStatus::tokensGenerated).orElse(0L),
+        last.map(NodeStatus::drafts).orElse(null),
         live.map(NodeStatus::transfer).orElse(null));
   }
 }

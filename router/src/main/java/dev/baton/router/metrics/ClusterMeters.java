@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Capacity;
+import dev.baton.protocol.Drafts;
 import dev.baton.protocol.HandoffTail;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeStatus;
@@ -93,6 +94,13 @@ final class ClusterMeters {
         "Tokens that a node has drawn",
         tags,
         node.tokensGenerated());
+    Drafts drafts = requireNonNullElse(node.drafts(), Drafts.NONE);
+    counter("baton.node.draft.tokens", "Guessed tokens that were verified", tags, drafts.drafted());
+    counter(
+        "baton.node.accepted.draft.tokens",
+        "Guessed tokens that were right",
+        tags,
+        drafts.accepted());
     Capacity capacity = node.capacity();
     gauge(
         "baton.node.queued.prompt.tokens",

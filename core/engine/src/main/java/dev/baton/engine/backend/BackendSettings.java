@@ -36,6 +36,21 @@ public record BackendSettings(
     require(threads > 0, "--threads must be at least 1");
   }
 
+  public BackendSettings withKvBlocks(int blocks) {
+    return new BackendSettings(
+        blockSize, blocks, gpuMemoryShare, maxBatchTokens, maxSequences, maxModelLength, threads);
+  }
+
+  public BackendSettings withGpuMemoryShare(double share) {
+    return new BackendSettings(
+        blockSize, kvBlocks, share, maxBatchTokens, maxSequences, maxModelLength, threads);
+  }
+
+  public BackendSettings withMaxSequences(int slices) {
+    return new BackendSettings(
+        blockSize, kvBlocks, gpuMemoryShare, maxBatchTokens, slices, maxModelLength, threads);
+  }
+
   private static void require(boolean holds, String message) {
     if (!holds) {
       throw new IllegalArgumentException(message);

@@ -56,6 +56,15 @@ public final class BlockTable {
     return claim.isPresent();
   }
 
+  /** Frees the blocks that {@code length} tokens do not need. None of them may be published. */
+  public void trim(int length) {
+    int needed = Math.ceilDiv(length, blockSize);
+    if (needed < blocks.length) {
+      Arrays.stream(blocks, needed, blocks.length).forEach(pool::release);
+      blocks = Arrays.copyOf(blocks, needed);
+    }
+  }
+
   /** Offers to the prefix cache each full block of the first {@code written} tokens. */
   public void publish(int[] tokens, int written) {
     for (int full = hashThrough(tokens, written); published < full; published++) {

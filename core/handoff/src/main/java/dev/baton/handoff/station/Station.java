@@ -151,7 +151,8 @@ public final class Station implements Agent {
         state,
         state == NodeState.FAULTY ? condition.fault().orElse("the engine was stuck") : null,
         lender.open(),
-        stats.capacity());
+        stats.capacity(),
+        stats.drafts());
   }
 
   @Override

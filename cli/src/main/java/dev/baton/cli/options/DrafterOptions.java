@@ -1,0 +1,25 @@
+package dev.baton.cli.options;
+
+import dev.baton.engine.DrafterChoice;
+import dev.baton.model.ModelFolder;
+import dev.baton.model.hub.Hub;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What guesses a model's tokens. */
+public final class DrafterOptions {
+  @Option(
+      names = "--speculate",
+      paramLabel = "ngram|ID|DIR",
+      description =
+          "Guesses tokens from the request's text, or with a smaller model. Default: off.")
+  @Nullable String speculate;
+
+  /** Downloads what is missing, showing progress, and checks that it can draft for the model. */
+  public Optional<DrafterChoice> fetch(ModelFolder model) {
+    Hub hub = Hub.fromEnvironment(System.getenv());
+    return DrafterChoice.of(Objects.toString(speculate, ""), model, hub, new DownloadProgress());
+  }
+}

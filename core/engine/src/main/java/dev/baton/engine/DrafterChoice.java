@@ -1,0 +1,146 @@
+package dev.baton.engine;
+
+import dev.baton.device.Device;
+import dev.baton.device.Gpu;
+import dev.baton.engine.backend.Backend;
+import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.draft.ModelDrafter;
+import dev.baton.engine.draft.NgramDrafter;
+import dev.baton.engine.draft.Speculation;
+import dev.baton.model.ModelConfig;
+import dev.baton.model.ModelException;
+import dev.baton.model.ModelFolder;
+import dev.baton.model.Weights;
+import dev.baton.model.hub.Hub;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.slf4j.LoggerFactory;
+
+/** What {@code --speculate} names, checked against the model but not yet loaded. */
+public sealed interface DrafterChoice {
+  /**
+   * Downloads what is missing.
+   *
+   * @param name "ngram", a hub id or a folder; blank for no drafter
+   * @throws ModelException if it cannot draft for the model
+   */
+  static Optional<DrafterChoice> of(
+      String name, ModelFolder model, Hub hub, Hub.Progress progress) {
+    if (name.isBlank()) {
+      return Optional.empty();
+    }
+    if (name.strip().equalsIgnoreCase(Ngram.NAME)) {
+      return Optional.of(new Ngram());
+    }
+    try {
+      Path folder = hub.resolve(name, "main", Hub.Files.ALL, progress);
+      return Optional.of(new SmallModel(ModelFolder.open(folder), model));
+    } catch (ModelException e) {
+      throw new ModelException(
+          "--speculate takes ngram, or a drafter's hub id or folder. " + e.getMessage(), e);
+    }
+  }
+
+  /** What another process on this host is to be given, so that it has nothing to fetch. */
+  String argument();
+
+  /** The settings for the model's back end, which leave room for guesses and for the drafter. */
+  default BackendSettings makeRoom(BackendSettings settings, Weights weights, Device device) {
+    return settings.withMaxSequences(settings.maxSequences() + Speculation.EXTRA_SLICES);
+  }
+
+  /** Loads the drafter beside the model's back end. The caller closes it, before the back end. */
+  Speculation open(Backend backend, Weights weights, Device device, BackendSettings settings);
+
+  /**
+   * A CPU's figure is measured. A GPU's is its arithmetic against its memory's rate, rounded up.
+   */
+  private static double rowCost(Device device) {
+    return device instanceof Gpu ? 0.01 : 0.15;
+  }
+
+  /** A step's time goes with the bytes of weights that it reads. */
+  private static double guessCost(long drafterBytes, Weights model) {
+    double greatest = 0.5; // any dearer, and the drafter that was asked for would never be used
+    double share = (double) drafterBytes / model.bytes();
+    if (share > greatest) {
+      LoggerFactory.getLogger(DrafterChoice.class)
+          .warn(
+              "The drafter has {}% of the model's size, so --speculate will slow answers down",
+              Math.round(100 * share));
+    }
+    return Math.min(share, greatest);
+  }
+
+  /** The request's own text. */
+  record Ngram() implements DrafterChoice {
+    private static final String NAME = "ngram";
+
+    @Override
+    public String argument() {
+      return NAME;
+    }
+
+    @Override
+    public Speculation open(
+        Backend backend, Weights weights, Device device, BackendSettings settings) {
+      return new Speculation(new NgramDrafter(), rowCost(device), 0);
+    }
+  }
+
+  /** A whole model with the vocabulary of the one that it drafts for. */
+  record SmallModel(ModelFolder folder, ModelFolder model) implements DrafterChoice {
+    /** Of a second back end on a GPU: its scratch and its matrix library's workspace. */
+    private static final long WORKING_BYTES = 1L << 30;
+
+    public SmallModel {
+      OptionalInt id = folder.vocabulary().firstDifference(model.vocabulary());
+      if (id.isPresent()) {
+        throw new ModelException(
+            "%s does not share the model's vocabulary: the two differ at token id %d"
+                .formatted(folder.path(), id.getAsInt()));
+      }
+    }
+
+    @Override
+    public String argument() {
+      return folder.path().toAbsolutePath().toString();
+    }
+
+    /** On a GPU the two pools divide what both models' weights leave of the node's share. */
+    @Override
+    public BackendSettings makeRoom(BackendSettings settings, Weights weights, Device device) {
+      BackendSettings roomy = DrafterChoice.super.makeRoom(settings, weights, device);
+      if (!(device instanceof Gpu) || settings.kvBlocks() != null) {
+        return roomy;
+      }
+      try (Weights own = folder.mapWeights()) {
+        double bytes =
+            settings.gpuMemoryShare() * device.totalBytes() - own.bytes() - WORKING_BYTES;
+        double ownPart = kvWidth(folder) / (kvWidth(folder) + kvWidth(model));
+        bytes -= ownPart * Math.max(0, bytes - weights.bytes());
+        return roomy.withGpuMemoryShare(Math.max(bytes, 1) / device.totalBytes());
+      }
+    }
+
+    @Override
+    public Speculation open(
+        Backend backend, Weights weights, Device device, BackendSettings settings) {
+      Weights own = folder.mapWeights();
+      Backend small =
+          Backends.open(
+              folder.config(), own, device, settings.withKvBlocks(backend.layout().blocks()));
+      return new Speculation(
+          new ModelDrafter(
+              small, own, folder.config(), settings.maxBatchTokens(), model.config().vocabSize()),
+          rowCost(device),
+          guessCost(own.bytes(), weights));
+    }
+
+    private static double kvWidth(ModelFolder folder) {
+      ModelConfig config = folder.config();
+      return (double) config.layers() * config.kvHeads() * config.headDim();
+    }
+  }
+}

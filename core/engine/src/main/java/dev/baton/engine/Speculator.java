@@ -1,0 +1,85 @@
+package dev.baton.engine;
+
+import dev.baton.engine.backend.Slice;
+import dev.baton.engine.draft.Progress;
+import dev.baton.engine.draft.Speculation;
+import dev.baton.engine.draft.Wish;
+import dev.baton.protocol.Drafts;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
+
+/**
+ * Adds a drafter's guesses to batches. Guesses take only the room that a batch and the pool have
+ * left, so they never hold up or preempt a sequence.
+ */
+final class Speculator {
+  private final Speculation speculation;
+  private final EngineLimits limits;
+  private Drafts drafts = Drafts.NONE;
+
+  Speculator(Speculation speculation, EngineLimits limits) {
+    this.speculation = speculation;
+    this.limits = limits;
+  }
+
+  Drafts drafts() {
+    return drafts;
+  }
+
+  /** Gives decoding sequences one more slice for each guess, oldest first. */
+  void extend(SequencedMap<Sequence, List<Slice>> batch) {
+    int rows = batch.values().stream().mapToInt(Speculator::rows).sum();
+    int slices = batch.values().stream().mapToInt(List::size).sum();
+    int room =
+        Math.min(
+            limits.maxBatchTokens() - rows,
+            limits.maxSequences() + Speculation.EXTRA_SLICES - slices);
+    SequencedMap<Sequence, Wish> wishes = new LinkedHashMap<>();
+    for (Sequence sequence : batch.keySet()) {
+      if (sequence.isDecoding() && !sequence.isLent()) {
+        int best = speculation.bestLength(sequence.acceptance().odds(), rows);
+        Wish wish = sequence.wish(Math.min(best, room));
+        if (wish.count() > 0) {
+          wishes.put(sequence, wish);
+          room -= wish.count();
+        }
+      }
+    }
+    int[] guessed = speculation.drafter().draft(List.copyOf(wishes.values()));
+    int next = 0;
+    for (Sequence sequence : wishes.keySet()) {
+      batch.put(sequence, sequence.slicesToVerify(guessed[next++]));
+    }
+  }
+
+  /** Takes the batch's outcomes, in its order, before the sequences do. */
+  void settle(SequencedMap<Sequence, List<Slice>> batch, List<Outcome> outcomes) {
+    List<Progress> progress = new ArrayList<>();
+    int row = 0;
+    for (Map.Entry<Sequence, List<Slice>> entry : batch.entrySet()) {
+      Sequence sequence = entry.getKey();
+      Slice first = entry.getValue().getFirst();
+      int computed = outcomes.get(progress.size()).computed();
+      if (sequence.isDecoding()) {
+        count(sequence, entry.getValue().size() - 1, computed - first.to());
+        sequence.table().trim(computed);
+      }
+      Slice kept = new Slice(first.tokens(), first.from(), computed, first.blocks(), null);
+      progress.add(new Progress(kept, row, sequence.isLent(), sequence.trail()));
+      row += rows(entry.getValue());
+    }
+    speculation.drafter().follow(progress);
+  }
+
+  private void count(Sequence sequence, int drafted, int accepted) {
+    sequence.acceptance().record(drafted, accepted);
+    drafts = drafts.plus(drafted, accepted);
+  }
+
+  private static int rows(List<Slice> ofOneSequence) {
+    return ofOneSequence.getLast().to() - ofOneSequence.getFirst().from();
+  }
+}

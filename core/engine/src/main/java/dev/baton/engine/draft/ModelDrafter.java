@@ -1,0 +1,142 @@
+package dev.baton.engine.draft;
+
+import dev.baton.engine.backend.Backend;
+import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.Slice;
+import dev.baton.model.ModelConfig;
+import dev.baton.model.Weights;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Guesses with a smaller model, one pass for each guess. It computes a sequence's tokens only when
+ * it must guess or a block is to be shared, so it costs little while drafts are empty.
+ */
+public final class ModelDrafter implements Drafter {
+  private final Backend backend;
+  private final Weights weights;
+  private final ModelConfig config;
+  private final int maxBatchTokens;
+  private final int modelVocabSize;
+
+  /**
+   * It owns the back end and the weights.
+   *
+   * @param modelVocabSize of the model that verifies, which may be padded to another size
+   */
+  public ModelDrafter(
+      Backend backend,
+      Weights weights,
+      ModelConfig config,
+      int maxBatchTokens,
+      int modelVocabSize) {
+    this.backend = backend;
+    this.weights = weights;
+    this.config = config;
+    this.maxBatchTokens = maxBatchTokens;
+    this.modelVocabSize = modelVocabSize;
+  }
+
+  @Override
+  public int[] draft(List<Wish> wishes) {
+    int[] counts = new int[wishes.size()];
+    for (int step = 0; step < Speculation.MAX_GUESSES; step++) {
+      List<Integer> going = new ArrayList<>();
+      List<Slice> slices = new ArrayList<>();
+      for (int i = 0; i < counts.length; i++) {
+        Wish wish = wishes.get(i);
+        if (counts[i] == step && step < wish.count()) {
+          going.add(i);
+          slices.add(
+              catchUp(
+                  wish.trail(),
+                  wish.tokens(),
+                  wish.length() + step,
+                  wish.blocks(),
+                  wish.draw(step)));
+        }
+      }
+      Iterator<Integer> drawn = run(slices).iterator();
+      for (int i : going) {
+        int token = drawn.next();
+        if (token < modelVocabSize) {
+          wishes.get(i).tokens()[wishes.get(i).length() + counts[i]++] = token;
+        }
+      }
+    }
+    return counts;
+  }
+
+  @Override
+  public void follow(List<Progress> batch) {
+    List<Slice> slices = new ArrayList<>();
+    for (Progress progress : batch) {
+      Slice kept = progress.kept();
+      Trail trail = progress.trail();
+      trail.moveTo(Math.min(trail.prepared(), kept.to()));
+      int due = progress.lent() ? kept.to() : kept.to() - kept.to() % backend.layout().blockSize();
+      if (trail.prepared() < due) {
+        slices.add(catchUp(trail, kept.tokens(), kept.to(), kept.blocks(), null));
+      }
+    }
+    run(slices);
+  }
+
+  @Override
+  public List<KvRegion> regions() {
+    return backend.regions().stream()
+        .map(region -> new KvRegion("the draft model", region.buffer(), region.blockBytes()))
+        .toList();
+  }
+
+  @Override
+  public String fingerprint() {
+    return "model %s, %s, %s"
+        .formatted(weights.digest(), config.rope().describe(), backend.layout().type());
+  }
+
+  @Override
+  public void close() {
+    backend.close();
+    weights.close();
+  }
+
+  /** The slice that takes the trail to {@code to}. An id that this model lacks is read as 0. */
+  private Slice catchUp(Trail trail, int[] tokens, int to, int[] blocks, @Nullable Draw draw) {
+    int from = trail.prepared();
+    trail.moveTo(to);
+    int[] known =
+        Arrays.stream(tokens, from, to).allMatch(id -> id < config.vocabSize())
+            ? tokens
+            : Arrays.stream(tokens, 0, to).map(id -> id < config.vocabSize() ? id : 0).toArray();
+    return new Slice(known, from, to, blocks, draw);
+  }
+
+  /** In as many passes as it takes, since what has been put off may not fit in one. */
+  private List<Integer> run(List<Slice> slices) {
+    List<Integer> drawn = new ArrayList<>();
+    Deque<Slice> left = new ArrayDeque<>(slices);
+    while (!left.isEmpty()) {
+      List<Slice> pass = new ArrayList<>();
+      for (int room = maxBatchTokens;
+          room > 0 && !left.isEmpty();
+          room -= pass.getLast().length()) {
+        Slice next = left.remove();
+        if (next.length() > room) {
+          int cut = next.from() + room;
+          left.addFirst(new Slice(next.tokens(), cut, next.to(), next.blocks(), next.draw()));
+          next = new Slice(next.tokens(), next.from(), cut, next.blocks(), null);
+        }
+        pass.add(next);
+      }
+      Arrays.stream(backend.run(pass)).forEach(drawn::add);
+    }
+    return drawn;
+  }
+}

@@ -1,0 +1,19 @@
+package dev.baton.engine.draft;
+
+import dev.baton.engine.backend.Draw;
+import dev.baton.protocol.Sampling;
+
+/**
+ * Asks for guesses at positions [length, length + count) of a sequence. The model has computed all
+ * of the text but its last token.
+ *
+ * @param tokens the text, then room for the guesses
+ * @param blocks enough for the guesses too
+ */
+public record Wish(
+    int[] tokens, int length, int count, int[] blocks, Sampling sampling, Trail trail) {
+  /** How the model will draw at a guess's position. One drawn alike is the likelier to agree. */
+  public Draw draw(int guess) {
+    return Draw.at(length + guess, sampling);
+  }
+}

@@ -1,0 +1,169 @@
+package dev.baton.engine;
+
+import dev.baton.device.Device;
+import dev.baton.device.HostBuffer;
+import dev.baton.device.host.HostDevice;
+import dev.baton.engine.backend.Backend;
+import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.draft.Drafter;
+import dev.baton.engine.draft.Progress;
+import dev.baton.engine.draft.Speculation;
+import dev.baton.engine.draft.Wish;
+import dev.baton.model.ModelFolder;
+import dev.baton.model.Weights;
+import dev.baton.model.hub.Hub;
+import dev.baton.protocol.BlockRun;
+import dev.baton.protocol.Generation;
+import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.GenerationEvent.Token;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An engine over the tiny model that has drafters, with every byte of its pool first set to NaN.
+ */
+final class DraftingNode implements AutoCloseable {
+  static final Path FOLDERS = Path.of(System.getProperty("baton.root"), "testdata/drafters");
+  static final ModelFolder MODEL = ModelFolder.open(FOLDERS.resolve("model"));
+  static final int BLOCK = 16;
+
+  /** Under two blocks and no multiple of one, so that chunks end anywhere. */
+  private static final int CHUNK = 24;
+
+  private static final int MAX_SEQUENCES = 4;
+  private static final int MAX_LENGTH = 192;
+  private static final Weights WEIGHTS = MODEL.mapWeights();
+
+  /** Each draft so far: its position, and then its guesses. */
+  final List<List<Integer>> drafts = new ArrayList<>();
+
+  final Engine engine;
+  private final Backend backend;
+  private final @Nullable Speculation speculation;
+
+  /** The drafter is ngram, a folder beside the model, or blank for none. */
+  DraftingNode(String drafter, int blocks) {
+    Device device = new HostDevice();
+    BackendSettings settings =
+        new BackendSettings(BLOCK, blocks, 1, CHUNK, MAX_SEQUENCES, MAX_LENGTH, 1);
+    Optional<DrafterChoice> choice =
+        choose(drafter.matches("ngram|") ? drafter : FOLDERS.resolve(drafter).toString());
+    backend =
+        Backends.open(
+            MODEL.config(),
+            WEIGHTS,
+            device,
+            choice.map(one -> one.makeRoom(settings, WEIGHTS, device)).orElse(settings));
+    speculation = choice.map(one -> one.open(backend, WEIGHTS, device, settings)).orElse(null);
+    EngineLimits limits =
+        new EngineLimits(
+            MODEL.config().vocabSize(),
+            CHUNK,
+            MAX_SEQUENCES,
+            MAX_LENGTH,
+            64,
+            10_000,
+            Duration.ofHours(1));
+    // Guesses are made out to be almost free, so that every drafter drafts at length.
+    Speculation watched =
+        speculation == null ? null : new Speculation(new Watched(speculation.drafter()), 0.02, 0);
+    engine =
+        new Engine(
+            backend, watched, MODEL.vocabulary(), limits, Runnable::run, () -> Instant.EPOCH);
+    engine.regions().forEach(region -> memory(region).fill((byte) 0xff));
+  }
+
+  static Optional<DrafterChoice> choose(String name) {
+    return DrafterChoice.of(
+        name, MODEL, Hub.fromEnvironment(Map.of("HF_HUB_OFFLINE", "1")), (_, _, _) -> {});
+  }
+
+  List<Token> run(Generation generation) {
+    List<GenerationEvent> events = Jobs.submit(engine, generation);
+    Jobs.drain(engine);
+    return Jobs.tokens(events);
+  }
+
+  /** Has the lender make the next token, copies the whole blocks that are lacking, and goes on. */
+  List<Token> pullFrom(DraftingNode lender, Generation generation, Precedent precedent) {
+    List<GenerationEvent> events = new ArrayList<>();
+    List<BlockRun> reserved = new ArrayList<>();
+    Ticket received =
+        engine.submit(new Job.Receive(generation, events::add, reserved::add), precedent);
+    engine.work();
+    Ticket lent =
+        lender.engine.submit(
+            new Job.Prefill(generation, events::add, run -> copy(lender, run, reserved.getFirst())),
+            precedent);
+    Jobs.drain(lender.engine);
+    lent.release();
+    received.resume(Jobs.tokens(events).getFirst().id());
+    Jobs.drain(engine);
+    return Jobs.tokens(events);
+  }
+
+  private void copy(DraftingNode lender, BlockRun lent, BlockRun reserved) {
+    for (int index = Math.max(lent.first(), reserved.first()); index < lent.end(); index++) {
+      for (int i = 0; i < engine.regions().size(); i++) {
+        long bytes = engine.regions().get(i).blockBytes();
+        MemorySegment.copy(
+            memory(lender.engine.regions().get(i)),
+            lent.blocks()[index - lent.first()] * bytes,
+            memory(engine.regions().get(i)),
+            reserved.blocks()[index - reserved.first()] * bytes,
+            bytes);
+      }
+    }
+  }
+
+  private static MemorySegment memory(KvRegion region) {
+    return ((HostBuffer) region.buffer()).segment();
+  }
+
+  @Override
+  public void close() {
+    if (speculation != null) {
+      speculation.close();
+    }
+    backend.close();
+  }
+
+  private final class Watched implements Drafter {
+    private final Drafter real;
+
+    Watched(Drafter real) {
+      this.real = real;
+    }
+
+    @Override
+    public int[] draft(List<Wish> wishes) {
+      int[] counts = real.draft(wishes);
+      for (int i = 0; i < counts.length; i++) {
+        Wish wish = wishes.get(i);
+        IntStream guesses = Arrays.stream(wish.tokens(), wish.length(), wish.length() + counts[i]);
+        drafts.add(IntStream.concat(IntStream.of(wish.length()), guesses).boxed().toList());
+      }
+      return counts;
+    }
+
+    @Override
+    public void follow(List<Progress> batch) {
+      real.follow(batch);
+    }
+
+    @Override
+    public List<KvRegion> regions() {
+      return real.regions();
+    }
+  }
+}
