@@ -6,8 +6,10 @@ import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.cpu.CpuBackend;
 import dev.baton.engine.gpu.GpuBackend;
+import dev.baton.engine.stage.Placement;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.Weights;
+import java.util.List;
 
 /** Picks the back end for a device. */
 public final class Backends {
@@ -16,8 +18,14 @@ public final class Backends {
   /** The weights and the device stay the caller's, to close after the back end. */
   public static Backend open(
       ModelConfig config, Weights weights, Device device, BackendSettings settings) {
-    return device instanceof Gpu gpu
-        ? new GpuBackend(gpu, config, weights, settings)
-        : new CpuBackend(config, weights, device, settings);
+    return open(config, weights, Placement.whole(device, config.layers()), settings);
+  }
+
+  /** The stages cover the model's layers in order, on devices of one kind. */
+  public static Backend open(
+      ModelConfig config, Weights weights, List<Placement> stages, BackendSettings settings) {
+    return stages.getFirst().device() instanceof Gpu
+        ? new GpuBackend(config, weights, stages, settings)
+        : new CpuBackend(config, weights, stages, settings);
   }
 }

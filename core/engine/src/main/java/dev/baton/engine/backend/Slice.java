@@ -1,5 +1,7 @@
 package dev.baton.engine.backend;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,5 +15,21 @@ import org.jspecify.annotations.Nullable;
 public record Slice(int[] tokens, int from, int to, int[] blocks, @Nullable Draw draw) {
   public int length() {
     return to - from;
+  }
+
+  /** Rows [from, to) of all a batch's positions. A slice that loses its end loses its draw. */
+  public static List<Slice> cut(List<Slice> batch, int from, int to) {
+    List<Slice> parts = new ArrayList<>();
+    int start = 0;
+    for (Slice slice : batch) {
+      int first = slice.from + Math.max(0, from - start);
+      int end = slice.from + Math.min(slice.length(), to - start);
+      if (first < end) {
+        parts.add(
+            new Slice(slice.tokens, first, end, slice.blocks, end == slice.to ? slice.draw : null));
+      }
+      start += slice.length();
+    }
+    return parts;
   }
 }

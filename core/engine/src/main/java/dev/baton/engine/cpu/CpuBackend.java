@@ -3,15 +3,20 @@ package dev.baton.engine.cpu;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.baton.device.Device;
+import dev.baton.device.Stream;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Slice;
+import dev.baton.engine.stage.Layers;
+import dev.baton.engine.stage.Pipeline;
+import dev.baton.engine.stage.Placement;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.Weights;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -21,66 +26,88 @@ import java.util.Objects;
  *
  * <p>Unless the settings size it, the pool takes 1 GiB, or more if one longest sequence needs it,
  * but at most a quarter of the host's memory. Its pages become resident as they are written.
+ *
+ * <p>Stages take turns on all the workers, so a split leaves no core idle.
  */
 public final class CpuBackend implements Backend {
   private final Network network;
   private final BackendSettings settings;
-  private final KvPool pool;
+  private final KvLayout layout;
+  private final List<KvRegion> regions = new ArrayList<>();
   private final Scratch scratch;
   private final Workers workers;
-  private final Decoder decoder;
+  private final Stream stream;
+  private final Pipeline pipeline;
+  private final Decoder last;
   private final Matrix logits;
   private final Sampler[] samplers;
   private int draws;
   private boolean closed;
 
   /** The weights must stay open until this is closed. */
-  public CpuBackend(ModelConfig config, Weights weights, Device host, BackendSettings settings) {
-    WarmUp.once(weights.head().type(), host);
+  public CpuBackend(
+      ModelConfig config, Weights weights, List<Placement> stages, BackendSettings settings) {
+    WarmUp.once(weights.head().type(), stages.getFirst().device());
     this(
         new Network(
             config, weights.embedding(), weights.layers(), weights.finalNorm(), weights.head()),
-        host,
+        stages,
         settings);
   }
 
   CpuBackend(Network network, Device host, BackendSettings settings) {
+    this(network, Placement.whole(host, network.config().layers()), settings);
+  }
+
+  private CpuBackend(Network network, List<Placement> stages, BackendSettings settings) {
     this.network = network;
     this.settings = settings;
+    Device host = stages.getFirst().device();
     int vocabSize = network.config().vocabSize();
-    pool = new KvPool(network.config(), host, settings);
+    layout = KvPool.layout(network.config(), settings, host.totalBytes());
     scratch = new Scratch(host);
+    stream = host.newStream();
     workers = new Workers(settings.threads());
     try {
-      decoder =
-          new Decoder(
-              network, pool, settings.maxSequences(), settings.maxModelLength(), workers, scratch);
+      List<Decoder> decoders = stages.stream().map(this::open).toList();
+      last = decoders.getLast();
       logits = scratch.untouched(settings.maxSequences(), vocabSize);
       samplers = new Sampler[workers.count()];
       Arrays.setAll(
           samplers, _ -> new Sampler(vocabSize, scratch.untouched(1, vocabSize).address()));
+      pipeline = new Pipeline(decoders, Round.MAX_ROWS);
     } catch (RuntimeException e) {
-      close();
+      release();
       throw e;
     }
   }
 
+  private Decoder open(Placement stage) {
+    Layers layers = stage.layers();
+    KvPool pool = new KvPool(network.config(), stage.device(), layout, layers.count());
+    regions.add(new KvRegion(layers.toString(), pool.buffer(), pool.layout().blockBytes()));
+    return new Decoder(network, layers, pool, settings, stream, workers, scratch);
+  }
+
   @Override
   public KvLayout layout() {
-    return pool.layout();
+    return layout;
   }
 
   @Override
   public List<KvRegion> regions() {
-    return List.of(new KvRegion("all layers", pool.buffer(), layout().blockBytes()));
+    return List.copyOf(regions);
   }
 
   @Override
   public int[] run(List<Slice> batch) {
     check(batch);
-    decoder.run(batch, logits);
+    pipeline.queue(batch);
     List<Draw> wanted = batch.stream().map(Slice::draw).filter(Objects::nonNull).toList();
     draws = wanted.size();
+    if (draws > 0) {
+      last.head(logits);
+    }
     int[] tokens = new int[draws];
     workers.run(
         draws,
@@ -117,9 +144,15 @@ public final class CpuBackend implements Backend {
     if (!closed) {
       closed = true;
       draws = 0;
-      workers.close();
-      scratch.close();
-      pool.close();
+      pipeline.close();
+      release();
     }
+  }
+
+  private void release() {
+    workers.close();
+    stream.close();
+    scratch.close();
+    regions.forEach(region -> region.buffer().close());
   }
 }

@@ -1,6 +1,10 @@
 package dev.baton.engine.cpu;
 
+import dev.baton.device.Stream;
+import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.Slice;
+import dev.baton.engine.stage.Layers;
+import dev.baton.engine.stage.Stage;
 import dev.baton.model.Layer;
 import dev.baton.model.Linear;
 import dev.baton.model.ModelConfig;
@@ -10,9 +14,12 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The transformer, from tokens to logits. */
-final class Decoder {
+/** One stage of the transformer, or all of it from tokens to logits. A micro-batch is a round. */
+final class Decoder implements Stage {
   private final Network network;
+  private final Layers layers;
+  private final Stream stream;
+  private final Activations activations;
   private final ModelConfig config;
   private final KvPool pool;
   private final Workers workers;
@@ -38,16 +45,29 @@ final class Decoder {
   /** One row for each worker. */
   private final Matrix spare;
 
+  /** How many rows of {@link #finals} the batch has filled so far. */
+  private int draws;
+
+  /** The pool holds these layers alone. It and the stream stay the caller's. */
   Decoder(
-      Network network, KvPool pool, int maxDraws, int maxLength, Workers workers, Scratch scratch) {
+      Network network,
+      Layers layers,
+      KvPool pool,
+      BackendSettings settings,
+      Stream stream,
+      Workers workers,
+      Scratch scratch) {
     this.network = network;
+    this.layers = layers;
+    this.stream = stream;
     this.pool = pool;
     this.workers = workers;
     config = network.config();
+    int maxDraws = settings.maxSequences();
     int queryWidth = config.heads() * config.headDim();
     int widest = Math.max(queryWidth, Math.max(config.hiddenSize(), config.intermediateSize()));
     matmul = new Matmul(workers, scratch, Math.max(Round.MAX_ROWS, maxDraws), widest);
-    attention = new Attention(config, pool, maxLength, workers, scratch);
+    attention = new Attention(config, pool, settings.maxModelLength(), workers, scratch);
     rotary = new Rotary(config);
     residual = scratch.zeroed(Round.MAX_ROWS, config.hiddenSize());
     hidden = scratch.zeroed(Round.MAX_ROWS, config.hiddenSize());
@@ -58,23 +78,38 @@ final class Decoder {
     up = scratch.zeroed(Round.MAX_ROWS, config.intermediateSize());
     finals = scratch.zeroed(maxDraws, config.hiddenSize());
     spare = scratch.zeroed(workers.count(), widest);
-    network.vectors().forEach(vector -> vectors.put(vector, scratch.floats(vector)));
+    network.vectors(layers).forEach(vector -> vectors.put(vector, scratch.floats(vector)));
+    activations = new Activations(scratch.bufferOf(residual), 0, residual.stride());
   }
 
-  /** Writes the batch's KV, and one row of {@code logits} for each slice that has a draw. */
-  void run(List<Slice> batch, Matrix logits) {
-    int draws = 0;
-    for (Round round : Round.of(batch)) {
-      runLayers(round);
-      for (int row = 0; row < round.size(); row++) {
-        if (round.row(row).draws()) {
-          norm(residual.row(row), network.finalNorm(), finals.row(draws++), 0);
-        }
+  @Override
+  public Stream stream() {
+    return stream;
+  }
+
+  @Override
+  public Activations activations() {
+    return activations;
+  }
+
+  /** The work is done when it returns, as on any stream of the host. */
+  @Override
+  public void queue(List<Slice> batch, int from, int to) {
+    Round round = Round.of(batch, from, to);
+    runLayers(round);
+    if (from == 0) {
+      draws = 0;
+    }
+    for (int row = 0; layers.areLast() && row < round.size(); row++) {
+      if (round.row(row).draws()) {
+        norm(residual.row(row), network.finalNorm(), finals.row(draws++), 0);
       }
     }
-    if (draws > 0) {
-      matmul.run(finals, draws, network.head(), logits);
-    }
+  }
+
+  /** In the last stage, writes one row of {@code logits} for each of the batch's draws. */
+  void head(Matrix logits) {
+    matmul.run(finals, draws, network.head(), logits);
   }
 
   private void runLayers(Round round) {
@@ -83,11 +118,13 @@ final class Decoder {
     workers.run(
         rows,
         (row, _) -> {
-          Widen.row(network.embedding(), round.row(row).token(), residual.row(row));
+          if (layers.areFirst()) {
+            Widen.row(network.embedding(), round.row(row).token(), residual.row(row));
+          }
           rotary.place(row, round.row(row).position());
         });
-    for (int index = 0; index < config.layers(); index++) {
-      Layer layer = network.layers().get(index);
+    for (int index = 0; index < layers.count(); index++) {
+      Layer layer = network.layers().get(layers.from() + index);
       project(round, layer, index);
       attention.run(round, tiles, index, queries);
       matmul.run(queries, rows, layer.output().weight(), hidden);

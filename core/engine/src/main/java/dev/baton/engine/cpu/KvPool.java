@@ -30,10 +30,16 @@ final class KvPool implements AutoCloseable {
   private final long halfBytes;
 
   KvPool(ModelConfig config, Device host, BackendSettings settings) {
-    layout = layout(config, settings, host.totalBytes());
+    this(config, host, layout(config, settings, host.totalBytes()), config.layers());
+  }
+
+  /** The part of a whole pool that so many of the model's layers take. They count from 0 here. */
+  KvPool(ModelConfig config, Device host, KvLayout whole, int layers) {
+    long blockBytes = whole.blockBytes() / config.layers() * layers;
+    layout = new KvLayout(TYPE, whole.blockSize(), blockBytes, whole.blocks());
     kvHeads = config.kvHeads();
     headDim = config.headDim();
-    blockSize = settings.blockSize();
+    blockSize = whole.blockSize();
     halfBytes = 2L * blockSize * headDim;
     int slack = headDim % (2 * Lanes.LANES) == 0 ? 0 : OVERREAD_BYTES;
     buffer = (HostBuffer) host.allocate(layout.blocks() * layout.blockBytes() + slack);

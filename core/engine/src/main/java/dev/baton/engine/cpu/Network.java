@@ -1,5 +1,6 @@
 package dev.baton.engine.cpu;
 
+import dev.baton.engine.stage.Layers;
 import dev.baton.model.Layer;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.Tensor;
@@ -10,10 +11,10 @@ import java.util.stream.Stream;
 /** What a pass computes with: a model's weights, or the warm-up's. */
 record Network(
     ModelConfig config, Tensor embedding, List<Layer> layers, Tensor finalNorm, Tensor head) {
-  /** The norms' weights and the biases. */
-  Stream<Tensor> vectors() {
+  /** The final norm's weights, and the norms' weights and the biases of these layers. */
+  Stream<Tensor> vectors(Layers part) {
     Stream<Tensor> inLayers =
-        layers.stream()
+        part.of(layers).stream()
             .flatMap(layer ->
                 Stream.of(
                         layer.attentionNorm(),

@@ -27,19 +27,17 @@ record Round(List<Row> rows) {
     }
   }
 
-  static List<Round> of(List<Slice> batch) {
+  /** Rows [from, to) of all the batch's positions. */
+  static Round of(List<Slice> batch, int from, int to) {
     List<Row> rows = new ArrayList<>();
+    int start = 0;
     for (Slice slice : batch) {
-      for (int position = slice.from(); position < slice.to(); position++) {
-        rows.add(new Row(slice, position));
+      for (int row = Math.max(from, start); row < Math.min(to, start + slice.length()); row++) {
+        rows.add(new Row(slice, slice.from() + row - start));
       }
+      start += slice.length();
     }
-    List<Round> rounds = new ArrayList<>();
-    for (int from = 0; from < rows.size(); from += MAX_ROWS) {
-      rounds.add(
-          new Round(List.copyOf(rows.subList(from, Math.min(from + MAX_ROWS, rows.size())))));
-    }
-    return rounds;
+    return new Round(rows);
   }
 
   int size() {

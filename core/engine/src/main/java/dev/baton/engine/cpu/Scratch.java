@@ -1,5 +1,6 @@
 package dev.baton.engine.cpu;
 
+import dev.baton.device.Buffer;
 import dev.baton.device.Device;
 import dev.baton.device.HostBuffer;
 import dev.baton.model.Tensor;
@@ -41,6 +42,11 @@ final class Scratch implements AutoCloseable {
     long address = zeroed(1, vector.columns()).address();
     Widen.row(vector, 0, address);
     return address;
+  }
+
+  /** The memory that one of these matrices starts. */
+  Buffer bufferOf(Matrix matrix) {
+    return buffers.stream().filter(b -> b.address() == matrix.address()).findAny().orElseThrow();
   }
 
   @Override

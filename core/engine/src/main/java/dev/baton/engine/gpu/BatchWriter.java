@@ -60,26 +60,32 @@ final class BatchWriter {
         + tiles * (TILE_BYTES + SPLIT_BYTES);
   }
 
-  /** The stream must have finished the previous batch. */
-  Batch send(List<Slice> slices, Stream stream) {
-    int[] firstTokens = new int[slices.size() + 1];
-    int[] firstBlocks = new int[slices.size() + 1];
-    for (int i = 0; i < slices.size(); i++) {
-      Slice slice = slices.get(i);
+  /** Checks the sizes that {@link #send} takes for granted. */
+  void check(List<Slice> slices) {
+    int tokenCount = 0;
+    for (Slice slice : slices) {
       if (slice.from() < 0 || slice.length() < 1 || slice.to() > settings.maxModelLength()) {
         throw new IllegalArgumentException(
             "positions [%d, %d) are not in a sequence of at most %d"
                 .formatted(slice.from(), slice.to(), settings.maxModelLength()));
       }
-      firstTokens[i + 1] = firstTokens[i] + slice.length();
-      firstBlocks[i + 1] = firstBlocks[i] + blocksOf(slice);
+      tokenCount += slice.length();
     }
-    int tokenCount = firstTokens[slices.size()];
     if (slices.size() > settings.maxSequences() || tokenCount > settings.maxBatchTokens()) {
       throw new IllegalArgumentException(
           "a batch of %d tokens in %d slices is beyond the limit of %d in %d"
               .formatted(
                   tokenCount, slices.size(), settings.maxBatchTokens(), settings.maxSequences()));
+    }
+  }
+
+  /** The stream must have uploaded the previous batch. */
+  Batch send(List<Slice> slices, Stream stream) {
+    int[] firstTokens = new int[slices.size() + 1];
+    int[] firstBlocks = new int[slices.size() + 1];
+    for (int i = 0; i < slices.size(); i++) {
+      firstTokens[i + 1] = firstTokens[i] + slices.get(i).length();
+      firstBlocks[i + 1] = firstBlocks[i] + blocksOf(slices.get(i));
     }
     AttentionPlan plan = AttentionPlan.of(slices, shape, processors);
 

@@ -8,6 +8,7 @@ import dev.baton.device.Stream;
 import dev.baton.engine.gpu.GpuWeights.FusedLayer;
 import dev.baton.engine.gpu.GpuWeights.Projection;
 import dev.baton.engine.gpu.Slab.Span;
+import java.util.Objects;
 
 /** The transformer, from token ids to picked tokens, as work on one stream. */
 record ForwardPass(
@@ -19,9 +20,13 @@ record ForwardPass(
     Kernels kernels,
     Multiplier multiplier) {
 
-  void queue(Batch batch) {
-    int rows = batch.tokens().length();
+  void embed(Batch batch) {
     kernels.embed(batch);
+  }
+
+  /** From the residual stream to the residual stream. */
+  void layers(Batch batch) {
+    int rows = batch.tokens().length();
     long kv = pool.address();
     for (FusedLayer layer : weights.layers()) {
       kernels.normalize(rows, layer.attentionNorm());
@@ -36,9 +41,16 @@ record ForwardPass(
       addToResidual(rows, scratch.activated(), layer.down());
       kv += shape.layerBytes();
     }
+  }
+
+  void draw(Batch batch) {
     if (batch.draws().length() > 0) {
       kernels.normalizeDrawn(batch, weights.finalNorm());
-      project(batch.draws().length(), weights.head(), Precision.F32, scratch.logits());
+      project(
+          batch.draws().length(),
+          Objects.requireNonNull(weights.head()),
+          Precision.F32,
+          scratch.logits());
       kernels.sample(batch);
     }
   }

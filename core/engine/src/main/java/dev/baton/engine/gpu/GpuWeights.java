@@ -2,6 +2,7 @@ package dev.baton.engine.gpu;
 
 import dev.baton.device.Precision;
 import dev.baton.engine.gpu.Slab.Span;
+import dev.baton.engine.stage.Layers;
 import dev.baton.model.DType;
 import dev.baton.model.Layer;
 import dev.baton.model.Linear;
@@ -14,12 +15,17 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A model's parameters on the GPU. Matrices are 16-bit and vectors are f32. */
+/**
+ * A stage's parameters on the GPU. Matrices are 16-bit and vectors are f32.
+ *
+ * @param embedding null unless the stage is the first
+ * @param head null unless it is the last
+ */
 record GpuWeights(
-    Span embedding,
+    @Nullable Span embedding,
     List<FusedLayer> layers,
     Span finalNorm,
-    Projection head,
+    @Nullable Projection head,
     float normEpsilon,
     Span ropeFrequencies,
     float ropeAmplitude) {
@@ -38,14 +44,20 @@ record GpuWeights(
       Projection down) {}
 
   static GpuWeights place(
-      ModelConfig config, Weights weights, Precision precision, Uploads uploads) {
+      ModelConfig config, Weights weights, Layers layers, Precision precision, Uploads uploads) {
     Placer placer = new Placer(precision, uploads);
-    Projection head = placer.stack(new Linear(weights.head(), null));
-    boolean tied = weights.head().equals(weights.embedding());
+    Projection head = layers.areLast() ? placer.stack(new Linear(weights.head(), null)) : null;
+    Span embedding = null;
+    if (layers.areFirst()) {
+      embedding =
+          head != null && weights.head().equals(weights.embedding())
+              ? head.matrix()
+              : uploads.place(precision, List.of(weights.embedding()));
+    }
     float[] frequencies = config.rope().inverseFrequencies(config.headDim());
     return new GpuWeights(
-        tied ? head.matrix() : uploads.place(precision, List.of(weights.embedding())),
-        weights.layers().stream().map(placer::fuse).toList(),
+        embedding,
+        layers.of(weights.layers()).stream().map(placer::fuse).toList(),
         placer.vector(weights.finalNorm()),
         head,
         config.normEpsilon(),

@@ -5,6 +5,7 @@ import dev.baton.device.Kernel;
 import dev.baton.device.Program;
 import dev.baton.device.Stream;
 import dev.baton.engine.gpu.Slab.Span;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Queues each of Baton's kernels with the grid and arguments that its source expects. */
@@ -46,7 +47,7 @@ final class Kernels {
         stream,
         grid,
         batch.tokens().address(),
-        weights.embedding().address(),
+        Objects.requireNonNull(weights.embedding()).address(),
         scratch.residual().address());
   }
 

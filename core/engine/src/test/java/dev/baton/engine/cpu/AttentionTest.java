@@ -54,7 +54,10 @@ class AttentionTest {
       }
       Attention attention = new Attention(config, pool, LENGTH, workers, scratch);
       Round round =
-          Round.of(List.of(new Slice(new int[LENGTH], 0, LENGTH, BLOCKS, null))).getFirst();
+          Round.of(
+              List.of(new Slice(new int[LENGTH], 0, LENGTH, BLOCKS, null)),
+              0,
+              Math.min(LENGTH, Round.MAX_ROWS));
       attention.run(round, attention.tiles(round), 0, results);
 
       for (int position = 0; position < LENGTH; position++) {

@@ -1,0 +1,71 @@
+package dev.baton.engine.gpu;
+
+import dev.baton.device.Gpu;
+import dev.baton.device.Multiplier;
+import dev.baton.device.Precision;
+import dev.baton.device.Program;
+import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.gpu.Slab.Span;
+import dev.baton.engine.stage.Layers;
+import dev.baton.engine.stage.Placement;
+import dev.baton.model.DType;
+import dev.baton.model.ModelConfig;
+import dev.baton.model.Weights;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stage whose kernels are compiled and whose memory is laid out but not yet taken.
+ *
+ * @param shape of the stage's layers alone
+ * @param outputs where the last of several stages collects the residual streams of a batch's
+ *     micro-batches, so that the head runs once; null in any other
+ */
+record StagePlan(
+    Gpu gpu,
+    Layers layers,
+    Shape shape,
+    Slab slab,
+    Uploads uploads,
+    GpuWeights weights,
+    Scratch scratch,
+    @Nullable Span outputs,
+    Program program,
+    Multiplier multiplier) {
+
+  static StagePlan of(
+      ModelConfig config,
+      Weights weights,
+      Placement placement,
+      BackendSettings settings,
+      Resources owned) {
+    Gpu gpu = (Gpu) placement.device();
+    Layers layers = placement.layers();
+    Shape shape = shapeOf(config, weights, layers, settings.blockSize());
+    Slab slab = new Slab();
+    Uploads uploads = new Uploads(slab);
+    GpuWeights placed = GpuWeights.place(config, weights, layers, shape.precision(), uploads);
+    Scratch scratch = Scratch.reserve(slab, shape, settings, gpu.processors());
+    Span outputs =
+        layers.areLast() && !layers.areFirst()
+            ? slab.reserve((long) settings.maxBatchTokens() * shape.hidden() * Float.BYTES)
+            : null;
+    Program program = owned.add(gpu.compile(KernelSource.of(shape)));
+    Multiplier multiplier = owned.add(gpu.newMultiplier());
+    return new StagePlan(
+        gpu, layers, shape, slab, uploads, placed, scratch, outputs, program, multiplier);
+  }
+
+  private static Shape shapeOf(ModelConfig config, Weights weights, Layers layers, int blockSize) {
+    DType stored = weights.layers().getFirst().query().weight().type();
+    return new Shape(
+        stored == DType.F16 ? Precision.F16 : Precision.BF16,
+        layers.count(),
+        config.hiddenSize(),
+        config.intermediateSize(),
+        config.heads(),
+        config.kvHeads(),
+        config.headDim(),
+        config.vocabSize(),
+        blockSize);
+  }
+}
