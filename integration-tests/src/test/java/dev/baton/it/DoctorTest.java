@@ -11,6 +11,7 @@ import dev.baton.protocol.Wire;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Tag;
@@ -37,8 +38,9 @@ class DoctorTest {
   @Test
   @Tag("gpu")
   void everyPathOfGpuMemoryWorks() throws Exception {
-    assumeTrue(Devices.count(DeviceKind.CUDA) > 0, "no GPU");
-    assertEveryPathWorks("cuda", "cuda_ipc", "cuda_ipc");
+    assumeTrue(Devices.best() != DeviceKind.CPU, "no GPU");
+    String device = Devices.best().name().toLowerCase(Locale.ROOT);
+    assertEveryPathWorks(device, device + "_ipc", device + "_ipc");
   }
 
   private void assertEveryPathWorks(String device, String mapped, String direct) throws Exception {

@@ -2,13 +2,16 @@ package dev.baton.it;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.baton.device.Gpu;
-import dev.baton.device.cuda.CudaDevice;
+import dev.baton.device.Device;
+import dev.baton.device.DeviceKind;
+import dev.baton.device.Devices;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.ModelFolder;
+import dev.baton.transfer.host.Transport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 
@@ -16,21 +19,24 @@ import org.junit.jupiter.api.Tag;
 @Tag("gpu")
 class GpuClusterTest extends MappedClusterContract {
   GpuClusterTest() {
-    super("cuda_ipc", 256, 5);
+    super(Transport.onOneHost(Devices.best()), 256, 5);
   }
 
   @BeforeAll
   void start() throws IOException {
-    assumeTrue(CudaDevice.count() > 0, "needs an NVIDIA GPU");
+    assumeTrue(Devices.best() != DeviceKind.CPU, "needs a GPU");
     String model = System.getProperty("baton.gpu.model", Installation.TINY_MODEL);
     ModelConfig config = ModelFolder.open(Path.of(model)).config();
     long blockBytes =
         2L * config.layers() * config.kvHeads() * config.headDim() * BLOCK * Short.BYTES;
     long overHalf;
-    try (Gpu gpu = CudaDevice.open(0)) {
+    try (Device gpu = Devices.open(Devices.best(), 0)) {
       overHalf = gpu.totalBytes() / 100 * 52;
     }
-    start("cuda", model, (overHalf - weightBytes(Path.of(model))) / blockBytes);
+    start(
+        Devices.best().name().toLowerCase(Locale.ROOT),
+        model,
+        (overHalf - weightBytes(Path.of(model))) / blockBytes);
   }
 
   private static long weightBytes(Path model) throws IOException {

@@ -70,7 +70,8 @@ class ModuleBoundaryTest {
   @Test
   void vendorsStayBehindTheirInterfaces() {
     confine("org.openucx..", "transfer", "bench.transfer"); // which measures UCX by itself
-    confine("dev.baton.device.cuda..", "device");
+    confine("dev.baton.device.gpu..", "device");
+    confine("dev.baton.device.binding..", "device");
     confine("ai.djl..", "text");
   }
 

@@ -29,6 +29,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /** The transfer: puts its parts together, and takes them apart in the opposite order. */
 final class RegisteredMemory implements Transfer {
@@ -44,6 +45,10 @@ final class RegisteredMemory implements Transfer {
   private final Listener listener;
 
   RegisteredMemory(TransferSettings settings, Buffer memory) {
+    this(settings, memory, regions -> driver(settings, regions));
+  }
+
+  RegisteredMemory(TransferSettings settings, Buffer memory, Function<Regions, Driver> driver) {
     this.settings = settings;
     this.memory = memory;
     signals = new SignalPool(SignalPool.sizeUnderCaps(settings.signals(), place.ucxOptions()));
@@ -59,7 +64,8 @@ final class RegisteredMemory implements Transfer {
       closers.push(rings::close);
       Regions regions = new Regions(memory, probe.buffer(), rings.buffer());
       DirectCarrier direct =
-          new DirectCarrier(settings.provider(), () -> driver(regions), regions, signals, place);
+          new DirectCarrier(
+              settings.provider(), () -> driver.apply(regions), regions, signals, place);
       closers.push(direct::close);
       MappedCarrier mapped = new MappedCarrier(settings.provider(), regions, signals, place);
       List<Carrier> carriers = new ArrayList<>(List.of(mapped, direct));
@@ -125,7 +131,7 @@ final class RegisteredMemory implements Transfer {
     }
   }
 
-  private Driver driver(Regions regions) {
+  private static Driver driver(TransferSettings settings, Regions regions) {
     return switch (settings.provider()) {
       case UCX -> new UcxDriver(regions, settings.address());
       case NIXL -> new NixlDriver(regions, settings.address());

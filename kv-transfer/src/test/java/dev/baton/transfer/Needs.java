@@ -8,6 +8,10 @@ import java.io.IOException;
 
 /** Skips a test on a developer's machine that lacks something. In CI it goes on, and fails. */
 final class Needs {
+  /** The kind of GPU to test: this host's, if it has one. */
+  static final DeviceKind GPU =
+      Devices.count(DeviceKind.ROCM) > 0 ? Devices.best() : DeviceKind.CUDA;
+
   private Needs() {}
 
   static void library(Provider provider) {

@@ -1,10 +1,10 @@
 package dev.baton.bench.transfer;
 
 import dev.baton.device.Buffer;
-import dev.baton.device.DeviceKind;
 import dev.baton.transfer.Range;
 import dev.baton.transfer.direct.Driver;
 import dev.baton.transfer.ucx.Gets;
+import dev.baton.transfer.ucx.UcxDriver;
 import dev.baton.transfer.ucx.UcxLibrary;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
@@ -24,7 +24,6 @@ import org.openucx.jucx.ucp.UcpRequest;
 import org.openucx.jucx.ucp.UcpRequestParams;
 import org.openucx.jucx.ucp.UcpWorker;
 import org.openucx.jucx.ucp.UcpWorkerParams;
-import org.openucx.jucx.ucs.UcsConstants.MEMORY_TYPE;
 
 /**
  * JUCX with nothing around it: one thread posts a GET for each range and polls until all are done.
@@ -46,10 +45,7 @@ final class BareJucx implements Mover {
   BareJucx(Buffer buffer) {
     UcxLibrary.load(buffer.device(), InetAddress.getLoopbackAddress());
     buffer.device().makeCurrent();
-    int type =
-        buffer.device().kind() == DeviceKind.CPU
-            ? MEMORY_TYPE.UCS_MEMORY_TYPE_HOST
-            : MEMORY_TYPE.UCS_MEMORY_TYPE_CUDA;
+    int type = UcxDriver.memoryType(buffer.device().kind());
     context = new UcpContext(new UcpParams().requestRmaFeature().requestAmFeature());
     memory =
         context.memoryMap(

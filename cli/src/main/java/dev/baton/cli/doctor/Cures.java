@@ -62,7 +62,7 @@ final class Cures {
       add(
           "GPUDirect",
           "no peer-memory module is loaded, so without dma-buf links to other hosts are staged;"
-              + " load nvidia_peermem");
+              + " load nvidia_peermem, or for AMD ROCm's own amdgpu");
     }
     if (host.memory().lockedBytes() != null) {
       add(

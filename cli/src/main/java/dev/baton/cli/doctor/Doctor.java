@@ -22,9 +22,9 @@ record Doctor(Supplier<Child> children, String address, @Nullable Node peer) {
     DeviceKind kind;
     Report.Ucx ucx;
     try (Child surveyor = children.get()) {
-      gpus = gpus(surveyor);
+      gpus = gpus(surveyor, asked);
       boolean onGpu = !gpus.devices().isEmpty() && (peer == null || !peer.isOnCpu());
-      kind = asked != null ? asked : onGpu ? DeviceKind.CUDA : DeviceKind.CPU;
+      kind = asked != null ? asked : onGpu ? gpus.devices().getFirst().kind() : DeviceKind.CPU;
       ucx = ucx(surveyor, gpus.devices().isEmpty() ? DeviceKind.CPU : kind);
     }
 
@@ -56,9 +56,11 @@ record Doctor(Supplier<Child> children, String address, @Nullable Node peer) {
         Cures.of(host, transfers));
   }
 
-  private static Report.Gpus gpus(Child surveyor) throws InterruptedException {
+  private static Report.Gpus gpus(Child surveyor, @Nullable DeviceKind asked)
+      throws InterruptedException {
     try {
-      return new Report.Gpus(List.of(surveyor.ask(new Question.Gpus(), Report.Gpu[].class)), null);
+      return new Report.Gpus(
+          List.of(surveyor.ask(new Question.Gpus(asked), Report.Gpu[].class)), null);
     } catch (Child.Failure e) {
       return new Report.Gpus(List.of(), e.getMessage());
     }

@@ -12,9 +12,12 @@ import dev.baton.transfer.TransferPath;
 import dev.baton.transfer.TransferSettings;
 import dev.baton.transfer.ucx.UcxTransports;
 import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /** Work that calls native code, and so is done in a {@link Child}. An address is a literal. */
 sealed interface Question {
@@ -27,16 +30,26 @@ sealed interface Question {
   Object answer();
 
   /** The GPUs, of which there is at least one unless this fails with the reason. */
-  record Gpus() implements Question {
+  record Gpus(@Nullable DeviceKind asked) implements Question {
     @Override
     public List<Report.Gpu> answer() {
+      DeviceKind kind = asked == null || asked == DeviceKind.CPU ? likeliest() : asked;
       List<Report.Gpu> gpus = new ArrayList<>();
-      for (int index = 0; index < Math.max(1, Devices.count(DeviceKind.CUDA)); index++) {
-        try (Device gpu = Devices.open(DeviceKind.CUDA, index)) {
-          gpus.add(new Report.Gpu(gpu.name(), gpu.totalBytes(), gpu.busId().orElse("")));
+      for (int index = 0; index < Math.max(1, Devices.count(kind)); index++) {
+        try (Device gpu = Devices.open(kind, index)) {
+          gpus.add(new Report.Gpu(kind, gpu.name(), gpu.totalBytes(), gpu.busId().orElse("")));
         }
       }
       return gpus;
+    }
+
+    /** With no GPU that works, AMD's kernel driver tells whose reason is of use. */
+    private static DeviceKind likeliest() {
+      DeviceKind best = Devices.best();
+      if (best != DeviceKind.CPU) {
+        return best;
+      }
+      return Files.exists(Path.of("/dev/kfd")) ? DeviceKind.ROCM : DeviceKind.CUDA;
     }
   }
 

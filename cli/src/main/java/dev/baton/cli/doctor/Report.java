@@ -1,5 +1,6 @@
 package dev.baton.cli.doctor;
 
+import dev.baton.device.DeviceKind;
 import dev.baton.transfer.host.Transport;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,7 @@ record Report(
 
   record Gpus(List<Gpu> devices, @Nullable String problem) {}
 
-  record Gpu(String name, long bytes, String busId) {}
+  record Gpu(DeviceKind kind, String name, long bytes, String busId) {}
 
   record Rdma(List<String> ports, boolean gpuDirect) {}
 

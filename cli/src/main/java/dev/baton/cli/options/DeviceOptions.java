@@ -9,12 +9,13 @@ public final class DeviceOptions {
   enum Choice {
     AUTO,
     CPU,
-    CUDA
+    CUDA,
+    ROCM
   }
 
   @Option(
       names = "--device",
-      paramLabel = "auto|cpu|cuda",
+      paramLabel = "auto|cpu|cuda|rocm",
       description = "Default: auto, which takes a GPU if there is one.")
   Choice device = Choice.AUTO;
 
@@ -27,6 +28,7 @@ public final class DeviceOptions {
       case AUTO -> Devices.best();
       case CPU -> DeviceKind.CPU;
       case CUDA -> DeviceKind.CUDA;
+      case ROCM -> DeviceKind.ROCM;
     };
   }
 }

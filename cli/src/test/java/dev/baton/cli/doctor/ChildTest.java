@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Shell scripts stand for a JVM whose native code misbehaves. */
 class ChildTest {
-  private static final Question ANY = new Question.Gpus();
+  private static final Question ANY = new Question.Gpus(null);
   private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final String ANSWER_42 = "echo '" + Examiner.ANSWER + "42'";
 

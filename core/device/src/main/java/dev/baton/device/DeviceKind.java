@@ -3,5 +3,6 @@ package dev.baton.device;
 /** Where memory lives. */
 public enum DeviceKind {
   CPU,
-  CUDA
+  CUDA,
+  ROCM
 }

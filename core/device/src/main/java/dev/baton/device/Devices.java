@@ -1,7 +1,10 @@
 package dev.baton.device;
 
-import dev.baton.device.cuda.CudaDevice;
+import dev.baton.device.binding.Toolkit;
+import dev.baton.device.gpu.GpuDevice;
 import dev.baton.device.host.HostDevice;
+import java.util.List;
+import java.util.Map;
 
 /** Finds and opens the devices of this host. */
 public final class Devices {
@@ -9,15 +12,15 @@ public final class Devices {
 
   /** How many devices of this kind can be opened. It creates no context on any of them. */
   public static int count(DeviceKind kind) {
-    return switch (kind) {
-      case CPU -> 1;
-      case CUDA -> CudaDevice.count();
-    };
+    return kind == DeviceKind.CPU ? 1 : GpuDevice.count(new Toolkit(kind, System.getenv()));
   }
 
   /** A GPU kind if there is one, and otherwise the CPU. */
   public static DeviceKind best() {
-    return count(DeviceKind.CUDA) > 0 ? DeviceKind.CUDA : DeviceKind.CPU;
+    return List.of(DeviceKind.CUDA, DeviceKind.ROCM).stream()
+        .filter(kind -> count(kind) > 0)
+        .findFirst()
+        .orElse(DeviceKind.CPU);
   }
 
   /**
@@ -26,12 +29,16 @@ public final class Devices {
    * @throws DeviceException saying what is missing
    */
   public static Device open(DeviceKind kind, int index) {
+    return open(kind, index, System.getenv());
+  }
+
+  /** As if these were the process's variables, which say where libraries and kernels are kept. */
+  public static Device open(DeviceKind kind, int index, Map<String, String> environment) {
     if (kind == DeviceKind.CPU && index != 0) {
       throw new DeviceException("this host has no CPU device " + index);
     }
-    return switch (kind) {
-      case CPU -> new HostDevice();
-      case CUDA -> CudaDevice.open(index);
-    };
+    return kind == DeviceKind.CPU
+        ? new HostDevice()
+        : GpuDevice.open(new Toolkit(kind, environment), index);
   }
 }

@@ -11,8 +11,11 @@ public interface Gpu extends Device {
   /** How many multiprocessors share the groups of a launch. */
   int processors();
 
+  /** Whether kernels may be written in PTX: on NVIDIA, unless {@code BATON_KERNELS} is portable. */
+  boolean takesTunedKernels();
+
   /**
-   * Compiles C++ that includes no headers.
+   * Compiles C++ that includes no headers. On AMD, {@code __HIP__} is defined.
    *
    * @throws DeviceException with the compiler's log, or saying what to install
    */
@@ -24,4 +27,10 @@ public interface Gpu extends Device {
    * @throws DeviceException saying what to install
    */
   Multiplier newMultiplier();
+
+  /**
+   * Records what {@code work} gives one of this device's streams, and runs none of it. It may only
+   * queue: no waits and no allocations.
+   */
+  Graph capture(Stream stream, Runnable work);
 }

@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.device.host.HostDevice;
 import java.io.IOException;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -31,6 +31,7 @@ abstract class DeviceContract {
   private static final int BYTES = Exporter.BYTES;
 
   private final DeviceKind kind;
+  private final Map<String, String> environment;
   private final byte[] content = Exporter.content();
   private final List<AutoCloseable> opened = new ArrayList<>();
   private Device device;
@@ -63,13 +64,17 @@ abstract class DeviceContract {
   }
 
   DeviceContract(DeviceKind kind) {
+    this(kind, System.getenv());
+  }
+
+  DeviceContract(DeviceKind kind, Map<String, String> environment) {
     this.kind = kind;
+    this.environment = environment;
   }
 
   @BeforeAll
   void open() {
-    assumeTrue(Devices.count(kind) > 0, "needs a " + kind + " device");
-    device = Devices.open(kind, 0);
+    device = Devices.open(kind, 0, environment);
     source = device.allocate(BYTES);
     target = device.allocate(BYTES);
     gatherer = device.newGatherer();
@@ -139,15 +144,16 @@ abstract class DeviceContract {
   @Test
   @EnabledOnOs(OS.LINUX)
   void anotherProcesssMemoryCanBeMappedTwiceAndAMappingOutlivesItsOwner() throws IOException {
-    Process owner =
+    ProcessBuilder exporter =
         new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Exporter.class.getName(),
-                kind.name())
-            .start();
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "--enable-native-access=ALL-UNNAMED",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Exporter.class.getName(),
+            kind.name());
+    exporter.environment().putAll(environment);
+    Process owner = exporter.start();
     try {
       byte[] handle = HexFormat.of().parseHex(owner.inputReader(UTF_8).readLine());
       try (Buffer mapped = device.map(handle, BYTES)) {

@@ -47,7 +47,8 @@ public record NodeSettings(
   public enum DeviceChoice {
     AUTO,
     CPU,
-    CUDA
+    CUDA,
+    ROCM
   }
 
   /** Deadlines are checked ten times a second, and a lease is renewed four times a term. */
@@ -83,6 +84,7 @@ public record NodeSettings(
       case AUTO -> Devices.best();
       case CPU -> DeviceKind.CPU;
       case CUDA -> DeviceKind.CUDA;
+      case ROCM -> DeviceKind.ROCM;
     };
   }
 

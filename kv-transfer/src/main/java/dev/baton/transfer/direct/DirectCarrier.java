@@ -147,7 +147,7 @@ public final class DirectCarrier implements Carrier, AutoCloseable {
   private void work(Supplier<Driver> driver, SignalPool signals) {
     Worker worker;
     try {
-      worker = new Worker(driver.get(), signals);
+      worker = new Worker(DriverOnDevice.of(driver.get(), regions.device()), signals);
     } catch (RuntimeException | LinkageError e) {
       started.completeExceptionally(e);
       return;

@@ -53,11 +53,7 @@ public record Diagnosis(Place here, Place peer, Transport.Catalogue catalogue) {
   }
 
   private TransferException onOneHost(DeviceKind kind) {
-    String transport =
-        switch (kind) {
-          case CPU -> "cma";
-          case CUDA -> "cuda_ipc";
-        };
+    String transport = Transport.onOneHost(kind);
     return switchedOff(transport)
         .or(() ->
             catalogue.find(transport).flatMap(known -> Transport.barToReading(transport, known)))
@@ -89,8 +85,10 @@ public record Diagnosis(Place here, Place peer, Transport.Catalogue catalogue) {
                 .flatMap(side ->
                     found(
                         Fault.NO_GPU_DIRECT,
-                        "the RDMA card cannot reach GPU memory %s; load nvidia_peermem, or a driver with dma-buf"
-                            .formatted(side))))
+                        "the RDMA card cannot reach GPU memory %s; load %s, or a driver with dma-buf"
+                            .formatted(
+                                side,
+                                kind == DeviceKind.CUDA ? "nvidia_peermem" : "ROCm's own amdgpu"))))
         .orElseGet(() ->
             new TransferException(
                 Fault.EMULATED,

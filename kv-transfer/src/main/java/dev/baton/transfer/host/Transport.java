@@ -1,5 +1,6 @@
 package dev.baton.transfer.host;
 
+import dev.baton.device.DeviceKind;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.TransferException;
 import java.util.List;
@@ -25,6 +26,15 @@ public record Transport(String name, String device, @Nullable Capabilities capab
 
   /** Those that carry direct reads between two processes on one host. */
   public static final List<String> SAME_HOST = List.of("cma", "cuda_ipc", "rocm_ipc");
+
+  /** The one that carries them for memory of this kind. */
+  public static String onOneHost(DeviceKind kind) {
+    return switch (kind) {
+      case CPU -> "cma";
+      case CUDA -> "cuda_ipc";
+      case ROCM -> "rocm_ipc";
+    };
+  }
 
   /** What keeps a same-host transport from direct reads, given the transports that UCX has. */
   public static Optional<TransferException> barToReading(String name, List<Transport> known) {

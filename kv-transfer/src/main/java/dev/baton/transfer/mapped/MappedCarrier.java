@@ -11,6 +11,7 @@ import dev.baton.transfer.TransferException;
 import dev.baton.transfer.TransferPath;
 import dev.baton.transfer.host.Diagnosis;
 import dev.baton.transfer.host.Place;
+import dev.baton.transfer.host.Transport;
 import dev.baton.transfer.peer.Greeting;
 import dev.baton.transfer.peer.Offer;
 import dev.baton.transfer.peer.Session;
@@ -67,10 +68,7 @@ public record MappedCarrier(Provider provider, Regions regions, SignalPool signa
   }
 
   public static String transport(DeviceKind kind) {
-    return switch (kind) {
-      case CPU -> "shm";
-      case CUDA -> "cuda_ipc";
-    };
+    return kind == DeviceKind.CPU ? "shm" : Transport.onOneHost(kind);
   }
 
   private Buffer map(Device device, Greeting greeting, Offer offer, int index, long bytes) {

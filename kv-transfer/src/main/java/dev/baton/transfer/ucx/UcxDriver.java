@@ -10,6 +10,7 @@ import dev.baton.transfer.read.Region;
 import dev.baton.transfer.read.Regions;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -113,13 +114,18 @@ public final class UcxDriver implements Driver {
     }
   }
 
+  /** UCX's number for memory of this kind. */
+  public static int memoryType(DeviceKind kind) {
+    return switch (kind) {
+      case CPU -> MEMORY_TYPE.UCS_MEMORY_TYPE_HOST;
+      case CUDA -> MEMORY_TYPE.UCS_MEMORY_TYPE_CUDA;
+      case ROCM -> MEMORY_TYPE.UCS_MEMORY_TYPE_ROCM;
+    };
+  }
+
   private UcpMemory register(UcpContext context, Buffer buffer) {
     DeviceKind kind = buffer.device().kind();
-    int type =
-        switch (kind) {
-          case CPU -> MEMORY_TYPE.UCS_MEMORY_TYPE_HOST;
-          case CUDA -> MEMORY_TYPE.UCS_MEMORY_TYPE_CUDA;
-        };
+    int type = memoryType(kind);
     if ((context.getMemoryTypesMask() & (1L << type)) == 0) {
       throw new TransferException(Fault.NO_LIBRARY, "it has no module for " + kind + " memory");
     }

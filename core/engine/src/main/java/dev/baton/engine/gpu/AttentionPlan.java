@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Divides a batch's attention among groups of threads; attention.cu explains rows and tiles. A tile
+ * Divides a batch's attention among groups of threads; tiles.cu explains rows and tiles. A tile
  * with more than its share of the batch's keys is split, so that even one sequence's single token
  * keeps the whole GPU busy.
  *

@@ -11,15 +11,13 @@ import java.util.Objects;
 
 /** Joins the kernels' files into one unit, with a model's shape as macros ahead of them. */
 final class KernelSource {
-  /** Each may use those before it. */
-  private static final List<String> FILES =
-      List.of("primitives.cu", "rope.cu", "activations.cu", "attention.cu", "sampling.cu");
 
   private final StringBuilder text = new StringBuilder();
 
   private KernelSource() {}
 
-  static String of(Shape shape) {
+  /** Tuned kernels need NVIDIA's instructions. Their portable twins take the same launches. */
+  static String of(Shape shape, boolean tuned) {
     KernelSource source = new KernelSource();
     source.define("USE_F16", shape.precision() == Precision.F16 ? 1 : 0);
     source.define("LAYERS", shape.layers());
@@ -35,7 +33,17 @@ final class KernelSource {
     source.define("TILE_ROWS", Shape.TILE_ROWS);
     source.define("NORM_THREADS", Shape.NORM_THREADS);
     source.define("SAMPLE_THREADS", Shape.SAMPLE_THREADS);
-    FILES.forEach(source::include);
+    // Each may use those before it.
+    List.of(
+            "primitives.cu",
+            tuned ? "ptx.cu" : "portable.cu",
+            "rope.cu",
+            "activations.cu",
+            "tiles.cu",
+            tuned ? "attention.cu" : "attention_portable.cu",
+            "merge.cu",
+            "sampling.cu")
+        .forEach(source::include);
     return source.text.toString();
   }
 

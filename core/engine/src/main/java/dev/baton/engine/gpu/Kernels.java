@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Kernels {
   private static final int WARP = 32;
   private static final int THREADS = 256;
+  static final int ATTENTION_THREADS = Shape.TILE_ROWS / 16 * WARP;
 
   private final Stream stream;
   private final Shape shape;
@@ -85,7 +86,7 @@ final class Kernels {
     float scaleInBase2 = (float) (1 / (Math.sqrt(shape.headDim()) * Math.log(2)));
     attend.launch(
         stream,
-        new Grid(batch.tiles().length() * shape.kvHeads(), 1, Shape.TILE_ROWS / 16 * WARP),
+        new Grid(batch.tiles().length() * shape.kvHeads(), 1, ATTENTION_THREADS),
         batch.tiles().address(),
         batch.tables().address(),
         scratch.qkv().address(),

@@ -49,7 +49,7 @@ record StagePlan(
         layers.areLast() && !layers.areFirst()
             ? slab.reserve((long) settings.maxBatchTokens() * shape.hidden() * Float.BYTES)
             : null;
-    Program program = owned.add(gpu.compile(KernelSource.of(shape)));
+    Program program = owned.add(KernelChoice.of(gpu, shape).program());
     Multiplier multiplier = owned.add(gpu.newMultiplier());
     return new StagePlan(
         gpu, layers, shape, slab, uploads, placed, scratch, outputs, program, multiplier);

@@ -5,14 +5,48 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
+import dev.baton.device.Gpu;
 import dev.baton.engine.backend.BackendContract;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
-@Tag("gpu")
-class GpuBackendTest extends BackendContract {
-  @Override
-  protected Device openDevice() {
+class GpuBackendTest {
+  @Nested
+  @Tag("gpu")
+  class OnThisHost extends BackendContract {
+    @Override
+    protected Device openDevice() {
+      assumeTrue(Devices.best() != DeviceKind.CPU, "needs a GPU");
+      return Devices.open(Devices.best(), 0);
+    }
+  }
+
+  @Nested
+  @Tag("gpu")
+  class WithPortableKernelsOnNvidia extends BackendContract {
+    @Override
+    protected Device openDevice() {
+      return openNvidia("portable");
+    }
+  }
+
+  /** It takes minutes. {@link DoubledBackendTest} is the part that always runs. */
+  @Nested
+  @EnabledIfSystemProperty(named = "baton.gpu.double", matches = "true")
+  class OnTheDoubleOfHip extends BackendContract {
+    @Override
+    protected Device openDevice() {
+      return GpuDouble.open(DeviceKind.ROCM, 1);
+    }
+  }
+
+  static Gpu openNvidia(String kernels) {
     assumeTrue(Devices.count(DeviceKind.CUDA) > 0, "needs an NVIDIA GPU");
-    return Devices.open(DeviceKind.CUDA, 0);
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    environment.put("BATON_KERNELS", kernels);
+    return (Gpu) Devices.open(DeviceKind.CUDA, 0, environment);
   }
 }

@@ -6,63 +6,80 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.baton.device.DeviceException;
-import dev.baton.device.cuda.Nvrtc;
+import dev.baton.device.DeviceKind;
+import dev.baton.device.binding.Toolkit;
+import dev.baton.device.compiler.Compiler;
+import dev.baton.engine.backend.Reference;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** Needs NVRTC but no GPU. */
+/** Needs the vendors' real compilers, but no GPU. */
 class KernelSourceTest {
-  static List<Arguments> targets() {
-    return List.of(
-        arguments(new Shape(BF16, 32, 4096, 14336, 32, 8, 128, 128256, 64), 90),
-        arguments(new Shape(F16, 2, 100, 171, 7, 1, 16, 301, 16), 80),
-        arguments(new Shape(BF16, 2, 576, 1536, 9, 3, 256, 49152, 256), 89));
-  }
+  /** Llama-3.1-8B's, the most awkward, and that with the widest heads. */
+  static final List<Shape> SHAPES =
+      List.of(
+          new Shape(BF16, 32, 4096, 14336, 32, 8, 128, 128256, 64),
+          new Shape(F16, 2, 100, 171, 7, 1, 16, 301, 16),
+          new Shape(BF16, 2, 576, 1536, 9, 3, 256, 49152, 256));
 
+  private static final Path TOOLS = Reference.TESTDATA.resolveSibling(".tools");
+
+  @TempDir Path cache;
+
+  /** Each target gets one shape, and each compiler gets all three. */
   @ParameterizedTest
-  @MethodSource("targets")
-  void everyKernelCompiles(Shape shape, int capability) {
-    byte[] cubin = nvrtc().compile(KernelSource.of(shape), capability);
+  @CsvSource({
+    "ROCM, 6, gfx942, 0",
+    "ROCM, 6, gfx90a, 1",
+    "ROCM, 6, gfx90a, 2",
+    "CUDA, 12, sm_80, 0",
+    "CUDA, 12, sm_90, 2",
+    "CUDA, 12, sm_100, 1",
+    "CUDA, 13, sm_80, 1",
+    "CUDA, 13, sm_90, 0",
+    "CUDA, 13, sm_100, 2"
+  })
+  void everyKernelCompiles(DeviceKind kind, int release, String architecture, int shape) {
+    assumeTrue(
+        Files.exists(TOOLS.resolve("gpu/installed")) || "true".equals(System.getenv("CI")),
+        "run scripts/gpu-tools.sh");
+    String folder = TOOLS.resolve(release == 13 ? "gpu-cuda13/lib" : "gpu/lib").toString();
+    Compiler compiler =
+        new Compiler(
+            new Toolkit(
+                kind, Map.of("BATON_" + kind + "_LIB", folder, "XDG_CACHE_HOME", "" + cache)),
+            release);
+    List<Boolean> tunings = kind == DeviceKind.CUDA ? List.of(true, false) : List.of(false);
 
-    assertThat(new String(cubin, ISO_8859_1).split("\0"))
-        .contains(
-            "embed",
-            "add_bias",
-            "normalize",
-            "rotate_and_store",
-            "attend",
-            "merge_parts",
-            "swiglu",
-            "sample");
-  }
+    List<byte[]> codes =
+        tunings.parallelStream()
+            .map(tuned -> compiler.compile(KernelSource.of(SHAPES.get(shape), tuned), architecture))
+            .toList();
 
-  @Test
-  void aCompileErrorComesWithTheCompilersLog() {
-    Nvrtc nvrtc = nvrtc();
-
-    assertThatThrownBy(() -> nvrtc.compile("__global__ void f() { undeclared(); }", 90))
-        .isInstanceOf(DeviceException.class)
-        .hasMessageContaining("undeclared");
+    for (byte[] code : codes) {
+      assertThat(new String(code, ISO_8859_1))
+          .contains(
+              "embed\0",
+              "add_bias\0",
+              "normalize\0",
+              "rotate_and_store\0",
+              "attend\0",
+              "merge_parts\0",
+              "swiglu\0",
+              "sample\0");
+    }
   }
 
   @Test
   void aHeadThatTheKernelsCannotTileIsRefusedByName() {
     assertThatThrownBy(() -> new Shape(BF16, 26, 3200, 8640, 32, 32, 100, 32000, 64))
         .hasMessageContainingAll("head_dim", "100");
-  }
-
-  private static Nvrtc nvrtc() {
-    try {
-      return new Nvrtc(Integer.MAX_VALUE);
-    } catch (DeviceException missing) {
-      assumeTrue("true".equals(System.getenv("CI")), missing.getMessage());
-      throw missing;
-    }
   }
 }

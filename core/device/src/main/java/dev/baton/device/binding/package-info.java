@@ -1,0 +1,5 @@
+/** Finds and calls the GPU vendors' shared libraries. */
+@NullMarked
+package dev.baton.device.binding;
+
+import org.jspecify.annotations.NullMarked;

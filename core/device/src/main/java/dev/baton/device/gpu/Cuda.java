@@ -1,0 +1,106 @@
+package dev.baton.device.gpu;
+
+import static dev.baton.device.binding.Library.HANDLE;
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.baton.device.DeviceException;
+import dev.baton.device.Multiplier;
+import dev.baton.device.binding.Library;
+import dev.baton.device.binding.Library.Function;
+import dev.baton.device.binding.Toolkit;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * NVIDIA's driver. A device works on its primary context: the one that UCX and cuBLASLt use too.
+ */
+final class Cuda extends Driver {
+  static final int MULTIPROCESSOR_COUNT = 16;
+  static final int CAPABILITY_MAJOR = 75;
+  static final int CAPABILITY_MINOR = 76;
+
+  private static final int OLDEST_RELEASE = 12;
+
+  /** Ampere brought bf16 matrix instructions and asynchronous copies. */
+  private static final int OLDEST_CAPABILITY = 80;
+
+  private final Function errorString =
+      library.function("cuGetErrorString", Integer::toString, JAVA_INT, ADDRESS);
+  private final Function retainContext = bind("cuDevicePrimaryCtxRetain", ADDRESS, JAVA_INT);
+  private final Function releaseContext = bind("cuDevicePrimaryCtxRelease_v2", JAVA_INT);
+  private final Function setContext = bind("cuCtxSetCurrent", HANDLE);
+  private final Function allocateHost = bind("cuMemAllocHost_v2", ADDRESS, JAVA_LONG);
+  private final Function copy = bind("cuMemcpyAsync", HANDLE, HANDLE, JAVA_LONG, HANDLE);
+
+  Cuda(Toolkit toolkit) {
+    super(toolkit);
+  }
+
+  @Override
+  int devices() {
+    init.call(0);
+    return Library.intResult(deviceCount::call);
+  }
+
+  @Override
+  int release() {
+    return Library.intResult(version::call) / 1000;
+  }
+
+  @Override
+  long retain(int device) {
+    if (release() < OLDEST_RELEASE) {
+      throw new DeviceException(
+          "NVIDIA's driver runs CUDA %d at most; install one for CUDA %d or later"
+              .formatted(release(), OLDEST_RELEASE));
+    }
+    return Library.longResult(result -> retainContext.call(result, device));
+  }
+
+  @Override
+  void select(long retained) {
+    setContext.call(retained);
+  }
+
+  @Override
+  void letGo(int device) {
+    releaseContext.call(device);
+  }
+
+  @Override
+  int processors(int device) {
+    return attribute(device, MULTIPROCESSOR_COUNT);
+  }
+
+  @Override
+  String architecture(int device) {
+    int capability = 10 * attribute(device, CAPABILITY_MAJOR) + attribute(device, CAPABILITY_MINOR);
+    if (capability < OLDEST_CAPABILITY) {
+      throw new DeviceException(
+          "this GPU is too old: compute capability 8.0 (Ampere) or later is needed; or run with --device cpu");
+    }
+    return "sm_" + capability;
+  }
+
+  @Override
+  long allocateHost(long bytes) {
+    return Library.longResult(result -> allocateHost.call(result, bytes));
+  }
+
+  @Override
+  void copy(long source, long target, long bytes, long stream) {
+    copy.call(target, source, bytes, stream);
+  }
+
+  @Override
+  Multiplier newMultiplier(GpuDevice device) {
+    return new CublasMultiplier(device, new CublasLt(toolkit.matrices(release())));
+  }
+
+  @Override
+  String explain(int status) {
+    return Library.text(
+        MemorySegment.ofAddress(Library.longResult(text -> errorString.status(status, text))));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.baton.engine.gpu;
+
+import dev.baton.device.DeviceException;
+import dev.baton.device.Gpu;
+import dev.baton.device.Program;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The kernels that a GPU runs: the tuned ones if it takes them, they compile and they agree with
+ * their portable twins.
+ *
+ * @param fallback why the tuned ones were tried and are not used
+ */
+record KernelChoice(Program program, @Nullable String fallback) {
+  private static final Logger LOG = LoggerFactory.getLogger(KernelChoice.class);
+
+  /** The caller closes the program. */
+  static KernelChoice of(Gpu gpu, Shape shape) {
+    return among(gpu, shape, KernelSource.of(shape, true), KernelSource.of(shape, false));
+  }
+
+  static KernelChoice among(Gpu gpu, Shape shape, String tunedSource, String portableSource) {
+    if (!gpu.takesTunedKernels()) {
+      return new KernelChoice(gpu.compile(portableSource), null);
+    }
+    Program tuned;
+    try {
+      tuned = gpu.compile(tunedSource);
+    } catch (DeviceException e) {
+      return fallBack(gpu.compile(portableSource), "do not compile: " + e.getMessage());
+    }
+    Program portable;
+    try {
+      portable = gpu.compile(portableSource);
+    } catch (DeviceException e) {
+      LOG.warn(
+          "The tuned kernels go unchecked, since their twins do not compile: {}", e.getMessage());
+      return new KernelChoice(tuned, null);
+    }
+    double distance = AttentionTrial.distance(gpu, shape, tuned, portable);
+    if (distance <= AttentionTrial.TOLERANCE) {
+      portable.close();
+      return new KernelChoice(tuned, null);
+    }
+    tuned.close();
+    return fallBack(
+        portable, "are wrong: their attention is %.3g from its twin's".formatted(distance));
+  }
+
+  private static KernelChoice fallBack(Program portable, String why) {
+    LOG.warn(
+        "Using the slower portable kernels; another release of NVRTC may cure this. The tuned ones {}",
+        why);
+    return new KernelChoice(portable, why);
+  }
+}

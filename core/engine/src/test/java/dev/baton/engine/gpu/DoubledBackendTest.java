@@ -1,0 +1,101 @@
+package dev.baton.engine.gpu;
+
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.device.DeviceKind;
+import dev.baton.device.Gpu;
+import dev.baton.device.Grid;
+import dev.baton.device.HostBuffer;
+import dev.baton.device.Precision;
+import dev.baton.device.Program;
+import dev.baton.device.Stream;
+import dev.baton.engine.backend.Agreement;
+import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.Logits;
+import dev.baton.engine.backend.Reference;
+import dev.baton.engine.backend.Rig;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The portable kernels and HIP's bindings, on the double's 64-lane wavefronts. */
+class DoubledBackendTest {
+  @AutoClose private final Gpu gpu = GpuDouble.open(DeviceKind.ROCM, 1);
+
+  @ParameterizedTest
+  @ValueSource(strings = {"llama2", "llama3", "qwen2", "qwen3"})
+  void agreesWithTransformersOverAPoolOfNan(String model) {
+    Reference reference = Reference.read(folder(model).resolve("reference.json"));
+    try (Rig rig = new Rig(folder(model), gpu, 16, 1)) {
+      rig.fillPool((byte) 0xff);
+
+      for (double distance : new Agreement(rig, reference).distances()) {
+        assertThat(distance).isBetween(0.0, reference.tolerance());
+      }
+    }
+  }
+
+  @Test
+  void eachDrawPicksTheTokenWhoseShareHoldsIt() {
+    try (Rig rig = new Rig(folder("llama3"), gpu, 16, 1)) {
+      List<Draw> draws =
+          IntStream.range(0, 12)
+              .mapToObj(i -> new Draw(0.9f, i % 2 * 40, i % 3 == 0 ? 1 : 0.8f, (i + 0.5) / 12))
+              .toList();
+
+      int[] picks =
+          rig.backend().run(draws.stream().map(draw -> rig.random(1).slice(0, 1, draw)).toList());
+
+      for (int i = 0; i < picks.length; i++) {
+        double[] chances = Logits.chances(rig.logits(i), draws.get(i));
+        double before = Arrays.stream(chances, 0, picks[i]).sum();
+        assertThat(draws.get(i).uniform()).isBetween(before, before + chances[picks[i]]);
+      }
+    }
+  }
+
+  /** Every f16, the ties between neighbours, and the floats on either side of each tie. */
+  @Test
+  void f16IsWidenedAndRoundedAsJavaDoes() {
+    String source =
+        KernelSource.of(new Shape(Precision.F16, 1, 4, 4, 1, 1, 16, 4, 16), false)
+            + """
+            extern "C" __global__ void convert(float* values) {
+              float& value = values[blockIdx.x * blockDim.x + threadIdx.x];
+              value = widen(narrow(value));
+            }
+            """;
+    float[] values = new float[4 << 16];
+    for (int i = 0; i < values.length; i++) {
+      float half = Float.float16ToFloat((short) (i / 4));
+      float next = Math.clamp(Float.float16ToFloat((short) (i / 4 + 1)), -0x1p16f, 0x1p16f);
+      float tie = (half + next) / 2;
+      values[i] = new float[] {half, Math.nextDown(tie), tie, Math.nextUp(tie)}[i % 4];
+    }
+    try (Program program = gpu.compile(source);
+        Stream stream = gpu.newStream();
+        HostBuffer memory = gpu.allocateStaging(4L * values.length)) {
+      memory.segment().copyFrom(MemorySegment.ofArray(values));
+      program
+          .kernel("convert")
+          .launch(stream, new Grid(values.length / 256, 1, 256), memory.address());
+      stream.synchronize();
+
+      for (int i = 0; i < values.length; i++) {
+        values[i] = Float.float16ToFloat(Float.floatToFloat16(values[i]));
+      }
+      assertThat(Arrays.mismatch(memory.segment().toArray(JAVA_FLOAT), values)).isEqualTo(-1);
+    }
+  }
+
+  static Path folder(String model) {
+    return Reference.TESTDATA.resolve("models").resolve(model);
+  }
+}
