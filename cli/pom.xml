@@ -28,6 +28,20 @@
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
     </dependency>
+    <!-- Only orders a parallel build: the archive takes all programs from lib/. -->
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-decode-node</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -37,7 +51,7 @@
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>
         <executions>
-          <!-- After the services, which the parent lists first, and after this module's own jars. -->
+          <!-- After this module's own jars. -->
           <execution>
             <id>archive</id>
             <phase>pre-integration-test</phase>

@@ -20,5 +20,19 @@
       <artifactId>baton-node</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Only orders a parallel build: the programs share lib/, and fill it in turn. -->
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-prefill-node</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>

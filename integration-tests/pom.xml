@@ -79,6 +79,8 @@
             <id>default-test</id>
             <configuration>
               <forkCount>2</forkCount>
+              <!-- The same pairs on every machine, and short classes at the end. -->
+              <runOrder>reversealphabetical</runOrder>
               <excludedGroups>alone</excludedGroups>
               <systemPropertyVariables>
                 <baton.fork>${surefire.forkNumber}</baton.fork>

@@ -93,15 +93,16 @@ abstract class AbandonmentCases {
     Map<String, Object> request = request(8, length);
     request.put("n", choices);
     long generated = rig.decode.status().tokensGenerated();
-    CompletableFuture<?> client = send(request, stream);
-    await()
-        .pollInterval(Duration.ofMillis(10))
-        .atMost(Cluster.PATIENCE)
-        .until(rig.decode::status, node -> node.running() + node.waiting() == choices);
+    try (Tap.Hold hold = rig.tap(rig.decode).holdAfter(2, "token")) {
+      CompletableFuture<?> client = send(request, stream);
+      hold.awaitStreams(2); // the others begin after the first one's second token
 
-    client.cancel(true);
+      client.cancel(true);
 
-    rig.awaitClean(PROMPTLY);
+      await().atMost(PROMPTLY).until(() -> rig.router.metric("baton_requests_in_flight") == 0);
+      rig.awaitClean(PROMPTLY);
+    }
+    assertThat(rig.router.metric("baton_requests_queued ")).isZero();
     assertThat(rig.decode.status().tokensGenerated() - generated).isLessThan(choices * length / 2);
   }
 

@@ -184,7 +184,11 @@ class PeerFaultTest {
       awaitService();
       if (round == PATHS.size() - 1) { // whatever opens at first use has opened
         for (NodeProcess survivor : survivors) {
-          early.add(await().ignoreExceptions().until(() -> footprint(survivor), _ -> true));
+          early.add(
+              await()
+                  .atMost(Cluster.PATIENCE)
+                  .ignoreExceptions()
+                  .until(() -> footprint(survivor), _ -> true));
         }
       }
     }
@@ -192,6 +196,7 @@ class PeerFaultTest {
       NodeProcess survivor = survivors.get(i);
       Footprint before = early.get(i);
       await()
+          .atMost(Cluster.PATIENCE)
           .ignoreExceptions()
           .untilAsserted(() -> {
             Footprint now = footprint(survivor);

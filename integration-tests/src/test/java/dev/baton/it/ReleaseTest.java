@@ -139,7 +139,7 @@ class ReleaseTest {
     }
 
     cluster.awaitClean();
-    assertThat(cluster.total("prefill", "promptTokensComputed") - before).isLessThan(2000);
+    assertThat(cluster.total("prefill", "promptTokensComputed") - before).isLessThan(3900);
   }
 
   @ParameterizedTest

@@ -92,39 +92,29 @@ class SeveralNodesTest {
   @ValueSource(strings = {"prefill", "decode"})
   void aKilledNodeFailsNoRequestAndIsStartedAgain(String role) {
 
-    List<Map<String, Object>> requests =
-        IntStream.range(0, 8)
-            .mapToObj(i -> request(prompt(role.length() * 100L + i, 1500), 400))
-            .toList();
-    List<CompletableFuture<Completion>> answers = requests.stream().map(cluster::complete).toList();
+    String id;
+    try (Load load = new Load(cluster, 8)) {
+      JsonNode victim =
+          await()
+              .pollInterval(Duration.ofMillis(5))
+              .atMost(Cluster.PATIENCE)
+              .until(
+                  () ->
+                      cluster.nodes(role).stream()
+                          .filter(node -> node.required("running").asInt() > 0)
+                          .findAny(),
+                  Optional::isPresent)
+              .orElseThrow();
+      id = victim.required("id").asString();
 
-    JsonNode victim =
-        await()
-            .pollInterval(Duration.ofMillis(5))
-            .atMost(Cluster.PATIENCE)
-            .failFast(() ->
-                assertThat(answers)
-                    .as(() -> cluster.get("/admin/cluster").body())
-                    .anyMatch(answer -> !answer.isDone()))
-            .until(
-                () ->
-                    cluster.nodes(role).stream()
-                        .filter(node -> node.required("running").asInt() > 0)
-                        .findAny(),
-                Optional::isPresent)
-            .orElseThrow();
-    String id = victim.required("id").asString();
-    ProcessHandle.of(victim.required("pid").asLong()).orElseThrow().destroyForcibly();
+      ProcessHandle.of(victim.required("pid").asLong()).orElseThrow().destroyForcibly();
 
-    List<Completion> survived = answers.stream().map(CompletableFuture::join).toList();
+      load.assertAllRight();
+    }
     await()
         .atMost(Cluster.PATIENCE)
         .until(() -> cluster.nodes().stream().noneMatch(n -> n.path("id").asString().equals(id)));
     cluster.awaitClean();
-    for (int i = 0; i < requests.size(); i++) {
-      assertThat(survived.get(i).content())
-          .isEqualTo(cluster.complete(requests.get(i)).join().content());
-    }
   }
 
   @Test
@@ -151,6 +141,8 @@ class SeveralNodesTest {
     cluster.supervisor.destroyForcibly();
 
     // An orphan that nobody has reaped yet is still listed, but has no program.
-    await().until(() -> children.stream().allMatch(child -> child.info().command().isEmpty()));
+    await()
+        .atMost(Cluster.PATIENCE)
+        .until(() -> children.stream().allMatch(child -> child.info().command().isEmpty()));
   }
 }
