@@ -176,7 +176,8 @@ final class FakeNode implements AutoCloseable {
             state == NodeState.FAULTY ? "scripted fault" : null,
             0,
             new Capacity(1 << 20, maxSequences, 0, 0, 0),
-            null);
+            null,
+            false);
     return response
         .keepAlive(false)
         .header("content-type", "application/json")

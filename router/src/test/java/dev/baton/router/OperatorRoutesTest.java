@@ -60,6 +60,7 @@ class OperatorRoutesTest {
     assertThat(rig.metric("baton_link_checksum_failures_total{")).isEqualTo(3);
     assertThat(rig.metric("baton_link_handoff_tail_seconds_sum{")).isEqualTo(0.75);
     assertThat(rig.metric("baton_node_signals_peak{node=\"p1\"")).isEqualTo(5);
+    assertThat(rig.metric("baton_node_kernel_fallback{node=\"p1\"")).isZero();
     assertThat(rig.metric("baton_node_ucx_option{name=\"UCX_TLS\",node=\"p1\"")).isEqualTo(1);
     assertThat(rig.metric("baton_node_blocks{node=\"d1\"")).isEqualTo(10_000);
     assertThat(rig.get("/health").status()).isEqualTo(200);

@@ -110,7 +110,8 @@ final class PaperCluster {
         null,
         0,
         new Capacity(BLOCK_BYTES, MAX_SEQUENCES, 0, 0, queuedTokens),
-        null);
+        null,
+        false);
   }
 
   private LinkStatus link(URI from, URI to) {

@@ -86,7 +86,8 @@ final class InstantNode implements AutoCloseable {
             null,
             0,
             new Capacity(1, MAX_SEQUENCES, 0, 0, 0),
-            null);
+            null,
+            false);
     try (exchange) {
       send(begin(exchange, "application/json"), status);
     }

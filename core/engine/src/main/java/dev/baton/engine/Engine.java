@@ -160,6 +160,10 @@ public final class Engine implements Agent {
     return Stream.concat(backend.regions().stream(), drafterRegions.stream()).toList();
   }
 
+  public boolean kernelFallback() {
+    return backend.kernelFallback();
+  }
+
   public EngineLimits limits() {
     return limits;
   }

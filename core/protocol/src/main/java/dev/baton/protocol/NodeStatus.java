@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param fault why it is {@link NodeState#FAULTY}; otherwise null
  * @param leases that it has granted and that have not ended
  * @param drafts null unless it speculates
+ * @param kernelFallback whether portable GPU kernels stand in for tuned ones that failed
  */
 public record NodeStatus(
     String id,
@@ -34,4 +35,5 @@ public record NodeStatus(
     @Nullable String fault,
     int leases,
     Capacity capacity,
-    @Nullable Drafts drafts) {}
+    @Nullable Drafts drafts,
+    boolean kernelFallback) {}

@@ -73,7 +73,8 @@ final class FakeNode {
         state == NodeState.FAULTY ? "a pass hangs" : null,
         0,
         new Capacity(8 << 20, maxSequences, 0, 0, queuedTokens),
-        null);
+        null,
+        false);
   }
 
   private void link(String from, LinkStatus.State state, double rate, @Nullable String reason) {

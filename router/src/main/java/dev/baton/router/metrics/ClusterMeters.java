@@ -73,6 +73,11 @@ final class ClusterMeters {
         "A node's device and transfer provider",
         tags.and("device", node.device(), "provider", node.transfer().provider()),
         true);
+    flag(
+        "baton.node.kernel.fallback",
+        "1 if portable GPU kernels stand in for tuned ones that failed",
+        tags,
+        node.kernelFallback());
     gauge("baton.node.requests.running", "Requests that hold blocks", tags, node.running());
     gauge(
         "baton.node.requests.waiting",

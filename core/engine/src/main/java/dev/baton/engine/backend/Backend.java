@@ -30,6 +30,11 @@ public interface Backend extends AutoCloseable {
    */
   void readLogits(int row, float[] target);
 
+  /** Whether slower kernels stand in for tuned ones that failed. Any thread may ask. */
+  default boolean kernelFallback() {
+    return false;
+  }
+
   @Override
   void close();
 }

@@ -94,6 +94,11 @@ public final class GpuBackend implements Backend {
   }
 
   @Override
+  public boolean kernelFallback() {
+    return stages.stream().anyMatch(GpuStage::kernelFallback);
+  }
+
+  @Override
   public void close() {
     owned.close();
   }

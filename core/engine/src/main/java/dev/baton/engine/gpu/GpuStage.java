@@ -55,9 +55,13 @@ final class GpuStage implements Stage {
     MemorySegment input =
         owned.add(gpu.allocateStaging(BatchWriter.maxBytes(shape, settings, processors))).segment();
     writer = new BatchWriter(shape, settings, processors, blocks, input, scratch.batch());
-    Kernels kernels = new Kernels(plan.program(), stream, shape, plan.weights(), scratch);
+    Kernels kernels = new Kernels(plan.kernels().program(), stream, shape, plan.weights(), scratch);
     pass =
         new ForwardPass(shape, plan.weights(), scratch, pool, stream, kernels, plan.multiplier());
+  }
+
+  boolean kernelFallback() {
+    return plan.kernels().fallback() != null;
   }
 
   KvRegion region() {

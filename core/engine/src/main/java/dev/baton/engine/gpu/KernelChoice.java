@@ -13,21 +13,17 @@ import org.slf4j.LoggerFactory;
  *
  * @param fallback why the tuned ones were tried and are not used
  */
-record KernelChoice(Program program, @Nullable String fallback) {
+record KernelChoice(Program program, @Nullable String fallback) implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(KernelChoice.class);
 
-  /** The caller closes the program. */
   static KernelChoice of(Gpu gpu, Shape shape) {
-    return among(gpu, shape, KernelSource.of(shape, true), KernelSource.of(shape, false));
-  }
-
-  static KernelChoice among(Gpu gpu, Shape shape, String tunedSource, String portableSource) {
+    String portableSource = KernelSource.of(shape, false);
     if (!gpu.takesTunedKernels()) {
       return new KernelChoice(gpu.compile(portableSource), null);
     }
     Program tuned;
     try {
-      tuned = gpu.compile(tunedSource);
+      tuned = gpu.compile(KernelSource.of(shape, true));
     } catch (DeviceException e) {
       return fallBack(gpu.compile(portableSource), "do not compile: " + e.getMessage());
     }
@@ -47,6 +43,11 @@ record KernelChoice(Program program, @Nullable String fallback) {
     tuned.close();
     return fallBack(
         portable, "are wrong: their attention is %.3g from its twin's".formatted(distance));
+  }
+
+  @Override
+  public void close() {
+    program.close();
   }
 
   private static KernelChoice fallBack(Program portable, String why) {

@@ -3,7 +3,6 @@ package dev.baton.engine.gpu;
 import dev.baton.device.Gpu;
 import dev.baton.device.Multiplier;
 import dev.baton.device.Precision;
-import dev.baton.device.Program;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.gpu.Slab.Span;
 import dev.baton.engine.stage.Layers;
@@ -29,7 +28,7 @@ record StagePlan(
     GpuWeights weights,
     Scratch scratch,
     @Nullable Span outputs,
-    Program program,
+    KernelChoice kernels,
     Multiplier multiplier) {
 
   static StagePlan of(
@@ -49,10 +48,10 @@ record StagePlan(
         layers.areLast() && !layers.areFirst()
             ? slab.reserve((long) settings.maxBatchTokens() * shape.hidden() * Float.BYTES)
             : null;
-    Program program = owned.add(KernelChoice.of(gpu, shape).program());
+    KernelChoice kernels = owned.add(KernelChoice.of(gpu, shape));
     Multiplier multiplier = owned.add(gpu.newMultiplier());
     return new StagePlan(
-        gpu, layers, shape, slab, uploads, placed, scratch, outputs, program, multiplier);
+        gpu, layers, shape, slab, uploads, placed, scratch, outputs, kernels, multiplier);
   }
 
   private static Shape shapeOf(ModelConfig config, Weights weights, Layers layers, int blockSize) {

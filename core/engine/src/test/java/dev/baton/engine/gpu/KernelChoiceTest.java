@@ -10,7 +10,9 @@ import dev.baton.device.Program;
 import dev.baton.engine.backend.Logits;
 import dev.baton.engine.backend.Reference;
 import dev.baton.engine.backend.Rig;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,8 +24,6 @@ class KernelChoiceTest {
   /** That of the tiny llama3, so that the tests share what is compiled. */
   private static final Shape SHAPE = new Shape(Precision.BF16, 2, 128, 176, 4, 2, 32, 400, 16);
 
-  private static final String TUNED = KernelSource.of(SHAPE, true);
-  private static final String PORTABLE = KernelSource.of(SHAPE, false);
   private static final String BROKEN = "#error planted";
 
   @Test
@@ -56,35 +56,32 @@ class KernelChoiceTest {
 
   @Test
   void aTunedKernelThatSeesOneKeyTooManyIsReplacedByItsTwin() {
-    assertFallsBack(TUNED.replace("i % 2 < visible", "i % 2 <= visible"), "are wrong");
+    assertFallsBack(source -> source.replace("i % 2 < visible", "i % 2 <= visible"), "are wrong");
   }
 
   @Test
   void aTunedKernelThatDoesNotCompileIsReplacedByItsTwin() {
-    assertFallsBack(BROKEN, "planted");
+    assertFallsBack(_ -> BROKEN, "planted");
   }
 
   @Test
   void aTunedKernelThatCrashesTheCompilerIsReplacedByItsTwin() {
-    assertFallsBack("#pragma crash", "crashed");
+    assertFallsBack(_ -> "#pragma crash", "crashed");
   }
 
   @Test
   void aTwinThatDoesNotCompileLeavesTheTunedKernelsInUse() {
-    try (Gpu gpu = GpuDouble.open(DeviceKind.CUDA, 0)) {
-      KernelChoice choice = KernelChoice.among(gpu, SHAPE, TUNED, BROKEN);
-      choice.program().close();
-
+    try (Gpu gpu = planting(GpuDouble.open(DeviceKind.CUDA, 0), false, _ -> BROKEN);
+        KernelChoice choice = KernelChoice.of(gpu, SHAPE)) {
       assertThat(choice.fallback()).isNull();
     }
   }
 
   @Test
   void theSettingLeavesTunedKernelsUntriedAndRefusesOtherWords() {
-    try (Gpu off = GpuDouble.open(DeviceKind.CUDA, 0, " Portable");
-        Gpu unclear = GpuDouble.open(DeviceKind.CUDA, 0, "off")) {
-      KernelChoice choice = KernelChoice.among(off, SHAPE, BROKEN, PORTABLE);
-      choice.program().close();
+    try (Gpu off = planting(GpuDouble.open(DeviceKind.CUDA, 0, " Portable"), true, _ -> BROKEN);
+        Gpu unclear = GpuDouble.open(DeviceKind.CUDA, 0, "off");
+        KernelChoice choice = KernelChoice.of(off, SHAPE)) {
 
       assertThat(choice.fallback()).isNull();
       assertThatThrownBy(() -> KernelChoice.of(unclear, SHAPE))
@@ -93,25 +90,40 @@ class KernelChoiceTest {
   }
 
   private static void assertTunedAreChosen(Gpu gpu, Shape shape) {
-    KernelChoice choice = KernelChoice.of(gpu, shape);
-    try (Program chosen = choice.program();
+    try (KernelChoice choice = KernelChoice.of(gpu, shape);
         Program twin = gpu.compile(KernelSource.of(shape, false))) {
       assertThat(choice.fallback()).isNull();
-      assertThat(AttentionTrial.distance(gpu, shape, chosen, twin))
+      assertThat(AttentionTrial.distance(gpu, shape, choice.program(), twin))
           .isPositive()
           .isLessThan(AttentionTrial.TOLERANCE / 2);
     }
   }
 
-  private static void assertFallsBack(String tuned, String reason) {
-    try (Gpu gpu = GpuDouble.open(DeviceKind.CUDA, 0)) {
-      KernelChoice choice = KernelChoice.among(gpu, SHAPE, tuned, PORTABLE);
-      try (Program chosen = choice.program();
-          Program twin = gpu.compile(PORTABLE)) {
-        assertThat(choice.fallback()).contains(reason);
-        assertThat(AttentionTrial.distance(gpu, SHAPE, chosen, twin)).isZero();
-      }
+  private static void assertFallsBack(UnaryOperator<String> fault, String reason) {
+    Path model = DoubledBackendTest.folder("llama3");
+    try (Gpu faulty = planting(GpuDouble.open(DeviceKind.CUDA, 0), true, fault);
+        Gpu portable = GpuDouble.open(DeviceKind.CUDA, 1, "portable");
+        KernelChoice choice = KernelChoice.of(faulty, SHAPE);
+        Rig fallen = new Rig(model, faulty, 16, 1);
+        Rig plain = new Rig(model, portable, 16, 1)) {
+      assertThat(choice.fallback()).contains(reason);
+      assertThat(fallen.backend().kernelFallback()).isTrue();
+      assertThat(plain.backend().kernelFallback()).isFalse();
+      assertThat(fallen.alone(fallen.random(20))).isEqualTo(plain.alone(plain.random(20)));
     }
+  }
+
+  /** The same GPU, but for what it makes of the tuned or of the portable source. */
+  private static Gpu planting(Gpu real, boolean inTuned, UnaryOperator<String> fault) {
+    String target = KernelSource.of(SHAPE, inTuned);
+    return (Gpu)
+        Proxy.newProxyInstance(
+            Gpu.class.getClassLoader(),
+            new Class<?>[] {Gpu.class},
+            (_, method, arguments) ->
+                method.getName().equals("compile") && target.equals(arguments[0])
+                    ? real.compile(fault.apply(target))
+                    : method.invoke(real, arguments));
   }
 
   private static void assertSameLogits(String model, Gpu first, Gpu second, int... lengths) {

@@ -152,7 +152,8 @@ public final class Station implements Agent {
         state == NodeState.FAULTY ? condition.fault().orElse("the engine was stuck") : null,
         lender.open(),
         stats.capacity(),
-        stats.drafts());
+        stats.drafts(),
+        engine.kernelFallback());
   }
 
   @Override
