@@ -7,6 +7,8 @@ info:
     The OpenAI API with vLLM's extensions, and the operator's routes. A field that is null counts as absent.
     A field that would change the answer and is not listed gets a 400; other unknown fields are ignored.
     Limits on sizes are the router's settings, and a 400 or 413 names them.
+    The bodies below are those of Baton's own nodes. For a model in a pool of vLLM's or SGLang's workers,
+    requests and answers are that engine's, without any field that belongs to a hand-off.
 security: [{apiKey: []}]
 
 paths:
@@ -46,10 +48,10 @@ paths:
   /v1/models:
     get:
       operationId: listModels
-      summary: List the served model
+      summary: List the models of all pools
       responses:
         "200":
-          description: A list of one
+          description: Each model, and each other name and adapter that its workers list
           content:
             application/json:
               schema:
@@ -61,7 +63,7 @@ paths:
   /v1/models/{id}:
     get:
       operationId: retrieveModel
-      summary: Describe the served model
+      summary: Describe a served model
       parameters: [{name: id, in: path, required: true, description: May hold a slash, schema: {type: string}}]
       responses:
         "200":
@@ -110,7 +112,7 @@ paths:
   /health:
     get:
       operationId: health
-      summary: Whether a request can be served
+      summary: Whether a request can be served, by any pool
       security: []
       responses:
         "200": {description: It can, content: &object {application/json: {schema: {type: object}}}}
@@ -155,7 +157,7 @@ paths:
   /admin/cluster:
     get:
       operationId: cluster
-      summary: Nodes and links
+      summary: Pools, nodes and links
       security: &operator [{operatorToken: []}]
       responses:
         "200": {description: Each node's state and blocks and each link's path, content: *object}

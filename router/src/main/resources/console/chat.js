@@ -2,6 +2,7 @@
 
 import { apiKey, call, chunks, explain, read, refusedWith } from "./api.js";
 import { byId, div, html, span } from "./dom.js";
+import { chosenModel } from "./pools.js";
 
 const form = byId("chat", HTMLFormElement);
 const log = byId("chat-log", HTMLElement);
@@ -60,7 +61,7 @@ async function converse(content) {
     if (id) footer.append(html("button", { "data-request": id }, "Timeline"));
     for await (const { choices } of chunks(response)) {
       following(() => {
-        thought.append(choices[0]?.delta.reasoning ?? "");
+        thought.append(choices[0]?.delta.reasoning ?? choices[0]?.delta.reasoning_content ?? "");
         answer.append(choices[0]?.delta.content ?? "");
       });
     }
@@ -77,7 +78,7 @@ async function converse(content) {
 /** @type {(messages: typeof conversation, signal: AbortSignal) => Promise<Response>} */
 function ask(messages, signal) {
   const headers = { "content-type": "application/json" };
-  const body = JSON.stringify({ messages, stream: true });
+  const body = JSON.stringify({ model: chosenModel(), messages, stream: true });
   return call("v1/chat/completions", { method: "POST", headers, body, signal });
 }
 

@@ -78,11 +78,12 @@ function describeLink(key) {
 const notice = (text) => html("p", { class: "notice" }, text);
 
 /** Buttons carry the boot's id, so none reaches a node's replacement. @param {Member} node */
-function controls({ id, state }) {
+function controls({ id, state, pool }) {
   if (id === null || state === "down" || state === "draining") return null;
   /** @type {(verb: string, label: string, look?: string) => HTMLElement} */
   const button = (verb, label, look = "") =>
     html("button", { class: look, "data-key": verb, "data-verb": verb, "data-id": id }, label);
+  const drains = cluster?.pools.find(({ name }) => name === pool)?.kind === "baton";
   // Cancel takes the place of Drain, so that a double click drains nothing.
   return doomed === id
     ? div(
@@ -95,7 +96,7 @@ function controls({ id, state }) {
         "controls",
         html("p", { class: "quiet" }, "A cordoned node gets no new work."),
         state === "cordoned" ? button("uncordon", "Uncordon") : button("cordon", "Cordon"),
-        button("ask", "Drain…"),
+        drains && button("ask", "Drain…"),
       );
 }
 

@@ -10,6 +10,7 @@ import { showHeader, showOutage } from "./header.js";
 import { History } from "./history.js";
 import { askForToken, closeLogin } from "./login.js";
 import { showMap } from "./map.js";
+import { chosenPart, onChoice, showPools } from "./pools.js";
 import { findProblems, showProblems } from "./problems.js";
 import { showRequests } from "./requests.js";
 
@@ -21,7 +22,9 @@ const history = new History();
 /** @type {{cluster: Cluster, at: Date} | null} */
 let last = null;
 
-new ResizeObserver(() => last && showMap(last.cluster, null)).observe(byId("map", HTMLElement));
+const redraw = () => last && showMap(chosenPart(last.cluster), null);
+new ResizeObserver(redraw).observe(byId("map", HTMLElement));
+onChoice(redraw);
 showModel();
 for (;;) {
   // A fault in a panel is logged, and must not leave a wall screen frozen.
@@ -54,7 +57,8 @@ async function display([cluster, { requests }, metrics, obstacle]) {
     showCharts(history.points);
     showProblems(problems);
     showRequests(requests);
-    showMap(cluster, last?.cluster ?? null);
+    showPools(cluster);
+    showMap(chosenPart(cluster), last?.cluster ?? null);
     refreshDetails(cluster);
     last = { cluster, at: new Date() };
   } finally {

@@ -118,6 +118,6 @@ function matrix(lenders, decoders, between) {
     ),
   );
   const style = `--columns: ${columns}; --rows: ${bands.length * (lenders.length + 1)}`;
-  const key = "M mapped, D direct or S staged, and GB/s";
+  const key = "M mapped, D direct, S staged or E the engine's own, and GB/s";
   return html("div", { class: "matrix", style }, ...grids, span("quiet", key));
 }

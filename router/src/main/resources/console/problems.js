@@ -24,9 +24,10 @@ const NODE_REMEDIES = {
  * @param {string | null} obstacle why no request can be served
  * @returns {Problem[]}
  */
-export function findProblems({ nodes, links, refusedPairs }, obstacle) {
+export function findProblems({ nodes, links, refusedPairs, pools }, obstacle) {
   const troubled = nodes.filter((node) => condition(node)[1] !== "good");
   const degraded = links.filter((link) => link.fallbackReason !== null);
+  const stopped = obstacle === null ? pools.filter((pool) => pool.problem !== null) : [];
   const corrupting = links.filter((link) => link.checksumFailures > 0);
   /** @type {(Problem | false)[]} */
   const problems = [
@@ -36,6 +37,12 @@ export function findProblems({ nodes, links, refusedPairs }, obstacle) {
       subjects: [],
       body: [div("", obstacle)],
     },
+    ...stopped.map(({ name, models, problem }) => ({
+      tone: /** @type {Tone} */ ("bad"),
+      title: `The pool ${name} can serve no request`,
+      subjects: models,
+      body: [div("", problem)],
+    })),
     ...alike(troubled, (node) => [node.role, condition(node), node.problem]).map(ofNodes),
     ...alike(degraded, (link) => [way(link), link.fallbackReason]).map(ofLinks),
     ...alike(refusedPairs, (pair) => pair.differences).map((pairs) => ({

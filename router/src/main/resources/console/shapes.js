@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Member a node
  * @property {string | null} id null until it first answers
+ * @property {string} pool
  * @property {"prefill" | "decode"} role
  * @property {string} url
  * @property {number | null} pid
@@ -44,7 +45,10 @@
  * @property {Link[]} links
  * @property {{from: string, to: string, differences: string[]}[]} refusedPairs
  * @property {number} queued
+ * @property {Pool[]} pools
  */
+
+/** @typedef {{name: string, kind: string, models: string[], problem: string | null}} Pool */
 
 /**
  * @typedef {object} Timeline a request; times are milliseconds from its arrival

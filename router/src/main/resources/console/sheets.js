@@ -21,6 +21,7 @@ export function nodeSheet(node) {
     ),
     facts({
       Id: node.id,
+      Pool: node.pool,
       Address: node.url,
       Process: node.pid?.toString(),
       Device: node.device,

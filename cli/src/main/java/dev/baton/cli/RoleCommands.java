@@ -2,14 +2,13 @@ package dev.baton.cli;
 
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.NodeOptions;
+import dev.baton.cli.options.PoolOptions;
 import dev.baton.cli.options.Properties;
 import dev.baton.cli.options.RouterOptions;
 import dev.baton.cli.options.Secret;
 import dev.baton.cli.process.Exec;
 import dev.baton.cli.process.Program;
-import java.net.URI;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -61,25 +60,7 @@ final class RoleCommands {
   static final class Router extends Role {
     @Mixin RouterOptions router = new RouterOptions();
 
-    @Option(
-        names = "--prefill-url",
-        split = ",",
-        paramLabel = "URL",
-        description = "A prefill node. Repeat for more.")
-    List<URI> prefillUrl = new ArrayList<>();
-
-    @Option(
-        names = "--decode-url",
-        split = ",",
-        paramLabel = "URL",
-        description = "A decode node. Repeat for more.")
-    List<URI> decodeUrl = new ArrayList<>();
-
-    @Option(
-        names = "--pod-selector",
-        paramLabel = "LABELS",
-        description = "In Kubernetes, finds nodes in the ready Pods that these labels select.")
-    @Nullable String podSelector;
+    @Mixin PoolOptions pools = new PoolOptions();
 
     @Option(
         names = "--ssl-certfile",
@@ -96,7 +77,9 @@ final class RoleCommands {
 
     @Override
     Map<String, String> secrets() {
-      return router.secrets();
+      Map<String, String> secrets = new HashMap<>(router.secrets());
+      secrets.putAll(pools.secrets());
+      return secrets;
     }
   }
 

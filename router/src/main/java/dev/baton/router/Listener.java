@@ -6,6 +6,7 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.reactor.netty.NettyReactiveWebServerFactory;
@@ -35,7 +36,7 @@ class Listener implements WebServerFactoryCustomizer<NettyReactiveWebServerFacto
     } catch (UnknownHostException e) {
       throw new IllegalArgumentException("baton.host names no address: " + e.getMessage());
     }
-    secrets.requireEnoughFor(address);
+    secrets.requireEnoughFor(address, settings.hasBatonPool());
   }
 
   @Override
@@ -59,6 +60,11 @@ class Listener implements WebServerFactoryCustomizer<NettyReactiveWebServerFacto
         "listening on {}:{} for {}",
         settings.host(),
         event.getWebServer().getPort(),
-        settings.servedModelName());
+        settings.pools().values().stream()
+            .map(pool ->
+                pool.servedModelName().isEmpty()
+                    ? pool.kind() + " workers"
+                    : pool.servedModelName())
+            .collect(Collectors.joining(", ")));
   }
 }

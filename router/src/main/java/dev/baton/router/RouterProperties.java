@@ -1,25 +1,31 @@
 package dev.baton.router;
 
+import dev.baton.router.pool.PoolSettings;
+import dev.baton.routing.PoolKind;
 import dev.baton.routing.placement.Disaggregation;
 import java.net.URI;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
 
 /**
- * The router's settings.
+ * The router's settings. Those from {@code pool} to {@code workerApiKey} are the default pool's
+ * {@link PoolSettings}.
  *
  * @param port 0 takes a free one
- * @param model a folder or a hub id
- * @param servedModelName what clients call the model; empty for the value of {@code model}
+ * @param model a folder or a hub id, which only a pool of Baton's nodes needs
  * @param shutdownTimeout how long requests get to finish once the router is told to stop
- * @param podSelector the labels of the Pods that hold nodes; empty outside Kubernetes
+ * @param pools further pools, by name
  */
 @ConfigurationProperties("baton")
 public record RouterProperties(
@@ -27,42 +33,80 @@ public record RouterProperties(
     @DefaultValue("8000") int port,
     @DefaultValue("") String model,
     @DefaultValue("main") String revision,
+    @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS) Duration shutdownTimeout,
+    @DefaultValue("baton") PoolKind pool,
     @DefaultValue("") String servedModelName,
     @DefaultValue("auto") Disaggregation disaggregate,
-    @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS) Duration shutdownTimeout,
     @DefaultValue List<URI> prefillUrl,
     @DefaultValue List<URI> decodeUrl,
-    @DefaultValue("") String podSelector) {
-
+    @DefaultValue("") String podSelector,
+    @DefaultValue(PoolSettings.BOOTSTRAP_PORT) int bootstrapPort,
+    @DefaultValue(PoolSettings.MAX_NUM_SEQS) int maxNumSeqs,
+    @DefaultValue("") String workerApiKey,
+    @DefaultValue Map<String, PoolSettings> pools) {
   public RouterProperties {
     require(port >= 0 && port <= 65_535, "baton.port must be from 0 to 65535, not " + port);
-    require(!model.isBlank(), "baton.model must name a model folder or a hub id");
-    if (podSelector.isBlank()) {
-      require(!decodeUrl.isEmpty(), "baton.decode-url must list at least one decode node");
-      require(
-          disaggregate != Disaggregation.ALWAYS || !prefillUrl.isEmpty(),
-          "baton.disaggregate is always, so baton.prefill-url must list at least one prefill node");
-    } else {
-      require(
-          prefillUrl.isEmpty() && decodeUrl.isEmpty(),
-          "baton.pod-selector finds the nodes, so leave out baton.prefill-url and baton.decode-url");
-    }
     requireWait("baton.shutdown-timeout", shutdownTimeout);
-    servedModelName = servedModelName.isBlank() ? model : servedModelName;
-    prefillUrl = prefillUrl.stream().map(url -> origin("baton.prefill-url", url)).toList();
-    decodeUrl = decodeUrl.stream().map(url -> origin("baton.decode-url", url)).toList();
-    Set<URI> seen = new HashSet<>();
-    Stream.concat(prefillUrl.stream(), decodeUrl.stream())
-        .forEach(url -> require(seen.add(url), "the node " + url + " is listed twice"));
+    String name = servedModelName.isBlank() && !pool.isForeign() ? model : servedModelName;
+    pools =
+        gather(
+            new PoolSettings(
+                pool,
+                name,
+                disaggregate,
+                prefillUrl,
+                decodeUrl,
+                podSelector,
+                bootstrapPort,
+                maxNumSeqs,
+                workerApiKey),
+            pools);
+    require(
+        !hasBatonPool(pools) || !model.isBlank(),
+        "baton.model must name a model folder or a hub id");
   }
 
-  private static URI origin(String property, URI url) {
-    require(
-        ("http".equals(url.getScheme()) || "https".equals(url.getScheme()))
-            && url.getHost() != null
-            && (url.getPath().isEmpty() || url.getPath().equals("/")),
-        "%s must look like http://host:port, not %s".formatted(property, url));
-    return URI.create(url.getScheme() + "://" + url.getRawAuthority());
+  /**
+   * Every pool, the default one first. That is left out if it has no nodes and there are others.
+   */
+  @Override
+  public Map<String, PoolSettings> pools() {
+    return pools;
+  }
+
+  boolean hasBatonPool() {
+    return hasBatonPool(pools);
+  }
+
+  private static boolean hasBatonPool(Map<String, PoolSettings> pools) {
+    return pools.values().stream().anyMatch(pool -> !pool.kind().isForeign());
+  }
+
+  private static Map<String, PoolSettings> gather(
+      PoolSettings first, Map<String, PoolSettings> others) {
+    Map<String, PoolSettings> all = new LinkedHashMap<>();
+    if (first.hasNodes() || others.isEmpty()) {
+      all.put(PoolSettings.DEFAULT_NAME, first.checked("baton."));
+    }
+    new TreeMap<>(others)
+        .forEach((name, pool) -> {
+          String prefix = "baton.pools." + name + ".";
+          require(
+              name.matches("[a-z0-9]+") && !name.equals(PoolSettings.DEFAULT_NAME),
+              "a pool's name must be lower-case letters and digits other than 'default', not '"
+                  + name
+                  + "'");
+          require(pool.kind().isForeign(), prefix + "kind must be vllm or sglang");
+          all.put(name, pool.checked(prefix));
+        });
+    Set<Object> seen = new HashSet<>();
+    for (PoolSettings pool : all.values()) {
+      Stream.concat(pool.prefillUrl().stream(), pool.decodeUrl().stream())
+          .forEach(url -> require(seen.add(url), "the node " + url + " is listed twice"));
+      String model = pool.servedModelName();
+      require(model.isEmpty() || seen.add(model), "two pools serve the model " + model);
+    }
+    return Collections.unmodifiableMap(all);
   }
 
   static void requireWait(String property, Duration wait) {
@@ -75,5 +119,10 @@ public record RouterProperties(
     if (!condition) {
       throw new IllegalArgumentException(message);
     }
+  }
+
+  @Override
+  public String toString() {
+    return "RouterProperties" + pools; // without the workers' key
   }
 }

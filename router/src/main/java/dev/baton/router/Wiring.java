@@ -2,43 +2,89 @@ package dev.baton.router;
 
 import dev.baton.model.ModelFolder;
 import dev.baton.model.hub.Hub;
+import dev.baton.router.dispatch.Dispatcher;
 import dev.baton.router.nodes.Breakers;
+import dev.baton.router.nodes.NodeClient;
+import dev.baton.router.nodes.NodeWatch;
+import dev.baton.router.pool.BatonPool;
+import dev.baton.router.pool.ForeignPool;
+import dev.baton.router.pool.Pool;
+import dev.baton.router.pool.PoolSettings;
+import dev.baton.router.pool.Pools;
 import dev.baton.router.prompt.ServedModel;
 import dev.baton.router.request.Limits;
+import dev.baton.router.wire.Connections;
+import dev.baton.router.workers.Workers;
 import dev.baton.routing.Routing;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
 /** Builds the parts that know nothing of Spring. */
 @Configuration(proxyBeanMethods = false)
 class Wiring {
+  private final RouterProperties router;
+  private final RoutingProperties bounds;
+  private final Breakers breakers;
+
+  Wiring(RouterProperties router, RoutingProperties bounds) {
+    this.router = router;
+    this.bounds = bounds;
+    this.breakers = new Breakers(bounds.breakerPause());
+  }
+
   @Bean
-  ModelFolder modelFolder(RouterProperties settings) {
-    Path folder =
+  Breakers breakers() {
+    return breakers;
+  }
+
+  @Bean
+  Pools pools(Limits limits, NodeClient client, Departure departure) {
+    List<Pool> pools = new ArrayList<>();
+    router
+        .pools()
+        .forEach((name, settings) ->
+            pools.add(
+                settings.kind().isForeign()
+                    ? foreign(name, settings)
+                    : baton(name, settings, limits, client, departure)));
+    return new Pools(List.copyOf(pools));
+  }
+
+  private Pool baton(
+      String name, PoolSettings settings, Limits limits, NodeClient client, Departure departure) {
+    Path path =
         Hub.fromEnvironment(System.getenv())
-            .resolve(
-                settings.model(), settings.revision(), Hub.Files.WITHOUT_WEIGHTS, (_, _, _) -> {});
-    return ModelFolder.open(folder);
+            .resolve(router.model(), router.revision(), Hub.Files.WITHOUT_WEIGHTS, (_, _, _) -> {});
+    ModelFolder folder = ModelFolder.open(path);
+    Routing routing =
+        new Routing(
+            folder.tokenizerDigest(),
+            bounds.with(settings.disaggregate()),
+            System::nanoTime,
+            breakers::gateFor);
+    NodeWatch watch = new NodeWatch(routing, client);
+    ServedModel model = new ServedModel(settings.servedModelName(), limits, folder);
+    return new BatonPool(
+        name, settings, routing, watch, model, new Dispatcher(routing, client, watch, departure));
   }
 
-  @Bean
-  ServedModel servedModel(RouterProperties settings, Limits limits, ModelFolder folder) {
-    return new ServedModel(settings.servedModelName(), limits, folder);
-  }
-
-  @Bean
-  Breakers breakers(RoutingProperties settings) {
-    return new Breakers(settings.breakerPause());
-  }
-
-  @Bean
-  Routing routing(
-      RouterProperties router, RoutingProperties settings, ModelFolder folder, Breakers breakers) {
-    return new Routing(
-        folder.tokenizerDigest(),
-        settings.with(router.disaggregate()),
-        System::nanoTime,
-        breakers::gateFor);
+  private Pool foreign(String name, PoolSettings settings) {
+    Routing routing =
+        new Routing(
+            settings.kind(),
+            bounds.with(settings.disaggregate()),
+            System::nanoTime,
+            breakers::gateFor);
+    Workers workers = new Workers(settings, routing.cluster());
+    return new ForeignPool(
+        name,
+        settings,
+        routing,
+        new NodeWatch(routing, workers),
+        workers,
+        new Connections(settings.workerApiKey()));
   }
 }

@@ -36,7 +36,7 @@ class OperatorRoutesTest {
 
     String node =
         """
-        {"id": "p1", "role": "prefill", "host": "127.0.0.1", "url": "%s", "pid": 77,
+        {"id": "p1", "pool": "default", "role": "prefill", "host": "127.0.0.1", "url": "%s", "pid": 77,
          "device": "cpu", "state": "ready", "problem": null, "stalled": false, "breaker": "closed",
          "running": 0, "waiting": 0, "leases": 0,
          "blocks": {"total": 10000, "free": 9996, "cached": 3, "held": 1, "quarantined": 0},

@@ -159,6 +159,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
         .json()
         .get("nodes")
         .valueStream()
+        .filter(node -> node.get("pool").stringValue().equals("default"))
         .filter(node -> node.get("state").stringValue().equals("ready"))
         .map(node -> node.get("id").stringValue())
         .toList();

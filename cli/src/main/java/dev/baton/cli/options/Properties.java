@@ -31,7 +31,18 @@ public final class Properties {
     return properties;
   }
 
+  /** Each entry of a list of them is a property of its own, and a repeated key makes a list. */
   public Properties with(String name, Object value) {
+    if (value instanceof List<?> items && items.stream().allMatch(Map.Entry.class::isInstance)) {
+      items.stream()
+          .map(item -> (Map.Entry<?, ?>) item)
+          .forEach(entry ->
+              values.merge(
+                  name + "." + entry.getKey(),
+                  entry.getValue().toString(),
+                  (one, more) -> one + "," + more));
+      return this;
+    }
     values.put(
         name,
         value instanceof Collection<?> items

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 public enum Secret {
   API_KEY,
   OPERATOR_TOKEN,
-  CLUSTER_TOKEN;
+  CLUSTER_TOKEN,
+  WORKER_API_KEY;
 
   public String variable() {
     return "BATON_" + name();

@@ -6,25 +6,31 @@ import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.protocol.GenerationEvent.Started;
 import dev.baton.protocol.GenerationEvent.Token;
+import dev.baton.routing.failover.AttemptLedger;
 import dev.baton.routing.failover.Verdict;
 import dev.baton.routing.placement.Assignment;
 import dev.baton.routing.placement.Booking;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** One order to a decode node, and the judge of what comes back. Thread-safe. */
+/**
+ * One order to a decode node, and the judge of what comes back. A relayed course's attempt has no
+ * order, and is followed through a {@link RelayedAttempt}. Thread-safe.
+ */
 public final class Attempt implements Turn {
   private final Course course;
   private final Desk desk;
   private final Booking booking;
-  private final DecodeOrder order;
+  private final @Nullable DecodeOrder order;
   private final @Nullable Failure retryOf;
   private final CompletableFuture<Failed> lost = new CompletableFuture<>();
   private final AtomicInteger tokens = new AtomicInteger();
 
   // Guarded by the router's lock.
+  private boolean computed;
   private boolean abandoned;
   private @Nullable Booking target;
   private long askedToYieldNanos;
@@ -33,12 +39,13 @@ public final class Attempt implements Turn {
     this.course = course;
     this.desk = desk;
     this.booking = booking;
-    this.order = course.ledger().begin(booking.nodes());
+    this.order =
+        course.ledger() instanceof AttemptLedger ledger ? ledger.begin(booking.nodes()) : null;
     this.retryOf = retryOf;
   }
 
   public DecodeOrder order() {
-    return order;
+    return Objects.requireNonNull(order);
   }
 
   public Assignment nodes() {
@@ -65,7 +72,7 @@ public final class Attempt implements Turn {
     if (!(event instanceof Failed)) {
       booking.decode().health().sawLife(now);
     }
-    Verdict verdict = course.ledger().judge(order.generation().attempt(), event);
+    Verdict verdict = course.tokens().judge(order().generation().attempt(), event);
     switch (verdict) {
       case Verdict.Accepted(Token token) -> {
         int count = tokens.incrementAndGet();
@@ -87,7 +94,7 @@ public final class Attempt implements Turn {
 
   /** After a hand-off the first token is the lender's, and only the second shows that it worked. */
   private void advanced(int count, boolean last, long now) {
-    booking.computed(now);
+    computed(now);
     if (last || count > 1 || booking.lender().isEmpty()) {
       booking.succeeded();
     }
@@ -97,11 +104,20 @@ public final class Attempt implements Turn {
     }
   }
 
-  private void broke(Failure cause, long now) {
+  void computed(long now) {
+    computed = true;
+    booking.computed(now);
+  }
+
+  void broke(Failure cause, long now) {
     booking.failed(cause, now);
     course.failed(cause, tokens.get() > 0);
     release();
     desk.serve();
+  }
+
+  Monitor monitor() {
+    return desk.monitor();
   }
 
   Course course() {
@@ -114,7 +130,7 @@ public final class Attempt implements Turn {
 
   /** After the first token, or in a move, only the decode node knows if it needs its lender. */
   boolean awaitsLender() {
-    return tokens.get() == 0 && !nodes().isMove();
+    return !computed && !nodes().isMove();
   }
 
   boolean isAbandoned() {
@@ -134,7 +150,7 @@ public final class Attempt implements Turn {
   Move askToYield(Booking reserved, long nowNanos) {
     target = reserved;
     askedToYieldNanos = nowNanos;
-    return new Move(nodes().decode().url(), order.generation().attempt());
+    return new Move(nodes().decode().url(), order().generation().attempt());
   }
 
   void releaseTarget() {

@@ -1,11 +1,11 @@
 package dev.baton.routing;
 
 import dev.baton.protocol.Failure;
-import dev.baton.protocol.Generation;
 import dev.baton.protocol.Logprobs;
 import dev.baton.routing.admission.WaitingLine;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.failover.AttemptLedger;
+import dev.baton.routing.failover.Ledger;
 import dev.baton.routing.index.PromptHashes;
 import dev.baton.routing.load.Worker;
 import dev.baton.routing.placement.Booking;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** One choice's way through the cluster: waits and attempts, until it ends. Thread-safe. */
 public final class Course implements AutoCloseable {
   private final Desk desk;
-  private final AttemptLedger ledger;
+  private final Ledger ledger;
   private final PromptHashes prompt;
   private final int priority;
   private final long arrival;
@@ -37,13 +37,13 @@ public final class Course implements AutoCloseable {
 
   Course(
       Desk desk,
-      Generation request,
+      Ledger ledger,
       PromptHashes prompt,
       int priority,
       long arrival,
       @Nullable Site site) {
     this.desk = desk;
-    this.ledger = new AttemptLedger(request, desk.settings().maxAttempts());
+    this.ledger = ledger;
     this.prompt = prompt;
     this.priority = priority;
     this.arrival = arrival;
@@ -67,12 +67,12 @@ public final class Course implements AutoCloseable {
 
   /** See {@link AttemptLedger#cachedTokens}. */
   public int cachedTokens() {
-    return ledger.cachedTokens();
+    return tokens().cachedTokens();
   }
 
   /** See {@link AttemptLedger#promptLogprobs}. */
   public List<Logprobs> promptLogprobs() {
-    return ledger.promptLogprobs();
+    return tokens().promptLogprobs();
   }
 
   /** Leaves the queue and frees the nodes. It counts against none of them. */
@@ -154,7 +154,12 @@ public final class Course implements AutoCloseable {
     return ledger.demand(prompt);
   }
 
-  AttemptLedger ledger() {
+  Ledger ledger() {
     return ledger;
+  }
+
+  /** A course that is relayed has none. */
+  AttemptLedger tokens() {
+    return (AttemptLedger) ledger;
   }
 }

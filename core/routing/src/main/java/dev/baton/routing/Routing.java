@@ -8,9 +8,13 @@ import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Gate;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.Membership;
+import dev.baton.routing.failover.AttemptLedger;
+import dev.baton.routing.failover.Ledger;
+import dev.baton.routing.failover.RelayLedger;
 import dev.baton.routing.index.PromptHashes;
 import dev.baton.routing.load.Roster;
 import dev.baton.routing.load.Worker;
+import dev.baton.routing.placement.Demand;
 import dev.baton.routing.placement.Placer;
 import dev.baton.routing.placement.PredictedTime;
 import dev.baton.routing.placement.Rule;
@@ -62,10 +66,26 @@ public final class Routing {
       LongSupplier nanoClock,
       Function<Peer, Gate> gates,
       Rule rule) {
+    this(PoolKind.BATON, tokenizerDigest, settings, nanoClock, gates, rule);
+  }
+
+  /** For foreign workers, whose fingerprints give their kind in place of a tokenizer. */
+  public Routing(
+      PoolKind kind, RoutingSettings settings, LongSupplier nanoClock, Function<Peer, Gate> gates) {
+    this(kind, kind.toString(), settings, nanoClock, gates, new PredictedTime());
+  }
+
+  private Routing(
+      PoolKind kind,
+      String tokenizerDigest,
+      RoutingSettings settings,
+      LongSupplier nanoClock,
+      Function<Peer, Gate> gates,
+      Rule rule) {
     monitor = new Monitor(nanoClock);
     membership = new Membership(tokenizerDigest);
     cluster = new Cluster(membership);
-    roster = new Roster(gates);
+    roster = new Roster(kind, gates);
     placer = new Placer(roster, settings.disaggregation(), rule);
     desk = new Desk(monitor, placer, settings);
     rescue = new Rescue(desk, placer);
@@ -155,12 +175,26 @@ public final class Routing {
     if (prompt.blocks() == 0 && blockSize.isPresent()) {
       prompt = PromptHashes.of(request, blockSize.getAsInt());
     }
-    return new Course(desk, request, prompt, priority, arrivals.getAndIncrement(), site);
+    Ledger ledger = new AttemptLedger(request, desk.settings().maxAttempts());
+    return new Course(desk, ledger, prompt, priority, arrivals.getAndIncrement(), site);
+  }
+
+  /**
+   * The same, for a request that foreign workers answer, with an estimate of its prompt's length.
+   */
+  public Course relay(PromptHashes prompt, int tokens, int priority) {
+    Ledger ledger = new RelayLedger(tokens, desk.settings().maxAttempts());
+    return new Course(desk, ledger, prompt, priority, arrivals.getAndIncrement(), null);
   }
 
   /** See {@link Placer#obstacle}. */
   public Optional<String> obstacle() {
     return monitor.call(() -> placer.obstacle(monitor.now()));
+  }
+
+  /** Whether a new request's prompt must be computed on a prefill node. */
+  public boolean handsOver() {
+    return monitor.call(() -> placer.mustBeRemote(Demand.fresh(PromptHashes.NONE, 1)));
   }
 
   /** See {@link Placer#contextLimit}. */

@@ -33,7 +33,7 @@ public record Secrets(
   }
 
   /** Throws, naming what to set, unless these suffice for a router that listens there. */
-  public void requireEnoughFor(InetAddress address) {
+  public void requireEnoughFor(InetAddress address, boolean hasBatonNodes) {
     List<String> missing = new ArrayList<>();
     if (apiKey.isEmpty()) {
       missing.add("BATON_API_KEY");
@@ -41,7 +41,7 @@ public record Secrets(
     if (operatorToken.isEmpty()) {
       missing.add("BATON_OPERATOR_TOKEN");
     }
-    if (clusterToken.isEmpty()) {
+    if (clusterToken.isEmpty() && hasBatonNodes) {
       missing.add("BATON_CLUSTER_TOKEN");
     }
     if (!address.isLoopbackAddress() && !missing.isEmpty()) {
@@ -51,7 +51,8 @@ public record Secrets(
     }
   }
 
-  private static String checked(String property, String secret) {
+  /** The secret as it travels in a header. Throws, naming the property, if it cannot. */
+  public static String checked(String property, String secret) {
     String stripped = secret.strip(); // one from a file often ends in a line break
     if (!secret.isEmpty() && !stripped.matches("\\p{Graph}+")) {
       throw new IllegalArgumentException(

@@ -6,36 +6,38 @@ import dev.baton.router.error.ApiException;
 import dev.baton.router.nodes.Breakers;
 import dev.baton.router.nodes.Command;
 import dev.baton.router.nodes.NodeClient;
-import dev.baton.router.nodes.NodeWatch;
-import dev.baton.routing.Routing;
-import dev.baton.routing.cluster.Cluster;
+import dev.baton.router.pool.Pool;
+import dev.baton.router.pool.Pools;
 import dev.baton.routing.cluster.Member;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Shows the cluster, and passes an operator's commands to its nodes. */
 @RestController
 final class AdminRoutes {
-  private final Cluster cluster;
-  private final NodeWatch watch;
+  private final Pools pools;
   private final Views views;
 
-  AdminRoutes(Routing routing, NodeWatch watch, Breakers breakers) {
-    this.cluster = routing.cluster();
-    this.watch = watch;
-    this.views = new Views(routing, breakers);
+  AdminRoutes(Pools pools, Breakers breakers) {
+    this.pools = pools;
+    this.views = new Views(pools, breakers);
   }
 
   @GetMapping("/admin/cluster")
   Mono<Void> cluster(ServerHttpResponse response) {
-    return watch.refresh().then(Mono.defer(() -> Replies.json(response, views.cluster())));
+    return Flux.fromIterable(pools.all())
+        .flatMap(pool -> pool.watch().refresh())
+        .then(Mono.defer(() -> Replies.json(response, views.cluster())));
   }
 
   /** The node is asked who it is first, so that a command never reaches its replacement. */
@@ -43,27 +45,36 @@ final class AdminRoutes {
   Mono<Void> command(
       @PathVariable String id, @PathVariable String verb, ServerHttpResponse response) {
     Command command = Command.valueOf(verb.toUpperCase(Locale.ROOT));
-    return watch
-        .refresh(member(id).url())
-        .then(Mono.defer(() -> send(member(id), command)))
-        .then(Mono.defer(() -> Replies.json(response, views.node(member(id)))));
+    Pool pool =
+        pools.all().stream()
+            .filter(each -> find(each, id).isPresent())
+            .findAny()
+            .orElseThrow(() -> unknown(id));
+    Supplier<Member> member = () -> find(pool, id).orElseThrow(() -> unknown(id));
+    return pool.watch()
+        .refresh(member.get().url())
+        .then(Mono.defer(() -> send(pool, member.get(), command)))
+        .then(Mono.defer(() -> Replies.json(response, views.node(pool, member.get()))));
   }
 
-  private Member member(String id) {
-    return cluster.members().stream()
+  private static Optional<Member> find(Pool pool, String id) {
+    return pool.routing().cluster().members().stream()
         .filter(member -> id.equals(member.id()))
-        .findAny()
-        .orElseThrow(() -> unknown(id));
+        .findAny();
   }
 
-  private Mono<NodeStatus> send(Member member, Command command) {
+  private static Mono<NodeStatus> send(Pool pool, Member member, Command command) {
+    if (command == Command.DRAIN && pool.settings().kind().isForeign()) {
+      return conflict(
+          "Only Baton's nodes can hand their streams over. Cordon this one, and stop it once it is idle.");
+    }
     if (member.state() == Member.State.DOWN) {
       return conflict("The node is down: " + member.problem() + ".");
     }
     if (member.state() == Member.State.DRAINING && command != Command.DRAIN) {
       return conflict("The node is draining, which cannot be undone.");
     }
-    return watch.command(member.url(), command).onErrorMap(AdminRoutes::unanswered);
+    return pool.watch().command(member.url(), command).onErrorMap(AdminRoutes::unanswered);
   }
 
   private static ApiException unknown(String id) {

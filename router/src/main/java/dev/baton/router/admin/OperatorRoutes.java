@@ -3,7 +3,7 @@ package dev.baton.router.admin;
 import dev.baton.router.api.Replies;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.metrics.RouterMetrics;
-import dev.baton.routing.Routing;
+import dev.baton.router.pool.Pools;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Optional;
@@ -19,17 +19,17 @@ final class OperatorRoutes {
   private static final MediaType PROMETHEUS_TEXT =
       MediaType.parseMediaType("text/plain;version=0.0.4;charset=utf-8");
 
-  private final Routing routing;
+  private final Pools pools;
   private final RouterMetrics metrics;
 
-  OperatorRoutes(Routing routing, RouterMetrics metrics) {
-    this.routing = routing;
+  OperatorRoutes(Pools pools, RouterMetrics metrics) {
+    this.pools = pools;
     this.metrics = metrics;
   }
 
   @GetMapping("/health")
   Mono<Void> health(ServerHttpResponse response) {
-    Optional<String> obstacle = routing.obstacle();
+    Optional<String> obstacle = pools.obstacle();
     return obstacle.isPresent()
         ? Mono.error(ApiException.unavailable(obstacle.get()))
         : Replies.json(response, Map.of("status", "ok"));

@@ -7,26 +7,36 @@ import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.TransferState;
 import dev.baton.router.nodes.Breakers;
-import dev.baton.routing.Routing;
-import dev.baton.routing.cluster.Cluster;
+import dev.baton.router.pool.ModelCard;
+import dev.baton.router.pool.Pool;
+import dev.baton.router.pool.Pools;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.Node;
 import dev.baton.routing.cluster.RefusedPair;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The bodies of {@code /admin}'s answers. */
-record Views(Routing routing, Breakers breakers) {
+record Views(Pools pools, Breakers breakers) {
   private static final BlockCounts NO_BLOCKS = new BlockCounts(0, 0, 0, 0, 0);
 
   record ClusterView(
-      List<NodeView> nodes, List<LinkStatus> links, List<RefusedPair> refusedPairs, int queued) {}
+      List<NodeView> nodes,
+      List<LinkStatus> links,
+      List<RefusedPair> refusedPairs,
+      int queued,
+      List<PoolView> pools) {}
+
+  /** {@code problem} is why it can serve no request, or null. */
+  record PoolView(String name, String kind, List<String> models, @Nullable String problem) {}
 
   /** A node that is down keeps its last identity and totals, and shows no load. */
   record NodeView(
       @Nullable String id,
+      String pool,
       Role role,
       String host,
       URI url,
@@ -46,27 +56,41 @@ record Views(Routing routing, Breakers breakers) {
       @Nullable TransferState transfer) {}
 
   ClusterView cluster() {
-    Cluster cluster = routing.cluster();
     return new ClusterView(
-        cluster.members().stream().map(this::node).toList(),
-        cluster.links(),
-        cluster.refusedPairs(),
-        routing.queued());
+        ofAll(pool ->
+            pool.routing().cluster().members().stream().map(member -> node(pool, member)).toList()),
+        ofAll(pool -> pool.routing().cluster().links()),
+        ofAll(pool -> pool.routing().cluster().refusedPairs()),
+        pools.queued(),
+        pools.all().stream().map(Views::pool).toList());
   }
 
-  NodeView node(Member member) {
+  private <T> List<T> ofAll(Function<Pool, List<T>> part) {
+    return pools.all().stream().map(part).flatMap(List::stream).toList();
+  }
+
+  private static PoolView pool(Pool pool) {
+    return new PoolView(
+        pool.name(),
+        pool.settings().kind().toString(),
+        pool.models().stream().map(ModelCard::name).toList(),
+        pool.routing().obstacle().orElse(null));
+  }
+
+  NodeView node(Pool pool, Member member) {
     Optional<NodeStatus> last = Optional.ofNullable(member.status());
     Optional<NodeStatus> live = member.ready().map(Node::status);
     return new NodeView(
         member.id(),
+        pool.name(),
         member.role(),
         member.url().getHost(),
         member.url(),
-        last.map(NodeStatus::pid).orElse(null),
+        last.map(NodeStatus::pid).filter(pid -> pid > 0).orElse(null),
         last.map(NodeStatus::device).orElse(null),
         member.state().toString(),
         member.problem(),
-        live.isPresent() && routing.isStalled(member.url()),
+        live.isPresent() && pool.routing().isStalled(member.url()),
         member.ready().map(node -> breakers.state(node.peer())).orElse(null),
         live.map(NodeStatus::running).orElse(0),
         live.map(NodeStatus::waiting).orElse(0),

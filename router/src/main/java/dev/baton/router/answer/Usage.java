@@ -2,9 +2,9 @@ package dev.baton.router.answer;
 
 /** Token counts, which add up over the pieces of an answer. */
 public record Usage(int prompt, int cached, int completion) {
-  static final Usage NONE = new Usage(0, 0, 0);
+  public static final Usage NONE = new Usage(0, 0, 0);
 
-  Usage plus(Usage other) {
+  public Usage plus(Usage other) {
     return new Usage(prompt + other.prompt, cached + other.cached, completion + other.completion);
   }
 }

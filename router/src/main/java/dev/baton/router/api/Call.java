@@ -2,7 +2,6 @@ package dev.baton.router.api;
 
 import dev.baton.router.answer.AnswerJson;
 import dev.baton.router.answer.Piece;
-import dev.baton.router.dispatch.Progress;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.prompt.Job;
 import dev.baton.router.timeline.Recording;
@@ -10,7 +9,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToLongFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import reactor.core.Exceptions;
@@ -53,7 +51,7 @@ final class Call {
           if (piece == null) {
             return all.then();
           }
-          begin(piece.source());
+          Replies.nameNodes(response.getHeaders(), piece.source().nodes());
           if (!job.request().output().stream()) {
             return collect(all, writer, share);
           }
@@ -85,12 +83,6 @@ final class Call {
     if (piece.finish() != null && unfinished.decrementAndGet() == 0) {
       recording.answered();
     }
-  }
-
-  private void begin(Progress first) {
-    HttpHeaders headers = response.getHeaders();
-    headers.set("x-baton-decode", first.nodes().decode().id());
-    first.nodes().prefill().ifPresent(node -> headers.set("x-baton-prefill", node.id()));
   }
 
   private Mono<Void> collect(Flux<Piece> pieces, AnswerWriter writer, HeldTokens.Share share) {

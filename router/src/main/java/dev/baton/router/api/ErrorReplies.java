@@ -20,7 +20,7 @@ import reactor.netty.channel.AbortedException;
 /** Puts every error, Spring's own included, into OpenAI's shape. */
 @Component
 @Order(Ordered.HIGHEST_PRECEDENCE)
-final class ErrorReplies implements WebExceptionHandler {
+public final class ErrorReplies implements WebExceptionHandler {
   private static final Logger log = LoggerFactory.getLogger(ErrorReplies.class);
 
   @Override
@@ -47,7 +47,7 @@ final class ErrorReplies implements WebExceptionHandler {
   }
 
   /** Anything but an {@link ApiException} is the router's own fault, and is logged. */
-  static ApiException translate(Throwable error, String requestId) {
+  public static ApiException translate(Throwable error, String requestId) {
     if (error instanceof ApiException known) {
       return known;
     }

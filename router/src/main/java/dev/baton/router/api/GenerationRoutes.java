@@ -2,14 +2,19 @@ package dev.baton.router.api;
 
 import dev.baton.router.answer.AnswerJson;
 import dev.baton.router.answer.Piece;
-import dev.baton.router.dispatch.Dispatcher;
 import dev.baton.router.error.ApiException;
+import dev.baton.router.pool.BatonPool;
+import dev.baton.router.pool.ForeignPool;
+import dev.baton.router.pool.Pools;
 import dev.baton.router.prompt.Job;
 import dev.baton.router.prompt.ServedModel;
+import dev.baton.router.relay.Relays;
+import dev.baton.router.relay.Upload;
 import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
+import dev.baton.router.splice.Members;
 import dev.baton.router.timeline.Recording;
-import dev.baton.routing.Routing;
+import io.netty.buffer.ByteBufUtil;
 import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -17,23 +22,19 @@ import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Chat and text completions, streamed or not: one way from body to tokens to answer. */
+/** Chat and text completions, streamed or not, from the pool that has their model. */
 @RestController
 final class GenerationRoutes {
-
   private final Intake intake;
-  private final ServedModel model;
-  private final Routing routing;
-  private final Dispatcher dispatcher;
+  private final Relays relays;
+  private final Pools pools;
   private final Recorder recorder;
   private final HeldTokens heldTokens = HeldTokens.fittingTheHeap();
 
-  GenerationRoutes(
-      Intake intake, ServedModel model, Routing routing, Dispatcher dispatcher, Recorder recorder) {
+  GenerationRoutes(Intake intake, Relays relays, Pools pools, Recorder recorder) {
     this.intake = intake;
-    this.model = model;
-    this.routing = routing;
-    this.dispatcher = dispatcher;
+    this.relays = relays;
+    this.pools = pools;
     this.recorder = recorder;
   }
 
@@ -52,34 +53,63 @@ final class GenerationRoutes {
         () -> recorder.begin(endpoint, exchange),
         recording -> {
           Call call = new Call(exchange.getResponse(), recording);
-          return intake
-              .read(exchange.getRequest(), body -> prepare(recording.id(), endpoint, body))
-              .flatMap(job -> answer(job, call, recording))
+          return pools
+              .onlyBaton()
+              .map(pool ->
+                  intake
+                      .read(exchange.getRequest(), body -> prepare(pool, recording, endpoint, body))
+                      .flatMap(job -> answer(pool, job, call, recording)))
+              .orElseGet(() ->
+                  relays.receive(
+                      exchange, upload -> route(upload, endpoint, exchange, call, recording)))
               .onErrorMap(call::fail);
         },
         recording -> recorder.end(recording, exchange));
   }
 
-  private Job prepare(String requestId, Endpoint endpoint, byte[] body) {
-    ApiRequest request = model.parser().parse(endpoint, body);
-    int contextLimit =
-        routing
-            .contextLimit()
-            .orElseThrow(() -> ApiException.unavailable("no decode node is available"));
-    return model.prepare(requestId, request, contextLimit);
+  private Mono<Void> route(
+      Upload upload,
+      Endpoint endpoint,
+      ServerWebExchange exchange,
+      Call call,
+      Recording recording) {
+    Members body = upload.members();
+    return switch (pools.serving(body)) {
+      case ForeignPool pool -> relays.relay(pool, endpoint, exchange, upload, body, recording);
+      case BatonPool pool -> {
+        byte[] bytes = ByteBufUtil.getBytes(body.source());
+        upload.close();
+        yield intake
+            .take(bytes, json -> prepare(pool, recording, endpoint, json))
+            .flatMap(job -> answer(pool, job, call, recording));
+      }
+    };
   }
 
-  private Mono<Void> answer(Job job, Call call, Recording recording) {
+  private static Job prepare(BatonPool pool, Recording recording, Endpoint endpoint, byte[] body) {
+    ApiRequest request = pool.model().parser().parse(endpoint, body);
+    int contextLimit =
+        pool.routing()
+            .contextLimit()
+            .orElseThrow(() -> ApiException.unavailable("no decode node is available"));
+    return pool.model().prepare(recording.id(), request, contextLimit);
+  }
+
+  private Mono<Void> answer(BatonPool pool, Job job, Call call, Recording recording) {
     recording.tokenized();
-    Flux<Piece> pieces = new Choices(job, dispatcher, recording, model.vocabulary()).pieces();
+    ServedModel model = pool.model();
+    Flux<Piece> pieces =
+        new Choices(job, pool.dispatcher(), recording, model.vocabulary()).pieces();
     AnswerJson json = new AnswerJson(job, model.name(), model.vocabulary());
-    Flux<Piece> bounded = job.request().output().stream() ? pieces : holdable(job, pieces);
+    Flux<Piece> bounded =
+        job.request().output().stream()
+            ? pieces
+            : holdable(job, pieces, model.parser().limits().maxHeldTokens());
     return Mono.using(heldTokens::open, share -> call.deliver(job, bounded, json, share));
   }
 
   /** How long the choices are is known only as they come. */
-  private Flux<Piece> holdable(Job job, Flux<Piece> pieces) {
-    int limit = model.parser().limits().maxHeldTokens();
+  private static Flux<Piece> holdable(Job job, Flux<Piece> pieces, int limit) {
     int weight = job.request().output().tokenWeight();
     AtomicLong held = new AtomicLong();
     return pieces.doOnNext(piece -> {

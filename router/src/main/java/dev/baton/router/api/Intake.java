@@ -3,6 +3,7 @@ package dev.baton.router.api;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.request.Limits;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -11,7 +12,6 @@ import java.util.function.Function;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferLimitException;
 import org.springframework.core.io.buffer.DataBufferUtils;
-import org.springframework.http.HttpStatus;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -46,16 +46,29 @@ final class Intake implements AutoCloseable {
 
   <T> Mono<T> read(ServerHttpRequest request, Function<byte[], T> work) {
     if (request.getHeaders().getContentLength() > limits.maxBodyBytes()) {
-      return Mono.error(tooLarge());
+      return Mono.error(limits.bodyTooLarge());
     }
     return Mono.using(
             AtomicLong::new,
-            share ->
-                body(request, share)
-                    .flatMap(
-                        body -> Mono.fromCallable(() -> work.apply(body)).subscribeOn(workers)),
+            share -> body(request, share).flatMap(body -> apart(() -> work.apply(body))),
             share -> heldBytes.addAndGet(-share.get()))
-        .onErrorMap(DataBufferLimitException.class, _ -> tooLarge())
+        .onErrorMap(DataBufferLimitException.class, _ -> limits.bodyTooLarge());
+  }
+
+  /** The same, for a body that has been read already. */
+  <T> Mono<T> take(byte[] body, Function<byte[], T> work) {
+    return Mono.using(
+        () -> heldBytes.addAndGet(body.length),
+        held ->
+            held > MAX_HELD_BODIES * limits.maxBodyBytes()
+                ? Mono.error(full())
+                : apart(() -> work.apply(body)),
+        _ -> heldBytes.addAndGet(-body.length));
+  }
+
+  private <T> Mono<T> apart(Callable<T> work) {
+    return Mono.fromCallable(work)
+        .subscribeOn(workers)
         .onErrorMap(RejectedExecutionException.class, _ -> full());
   }
 
@@ -80,11 +93,6 @@ final class Intake implements AutoCloseable {
     buffer.read(bytes);
     DataBufferUtils.release(buffer);
     return bytes;
-  }
-
-  private ApiException tooLarge() {
-    String message = "The body is larger than the limit of %d MiB.".formatted(limits.maxBodyMib());
-    return new ApiException(HttpStatus.CONTENT_TOO_LARGE, "body_too_large", null, message);
   }
 
   private static ApiException full() {

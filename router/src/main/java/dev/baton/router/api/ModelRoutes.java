@@ -1,7 +1,7 @@
 package dev.baton.router.api;
 
-import dev.baton.router.prompt.ServedModel;
-import dev.baton.routing.Routing;
+import dev.baton.router.pool.ModelCard;
+import dev.baton.router.pool.Pools;
 import java.time.Instant;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -11,22 +11,20 @@ import reactor.core.publisher.Mono;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The list of models, which has one entry. */
+/** The models of all the pools. */
 @RestController
 final class ModelRoutes {
-  private final ServedModel model;
-  private final Routing routing;
+  private final Pools pools;
   private final long created = Instant.now().getEpochSecond();
 
-  ModelRoutes(ServedModel model, Routing routing) {
-    this.model = model;
-    this.routing = routing;
+  ModelRoutes(Pools pools) {
+    this.pools = pools;
   }
 
   @GetMapping("/v1/models")
   Mono<Void> list(ServerHttpResponse response) {
     ObjectNode list = JsonNodeFactory.instance.objectNode().put("object", "list");
-    list.putArray("data").add(card());
+    list.putArray("data").addAll(pools.models().stream().map(this::card).toList());
     return Replies.json(response, list);
   }
 
@@ -34,15 +32,20 @@ final class ModelRoutes {
   @GetMapping("/v1/models/{*path}")
   Mono<Void> retrieve(@PathVariable String path, ServerHttpResponse response) {
     String name = path.substring(1);
-    model.parser().requireServed(name);
-    return name.isEmpty() ? list(response) : Replies.json(response, card());
+    if (name.isEmpty()) {
+      return list(response);
+    }
+    ModelCard model =
+        pools.models().stream()
+            .filter(card -> card.name().equals(name))
+            .findAny()
+            .orElseThrow(() -> pools.unknown(name));
+    return Replies.json(response, card(model));
   }
 
-  private ObjectNode card() {
+  private ObjectNode card(ModelCard model) {
     ObjectNode card = JsonNodeFactory.instance.objectNode();
     card.put("id", model.name()).put("object", "model").put("created", created);
-    card.put("owned_by", "baton").putNull("max_model_len");
-    routing.contextLimit().ifPresent(limit -> card.put("max_model_len", limit));
-    return card;
+    return card.put("owned_by", "baton").put("max_model_len", model.maxModelLength());
   }
 }

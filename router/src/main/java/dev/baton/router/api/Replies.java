@@ -1,5 +1,6 @@
 package dev.baton.router.api;
 
+import dev.baton.routing.placement.Assignment;
 import java.nio.charset.StandardCharsets;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
@@ -28,15 +29,23 @@ public final class Replies {
 
   /** Sends each line as a server-sent event, at once. */
   static Mono<Void> events(ServerHttpResponse response, Flux<String> lines) {
-    HttpHeaders headers = response.getHeaders();
-    headers.setContentType(new MediaType(MediaType.TEXT_EVENT_STREAM, StandardCharsets.UTF_8));
-    headers.setCacheControl("no-cache");
-    // nginx would otherwise hold tokens back until its buffer is full.
-    headers.set("x-accel-buffering", "no");
+    announceEvents(response.getHeaders());
     return response.writeAndFlushWith(
         lines
             .map(line -> ("data: " + line + "\n\n").getBytes(StandardCharsets.UTF_8))
             .map(event -> Mono.just(response.bufferFactory().wrap(event))));
+  }
+
+  public static void announceEvents(HttpHeaders headers) {
+    headers.set(HttpHeaders.CONTENT_TYPE, "text/event-stream;charset=UTF-8");
+    headers.setCacheControl("no-cache");
+    // nginx would otherwise hold tokens back until its buffer is full.
+    headers.set("x-accel-buffering", "no");
+  }
+
+  public static void nameNodes(HttpHeaders headers, Assignment nodes) {
+    headers.set("x-baton-decode", nodes.decode().id());
+    nodes.prefill().ifPresent(node -> headers.set("x-baton-prefill", node.id()));
   }
 
   /** Closes the connection without waiting for what is still unsent. */

@@ -2,12 +2,19 @@ package dev.baton.router.discovery;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.baton.protocol.Role;
 import dev.baton.router.nodes.NodeClient;
-import dev.baton.router.nodes.NodeWatch;
-import dev.baton.routing.Routing;
+import dev.baton.router.pool.ForeignPool;
+import dev.baton.router.pool.Pool;
+import dev.baton.router.pool.Pools;
 import java.net.URI;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import org.slf4j.Logger;
@@ -17,30 +24,27 @@ import org.springframework.cloud.client.ServiceInstance;
 import org.springframework.cloud.client.discovery.DiscoveryClient;
 import org.springframework.stereotype.Component;
 
-/** Keeps routing's members to those that discovery lists. No address comes from anywhere else. */
+/** Keeps each pool's members to those that discovery lists. No address comes from anywhere else. */
 @Component
 final class Discovery implements InitializingBean, AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Discovery.class);
-
   private static final Duration INTERVAL = Duration.ofSeconds(1);
 
   private record Listing(List<URI> prefills, List<URI> decodes) {}
 
   private final DiscoveryClient client;
-  private final Routing routing;
-  private final NodeWatch watch;
+  private final Pools pools;
 
   // A discovery client blocks. After the first listing, only this thread uses what follows.
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(
           Thread.ofPlatform().name("discovery").daemon().factory());
-  private Listing listed = new Listing(List.of(), List.of());
-  private boolean failing;
+  private final Map<String, Listing> listed = new HashMap<>();
+  private final Set<String> failing = new HashSet<>();
 
-  Discovery(DiscoveryClient client, Routing routing, NodeWatch watch) {
+  Discovery(DiscoveryClient client, Pools pools) {
     this.client = client;
-    this.routing = routing;
-    this.watch = watch;
+    this.pools = pools;
   }
 
   @Override
@@ -52,31 +56,39 @@ final class Discovery implements InitializingBean, AutoCloseable {
   }
 
   private void refresh() {
-    Listing latest = read();
-    if (!latest.equals(listed)) {
-      listed = latest;
-      routing.list(latest.prefills(), latest.decodes());
+    for (Pool pool : pools.all()) {
+      read(pool)
+          .filter(latest -> !latest.equals(listed.put(pool.name(), latest)))
+          .ifPresent(latest -> pool.routing().list(latest.prefills(), latest.decodes()));
+      pool.watch().followMembers();
     }
-    watch.followMembers();
   }
 
   /** Nodes outlive an outage of their registry, so the last listing stands during one. */
-  private Listing read() {
+  private Optional<Listing> read(Pool pool) {
     try {
-      Listing latest = new Listing(urls(Services.PREFILL), urls(Services.DECODE));
-      failing = false;
-      return latest;
+      Listing latest = new Listing(urls(pool, Role.PREFILL), urls(pool, Role.DECODE));
+      failing.remove(pool.name());
+      return Optional.of(latest);
     } catch (RuntimeException e) {
-      if (!failing) {
+      if (failing.add(pool.name())) {
         log.warn("discovery has failed, so the known nodes stay in use: {}", NodeClient.explain(e));
       }
-      failing = true;
-      return listed;
+      return Optional.empty();
     }
   }
 
-  private List<URI> urls(String service) {
-    return client.getInstances(service).stream().map(ServiceInstance::getUri).toList();
+  private List<URI> urls(Pool pool, Role role) {
+    List<ServiceInstance> instances = client.getInstances(Services.of(pool.name(), role));
+    if (pool instanceof ForeignPool foreign) {
+      for (ServiceInstance instance : instances) {
+        Optional.ofNullable(instance.getMetadata())
+            .map(metadata -> metadata.get(Services.BOOTSTRAP_PORT))
+            .ifPresent(
+                port -> foreign.workers().bootstrapsAt(instance.getUri(), Integer.parseInt(port)));
+      }
+    }
+    return instances.stream().map(ServiceInstance::getUri).toList();
   }
 
   @Override

@@ -1,44 +1,85 @@
 package dev.baton.router.discovery;
 
+import dev.baton.protocol.Role;
 import dev.baton.router.RouterProperties;
+import dev.baton.router.pool.PoolSettings;
 import java.net.URI;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import org.springframework.cloud.client.DefaultServiceInstance;
+import org.springframework.cloud.client.ServiceInstance;
 import org.springframework.cloud.client.discovery.DiscoveryClient;
-import org.springframework.cloud.client.discovery.simple.InstanceProperties;
-import org.springframework.cloud.client.discovery.simple.SimpleDiscoveryClient;
-import org.springframework.cloud.client.discovery.simple.SimpleDiscoveryProperties;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
+import org.springframework.stereotype.Component;
 
-/** The services that nodes are instances of, and the discovery client that finds them. */
-@Configuration(proxyBeanMethods = false)
-public class Services {
-  public static final String PREFILL = "baton-prefill";
-  public static final String DECODE = "baton-decode";
+/** The services that nodes are instances of, and the discovery client that finds every pool's. */
+@Component
+public final class Services implements DiscoveryClient, AutoCloseable {
+  public static final String PREFILL = of(PoolSettings.DEFAULT_NAME, Role.PREFILL);
+  public static final String DECODE = of(PoolSettings.DEFAULT_NAME, Role.DECODE);
 
-  @Bean
-  DiscoveryClient nodes(RouterProperties settings) throws InterruptedException {
-    return settings.podSelector().isBlank()
-        ? listed(settings)
-        : new PodDiscoveryClient(ServiceAccount.config(System.getenv()), settings.podSelector());
+  /** The key of an instance's metadata that overrides its pool's setting. */
+  static final String BOOTSTRAP_PORT = "bootstrap-port";
+
+  private final Map<String, Supplier<List<ServiceInstance>>> services = new LinkedHashMap<>();
+  private final List<PodWatch> watches = new ArrayList<>();
+
+  Services(RouterProperties settings) throws InterruptedException {
+    for (Map.Entry<String, PoolSettings> pool : settings.pools().entrySet()) {
+      add(pool.getKey(), pool.getValue());
+    }
   }
 
-  private static DiscoveryClient listed(RouterProperties settings) {
-    SimpleDiscoveryProperties list = new SimpleDiscoveryProperties();
-    list.setInstances(
-        Map.of(PREFILL, instances(settings.prefillUrl()), DECODE, instances(settings.decodeUrl())));
-    list.afterPropertiesSet();
-    return new SimpleDiscoveryClient(list);
+  static String of(String pool, Role role) {
+    return pool.equals(PoolSettings.DEFAULT_NAME) ? "baton-" + role : "baton-" + pool + "-" + role;
   }
 
-  private static List<InstanceProperties> instances(List<URI> urls) {
-    return urls.stream().map(Services::instance).toList();
+  private void add(String name, PoolSettings pool) throws InterruptedException {
+    if (pool.podSelector().isBlank()) {
+      list(of(name, Role.PREFILL), pool.prefillUrl());
+      list(of(name, Role.DECODE), pool.decodeUrl());
+      return;
+    }
+    PodWatch pods = new PodWatch(ServiceAccount.config(System.getenv()), pool.podSelector());
+    watches.add(pods);
+    for (Role role : Role.values()) {
+      services.put(of(name, role), () -> pods.instances(role));
+    }
   }
 
-  private static InstanceProperties instance(URI url) {
-    InstanceProperties instance = new InstanceProperties();
-    instance.setUri(url);
-    return instance;
+  private void list(String service, List<URI> urls) {
+    List<ServiceInstance> instances =
+        urls.stream()
+            .<ServiceInstance>map(url ->
+                new DefaultServiceInstance(
+                    url.toString(),
+                    service,
+                    url.getHost(),
+                    url.getPort(),
+                    url.getScheme().equals("https")))
+            .toList();
+    services.put(service, () -> instances);
+  }
+
+  @Override
+  public List<ServiceInstance> getInstances(String service) {
+    return services.getOrDefault(service, List::of).get();
+  }
+
+  @Override
+  public List<String> getServices() {
+    return List.copyOf(services.keySet());
+  }
+
+  @Override
+  public String description() {
+    return "the pools' URLs and Kubernetes Pods";
+  }
+
+  @Override
+  public void close() {
+    watches.forEach(PodWatch::close);
   }
 }

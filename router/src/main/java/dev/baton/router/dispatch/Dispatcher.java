@@ -23,12 +23,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
-import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Turns a generation into its tokens, by making each attempt that routing decides on. */
-@Component
 public final class Dispatcher {
   private static final Logger log = LoggerFactory.getLogger(Dispatcher.class);
 
@@ -43,7 +41,7 @@ public final class Dispatcher {
   private final NodeWatch watch;
   private final Departure departure;
 
-  Dispatcher(Routing routing, NodeClient client, NodeWatch watch, Departure departure) {
+  public Dispatcher(Routing routing, NodeClient client, NodeWatch watch, Departure departure) {
     this.routing = routing;
     this.client = client;
     this.watch = watch;
@@ -139,7 +137,7 @@ public final class Dispatcher {
   }
 
   /** Clients repeat a request after a 429 or a 5xx, so one that breaks engines gets neither. */
-  private static ApiException explain(Refusal refusal) {
+  public static ApiException explain(Refusal refusal) {
     return switch (refusal.kind()) {
       case INVALID -> ApiException.badRequest("invalid_value", null, refusal.message());
       case BUSY -> ApiException.busy(refusal.message(), refusal.retryAfter());

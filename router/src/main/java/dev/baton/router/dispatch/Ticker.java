@@ -1,6 +1,7 @@
 package dev.baton.router.dispatch;
 
 import dev.baton.router.nodes.NodeClient;
+import dev.baton.router.pool.Pools;
 import dev.baton.routing.Move;
 import dev.baton.routing.Routing;
 import dev.baton.routing.cluster.Cluster;
@@ -28,12 +29,12 @@ final class Ticker implements AutoCloseable {
   private final NodeClient client;
   private final Disposable ticks;
 
-  Ticker(Routing routing, NodeClient client) {
+  Ticker(Pools pools, NodeClient client) {
 
     this.client = client;
     this.ticks =
         Mono.delay(Routing.TICK)
-            .doOnNext(_ -> routing.tick().forEach(this::ask))
+            .doOnNext(_ -> pools.all().forEach(pool -> pool.routing().tick().forEach(this::ask)))
             .repeat(TICKS_UNCHECKED - 1)
             .then(EventLoops.roundTrip().take(Cluster.SILENCE_LIMIT))
             .doOnError(error -> log.error("routing failed unexpectedly", error))

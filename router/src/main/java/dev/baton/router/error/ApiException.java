@@ -1,6 +1,7 @@
 package dev.baton.router.error;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -18,6 +19,7 @@ public final class ApiException extends RuntimeException {
   private final String code;
   private final @Nullable String param;
   private final @Nullable Duration retryAfter;
+  private @Nullable ObjectNode relayed;
 
   public ApiException(HttpStatusCode status, String code, @Nullable String param, String message) {
     this(status, code, param, message, null);
@@ -43,6 +45,25 @@ public final class ApiException extends RuntimeException {
 
   public static ApiException badRequest(String code, @Nullable String param, String message) {
     return new ApiException(HttpStatus.BAD_REQUEST, code, param, message);
+  }
+
+  public static ApiException unknownModel(String name, List<String> served) {
+    String message =
+        "The model '%s' does not exist. This server has '%s'."
+            .formatted(excerpt(name), String.join("', '", served));
+    return new ApiException(HttpStatus.NOT_FOUND, "model_not_found", "model", message);
+  }
+
+  /** A worker's own refusal of a request, whose {@code error} object the client gets as it is. */
+  public static ApiException relayed(int status, ObjectNode error) {
+    ApiException refusal =
+        new ApiException(
+            HttpStatusCode.valueOf(status),
+            "worker_refused",
+            null,
+            "a worker has refused the request");
+    refusal.relayed = error;
+    return refusal;
   }
 
   public static ApiException busy(String reason) {
@@ -82,6 +103,9 @@ public final class ApiException extends RuntimeException {
   /** The error in OpenAI's shape. */
   public ObjectNode body() {
     ObjectNode body = JsonNodeFactory.instance.objectNode();
+    if (relayed != null) {
+      return body.set("error", relayed);
+    }
     body.putObject("error")
         .put("message", getMessage())
         .put("type", type())

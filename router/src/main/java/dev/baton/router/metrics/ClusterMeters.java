@@ -10,6 +10,8 @@ import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.TransferState;
 import dev.baton.router.nodes.Breakers;
+import dev.baton.router.pool.Pool;
+import dev.baton.router.pool.Pools;
 import dev.baton.routing.Routing;
 import dev.baton.routing.cluster.Member;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -29,42 +31,53 @@ final class ClusterMeters {
 
   private ClusterMeters() {}
 
-  static String scrape(Routing routing, Breakers breakers) {
+  static String scrape(Pools pools, Breakers breakers) {
     ClusterMeters meters = new ClusterMeters();
-    for (Member member : routing.cluster().members()) {
-      Tags address = Tags.of("url", member.url().toString(), "role", member.role().toString());
-      meters.oneOf(
-          "baton.node.state",
-          "1 for the state that a node is in",
-          address,
-          List.of(Member.State.values()),
-          member.state());
-      member
-          .ready()
-          .ifPresent(node -> {
-            Tags boot = address.and("node", node.id());
-            meters.flag(
-                "baton.node.stalled",
-                "1 if a node has work and is silent",
-                boot,
-                routing.isStalled(node.url()));
-            meters.oneOf(
-                "baton.node.breaker",
-                "1 for the state of this router's breaker for a node",
-                boot,
-                Breakers.STATES,
-                breakers.state(node.peer()));
-            meters.describeEngine(node.status(), boot);
-            meters.describeTransfer(node.status().transfer(), boot);
-          });
+    int refusedPairs = 0;
+    for (Pool pool : pools.all()) {
+      Routing routing = pool.routing();
+      Tags tags = pools.all().size() > 1 ? Tags.of("pool", pool.name()) : Tags.empty();
+      routing
+          .cluster()
+          .members()
+          .forEach(member -> meters.describeMember(member, routing, breakers, tags));
+      routing.cluster().links().forEach(link -> meters.describeLink(link, tags));
+      refusedPairs += routing.cluster().refusedPairs().size();
     }
-    routing.cluster().links().forEach(meters::describeLink);
     meters.gauge(
         "baton.refused.pairs",
         "Pairs of nodes whose fingerprints differ",
         Tags.empty(),
-        routing.cluster().refusedPairs().size());
+        refusedPairs);
     return meters.registry.scrape();
+  }
+
+  private void describeMember(Member member, Routing routing, Breakers breakers, Tags pool) {
+    Tags address = pool.and("url", member.url().toString(), "role", member.role().toString());
+    oneOf(
+        "baton.node.state",
+        "1 for the state that a node is in",
+        address,
+        List.of(Member.State.values()),
+        member.state());
+    member
+        .ready()
+        .ifPresent(node -> {
+          Tags boot = address.and("node", node.id());
+          flag(
+              "baton.node.stalled",
+              "1 if a node has work and is silent",
+              boot,
+              routing.isStalled(node.url()));
+          oneOf(
+              "baton.node.breaker",
+              "1 for the state of this router's breaker for a node",
+              boot,
+              Breakers.STATES,
+              breakers.state(node.peer()));
+          describeEngine(node.status(), boot);
+          describeTransfer(node.status().transfer(), boot);
+        });
   }
 
   private void describeEngine(NodeStatus node, Tags tags) {
@@ -156,8 +169,8 @@ final class ClusterMeters {
         signals.waitedSeconds());
   }
 
-  private void describeLink(LinkStatus link) {
-    Tags ends = Tags.of("from", link.from(), "to", link.to());
+  private void describeLink(LinkStatus link, Tags pool) {
+    Tags ends = pool.and("from", link.from(), "to", link.to());
     Tags way =
         ends.and(
             "path",

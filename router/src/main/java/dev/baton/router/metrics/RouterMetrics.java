@@ -5,13 +5,13 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.baton.protocol.Failure;
 import dev.baton.router.answer.Usage;
 import dev.baton.router.nodes.Breakers;
+import dev.baton.router.pool.Pools;
 import dev.baton.router.request.Endpoint;
 import dev.baton.router.timeline.Phase;
 import dev.baton.router.timeline.Tally;
 import dev.baton.router.timeline.Timeline;
 import dev.baton.router.timeline.Timelines;
 import dev.baton.routing.Attempt;
-import dev.baton.routing.Routing;
 import dev.baton.routing.placement.Assignment;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -57,16 +57,15 @@ public final class RouterMetrics implements Tally {
   private final Timer tokenGap = timer("baton.inter.token", "Between two tokens of a choice");
   private final Timer tokenizing = phaseTimer("tokenize");
   private final Map<Phase, Timer> phases = new EnumMap<>(Phase.class);
-  private final Routing routing;
+  private final Pools pools;
   private final Breakers breakers;
 
-  RouterMetrics(Routing routing, Breakers breakers, Timelines timelines) {
-    this.routing = routing;
+  RouterMetrics(Pools pools, Breakers breakers, Timelines timelines) {
+    this.pools = pools;
     this.breakers = breakers;
     gauge("baton.requests.in.flight", "Requests that have not ended", timelines::inFlight);
-    gauge("baton.requests.queued", "Choices that wait in the router for a node", routing::queued);
-    gauge(
-        "baton.cache.index.bytes", "Memory of the index of the nodes' caches", routing::indexBytes);
+    gauge("baton.requests.queued", "Choices that wait in the router for a node", pools::queued);
+    gauge("baton.cache.index.bytes", "Memory of the index of the nodes' caches", pools::indexBytes);
     for (Phase phase : Phase.values()) {
       phases.put(phase, phaseTimer(phase.toString()));
     }
@@ -120,7 +119,7 @@ public final class RouterMetrics implements Tally {
 
   /** These meters and the cluster's, in Prometheus' text format. */
   public String scrape() {
-    return registry.scrape() + ClusterMeters.scrape(routing, breakers);
+    return registry.scrape() + ClusterMeters.scrape(pools, breakers);
   }
 
   private Counter requests(String endpoint, int status) {

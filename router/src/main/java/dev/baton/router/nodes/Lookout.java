@@ -37,13 +37,13 @@ final class Lookout implements AutoCloseable {
 
   private final URI url;
   private final Routing routing;
-  private final NodeClient client;
+  private final Control client;
   private final Consumer<URI> listener;
   private final Disposable.Swap watch = Disposables.swap();
   private volatile Sinks.Empty<Void> alarm = Sinks.empty();
 
   /** The listener is called whenever the member at this address may have changed. */
-  Lookout(URI url, Routing routing, NodeClient client, Consumer<URI> listener) {
+  Lookout(URI url, Routing routing, Control client, Consumer<URI> listener) {
     this.url = url;
     this.routing = routing;
     this.client = client;

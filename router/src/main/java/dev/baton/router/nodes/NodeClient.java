@@ -28,7 +28,7 @@ import reactor.netty.resources.ConnectionProvider;
 
 /** The router's end of the control protocol. */
 @Component
-public final class NodeClient implements AutoCloseable {
+public final class NodeClient implements Control, AutoCloseable {
   /** To each node. More than routing ever assigns, so nothing queues here unseen. */
   private static final int MAX_CONNECTIONS = 2 * Load.MAX_ATTEMPTS;
 
@@ -63,16 +63,18 @@ public final class NodeClient implements AutoCloseable {
             .build();
   }
 
-  Mono<NodeStatus> status(URI node) {
+  @Override
+  public Mono<NodeStatus> status(URI node) {
     return statusOf(http.get().uri(node.resolve(Wire.STATUS)));
   }
 
-  /** The status that the node has after the command. */
-  Mono<NodeStatus> command(URI node, Command command) {
+  @Override
+  public Mono<NodeStatus> command(URI node, Command command) {
     return statusOf(http.post().uri(node.resolve(command.route())));
   }
 
-  Flux<CacheEvent> cache(URI node) {
+  @Override
+  public Flux<CacheEvent> cache(URI node) {
     return http.get()
         .uri(node.resolve(Wire.CACHE))
         .accept(STREAM)
@@ -80,7 +82,8 @@ public final class NodeClient implements AutoCloseable {
         .bodyToFlux(CacheEvent.class);
   }
 
-  Mono<Void> introduce(URI node, Introduction introduction) {
+  @Override
+  public Mono<Void> introduce(URI node, Introduction introduction) {
     return post(node, Wire.MEET, introduction).retrieve().bodyToMono(Void.class);
   }
 

@@ -12,22 +12,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Keeps a {@link Lookout} on every member of the cluster. */
-@Component
 public final class NodeWatch implements AutoCloseable {
   /** How long an operator waits for a slow node before seeing its last status instead. */
   private static final Duration REFRESH_DEADLINE = Duration.ofSeconds(3);
 
   private final Routing routing;
-  private final NodeClient client;
+  private final Control client;
   private final ChangeLog changes;
   private final Map<URI, Lookout> lookouts = new ConcurrentHashMap<>();
 
-  NodeWatch(Routing routing, NodeClient client) {
+  public NodeWatch(Routing routing, Control client) {
     this.routing = routing;
     this.client = client;
     this.changes = new ChangeLog(routing.cluster());
@@ -40,6 +38,7 @@ public final class NodeWatch implements AutoCloseable {
     for (URI url : List.copyOf(lookouts.keySet())) {
       if (!members.remove(url)) {
         Objects.requireNonNull(lookouts.remove(url)).close();
+        client.forget(url);
         changes.left(url);
       }
     }

@@ -1,9 +1,11 @@
 package dev.baton.router.request;
 
 import dev.baton.protocol.grammar.Grammar;
+import dev.baton.router.error.ApiException;
 import dev.baton.text.schema.SchemaLimits;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.http.HttpStatus;
 
 /**
  * The most that one request may ask for.
@@ -42,6 +44,11 @@ public record Limits(
 
   public int maxBodyBytes() {
     return maxBodyMib << 20;
+  }
+
+  public ApiException bodyTooLarge() {
+    String message = "The body is larger than the limit of %d MiB.".formatted(maxBodyMib);
+    return new ApiException(HttpStatus.CONTENT_TOO_LARGE, "body_too_large", null, message);
   }
 
   int maxValues() {

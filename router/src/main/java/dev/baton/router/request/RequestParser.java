@@ -5,7 +5,6 @@ import dev.baton.router.error.ApiException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpStatus;
 
 /** Reads request bodies for one served model. */
 public record RequestParser(String modelName, int vocabularySize, Limits limits) {
@@ -57,12 +56,9 @@ public record RequestParser(String modelName, int vocabularySize, Limits limits)
   }
 
   /** Throws a 404 unless clients may call the served model by this name. */
-  public void requireServed(String name) {
+  private void requireServed(String name) {
     if (!name.isEmpty() && !name.equals(modelName)) {
-      String message =
-          "The model '%s' does not exist. This server has '%s'."
-              .formatted(ApiException.excerpt(name), modelName);
-      throw new ApiException(HttpStatus.NOT_FOUND, "model_not_found", "model", message);
+      throw ApiException.unknownModel(name, List.of(modelName));
     }
   }
 

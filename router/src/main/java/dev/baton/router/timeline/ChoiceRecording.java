@@ -50,11 +50,37 @@ public final class ChoiceRecording {
           leg.end(Outcome.MOVED);
           leg = nextLeg();
         }
-        case Verdict.Broken(Failed failure) -> {
-          leg.fail(Outcome.FAILED, failure.cause(), failure.loggableMessage());
-          leg = nextLeg();
-        }
+        case Verdict.Broken(Failed failure) -> failed(failure, true);
       }
+    }
+  }
+
+  /** A relayed attempt has reached this phase. */
+  public void reached(Phase phase) {
+    synchronized (request) {
+      leg.advanceTo(phase);
+    }
+  }
+
+  /** A relayed answer has gone on by what one read has brought, which is usually one token. */
+  public void relayed() {
+    synchronized (request) {
+      timeGap();
+    }
+  }
+
+  public void failed(Failed failure, boolean goesOn) {
+    synchronized (request) {
+      leg.fail(Outcome.FAILED, failure.cause(), failure.loggableMessage());
+      if (goesOn) {
+        leg = nextLeg();
+      }
+    }
+  }
+
+  public void finished(int tokens) {
+    synchronized (request) {
+      leg.finish(tokens);
     }
   }
 
@@ -66,12 +92,16 @@ public final class ChoiceRecording {
   }
 
   private void accept(Token token) {
+    timeGap();
+    leg.token(token.finish() != null);
+  }
+
+  private void timeGap() {
     long now = request.now();
     if (lastTokenNanos >= 0) {
       tally.tokenGap(now - lastTokenNanos);
     }
     lastTokenNanos = now;
-    leg.token(token.finish() != null);
   }
 
   private LegRecording nextLeg() {

@@ -68,6 +68,11 @@ final class LegRecording {
     }
   }
 
+  void finish(int count) {
+    tokens = count;
+    end(Outcome.FINISHED);
+  }
+
   void fail(Outcome how, Enum<?> why, @Nullable String message) {
     if (outcome == Outcome.RUNNING) {
       cause = Recording.word(why);
@@ -102,7 +107,7 @@ final class LegRecording {
         List.copyOf(phases));
   }
 
-  private void advanceTo(Phase next) {
+  void advanceTo(Phase next) {
     if (outcome == Outcome.RUNNING && next.compareTo(phase) > 0) {
       endPhase();
       phase = next;

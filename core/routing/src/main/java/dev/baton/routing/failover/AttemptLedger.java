@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * continues from all accepted tokens, so the answer does not depend on how many it took.
  * Thread-safe.
  */
-public final class AttemptLedger {
+public final class AttemptLedger implements Ledger {
 
   private record Current(AttemptId id, Assignment nodes, int startLength) {}
 
@@ -47,11 +47,12 @@ public final class AttemptLedger {
     this.answer = new Answer(request);
   }
 
-  /** Why no further attempt is allowed or could help. Empty if one may be made. */
+  @Override
   public synchronized Optional<Refusal> refusal() {
     return setbacks.refusal();
   }
 
+  @Override
   public synchronized Demand demand(PromptHashes prompt) {
     return new Demand(
         prompt, answer.length(), setbacks.failed(), begunBy, setbacks.urgency(answer.hasBegun()));
@@ -98,20 +99,22 @@ public final class AttemptLedger {
     return verdict;
   }
 
-  /** Whether a draining node should still have the KV of all accepted tokens parked. */
+  @Override
   public synchronized boolean isParked() {
     return yielded != null;
   }
 
-  /** Whether enough attempts are left to give up on a node that may only be slow. */
+  @Override
   public synchronized boolean canAffordToLeave() {
     return setbacks.canAffordToLeave();
   }
 
+  @Override
   public synchronized boolean isFinished() {
     return answer.isFinished();
   }
 
+  @Override
   public synchronized Optional<Failed> lastFailure() {
     return setbacks.last();
   }

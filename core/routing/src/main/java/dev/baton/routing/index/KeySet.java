@@ -20,7 +20,19 @@ final class KeySet {
 
   /** Half of a hash is enough here: a collision misplaces a request, and the node checks all. */
   static long keyOf(BlockHash hash) {
-    return hash.high() == EMPTY ? 1 : hash.high();
+    return keyOf(hash.high());
+  }
+
+  static long keyOf(long hash) {
+    return hash == EMPTY ? 1 : hash;
+  }
+
+  int size() {
+    return size;
+  }
+
+  int capacity() {
+    return capacity;
   }
 
   boolean contains(long key) {

@@ -1,8 +1,11 @@
 package dev.baton.routing.index;
 
 import dev.baton.protocol.CacheEvent;
+import org.jspecify.annotations.Nullable;
 
-/** A copy of one boot's set of cached blocks. */
+/**
+ * A copy of one boot's set of cached blocks, or a guess at it from the prompts that it was sent.
+ */
 public final class NodeCache {
   /** For each block of the node's pool, cached or not. */
   public static final int BYTES_PER_BLOCK = KeySet.SLOTS_PER_KEY * Long.BYTES;
@@ -10,7 +13,11 @@ public final class NodeCache {
   /** Of one node, whatever pool it claims to have: 16 MiB. Blocks beyond it go unnoticed. */
   public static final int MAX_BLOCKS = 1 << 20;
 
-  private final KeySet keys;
+  private KeySet keys;
+
+  /** Of a guess: what {@code keys} held before it last started afresh. */
+  private @Nullable KeySet older;
+
   private long due;
 
   public NodeCache(int poolBlocks) {
@@ -32,6 +39,23 @@ public final class NodeCache {
     return true;
   }
 
+  /**
+   * Takes the node to have cached the prompt. A block is forgotten once between half a pool and a
+   * whole pool of others have been sent after it, and a prompt loses its end before its start.
+   */
+  public void assume(PromptHashes prompt) {
+    int half = keys.capacity() / 2;
+    for (int block = Math.min(prompt.blocks(), half) - 1; block >= 0; block--) {
+      if (keys.size() >= half) {
+        KeySet emptied = older == null ? new KeySet(keys.capacity()) : older;
+        emptied.clear();
+        older = keys;
+        keys = emptied;
+      }
+      keys.add(prompt.key(block));
+    }
+  }
+
   /** How many of the prompt's first blocks the node has. */
   public int match(PromptHashes prompt) {
     int blocks = 0;
@@ -42,7 +66,9 @@ public final class NodeCache {
   }
 
   public boolean has(PromptHashes prompt, int block) {
-    return block < prompt.blocks() && keys.contains(prompt.key(block));
+    return block < prompt.blocks()
+        && (keys.contains(prompt.key(block))
+            || (older != null && older.contains(prompt.key(block))));
   }
 
   /**
@@ -65,6 +91,6 @@ public final class NodeCache {
   }
 
   public long bytes() {
-    return keys.bytes();
+    return keys.bytes() + (older == null ? 0 : older.bytes());
   }
 }

@@ -2,10 +2,20 @@ package dev.baton.routing.index;
 
 import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.Generation;
+import java.nio.ByteBuffer;
+import java.util.zip.CRC32C;
 
 /** The full blocks of a prompt that a node could reuse, named as nodes name them. Immutable. */
 public final class PromptHashes {
   public static final PromptHashes NONE = new PromptHashes(new long[0], 1);
+
+  /** About what a token of English text takes. */
+  public static final int BYTES_PER_TOKEN = 4;
+
+  /** The tokens that a block of text is taken for. */
+  public static final int TEXT_BLOCK_TOKENS = 128;
+
+  private static final int TEXT_BLOCK_BYTES = TEXT_BLOCK_TOKENS * BYTES_PER_TOKEN;
 
   private final long[] keys;
   private final int blockSize;
@@ -27,6 +37,26 @@ public final class PromptHashes {
       keys[block] = KeySet.keyOf(last);
     }
     return new PromptHashes(keys, blockSize);
+  }
+
+  /**
+   * The same for a prompt that is never tokenized here, from its bytes. A collision can only
+   * misplace a request, so a checksum serves.
+   *
+   * @param root stands for all else that decides whether two prompts share their KV
+   */
+  public static PromptHashes ofText(long root, ByteBuffer text) {
+    long[] keys = new long[text.remaining() / TEXT_BLOCK_BYTES];
+    ByteBuffer window = text.duplicate();
+    CRC32C checksum = new CRC32C();
+    long last = root;
+    for (int block = 0; block < keys.length; block++) {
+      checksum.reset();
+      checksum.update(window.limit(window.position() + TEXT_BLOCK_BYTES));
+      last = (Long.rotateLeft(last, 29) ^ checksum.getValue()) * 0x9E3779B97F4A7C15L + 1;
+      keys[block] = KeySet.keyOf(last);
+    }
+    return new PromptHashes(keys, TEXT_BLOCK_TOKENS);
   }
 
   public int blocks() {

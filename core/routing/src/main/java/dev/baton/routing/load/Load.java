@@ -60,8 +60,11 @@ public final class Load {
 
   /** A router may always send one attempt, so that busier routers cannot starve it. */
   boolean hasRoomFor(int neededBlocks) {
-    return attempts == 0
-        || (sequences() < maxSequences && heldBlocks() + neededBlocks <= totalBlocks);
+    return attempts == 0 || (hasPlace() && heldBlocks() + neededBlocks <= totalBlocks);
+  }
+
+  boolean hasPlace() {
+    return sequences() < maxSequences;
   }
 
   void add(Claim claim) {

@@ -4,6 +4,7 @@ import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.Role;
+import dev.baton.routing.PoolKind;
 import dev.baton.routing.cluster.Gate;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.Node;
@@ -19,6 +20,7 @@ import java.util.function.Function;
 
 /** The workers, kept up to date as members change, so that a request only reads them. */
 public final class Roster {
+  private final PoolKind kind;
   private final Function<Peer, Gate> gates;
   private final Map<URI, Worker> byUrl = new LinkedHashMap<>();
   private final List<Worker> prefills = new ArrayList<>();
@@ -28,8 +30,13 @@ public final class Roster {
   private final Pace pace = new Pace();
   private volatile int blockSize;
 
-  public Roster(Function<Peer, Gate> gates) {
+  public Roster(PoolKind kind, Function<Peer, Gate> gates) {
+    this.kind = kind;
     this.gates = gates;
+  }
+
+  public PoolKind kind() {
+    return kind;
   }
 
   public Optional<Worker> at(URI url) {
@@ -113,7 +120,8 @@ public final class Roster {
     int slot = slots.nextClearBit(0);
     slots.set(slot);
     Health health = new Health(gates.apply(node.peer()), nowNanos);
-    Worker worker = new Worker(node, slot, links.adopt(node.status()), new Load(pace), health);
+    Worker worker =
+        new Worker(kind, node, slot, links.adopt(node.status()), new Load(pace), health);
     byUrl.put(node.url(), worker);
     of(worker.role()).add(worker);
     return worker;

@@ -2,6 +2,7 @@ package dev.baton.routing.load;
 
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.Role;
+import dev.baton.routing.PoolKind;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.Node;
 import dev.baton.routing.index.NodeCache;
@@ -10,6 +11,7 @@ import java.util.BitSet;
 
 /** One boot of a node, with all that placement knows of it. The router's lock guards it. */
 public final class Worker {
+  private final boolean foreign;
   private final int slot;
   private final Role role;
   private final Fingerprint fingerprint;
@@ -23,7 +25,8 @@ public final class Worker {
   private Member.State state = Member.State.DOWN;
   private long lastTurn;
 
-  Worker(Node node, int slot, Links.Row links, Load load, Health health) {
+  Worker(PoolKind kind, Node node, int slot, Links.Row links, Load load, Health health) {
+    this.foreign = kind.isForeign();
     this.node = node;
     this.slot = slot;
     this.role = node.status().role();
@@ -88,7 +91,18 @@ public final class Worker {
 
   /** Whether this decode node could start on a sequence at once. */
   public boolean hasRoomFor(int tokens) {
-    return load.hasRoomFor(blocksFor(tokens));
+    // A foreign worker's blocks are a guess, so it is left to make a request wait for them.
+    return load.hasRoomFor(blocksFor(tokens)) || (foreign && load.hasPlace());
+  }
+
+  /**
+   * The prompt goes to this worker. A foreign one publishes no cache, so that is all there is to go
+   * by.
+   */
+  public void sent(PromptHashes prompt) {
+    if (foreign) {
+      cache.assume(prompt);
+    }
   }
 
   public boolean lendsTo(Worker decode) {

@@ -80,7 +80,10 @@ public final class Booking implements Placement {
   boolean passGates(long nowNanos) {
     boolean passed =
         pass(decode, nowNanos) && (lender == null || nodes.isMove() || pass(lender, nowNanos));
-    if (!passed) {
+    if (passed) {
+      decode().sent(nodes.prompt());
+      lender().ifPresent(worker -> worker.sent(nodes.prompt()));
+    } else {
       release();
     }
     return passed;

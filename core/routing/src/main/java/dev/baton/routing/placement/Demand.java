@@ -34,6 +34,11 @@ public record Demand(
     return new Demand(prompt, tokens, Set.of(), null, Urgency.NEW);
   }
 
+  /** The same, as if no node had failed it. */
+  Demand forgiving() {
+    return new Demand(prompt, tokens, Set.of(), begunBy, urgency);
+  }
+
   boolean hasFailedOn(Worker worker) {
     return !failed.isEmpty() && failed.contains(worker.id());
   }

@@ -22,9 +22,10 @@ final class Obstacles {
       return Optional.empty();
     }
     List<Node> prefills = filter.serving(Role.PREFILL).map(Worker::node).toList();
+    String why = filter.roster().kind().isForeign() ? "" : ", and --disaggregate is always";
     return Optional.of(
         prefills.isEmpty()
-            ? "no prefill node is available, and --disaggregate is always"
+            ? "no prefill node is available" + why
             : whyNoPair(prefills, decodes.stream().map(Worker::node).toList()));
   }
 

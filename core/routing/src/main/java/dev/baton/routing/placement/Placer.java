@@ -2,6 +2,7 @@ package dev.baton.routing.placement;
 
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.Role;
+import dev.baton.routing.PoolKind;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.index.PromptHashes;
 import dev.baton.routing.load.Roster;
@@ -30,7 +31,8 @@ public final class Placer {
 
   /** With no prefill node listed the decode nodes are plain replicas, and nothing is a fallback. */
   public void prefillsListed(boolean any) {
-    prefillsListed = any;
+    // An SGLang worker that was started for decoding cannot compute a prompt.
+    prefillsListed = any || (prefillsListed && roster.kind() == PoolKind.SGLANG);
   }
 
   /** At the site, if there is one and its nodes are fit, and otherwise by the rule. */
@@ -80,7 +82,7 @@ public final class Placer {
   /** Why no new request can be served, however little load there is. Empty if one can. */
   public Optional<String> obstacle(long nowNanos) {
     Filter filter = new Filter(roster, Demand.fresh(PromptHashes.NONE, 1), nowNanos);
-    return Obstacles.to(filter, policy == Disaggregation.ALWAYS);
+    return Obstacles.to(filter, mustBeRemote(filter.demand()));
   }
 
   /** The smallest limit among the nodes in use, so that a request can resume on any of them. */
@@ -96,10 +98,17 @@ public final class Placer {
     return roster.of(role).stream().filter(worker -> worker.state() != Member.State.DOWN);
   }
 
+  /** Foreign workers' caches are not known well enough to leave a prompt on a decode worker. */
+  public boolean mustBeRemote(Demand demand) {
+    return roster.kind().isForeign()
+        ? policy == Disaggregation.ALWAYS || (policy == Disaggregation.AUTO && prefillsListed)
+        : policy == Disaggregation.ALWAYS && demand.urgency() == Demand.Urgency.NEW;
+  }
+
   private Placement choose(Filter filter, @Nullable Site site) {
     Demand demand = filter.demand();
     boolean isNew = demand.urgency() == Demand.Urgency.NEW;
-    boolean mustBeRemote = policy == Disaggregation.ALWAYS && isNew;
+    boolean mustBeRemote = mustBeRemote(demand);
     List<Worker> decodes = filter.decodes();
     List<Worker> prefills = prefills(filter, decodes, mustBeRemote);
     Optional<Route> atSite = Optional.ofNullable(site).flatMap(s -> route(s, decodes, prefills));
@@ -112,7 +121,7 @@ public final class Placer {
           .orElseGet(Placement.Busy::new);
     }
 
-    boolean remote = policy == Disaggregation.ALWAYS && !prefills.isEmpty();
+    boolean remote = mustBeRemote || (policy == Disaggregation.ALWAYS && !prefills.isEmpty());
     Route route =
         rule.pick(
             new Shortlist(demand, decodes, prefills, remote, roster.pace(), filter.nowNanos()));
@@ -126,11 +135,16 @@ public final class Placer {
   }
 
   private List<Worker> prefills(Filter filter, List<Worker> decodes, boolean mustBeRemote) {
-    if (policy == Disaggregation.NEVER || filter.demand().urgency() == Demand.Urgency.LOCAL) {
+    Demand demand = filter.demand();
+    if (policy == Disaggregation.NEVER
+        || (demand.urgency() == Demand.Urgency.LOCAL && !mustBeRemote)) {
       return List.of();
     }
     List<Worker> live = filter.prefills(decodes, false);
-    return live.isEmpty() && mustBeRemote ? filter.prefills(decodes, true) : live;
+    // One that is stalled or has failed the request is then better than none.
+    return live.isEmpty() && mustBeRemote
+        ? new Filter(roster, demand.forgiving(), filter.nowNanos()).prefills(decodes, true)
+        : live;
   }
 
   private static Optional<Route> route(Site site, List<Worker> decodes, List<Worker> prefills) {

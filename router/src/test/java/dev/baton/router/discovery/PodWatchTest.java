@@ -3,14 +3,17 @@ package dev.baton.router.discovery;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.baton.protocol.Role;
+import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.springframework.cloud.client.ServiceInstance;
 
 /** The watch itself is tested against a real API server, among the integration tests. */
-class PodDiscoveryClientTest {
+class PodWatchTest {
   private final Pod pair =
       new KubernetesSerialization()
           .unmarshal(
@@ -33,28 +36,28 @@ class PodDiscoveryClientTest {
 
   @Test
   void eachPortThatIsNamedForARoleIsANode() {
-    assertThat(urls(Services.PREFILL)).containsExactly("http://127.0.0.5:8100");
-    assertThat(urls(Services.DECODE)).containsExactly("http://127.0.0.5:8200");
+    assertThat(urls(Role.PREFILL)).containsExactly("http://127.0.0.5:8100");
+    assertThat(urls(Role.DECODE)).containsExactly("http://127.0.0.5:8200");
   }
 
   @Test
   void anIpv6AddressIsBracketed() {
     pair.getStatus().setPodIP("::1");
-    assertThat(urls(Services.DECODE)).containsExactly("http://[::1]:8200");
+    assertThat(urls(Role.DECODE)).containsExactly("http://[::1]:8200");
   }
 
   @Test
   void aTerminatingPodIsNotListedEvenWhileItIsReady() {
     pair.getMetadata().setDeletionTimestamp("2026-01-01T00:00:00Z");
-    assertThat(urls(Services.DECODE)).isEmpty();
+    assertThat(urls(Role.DECODE)).isEmpty();
   }
 
   @Test
   void aPodThatIsNotReadyOrHasNoStatusIsNotListed() {
     pair.getStatus().getConditions().getFirst().setStatus("False");
-    assertThat(urls(Services.DECODE)).isEmpty();
+    assertThat(urls(Role.DECODE)).isEmpty();
     pair.setStatus(null);
-    assertThat(urls(Services.DECODE)).isEmpty();
+    assertThat(urls(Role.DECODE)).isEmpty();
   }
 
   @Test
@@ -62,9 +65,25 @@ class PodDiscoveryClientTest {
     assertThatThrownBy(() -> ServiceAccount.config(Map.of())).hasMessageContaining("only in a Pod");
   }
 
-  private List<String> urls(String service) {
-    return PodDiscoveryClient.instances(pair, service)
-        .map(node -> node.getUri().toString())
-        .toList();
+  @Test
+  void aPodWithNoSuchPortHasTheRoleOfItsLabel() {
+    List<ContainerPort> ports = pair.getSpec().getContainers().getLast().getPorts();
+    ports.get(1).setName("bootstrap");
+    ports.get(2).setName("metrics");
+    assertThat(urls(Role.PREFILL)).isEmpty();
+
+    pair.getMetadata().setLabels(Map.of("llm-d.ai/role", "prefill"));
+    assertThat(urls(Role.DECODE)).isEmpty();
+    assertThat(urls(Role.PREFILL)).containsExactly("http://127.0.0.5:9000");
+    ports.get(3).setName("http");
+    assertThat(urls(Role.PREFILL)).containsExactly("http://127.0.0.5:8300");
+    pair.getMetadata().setAnnotations(Map.of("baton.dev/port", "30000"));
+    assertThat(urls(Role.PREFILL)).containsExactly("http://127.0.0.5:30000");
+    assertThat(PodWatch.instances(pair, Role.PREFILL).map(ServiceInstance::getMetadata))
+        .containsExactly(Map.of(Services.BOOTSTRAP_PORT, "8100"));
+  }
+
+  private List<String> urls(Role role) {
+    return PodWatch.instances(pair, role).map(node -> node.getUri().toString()).toList();
   }
 }

@@ -1,0 +1,44 @@
+package dev.baton.routing.failover;
+
+import dev.baton.protocol.GenerationEvent.Failed;
+import dev.baton.routing.Refusal;
+import dev.baton.routing.index.PromptHashes;
+import dev.baton.routing.placement.Assignment;
+import dev.baton.routing.placement.Demand;
+import java.util.Optional;
+
+/** The attempts at a request that is relayed, each of which starts it afresh. Thread-safe. */
+public final class RelayLedger implements Ledger {
+  private final int promptTokens;
+  private final Setbacks setbacks;
+
+  public RelayLedger(int promptTokens, int maxAttempts) {
+    this.promptTokens = promptTokens;
+    this.setbacks = new Setbacks(maxAttempts);
+  }
+
+  public synchronized void record(Failed failure, Assignment nodes) {
+    setbacks.record(failure, nodes, false);
+  }
+
+  @Override
+  public synchronized Optional<Refusal> refusal() {
+    return setbacks.refusal();
+  }
+
+  @Override
+  public synchronized Demand demand(PromptHashes prompt) {
+    return new Demand(prompt, promptTokens, setbacks.failed(), null, setbacks.urgency(false));
+  }
+
+  @Override
+  public synchronized Optional<Failed> lastFailure() {
+    return setbacks.last();
+  }
+
+  /** All that the worker has done for the request would be lost. */
+  @Override
+  public boolean canAffordToLeave() {
+    return false;
+  }
+}

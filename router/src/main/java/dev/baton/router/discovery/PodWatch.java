@@ -1,0 +1,112 @@
+package dev.baton.router.discovery;
+
+import dev.baton.protocol.Role;
+import dev.baton.router.nodes.NodeClient;
+import io.fabric8.kubernetes.api.model.ContainerPort;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.springframework.cloud.client.DefaultServiceInstance;
+import org.springframework.cloud.client.ServiceInstance;
+
+/**
+ * Finds nodes by watching Pods: each port named {@code prefill} or {@code decode} of a ready Pod is
+ * one, and so is a Pod with no such port whose label gives its role. Spring Cloud Kubernetes' own
+ * client reads Services' endpoints, which lag behind their Pods.
+ */
+final class PodWatch implements AutoCloseable {
+  private static final Duration FIRST_LIST_WAIT = Duration.ofSeconds(30);
+
+  private static final List<String> ROLE_LABELS = List.of("baton.dev/role", "llm-d.ai/role");
+  private static final String PORT_ANNOTATION = "baton.dev/port";
+
+  private final KubernetesClient kubernetes;
+  private final SharedIndexInformer<Pod> pods;
+
+  /** Fails if the Pods cannot be listed. A later outage is waited out, with the last list. */
+  PodWatch(Config config, String selector) throws InterruptedException {
+    kubernetes = new KubernetesClientBuilder().withConfig(config).build();
+    pods = kubernetes.pods().withLabelSelector(selector).runnableInformer(0);
+    pods.exceptionHandler((started, _) -> started);
+    try {
+      pods.start().toCompletableFuture().get(FIRST_LIST_WAIT.toSeconds(), TimeUnit.SECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      close();
+      throw new IllegalStateException(
+          "cannot list and watch the Pods of baton.pod-selector in the namespace %s: %s"
+              .formatted(config.getNamespace(), NodeClient.explain(e)));
+    }
+  }
+
+  List<ServiceInstance> instances(Role role) {
+    return pods.getStore().list().stream().flatMap(pod -> instances(pod, role)).toList();
+  }
+
+  /** A terminating Pod has none. Routing still reaches its nodes until their streams have left. */
+  static Stream<ServiceInstance> instances(Pod pod, Role role) {
+    if (pod.isMarkedForDeletion()
+        || !Readiness.isPodReady(pod)
+        || pod.getStatus().getPodIP() == null) {
+      return Stream.empty();
+    }
+    String address = pod.getStatus().getPodIP();
+    String host = address.contains(":") ? "[" + address + "]" : address;
+    Map<String, String> metadata = new HashMap<>();
+    named(pod, "bootstrap").forEach(port -> metadata.put(Services.BOOTSTRAP_PORT, port.toString()));
+    boolean namesRoles =
+        Stream.of(Role.values()).anyMatch(any -> named(pod, any.toString()).findAny().isPresent());
+    return (namesRoles ? named(pod, role.toString()) : labelled(pod, role))
+        .map(port ->
+            new DefaultServiceInstance(
+                pod.getMetadata().getName(), role.toString(), host, port, false, metadata));
+  }
+
+  /** The port of a Pod that was not made for Baton, if it has this role. */
+  private static Stream<Integer> labelled(Pod pod, Role role) {
+    Optional<String> label =
+        ROLE_LABELS.stream()
+            .map(pod.getMetadata().getLabels()::get)
+            .filter(Objects::nonNull)
+            .findFirst();
+    if (!label.equals(Optional.of(role.toString()))) {
+      return Stream.empty();
+    }
+    Stream<Integer> annotated =
+        Stream.ofNullable(pod.getMetadata().getAnnotations().get(PORT_ANNOTATION))
+            .filter(port -> port.matches("\\d{1,5}"))
+            .map(Integer::valueOf);
+    return Stream.of(annotated, named(pod, "http"), ports(pod).map(ContainerPort::getContainerPort))
+        .flatMap(ports -> ports)
+        .limit(1);
+  }
+
+  private static Stream<Integer> named(Pod pod, String name) {
+    return ports(pod)
+        .filter(port -> name.equals(port.getName()))
+        .map(ContainerPort::getContainerPort);
+  }
+
+  private static Stream<ContainerPort> ports(Pod pod) {
+    return pod.getSpec().getContainers().stream()
+        .flatMap(container -> container.getPorts().stream());
+  }
+
+  @Override
+  public void close() {
+    pods.close();
+    kubernetes.close();
+  }
+}

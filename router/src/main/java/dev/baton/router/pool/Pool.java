@@ -1,0 +1,22 @@
+package dev.baton.router.pool;
+
+import dev.baton.router.nodes.NodeWatch;
+import dev.baton.routing.Routing;
+import java.util.List;
+
+/** The nodes of one model. */
+public sealed interface Pool extends AutoCloseable permits BatonPool, ForeignPool {
+  String name();
+
+  PoolSettings settings();
+
+  Routing routing();
+
+  NodeWatch watch();
+
+  /** The model, and then its other names and adapters. Empty until a worker has named it. */
+  List<ModelCard> models();
+
+  @Override
+  void close();
+}

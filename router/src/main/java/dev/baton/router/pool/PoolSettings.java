@@ -1,0 +1,91 @@
+package dev.baton.router.pool;
+
+import dev.baton.router.access.Secrets;
+import dev.baton.routing.PoolKind;
+import dev.baton.routing.load.Load;
+import dev.baton.routing.placement.Disaggregation;
+import java.net.URI;
+import java.util.List;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.Assert;
+
+/**
+ * Where a pool's nodes are, and what they run.
+ *
+ * @param servedModelName what clients call the model; empty for what foreign workers call it
+ * @param podSelector the labels of the Pods that hold nodes; empty outside Kubernetes
+ * @param bootstrapPort where SGLang's prefill workers meet its decode workers
+ * @param maxNumSeqs requests that a foreign decode worker is given at once
+ * @param workerApiKey what foreign workers ask for; empty if nothing
+ */
+public record PoolSettings(
+    @DefaultValue("baton") PoolKind kind,
+    @DefaultValue("") String servedModelName,
+    @DefaultValue("auto") Disaggregation disaggregate,
+    @DefaultValue List<URI> prefillUrl,
+    @DefaultValue List<URI> decodeUrl,
+    @DefaultValue("") String podSelector,
+    @DefaultValue(BOOTSTRAP_PORT) int bootstrapPort,
+    @DefaultValue(MAX_NUM_SEQS) int maxNumSeqs,
+    @DefaultValue("") String workerApiKey) {
+  /** The pool that the router's own settings describe. */
+  public static final String DEFAULT_NAME = "default";
+
+  public static final String BOOTSTRAP_PORT = "8998";
+  public static final String MAX_NUM_SEQS = "1024";
+
+  /** Whether any nodes are named. */
+  public boolean hasNodes() {
+    return !(podSelector.isBlank() && prefillUrl.isEmpty() && decodeUrl.isEmpty());
+  }
+
+  /** These settings in their normal form. A complaint starts their names with {@code prefix}. */
+  public PoolSettings checked(String prefix) {
+    if (podSelector.isBlank()) {
+      Assert.notEmpty(decodeUrl, prefix + "decode-url must list at least one decode node");
+      Assert.isTrue(
+          disaggregate != Disaggregation.ALWAYS || !prefillUrl.isEmpty(),
+          "%1$sdisaggregate is always, so %1$sprefill-url must list at least one prefill node"
+              .formatted(prefix));
+    } else {
+      Assert.isTrue(
+          prefillUrl.isEmpty() && decodeUrl.isEmpty(),
+          "%1$spod-selector finds the nodes, so leave out %1$sprefill-url and %1$sdecode-url"
+              .formatted(prefix));
+    }
+    Assert.isTrue(
+        bootstrapPort >= 1 && bootstrapPort <= 65_535,
+        prefix + "bootstrap-port must be from 1 to 65535");
+    Assert.isTrue(
+        maxNumSeqs >= 1 && maxNumSeqs <= Load.MAX_ATTEMPTS,
+        prefix + "max-num-seqs must be from 1 to " + Load.MAX_ATTEMPTS);
+    return new PoolSettings(
+        kind,
+        servedModelName.strip(),
+        disaggregate,
+        origins(prefix + "prefill-url", prefillUrl),
+        origins(prefix + "decode-url", decodeUrl),
+        podSelector,
+        bootstrapPort,
+        maxNumSeqs,
+        Secrets.checked(prefix + "worker-api-key", workerApiKey));
+  }
+
+  private static List<URI> origins(String property, List<URI> urls) {
+    for (URI url : urls) {
+      Assert.isTrue(
+          ("http".equals(url.getScheme()) || "https".equals(url.getScheme()))
+              && url.getHost() != null
+              && (url.getPath().isEmpty() || url.getPath().equals("/")),
+          "%s must look like http://host:port, not %s".formatted(property, url));
+    }
+    return urls.stream()
+        .map(url -> URI.create(url.getScheme() + "://" + url.getRawAuthority()))
+        .toList();
+  }
+
+  @Override
+  public String toString() {
+    return "PoolSettings[" + kind + "]"; // without the key
+  }
+}

@@ -1,0 +1,112 @@
+package dev.baton.router.relay;
+
+import dev.baton.router.answer.Usage;
+import dev.baton.router.api.Replies;
+import dev.baton.router.error.ApiException;
+import dev.baton.router.timeline.Recording;
+import dev.baton.routing.placement.Assignment;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
+import reactor.core.publisher.MonoSink;
+import reactor.netty.http.server.HttpServerResponse;
+
+/**
+ * Writes an answer straight to its client's connection. Nothing is written before the first part,
+ * so a failure until then is an HTTP error. A client that falls behind holds up only its own
+ * workers' writes.
+ */
+final class Delivery implements Outlet {
+  private final ServerHttpResponse response;
+  private final Channel channel;
+  private final Recording recording;
+  private final Upload upload;
+  private final MonoSink<Void> done;
+  private @Nullable Source source;
+  private boolean begun;
+  private boolean paused;
+
+  Delivery(
+      ServerHttpResponse response,
+      Channel channel,
+      Recording recording,
+      Upload upload,
+      MonoSink<Void> done) {
+    this.response = response;
+    this.channel = channel;
+    this.recording = recording;
+    this.upload = upload;
+    this.done = done;
+  }
+
+  void drawFrom(Source answer) {
+    source = answer;
+    answer.start();
+  }
+
+  @Override
+  public void write(ByteBuf part, Assignment nodes, boolean isStream) {
+    if (!begun) {
+      begin(part, nodes, isStream);
+    }
+    if (!part.isReadable()) {
+      part.release();
+      return;
+    }
+    ChannelFuture written = channel.writeAndFlush(part);
+    if (!channel.isWritable() && !paused) {
+      pause(true);
+      written.addListener(_ -> pause(false));
+    }
+  }
+
+  private void begin(ByteBuf first, Assignment nodes, boolean isStream) {
+    begun = true;
+    upload.close();
+    recording.delivered(Usage.NONE);
+    HttpHeaders headers = response.getHeaders();
+    Replies.nameNodes(headers, nodes);
+    if (isStream) {
+      Replies.announceEvents(headers);
+    } else {
+      headers.set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON_VALUE);
+      headers.setContentLength(first.readableBytes());
+    }
+    HttpServerResponse connection = ServerHttpResponseDecorator.getNativeResponse(response);
+    response.setComplete().then(connection.sendHeaders().then()).onErrorComplete().subscribe();
+  }
+
+  private void pause(boolean on) {
+    paused = on;
+    Objects.requireNonNull(source).pause(on);
+  }
+
+  @Override
+  public void end(Usage usage) {
+    recording.delivered(usage);
+    recording.answered();
+    done.success();
+  }
+
+  @Override
+  public void fail(ApiException error, boolean told) {
+    if (!begun) {
+      done.error(error);
+      return;
+    }
+    recording.failed(error);
+    if (!told) {
+      var _ =
+          channel.writeAndFlush(
+              ByteBufUtil.writeUtf8(channel.alloc(), "data: " + error.body() + "\n\n"));
+    }
+    done.success();
+  }
+}

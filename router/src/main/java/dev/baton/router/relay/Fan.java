@@ -1,0 +1,169 @@
+package dev.baton.router.relay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.router.answer.Usage;
+import dev.baton.router.error.ApiException;
+import dev.baton.router.request.Endpoint;
+import dev.baton.router.request.Limits;
+import dev.baton.router.splice.Members;
+import dev.baton.routing.PoolKind;
+import dev.baton.routing.placement.Assignment;
+import io.netty.buffer.ByteBuf;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a request of its own for each choice, where a hand-off can carry only one. SGLang refuses
+ * {@code n} above 1. vLLM names the blocks of just one sequence, would read them for every prompt,
+ * and lets them go at the first read.
+ */
+final class Fan implements Source {
+  /** More would only fill the workers' queues, and turn other requests away. */
+  private static final int MAX_OPEN = 128;
+
+  private final Order order;
+  private final Members body;
+  private final List<ByteBuf> prompts;
+  private final int n;
+  private final int choices;
+  private final Outlet outlet;
+  private final Merger merger;
+  private final Set<Relay> open = new LinkedHashSet<>();
+  private int started;
+  private int ended;
+  private Usage usage = Usage.NONE;
+  private boolean paused;
+  private boolean closed;
+
+  private Fan(Order order, Members body, List<ByteBuf> prompts, int n, Outlet outlet) {
+    this.order = order;
+    this.body = body;
+    this.prompts = prompts;
+    this.n = n;
+    this.choices = n * Math.max(1, prompts.size());
+    this.outlet = outlet;
+    this.merger = new Merger(n, body.source().alloc());
+    body.source().retain(); // later choices start after the answer has begun
+  }
+
+  /** A single relay, if that will do. */
+  static Source of(Order order, Members body, Limits limits, Outlet outlet) {
+    int n = Math.max(1, body.value("n").asInt(1));
+    boolean isVllm = order.pool().settings().kind() == PoolKind.VLLM;
+    List<ByteBuf> prompts =
+        order.endpoint() == Endpoint.COMPLETIONS && (isVllm || n > 1)
+            ? body.batch("prompt")
+            : List.of();
+    long choices = (long) n * Math.max(1, prompts.size());
+    if (choices == 1
+        || body.value("use_beam_search").asBoolean(false)
+        || !order.pool().routing().handsOver()) {
+      return new Relay(order, 0, body, outlet);
+    }
+    if (n > limits.maxN()) {
+      throw ApiException.invalid(
+          "n", "must be an integer from 1 to %d, not %d".formatted(limits.maxN(), n));
+    }
+    if (choices > limits.maxBatchSize()) {
+      throw ApiException.invalid(
+          "prompt",
+          "and 'n' ask for %d choices, and the limit is %d"
+              .formatted(choices, limits.maxBatchSize()));
+    }
+    return new Fan(order, body, prompts, n, outlet);
+  }
+
+  @Override
+  public void start() {
+    while (!closed && started < choices && open.size() < MAX_OPEN) {
+      Choice choice = new Choice(started++);
+      open.add(choice.relay);
+      choice.relay.start();
+    }
+  }
+
+  /** vLLM's own choices have the seeds that follow the request's. */
+  private Members bodyOf(int choice) {
+    Members one =
+        body.without(name -> name.equals("n") || name.equals("rid") || name.equals("request_id"));
+    if (!prompts.isEmpty()) {
+      one = one.with("prompt", prompts.get(choice / n).toString(UTF_8));
+    }
+    OptionalLong seed = body.value("seed").asLongOpt();
+    return seed.isPresent() ? one.with("seed", Long.toString(seed.getAsLong() + choice % n)) : one;
+  }
+
+  @Override
+  public void pause(boolean on) {
+    paused = on;
+    List.copyOf(open).forEach(relay -> relay.pause(on));
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      open.forEach(Relay::close);
+      body.source().release();
+    }
+  }
+
+  private void fail(ApiException error) {
+    close();
+    outlet.fail(error, false);
+  }
+
+  private final class Choice implements Outlet {
+    private final int index;
+    private final Relay relay;
+    private @Nullable Assignment nodes;
+    private boolean isStream;
+
+    Choice(int index) {
+      this.index = index;
+      this.relay = new Relay(order.forChoice(index), index, bodyOf(index), this);
+    }
+
+    @Override
+    public void write(ByteBuf part, Assignment from, boolean streamed) {
+      nodes = from;
+      isStream = streamed;
+      try {
+        if (streamed) {
+          outlet.write(merger.renumber(index, part), from, true);
+          relay.pause(paused);
+        } else {
+          merger.collect(index, part);
+        }
+      } catch (ApiException e) {
+        Fan.this.fail(e);
+      } finally {
+        part.release();
+      }
+    }
+
+    @Override
+    public void end(Usage used) {
+      open.remove(relay);
+      usage = usage.plus(index % n == 0 ? used : new Usage(0, 0, used.completion()));
+      if (++ended < choices) {
+        order.loop().execute(Fan.this::start);
+        return;
+      }
+      outlet.write(
+          isStream ? merger.lastEvents() : merger.whole(), Objects.requireNonNull(nodes), isStream);
+      close();
+      outlet.end(usage);
+    }
+
+    @Override
+    public void fail(ApiException error, boolean told) {
+      Fan.this.fail(error);
+    }
+  }
+}

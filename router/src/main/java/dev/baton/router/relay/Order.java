@@ -1,0 +1,51 @@
+package dev.baton.router.relay;
+
+import dev.baton.router.pool.ForeignPool;
+import dev.baton.router.request.Endpoint;
+import dev.baton.router.splice.Members;
+import dev.baton.router.timeline.Recording;
+import dev.baton.router.wire.Post;
+import dev.baton.routing.cluster.Node;
+import io.netty.channel.EventLoop;
+import io.netty.handler.codec.http.HttpHeaders;
+import java.time.Duration;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * What all the attempts at one request have in common.
+ *
+ * @param headers for the workers
+ */
+record Order(
+    ForeignPool pool, EventLoop loop, Endpoint endpoint, HttpHeaders headers, Recording recording) {
+  static final String REQUEST_ID = "x-request-id";
+
+  /** Each choice's requests have an id of their own. */
+  Order forChoice(int index) {
+    return new Order(
+        pool,
+        loop,
+        endpoint,
+        headers.copy().set(REQUEST_ID, recording.id() + "-" + index),
+        recording);
+  }
+
+  /** Routing decides on whichever thread has made room. */
+  void onLoop(Runnable action) {
+    if (loop.inEventLoop()) {
+      action.run();
+    } else {
+      loop.execute(action);
+    }
+  }
+
+  ScheduledFuture<?> after(Duration delay, Runnable action) {
+    return loop.schedule(action, delay.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
+  Post post(Node worker, Members body, Post.Listener listener) {
+    String route = endpoint == Endpoint.CHAT ? "/v1/chat/completions" : "/v1/completions";
+    return pool.connections().post(loop, worker.url(), route, headers, body.write(), listener);
+  }
+}

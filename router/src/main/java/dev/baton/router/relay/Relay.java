@@ -1,0 +1,215 @@
+package dev.baton.router.relay;
+
+import dev.baton.protocol.Failure;
+import dev.baton.protocol.GenerationEvent.Failed;
+import dev.baton.router.answer.Usage;
+import dev.baton.router.api.ErrorReplies;
+import dev.baton.router.dispatch.Dispatcher;
+import dev.baton.router.error.ApiException;
+import dev.baton.router.splice.Members;
+import dev.baton.router.timeline.ChoiceRecording;
+import dev.baton.router.timeline.Phase;
+import dev.baton.router.wire.Trouble;
+import dev.baton.routing.Attempt;
+import dev.baton.routing.Course;
+import dev.baton.routing.Refusal;
+import dev.baton.routing.RelayedAttempt;
+import dev.baton.routing.Turn;
+import dev.baton.routing.cluster.Cluster;
+import dev.baton.routing.placement.Assignment;
+import io.netty.buffer.ByteBuf;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Makes each attempt that routing decides on, until one's answer has begun, and passes that on. */
+final class Relay implements Source, Handoff.Listener {
+  private static final Logger log = LoggerFactory.getLogger(Relay.class);
+
+  private record Current(RelayedAttempt progress, Assignment nodes, Handoff handoff) {}
+
+  private final Order order;
+  private final Members body;
+  private final Outlet outlet;
+  private final ChoiceRecording record;
+  private final Course course;
+  private final Tail tail = new Tail();
+  private @Nullable Current current;
+  private long parts;
+  private boolean paused;
+  private boolean closed;
+
+  /** The body's bytes must last until it is closed or its answer begins. */
+  Relay(Order order, int choice, Members body, Outlet outlet) {
+    this.order = order;
+    this.body = body;
+    this.outlet = outlet;
+    this.record = order.recording().choice(choice);
+    this.course = Bodies.enter(order, body);
+  }
+
+  @Override
+  public void start() {
+    var _ = course.next().thenAccept(turn -> order.onLoop(() -> take(turn)));
+  }
+
+  @Override
+  public void pause(boolean on) {
+    paused = on;
+    if (current != null) {
+      current.handoff().pause(on);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      endAttempt();
+      record.close();
+      course.close();
+    }
+  }
+
+  private void take(Turn turn) {
+    if (closed) {
+      return;
+    }
+    switch (turn) {
+      case Attempt attempt -> begin(attempt);
+      case Refusal refusal -> {
+        record.refused(refusal);
+        fail(Dispatcher.explain(refusal), false);
+      }
+    }
+  }
+
+  private void begin(Attempt attempt) {
+    record.placed(attempt);
+    record.reached(Phase.PREFILL);
+    Handoff handoff;
+    try {
+      handoff = Handoff.start(order, attempt.nodes(), body, this);
+    } catch (RuntimeException | OutOfMemoryError e) { // of direct memory; a future would swallow it
+      fail(ErrorReplies.translate(e, order.recording().id()), false);
+      return;
+    }
+    Current begun = new Current(new RelayedAttempt(attempt), attempt.nodes(), handoff);
+    current = begun;
+    var _ =
+        attempt.lost().thenAccept(failure -> order.loop().execute(() -> lost(begun, failure, 0)));
+  }
+
+  /**
+   * A worker that is stopping refuses connections and finishes its streams, so one that still flows
+   * is kept.
+   */
+  private void lost(Current attempt, Failed failure, long partsBefore) {
+    if (!attempt.equals(current)) {
+      return;
+    }
+    long partsNow = parts;
+    if (partsNow == partsBefore && !paused) {
+      fail(failure, null);
+    } else {
+      var _ = order.after(Cluster.SILENCE_LIMIT, () -> lost(attempt, failure, partsNow));
+    }
+  }
+
+  @Override
+  public void computed() {
+    Objects.requireNonNull(current).progress().computed();
+    record.reached(Phase.TRANSFER);
+  }
+
+  @Override
+  public void part(ByteBuf bytes, boolean isStream, boolean isLast) {
+    Current attempt = Objects.requireNonNull(current);
+    if (parts++ == 0) {
+      attempt.progress().answering();
+      record.reached(Phase.DECODE);
+    }
+    attempt.progress().heard();
+    record.relayed();
+    tail.add(bytes);
+    outlet.write(bytes, attempt.nodes(), isStream);
+    if (isLast && !closed) {
+      finish(isStream);
+    }
+  }
+
+  private void finish(boolean isStream) {
+    if (isStream && tail.hasError()) {
+      Failed failure = new Failed(Failure.NODE, "the decode worker ended its stream with an error");
+      blame(failure);
+      fail(ApiException.unavailable(failure.message()), true);
+    } else if (isStream && !tail.isDone()) {
+      failed(Trouble.broke("its stream ended early"));
+    } else {
+      Usage usage = tail.usage();
+      record.finished(usage.completion());
+      close();
+      outlet.end(usage);
+    }
+  }
+
+  @Override
+  public void failed(Trouble trouble) {
+    fail(failure("decode", trouble, Failure.BUSY, Failure.NODE), trouble.refusal());
+  }
+
+  /** It no longer matters once the decode worker is answering. */
+  @Override
+  public void prefillFailed(Trouble trouble) {
+    if (parts == 0) {
+      fail(failure("prefill", trouble, Failure.PREFILL_BUSY, Failure.HANDOFF), trouble.refusal());
+    }
+  }
+
+  private static Failed failure(String role, Trouble trouble, Failure busy, Failure fault) {
+    Failure cause = trouble.refusal() != null ? Failure.INVALID : trouble.isBusy() ? busy : fault;
+    return new Failed(cause, "the %s worker failed: %s".formatted(role, trouble.reason()));
+  }
+
+  private void fail(Failed failure, @Nullable ApiException refusal) {
+    blame(failure);
+    if (refusal != null) {
+      fail(refusal, false);
+    } else if (parts > 0) {
+      fail(ApiException.unavailable(failure.message()), false);
+    } else {
+      start();
+    }
+  }
+
+  private void blame(Failed failure) {
+    Current attempt = Objects.requireNonNull(current);
+    endAttempt();
+    record.failed(failure, parts == 0 && failure.cause() != Failure.INVALID);
+    attempt.progress().failed(failure);
+    if (failure.cause().isFault()) {
+      log.warn(
+          "{} failed on {}: {}",
+          order.recording().id(),
+          attempt.nodes().decode().id(),
+          failure.message());
+      // The worker that is to blame gets no work until its next status.
+      order.pool().watch().wake(attempt.nodes().decode().url());
+      attempt.nodes().prefill().ifPresent(lender -> order.pool().watch().wake(lender.url()));
+    }
+  }
+
+  private void fail(ApiException error, boolean told) {
+    close();
+    outlet.fail(error, told);
+  }
+
+  private void endAttempt() {
+    Current attempt = current;
+    current = null;
+    if (attempt != null) {
+      attempt.handoff().close();
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.baton.router.relay;
+
+import dev.baton.router.Departure;
+import dev.baton.router.error.ApiException;
+import dev.baton.router.pool.ForeignPool;
+import dev.baton.router.request.Endpoint;
+import dev.baton.router.request.Limits;
+import dev.baton.router.splice.Members;
+import dev.baton.router.timeline.Recording;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.DefaultHttpHeaders;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
+import org.springframework.stereotype.Component;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.Disposable;
+import reactor.core.publisher.Mono;
+import reactor.netty.Connection;
+import reactor.netty.http.server.HttpServerRequest;
+
+/** The way in to foreign pools. */
+@Component
+public final class Relays {
+  /** Beside the request's id. Any other could choose a worker's peer, as some for sidecars do. */
+  private static final List<String> FORWARDED_HEADERS = List.of("traceparent", "tracestate");
+
+  private final Limits limits;
+  private final Departure departure;
+
+  /** Direct memory is limited to the size of the heap, and connections need the other half. */
+  private final AtomicLong room = new AtomicLong(Runtime.getRuntime().maxMemory() / 2);
+
+  Relays(Limits limits, Departure departure) {
+    this.limits = limits;
+    this.departure = departure;
+  }
+
+  /** Reads the body, and keeps it for at most as long as {@code use} takes. */
+  public Mono<Void> receive(ServerWebExchange exchange, Function<Upload, Mono<Void>> use) {
+    HttpServerRequest request = ServerHttpRequestDecorator.getNativeRequest(exchange.getRequest());
+    Channel channel = channel(exchange);
+    long announced = exchange.getRequest().getHeaders().getContentLength();
+    return Mono.using(
+        () -> new Upload(room, limits, channel.alloc(), announced),
+        upload -> request.receive().doOnNext(upload::add).then(Mono.defer(() -> use.apply(upload))),
+        upload -> {
+          if (channel.eventLoop().inEventLoop()) {
+            upload.close();
+          } else {
+            channel.eventLoop().execute(upload::close);
+          }
+        });
+  }
+
+  /** Answers the client from this pool. {@code body} is the upload's. */
+  public Mono<Void> relay(
+      ForeignPool pool,
+      Endpoint endpoint,
+      ServerWebExchange exchange,
+      Upload upload,
+      Members body,
+      Recording recording) {
+    Bodies.requireAnswerable(pool, body);
+    DefaultHttpHeaders headers = new DefaultHttpHeaders();
+    headers.add(Order.REQUEST_ID, recording.id());
+    for (String name : FORWARDED_HEADERS) {
+      headers.add(name, exchange.getRequest().getHeaders().getOrEmpty(name));
+    }
+    Channel channel = channel(exchange);
+    Order order = new Order(pool, channel.eventLoop(), endpoint, headers, recording);
+    return Mono.create(done -> {
+      Delivery delivery = new Delivery(exchange.getResponse(), channel, recording, upload, done);
+      Source source = Fan.of(order, Bodies.stripped(body), limits, delivery);
+      Disposable overdue =
+          departure
+              .overdue()
+              .subscribe(
+                  null,
+                  error ->
+                      order.onLoop(() -> {
+                        source.close();
+                        delivery.fail((ApiException) error, false);
+                      }));
+      done.onDispose(() ->
+          order.onLoop(() -> {
+            overdue.dispose();
+            source.close();
+          }));
+      delivery.drawFrom(source);
+    });
+  }
+
+  private static Channel channel(ServerWebExchange exchange) {
+    return ServerHttpRequestDecorator.<Connection>getNativeRequest(exchange.getRequest()).channel();
+  }
+}

@@ -1,0 +1,157 @@
+package dev.baton.router.relay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.router.error.ApiException;
+import dev.baton.router.splice.Members;
+import dev.baton.router.wire.Post;
+import dev.baton.router.wire.Trouble;
+import dev.baton.routing.placement.Assignment;
+import io.netty.buffer.ByteBuf;
+import java.time.Duration;
+import java.util.OptionalInt;
+import java.util.concurrent.ScheduledFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * vLLM's two requests, one after the other. Once the prefill worker has answered it holds the
+ * prompt's blocks until a decode worker lets them go, so the second request is sent even if nobody
+ * wants its answer.
+ */
+final class VllmHandoff implements Handoff {
+  /**
+   * For a prefill worker that has seen its client leave to close the connection, or else to answer.
+   */
+  private static final Duration WITHDRAWAL_WAIT = Duration.ofSeconds(30);
+
+  /** For a request to reach a decode worker's engine. Cancelled any sooner, it frees nothing. */
+  private static final Duration ADMISSION_WAIT = Duration.ofSeconds(2);
+
+  private static final int MAX_ANSWER_DEPTH = 64;
+
+  private final Order order;
+  private final Assignment nodes;
+  private final Members body;
+  private final Listener listener;
+  private Post post;
+  private boolean holdsBody = true;
+  private boolean closed;
+  private OptionalInt cachedTokens = OptionalInt.empty();
+  private @Nullable ScheduledFuture<?> deadline;
+
+  /** When the decode worker will have taken on the blocks; null if none are owed. */
+  private @Nullable Long admittedNanos;
+
+  VllmHandoff(Order order, Assignment nodes, Members body, Listener listener) {
+    this.order = order;
+    this.nodes = nodes;
+    this.body = body;
+    this.listener = listener;
+    body.source().retain();
+    post = order.post(nodes.prefill().orElseThrow(), VllmBodies.forPrefill(body), new Prefill());
+  }
+
+  @Override
+  public void pause(boolean paused) {
+    post.pause(paused);
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    if (holdsBody) {
+      post.withdraw();
+      stopAfter(WITHDRAWAL_WAIT);
+    } else {
+      stopAfter(
+          admittedNanos == null
+              ? Duration.ZERO
+              : Duration.ofNanos(admittedNanos - System.nanoTime()));
+    }
+  }
+
+  private void stopAfter(Duration wait) {
+    if (deadline != null) {
+      deadline.cancel(false);
+    }
+    if (post.isOver() || !wait.isPositive()) {
+      post.close();
+      releaseBody();
+    } else {
+      deadline = order.after(wait, () -> stopAfter(Duration.ZERO));
+    }
+  }
+
+  private void releaseBody() {
+    if (holdsBody) {
+      holdsBody = false;
+      body.source().release();
+    }
+  }
+
+  private void decode(Members answer) {
+    boolean withKv = answer.has(VllmBodies.PARAMS);
+    if (withKv || !closed) {
+      String params = answer.raw(VllmBodies.PARAMS).toString(UTF_8);
+      post =
+          order.post(
+              nodes.decode(), withKv ? body.with(VllmBodies.PARAMS, params) : body, new Decode());
+      admittedNanos = withKv ? System.nanoTime() + ADMISSION_WAIT.toNanos() : null;
+    }
+    if (!body.value("use_beam_search").asBoolean(false)) { // which moves no KV
+      order.pool().workers().links().handedOver(nodes, withKv);
+    }
+    releaseBody();
+    if (closed) {
+      stopAfter(ADMISSION_WAIT);
+    } else {
+      listener.computed();
+    }
+  }
+
+  private final class Prefill implements Post.Listener {
+    @Override
+    public void part(ByteBuf bytes, boolean isStream, boolean isLast) {
+      try {
+        Members answer = Members.of(bytes, MAX_ANSWER_DEPTH);
+        cachedTokens = VllmBodies.cachedTokensToReport(answer);
+        decode(answer);
+      } catch (ApiException e) {
+        failed(Trouble.broke("its answer is not a JSON object"));
+      } finally {
+        bytes.release();
+      }
+    }
+
+    @Override
+    public void failed(Trouble trouble) {
+      stopAfter(Duration.ZERO);
+      if (!closed) {
+        listener.prefillFailed(trouble);
+      }
+    }
+  }
+
+  private final class Decode implements Post.Listener {
+    @Override
+    public void part(ByteBuf bytes, boolean isStream, boolean isLast) {
+      admittedNanos = null;
+      if (closed) {
+        bytes.release();
+        stopAfter(Duration.ZERO);
+      } else {
+        listener.part(
+            cachedTokens.isPresent() ? VllmBodies.reporting(cachedTokens.getAsInt(), bytes) : bytes,
+            isStream,
+            isLast);
+      }
+    }
+
+    @Override
+    public void failed(Trouble trouble) {
+      if (!closed) {
+        listener.failed(trouble);
+      }
+    }
+  }
+}

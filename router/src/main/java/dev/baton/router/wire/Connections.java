@@ -1,0 +1,134 @@
+package dev.baton.router.wire;
+
+import dev.baton.router.nodes.NodeClient;
+import dev.baton.routing.cluster.Cluster;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.handler.codec.http.DefaultFullHttpRequest;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpVersion;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import reactor.netty.http.Http11SslContextSpec;
+import reactor.netty.tcp.SslProvider;
+import reactor.netty.tcp.TcpClient;
+
+/** Opens one pool's connections, and keeps them for reuse on their own event loops. */
+public final class Connections {
+  /**
+   * Both engines close a connection that has been idle for 5 s, and a request must not meet that.
+   */
+  public static final Duration MAX_IDLE = Duration.ofSeconds(3);
+
+  public static final String KEY_REFUSED =
+      "it refuses the router's key; set the pool's worker-api-key to the worker's --api-key";
+
+  private final String authorization;
+  private final Map<EventLoop, OfLoop> loops = new ConcurrentHashMap<>();
+
+  public Connections(String apiKey) {
+    this.authorization = apiKey.isEmpty() ? "" : "Bearer " + apiKey;
+  }
+
+  public static boolean refusesKey(int status) {
+    return status == 401 || status == 403;
+  }
+
+  /**
+   * Takes over the body. Call it on the loop; the listener is called there, and never from within
+   * this.
+   */
+  public Post post(
+      EventLoop loop,
+      URI worker,
+      String route,
+      HttpHeaders headers,
+      ByteBuf body,
+      Post.Listener listener) {
+    FullHttpRequest request =
+        new DefaultFullHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.POST, route, body);
+    request
+        .headers()
+        .add(headers)
+        .add(HttpHeaderNames.HOST, worker.getRawAuthority())
+        .add(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON)
+        .addInt(HttpHeaderNames.CONTENT_LENGTH, body.readableBytes());
+    if (!authorization.isEmpty()) {
+      request.headers().add(HttpHeaderNames.AUTHORIZATION, authorization);
+    }
+    Post post = new Post(request, listener);
+    loops.computeIfAbsent(loop, OfLoop::new).send(worker, post);
+    return post;
+  }
+
+  /** One event loop's connections. */
+  private static final class OfLoop {
+    private final EventLoop loop;
+    private final TcpClient dialer;
+    private final Map<URI, ArrayDeque<Line>> idle = new HashMap<>();
+
+    OfLoop(EventLoop loop) {
+      this.loop = loop;
+      this.dialer =
+          TcpClient.newConnection()
+              .runOn(loop)
+              .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) Cluster.SILENCE_LIMIT.toMillis());
+      var _ = loop.scheduleWithFixedDelay(this::sweep, 1, 1, TimeUnit.SECONDS);
+    }
+
+    void send(URI worker, Post post) {
+      ArrayDeque<Line> lines = idle.get(worker);
+      while (lines != null && !lines.isEmpty()) {
+        Line line = lines.pop();
+        if (line.isFresh()) {
+          post.sendOn(line);
+          return;
+        }
+        line.close();
+      }
+      // A socket opened in the midst of the loop's events could get the number, and so a pending
+      // event, of one that has just been closed.
+      loop.execute(() -> dial(worker, post));
+    }
+
+    private void dial(URI worker, Post post) {
+      boolean secure = worker.getScheme().equals("https");
+      (secure
+              ? dialer.secure(tls ->
+                  tls.sslContext(
+                      (SslProvider.GenericSslContextSpec<?>) Http11SslContextSpec.forClient()))
+              : dialer)
+          .host(worker.getHost())
+          .port(worker.getPort() >= 0 ? worker.getPort() : secure ? 443 : 80)
+          .connect()
+          .subscribe(
+              connection ->
+                  loop.execute(() ->
+                      post.sendOn(new Line(connection.channel(), line -> keep(worker, line)))),
+              error -> loop.execute(() -> post.broke(NodeClient.explain(error))));
+    }
+
+    private void keep(URI worker, Line line) {
+      idle.computeIfAbsent(worker, _ -> new ArrayDeque<>()).push(line);
+    }
+
+    private void sweep() {
+      for (ArrayDeque<Line> lines : idle.values()) {
+        while (!lines.isEmpty() && !lines.getLast().isFresh()) {
+          lines.removeLast().close();
+        }
+      }
+      idle.values().removeIf(ArrayDeque::isEmpty);
+    }
+  }
+}

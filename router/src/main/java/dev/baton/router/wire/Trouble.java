@@ -1,0 +1,73 @@
+package dev.baton.router.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.router.error.ApiException;
+import io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Why a worker has given no answer.
+ *
+ * @param reason never quotes the worker, which may quote the request
+ * @param refusal what the client is told, if the request is to blame and no other worker would
+ *     differ
+ */
+public record Trouble(String reason, boolean isBusy, @Nullable ApiException refusal) {
+  public static Trouble broke(String reason) {
+    return new Trouble(reason, false, null);
+  }
+
+  static Trouble tooLong(int mib) {
+    String reason = "its answer is over %d MiB".formatted(mib);
+    return new Trouble(
+        reason,
+        false,
+        ApiException.invalid("stream", "must be true for an answer of over %d MiB".formatted(mib)));
+  }
+
+  static Trouble answered(int status, ByteBuf body) {
+    return of(status, error(body.toString(UTF_8)));
+  }
+
+  /** An error event has its status as its code. */
+  static Trouble reported(ByteBuf data) {
+    ObjectNode error = error(data.toString(UTF_8));
+    return of(error.path("code").intValue(500), error);
+  }
+
+  private static Trouble of(int status, ObjectNode error) {
+    if (Connections.refusesKey(status)) {
+      return broke(Connections.KEY_REFUSED);
+    }
+    boolean busy = status == 429 || status == 503;
+    boolean invalid = status >= 400 && status < 500 && status != 408 && !busy;
+    return new Trouble(
+        "it answered " + status, busy, invalid ? ApiException.relayed(status, error) : null);
+  }
+
+  /** vLLM's errors have OpenAI's shape, and most of SGLang's lack its outer object. */
+  private static ObjectNode error(String body) {
+    JsonNode json;
+    try {
+      json = JsonMapper.shared().readTree(body);
+    } catch (JacksonException e) {
+      json = MissingNode.getInstance();
+    }
+    if ((json.has("error") ? json.get("error") : json) instanceof ObjectNode error
+        && error.has("message")) {
+      return error;
+    }
+    return ApiException.badRequest(
+            "worker_refused",
+            null,
+            "A worker has refused the request: " + ApiException.excerpt(body))
+        .body()
+        .withObject("error");
+  }
+}

@@ -1,0 +1,66 @@
+package dev.baton.router.workers;
+
+import dev.baton.router.pool.ModelCard;
+import java.net.URI;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The names that one pool answers to. Its model is the one in its settings, or else the one that
+ * its workers had first. Thread-safe.
+ */
+final class Catalog {
+  private final boolean fixed;
+  private final Map<URI, List<ModelCard>> listed = new LinkedHashMap<>();
+  private String model;
+  private volatile List<ModelCard> cards;
+
+  /** {@code model} is empty if the settings name none. */
+  Catalog(String model) {
+    this.fixed = !model.isEmpty();
+    this.model = model;
+    this.cards = fixed ? List.of(new ModelCard(model, null)) : List.of();
+  }
+
+  /** The last that were heard stand while no worker is up. */
+  List<ModelCard> cards() {
+    return cards;
+  }
+
+  /** Takes a worker's list, and throws if that lacks the pool's model. */
+  synchronized void heard(URI worker, List<ModelCard> own) {
+    listed.remove(worker);
+    if (own.isEmpty()) {
+      return;
+    }
+    if (!fixed && listed.isEmpty() && !hasModel(own)) {
+      model = own.getFirst().name();
+    }
+    if (!hasModel(own)) {
+      throw new IllegalStateException(
+          "it serves '%s', and its pool serves '%s'".formatted(own.getFirst().name(), model));
+    }
+    listed.put(worker, own);
+    Map<String, ModelCard> byName = new LinkedHashMap<>(Map.of(model, new ModelCard(model, null)));
+    listed.values().stream()
+        .flatMap(List::stream)
+        .forEach(card -> byName.merge(card.name(), card, Catalog::shorter));
+    cards = List.copyOf(byName.values());
+  }
+
+  synchronized void forget(URI worker) {
+    listed.remove(worker);
+  }
+
+  private boolean hasModel(List<ModelCard> own) {
+    return own.stream().anyMatch(card -> card.name().equals(model));
+  }
+
+  private static ModelCard shorter(ModelCard one, ModelCard other) {
+    Integer length = one.maxModelLength();
+    return length == null || (other.maxModelLength() != null && other.maxModelLength() < length)
+        ? other
+        : one;
+  }
+}

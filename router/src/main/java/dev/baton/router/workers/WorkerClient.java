@@ -1,0 +1,97 @@
+package dev.baton.router.workers;
+
+import dev.baton.router.pool.ModelCard;
+import dev.baton.router.wire.Connections;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import org.springframework.http.HttpStatusCode;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.http.client.reactive.ReactorClientHttpConnector;
+import org.springframework.web.reactive.function.client.WebClient;
+import org.springframework.web.reactive.function.client.WebClientResponseException;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.client.HttpClient;
+import reactor.netty.resources.ConnectionProvider;
+import tools.jackson.databind.json.JsonMapper;
+
+/** A pool's calls to its workers, other than for answers. */
+final class WorkerClient implements AutoCloseable {
+  private static final int MAX_CONNECTIONS = 64;
+  private static final int MAX_BODY_BYTES = 16 << 20;
+
+  private final ConnectionProvider connections =
+      ConnectionProvider.builder("workers")
+          .maxConnections(MAX_CONNECTIONS)
+          .maxIdleTime(Connections.MAX_IDLE)
+          .lifo()
+          .disposeInactivePoolsInBackground(Duration.ofMinutes(1), Duration.ofMinutes(1))
+          .build();
+  private final WebClient http;
+
+  WorkerClient(String apiKey) {
+    http =
+        WebClient.builder()
+            .clientConnector(new ReactorClientHttpConnector(HttpClient.create(connections)))
+            .defaultHeaders(headers -> {
+              if (!apiKey.isEmpty()) {
+                headers.setBearerAuth(apiKey);
+              }
+            })
+            .defaultStatusHandler(
+                WorkerClient::wantsKey,
+                _ -> Mono.error(new IllegalStateException(Connections.KEY_REFUSED)))
+            .codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(MAX_BODY_BYTES))
+            .build();
+  }
+
+  /** Empty if the worker has no such route. SGLang has none for metrics unless they are enabled. */
+  Mono<String> get(URI worker, String route) {
+    return http.get()
+        .uri(worker.resolve(route))
+        .retrieve()
+        .bodyToMono(String.class)
+        .defaultIfEmpty("")
+        .onErrorComplete(WebClientResponseException.NotFound.class);
+  }
+
+  /** Empty if the worker does not list them. */
+  Mono<List<ModelCard>> models(URI worker) {
+    return get(worker, "/v1/models")
+        .map(json ->
+            JsonMapper.shared()
+                .readTree(json)
+                .path("data")
+                .valueStream()
+                .filter(card -> card.path("id").isString())
+                .map(card ->
+                    new ModelCard(
+                        card.path("id").stringValue(),
+                        card.path("max_model_len").intValueOpt().stream()
+                            .boxed()
+                            .findAny()
+                            .orElse(null)))
+                .toList());
+  }
+
+  /** Whatever the worker answers, unless it refuses the router itself. */
+  Mono<ResponseEntity<byte[]>> post(URI worker, String route, byte[] json) {
+    return http.post()
+        .uri(worker.resolve(route))
+        .contentType(MediaType.APPLICATION_JSON)
+        .bodyValue(json)
+        .retrieve()
+        .onStatus(status -> !wantsKey(status), _ -> Mono.empty())
+        .toEntity(byte[].class);
+  }
+
+  private static boolean wantsKey(HttpStatusCode status) {
+    return Connections.refusesKey(status.value());
+  }
+
+  @Override
+  public void close() {
+    connections.dispose();
+  }
+}

@@ -1,0 +1,156 @@
+package dev.baton.router.workers;
+
+import dev.baton.protocol.CacheEvent;
+import dev.baton.protocol.Introduction;
+import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Role;
+import dev.baton.router.error.ApiException;
+import dev.baton.router.nodes.Command;
+import dev.baton.router.nodes.Control;
+import dev.baton.router.nodes.NodeClient;
+import dev.baton.router.pool.ModelCard;
+import dev.baton.router.pool.PoolSettings;
+import dev.baton.routing.cluster.Cluster;
+import dev.baton.routing.cluster.Node;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import org.springframework.http.ResponseEntity;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * The control protocol as far as one pool's foreign workers can be made to speak it. Thread-safe.
+ */
+public final class Workers implements Control, AutoCloseable {
+  private final PoolSettings pool;
+  private final Cluster cluster;
+  private final WorkerClient client;
+  private final Catalog catalog;
+  private final LinkMap links;
+  private final Map<URI, Watched> watched = new ConcurrentHashMap<>();
+  private final Map<URI, Integer> bootstrapPorts = new ConcurrentHashMap<>();
+
+  public Workers(PoolSettings pool, Cluster cluster) {
+    this.pool = pool;
+    this.cluster = cluster;
+    this.client = new WorkerClient(pool.workerApiKey());
+    this.catalog = new Catalog(pool.servedModelName());
+    this.links = new LinkMap(pool.kind());
+  }
+
+  public List<ModelCard> models() {
+    return catalog.cards();
+  }
+
+  public LinkMap links() {
+    return links;
+  }
+
+  public void bootstrapsAt(URI worker, int port) {
+    bootstrapPorts.put(worker, port);
+  }
+
+  public int bootstrapPort(URI worker) {
+    return bootstrapPorts.getOrDefault(worker, pool.bootstrapPort());
+  }
+
+  /** Has any decode worker answer a request that generates nothing. */
+  public Mono<ResponseEntity<byte[]>> ask(String route, byte[] json) {
+    List<Node> ready = cluster.ready(Role.DECODE);
+    if (ready.isEmpty()) {
+      return Mono.error(ApiException.unavailable("no decode node is available"));
+    }
+    return client
+        .post(ready.get(ThreadLocalRandom.current().nextInt(ready.size())).url(), route, json)
+        .timeout(Duration.ofMinutes(1))
+        .onErrorMap(error ->
+            ApiException.unavailable("the worker has failed: " + NodeClient.explain(error)));
+  }
+
+  @Override
+  public Mono<NodeStatus> status(URI url) {
+    return Mono.defer(() -> {
+      long asked = System.nanoTime();
+      Watched worker = watched(url);
+      return client
+          .get(url, "/metrics")
+          .defaultIfEmpty("")
+          .publishOn(Schedulers.parallel()) // a large worker's metrics take milliseconds
+          .map(text -> Figures.read(pool.kind(), text))
+          .delayUntil(figures -> worker.needsNames(figures) ? name(url, worker) : Mono.empty())
+          .map(figures ->
+              worker.heard(figures, asked, cluster.find(url).orElseThrow().role(), prefills()))
+          .doOnError(_ -> miss(url, worker));
+    });
+  }
+
+  /** A worker has no such state, so it is cordoned only for this router. */
+  @Override
+  public Mono<NodeStatus> command(URI url, Command command) {
+    return Mono.fromRunnable(() -> watched(url).cordon(command != Command.UNCORDON))
+        .then(status(url));
+  }
+
+  /** Routing guesses at a worker's cache. */
+  @Override
+  public Flux<CacheEvent> cache(URI url) {
+    return Flux.never();
+  }
+
+  /** Workers meet by themselves, and a decode worker's next status has the links. */
+  @Override
+  public Mono<Void> introduce(URI url, Introduction introduction) {
+    return Mono.empty();
+  }
+
+  @Override
+  public void forget(URI url) {
+    Optional.ofNullable(watched.remove(url)).ifPresent(Watched::forget);
+    bootstrapPorts.remove(url);
+    catalog.forget(url);
+  }
+
+  private Watched watched(URI url) {
+    return watched.computeIfAbsent(url, _ -> new Watched(url, pool, links));
+  }
+
+  /** One that lists no models must at least say that it is well. */
+  private Mono<Void> name(URI url, Watched worker) {
+    return client
+        .models(url)
+        .switchIfEmpty(client.get(url, "/health").map(_ -> List.of()))
+        .switchIfEmpty(
+            Mono.error(() ->
+                new IllegalStateException(
+                    "it has neither /v1/models nor /health, so it is no worker")))
+        .doOnNext(cards -> {
+          catalog.heard(url, cards);
+          worker.named();
+        })
+        .then();
+  }
+
+  private void miss(URI url, Watched worker) {
+    worker.missed();
+    catalog.forget(url);
+  }
+
+  private List<String> prefills() {
+    return cluster.members().stream()
+        .filter(member -> member.role() == Role.PREFILL)
+        .flatMap(member -> member.ready().stream())
+        .map(Node::id)
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    client.close();
+  }
+}
