@@ -104,13 +104,21 @@ def cast(weights: Weights, dtype: torch.dtype) -> Weights:
     }
 
 
+def clear_draft(head: Head, model: Any, size: int) -> dict[str, Any]:
+    """Of a random text in which no guess is so near a tie that rounding could turn it."""
+    while True:
+        with torch.no_grad():
+            draft = head.draft(model, torch.randint(VOCABULARY, (size,)).tolist(), 4)
+        if all(logits[0] - logits[1] > 0.2 for logits in draft["logits"]):
+            return draft
+
+
 def describe(folder: Path, config: dict[str, Any], head: Head, model: Any) -> None:
     """The texts end before, at and after the edges of 16-token blocks."""
     folder.mkdir()
     (folder / "config.json").write_text(json.dumps(config, indent=2) + "\n", "utf-8")
-    texts = [torch.randint(VOCABULARY, (size,)).tolist() for size in (2, 3, 15, 16, 17, 33, 150)]
-    with torch.no_grad():
-        cases = ",\n".join(json.dumps(head.draft(model, text, 4)) for text in texts)
+    sizes = (2, 3, 15, 16, 17, 33, 150)
+    cases = ",\n".join(json.dumps(clear_draft(head, model, size)) for size in sizes)
     (folder / "reference.json").write_text(f"[\n{cases}\n]\n", "utf-8")
 
 

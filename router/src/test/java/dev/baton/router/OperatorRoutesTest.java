@@ -40,7 +40,7 @@ class OperatorRoutesTest {
          "device": "cpu", "state": "ready", "problem": null, "stalled": false, "breaker": "closed",
          "running": 0, "waiting": 0, "leases": 0,
          "blocks": {"total": 10000, "free": 9996, "cached": 3, "held": 1, "quarantined": 0},
-         "promptTokensComputed": 30, "tokensGenerated": 40,
+         "promptTokensComputed": 30, "tokensGenerated": 40, "drafts": null,
          "transfer": {"provider": "ucx", "ucxOptions": {"UCX_TLS": "cma,tcp"},
                       "signals": {"size": 8, "inUse": 1, "peak": 5, "waitedSeconds": 0.25}}}
         """

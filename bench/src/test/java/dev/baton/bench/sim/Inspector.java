@@ -5,20 +5,24 @@ import dev.baton.bench.sim.node.Seams;
 import dev.baton.bench.sim.node.SimNode;
 import dev.baton.bench.sim.world.Host;
 import dev.baton.engine.backend.Slice;
+import dev.baton.engine.draft.Speculation;
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.Outlet;
 import dev.baton.handoff.pull.Lenders;
 import dev.baton.protocol.BlockCounts;
+import dev.baton.protocol.Drafts;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.lease.Commit;
 import dev.baton.protocol.lease.LeaseId;
 import dev.baton.protocol.lease.LendEvent;
 import dev.baton.protocol.lease.LendOrder;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Watches nodes as they run: the KV that each pass goes on from, and the counts of their blocks.
@@ -34,6 +38,7 @@ final class Inspector implements Seams {
   private final IdentityHashMap<int[], Integer> decoded = new IdentityHashMap<>();
 
   private final Set<String> quarantining = new HashSet<>();
+  private final Set<String> guessing = new HashSet<>();
 
   Inspector(Scenario scenario, Journal journal, Storm storm, Cues cues, Seams lie) {
     this.cues = cues;
@@ -46,15 +51,24 @@ final class Inspector implements Seams {
   @Override
   public PassFate beforePass(SimNode node, List<Slice> batch) {
     cues.give(Cues.Cue.PASS, node.id());
-    for (Slice slice : batch) {
-      checkKv(node, slice);
-      countPreemption(node, slice);
+    for (int i = 0; i < batch.size(); i++) {
+      Slice slice = batch.get(i);
+      // A guess goes on from the slice before it, which is not yet written.
+      if (i == 0 || !Arrays.equals(slice.blocks(), batch.get(i - 1).blocks())) {
+        checkKv(node, slice);
+        countPreemption(node, slice);
+      }
     }
     if (batch.stream().anyMatch(slice -> slice.tokens()[0] == Workload.POISON)) {
       journal.harm(Mishap.POISON, node.host());
       return scenario.poison();
     }
     return storm.hangsPass(node.host()) ? PassFate.HANGS : PassFate.RUNS;
+  }
+
+  @Override
+  public @Nullable Speculation speculation() {
+    return scenario.speculates() ? new Speculation(new Guesser(), 0.1, 0) : null;
   }
 
   @Override
@@ -92,6 +106,10 @@ final class Inspector implements Seams {
     if (blocks.free() + blocks.cached() + blocks.held() + blocks.quarantined() != blocks.total()) {
       journal.violated(Violation.Promise.BLOCKS_ARE_CONSERVED, node.id() + " has " + blocks);
     }
+    Drafts drafts = node.stats().drafts();
+    if (drafts != null && drafts.accepted() > 0 && guessing.add(node.id())) {
+      journal.count(Sighting.ACCEPTED_GUESS, node.id());
+    }
     if (blocks.quarantined() > 0 && quarantining.add(node.id())) {
       journal.count(Sighting.QUARANTINE, node.id());
     }
@@ -102,10 +120,10 @@ final class Inspector implements Seams {
     int size = scenario.fleet().blockSize();
     long digest = DigestModel.EMPTY;
     for (int from = 0; from < slice.from(); from += size) {
-      digest =
-          DigestModel.extend(digest, slice.tokens(), from, Math.min(from + size, slice.from()));
+      int to = Math.min(from + size, slice.from());
+      digest = DigestModel.extend(digest, slice.tokens(), from, to);
       int block = slice.blocks()[from / size];
-      if (node.model().read(block) != digest) {
+      if (node.model().readBefore(to, slice.blocks()) != digest) {
         journal.violated(
             Violation.Promise.KV_IS_WHOLE_AND_VALID,
             "%s reads block %d for position %d, and it holds other KV"

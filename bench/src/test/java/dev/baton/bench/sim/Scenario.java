@@ -96,6 +96,10 @@ record Scenario(
     return mishaps;
   }
 
+  boolean speculates() {
+    return requests % 2 == 0;
+  }
+
   boolean has(Mishap mishap) {
     return mishaps.contains(mishap);
   }

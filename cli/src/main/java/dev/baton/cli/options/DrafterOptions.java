@@ -14,7 +14,7 @@ public final class DrafterOptions {
       names = "--speculate",
       paramLabel = "ngram|ID|DIR",
       description =
-          "Guesses tokens from the request's text, or with a smaller model. Default: off.")
+          "Guesses tokens from the text, a smaller model or an EAGLE-3 head. Default: off.")
   @Nullable String speculate;
 
   /** Downloads what is missing, showing progress, and checks that it can draft for the model. */

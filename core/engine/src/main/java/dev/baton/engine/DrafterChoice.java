@@ -4,9 +4,13 @@ import dev.baton.device.Device;
 import dev.baton.device.Gpu;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.cpu.CpuBackend;
+import dev.baton.engine.cpu.EagleDrafter;
 import dev.baton.engine.draft.ModelDrafter;
 import dev.baton.engine.draft.NgramDrafter;
 import dev.baton.engine.draft.Speculation;
+import dev.baton.model.HeadConfig;
+import dev.baton.model.HeadWeights;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.ModelException;
 import dev.baton.model.ModelFolder;
@@ -34,8 +38,11 @@ public sealed interface DrafterChoice {
       return Optional.of(new Ngram());
     }
     try {
-      Path folder = hub.resolve(name, "main", Hub.Files.ALL, progress);
-      return Optional.of(new SmallModel(ModelFolder.open(folder), model));
+      Path folder = hub.resolve(name, "main", Hub.Files.DRAFTER, progress);
+      return Optional.of(
+          HeadConfig.isIn(folder)
+              ? new Head(folder, HeadConfig.read(folder, model.config()))
+              : new SmallModel(ModelFolder.open(folder), model));
     } catch (ModelException e) {
       throw new ModelException(
           "--speculate takes ngram, or a drafter's hub id or folder. " + e.getMessage(), e);
@@ -86,6 +93,33 @@ public sealed interface DrafterChoice {
     public Speculation open(
         Backend backend, Weights weights, Device device, BackendSettings settings) {
       return new Speculation(new NgramDrafter(), rowCost(device), 0);
+    }
+  }
+
+  /** An EAGLE-3 head, which reads the model's hidden states. */
+  record Head(Path folder, HeadConfig config) implements DrafterChoice {
+    @Override
+    public String argument() {
+      return folder.toAbsolutePath().toString();
+    }
+
+    @Override
+    public BackendSettings makeRoom(BackendSettings settings, Weights weights, Device device) {
+      if (device instanceof Gpu) {
+        throw new ModelException(
+            "an EAGLE-3 head runs only with --device cpu; on a GPU, --speculate takes ngram or a smaller model");
+      }
+      return DrafterChoice.super.makeRoom(settings, weights, device);
+    }
+
+    @Override
+    public Speculation open(
+        Backend backend, Weights weights, Device device, BackendSettings settings) {
+      HeadWeights own = HeadWeights.load(folder, config, weights);
+      return new Speculation(
+          new EagleDrafter(own, (CpuBackend) backend, device, settings),
+          rowCost(device),
+          guessCost(own.bytesPerGuess(), weights));
     }
   }
 

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * also compare its guesses with those that it makes on a node that computes everything itself.
  */
 @ParameterizedClass
-@ValueSource(strings = {"ngram", "small"})
+@ValueSource(strings = {"ngram", "small", "eagle3"})
 class DraftersTest {
   private static final int BLOCKS = 32;
 

@@ -13,7 +13,10 @@ record ConfigFile(
     boolean headNorms) {
 
   static ConfigFile of(JsonFile json) {
-    Family family = Family.of(json);
+    return of(json, Family.of(json));
+  }
+
+  static ConfigFile of(JsonFile json, Family family) {
     refuseUnsupported(json, family);
     boolean attentionBias = family != Family.QWEN2 && json.flag("attention_bias", false);
     return new ConfigFile(

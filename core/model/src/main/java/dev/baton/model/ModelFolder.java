@@ -21,6 +21,10 @@ public final class ModelFolder {
 
   private ModelFolder(Path path) {
     this.path = path;
+    if (HeadConfig.isIn(path)) {
+      throw new ModelException(
+          path + " is a drafter's head and no whole model; give it to --speculate");
+    }
     JsonFile json = JsonFile.read(ConfigFile.in(path));
     config = ConfigFile.of(json);
     Path tokenizerPath = path.resolve("tokenizer.json");

@@ -48,17 +48,38 @@ record Safetensors(Path path, JsonNode header, MemorySegment data) {
 
   /** The named vector or matrix, which must have the given shape. */
   Tensor tensor(String name, int... shape) {
-    JsonNode entry = header.path(name);
-    if (!entry.isObject()) {
-      throw error(name, "is missing");
-    }
-    String stored = entry.path("dtype").asString("");
+    String stored = dtype(name);
     DType type =
         Arrays.stream(DType.values())
             .filter(known -> known.name().equals(stored))
             .findAny()
             .orElseThrow(
                 () -> error(name, "is stored as " + stored + "; Baton serves BF16, F16 and F32"));
+    int rows = shape.length == 1 ? 1 : shape[0];
+    return new Tensor(type, rows, shape[shape.length - 1], bytes(name, type.bytes(), shape));
+  }
+
+  /** The named vector of whole numbers. */
+  long[] integers(String name, int length) {
+    return switch (dtype(name)) {
+      case "I64" -> bytes(name, Long.BYTES, length).toArray(ValueLayout.JAVA_LONG_UNALIGNED);
+      case "I32" ->
+          Arrays.stream(bytes(name, Integer.BYTES, length).toArray(ValueLayout.JAVA_INT_UNALIGNED))
+              .asLongStream()
+              .toArray();
+      default -> throw error(name, "is stored as " + dtype(name) + ", and not as I64 or I32");
+    };
+  }
+
+  private String dtype(String name) {
+    if (!header.path(name).isObject()) {
+      throw error(name, "is missing");
+    }
+    return header.path(name).path("dtype").asString("");
+  }
+
+  private MemorySegment bytes(String name, int elementBytes, int... shape) {
+    JsonNode entry = header.path(name);
     int[] found = entry.path("shape").valueStream().mapToInt(size -> size.asInt(-1)).toArray();
     if (!Arrays.equals(found, shape)) {
       throw error(
@@ -68,14 +89,13 @@ record Safetensors(Path path, JsonNode header, MemorySegment data) {
               + ", but config.json implies "
               + Arrays.toString(shape));
     }
-    int rows = shape.length == 1 ? 1 : shape[0];
-    int columns = shape[shape.length - 1];
+
     long start = offset(entry, 0);
-    long bytes = (long) rows * columns * type.bytes();
+    long bytes = Arrays.stream(shape).asLongStream().reduce(elementBytes, Math::multiplyExact);
     if (start < 0 || start > data.byteSize() || offset(entry, 1) != start + bytes) {
       throw error(name, "has offsets that do not fit its shape");
     }
-    return new Tensor(type, rows, columns, data.asSlice(start, bytes));
+    return data.asSlice(start, bytes);
   }
 
   private static long offset(JsonNode entry, int which) {

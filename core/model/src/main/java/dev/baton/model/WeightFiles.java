@@ -10,6 +10,9 @@ public final class WeightFiles {
   public static final String WHOLE = "model.safetensors";
   public static final String INDEX = "model.safetensors.index.json";
 
+  /** Read only for an EAGLE-3 head, since many are published in no other form. */
+  public static final String TORCH = "pytorch_model.bin";
+
   private WeightFiles() {}
 
   /** The shard that holds each tensor, by the folder's index. */
@@ -35,6 +38,10 @@ public final class WeightFiles {
       return true;
     }
     throw absent(folder.toString());
+  }
+
+  public static ModelException absentFromHead(String head) {
+    return new ModelException("%s has neither %s nor %s".formatted(head, WHOLE, TORCH));
   }
 
   public static ModelException absent(String model) {

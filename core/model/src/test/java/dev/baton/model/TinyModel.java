@@ -17,7 +17,7 @@ record TinyModel(Path path) {
   }
 
   static TinyModel copy(String name, Path parent) throws IOException {
-    Path copy = Files.createTempDirectory(parent, name);
+    Path copy = Files.createTempDirectory(parent, "model");
     try (Stream<Path> files = Files.list(original(name))) {
       for (Path file : files.toList()) {
         Files.copy(file, copy.resolve(file.getFileName()));

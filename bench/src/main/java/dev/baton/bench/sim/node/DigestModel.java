@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A model whose KV is one number a block: the digest of every token up to the last that the block
@@ -23,11 +24,15 @@ public final class DigestModel implements Backend {
   private final long[] cells;
   private final Consumer<List<Slice>> onPass;
 
-  DigestModel(KvLayout layout, int vocabulary, Consumer<List<Slice>> onPass) {
+  /** Where guesses are made, the digest after each position, so that a pass can go back to it. */
+  private final long @Nullable [] slots;
+
+  DigestModel(KvLayout layout, int vocabulary, boolean speculates, Consumer<List<Slice>> onPass) {
     this.layout = layout;
     this.vocabulary = vocabulary;
     this.onPass = onPass;
     cells = new long[layout.blocks()];
+    slots = speculates ? new long[layout.blocks() * layout.blockSize()] : null;
   }
 
   /** What {@code digest} becomes after tokens [from, to). */
@@ -48,8 +53,26 @@ public final class DigestModel implements Backend {
     return cells[block];
   }
 
+  /** The digest that a pass finds for the tokens before {@code position}. */
+  public long readBefore(int position, int[] blocks) {
+    if (position == 0) {
+      return EMPTY;
+    }
+    int size = layout.blockSize();
+    int block = blocks[(position - 1) / size];
+    return slots == null ? cells[block] : slots[block * size + (position - 1) % size];
+  }
+
   void write(int block, long digest) {
+    write(block, 0, digest);
+  }
+
+  private void write(int block, int fromSlot, long digest) {
     cells[block] = digest;
+    if (slots != null) {
+      Arrays.fill(
+          slots, block * layout.blockSize() + fromSlot, (block + 1) * layout.blockSize(), digest);
+    }
   }
 
   @Override
@@ -74,12 +97,12 @@ public final class DigestModel implements Backend {
   private long compute(Slice slice) {
     int size = layout.blockSize();
     int from = slice.from();
-    long digest = from == 0 ? EMPTY : cells[slice.blocks()[(from - 1) / size]];
+    long digest = readBefore(from, slice.blocks());
     while (from < slice.to()) {
       int index = from / size;
       int to = Math.min(slice.to(), (index + 1) * size);
       digest = extend(digest, slice.tokens(), from, to);
-      cells[slice.blocks()[index]] = digest;
+      write(slice.blocks()[index], from % size, digest);
       from = to;
     }
     return digest;

@@ -8,9 +8,11 @@ import dev.baton.engine.EngineLimits;
 import dev.baton.engine.EngineStats;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.Slice;
+import dev.baton.engine.draft.Speculation;
 import dev.baton.handoff.pull.Lenders;
 import dev.baton.handoff.station.Identity;
 import dev.baton.handoff.station.Station;
+import dev.baton.model.Vocabulary;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.Wire;
@@ -56,9 +58,12 @@ public final class SimNode {
     KvLayout layout =
         new KvLayout(
             "digest", fleet.blockSize(), fleet.blockBytes(), fleet.of(slot.role()).blocks());
-    model = new DigestModel(layout, tuning.vocabulary(), this::pass);
+    Speculation speculation = tuning.seams().speculation();
+    model = new DigestModel(layout, tuning.vocabulary(), speculation != null, this::pass);
     engineThread = new SimThread(host, world.weather());
-    engine = new Engine(model, engineLimits(slot, world), engineThread, host);
+    engine =
+        new Engine(
+            model, speculation, Vocabulary.EMPTY, engineLimits(slot, world), engineThread, host);
     transfer = new SimTransfer(this, world);
     Fingerprint fingerprint =
         new Fingerprint(

@@ -27,6 +27,7 @@ final class Attention {
   private final int headDim;
   private final int blockSize;
   private final Desk[] desks;
+  private int firstVisible;
 
   Attention(ModelConfig config, KvPool pool, int maxLength, Workers workers, Scratch scratch) {
     this.workers = workers;
@@ -44,6 +45,11 @@ final class Attention {
                 scratch.untouched(QUERIES, maxLength + WIDTH),
                 scratch.zeroed(QUERIES, headDim),
                 scratch.zeroed(1, WIDTH).address()));
+  }
+
+  /** From now on no query sees position 0, whose value must still be finite. */
+  void hideFirstPosition() {
+    firstVisible = 1;
   }
 
   List<Tile> tiles(Round round) {
@@ -113,6 +119,7 @@ final class Attention {
   /** Softmax but for the division. Positions that a query may not see weigh exactly zero. */
   private void weigh(long scores, int visible, int length) {
     int padded = Lanes.padded(length);
+    Raw.fill(scores, 0, firstVisible, Float.NEGATIVE_INFINITY);
     Raw.fill(scores, visible, padded, Float.NEGATIVE_INFINITY);
     RowMath.exp(scores, RowMath.max(scores, padded), (float) Math.sqrt(headDim), scores, padded);
   }

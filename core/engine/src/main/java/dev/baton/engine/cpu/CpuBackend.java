@@ -38,7 +38,7 @@ public final class CpuBackend implements Backend {
   private final Workers workers;
   private final Stream stream;
   private final Pipeline pipeline;
-  private final Decoder last;
+  private final List<Decoder> decoders;
   private final Matrix logits;
   private final Sampler[] samplers;
   private int draws;
@@ -69,8 +69,7 @@ public final class CpuBackend implements Backend {
     stream = host.newStream();
     workers = new Workers(settings.threads());
     try {
-      List<Decoder> decoders = stages.stream().map(this::open).toList();
-      last = decoders.getLast();
+      decoders = stages.stream().map(this::open).toList();
       logits = scratch.untouched(settings.maxSequences(), vocabSize);
       samplers = new Sampler[workers.count()];
       Arrays.setAll(
@@ -106,13 +105,22 @@ public final class CpuBackend implements Backend {
     List<Draw> wanted = batch.stream().map(Slice::draw).filter(Objects::nonNull).toList();
     draws = wanted.size();
     if (draws > 0) {
-      last.head(logits);
+      decoders.getLast().head(logits);
     }
     int[] tokens = new int[draws];
     workers.run(
         draws,
         (row, worker) -> tokens[row] = samplers[worker].pick(logits.row(row), wanted.get(row)));
     return tokens;
+  }
+
+  void tap(LayerTap tap) {
+    decoders.forEach(decoder -> decoder.tap(tap));
+  }
+
+  /** For a drafter's head, which runs between passes. */
+  Workers workers() {
+    return workers;
   }
 
   /** Kernels use bare addresses, so all that goes into one is checked here. */

@@ -48,6 +48,8 @@ final class Decoder implements Stage {
   /** How many rows of {@link #finals} the batch has filled so far. */
   private int draws;
 
+  private LayerTap tap = LayerTap.NONE;
+
   /** The pool holds these layers alone. It and the stream stay the caller's. */
   Decoder(
       Network network,
@@ -96,7 +98,7 @@ final class Decoder implements Stage {
   @Override
   public void queue(List<Slice> batch, int from, int to) {
     Round round = Round.of(batch, from, to);
-    runLayers(round);
+    runLayers(round, from);
     if (from == 0) {
       draws = 0;
     }
@@ -112,7 +114,11 @@ final class Decoder implements Stage {
     matmul.run(finals, draws, network.head(), logits);
   }
 
-  private void runLayers(Round round) {
+  void tap(LayerTap listener) {
+    tap = listener;
+  }
+
+  private void runLayers(Round round, int firstRow) {
     int rows = round.size();
     List<Attention.Tile> tiles = attention.tiles(round);
     workers.run(
@@ -125,6 +131,7 @@ final class Decoder implements Stage {
         });
     for (int index = 0; index < layers.count(); index++) {
       Layer layer = network.layers().get(layers.from() + index);
+      tap.before(layers.from() + index, residual, rows, firstRow);
       project(round, layer, index);
       attention.run(round, tiles, index, queries);
       matmul.run(queries, rows, layer.output().weight(), hidden);

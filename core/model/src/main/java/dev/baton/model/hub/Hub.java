@@ -15,7 +15,9 @@ public final class Hub {
   /** Which of a model's files the caller will read. */
   public enum Files {
     ALL,
-    WITHOUT_WEIGHTS
+    WITHOUT_WEIGHTS,
+    /** All of a whole model, or the config and the weights of an EAGLE-3 head. */
+    DRAFTER
   }
 
   /** Hears of a download in bytes. {@code done} equals {@code total} once, when it is verified. */

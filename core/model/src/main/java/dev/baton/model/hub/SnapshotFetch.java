@@ -1,5 +1,6 @@
 package dev.baton.model.hub;
 
+import dev.baton.model.HeadConfig;
 import dev.baton.model.ModelException;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.WeightFiles;
@@ -42,9 +43,14 @@ final class SnapshotFetch {
     ModelSource.Repository repository = client.repository();
     String commit = repository.pinned() ? repository.revision() : currentCommit(client);
     SnapshotFetch fetch = new SnapshotFetch(client, cache, commit, progress);
-    fetch.description();
-    if (files == Hub.Files.ALL) {
-      fetch.weights();
+    fetch.require(CONFIG);
+    if (isHead(fetch.snapshot, files)) {
+      fetch.headWeights();
+    } else {
+      fetch.description();
+      if (files != Hub.Files.WITHOUT_WEIGHTS) {
+        fetch.weights();
+      }
     }
     if (!repository.pinned()) {
       // Last, so that an interrupted update leaves the former snapshot in use.
@@ -55,6 +61,9 @@ final class SnapshotFetch {
 
   /** Whether a snapshot can serve without the hub. */
   static boolean complete(Path snapshot, Hub.Files files) {
+    if (isHead(snapshot, files)) {
+      return has(snapshot, WeightFiles.WHOLE) || has(snapshot, WeightFiles.TORCH);
+    }
     if (!has(snapshot, CONFIG) || !has(snapshot, TOKENIZER)) {
       return false;
     }
@@ -74,7 +83,6 @@ final class SnapshotFetch {
 
   /** A model that Baton would refuse is refused here, before its weights are fetched. */
   private void description() throws IOException {
-    require(CONFIG);
     ModelFolder.readConfig(snapshot);
     for (String name : OPTIONAL) {
       fetch(name);
@@ -93,6 +101,16 @@ final class SnapshotFetch {
     for (String shard : shards(snapshot)) {
       require(shard);
     }
+  }
+
+  private void headWeights() throws IOException {
+    if (!fetch(WeightFiles.WHOLE) && !fetch(WeightFiles.TORCH)) {
+      throw WeightFiles.absentFromHead(client.repository().toString());
+    }
+  }
+
+  private static boolean isHead(Path snapshot, Hub.Files files) {
+    return files == Hub.Files.DRAFTER && HeadConfig.isIn(snapshot);
   }
 
   private void require(String name) throws IOException {

@@ -1,0 +1,115 @@
+package dev.baton.model;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A state dict as {@code torch.save} writes it: a zip of one pickle, and a file for each storage.
+ * The authors of EAGLE publish their heads so.
+ */
+final class TorchFile {
+  private static final String PICKLE = "data.pkl";
+  private static final int MAX_PICKLE_BYTES = 1 << 20;
+  private static final int PIECE_BYTES = 1 << 20;
+
+  private record Type(String name, int bytes) {}
+
+  private static final Map<String, Type> TYPES =
+      Map.of(
+          "torch.BFloat16Storage", new Type("BF16", 2),
+          "torch.HalfStorage", new Type("F16", 2),
+          "torch.FloatStorage", new Type("F32", 4),
+          "torch.LongStorage", new Type("I64", 8),
+          "torch.IntStorage", new Type("I32", 4),
+          "torch.BoolStorage", new Type("BOOL", 1));
+
+  /** A tensor's bytes within one of the zip's files. */
+  private record Stored(Type type, List<Long> shape, ZipEntry storage, long offset, long bytes) {}
+
+  private TorchFile() {}
+
+  /** Copies the tensors into the arena, laid out as a safetensors file's would be. */
+  static Safetensors load(Path path, Arena arena) {
+    try (ZipFile zip = new ZipFile(path.toFile())) {
+      Map<String, Stored> tensors = list(zip);
+      MemorySegment data =
+          arena.allocate(tensors.values().stream().mapToLong(Stored::bytes).sum(), 64);
+      ObjectNode header = JsonFile.JSON.createObjectNode();
+      long at = 0;
+      for (Map.Entry<String, Stored> named : tensors.entrySet()) {
+        Stored tensor = named.getValue();
+        copy(zip, tensor, data.asSlice(at, tensor.bytes));
+        ObjectNode entry = header.putObject(named.getKey()).put("dtype", tensor.type.name);
+        tensor.shape.forEach(entry.putArray("shape")::add);
+        entry.putArray("data_offsets").add(at).add(at + tensor.bytes);
+        at += tensor.bytes;
+      }
+      return new Safetensors(path, header, data);
+    } catch (IOException | RuntimeException e) {
+      throw new ModelException(
+          "%s is not a plain state dict from torch.save (%s); download it again, or save it as %s"
+              .formatted(path, e, WeightFiles.WHOLE));
+    }
+  }
+
+  private static Map<String, Stored> list(ZipFile zip) throws IOException {
+    ZipEntry pickle =
+        zip.stream()
+            .filter(entry -> entry.getName().endsWith("/" + PICKLE))
+            .findFirst()
+            .orElseThrow();
+    String storages = pickle.getName().replace("/" + PICKLE, "/data/");
+    Map<String, Stored> tensors = new LinkedHashMap<>();
+    ((Map<?, ?>) Pickle.read(zip.getInputStream(pickle).readNBytes(MAX_PICKLE_BYTES)))
+        .forEach(
+            (name, call) -> tensors.put((String) name, locate(zip, storages, (Pickle.Call) call)));
+    return tensors;
+  }
+
+  /** The arguments are a storage as ("storage", type, key, ...), an offset, a shape and strides. */
+  private static Stored locate(ZipFile zip, String storages, Pickle.Call call) {
+    List<?> arguments = call.arguments();
+    if (!call.function().equals("torch._utils._rebuild_tensor_v2")) {
+      throw new IllegalArgumentException("it holds something other than a tensor");
+    }
+    List<?> storage = (List<?>) arguments.get(0);
+    Type type = requireNonNull(TYPES.get((String) storage.get(1)), "an unknown element type");
+    List<Long> shape = ((List<?>) arguments.get(2)).stream().map(Long.class::cast).toList();
+    List<?> strides = (List<?>) arguments.get(3);
+    long elements = 1;
+    for (int axis = shape.size() - 1; axis >= 0; axis--) {
+      if (shape.get(axis) > 1 && !strides.get(axis).equals(elements)) {
+        throw new IllegalArgumentException("a tensor is not contiguous");
+      }
+      elements = Math.multiplyExact(elements, shape.get(axis));
+    }
+    ZipEntry file =
+        requireNonNull(zip.getEntry(storages + (String) storage.get(2)), "a storage is missing");
+    long offset = (Long) arguments.get(1);
+    Objects.checkFromIndexSize(offset, elements, file.getSize() / type.bytes);
+    return new Stored(type, shape, file, offset * type.bytes, elements * type.bytes);
+  }
+
+  private static void copy(ZipFile zip, Stored tensor, MemorySegment target) throws IOException {
+    try (InputStream in = zip.getInputStream(tensor.storage)) {
+      in.skipNBytes(tensor.offset);
+      for (long at = 0; at < tensor.bytes; at += PIECE_BYTES) {
+        int length = (int) Math.min(PIECE_BYTES, tensor.bytes - at);
+        MemorySegment.copy(in.readNBytes(length), 0, target, ValueLayout.JAVA_BYTE, at, length);
+      }
+    }
+  }
+}

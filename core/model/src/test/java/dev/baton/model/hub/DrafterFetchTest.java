@@ -1,0 +1,29 @@
+package dev.baton.model.hub;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DrafterFetchTest extends HubFixture {
+  @ParameterizedTest
+  @CsvSource({
+    "eagle3, pytorch_model.bin, false",
+    "eagle3-speculators, model.safetensors, false",
+    "small, model.safetensors, true"
+  })
+  void aDrafterComesWithWhatItNeedsAndThenServesOffline(
+      String name, String weights, boolean hasTokenizer) throws IOException {
+    serve("../drafters/" + name);
+
+    Path snapshot = resolve(MockHub.ID, "main", Hub.Files.DRAFTER);
+
+    assertThat(snapshot.resolve(weights)).hasBinaryContent(hub.files.get(weights));
+    assertThat(Files.exists(snapshot.resolve("tokenizer.json"))).isEqualTo(hasTokenizer);
+    environment.put("HF_HUB_OFFLINE", "1");
+    assertThat(resolve(MockHub.ID, "main", Hub.Files.DRAFTER)).isEqualTo(snapshot);
+  }
+}
