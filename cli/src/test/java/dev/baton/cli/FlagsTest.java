@@ -44,7 +44,15 @@ class FlagsTest {
   }
 
   @Test
-  void theBoundsOnWaitingAndRetryingReachTheRouter() {
+  void poolsReachTheRouterAndTheirKeysAreNoArguments() {
+    assertThat(properties(Map.of("BATON_POOL", "vllm"), "router", "--worker-api-key=hush", "--pools=a.pod-selector=app=x",
+            "--pools=b.decode-url=http://a,http://b", "--pools=b.decode-url=http://c"))
+        .contains("--baton.pool=VLLM", "--baton.pools.a.pod-selector=app=x", "--baton.pools.b.decode-url=http://a,http://b,http://c")
+        .noneMatch(property -> property.contains("hush"));
+    assertThat(complaint("router", "--pools=a.worker-api-key=hush")).contains("BATON_POOLS_NAME_WORKER_API_KEY").doesNotContain("hush");
+  }
+
+  @Test void theBoundsOnWaitingAndRetryingReachTheRouter() {
     assertThat(properties(Map.of("BATON_QUEUE_TIMEOUT", "2m"), "router", "--max-attempts=9"))
         .contains("--baton.queue-timeout=2m", "--baton.max-attempts=9");
   }

@@ -123,8 +123,11 @@ public final class Routing {
 
   /** Nothing listens at the address. */
   public void refused(URI url, long askedNanos) {
-    monitor.run(() -> membership.refused(url, askedNanos).ifPresent(this::follow));
-  }
+    unfit(url, "it refuses connections", askedNanos); }
+
+  /** Whatever is at the address is of no use, for a reason that waiting will not remove. */
+  public void unfit(URI url, String reason, long askedNanos) {
+    monitor.run(() -> membership.unfit(url, reason, askedNanos).ifPresent(this::follow)); }
 
   /**
    * A status request got no usable answer. It is forgiven in a node that is up, if that still sends

@@ -1,5 +1,7 @@
 package dev.baton.router.workers;
 
+import dev.baton.router.nodes.Unfit;
+
 import dev.baton.router.pool.ModelCard;
 import java.net.URI;
 import java.util.LinkedHashMap;
@@ -38,7 +40,7 @@ final class Catalog {
       model = own.getFirst().name();
     }
     if (!hasModel(own)) {
-      throw new IllegalStateException(
+      throw new Unfit(
           "it serves '%s', and its pool serves '%s'".formatted(own.getFirst().name(), model));
     }
     listed.put(worker, own);

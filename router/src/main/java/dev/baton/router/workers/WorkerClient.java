@@ -1,5 +1,7 @@
 package dev.baton.router.workers;
 
+import dev.baton.router.nodes.Unfit;
+
 import dev.baton.router.pool.ModelCard;
 import dev.baton.router.wire.Connections;
 import java.net.URI;
@@ -41,7 +43,7 @@ final class WorkerClient implements AutoCloseable {
             })
             .defaultStatusHandler(
                 WorkerClient::wantsKey,
-                _ -> Mono.error(new IllegalStateException(Connections.KEY_REFUSED)))
+                _ -> Mono.error(new Unfit(Connections.KEY_REFUSED)))
             .codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(MAX_BODY_BYTES))
             .build();
   }

@@ -1,5 +1,7 @@
 package dev.baton.router.workers;
 
+import dev.baton.router.nodes.Unfit;
+
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.Introduction;
 import dev.baton.protocol.NodeStatus;
@@ -127,7 +129,7 @@ public final class Workers implements Control, AutoCloseable {
         .switchIfEmpty(client.get(url, "/health").map(_ -> List.of()))
         .switchIfEmpty(
             Mono.error(() ->
-                new IllegalStateException(
+                new Unfit(
                     "it has neither /v1/models nor /health, so it is no worker")))
         .doOnNext(cards -> {
           catalog.heard(url, cards);

@@ -17,8 +17,8 @@ public final class StandIn implements AutoCloseable {
   public final Role role;
   public final List<Exchange> received = new CopyOnWriteArrayList<>();
   public volatile String metrics = "";
-  public volatile String models;
 
+  private volatile String models = "";
   private final Engine engine;
   private final ServerSocket server;
   private final AtomicInteger boots = new AtomicInteger();
@@ -41,9 +41,13 @@ public final class StandIn implements AutoCloseable {
 
   /** The router takes it for a new worker, and forgets all that it held against the old. */
   public void reboot() {
+    reboot("{'data':[{'id':'%s','max_model_len':4096}]}".formatted(engine.model));
+  }
+
+  public void reboot(String modelList) {
     received.clear();
     metrics = "";
-    models = "{'data':[{'id':'%s','max_model_len':4096}]}".formatted(engine.model);
+    models = modelList;
     boots.incrementAndGet();
   }
 

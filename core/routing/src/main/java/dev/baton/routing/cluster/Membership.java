@@ -52,9 +52,9 @@ public final class Membership {
     return update(url, askedNanos, last -> last.with(status, fitness.problem(last.role(), status)));
   }
 
-  /** Nothing listens at the address, so its node is down at once. */
-  public synchronized Optional<Member> refused(URI url, long askedNanos) {
-    return update(url, askedNanos, last -> last.with(last.status(), "it refuses connections"));
+  /** The node is down at once. */
+  public synchronized Optional<Member> unfit(URI url, String reason, long askedNanos) {
+    return update(url, askedNanos, last -> last.with(last.status(), reason));
   }
 
   /** A request got no usable answer. That takes a node down only at the silence limit. */
