@@ -1,4 +1,9 @@
 package dev.baton.router;
+import java.net.http.HttpClient;
+
+import java.net.http.HttpResponse;
+import java.io.InputStream;
+import java.io.OutputStream;
 
 import static dev.baton.router.Scripts.says;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -228,7 +233,7 @@ class PoolsTest {
   }
 
   @Test
-  void aClientThatDoesNotReadHoldsUpItsWorkerAndLosesNothing() throws IOException {
+  void aClientThatDoesNotReadHoldsUpItsWorkerAndLosesNothing() throws IOException, InterruptedException {
     int events = 1000;
     AtomicInteger written = new AtomicInteger();
     rig.plain.next(
@@ -241,20 +246,11 @@ class PoolsTest {
           request.end();
         });
 
-    try (Socket client = rig.open(rig.plain, ",'stream':true")) {
-      await()
-          .during(Duration.ofMillis(300))
-          .until(() -> written.get() > 0 && written.get() < events);
-      client.setReceiveBufferSize(1 << 20);
-      client.setSoTimeout(60_000);
-      long bytes =
-          new BufferedReader(new InputStreamReader(client.getInputStream(), UTF_8))
-              .lines()
-              .takeWhile(line -> !line.contains("[DONE]"))
-              .filter(line -> line.startsWith("data: "))
-              .mapToLong(String::length)
-              .sum();
-      assertThat(bytes).isEqualTo(events * 64_008L);
+    HttpRequest request = router.postOf("/v1/completions", "{'model':'plain','stream':true}").build();
+    try (HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+        InputStream stream = client.send(request, HttpResponse.BodyHandlers.ofInputStream()).body()) {
+      await().during(Duration.ofMillis(300)).until(() -> written.get() < events);
+      assertThat(stream.transferTo(OutputStream.nullOutputStream())).isEqualTo(events * 64_010L + "data: [DONE]\n\n".length());
     }
   }
 }

@@ -123,11 +123,13 @@ public final class Routing {
 
   /** Nothing listens at the address. */
   public void refused(URI url, long askedNanos) {
-    unfit(url, "it refuses connections", askedNanos); }
+    unfit(url, "it refuses connections", askedNanos);
+  }
 
   /** Whatever is at the address is of no use, for a reason that waiting will not remove. */
   public void unfit(URI url, String reason, long askedNanos) {
-    monitor.run(() -> membership.unfit(url, reason, askedNanos).ifPresent(this::follow)); }
+    monitor.run(() -> membership.unfit(url, reason, askedNanos).ifPresent(this::follow));
+  }
 
   /**
    * A status request got no usable answer. It is forgiven in a node that is up, if that still sends

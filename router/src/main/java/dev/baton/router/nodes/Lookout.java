@@ -95,7 +95,8 @@ final class Lookout implements AutoCloseable {
       String silence = "it has been silent for %d s".formatted(Cluster.SILENCE_LIMIT.toSeconds());
       routing.missed(url, silence, asked);
     } else if (root instanceof ConnectException) {
-      routing.refused(url, asked); } else if (root instanceof Unfit) {
+      routing.refused(url, asked);
+    } else if (root instanceof Unfit) {
       routing.unfit(url, NodeClient.explain(root), asked);
     } else {
       routing.missed(url, NodeClient.explain(error), asked);

@@ -126,7 +126,10 @@ public final class Post {
     if (whole > 0 && (begun || begins(all.slice(0, whole)))) {
       searchedBytes -= whole;
       usualBytes = Math.min(whole, 64 << 10);
-      held = searchedBytes == 0 ? null : all.alloc().directBuffer(usualBytes).writeBytes(all, whole, searchedBytes);
+      held =
+          searchedBytes == 0
+              ? null
+              : all.alloc().directBuffer(usualBytes).writeBytes(all, whole, searchedBytes);
       listener.part(all.writerIndex(whole), true, false);
     }
   }

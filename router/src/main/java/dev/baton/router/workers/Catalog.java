@@ -1,7 +1,6 @@
 package dev.baton.router.workers;
 
 import dev.baton.router.nodes.Unfit;
-
 import dev.baton.router.pool.ModelCard;
 import java.net.URI;
 import java.util.LinkedHashMap;

@@ -1,7 +1,6 @@
 package dev.baton.router.workers;
 
 import dev.baton.router.nodes.Unfit;
-
 import dev.baton.router.pool.ModelCard;
 import dev.baton.router.wire.Connections;
 import java.net.URI;
@@ -42,8 +41,7 @@ final class WorkerClient implements AutoCloseable {
               }
             })
             .defaultStatusHandler(
-                WorkerClient::wantsKey,
-                _ -> Mono.error(new Unfit(Connections.KEY_REFUSED)))
+                WorkerClient::wantsKey, _ -> Mono.error(new Unfit(Connections.KEY_REFUSED)))
             .codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(MAX_BODY_BYTES))
             .build();
   }

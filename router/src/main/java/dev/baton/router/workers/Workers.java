@@ -1,6 +1,8 @@
 package dev.baton.router.workers;
 
-import dev.baton.router.nodes.Unfit;
+import java.util.stream.Collectors;
+import java.util.HashSet;
+import java.util.Set;
 
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.Introduction;
@@ -10,6 +12,7 @@ import dev.baton.router.error.ApiException;
 import dev.baton.router.nodes.Command;
 import dev.baton.router.nodes.Control;
 import dev.baton.router.nodes.NodeClient;
+import dev.baton.router.nodes.Unfit;
 import dev.baton.router.pool.ModelCard;
 import dev.baton.router.pool.PoolSettings;
 import dev.baton.routing.cluster.Cluster;
@@ -87,7 +90,7 @@ public final class Workers implements Control, AutoCloseable {
           .map(text -> Figures.read(pool.kind(), text))
           .delayUntil(figures -> worker.needsNames(figures) ? name(url, worker) : Mono.empty())
           .map(figures ->
-              worker.heard(figures, asked, cluster.find(url).orElseThrow().role(), prefills()))
+              worker.heard(figures, asked, cluster.find(url).orElseThrow().role(), lendersTo(url)))
           .doOnError(_ -> miss(url, worker));
     });
   }
@@ -128,9 +131,8 @@ public final class Workers implements Control, AutoCloseable {
         .models(url)
         .switchIfEmpty(client.get(url, "/health").map(_ -> List.of()))
         .switchIfEmpty(
-            Mono.error(() ->
-                new Unfit(
-                    "it has neither /v1/models nor /health, so it is no worker")))
+            Mono.error(
+                () -> new Unfit("it has neither /v1/models nor /health, so it is no worker")))
         .doOnNext(cards -> {
           catalog.heard(url, cards);
           worker.named();
@@ -143,12 +145,23 @@ public final class Workers implements Control, AutoCloseable {
     catalog.forget(url);
   }
 
-  private List<String> prefills() {
+  /** Pods that hold both roles keep their hand-offs to themselves, since IPC works only within one. */
+  List<String> lendersTo(URI decode) {
+    Set<String> paired = new HashSet<>();
+    if (!pool.podSelector().isBlank()) {
+      paired.addAll(hosts(Role.PREFILL));
+      paired.retainAll(hosts(Role.DECODE));
+    }
+    boolean hasOwn = paired.remove(decode.getHost());
     return cluster.members().stream()
-        .filter(member -> member.role() == Role.PREFILL)
+        .filter(member -> member.role() == Role.PREFILL && !(hasOwn && paired.contains(member.url().getHost())))
         .flatMap(member -> member.ready().stream())
         .map(Node::id)
         .toList();
+  }
+
+  private Set<String> hosts(Role role) {
+    return cluster.ready(role).stream().map(node -> node.url().getHost()).collect(Collectors.toSet());
   }
 
   @Override
