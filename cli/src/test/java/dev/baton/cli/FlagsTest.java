@@ -45,14 +45,26 @@ class FlagsTest {
 
   @Test
   void poolsReachTheRouterAndTheirKeysAreNoArguments() {
-    assertThat(properties(Map.of("BATON_POOL", "vllm"), "router", "--worker-api-key=hush", "--pools=a.pod-selector=app=x",
-            "--pools=b.decode-url=http://a,http://b", "--pools=b.decode-url=http://c"))
-        .contains("--baton.pool=VLLM", "--baton.pools.a.pod-selector=app=x", "--baton.pools.b.decode-url=http://a,http://b,http://c")
+    assertThat(
+            properties(
+                Map.of("BATON_POOL", "vllm"),
+                "router",
+                "--worker-api-key=hush",
+                "--pools=a.pod-selector=app=x",
+                "--pools=b.decode-url=http://a,http://b",
+                "--pools=b.decode-url=http://c"))
+        .contains(
+            "--baton.pool=VLLM",
+            "--baton.pools.a.pod-selector=app=x",
+            "--baton.pools.b.decode-url=http://a,http://b,http://c")
         .noneMatch(property -> property.contains("hush"));
-    assertThat(complaint("router", "--pools=a.worker-api-key=hush")).contains("BATON_POOLS_NAME_WORKER_API_KEY").doesNotContain("hush");
+    assertThat(complaint("router", "--pools=a.worker-api-key=hush"))
+        .contains("BATON_POOLS_NAME_WORKER_API_KEY")
+        .doesNotContain("hush");
   }
 
-  @Test void theBoundsOnWaitingAndRetryingReachTheRouter() {
+  @Test
+  void theBoundsOnWaitingAndRetryingReachTheRouter() {
     assertThat(properties(Map.of("BATON_QUEUE_TIMEOUT", "2m"), "router", "--max-attempts=9"))
         .contains("--baton.queue-timeout=2m", "--baton.max-attempts=9");
   }
@@ -89,6 +101,21 @@ class FlagsTest {
   void flagsThatContradictEachOtherAreNamed() {
     assertThat(complaint("up", "--prefill", "0", "--disaggregate", "always"))
         .contains("--disaggregate always needs --prefill");
+  }
+
+  @Test
+  void theStagesReachANode() {
+    assertThat(properties(Map.of("BATON_SPLIT", "20,10"), "decode", "--devices", "0,1"))
+        .contains("--baton.devices=0,1", "--baton.split=20,10");
+  }
+
+  @Test
+  void aRolesSplitIsRefusedByTheFlagsThatItCameFrom() {
+    assertThat(complaint("up", "--devices", "0,1", "--decode-split", "10,10,10"))
+        .contains(
+            "--decode-split 10,10,10 must give one count of layers for each device of --devices 0,1");
+    assertThat(complaint("pair", "--prefill-devices", "cuda:0"))
+        .contains("--prefill-devices takes whole numbers");
   }
 
   private static List<String> properties(Map<String, String> environment, String... args) {

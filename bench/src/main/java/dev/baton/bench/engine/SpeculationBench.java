@@ -14,6 +14,8 @@ import dev.baton.engine.Job;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.draft.Speculation;
+import dev.baton.engine.stage.Layers;
+import dev.baton.engine.stage.Placement;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Vocabulary;
 import dev.baton.model.Weights;
@@ -74,7 +76,13 @@ public final class SpeculationBench {
         Device device = Devices.open(kind, 0);
         Backend backend =
             Backends.open(
-                model.config(), weights, device, drafter.makeRoom(settings, weights, device));
+                model.config(),
+                weights,
+                device,
+                drafter.makeRoom(
+                    settings,
+                    weights,
+                    new Placement(device, Layers.all(model.config().layers()))));
         Speculation speculation = drafter.open(backend, weights, device, settings)) {
       SpeculationBench bench = new SpeculationBench(model, backend, speculation);
       // Greedy answers of a small model run in loops, which would be something to guess.

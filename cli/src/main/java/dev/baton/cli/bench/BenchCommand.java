@@ -4,6 +4,7 @@ import dev.baton.bench.Report;
 import dev.baton.bench.engine.EngineBench;
 import dev.baton.bench.engine.SchemaBench;
 import dev.baton.bench.engine.SpeculationBench;
+import dev.baton.bench.engine.StagesBench;
 import dev.baton.bench.router.PlacementBench;
 import dev.baton.bench.streams.StreamsBench;
 import dev.baton.bench.transfer.TransferBench;
@@ -11,10 +12,12 @@ import dev.baton.cli.options.DeviceOptions;
 import dev.baton.cli.options.DrafterOptions;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.Properties;
+import dev.baton.cli.options.SplitOptions;
 import dev.baton.cli.process.Exec;
 import dev.baton.cli.process.Program;
 import dev.baton.cli.process.Supervisor;
 import dev.baton.engine.DrafterChoice;
+import dev.baton.engine.stage.Split;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.hub.Hub;
 import dev.baton.protocol.Wire;
@@ -75,7 +78,8 @@ public final class BenchCommand {
 
   @Command(
       name = "engine",
-      description = "Measures decode, prefill and speculation with no network.")
+      description =
+          "Measures decode, prefill and speculation, or with --devices what a split costs.")
   static final class Engine extends ModelBenchmark {
     private static final int ROUNDS = 5;
 
@@ -85,6 +89,7 @@ public final class BenchCommand {
     }
 
     @Mixin DrafterOptions drafter = new DrafterOptions();
+    @Mixin SplitOptions stages = new SplitOptions();
 
     @Option(
         names = "--only",
@@ -94,7 +99,18 @@ public final class BenchCommand {
 
     @Override
     Report measure() throws Exception {
-      ModelFolder folder = model.fetch();
+      Split split = new Split(stages.devices(), stages.layers());
+      if (split.devices().values().isEmpty()) {
+        return measureOneStage(model.fetch());
+      }
+      if (only != null) {
+        throw new IllegalArgumentException(
+            "--devices measures what a split costs, and takes no --only");
+      }
+      return StagesBench.run(model.fetch(), device.kind(), split, threads, ROUNDS);
+    }
+
+    private Report measureOneStage(ModelFolder folder) throws Exception {
       DrafterChoice choice = drafter.fetch(folder).orElseGet(DrafterChoice.Ngram::new);
       List<Report> parts = new ArrayList<>();
       if (only != Part.SPECULATION) {

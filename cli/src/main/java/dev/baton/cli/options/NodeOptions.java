@@ -9,6 +9,8 @@ import picocli.CommandLine.Option;
 /** Flags of prefill and decode nodes. The nodes check them and own most of the defaults. */
 public final class NodeOptions {
   @Mixin public DeviceOptions device = new DeviceOptions();
+
+  @Mixin public SplitOptions stages = new SplitOptions();
   @Mixin public DrafterOptions drafter = new DrafterOptions();
 
   @Option(

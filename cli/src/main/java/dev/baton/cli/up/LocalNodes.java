@@ -11,13 +11,17 @@ import dev.baton.cli.process.Supervisor;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
 import dev.baton.engine.DrafterChoice;
+import dev.baton.engine.stage.Split;
 import dev.baton.model.ModelFolder;
 import dev.baton.protocol.Role;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the nodes that share this host's cores and GPUs. */
@@ -28,11 +32,13 @@ final class LocalNodes {
   private final Path model;
   private final String speculate;
   private final Map<String, String> secrets;
+  private final Map<Role, Split> splits = new EnumMap<>(Role.class);
 
   /** Checks the options before it fetches the model, which may take long. */
   LocalNodes(
       Supervisor supervisor,
       NodeOptions options,
+      RoleSplits roles,
       ModelOptions model,
       @Nullable String clusterToken) {
     if (!(options.gpuMemoryUtilization > 0 && options.gpuMemoryUtilization <= 1)) {
@@ -42,7 +48,11 @@ final class LocalNodes {
     this.options = options;
     this.secrets = Secret.CLUSTER_TOKEN.with(clusterToken);
     this.kind = options.device.kind();
+    for (Role role : Role.values()) {
+      splits.put(role, roles.of(role, options.stages));
+    }
     ModelFolder folder = model.fetch();
+    splits.values().forEach(split -> split.over(folder.config().layers()));
     this.model = folder.path().toAbsolutePath();
     speculate = options.drafter.fetch(folder).map(DrafterChoice::argument).orElse("");
   }
@@ -52,15 +62,22 @@ final class LocalNodes {
   }
 
   void start(List<URI> prefills, List<URI> decodes) {
+    List<List<Integer>> asked = new ArrayList<>();
+    decodes.forEach(_ -> asked.add(split(Role.DECODE).devices().values()));
+    prefills.forEach(_ -> asked.add(split(Role.PREFILL).devices().values()));
     Iterator<Shares.Share> shares =
         Shares.divide(
-                prefills.size() + decodes.size(),
+                asked,
                 Runtime.getRuntime().availableProcessors(),
                 Math.max(1, Devices.count(kind)), // with none, the nodes say what is missing
                 options.gpuMemoryUtilization)
             .iterator();
     decodes.forEach(url -> start(Role.DECODE, url, shares.next()));
     prefills.forEach(url -> start(Role.PREFILL, url, shares.next()));
+  }
+
+  private Split split(Role role) {
+    return Objects.requireNonNull(splits.get(role));
   }
 
   private void start(Role role, URI url, Shares.Share share) {
@@ -71,7 +88,9 @@ final class LocalNodes {
             .with("model", model)
             .with("speculate", speculate)
             .with("device", kind)
-            .with("device-index", share.deviceIndex())
+            .with("device-index", 0) // whatever its variable says
+            .with("devices", share.devices())
+            .with("split", split(role).layers().values())
             .with("gpu-memory-utilization", share.gpuMemory())
             .with("threads", requireNonNullElse(options.threads, share.threads()));
     Program program = role == Role.PREFILL ? Program.PREFILL : Program.DECODE;

@@ -54,6 +54,7 @@ public final class PairCommand implements Callable<Integer> {
   @Nullable String clusterToken;
 
   @Mixin NodeOptions node = new NodeOptions();
+  @Mixin RoleSplits splits = new RoleSplits();
 
   private final Supervisor supervisor = new Supervisor();
 
@@ -70,7 +71,7 @@ public final class PairCommand implements Callable<Integer> {
     InetAddress address = address();
     URI prefill = new URI("http", null, address.getHostAddress(), prefillPort, null, null, null);
     URI decode = new URI("http", null, address.getHostAddress(), decodePort, null, null, null);
-    LocalNodes nodes = new LocalNodes(supervisor, node, model, clusterToken);
+    LocalNodes nodes = new LocalNodes(supervisor, node, splits, model, clusterToken);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> supervisor.stop(DRAIN_WAIT)));
     nodes.start(List.of(prefill), List.of(decode));
 

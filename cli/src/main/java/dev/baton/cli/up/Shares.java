@@ -1,29 +1,49 @@
 package dev.baton.cli.up;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Divides a host's cores and GPUs among its nodes. */
 final class Shares {
-  /** One node's part, with {@code gpuMemory} as a fraction of its card. */
-  record Share(int threads, int deviceIndex, double gpuMemory) {}
+  /** One node's part, with {@code gpuMemory} as a fraction of each of its cards. */
+  record Share(int threads, List<Integer> devices, double gpuMemory) {}
 
   private Shares() {}
 
-  /** Nodes take the devices in turn, and the first ones get the cores that are left over. */
-  static List<Share> divide(int nodes, int cores, int devices, double gpuMemory) {
-    return IntStream.range(0, nodes)
-        .mapToObj(node -> {
-          int device = node % devices;
-          return new Share(
-              Math.max(1, part(cores, nodes, node)),
-              device,
-              gpuMemory / part(nodes, devices, device));
-        })
-        .toList();
+  /**
+   * The first nodes get the cores that are left over. A node's most crowded card decides its part
+   * of the memory.
+   *
+   * @param asked each node's devices, or none to leave the choice here
+   */
+  static List<Share> divide(List<List<Integer>> asked, int cores, int devices, double gpuMemory) {
+    List<List<Integer>> given = place(asked, devices);
+    int nodes = given.size();
+    List<Share> shares = new ArrayList<>();
+    for (List<Integer> own : given) {
+      long crowd =
+          own.stream()
+              .mapToLong(card -> given.stream().filter(node -> node.contains(card)).count())
+              .max()
+              .orElseThrow();
+      int threads = cores / nodes + (shares.size() < cores % nodes ? 1 : 0);
+      shares.add(new Share(Math.max(1, threads), own, gpuMemory / crowd));
+    }
+    return shares;
   }
 
-  private static int part(int total, int parts, int index) {
-    return total / parts + (index < total % parts ? 1 : 0);
+  /** Nodes that ask for nothing take in turn the cards that nobody asks for, or else all cards. */
+  private static List<List<Integer>> place(List<List<Integer>> asked, int devices) {
+    List<Integer> all = IntStream.range(0, devices).boxed().toList();
+    List<Integer> spare =
+        all.stream().filter(card -> asked.stream().noneMatch(node -> node.contains(card))).toList();
+    List<Integer> turns = spare.isEmpty() ? all : spare;
+    List<List<Integer>> given = new ArrayList<>();
+    int turn = 0;
+    for (List<Integer> node : asked) {
+      given.add(node.isEmpty() ? List.of(turns.get(turn++ % turns.size())) : node);
+    }
+    return given;
   }
 }

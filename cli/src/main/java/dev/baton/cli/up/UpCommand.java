@@ -49,6 +49,7 @@ public final class UpCommand implements Callable<Integer> {
 
   @Mixin RouterOptions router = new RouterOptions();
   @Mixin NodeOptions node = new NodeOptions();
+  @Mixin RoleSplits splits = new RoleSplits();
 
   private final Ports ports = new Ports();
   private final Supervisor supervisor = new Supervisor();
@@ -62,7 +63,7 @@ public final class UpCommand implements Callable<Integer> {
       prefill = 0; // they would only take cores and memory from the decode nodes
     }
     URI url = loopback(port == 0 ? ports.any() : ports.exactly(port));
-    LocalNodes nodes = new LocalNodes(supervisor, node, model, clusterToken);
+    LocalNodes nodes = new LocalNodes(supervisor, node, splits, model, clusterToken);
     String name = requireNonNullElse(router.servedModelName, model.model);
 
     System.err.printf("Starting a router, %d prefill and %d decode node(s)%n", prefill, decode);

@@ -9,6 +9,7 @@ import dev.baton.engine.cpu.EagleDrafter;
 import dev.baton.engine.draft.ModelDrafter;
 import dev.baton.engine.draft.NgramDrafter;
 import dev.baton.engine.draft.Speculation;
+import dev.baton.engine.stage.Placement;
 import dev.baton.model.HeadConfig;
 import dev.baton.model.HeadWeights;
 import dev.baton.model.ModelConfig;
@@ -52,8 +53,11 @@ public sealed interface DrafterChoice {
   /** What another process on this host is to be given, so that it has nothing to fetch. */
   String argument();
 
-  /** The settings for the model's back end, which leave room for guesses and for the drafter. */
-  default BackendSettings makeRoom(BackendSettings settings, Weights weights, Device device) {
+  /**
+   * The settings for the model's back end, which leave room for guesses, and for the drafter beside
+   * the first stage.
+   */
+  default BackendSettings makeRoom(BackendSettings settings, Weights weights, Placement first) {
     return settings.withMaxSequences(settings.maxSequences() + Speculation.EXTRA_SLICES);
   }
 
@@ -104,12 +108,12 @@ public sealed interface DrafterChoice {
     }
 
     @Override
-    public BackendSettings makeRoom(BackendSettings settings, Weights weights, Device device) {
-      if (device instanceof Gpu) {
+    public BackendSettings makeRoom(BackendSettings settings, Weights weights, Placement first) {
+      if (first.device() instanceof Gpu) {
         throw new ModelException(
             "an EAGLE-3 head runs only with --device cpu; on a GPU, --speculate takes ngram or a smaller model");
       }
-      return DrafterChoice.super.makeRoom(settings, weights, device);
+      return DrafterChoice.super.makeRoom(settings, weights, first);
     }
 
     @Override
@@ -144,16 +148,18 @@ public sealed interface DrafterChoice {
 
     /** On a GPU the two pools divide what both models' weights leave of the node's share. */
     @Override
-    public BackendSettings makeRoom(BackendSettings settings, Weights weights, Device device) {
-      BackendSettings roomy = DrafterChoice.super.makeRoom(settings, weights, device);
+    public BackendSettings makeRoom(BackendSettings settings, Weights weights, Placement first) {
+      BackendSettings roomy = DrafterChoice.super.makeRoom(settings, weights, first);
+      Device device = first.device();
       if (!(device instanceof Gpu) || settings.kvBlocks() != null) {
         return roomy;
       }
       try (Weights own = folder.mapWeights()) {
         double bytes =
             settings.gpuMemoryShare() * device.totalBytes() - own.bytes() - WORKING_BYTES;
-        double ownPart = kvWidth(folder) / (kvWidth(folder) + kvWidth(model));
-        bytes -= ownPart * Math.max(0, bytes - weights.bytes());
+        double stagePart = (double) first.layers().count() / first.layers().total();
+        double ownPart = kvWidth(folder) / (kvWidth(folder) + stagePart * kvWidth(model));
+        bytes -= ownPart * Math.max(0, bytes - stagePart * weights.bytes());
         return roomy.withGpuMemoryShare(Math.max(bytes, 1) / device.totalBytes());
       }
     }

@@ -10,6 +10,8 @@ import dev.baton.engine.draft.Drafter;
 import dev.baton.engine.draft.Progress;
 import dev.baton.engine.draft.Speculation;
 import dev.baton.engine.draft.Wish;
+import dev.baton.engine.stage.Layers;
+import dev.baton.engine.stage.Placement;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
 import dev.baton.model.hub.Hub;
@@ -63,7 +65,13 @@ final class DraftingNode implements AutoCloseable {
             MODEL.config(),
             WEIGHTS,
             device,
-            choice.map(one -> one.makeRoom(settings, WEIGHTS, device)).orElse(settings));
+            choice
+                .map(one ->
+                    one.makeRoom(
+                        settings,
+                        WEIGHTS,
+                        new Placement(device, Layers.all(MODEL.config().layers()))))
+                .orElse(settings));
     speculation = choice.map(one -> one.open(backend, WEIGHTS, device, settings)).orElse(null);
     EngineLimits limits =
         new EngineLimits(

@@ -1,7 +1,6 @@
 package dev.baton.node;
 
 import dev.baton.device.Device;
-import dev.baton.device.Devices;
 import dev.baton.engine.Backends;
 import dev.baton.engine.DrafterChoice;
 import dev.baton.engine.DryRun;
@@ -11,7 +10,9 @@ import dev.baton.engine.agent.AgentThread;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.draft.Speculation;
+import dev.baton.engine.stage.Placement;
 import dev.baton.handoff.pull.Lenders;
 import dev.baton.handoff.region.JoinedTransfer;
 import dev.baton.handoff.station.Identity;
@@ -27,7 +28,9 @@ import dev.baton.transfer.Transfer;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,7 +54,7 @@ final class Node implements AutoCloseable {
 
   Node(Role role, NodeSettings settings, @Nullable Lenders lenders) {
     String id = role + "-" + HexFormat.of().toHexDigits(new SecureRandom().nextLong(), 12);
-    Device device = Devices.open(settings.deviceKind(), settings.deviceIndex());
+
     Hub hub = Hub.fromEnvironment(System.getenv());
     ModelFolder folder =
         ModelFolder.open(
@@ -59,11 +62,15 @@ final class Node implements AutoCloseable {
     Optional<DrafterChoice> drafter =
         DrafterChoice.of(settings.speculate(), folder, hub, Node::logDownload);
     ModelConfig config = folder.config();
+    List<Placement> stages = settings.stages(config.layers());
+    Device device = stages.getFirst().device();
+    String devices =
+        Placement.devices(stages).stream().map(Device::name).collect(Collectors.joining(" + "));
     BackendSettings bounds = settings.backend(device.kind(), config.maxPositions());
     Weights weights = folder.mapWeights();
     BackendSettings roomy =
-        drafter.map(one -> one.makeRoom(bounds, weights, device)).orElse(bounds);
-    Backend backend = Backends.open(config, weights, device, roomy);
+        drafter.map(one -> one.makeRoom(bounds, weights, stages.getFirst())).orElse(bounds);
+    Backend backend = Backends.open(config, weights, stages, roomy);
     Speculation speculation =
         drafter.map(one -> one.open(backend, weights, device, bounds)).orElse(null);
     KvLayout layout = backend.layout();
@@ -94,8 +101,7 @@ final class Node implements AutoCloseable {
         new Engine(
             backend, speculation, folder.vocabulary(), limits, engineThread, AgentThread.CLOCK);
     transfer = JoinedTransfer.open(engine.regions(), settings.transfer());
-    Identity self =
-        new Identity(id, role, ProcessHandle.current().pid(), device.name(), fingerprint);
+    Identity self = new Identity(id, role, ProcessHandle.current().pid(), devices, fingerprint);
     station =
         new Station(
             self, engine, transfer, lenders, settings.limits(), handoffThread, AgentThread.CLOCK);
@@ -106,10 +112,14 @@ final class Node implements AutoCloseable {
         "{} has loaded {} on {}, with {} KV blocks of {} tokens ({} MiB)",
         id,
         config.architecture(),
-        device.name(),
+        devices,
         layout.blocks(),
         layout.blockSize(),
         (layout.blocks() * engine.layout().blockBytes()) >> 20);
+    if (engine.regions().size() > 1) {
+      LOG.info(
+          "Its pool's regions hold {}", engine.regions().stream().map(KvRegion::holds).toList());
+    }
     drafter.ifPresent(one -> LOG.info("It speculates with {}", one.argument()));
   }
 

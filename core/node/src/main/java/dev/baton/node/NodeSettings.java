@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
 import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.stage.Placement;
+import dev.baton.engine.stage.Split;
 import dev.baton.handoff.HandoffLimits;
 import dev.baton.handoff.station.NodeLimits;
 import dev.baton.protocol.ClusterToken;
@@ -14,6 +16,7 @@ import dev.baton.transfer.TransferPath;
 import dev.baton.transfer.TransferSettings;
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -26,6 +29,8 @@ public record NodeSettings(
     @DefaultValue("127.0.0.1") InetAddress host,
     @DefaultValue("auto") DeviceChoice device,
     @DefaultValue("0") int deviceIndex,
+    @DefaultValue("") String devices,
+    @DefaultValue("") String split,
     @Nullable Integer threads,
     @DefaultValue("0.9") double gpuMemoryUtilization,
     @Nullable Integer kvBlocks,
@@ -71,6 +76,10 @@ public record NodeSettings(
       throw new IllegalArgumentException(
           "--path %s is below --require-path %s".formatted(path, requirePath));
     }
+    if (!Split.parse(devices, split).devices().values().isEmpty() && deviceIndex != 0) {
+      throw new IllegalArgumentException(
+          "--devices and --device-index both choose the GPU; give one");
+    }
     if (transferSignals < 2) {
       throw new IllegalArgumentException("--transfer-signals must be at least 2");
     }
@@ -79,7 +88,12 @@ public record NodeSettings(
     requireTime("--drain-timeout", drainTimeout);
   }
 
-  DeviceKind deviceKind() {
+  /** Opens the devices. */
+  List<Placement> stages(int layers) {
+    return Split.parse(devices, split).open(deviceKind(), deviceIndex, layers);
+  }
+
+  private DeviceKind deviceKind() {
     return switch (device) {
       case AUTO -> Devices.best();
       case CPU -> DeviceKind.CPU;

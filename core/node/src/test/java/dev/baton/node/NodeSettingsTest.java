@@ -3,6 +3,9 @@ package dev.baton.node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
 
+import dev.baton.engine.stage.Layers;
+import dev.baton.engine.stage.Placement;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +45,24 @@ class NodeSettingsTest {
         .isThrownBy(() -> bind(Map.of(flag, "30")))
         .havingRootCause()
         .withMessage("--" + flag + " must be from 1s to 1d");
+  }
+
+  @Test
+  void onTheCpuEveryStageIsOnTheHost() {
+    List<Placement> stages =
+        bind(Map.of("device", "cpu", "devices", "0,1", "split", "1,3")).stages(4);
+    assertThat(stages)
+        .extracting(Placement::layers)
+        .containsExactly(new Layers(0, 1, 4), new Layers(1, 4, 4));
+    assertThat(Placement.devices(stages)).hasSize(1);
+  }
+
+  @Test
+  void twoWaysToChooseTheGpuAreRefused() {
+    assertThatException()
+        .isThrownBy(() -> bind(Map.of("devices", "0,1", "device-index", "2")))
+        .havingRootCause()
+        .withMessageContaining("--devices and --device-index");
   }
 
   private static NodeSettings bind(Map<String, String> flags) {

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
  */
 public final class GpuBackend implements Backend {
   /** A pass of fewer rows waits for the weights, not for arithmetic, and is no faster if cut. */
-  static final int MICRO_BATCH_ROWS = 512;
+  private static final int MICRO_BATCH_ROWS = 512;
 
   private final Resources owned = new Resources();
   private final KvLayout layout;
@@ -37,6 +37,15 @@ public final class GpuBackend implements Backend {
    */
   public GpuBackend(
       ModelConfig config, Weights weights, List<Placement> placements, BackendSettings settings) {
+    this(config, weights, placements, settings, MICRO_BATCH_ROWS);
+  }
+
+  GpuBackend(
+      ModelConfig config,
+      Weights weights,
+      List<Placement> placements,
+      BackendSettings settings,
+      int microBatchRows) {
     try {
       List<StagePlan> plans =
           placements.stream()
@@ -47,7 +56,7 @@ public final class GpuBackend implements Backend {
       int rows = settings.maxBatchTokens();
       pipeline =
           owned.add(
-              new Pipeline(stages, stages.size() == 1 ? rows : Math.min(rows, MICRO_BATCH_ROWS)));
+              new Pipeline(stages, stages.size() == 1 ? rows : Math.min(rows, microBatchRows)));
       String precision = plans.getFirst().shape().precision().name().toLowerCase(Locale.ROOT);
       layout =
           new KvLayout(

@@ -9,8 +9,8 @@ public record Placement(Device device, Layers layers) {
     return List.of(new Placement(device, Layers.all(layers)));
   }
 
-  @Override
-  public String toString() {
-    return layers + " on " + device.name();
+  /** Each once, in the stages' order. */
+  public static List<Device> devices(List<Placement> stages) {
+    return stages.stream().map(Placement::device).distinct().toList();
   }
 }

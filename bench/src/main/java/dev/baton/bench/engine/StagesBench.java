@@ -1,0 +1,107 @@
+package dev.baton.bench.engine;
+
+import dev.baton.bench.Report;
+import dev.baton.device.Device;
+import dev.baton.device.DeviceKind;
+import dev.baton.engine.Backends;
+import dev.baton.engine.backend.Backend;
+import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.Slice;
+import dev.baton.engine.stage.Layers;
+import dev.baton.engine.stage.Placement;
+import dev.baton.engine.stage.Split;
+import dev.baton.model.ModelConfig;
+import dev.baton.model.ModelFolder;
+import dev.baton.model.Weights;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/** What a split adds to the time of a step, against one stage on the first of its devices. */
+public final class StagesBench {
+  private static final int BLOCK_SIZE = 64;
+  private static final int BATCH = 8;
+  private static final int DECODE_STEPS = 32;
+
+  /** Several micro-batches each. */
+  private static final int CPU_PROMPT = 256;
+
+  private static final int GPU_PROMPT = 2048;
+
+  /** Steps that are timed together. */
+  private record Workload(String name, List<List<Slice>> steps) {
+    double millisecondsAStep(Backend backend) {
+      long start = System.nanoTime();
+      steps.forEach(backend::run);
+      return (System.nanoTime() - start) / 1e6 / steps.size();
+    }
+  }
+
+  private StagesBench() {}
+
+  /** The first device must hold the whole model beside its stage. */
+  public static Report run(
+      ModelFolder model, DeviceKind kind, Split split, int threads, int rounds) {
+    ModelConfig config = model.config();
+    int prompt = Math.min(kind == DeviceKind.CPU ? CPU_PROMPT : GPU_PROMPT, config.maxPositions());
+    int blocks = Math.max(BATCH, Math.ceilDiv(prompt, BLOCK_SIZE));
+    BackendSettings settings =
+        new BackendSettings(BLOCK_SIZE, blocks, 0.9, prompt, BATCH, prompt, threads);
+    int[] tokens = new SplittableRandom(0).ints(prompt, 0, config.vocabSize()).toArray();
+    List<Placement> stages = split.open(kind, 0, config.layers());
+    Device first = stages.getFirst().device();
+    try (Weights weights = model.mapWeights();
+        Backend whole = Backends.open(config, weights, first, settings);
+        Backend staged = Backends.open(config, weights, stages, settings)) {
+      List<Report.Row> rows = new ArrayList<>();
+      for (Workload work :
+          List.of(decode(tokens, 1), decode(tokens, BATCH), prefill(tokens, blocks))) {
+        rows.addAll(compare(work, whole, staged, rounds));
+      }
+      List<Layers> layers = stages.stream().map(Placement::layers).toList();
+      return new Report(
+          "Stages: %s as %s with %s, against one on %s"
+              .formatted(config.architecture(), layers, split.devices(), first.name()),
+          rows);
+    } finally {
+      Placement.devices(stages).forEach(Device::close);
+    }
+  }
+
+  /** The two take turns, so that a change in the host's load falls on both. */
+  private static List<Report.Row> compare(
+      Workload work, Backend whole, Backend staged, int rounds) {
+    work.millisecondsAStep(whole);
+    work.millisecondsAStep(staged);
+    double[] one = new double[rounds];
+    double[] extra = new double[rounds];
+    for (int round = 0; round < rounds; round++) {
+      one[round] = work.millisecondsAStep(whole);
+      extra[round] = 100 * (work.millisecondsAStep(staged) / one[round] - 1);
+    }
+    return List.of(
+        Report.Row.median(work.name + ", one stage", one, "ms a step"),
+        Report.Row.median(work.name + ", split", extra, "% more"));
+  }
+
+  /** From an empty context, with a block for each sequence. */
+  private static Workload decode(int[] tokens, int sequences) {
+    List<List<Slice>> steps = new ArrayList<>();
+    for (int position = 0; position < Math.min(DECODE_STEPS, tokens.length); position++) {
+      List<Slice> batch = new ArrayList<>();
+      for (int block = 0; block < sequences; block++) {
+        batch.add(new Slice(tokens, position, position + 1, new int[] {block}, Draw.GREEDY));
+      }
+      steps.add(batch);
+    }
+    return new Workload("decode, batch " + sequences, steps);
+  }
+
+  private static Workload prefill(int[] tokens, int blocks) {
+    Slice all =
+        new Slice(tokens, 0, tokens.length, IntStream.range(0, blocks).toArray(), Draw.GREEDY);
+    return new Workload("prefill, " + tokens.length + " tokens", List.of(List.of(all)));
+  }
+}

@@ -1,0 +1,29 @@
+package dev.baton.cli.options;
+
+import dev.baton.engine.stage.Numbers;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Pipeline stages. */
+public final class SplitOptions {
+  @Option(
+      names = "--devices",
+      paramLabel = "I,J",
+      description = "Splits the layers over these GPUs, one stage each. On a CPU all are the host.")
+  @Nullable String devices;
+
+  @Option(
+      names = "--split",
+      paramLabel = "N,M",
+      description = "The layers of each stage. Default: an even split.")
+  @Nullable String split;
+
+  public Numbers devices() {
+    return Numbers.parse("--devices", Objects.requireNonNullElse(devices, ""));
+  }
+
+  public Numbers layers() {
+    return Numbers.parse("--split", Objects.requireNonNullElse(split, ""));
+  }
+}
