@@ -22,13 +22,16 @@ import dev.baton.protocol.lease.LeaseId;
 import dev.baton.protocol.lease.LendEvent;
 import dev.baton.protocol.lease.LendOrder;
 import dev.baton.protocol.lease.LenderCard;
+import dev.baton.transfer.Transfer;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /**
  * A lender and a decode node on one thread, with the clock and the copies in a test's hands. The
@@ -67,9 +70,9 @@ final class Pair implements Lenders, AutoCloseable {
   }
 
   private Instant now = Instant.EPOCH;
-  final TestNode prefill = new TestNode(() -> now);
-  final TestNode decode = new TestNode(() -> now);
-  final HeldTransfer transfer = new HeldTransfer(prefill.memory(), decode.memory());
+  final TestNode prefill;
+  final TestNode decode;
+  final HeldTransfer transfer;
   final Station lending;
   final Station borrowing;
   final Lender lender;
@@ -88,13 +91,31 @@ final class Pair implements Lenders, AutoCloseable {
   }
 
   Pair(Role role, Fingerprint lenders) {
-    lending = station(new Identity(PREFILL.id(), role, 1, "cpu", lenders), prefill);
-    borrowing = station(new Identity("d", Role.DECODE, 2, "cpu", FINGERPRINT), decode);
+    this(role, lenders, TestNode::new, TestNode::new, null);
+  }
+
+  /** With {@code transfers} the copies are real, and not in the test's hands. */
+  Pair(
+      Role role,
+      Fingerprint lenders,
+      Function<InstantSource, TestNode> lendingNode,
+      Function<InstantSource, TestNode> borrowingNode,
+      Function<TestNode, Transfer> transfers) {
+    prefill = lendingNode.apply(() -> now);
+    decode = borrowingNode.apply(() -> now);
+    transfer = new HeldTransfer(prefill.memory(), decode.memory());
+    Function<TestNode, Transfer> chosen = transfers != null ? transfers : _ -> transfer;
+    lending =
+        station(
+            new Identity(PREFILL.id(), role, 1, "cpu", lenders), prefill, chosen.apply(prefill));
+    borrowing =
+        station(
+            new Identity("d", Role.DECODE, 2, "cpu", FINGERPRINT), decode, chosen.apply(decode));
     lender = lending.lender();
     puller = borrowing.puller();
   }
 
-  private Station station(Identity self, TestNode node) {
+  private Station station(Identity self, TestNode node, Transfer transfer) {
     Lenders lenders = self.role() == Role.DECODE ? this : null;
     Station station =
         new Station(

@@ -1,7 +1,7 @@
 package dev.baton.handoff;
 
+import dev.baton.device.DeviceKind;
 import dev.baton.device.HostBuffer;
-import dev.baton.device.host.HostDevice;
 import dev.baton.engine.Backends;
 import dev.baton.engine.Engine;
 import dev.baton.engine.EngineLimits;
@@ -11,15 +11,17 @@ import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Slice;
+import dev.baton.engine.stage.Split;
+import dev.baton.model.ModelConfig;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** A real engine over a tiny real model, which runs only when a test steps it. */
 final class TestNode implements AutoCloseable {
@@ -34,20 +36,25 @@ final class TestNode implements AutoCloseable {
   /** Not a multiple of the block size, so that chunks end inside blocks. */
   private static final int CHUNK = 24;
 
-  final Queue<Runnable> mailbox = new ArrayDeque<>();
+  final Queue<Runnable> mailbox = new ConcurrentLinkedQueue<>();
   final Engine engine;
   Agent handoff;
   boolean frozen;
   Runnable duringPass = () -> {};
+
   private final Backend backend;
 
   TestNode(InstantSource clock) {
+    this(MODEL.config(), WEIGHTS, Split.parse("", ""), clock);
+  }
+
+  TestNode(ModelConfig config, Weights weights, Split split, InstantSource clock) {
     BackendSettings settings = new BackendSettings(BLOCK, POOL_BLOCKS, 1, CHUNK, 4, MAX_LENGTH, 1);
-    backend = Backends.open(MODEL.config(), WEIGHTS, new HostDevice(), settings);
-    memory().fill((byte) 0xff);
+    backend =
+        Backends.open(config, weights, split.open(DeviceKind.CPU, 0, config.layers()), settings);
+    backend.regions().forEach(region -> ((HostBuffer) region.buffer()).segment().fill((byte) 0xff));
     EngineLimits limits =
-        new EngineLimits(
-            MODEL.config().vocabSize(), CHUNK, 4, MAX_LENGTH, 16, 10_000, Duration.ofHours(1));
+        new EngineLimits(config.vocabSize(), CHUNK, 4, MAX_LENGTH, 16, 10_000, Duration.ofHours(1));
     engine = new Engine(new Watched(), limits, mailbox::add, clock);
   }
 
