@@ -127,7 +127,9 @@ public final class UcxDriver implements Driver {
     DeviceKind kind = buffer.device().kind();
     int type = memoryType(kind);
     if ((context.getMemoryTypesMask() & (1L << type)) == 0) {
-      throw new TransferException(Fault.NO_LIBRARY, "it has no module for " + kind + " memory");
+      throw new TransferException(
+          Fault.NO_LIBRARY,
+          "it has no module for " + kind + " memory; BATON_UCX_LIB can name a UCX that has");
     }
     UcpMemory registered =
         context.memoryMap(
