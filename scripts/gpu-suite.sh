@@ -9,7 +9,7 @@ baton=$root/baton
 
 # Without a GPU every test would be skipped, and the run would seem to pass.
 report=$("$baton" doctor --json) || true
-if ! [[ $report =~ \"device\":\ *\"(cuda|rocm)\" ]]; then
+if ! [[ $report =~ \"device\":\"(cuda|rocm)\",\"address\" ]]; then
   die "found no usable GPU; ./baton doctor says why"
 fi
 device=${BASH_REMATCH[1]}

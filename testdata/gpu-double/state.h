@@ -23,7 +23,7 @@ constexpr size_t DEVICE_BYTES = 2ul << 30;
 static std::mutex lock;
 static thread_local int current = -1;
 static thread_local std::string last_error;
-static bool ignores_switches;
+static thread_local bool ignores_switches;
 
 static void require(bool holds, const std::string& otherwise, int status = INVALID_VALUE) {
   if (holds) return;

@@ -24,7 +24,12 @@ record Doctor(Supplier<Child> children, String address, @Nullable Node peer) {
     try (Child surveyor = children.get()) {
       gpus = gpus(surveyor, asked);
       boolean onGpu = !gpus.devices().isEmpty() && (peer == null || !peer.isOnCpu());
-      kind = asked != null ? asked : onGpu ? gpus.devices().getFirst().kind() : DeviceKind.CPU;
+      kind =
+          asked != null
+              ? asked
+              : onGpu
+                  ? DeviceKind.valueOf(gpus.devices().getFirst().kind().toUpperCase(Locale.ROOT))
+                  : DeviceKind.CPU;
       ucx = ucx(surveyor, gpus.devices().isEmpty() ? DeviceKind.CPU : kind);
     }
 

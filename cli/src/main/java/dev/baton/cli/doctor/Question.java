@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,12 @@ sealed interface Question {
       List<Report.Gpu> gpus = new ArrayList<>();
       for (int index = 0; index < Math.max(1, Devices.count(kind)); index++) {
         try (Device gpu = Devices.open(kind, index)) {
-          gpus.add(new Report.Gpu(kind, gpu.name(), gpu.totalBytes(), gpu.busId().orElse("")));
+          gpus.add(
+              new Report.Gpu(
+                  kind.name().toLowerCase(Locale.ROOT),
+                  gpu.name(),
+                  gpu.totalBytes(),
+                  gpu.busId().orElse("")));
         }
       }
       return gpus;

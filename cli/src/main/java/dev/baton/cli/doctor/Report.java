@@ -1,6 +1,5 @@
 package dev.baton.cli.doctor;
 
-import dev.baton.device.DeviceKind;
 import dev.baton.transfer.host.Transport;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +47,7 @@ record Report(
 
   record Gpus(List<Gpu> devices, @Nullable String problem) {}
 
-  record Gpu(DeviceKind kind, String name, long bytes, String busId) {}
+  record Gpu(String kind, String name, long bytes, String busId) {}
 
   record Rdma(List<String> ports, boolean gpuDirect) {}
 

@@ -83,7 +83,7 @@ class CuresTest {
             new Report.Ucx("1.22.0", "/opt/ucx/lib", List.of(transports), null),
             new Report.Nixl(null, null),
             new Report.Gpus(
-                List.of(new Report.Gpu(DeviceKind.CUDA, "H200", 140L << 30, "0000:3b:00.0")), null),
+                List.of(new Report.Gpu("cuda", "H200", 140L << 30, "0000:3b:00.0")), null),
             rdma,
             memory,
             Map.of());

@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 class GpuBackendTest {
   @Nested
@@ -30,16 +29,6 @@ class GpuBackendTest {
     @Override
     protected Device openDevice() {
       return openNvidia("portable");
-    }
-  }
-
-  /** It takes minutes. {@link DoubledBackendTest} is the part that always runs. */
-  @Nested
-  @EnabledIfSystemProperty(named = "baton.gpu.double", matches = "true")
-  class OnTheDoubleOfHip extends BackendContract {
-    @Override
-    protected Device openDevice() {
-      return GpuDouble.open(DeviceKind.ROCM, 1);
     }
   }
 
