@@ -5,17 +5,10 @@ import static dev.baton.engine.cpu.AttentionTile.WIDTH;
 
 import dev.baton.model.ModelConfig;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 
 /** Causal attention over the paged pool. A query's sums run over its positions in order. */
 final class Attention {
-  /**
-   * Up to four queries of one slice that share a KV head. Among those that use the head, query n is
-   * number {@code n % group} of row {@code n / group}.
-   */
-  record Tile(int kvHead, int first, int count) {}
 
   /** One worker's rows, one for each query of a tile. */
   private record Desk(Matrix queries, Matrix scores, Matrix sums, long spare) {}
@@ -27,7 +20,20 @@ final class Attention {
   private final int headDim;
   private final int blockSize;
   private final Desk[] desks;
+  private final Workers.Task attend = this::attend;
   private int firstVisible;
+
+  /**
+   * Tile t is queries [bounds[t], bounds[t + 1]): up to four of one sequence, for any one KV head.
+   * Among those that use the head, query n is number {@code n % group} of row {@code n / group}.
+   */
+  private final int[] bounds;
+
+  // The current step.
+  private Round round = new Round();
+  private int tiles;
+  private int layer;
+  private Matrix queries;
 
   Attention(ModelConfig config, KvPool pool, int maxLength, Workers workers, Scratch scratch) {
     this.workers = workers;
@@ -45,6 +51,8 @@ final class Attention {
                 scratch.untouched(QUERIES, maxLength + WIDTH),
                 scratch.zeroed(QUERIES, headDim),
                 scratch.zeroed(1, WIDTH).address()));
+    bounds = new int[Round.MAX_ROWS * Math.ceilDiv(group, QUERIES) + 1];
+    queries = desks[0].queries();
   }
 
   /** From now on no query sees position 0, whose value must still be finite. */
@@ -52,54 +60,58 @@ final class Attention {
     firstVisible = 1;
   }
 
-  List<Tile> tiles(Round round) {
-    List<Tile> tiles = new ArrayList<>();
-    for (int from = 0, to; from < round.size(); from = to) {
-      to = Math.min(from + round.row(from).remaining(), round.size());
-      for (int kvHead = 0; kvHead < kvHeads; kvHead++) {
-        for (int first = from * group; first < to * group; first += QUERIES) {
-          tiles.add(new Tile(kvHead, first, Math.min(QUERIES, to * group - first)));
+  /** Replaces each query with its result. The round's keys and values are in the pool already. */
+  void run(Round round, int layer, Matrix queries) {
+    this.round = round;
+    this.layer = layer;
+    this.queries = queries;
+    cutTiles();
+    workers.run(tiles * kvHeads, attend);
+  }
+
+  private void cutTiles() {
+    tiles = 0;
+    for (int end = 1; end <= round.size(); end++) {
+      if (end == round.size() || !round.continues(end)) {
+        for (; bounds[tiles] < end * group; tiles++) {
+          bounds[tiles + 1] = Math.min(bounds[tiles] + QUERIES, end * group);
         }
       }
     }
-    return tiles;
   }
 
-  /** Replaces each query with its result. The round's keys and values are in the pool already. */
-  void run(Round round, List<Tile> tiles, int layer, Matrix queries) {
-    workers.run(
-        tiles.size(),
-        (task, worker) -> attend(round, tiles.get(task), layer, queries, desks[worker]));
-  }
-
-  private void attend(Round round, Tile tile, int layer, Matrix queries, Desk desk) {
-    Round.Row last = round.row((tile.first() + tile.count() - 1) / group);
-    int[] blocks = last.slice().blocks();
-    int length = last.position() + 1;
-    for (int i = 0; i < tile.count(); i++) {
+  /** Tasks go head by head, so that a head's keys and values stay in cache. */
+  private void attend(int task, int worker) {
+    Desk desk = desks[worker];
+    int kvHead = task / tiles;
+    int first = bounds[task % tiles];
+    int count = bounds[task % tiles + 1] - first;
+    int lastRow = (first + count - 1) / group;
+    int length = round.position(lastRow) + 1;
+    for (int i = 0; i < count; i++) {
       MemorySegment.copy(
-          Raw.MEMORY, query(queries, tile, i), Raw.MEMORY, desk.queries().row(i), 4L * headDim);
+          Raw.MEMORY, query(kvHead, first + i), Raw.MEMORY, desk.queries().row(i), 4L * headDim);
     }
-    score(blocks, length, layer, tile.kvHead(), desk);
+    score(round.blocks(lastRow), length, kvHead, desk);
     for (int i = 0; i < QUERIES; i++) {
-      int visible =
-          i < tile.count() ? round.row((tile.first() + i) / group).position() + 1 : length;
-      weigh(desk.scores().row(i), visible, length);
+      weigh(
+          desk.scores().row(i),
+          i < count ? round.position((first + i) / group) + 1 : length,
+          length);
     }
-    mix(blocks, length, layer, tile.kvHead(), desk);
-    for (int i = 0; i < tile.count(); i++) {
+    mix(round.blocks(lastRow), length, kvHead, desk);
+    for (int i = 0; i < count; i++) {
       float total = RowMath.sum(desk.scores().row(i), Lanes.padded(length), desk.spare());
-      RowMath.times(desk.sums().row(i), 1 / total, query(queries, tile, i), headDim);
+      RowMath.times(desk.sums().row(i), 1 / total, query(kvHead, first + i), headDim);
     }
   }
 
-  private long query(Matrix queries, Tile tile, int index) {
-    int number = tile.first() + index;
-    return queries.at(number / group, (tile.kvHead() * group + number % group) * headDim);
+  private long query(int kvHead, int number) {
+    return queries.at(number / group, (kvHead * group + number % group) * headDim);
   }
 
   /** Scores past {@code length} come from unwritten slots, and may be anything. */
-  private void score(int[] blocks, int length, int layer, int kvHead, Desk desk) {
+  private void score(int[] blocks, int length, int kvHead, Desk desk) {
     Matrix scores = desk.scores();
     int step = Math.min(WIDTH, blockSize);
     for (int from = 0; from < length; from += step) {
@@ -124,7 +136,7 @@ final class Attention {
     RowMath.exp(scores, RowMath.max(scores, padded), (float) Math.sqrt(headDim), scores, padded);
   }
 
-  private void mix(int[] blocks, int length, int layer, int kvHead, Desk desk) {
+  private void mix(int[] blocks, int length, int kvHead, Desk desk) {
     Matrix sums = desk.sums();
     for (int dim = 0; dim < headDim; dim += WIDTH) {
       AttentionTile.clear(sums.at(0, dim), sums.stride());

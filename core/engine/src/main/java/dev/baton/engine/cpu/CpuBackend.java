@@ -41,7 +41,13 @@ public final class CpuBackend implements Backend {
   private final List<Decoder> decoders;
   private final Matrix logits;
   private final Sampler[] samplers;
+  private final Workers.Task sample = this::sample;
+
+  // The last pass's draws, and the tokens that they picked.
+  private final Draw[] wanted;
+  private final int[] picked;
   private int draws;
+
   private boolean closed;
 
   /** The weights must stay open until this is closed. */
@@ -65,6 +71,8 @@ public final class CpuBackend implements Backend {
     Device host = stages.getFirst().device();
     int vocabSize = network.config().vocabSize();
     layout = KvPool.layout(network.config(), settings, host.totalBytes());
+    wanted = new Draw[settings.maxSequences()];
+    picked = new int[wanted.length];
     scratch = new Scratch(host);
     stream = host.newStream();
     workers = new Workers(settings.threads());
@@ -102,16 +110,22 @@ public final class CpuBackend implements Backend {
   public int[] run(List<Slice> batch) {
     check(batch);
     pipeline.queue(batch);
-    List<Draw> wanted = batch.stream().map(Slice::draw).filter(Objects::nonNull).toList();
-    draws = wanted.size();
+    draws = 0;
+    for (int i = 0; i < batch.size(); i++) {
+      Draw draw = batch.get(i).draw();
+      if (draw != null) {
+        wanted[draws++] = draw;
+      }
+    }
     if (draws > 0) {
       decoders.getLast().head(logits);
     }
-    int[] tokens = new int[draws];
-    workers.run(
-        draws,
-        (row, worker) -> tokens[row] = samplers[worker].pick(logits.row(row), wanted.get(row)));
-    return tokens;
+    workers.run(draws, sample);
+    return Arrays.copyOf(picked, draws);
+  }
+
+  private void sample(int row, int worker) {
+    picked[row] = samplers[worker].pick(logits.row(row), wanted[row]);
   }
 
   void tap(LayerTap tap) {
@@ -129,7 +143,8 @@ public final class CpuBackend implements Backend {
       throw new IllegalStateException("the back end or its weights are closed");
     }
     Objects.checkFromToIndex(0, batch.size(), settings.maxSequences());
-    for (Slice slice : batch) {
+    for (int index = 0; index < batch.size(); index++) {
+      Slice slice = batch.get(index);
       Objects.checkFromToIndex(slice.from(), slice.to(), settings.maxModelLength());
       Objects.checkIndex(slice.from(), slice.to());
       for (int position = slice.from(); position < slice.to(); position++) {

@@ -50,6 +50,17 @@ final class Decoder implements Stage {
 
   private LayerTap tap = LayerTap.NONE;
 
+  // The steps are made once, so that a pass allocates nothing, and these say what they work on.
+  private final Round round = new Round();
+  private Layer layer;
+  private int layerIndex;
+  private final Workers.Task embed = this::embed;
+  private final Workers.Task beforeProjections = this::beforeProjections;
+  private final Workers.Task beforeAttention = this::beforeAttention;
+  private final Workers.Task afterAttention = this::afterAttention;
+  private final Workers.Task activate = this::activate;
+  private final Workers.Task afterFeedForward = this::afterFeedForward;
+
   /** The pool holds these layers alone. It and the stream stay the caller's. */
   Decoder(
       Network network,
@@ -65,6 +76,7 @@ final class Decoder implements Stage {
     this.pool = pool;
     this.workers = workers;
     config = network.config();
+    layer = network.layers().get(layers.from());
     int maxDraws = settings.maxSequences();
     int queryWidth = config.heads() * config.headDim();
     int widest = Math.max(queryWidth, Math.max(config.hiddenSize(), config.intermediateSize()));
@@ -97,13 +109,18 @@ final class Decoder implements Stage {
   /** The work is done when it returns, as on any stream of the host. */
   @Override
   public void queue(List<Slice> batch, int from, int to) {
-    Round round = Round.of(batch, from, to);
-    runLayers(round, from);
+    round.fill(batch, from, to);
+    workers.run(round.size(), embed);
+    for (layerIndex = 0; layerIndex < layers.count(); layerIndex++) {
+      layer = network.layers().get(layers.from() + layerIndex);
+      tap.before(layers.from() + layerIndex, residual, round.size(), from);
+      runLayer(round.size());
+    }
     if (from == 0) {
       draws = 0;
     }
     for (int row = 0; layers.areLast() && row < round.size(); row++) {
-      if (round.row(row).draws()) {
+      if (round.draws(row)) {
         norm(residual.row(row), network.finalNorm(), finals.row(draws++), 0);
       }
     }
@@ -118,84 +135,63 @@ final class Decoder implements Stage {
     tap = listener;
   }
 
-  private void runLayers(Round round, int firstRow) {
-    int rows = round.size();
-    List<Attention.Tile> tiles = attention.tiles(round);
-    workers.run(
-        rows,
-        (row, _) -> {
-          if (layers.areFirst()) {
-            Widen.row(network.embedding(), round.row(row).token(), residual.row(row));
-          }
-          rotary.place(row, round.row(row).position());
-        });
-    for (int index = 0; index < layers.count(); index++) {
-      Layer layer = network.layers().get(layers.from() + index);
-      tap.before(layers.from() + index, residual, rows, firstRow);
-      project(round, layer, index);
-      attention.run(round, tiles, index, queries);
-      matmul.run(queries, rows, layer.output().weight(), hidden);
-      feedForward(rows, layer);
+  private void runLayer(int rows) {
+    workers.run(rows, beforeProjections);
+    matmul
+        .add(layer.query().weight(), queries)
+        .add(layer.key().weight(), keys)
+        .add(layer.value().weight(), values)
+        .run(hidden, rows);
+    workers.run(rows, beforeAttention);
+    attention.run(round, layerIndex, queries);
+    matmul.run(queries, rows, layer.output().weight(), hidden);
+    workers.run(rows, afterAttention);
+    matmul.add(layer.gate().weight(), gate).add(layer.up().weight(), up).run(hidden, rows);
+    workers.run(rows, activate);
+    matmul.run(gate, rows, layer.down().weight(), hidden);
+    workers.run(rows, afterFeedForward);
+  }
+
+  private void embed(int row, int worker) {
+    if (layers.areFirst()) {
+      Widen.row(network.embedding(), round.token(row), residual.row(row));
     }
+    rotary.place(row, round.position(row));
+  }
+
+  private void beforeProjections(int row, int worker) {
+    norm(residual.row(row), layer.attentionNorm(), hidden.row(row), worker);
   }
 
   /** Leaves the queries in their matrix, and the keys and values in the pool. */
-  private void project(Round round, Layer layer, int index) {
-    workers.run(
-        round.size(),
-        (row, worker) -> norm(residual.row(row), layer.attentionNorm(), hidden.row(row), worker));
-    matmul.run(
-        hidden,
-        round.size(),
-        new Tensor[] {layer.query().weight(), layer.key().weight(), layer.value().weight()},
-        new Matrix[] {queries, keys, values});
-    workers.run(
-        round.size(),
-        (row, worker) -> {
-          addBias(layer.query(), queries, row);
-          addBias(layer.key(), keys, row);
-          addBias(layer.value(), values, row);
-          for (int head = 0; head < config.heads(); head++) {
-            position(queries.at(row, head * config.headDim()), layer.queryNorm(), row, worker);
-          }
-          Round.Row at = round.row(row);
-          for (int head = 0; head < config.kvHeads(); head++) {
-            long key = keys.at(row, head * config.headDim());
-            position(key, layer.keyNorm(), row, worker);
-            pool.store(
-                at.slice().blocks(),
-                at.position(),
-                index,
-                head,
-                key,
-                values.at(row, head * config.headDim()));
-          }
-        });
+  private void beforeAttention(int row, int worker) {
+    addBias(layer.query(), queries, row);
+    addBias(layer.key(), keys, row);
+    addBias(layer.value(), values, row);
+    for (int head = 0; head < config.heads(); head++) {
+      position(queries.at(row, head * config.headDim()), layer.queryNorm(), row, worker);
+    }
+    for (int head = 0; head < config.kvHeads(); head++) {
+      long key = keys.at(row, head * config.headDim());
+      long value = values.at(row, head * config.headDim());
+      position(key, layer.keyNorm(), row, worker);
+      pool.store(round.blocks(row), round.position(row), layerIndex, head, key, value);
+    }
   }
 
-  /** Starts from attention's output in {@code hidden}. */
-  private void feedForward(int rows, Layer layer) {
-    workers.run(
-        rows,
-        (row, worker) -> {
-          addToResidual(layer.output(), row);
-          norm(residual.row(row), layer.mlpNorm(), hidden.row(row), worker);
-        });
-    matmul.run(
-        hidden,
-        rows,
-        new Tensor[] {layer.gate().weight(), layer.up().weight()},
-        new Matrix[] {gate, up});
-    workers.run(
-        rows,
-        (row, worker) -> {
-          addBias(layer.gate(), gate, row);
-          addBias(layer.up(), up, row);
-          RowMath.swiglu(
-              gate.row(row), up.row(row), Lanes.padded(gate.columns()), spare.row(worker));
-        });
-    matmul.run(gate, rows, layer.down().weight(), hidden);
-    workers.run(rows, (row, _) -> addToResidual(layer.down(), row));
+  private void afterAttention(int row, int worker) {
+    addToResidual(layer.output(), row);
+    norm(residual.row(row), layer.mlpNorm(), hidden.row(row), worker);
+  }
+
+  private void activate(int row, int worker) {
+    addBias(layer.gate(), gate, row);
+    addBias(layer.up(), up, row);
+    RowMath.swiglu(gate.row(row), up.row(row), Lanes.padded(gate.columns()), spare.row(worker));
+  }
+
+  private void afterFeedForward(int row, int worker) {
+    addToResidual(layer.down(), row);
   }
 
   private void position(long head, @Nullable Tensor norm, int row, int worker) {

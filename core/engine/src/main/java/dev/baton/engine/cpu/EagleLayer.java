@@ -20,6 +20,7 @@ final class EagleLayer {
   private final Matmul matmul;
   private final Attention attention;
   private final Rotary rotary;
+  private final Round round = new Round();
   private final long tokenNorm;
   private final long featureNorm;
   private final long mlpNorm;
@@ -117,8 +118,7 @@ final class EagleLayer {
         rotary.rotate(row, queries.at(row, head * config.headDim()));
       }
     }
-    Round round = Round.of(entries, 0, entries.size());
-    attention.run(round, attention.tiles(round), 0, queries);
+    attention.run(round.fill(entries, 0, entries.size()), 0, queries);
   }
 
   /** Adds a product to the residual, and leaves that normalized in {@code hidden}. */

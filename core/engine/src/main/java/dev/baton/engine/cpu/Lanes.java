@@ -15,6 +15,11 @@ import jdk.incubator.vector.VectorSpecies;
  * whose rounding depends on the JIT tier, which are sums across lanes and the transcendentals.
  */
 final class Lanes {
+  static {
+    // Every address is within Raw.MEMORY. Checking so would slow both the kernels and their JIT.
+    System.setProperty("jdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK", "0");
+  }
+
   /** The property lets tests run the widths that their machine lacks. */
   private static final int BITS =
       Integer.getInteger(
@@ -27,10 +32,15 @@ final class Lanes {
   static final VectorSpecies<Short> SHORTS =
       VectorSpecies.of(short.class, VectorShape.forBitSize(BITS / 2));
   static final int LANES = BITS / Float.SIZE;
-  static final int VECTOR_BYTES = BITS / Byte.SIZE;
+  static final long VECTOR_BYTES = BITS / Byte.SIZE;
 
-  private static final FloatVector EVEN = FloatVector.zero(FLOATS).addIndex(2);
-  private static final FloatVector ODD = EVEN.add(1);
+  /** The floats in two vectors, to which one vector of bfloat16 widens. */
+  static final int PAIR = 2 * LANES;
+
+  static final long PAIR_BYTES = 2 * VECTOR_BYTES;
+
+  static final FloatVector EVEN = FloatVector.zero(FLOATS).addIndex(2);
+  static final FloatVector ODD = EVEN.add(1);
 
   private Lanes() {}
 
@@ -40,24 +50,28 @@ final class Lanes {
   }
 
   /**
-   * Replaces {@code count} vectors with as many floats, each the sum of one vector's lanes, by
-   * adding neighbours until one is left. It may read one vector more, to no effect.
+   * Adds up the lanes of {@link #LANES} rows of {@code count} vectors, neighbour with neighbour.
+   * Lane l of the first row's vector i becomes the sum of vector i in row {@link #foldOrder}(l).
    */
   static void fold(long vectors, int count) {
-    for (int width = LANES / 2; width > 0; width /= 2) {
-      addNeighbours(vectors, count * width);
+    for (long half = count * VECTOR_BYTES * LANES / 2; half >= count * VECTOR_BYTES; half /= 2) {
+      for (long at = vectors; at != vectors + half; at += VECTOR_BYTES) {
+        FloatVector low = FloatVector.fromMemorySegment(FLOATS, MEMORY, at, ORDER);
+        FloatVector high = FloatVector.fromMemorySegment(FLOATS, MEMORY, at + half, ORDER);
+        EVEN.selectFrom(low, high)
+            .add(ODD.selectFrom(low, high))
+            .intoMemorySegment(MEMORY, at, ORDER);
+      }
     }
   }
 
-  private static void addNeighbours(long floats, int pairs) {
-    for (int i = 0; i < pairs; i += LANES) {
-      FloatVector low = FloatVector.fromMemorySegment(FLOATS, MEMORY, floats + 8L * i, ORDER);
-      FloatVector high =
-          FloatVector.fromMemorySegment(FLOATS, MEMORY, floats + 8L * i + VECTOR_BYTES, ORDER);
-      EVEN.selectFrom(low, high)
-          .add(ODD.selectFrom(low, high))
-          .intoMemorySegment(MEMORY, floats + 4L * i, ORDER);
-    }
+  static int foldOrder(int lane) {
+    return Integer.reverse(lane) >>> Integer.numberOfLeadingZeros(LANES - 1);
+  }
+
+  static void copy(long source, long target) {
+    FloatVector.fromMemorySegment(FLOATS, MEMORY, source, ORDER)
+        .intoMemorySegment(MEMORY, target, ORDER);
   }
 
   /** Adds up the vector stored at {@code address}, first lane first. */

@@ -1,50 +1,55 @@
 package dev.baton.engine.cpu;
 
 import dev.baton.engine.backend.Slice;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The positions that go through the layers together. A batch is cut into rounds so that the
- * activations stay in cache, and their memory does not grow with the batch.
+ * The positions that go through the layers together, one to a row. A batch is cut into rounds so
+ * that the activations stay in cache, and their memory does not grow with the batch.
  */
-record Round(List<Row> rows) {
-  static final int MAX_ROWS = 96;
+final class Round {
+  static final int MAX_ROWS = 128;
 
-  /** One position of one slice. */
-  record Row(Slice slice, int position) {
-    int token() {
-      return slice.tokens()[position];
-    }
+  private final Slice[] slices = new Slice[MAX_ROWS];
+  private final int[] positions = new int[MAX_ROWS];
+  private int size;
 
-    /** How many positions of the slice are left, this one included. */
-    int remaining() {
-      return slice.to() - position;
-    }
-
-    boolean draws() {
-      return remaining() == 1 && slice.draw() != null;
-    }
-  }
-
-  /** Rows [from, to) of all the batch's positions. */
-  static Round of(List<Slice> batch, int from, int to) {
-    List<Row> rows = new ArrayList<>();
-    int start = 0;
-    for (Slice slice : batch) {
+  /** Becomes rows [from, to) of all the batch's positions. */
+  Round fill(List<Slice> batch, int from, int to) {
+    size = 0;
+    for (int i = 0, start = 0; i < batch.size(); start += batch.get(i++).length()) {
+      Slice slice = batch.get(i);
       for (int row = Math.max(from, start); row < Math.min(to, start + slice.length()); row++) {
-        rows.add(new Row(slice, slice.from() + row - start));
+        slices[size] = slice;
+        positions[size++] = slice.from() + row - start;
       }
-      start += slice.length();
     }
-    return new Round(rows);
+    return this;
   }
 
   int size() {
-    return rows.size();
+    return size;
   }
 
-  Row row(int index) {
-    return rows.get(index);
+  int position(int row) {
+    return positions[row];
+  }
+
+  int token(int row) {
+    return slices[row].tokens()[positions[row]];
+  }
+
+  int[] blocks(int row) {
+    return slices[row].blocks();
+  }
+
+  /** Whether the row goes on with the sequence of the row before it, in one slice or another. */
+  @SuppressWarnings("ReferenceEquality") // Equal tables in two arrays only lose some speed.
+  boolean continues(int row) {
+    return positions[row] == positions[row - 1] + 1 && blocks(row) == blocks(row - 1);
+  }
+
+  boolean draws(int row) {
+    return positions[row] + 1 == slices[row].to() && slices[row].draw() != null;
   }
 }

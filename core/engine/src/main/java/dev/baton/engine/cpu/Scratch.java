@@ -30,7 +30,7 @@ final class Scratch implements AutoCloseable {
     return new Matrix(buffer.address(), columns, stride);
   }
 
-  /** For the inputs of a product, whose padding takes part in the sums and must stay zero. */
+  /** For rows that kernels take as whole vectors, so that the padding holds ordinary numbers. */
   Matrix zeroed(int rows, int columns) {
     Matrix matrix = untouched(rows, columns);
     buffers.getLast().segment().fill((byte) 0);

@@ -12,6 +12,7 @@ import dev.baton.model.Rope;
 import java.lang.foreign.Arena;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -24,8 +25,8 @@ import java.util.stream.IntStream;
 final class WarmUp {
   private static final Duration LIMIT = Duration.ofSeconds(6);
 
-  /** Twice what the passes allocate besides vectors. */
-  private static final long COMPILED_BYTES = 96 * 1024;
+  /** What the rarest kernels may still allocate. Waiting for them would gain nothing. */
+  private static final long COMPILED_BYTES = 48 * 1024;
 
   private static final ModelConfig SHAPE =
       new ModelConfig("llama", 2, 64, 128, 3, 1, 32, 130, 64, 1e-5f, new Rope.Default(1e4));
@@ -44,17 +45,17 @@ final class WarmUp {
         Backend backend = new CpuBackend(RandomNetwork.of(SHAPE, type, arena), host, SETTINGS)) {
       int[] tokens = IntStream.range(0, SHAPE.maxPositions()).toArray();
       int[] blocks = {0, 1};
-      // Each ends in a tile of one token, and the first is long enough for a panel.
-      int prompt = Matmul.PANEL_TOKENS + 1;
-      List<Slice> passes =
-          List.of(
-              new Slice(tokens, 0, prompt, blocks, null),
-              new Slice(tokens, prompt, prompt + 7, blocks, Draw.GREEDY),
-              new Slice(tokens, prompt + 7, prompt + 8, blocks, new Draw(1, 50, 0.9f, 0.5)));
+      // Every size of tile, or the first of another size would throw the compiled kernel away.
+      List<Slice> passes = new ArrayList<>();
+      for (int size = 1, from = 0; size < 4 * ProductTile.TOKENS; from += size, size *= 2) {
+        Draw draw = size == 1 ? new Draw(1, 50, 0.9f, 0.5) : size == 2 ? Draw.GREEDY : null;
+        passes.add(new Slice(tokens, from, from + size, blocks, draw));
+      }
       long allocated;
       do {
         long before = threads.getCurrentThreadAllocatedBytes();
         passes.forEach(slice -> backend.run(List.of(slice)));
+
         allocated = threads.getCurrentThreadAllocatedBytes() - before;
       } while (allocated > COMPILED_BYTES && System.nanoTime() - start < LIMIT.toNanos());
     }

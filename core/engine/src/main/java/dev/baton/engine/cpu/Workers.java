@@ -2,7 +2,6 @@ package dev.baton.engine.cpu;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
@@ -10,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the steps of a pass on the caller, which is worker 0, and on threads of its own. Tasks go to
- * whoever comes first, so a thread that is asleep or has no core is not waited for.
+ * whoever comes first, so a thread that is asleep or has no core is not waited for. A step
+ * allocates nothing, if its task was made beforehand.
  */
 final class Workers implements AutoCloseable {
   /** Longer than the gap between two steps, which is far shorter than a wake-up. */
@@ -22,8 +22,15 @@ final class Workers implements AutoCloseable {
 
   private final List<Thread> threads;
   private final AtomicInteger sleepers = new AtomicInteger();
-  private volatile Step current = new Step(0, (_, _) -> {});
   private volatile boolean closed;
+
+  // The current step. Whoever has claimed a task may read it, since it lasts until that has ended.
+  private Task task = (_, _) -> {};
+  private int tasks;
+  private final AtomicInteger unclaimed = new AtomicInteger();
+  private final AtomicInteger unfinished = new AtomicInteger();
+  private volatile @Nullable Thread sleepingCaller;
+  private volatile @Nullable Throwable failure;
 
   Workers(int count) {
     threads =
@@ -43,28 +50,81 @@ final class Workers implements AutoCloseable {
 
   /** Returns, or throws what a task threw, once all tasks have ended. */
   void run(int tasks, Task task) {
-    Step step = new Step(tasks, task);
-    if (tasks > 1) {
-      current = step;
-      if (sleepers.get() > 0) {
-        threads.forEach(LockSupport::unpark);
+    if (tasks == 1) {
+      attempt(task, 0, 0);
+    } else {
+      share(tasks, task);
+    }
+    Throwable thrown = failure;
+    if (thrown != null) {
+      failure = null;
+      throw new IllegalStateException("a step of the forward pass failed", thrown);
+    }
+  }
+
+  private void share(int tasks, Task task) {
+    this.task = task;
+    this.tasks = tasks;
+    unfinished.set(tasks);
+    unclaimed.set(tasks);
+    for (int i = 0; sleepers.get() > 0 && i < threads.size(); i++) {
+      LockSupport.unpark(threads.get(i));
+    }
+    help(0);
+    awaitOthers();
+  }
+
+  private void help(int worker) {
+    int ran = 0;
+    for (int left; (left = unclaimed.get()) > 0; ) {
+      if (unclaimed.compareAndSet(left, left - 1)) {
+        attempt(task, tasks - left, worker);
+        ran++;
       }
     }
-    step.help(0);
-    step.await();
+    if (ran > 0 && unfinished.addAndGet(-ran) == 0) {
+      LockSupport.unpark(sleepingCaller);
+    }
+  }
+
+  private void attempt(Task task, int index, int worker) {
+    try {
+      task.run(index, worker);
+    } catch (RuntimeException | Error e) {
+      failure = e;
+    }
+  }
+
+  /** Sleeps after a moment, since the thread with the last task may need this very core. */
+  private void awaitOthers() {
+    long start = System.nanoTime();
+    while (unfinished.get() > 0 && System.nanoTime() - start < SPIN_NANOS) {
+      Thread.onSpinWait();
+    }
+    if (unfinished.get() > 0) {
+      boolean interrupted = false;
+      sleepingCaller = Thread.currentThread();
+      while (unfinished.get() > 0) {
+        LockSupport.park(this);
+        interrupted |= Thread.interrupted();
+      }
+      sleepingCaller = null;
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
   }
 
   private void serve(int worker) {
     while (!closed) {
-      Step step = current;
-      step.help(worker);
+      help(worker);
       long start = System.nanoTime();
-      while (current == step && System.nanoTime() - start < SPIN_NANOS) {
+      while (unclaimed.get() == 0 && System.nanoTime() - start < SPIN_NANOS) {
         Thread.onSpinWait();
       }
-      if (current == step) {
+      if (unclaimed.get() == 0) {
         sleepers.incrementAndGet();
-        while (current == step && !closed) {
+        if (unclaimed.get() == 0 && !closed) {
           LockSupport.park(this);
         }
         sleepers.decrementAndGet();
@@ -76,42 +136,5 @@ final class Workers implements AutoCloseable {
   public void close() {
     closed = true;
     threads.forEach(LockSupport::unpark);
-  }
-
-  private static final class Step {
-    private final int tasks;
-    private final Task task;
-    private final AtomicInteger claimed = new AtomicInteger();
-    private final Semaphore ended = new Semaphore(0);
-    private volatile @Nullable Throwable failure;
-
-    Step(int tasks, Task task) {
-      this.tasks = tasks;
-      this.task = task;
-    }
-
-    void help(int worker) {
-      int ran = 0;
-      for (int index; (index = claimed.getAndIncrement()) < tasks; ran++) {
-        try {
-          task.run(index, worker);
-        } catch (RuntimeException | Error e) {
-          failure = e;
-        }
-      }
-      ended.release(ran);
-    }
-
-    /** Sleeps after a moment, since the thread with the last task may need this very core. */
-    void await() {
-      long start = System.nanoTime();
-      while (ended.availablePermits() < tasks && System.nanoTime() - start < SPIN_NANOS) {
-        Thread.onSpinWait();
-      }
-      ended.acquireUninterruptibly(tasks);
-      if (failure != null) {
-        throw new IllegalStateException("a step of the forward pass failed", failure);
-      }
-    }
   }
 }

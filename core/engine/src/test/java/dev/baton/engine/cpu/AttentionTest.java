@@ -53,12 +53,8 @@ class AttentionTest {
         }
       }
       Attention attention = new Attention(config, pool, LENGTH, workers, scratch);
-      Round round =
-          Round.of(
-              List.of(new Slice(new int[LENGTH], 0, LENGTH, BLOCKS, null)),
-              0,
-              Math.min(LENGTH, Round.MAX_ROWS));
-      attention.run(round, attention.tiles(round), 0, results);
+      List<Slice> batch = List.of(new Slice(new int[LENGTH], 0, LENGTH, BLOCKS, null));
+      attention.run(new Round().fill(batch, 0, LENGTH), 0, results);
 
       for (int position = 0; position < LENGTH; position++) {
         for (int head = 0; head < heads; head++) {

@@ -8,8 +8,13 @@ import dev.baton.device.host.HostDevice;
 import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Logits;
 import dev.baton.model.DType;
+import dev.baton.model.ModelConfig;
+import dev.baton.model.Rope;
 import dev.baton.model.Tensor;
 import java.lang.foreign.Arena;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -22,6 +27,9 @@ import org.junit.jupiter.params.provider.FieldSource;
 class KernelsTest {
   private static final int[] SIZES = {1, 3, 15, 16, 17, 33, 64, 131};
 
+  /** Long enough to be cut for the cache. */
+  private static final int LONG_ROW = 1568;
+
   @AutoClose private final Scratch scratch = new Scratch(new HostDevice());
   @AutoClose private final Workers workers = new Workers(3);
   private final Random random = new Random(0);
@@ -29,25 +37,46 @@ class KernelsTest {
   @ParameterizedTest
   @EnumSource
   void everyTileOfAProductGivesTheScalarTwinsBits(DType type) {
-    int most = Matmul.PANEL_TOKENS + 2;
-    Matmul matmul = new Matmul(workers, scratch, most, 131);
-    for (int columns : SIZES) {
+    int most = 2 * ProductTile.TOKENS + 1;
+    Matmul matmul = new Matmul(workers, scratch, most, LONG_ROW);
+    for (int columns : IntStream.concat(IntStream.of(SIZES), IntStream.of(LONG_ROW)).toArray()) {
       Matrix input = random(most, columns);
-      for (int rows : new int[] {1, 4, 7, 35}) {
+      for (int rows : columns == 64 ? new int[] {48, 49, 200} : new int[] {1, 7, 19}) {
         try (Arena arena = Arena.ofShared()) {
           float[] values = floats(random(1, rows * columns), 0);
           Tensor weight = RandomNetwork.tensor(type, rows, values, arena);
-          for (int tokens : new int[] {1, 2, 3, 4, 5, most - 2, most - 1, most}) {
+          float[][] expected = new float[most][];
+          Arrays.setAll(expected, token -> product(weight, floats(input, token)));
+          for (int tokens = 1; tokens <= most; tokens++) {
             Matrix output = scratch.zeroed(tokens, rows);
             matmul.run(input, tokens, weight, output);
             for (int token = 0; token < tokens; token++) {
               assertThat(floats(output, token))
                   .as("%d x %d by %d tokens", rows, columns, tokens)
-                  .containsExactly(product(weight, floats(input, token)));
+                  .isEqualTo(expected[token]);
             }
           }
         }
       }
+    }
+  }
+
+  @Test
+  void oneStepTakesWeightsOfSeveralTypesAndIgnoresTheInputsPadding() {
+    Matrix input = random(1, 40);
+    Raw.fill(input.address(), 40, 64, Float.NaN);
+    Matmul matmul = new Matmul(workers, scratch, 1, 40);
+    try (Arena arena = Arena.ofShared()) {
+      Map<Tensor, Matrix> outputs = new HashMap<>();
+      for (DType type : DType.values()) {
+        outputs.put(
+            RandomNetwork.tensor(type, 70, floats(random(1, 70 * 40), 0), arena),
+            scratch.zeroed(1, 70));
+      }
+      outputs.forEach(matmul::add);
+      matmul.run(input, 1);
+      outputs.forEach((weight, output) ->
+          assertThat(floats(output, 0)).isEqualTo(product(weight, floats(input, 0))));
     }
   }
 
@@ -87,6 +116,21 @@ class KernelsTest {
     for (int i = 1; i < size; i++) {
       assertThat((double) Raw.get(rows.row(1), i))
           .isCloseTo(Math.exp(Raw.get(rows.row(0), i)), withinPercentage(1e-4));
+    }
+  }
+
+  @Test
+  void rotatesAsTheLibrarysSineAndCosineDoAtAnyPosition() {
+    ModelConfig config = new ModelConfig("llama", 1, 8, 8, 1, 1, 2, 8, 1, 0, new Rope.Default(1e4));
+    Rotary rotary = new Rotary(config);
+    long head = scratch.zeroed(1, 2).address();
+    for (int position = 0; position < 1 << 24; position += 1 + position / 100) {
+      Raw.set(head, 0, 1);
+      Raw.set(head, 1, 0);
+      rotary.place(0, position);
+      rotary.rotate(0, head);
+      assertThat((double) Raw.get(head, 0)).isCloseTo(Math.cos(position), within(1e-7));
+      assertThat((double) Raw.get(head, 1)).isCloseTo(Math.sin(position), within(1e-7));
     }
   }
 
@@ -132,12 +176,13 @@ class KernelsTest {
   }
 
   private static float[] product(Tensor weight, float[] x) {
+    int neighbours = weight.type() == DType.BF16 && x.length % Lanes.PAIR == 0 ? 2 : 1;
     float[] result = new float[weight.rows()];
     for (int row = 0; row < result.length; row++) {
       float[] lanes = new float[Lanes.LANES];
       for (int i = 0; i < x.length; i++) {
-        lanes[i % lanes.length] =
-            Math.fma(element(weight, row * x.length + i), x[i], lanes[i % lanes.length]);
+        int lane = i / neighbours % lanes.length;
+        lanes[lane] = Math.fma(element(weight, row * x.length + i), x[i], lanes[lane]);
       }
       for (int width = lanes.length / 2; width > 0; width /= 2) {
         for (int i = 0; i < width; i++) {

@@ -74,7 +74,7 @@ class OtherJvmTest {
     }
 
     static float[] logits() {
-      int[] tokens = IntStream.range(0, Matmul.PANEL_TOKENS + 5).toArray();
+      int[] tokens = IntStream.range(0, 29).toArray();
       int[] blocks = {1, 0};
       try (Arena arena = Arena.ofShared();
           Backend backend =
