@@ -1,63 +1,76 @@
 """Compares Baton's decode and prefill rates on the CPU with llama.cpp's.
 
 The two take turns, with the same weights, threads and workloads: 128 tokens generated from an
-empty context, and a prompt of 512. llama.cpp is tried with the weights as bf16 and as f16, with
-flash attention and without, and each workload is then run in the way that was fastest for it.
+empty context for 1 sequence and for 8, and a prompt of 512. llama.cpp is tried with the weights as
+bf16 and as f16, with flash attention and without, and each workload is then run in the way that was
+fastest for it. Baton's decode rates include sampling, and llama.cpp's do not.
 
-    pip install gguf huggingface_hub safetensors torch
-    micromamba install -c conda-forge 'llama.cpp=*=cpu*'
-    python bench/peers/llama_cpp.py --threads 2
+    pip install gguf huggingface_hub ml_dtypes safetensors
+    python bench/peers/llama_cpp.py --threads 2 --llama-bench PATH
 
-conda-forge's x86-64 build uses no AVX. For llama.cpp at its best, build it on this host and name
-that program with --llama-bench.
+Name a llama-bench that was built on this host, since conda-forge's x86-64 build uses no AVX.
+llama-batched-bench must lie beside it.
 """
 
 import argparse
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import gguf
 import huggingface_hub
-import safetensors.torch
-import torch
+import ml_dtypes
+import numpy as np
+import safetensors.numpy
 
 BATON = Path(__file__).resolve().parents[2] / "baton"
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 TYPES = {
-    torch.bfloat16: gguf.GGMLQuantizationType.BF16,
-    torch.float16: gguf.GGMLQuantizationType.F16,
+    ml_dtypes.bfloat16: gguf.GGMLQuantizationType.BF16,
+    np.float16: gguf.GGMLQuantizationType.F16,
 }
-# Baton's name for each workload, and llama-bench's flags for it.
-WORKLOADS = {
-    "decode, batch 1": ["-p", "0", "-n", "128"],
-    "prefill, 512 tokens": ["-p", "512", "-n", "0"],
-}
-REPEATS = 5  # as in `baton bench engine`
-TRIAL_REPEATS = 2
+REPEATS = 3
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str  # in `baton bench engine`
+    prompt: int = 0
+    generated: int = 0
+    sequences: int = 1
+
+    def trial(self) -> "Workload":
+        return replace(self, generated=self.generated // 2)
+
+
+WORKLOADS = [
+    Workload("decode, batch 1", generated=128),
+    Workload("decode, batch 8", generated=128, sequences=8),
+    Workload("prefill, 512 tokens", prompt=512),
+]
 
 
 @dataclass(frozen=True)
 class Setup:
     weights: Path
-    flash_attention: int
+    flash_attention: str
 
     def __str__(self) -> str:
         return f"{self.weights.stem}, -fa {self.flash_attention}"
 
 
-def interleaved(weight: torch.Tensor, heads: int) -> torch.Tensor:
+def interleaved(weight: np.ndarray, heads: int) -> np.ndarray:
     """llama.cpp rotates neighbouring rows of a head, where transformers pairs its two halves."""
-    return torch.unflatten(weight, 0, (heads, 2, -1)).transpose(1, 2).flatten(0, 2)
+    return weight.reshape(heads, 2, -1, *weight.shape[1:]).swapaxes(1, 2).reshape(weight.shape)
 
 
-def convert(folder: Path, dtype: torch.dtype, target: Path) -> None:
+def convert(folder: Path, dtype: type, target: Path) -> None:
     """Writes no tokenizer, since llama-bench feeds random ids."""
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
     if config["model_type"] != "llama":
@@ -80,16 +93,16 @@ def convert(folder: Path, dtype: torch.dtype, target: Path) -> None:
     writer.add_rope_freq_base((config.get("rope_parameters") or config).get("rope_theta", 1e4))
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     for shard in sorted(folder.glob("*.safetensors")):
-        for name, tensor in safetensors.torch.load_file(shard).items():
+        for name, tensor in safetensors.numpy.load_file(shard).items():
             if ".q_proj." in name or ".k_proj." in name:
                 tensor = interleaved(tensor, heads if ".q_proj." in name else kv_heads)
             renamed = names.get_name(name, try_suffixes=(".weight", ".bias"))
             if renamed is None:
                 sys.exit(f"llama.cpp has no tensor like {name}")
             if tensor.ndim == 1:
-                writer.add_tensor(renamed, tensor.float().numpy())
+                writer.add_tensor(renamed, tensor.astype(np.float32))
             else:
-                bits = tensor.to(dtype).view(torch.int16).numpy()
+                bits = tensor.astype(dtype).view(np.int16)
                 writer.add_tensor(renamed, bits, raw_dtype=TYPES[dtype])
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
@@ -97,48 +110,57 @@ def convert(folder: Path, dtype: torch.dtype, target: Path) -> None:
     writer.close()
 
 
-def output_of(*command: object) -> Any:
+def output_of(*command: object) -> str:
     done = subprocess.run([str(part) for part in command], capture_output=True, check=False)
     if done.returncode != 0:
         sys.exit(f"{command[0]} failed:\n{done.stderr.decode()}")
-    return json.loads(done.stdout)
+    return done.stdout.decode()
 
 
-def llama_rate(args: argparse.Namespace, setup: Setup, workload: str, repeats: int) -> float:
-    flags = ["-m", setup.weights, "-fa", setup.flash_attention, *WORKLOADS[workload]]
-    shared = ["-t", args.threads, "-ngl", 0, "-r", repeats, "-o", "json"]
-    (result,) = output_of(args.llama_bench, *flags, *shared)
-    return float(statistics.median(result["samples_ts"]))
+def llama_rate(args: argparse.Namespace, setup: Setup, work: Workload, repeats: int) -> float:
+    shared = ["-m", setup.weights, "-fa", setup.flash_attention, "-t", args.threads, "-ngl", 0]
+    if work.sequences == 1:
+        flags = ["-p", work.prompt, "-n", work.generated, "-r", repeats, "-o", "json"]
+        (result,) = json.loads(output_of(args.llama_bench, *shared, *flags))
+        return float(statistics.median(result["samples_ts"]))
+    program = Path(args.llama_bench).with_name("llama-batched-bench")
+    batches = ",".join([str(work.sequences)] * repeats)
+    flags = ["-npp", work.prompt, "-ntg", work.generated, "-npl", batches, "-c", 2048]
+    # Not read as JSON, since the rate of an empty prompt may be printed as nan.
+    lines = output_of(program, *shared, *flags, "--output-format", "jsonl")
+    rates = re.findall(r'"speed_tg": ([0-9.]+)', lines)
+    return statistics.median(map(float, rates))
 
 
-def fastest(args: argparse.Namespace, setups: list[Setup], workload: str) -> Setup:
-    rates = {setup: llama_rate(args, setup, workload, TRIAL_REPEATS) for setup in setups}
+def fastest(args: argparse.Namespace, setups: list[Setup], workload: Workload) -> Setup:
+    rates = {setup: llama_rate(args, setup, workload.trial(), 1) for setup in setups}
     trials = "; ".join(f"{setup}: {rate:.1f}" for setup, rate in rates.items())
-    print(f"llama.cpp's trials of {workload}: {trials}", flush=True)
+    print(f"llama.cpp's trials of {workload.name}: {trials}", flush=True)
     return max(rates, key=rates.__getitem__)
 
 
 def baton_rates(args: argparse.Namespace, folder: Path) -> dict[str, float]:
     flags = ["--model", folder, "--device", "cpu", "--threads", args.threads, "--json"]
-    report = output_of(args.baton, "bench", "engine", *flags)
+    report = json.loads(output_of(args.baton, "bench", "engine", "--only", "rates", *flags))
     return {row["name"]: row["value"] for row in report["rows"]}
 
 
 def compare(args: argparse.Namespace, folder: Path, setups: list[Setup]) -> None:
     best = {workload: fastest(args, setups, workload) for workload in WORKLOADS}
-    pairs: dict[str, list[tuple[float, float]]] = {workload: [] for workload in WORKLOADS}
+    pairs: dict[Workload, list[tuple[float, float]]] = {workload: [] for workload in WORKLOADS}
     for turn in range(1, args.rounds + 1):
         ours = baton_rates(args, folder)
         for workload, setup in best.items():
             theirs = llama_rate(args, setup, workload, REPEATS)
-            pairs[workload].append((ours[workload], theirs))
-            rates = f"Baton {ours[workload]:.1f}, llama.cpp {theirs:.1f}"
-            print(f"round {turn}, {workload}: {rates}", flush=True)
+            pairs[workload].append((ours[workload.name], theirs))
+            rates = f"Baton {ours[workload.name]:.1f}, llama.cpp {theirs:.1f}"
+            print(f"round {turn}, {workload.name}: {rates}", flush=True)
     print(f"\n{args.model}, threads: {args.threads}, median tokens/s of {args.rounds} rounds")
     print(f"{'':20} {'Baton':>9} {'llama.cpp':>9} {'ratio':>6}")
     for workload, rounds in pairs.items():
         baton, llama = (statistics.median(side) for side in zip(*rounds, strict=True))
-        print(f"{workload:20} {baton:9.1f} {llama:9.1f} {baton / llama:6.2f}  {best[workload]}")
+        figures = f"{baton:9.1f} {llama:9.1f} {baton / llama:6.2f}"
+        print(f"{workload.name:20} {figures}  {best[workload]}")
 
 
 def main() -> None:
@@ -147,7 +169,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--baton", default=BATON)
-    parser.add_argument("--llama-bench", default="llama-bench")
+    parser.add_argument("--llama-bench", default="llama-bench", help="a path, or a name on PATH")
     args = parser.parse_args()
 
     folder = Path(args.model)
@@ -159,7 +181,7 @@ def main() -> None:
         for dtype, kind in TYPES.items():
             weights = Path(scratch, f"{kind.name.lower()}.gguf")
             convert(folder, dtype, weights)
-            setups += [Setup(weights, 0), Setup(weights, 1)]
+            setups += [Setup(weights, "off"), Setup(weights, "on")]
         compare(args, folder, setups)
 
 
