@@ -57,7 +57,11 @@ final class Band {
       locate(weight);
       for (int tile = 0; tile < input.tiles(); tile++) {
         int size = ProductTile.sizeFor(input.tokensIn(tile));
-        accumulate(input.address(tile), size, tile == 0 ? input.steps() : cachedSteps(size));
+        if (size == 1 && input.forBf16()) {
+          multiplyOne(input.address(tile));
+        } else {
+          accumulate(input.address(tile), size, tile == 0 ? input.steps() : cachedSteps(size));
+        }
         Lanes.fold(sums, size * ROWS);
         store(output, tile * TOKENS, input.tokensIn(tile));
       }
@@ -75,6 +79,14 @@ final class Band {
         Widen.row(weight, row, rows[i]);
         Raw.fill(rows[i], columns, input.steps() * LANES, 0);
       }
+    }
+  }
+
+  private void multiplyOne(long x) {
+    int steps = input.steps();
+    for (int row = 0, i = 0; row < LANES; row++, i += ROWS) {
+      SingleTile.multiply(
+          rows[i], rows[i + 1], rows[i + 2], x, steps, sums + TOKEN_BYTES * Lanes.foldOrder(row));
     }
   }
 

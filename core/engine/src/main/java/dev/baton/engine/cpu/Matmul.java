@@ -7,7 +7,7 @@ import java.util.Arrays;
 /** Multiplies tokens by weight matrices, which it reads where they are mapped. */
 final class Matmul {
   /** Enough to even out threads of unequal speed, few enough that each streams a long run. */
-  private static final int TASKS_PER_WORKER = 6;
+  private static final int TASKS_PER_WORKER = 16;
 
   /** Queries, keys and values. */
   private static final int MAX_PRODUCTS = 3;
