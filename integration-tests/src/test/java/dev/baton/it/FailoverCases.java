@@ -79,7 +79,7 @@ abstract class FailoverCases {
     cuts.forEach((name, cut) ->
         assertThatCode(
                 () -> Reference.assertSame(streams.get(name), Reference.streamed(cut.request())))
-            .as(name)
+            .as(() -> name + ", after " + rig.router.get("/admin/requests").body())
             .doesNotThrowAnyException());
     assertThat(rig.router.metric("baton_retries_total{cause=\"node\"}"))
         .isGreaterThanOrEqualTo(retries + cuts.size() + 2);
