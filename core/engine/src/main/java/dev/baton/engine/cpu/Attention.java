@@ -93,11 +93,8 @@ final class Attention {
           Raw.MEMORY, query(kvHead, first + i), Raw.MEMORY, desk.queries().row(i), 4L * headDim);
     }
     score(round.blocks(lastRow), length, kvHead, desk);
-    for (int i = 0; i < QUERIES; i++) {
-      weigh(
-          desk.scores().row(i),
-          i < count ? round.position((first + i) / group) + 1 : length,
-          length);
+    for (int i = 0; i < count; i++) {
+      weigh(desk.scores().row(i), round.position((first + i) / group) + 1, length);
     }
     mix(round.blocks(lastRow), length, kvHead, desk);
     for (int i = 0; i < count; i++) {

@@ -29,7 +29,7 @@ final class WarmUp {
   private static final long COMPILED_BYTES = 48 * 1024;
 
   private static final ModelConfig SHAPE =
-      new ModelConfig("llama", 2, 64, 128, 3, 1, 32, 130, 64, 1e-5f, new Rope.Default(1e4));
+      new ModelConfig("llama", 2, 64, 64, 3, 1, 32, 130, 64, 1e-5f, new Rope.Default(1e4));
   private static final BackendSettings SETTINGS = new BackendSettings(32, 3, 1, 64, 2, 64, 1);
   private static final Set<DType> WARM = EnumSet.noneOf(DType.class);
 
@@ -47,7 +47,7 @@ final class WarmUp {
       int[] blocks = {0, 1};
       // Every size of tile, or the first of another size would throw the compiled kernel away.
       List<Slice> passes = new ArrayList<>();
-      for (int size = 1, from = 0; size < 4 * ProductTile.TOKENS; from += size, size *= 2) {
+      for (int size = 1, from = 0; size < 2 * ProductTile.TOKENS; from += size, size *= 2) {
         Draw draw = size == 1 ? new Draw(1, 50, 0.9f, 0.5) : size == 2 ? Draw.GREEDY : null;
         passes.add(new Slice(tokens, from, from + size, blocks, draw));
       }
@@ -55,7 +55,6 @@ final class WarmUp {
       do {
         long before = threads.getCurrentThreadAllocatedBytes();
         passes.forEach(slice -> backend.run(List.of(slice)));
-
         allocated = threads.getCurrentThreadAllocatedBytes() - before;
       } while (allocated > COMPILED_BYTES && System.nanoTime() - start < LIMIT.toNanos());
     }

@@ -12,6 +12,7 @@ import dev.baton.model.ModelConfig;
 import dev.baton.model.Rope;
 import dev.baton.model.Tensor;
 import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -132,6 +133,25 @@ class KernelsTest {
       assertThat((double) Raw.get(head, 0)).isCloseTo(Math.cos(position), within(1e-7));
       assertThat((double) Raw.get(head, 1)).isCloseTo(Math.sin(position), within(1e-7));
     }
+  }
+
+  @Test
+  void widensEveryHalfFloatExactly() {
+    int count = 1 << 16;
+    short[] halves = new short[count];
+    float[] expected = new float[count];
+    for (int i = 0; i < count; i++) {
+      halves[i] = (short) i;
+      expected[i] = Float.float16ToFloat(halves[i]);
+    }
+    Matrix row = scratch.zeroed(1, count);
+    try (Arena arena = Arena.ofConfined()) {
+      Widen.row(
+          new Tensor(DType.F16, 1, count, arena.allocateFrom(ValueLayout.JAVA_SHORT, halves)),
+          0,
+          row.address());
+    }
+    assertThat(floats(row, 0)).isEqualTo(expected);
   }
 
   @Test
