@@ -3,6 +3,7 @@ package dev.baton.engine;
 import static dev.baton.engine.DraftingNode.BLOCK;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.engine.stage.Split;
 import dev.baton.protocol.Adjustments;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Generation;
@@ -137,6 +138,15 @@ class DraftersTest {
         .isEqualTo(plain.run(generation));
 
     assertGuessesAsAlone(generation);
+  }
+
+  @Test
+  void stagesChangeNeitherItsGuessesNorTheAnswer() {
+    Generation generation = generation(prompt(1, 30), Sampling.GREEDY);
+    try (DraftingNode staged = new DraftingNode(drafter, BLOCKS, Split.parse("0,1,2", ""))) {
+      assertThat(staged.run(generation)).isEqualTo(alone.run(generation));
+      assertThat(staged.drafts).isNotEmpty().isEqualTo(alone.drafts);
+    }
   }
 
   private void assertGuessesAsAlone(Generation generation) {

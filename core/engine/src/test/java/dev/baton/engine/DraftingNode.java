@@ -1,8 +1,8 @@
 package dev.baton.engine;
 
 import dev.baton.device.Device;
+import dev.baton.device.DeviceKind;
 import dev.baton.device.HostBuffer;
-import dev.baton.device.host.HostDevice;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvRegion;
@@ -10,8 +10,8 @@ import dev.baton.engine.draft.Drafter;
 import dev.baton.engine.draft.Progress;
 import dev.baton.engine.draft.Speculation;
 import dev.baton.engine.draft.Wish;
-import dev.baton.engine.stage.Layers;
 import dev.baton.engine.stage.Placement;
+import dev.baton.engine.stage.Split;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
 import dev.baton.model.hub.Hub;
@@ -55,7 +55,12 @@ final class DraftingNode implements AutoCloseable {
 
   /** The drafter is ngram, a folder beside the model, or blank for none. */
   DraftingNode(String drafter, int blocks) {
-    Device device = new HostDevice();
+    this(drafter, blocks, Split.parse("", ""));
+  }
+
+  DraftingNode(String drafter, int blocks, Split split) {
+    List<Placement> stages = split.open(DeviceKind.CPU, 0, MODEL.config().layers());
+    Device device = stages.getFirst().device();
     BackendSettings settings =
         new BackendSettings(BLOCK, blocks, 1, CHUNK, MAX_SEQUENCES, MAX_LENGTH, 1);
     Optional<DrafterChoice> choice =
@@ -64,14 +69,8 @@ final class DraftingNode implements AutoCloseable {
         Backends.open(
             MODEL.config(),
             WEIGHTS,
-            device,
-            choice
-                .map(one ->
-                    one.makeRoom(
-                        settings,
-                        WEIGHTS,
-                        new Placement(device, Layers.all(MODEL.config().layers()))))
-                .orElse(settings));
+            stages,
+            choice.map(one -> one.makeRoom(settings, WEIGHTS, stages.getFirst())).orElse(settings));
     speculation = choice.map(one -> one.open(backend, WEIGHTS, device, settings)).orElse(null);
     EngineLimits limits =
         new EngineLimits(
