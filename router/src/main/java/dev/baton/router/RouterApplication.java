@@ -11,6 +11,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.web.server.PortInUseException;
 import org.springframework.core.NestedExceptionUtils;
+import reactor.netty.ReactorNetty;
 
 /** Serves the OpenAI API in front of prefill and decode nodes. */
 @SpringBootApplication(proxyBeanMethods = false)
@@ -24,6 +25,11 @@ public class RouterApplication {
   private static final Logger log = LoggerFactory.getLogger(RouterApplication.class);
 
   public static void main(String[] args) {
+    // Reactor's least is four, and event loops that share a core only wake each other up.
+    System.getProperties()
+        .putIfAbsent(
+            ReactorNetty.IO_WORKER_COUNT,
+            String.valueOf(Runtime.getRuntime().availableProcessors()));
     try {
       SpringApplication.run(RouterApplication.class, args);
     } catch (RuntimeException e) {

@@ -39,8 +39,9 @@ class ForeignOnlyTest {
                     "BATON_POOLS_B_WORKER_API_KEY", "wrong",
                     "BATON_POOLS_B_DECODE_URL", locked.urls(Role.DECODE)))) {
       port = Rig.portOf(router);
-      assertThat(cluster().at("/nodes/1/problem").stringValue()).contains("worker-api-key");
-      assertThat(get("/health").status()).isEqualTo(200);
+      await()
+          .until(() -> cluster().at("/nodes/1/problem").stringValue().contains("worker-api-key"));
+      await().until(() -> get("/health").status() == 200);
       assertThat(
               new Reply(http.send(completion("locked"), HttpResponse.BodyHandlers.ofString()))
                   .error(503, null))

@@ -10,6 +10,7 @@ import dev.baton.router.standin.Vllm;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -23,6 +24,9 @@ import tools.jackson.databind.JsonNode;
  */
 final class PoolRig implements BeforeEachCallback, AfterEachCallback {
   static final PoolRig SHARED = new PoolRig();
+
+  /** Baton's, vLLM's and SGLang's. */
+  private static final int LINKS = 2 + 4 + 2;
 
   final Vllm vllm =
       new Vllm("big/vllm", "worker-key", Role.PREFILL, Role.PREFILL, Role.DECODE, Role.DECODE);
@@ -47,8 +51,15 @@ final class PoolRig implements BeforeEachCallback, AfterEachCallback {
   @Override
   public void beforeEach(ExtensionContext context) {
     engines().forEach(Engine::reset);
-    poll();
-    await().pollDelay(Duration.ZERO).until(() -> poll().get("links").size() == 2 + 4 + 2);
+    List<String> ids =
+        engines().flatMap(engine -> engine.workers.stream()).map(StandIn::id).toList();
+    await()
+        .pollDelay(Duration.ZERO)
+        .until(
+            this::poll,
+            cluster ->
+                cluster.get("nodes").findValuesAsString("id").containsAll(ids)
+                    && cluster.get("links").size() == LINKS);
   }
 
   @Override

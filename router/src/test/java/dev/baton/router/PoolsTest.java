@@ -1,9 +1,4 @@
 package dev.baton.router;
-import java.net.http.HttpClient;
-
-import java.net.http.HttpResponse;
-import java.io.InputStream;
-import java.io.OutputStream;
 
 import static dev.baton.router.Scripts.says;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -12,12 +7,13 @@ import static org.awaitility.Awaitility.await;
 
 import dev.baton.protocol.Role;
 import dev.baton.router.standin.StandIn;
-import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.net.Socket;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -69,8 +65,8 @@ class PoolsTest {
   void anAdapterIsServedByThePoolThatListsIt() {
     for (StandIn worker : rig.plain.workers) {
       worker.reboot("{'data':[{'id':'plain'},{'id':'my-lora'}]}");
+      await().until(() -> rig.node(worker).get("id").stringValue().equals(worker.id()));
     }
-    rig.poll();
 
     assertThat(router.post("/v1/completions", "{'model':'my-lora','prompt':'Hi'}").text())
         .isEqualTo("Hi/0");
@@ -81,7 +77,7 @@ class PoolsTest {
     StandIn stranger = rig.plain.workers.getFirst();
     stranger.reboot("{'data':[{'id':'other'}]}");
 
-    assertThat(rig.node(stranger).get("state").stringValue()).isEqualTo("down");
+    await().until(() -> rig.node(stranger).get("state").stringValue().equals("down"));
     assertThat(rig.node(stranger).get("problem").stringValue())
         .isEqualTo("it serves 'other', and its pool serves 'plain'");
   }
@@ -162,7 +158,7 @@ class PoolsTest {
     StandIn busy = rig.plain.workers.getFirst();
     busy.metrics =
         "vllm:num_requests_running{engine=\"0\"} 5.0\nvllm:kv_cache_usage_perc{engine=\"0\"} 0.5\n";
-    assertThat(rig.node(busy).get("running").intValue()).isEqualTo(5);
+    await().until(() -> rig.node(busy).get("running").intValue() == 5);
 
     for (int i = 0; i < 4; i++) {
       rig.complete(rig.plain, "").text();
@@ -204,13 +200,19 @@ class PoolsTest {
         vllm:nixl_bytes_transferred_sum{engine="0"} 1e+09
         """;
 
+    await()
+        .until(() ->
+            rig.poll()
+                .get("links")
+                .valueStream()
+                .anyMatch(link -> link.get("gbPerSecond").doubleValue() == 2));
     assertThat(rig.poll().get("links"))
         .filteredOn(link -> link.get("bytes").longValue() > 0)
         .singleElement()
         .satisfies(link -> {
           assertThat(link.get("from").stringValue()).isEqualTo(reply.header("x-baton-prefill"));
           assertThat(link.get("to").stringValue()).isEqualTo(reply.header("x-baton-decode"));
-          assertThat(link.get("gbPerSecond").doubleValue()).isEqualTo(2);
+          assertThat(link.get("bytes").longValue()).isEqualTo(1_000_000_000);
         });
     String labels = "{from=\"%s\",pool=\"v\"".formatted(reply.header("x-baton-prefill"));
     assertThat(router.metric("baton_link_handoff_tail_seconds_sum" + labels)).isEqualTo(0.5);
@@ -220,7 +222,7 @@ class PoolsTest {
   @Test
   void aWorkerCanBeCordonedButNotDrained() {
     StandIn worker = rig.plain.workers.getFirst();
-    String node = "/admin/nodes/" + rig.node(worker).get("id").stringValue();
+    String node = "/admin/nodes/" + worker.id();
 
     assertThat(router.post(node + "/drain", "").error(409, null)).contains("Cordon");
     assertThat(router.post(node + "/cordon", "").json().get("state").stringValue())
@@ -233,7 +235,8 @@ class PoolsTest {
   }
 
   @Test
-  void aClientThatDoesNotReadHoldsUpItsWorkerAndLosesNothing() throws IOException, InterruptedException {
+  void aClientThatDoesNotReadHoldsUpItsWorkerAndLosesNothing()
+      throws IOException, InterruptedException {
     int events = 1000;
     AtomicInteger written = new AtomicInteger();
     rig.plain.next(
@@ -246,11 +249,14 @@ class PoolsTest {
           request.end();
         });
 
-    HttpRequest request = router.postOf("/v1/completions", "{'model':'plain','stream':true}").build();
+    HttpRequest request =
+        router.postOf("/v1/completions", "{'model':'plain','stream':true}").build();
     try (HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-        InputStream stream = client.send(request, HttpResponse.BodyHandlers.ofInputStream()).body()) {
+        InputStream stream =
+            client.send(request, HttpResponse.BodyHandlers.ofInputStream()).body()) {
       await().during(Duration.ofMillis(300)).until(() -> written.get() < events);
-      assertThat(stream.transferTo(OutputStream.nullOutputStream())).isEqualTo(events * 64_010L + "data: [DONE]\n\n".length());
+      assertThat(stream.transferTo(OutputStream.nullOutputStream()))
+          .isEqualTo(events * 64_010L + "data: [DONE]\n\n".length());
     }
   }
 }

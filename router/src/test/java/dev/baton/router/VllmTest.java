@@ -122,10 +122,13 @@ class VllmTest {
   void oneChoicesRefusalEndsTheRequestAndLeavesNoBlocksOfTheOthers() {
     vllm.next(
         Role.DECODE,
-        request -> request.answer(400, "{'message':'m','type':'t','param':null,'code':400}"));
+        request -> {
+          await().until(() -> vllm.received(Role.PREFILL).size() == 4);
+          request.answer(400, "{'message':'m','type':'t','param':null,'code':400}");
+        });
 
     assertThat(rig.complete(vllm, ",'n':4").error(400, null)).isEqualTo("m");
-    await().until(() -> vllm.received(Role.DECODE).size() == vllm.received(Role.PREFILL).size());
+    await().until(() -> vllm.received(Role.DECODE).size() == 4);
   }
 
   @Test

@@ -9,6 +9,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -53,9 +54,21 @@ final class Delivery implements Outlet {
 
   @Override
   public void write(ByteBuf part, Assignment nodes, boolean isStream) {
-    if (!begun) {
-      begin(part, nodes, isStream);
+    if (begun) {
+      send(part);
+      return;
     }
+    // The headers leave together with the first part, when this is removed.
+    FlushConsolidationHandler cork = new FlushConsolidationHandler(Integer.MAX_VALUE, true);
+    channel.pipeline().addFirst("cork", cork);
+    begin(part, nodes, isStream);
+    send(part);
+    channel.pipeline().remove(cork);
+    upload.close();
+    recording.delivered(Usage.NONE);
+  }
+
+  private void send(ByteBuf part) {
     if (!part.isReadable()) {
       part.release();
       return;
@@ -69,8 +82,6 @@ final class Delivery implements Outlet {
 
   private void begin(ByteBuf first, Assignment nodes, boolean isStream) {
     begun = true;
-    upload.close();
-    recording.delivered(Usage.NONE);
     HttpHeaders headers = response.getHeaders();
     Replies.nameNodes(headers, nodes);
     if (isStream) {

@@ -126,28 +126,33 @@ final class Relay implements Source, Handoff.Listener {
   @Override
   public void part(ByteBuf bytes, boolean isStream, boolean isLast) {
     Current attempt = Objects.requireNonNull(current);
-    if (parts++ == 0) {
+    boolean isFirst = parts++ == 0;
+    tail.add(bytes);
+    outlet.write(bytes, attempt.nodes(), isStream);
+    if (closed) {
+      return;
+    }
+    if (isFirst) {
       attempt.progress().answering();
       record.reached(Phase.DECODE);
     }
     attempt.progress().heard();
     record.relayed();
-    tail.add(bytes);
-    outlet.write(bytes, attempt.nodes(), isStream);
-    if (isLast && !closed) {
+    if (isLast) {
       finish(isStream);
     }
   }
 
   private void finish(boolean isStream) {
-    if (isStream && tail.hasError()) {
+    String ending = tail.text();
+    if (isStream && Tail.hasError(ending)) {
       Failed failure = new Failed(Failure.NODE, "the decode worker ended its stream with an error");
       blame(failure);
       fail(ApiException.unavailable(failure.message()), true);
-    } else if (isStream && !tail.isDone()) {
+    } else if (isStream && !Tail.isDone(ending)) {
       failed(Trouble.broke("its stream ended early"));
     } else {
-      Usage usage = tail.usage();
+      Usage usage = Tail.usage(ending);
       record.finished(usage.completion());
       close();
       outlet.end(usage);

@@ -22,28 +22,28 @@ final class Tail {
     length = kept + fresh;
   }
 
-  boolean isDone() {
-    return text().stripTrailing().endsWith(Events.DONE);
+  static boolean isDone(String text) {
+    return text.stripTrailing().endsWith(Events.DONE);
   }
 
   /** Whether the worker has ended its stream with an error event. */
-  boolean hasError() {
-    return text()
-        .lines()
-        .anyMatch(line ->
-            line.startsWith(Events.DATA) && Events.isError(line.substring(Events.DATA.length())));
+  static boolean hasError(String text) {
+    return text.contains("\"error\"")
+        && text.lines()
+            .anyMatch(line ->
+                line.startsWith(Events.DATA)
+                    && Events.isError(line.substring(Events.DATA.length())));
   }
 
   /** A stream has it only if its client asked. */
-  Usage usage() {
-    String text = text();
+  static Usage usage(String text) {
     return new Usage(
         last(text, "\"prompt_tokens\":"),
         last(text, "\"cached_tokens\":"),
         last(text, "\"completion_tokens\":"));
   }
 
-  private String text() {
+  String text() {
     return new String(bytes, 0, length, ISO_8859_1);
   }
 

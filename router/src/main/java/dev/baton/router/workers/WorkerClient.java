@@ -15,9 +15,13 @@ import org.springframework.web.reactive.function.client.WebClientResponseExcepti
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
+import reactor.netty.resources.LoopResources;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A pool's calls to its workers, other than for answers. */
+/**
+ * A pool's calls to its workers, other than for answers. They have a thread of their own, so that
+ * no stream waits while metrics are read.
+ */
 final class WorkerClient implements AutoCloseable {
   private static final int MAX_CONNECTIONS = 64;
   private static final int MAX_BODY_BYTES = 16 << 20;
@@ -29,12 +33,14 @@ final class WorkerClient implements AutoCloseable {
           .lifo()
           .disposeInactivePoolsInBackground(Duration.ofMinutes(1), Duration.ofMinutes(1))
           .build();
+  private final LoopResources loop = LoopResources.create("workers", 1, true);
   private final WebClient http;
 
   WorkerClient(String apiKey) {
     http =
         WebClient.builder()
-            .clientConnector(new ReactorClientHttpConnector(HttpClient.create(connections)))
+            .clientConnector(
+                new ReactorClientHttpConnector(HttpClient.create(connections).runOn(loop)))
             .defaultHeaders(headers -> {
               if (!apiKey.isEmpty()) {
                 headers.setBearerAuth(apiKey);
@@ -93,5 +99,6 @@ final class WorkerClient implements AutoCloseable {
   @Override
   public void close() {
     connections.dispose();
+    loop.dispose();
   }
 }

@@ -1,9 +1,5 @@
 package dev.baton.router.workers;
 
-import java.util.stream.Collectors;
-import java.util.HashSet;
-import java.util.Set;
-
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.Introduction;
 import dev.baton.protocol.NodeStatus;
@@ -19,15 +15,17 @@ import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Node;
 import java.net.URI;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
 import org.springframework.http.ResponseEntity;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /**
  * The control protocol as far as one pool's foreign workers can be made to speak it. Thread-safe.
@@ -86,7 +84,6 @@ public final class Workers implements Control, AutoCloseable {
       return client
           .get(url, "/metrics")
           .defaultIfEmpty("")
-          .publishOn(Schedulers.parallel()) // a large worker's metrics take milliseconds
           .map(text -> Figures.read(pool.kind(), text))
           .delayUntil(figures -> worker.needsNames(figures) ? name(url, worker) : Mono.empty())
           .map(figures ->
@@ -145,7 +142,9 @@ public final class Workers implements Control, AutoCloseable {
     catalog.forget(url);
   }
 
-  /** Pods that hold both roles keep their hand-offs to themselves, since IPC works only within one. */
+  /**
+   * Pods that hold both roles keep their hand-offs to themselves, since IPC works only within one.
+   */
   List<String> lendersTo(URI decode) {
     Set<String> paired = new HashSet<>();
     if (!pool.podSelector().isBlank()) {
@@ -154,14 +153,17 @@ public final class Workers implements Control, AutoCloseable {
     }
     boolean hasOwn = paired.remove(decode.getHost());
     return cluster.members().stream()
-        .filter(member -> member.role() == Role.PREFILL && !(hasOwn && paired.contains(member.url().getHost())))
+        .filter(member ->
+            member.role() == Role.PREFILL && !(hasOwn && paired.contains(member.url().getHost())))
         .flatMap(member -> member.ready().stream())
         .map(Node::id)
         .toList();
   }
 
   private Set<String> hosts(Role role) {
-    return cluster.ready(role).stream().map(node -> node.url().getHost()).collect(Collectors.toSet());
+    return cluster.ready(role).stream()
+        .map(node -> node.url().getHost())
+        .collect(Collectors.toSet());
   }
 
   @Override

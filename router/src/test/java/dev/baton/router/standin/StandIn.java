@@ -1,5 +1,7 @@
 package dev.baton.router.standin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.baton.protocol.Role;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
@@ -9,6 +11,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -37,6 +40,11 @@ public final class StandIn implements AutoCloseable {
 
   public String url() {
     return "http://127.0.0.1:" + server.getLocalPort();
+  }
+
+  /** What every router calls this boot. */
+  public String id() {
+    return UUID.nameUUIDFromBytes((url() + " " + boots.get()).getBytes(UTF_8)).toString();
   }
 
   /** The router takes it for a new worker, and forgets all that it held against the old. */

@@ -1,18 +1,19 @@
 package dev.baton.router.workers;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.protocol.NodeStatus;
+import dev.baton.router.pool.PoolSettings;
+import dev.baton.routing.PoolKind;
 import dev.baton.routing.cluster.Cluster;
+import dev.baton.routing.cluster.Member;
+import dev.baton.routing.cluster.Membership;
 import dev.baton.routing.placement.Disaggregation;
+import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.baton.routing.cluster.Member;
-import dev.baton.routing.cluster.Membership;
-import dev.baton.protocol.NodeStatus;
-import dev.baton.routing.PoolKind;
-import dev.baton.router.pool.PoolSettings;
 import org.junit.jupiter.api.Test;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class WorkersTest {
   private final Membership members = new Membership("vllm");
@@ -20,11 +21,17 @@ class WorkersTest {
 
   @Test
   void aPodWithBothRolesTakesNoKvFromAnotherSuch() {
-    PoolSettings pods = new PoolSettings(PoolKind.VLLM, "", Disaggregation.AUTO, List.of(), List.of(), "app=x", 8998, 8, "");
-    members.list(List.of(url("a", 1), url("b", 1), url("c", 1)), List.of(url("a", 2), url("b", 2), url("d", 2)));
+    PoolSettings pods =
+        new PoolSettings(
+            PoolKind.VLLM, "", Disaggregation.AUTO, List.of(), List.of(), "app=x", 8998, 8, "");
+    members.list(
+        List.of(url("a", 1), url("b", 1), url("c", 1)),
+        List.of(url("a", 2), url("b", 2), url("d", 2)));
     Cluster cluster = new Cluster(members);
     for (Member member : cluster.members()) {
-      NodeStatus status = new Watched(member.url(), pods, new LinkMap(PoolKind.VLLM)).heard(Figures.read(PoolKind.VLLM, ""), 0, member.role(), List.of());
+      NodeStatus status =
+          new Watched(member.url(), pods, new LinkMap(PoolKind.VLLM))
+              .heard(Figures.read(PoolKind.VLLM, ""), 0, member.role(), List.of());
       members.heard(member.url(), status, 0);
       hostsById.put(status.id(), member.url().getHost());
     }
