@@ -16,6 +16,9 @@ final class Workers implements AutoCloseable {
   /** Longer than the gap between two steps, which is far shorter than a wake-up. */
   private static final long SPIN_NANOS = Duration.ofNanos(100_000).toNanos();
 
+  /** Into how many runs a worker's share of the remaining tasks is cut. */
+  private static final int RUNS_PER_WORKER = 3;
+
   interface Task {
     void run(int index, int worker);
   }
@@ -74,12 +77,16 @@ final class Workers implements AutoCloseable {
     awaitOthers();
   }
 
+  /** Neighbouring tasks often share cache lines, so it claims runs of them, ever shorter. */
   private void help(int worker) {
     int ran = 0;
     for (int left; (left = unclaimed.get()) > 0; ) {
-      if (unclaimed.compareAndSet(left, left - 1)) {
-        attempt(task, tasks - left, worker);
-        ran++;
+      int claim = Math.ceilDiv(left, RUNS_PER_WORKER * count());
+      if (unclaimed.compareAndSet(left, left - claim)) {
+        for (int i = 0; i < claim; i++) {
+          attempt(task, tasks - left + i, worker);
+        }
+        ran += claim;
       }
     }
     if (ran > 0 && unfinished.addAndGet(-ran) == 0) {

@@ -16,7 +16,7 @@ class WorkersTest {
   @Test
   void runsEachTaskOnceBeforeReturning() {
     for (int step = 0; step < 2000; step++) {
-      int[] runs = new int[1 + step % 9];
+      int[] runs = new int[1 + step % 67];
       workers.run(runs.length, (task, _) -> runs[task]++);
       assertThat(runs).containsOnly(1);
     }
