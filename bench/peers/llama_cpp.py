@@ -124,11 +124,14 @@ def llama_rate(args: argparse.Namespace, setup: Setup, work: Workload, repeats: 
         (result,) = json.loads(output_of(args.llama_bench, *shared, *flags))
         return float(statistics.median(result["samples_ts"]))
     program = Path(args.llama_bench).with_name("llama-batched-bench")
-    batches = ",".join([str(work.sequences)] * repeats)
+    # The program may exit before it has printed its last result, so a batch of 1 comes last.
+    batches = f"{work.sequences}," * repeats + "1"
     flags = ["-npp", work.prompt, "-ntg", work.generated, "-npl", batches, "-c", 2048]
     # Not read as JSON, since the rate of an empty prompt may be printed as nan.
     lines = output_of(program, *shared, *flags, "--output-format", "jsonl")
-    rates = re.findall(r'"speed_tg": ([0-9.]+)', lines)
+    rates = re.findall(r'"speed_tg": ([0-9.]+)', lines)[:repeats]
+    if len(rates) < repeats:
+        sys.exit(f"{program} printed {len(rates)} of {repeats} results:\n{lines}")
     return statistics.median(map(float, rates))
 
 
