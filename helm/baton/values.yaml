@@ -74,9 +74,11 @@ router:
     name: ""
     annotations: {}
 
-# A pool is the nodes of one model. There is one so far.
+# A pool is the nodes of one model. The default one runs Baton's engine. Any other, named with small
+# letters and digits, has vLLM or SGLang workers and takes the keys of workerPoolDefaults.
 pools:
   default:
+    enabled: true
     engine: baton
     model: HuggingFaceTB/SmolLM2-135M-Instruct # a hub id, or the absolute path of a mounted folder
     revision: main # give a commit, so that a Pod that starts later gets the same weights
@@ -124,6 +126,36 @@ pools:
       resources:
         requests: {cpu: 2, memory: 4Gi}
       autoscaling: {minReplicas: 2}
+
+workerPoolDefaults:
+  enabled: true
+  engine: "" # vllm or sglang
+  podSelector: "" # of Pods that exist in the namespace, such as app=glm; then the pool deploys nothing
+  servedModelName: "" # the value of model; with neither, what the workers call it
+  disaggregate: auto # never gives plain replicas
+  maxNumSeqs: 1024 # requests that each router gives a decode worker at once
+  bootstrapPort: 8998 # SGLang's
+  apiKey: {existingSecret: "", key: api-key} # what the workers ask for
+  # The rest is for workers that the chart deploys. What is not explained is as in pools.default.
+  image: "" # the engine's, with NIXL
+  model: ""
+  revision: ""
+  offline: false
+  device: cuda # or rocm; chooses the UCX settings
+  layout: separate
+  gpusPerWorker: 1 # its tensor parallel size; ask for them under resources, and for twice as many in a pair
+  modelCache: {}
+  kernelCache: {} # also the home folder
+  sharedMemory: 16Gi
+  drainSeconds: 600
+  rdma: {enabled: false, resources: {}, annotations: {}, lockMemory: true}
+  nodes:
+    rollout: {maxSurge: 0, maxUnavailable: 1, minReadySeconds: 30}
+    serviceAccountName: ""
+    flags: {} # the engine's own; true gives a bare flag, false none, and a map JSON
+  prefill: {replicas: 1}
+  decode: {replicas: 2}
+  pair: {replicas: 2}
 
 service:
   type: ClusterIP

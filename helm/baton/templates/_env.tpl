@@ -1,7 +1,7 @@
 {{/* The chart's variables and then the user's. Of two with one name, only the later is kept. */}}
 {{- define "baton.env" -}}
 {{- $env := list }}
-{{- range concat (include "baton.ownEnv" . | fromYamlArray) (.workload.extraEnv | default list) }}
+{{- range concat (include "baton.ownEnv" . | fromYamlArray) (.env | default list) (.workload.extraEnv | default list) }}
   {{- $name := .name }}
   {{- range $env }}{{ if eq .name $name }}{{ $env = without $env . }}{{ end }}{{ end }}
   {{- $env = append $env . }}
@@ -24,7 +24,7 @@
       key: {{ ternary $secret.key (kebabcase $name) (not (empty $secret.existingSecret)) | quote }}
 {{- end }}
 {{- end }}
-{{- if $values.pools.default.offline }}
+{{- if .offline }}
 - {name: HF_HUB_OFFLINE, value: "1"}
 {{- end }}
 {{- with and (eq .command "router") $values.tracing.endpoint }}

@@ -23,6 +23,11 @@ metadata:
   {{- end }}
 {{- end }}
 
+{{/* How a router finds the Pods that the chart deploys for a pool. Takes the root and its name. */}}
+{{- define "baton.podSelector" -}}
+{{- printf "app.kubernetes.io/name=baton,app.kubernetes.io/instance=%s,baton/pool=%s" (first .).Release.Name (last .) }}
+{{- end }}
+
 {{- define "baton.routerAccount" -}}
 {{- .Values.router.serviceAccount.name | default (printf "%s-router" (include "baton.fullname" .)) }}
 {{- end }}

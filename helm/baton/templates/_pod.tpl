@@ -5,7 +5,7 @@
 {{- $w := .workload -}}
 apiVersion: apps/v1
 kind: Deployment
-{{ include "baton.metadata" (dict "root" .root "suffix" $w.component "labels" $w.selector) }}
+{{ include "baton.metadata" (dict "root" .root "suffix" $w.suffix "labels" $w.selector) }}
 spec:
   {{- if not (dig "autoscaling" "enabled" false $w) }}
   replicas: {{ int $w.replicas }}
@@ -52,20 +52,30 @@ volumes:
   {{- with $w.extraVolumes }}{{ toYaml . | nindent 2 }}{{ end }}
 {{- end }}
 
-{{/* Takes command, flags, secrets (their names in the values) and mounts. */}}
+{{/* Takes a name and a value. As JSON, or a million would print as 1e+06. */}}
+{{- define "baton.flag" -}}
+{{- $value := last . }}
+{{- printf "--%s=%s" (first .) (ternary (toString $value) (toJson $value) (kindIs "string" $value)) }}
+{{- end }}
+
+{{/* One that runs `baton`. Takes flags, and what the next takes. */}}
 {{- define "baton.container" -}}
+{{ include "baton.anyContainer" . }}
+args:
+  - {{ .command }}
+  {{- range $name, $value := mergeOverwrite .flags (.workload.flags | default dict) }}
+  {{- if not (has $value (list "" nil)) }}
+  - {{ include "baton.flag" (list $name $value) | quote }}
+  {{- end }}
+  {{- end }}
+{{- end }}
+
+{{/* Takes command, secrets (their names in the values) and mounts, and optionally env and offline. */}}
+{{- define "baton.anyContainer" -}}
 {{- $w := .workload -}}
 name: {{ .command }}
 image: {{ $w.image | quote }}
 imagePullPolicy: {{ .root.Values.image.pullPolicy }}
-args:
-  - {{ .command }}
-  {{- range $name, $value := mergeOverwrite .flags ($w.flags | default dict) }}
-  {{- if not (has $value (list "" nil)) }}
-  {{- /* As JSON, or a million would print as 1e+06. */}}
-  - {{ printf "--%s=%s" $name (ternary (toString $value) (toJson $value) (kindIs "string" $value)) | quote }}
-  {{- end }}
-  {{- end }}
 env: {{- include "baton.env" . | nindent 2 }}
 {{- with $w.extraEnvFrom }}
 envFrom: {{- toYaml . | nindent 2 }}

@@ -3,6 +3,8 @@ Every router reports every node, so each query takes one reading for each addres
 over the nodes, because the autoscaler divides by the number of replicas.
 */}}
 {{- $series := include "baton.series" . }}
+{{- /* Only a router with several pools labels its series by pool. */}}
+{{- if include "baton.workerPools" . | fromJson }}{{ $series = printf `%s,pool=~"default|"` $series }}{{ end }}
 {{- $queued := printf `baton_node_queued_prompt_tokens{%s,role="prefill"}` $series }}
 {{- $blocks := printf `sum by (url, instance) (baton_node_blocks{%s,role="decode"` $series }}
 {{- $kvUse := printf `%s,state=~"held|quarantined"}) / %s})` $blocks $blocks }}

@@ -1,7 +1,29 @@
 {{- /* Values that are each allowed, but not together. */}}
 {{- $pool := .Values.pools.default }}
-{{- if and (eq $pool.layout "paired") (eq $pool.disaggregate "never") }}
-  {{- fail "disaggregate is never, which would leave half of each pair idle: set layout to separate" }}
+{{- $workerPools := include "baton.workerPools" . | fromJson }}
+{{- if ne $pool.engine "baton" }}
+  {{- fail (printf "pools.default runs Baton's engine: give the %s pool another name, and set pools.default.enabled to false" $pool.engine) }}
+{{- else if not (or $pool.enabled $workerPools) }}
+  {{- fail "no pool is enabled" }}
+{{- end }}
+{{- $models := dict }}
+{{- range $name, $each := merge (ternary (dict "default" $pool) dict $pool.enabled) $workerPools }}
+  {{- if and (eq $each.layout "paired") (eq $each.disaggregate "never") }}
+    {{- fail (printf "pools.%s: disaggregate is never, which would leave half of each pair idle: set layout to separate" $name) }}
+  {{- end }}
+  {{- with $each.servedModelName | default $each.model }}
+    {{- if hasKey $models . }}
+      {{- fail (printf "pools.%s and pools.%s both serve %s: give one a servedModelName" (get $models .) $name .) }}
+    {{- end }}
+    {{- $_ := set $models . $name }}
+  {{- end }}
+{{- end }}
+{{- range $name, $each := $workerPools }}
+  {{- if not $each.engine }}
+    {{- fail (printf "pools.%s needs an engine: vllm or sglang" $name) }}
+  {{- else if not (or $each.podSelector (and $each.model $each.image)) }}
+    {{- fail (printf "pools.%s needs a model and an image to deploy, or the podSelector of Pods that exist" $name) }}
+  {{- end }}
 {{- end }}
 {{- range $w := include "baton.nodes" . | fromJsonArray }}
   {{- if $w.autoscaling.enabled }}

@@ -1,9 +1,10 @@
-{{- range $w := append (include "baton.nodes" . | fromJsonArray) (include "baton.router" . | fromJson) }}
+{{- $nodes := concat (include "baton.nodes" . | fromJsonArray) (include "baton.workers" . | fromJsonArray) }}
+{{- range $w := append $nodes (include "baton.router" . | fromJson) }}
 {{- if $w.disruptionBudget.enabled }}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
-{{ include "baton.metadata" (dict "root" $ "suffix" $w.component "labels" $w.selector) }}
+{{ include "baton.metadata" (dict "root" $ "suffix" $w.suffix "labels" $w.selector) }}
 spec:
   maxUnavailable: {{ toJson $w.disruptionBudget.maxUnavailable }}
   unhealthyPodEvictionPolicy: AlwaysAllow

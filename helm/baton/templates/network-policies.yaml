@@ -1,10 +1,16 @@
 {{- if .Values.networkPolicy.enabled }}
 {{- $release := include "baton.release" . | fromYaml }}
 {{- $routers := (include "baton.router" . | fromJson).selector }}
-{{- $nodes := merge (dict "baton/pool" "default") $release -}}
+{{- $pools := list }}
+{{- range concat (include "baton.nodes" . | fromJsonArray) (include "baton.workers" . | fromJsonArray) }}
+  {{- $pools = append $pools .pool }}
+{{- end }}
+{{- range $pool := uniq $pools }}
+{{- $nodes := merge (dict "baton/pool" $pool) $release }}
+---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
-{{ include "baton.metadata" (dict "root" . "suffix" "nodes") }}
+{{ include "baton.metadata" (dict "root" $ "suffix" (printf "%s-nodes" $pool | trimPrefix "default-")) }}
 spec:
   podSelector:
     matchLabels: {{- toYaml $nodes | nindent 6 }}
@@ -14,11 +20,12 @@ spec:
     - from:
         - podSelector:
             matchLabels: {{- toYaml $nodes | nindent 14 }}
-        {{- with .Values.networkPolicy.nodesFrom }}{{ toYaml . | nindent 8 }}{{ end }}
+        {{- with $.Values.networkPolicy.nodesFrom }}{{ toYaml . | nindent 8 }}{{ end }}
     - from:
         - podSelector:
             matchLabels: {{- toYaml $routers | nindent 14 }}
       ports: [{port: 8100}, {port: 8200}]
+{{- end }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

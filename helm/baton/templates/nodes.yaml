@@ -17,45 +17,18 @@
   {{- $_ := set $flags "threads" (divf $cores (ternary 2 1 $paired) | floor | int | max 1) }}
 {{- end }}
 
-{{- if $pool.rdma.enabled }}
-  {{- $w = mergeOverwrite $w (dict "podAnnotations" $pool.rdma.annotations "resources" (dict "limits" $pool.rdma.resources) | deepCopy) }}
-  {{- /* Kubernetes cannot set a memlock limit, and an added capability takes effect only for root. */}}
-  {{- if $pool.rdma.lockMemory }}
-    {{- $added := append (dig "capabilities" "add" list $w.securityContext) "IPC_LOCK" | uniq }}
-    {{- $_ := mergeOverwrite $w.securityContext (dict "runAsNonRoot" false "runAsUser" 0 "capabilities" (dict "add" $added)) }}
-  {{- end }}
-{{- end }}
-
-{{- $volumes := dict "models" $pool.modelCache "kernels" $pool.kernelCache
-  "shm" (dict "emptyDir" (dict "medium" "Memory" "sizeLimit" $pool.sharedMemory)) }}
-{{- $mounts := list
-  (dict "name" "models" "mountPath" "/cache/models")
-  (dict "name" "kernels" "mountPath" "/cache/kernels")
-  (dict "name" "shm" "mountPath" "/dev/shm") }}
-
 {{- $grace := add $pool.timeouts.drainSeconds 15 }}
-{{- $parts := dict "root" $ "workload" $w "graceSeconds" $grace "volumes" $volumes "mounts" $mounts
-  "command" $w.component "flags" $flags "secrets" (list "clusterToken" "hubToken")
-  "port" $w.component "ready" "/ready" "scheme" "HTTP" }}
+{{- $parts := include "baton.nodeStorage" $pool | fromJson | merge (dict "root" $ "workload" $w "graceSeconds" $grace
+  "command" $w.component "flags" $flags "secrets" (list "clusterToken" "hubToken") "offline" $pool.offline
+  "port" $w.component "ready" "/ready" "scheme" "HTTP") }}
 ---
 {{ include "baton.deployment" $parts }}
     spec:
-      {{- with $w.serviceAccountName }}
-      serviceAccountName: {{ quote . }}
-      {{- end }}
-      automountServiceAccountToken: false
-      terminationGracePeriodSeconds: {{ $grace }}
-      {{- include "baton.pod" $parts | nindent 6 }}
+      {{- include "baton.nodePod" $parts | nindent 6 }}
       containers:
         - {{ include "baton.container" $parts | indent 10 | trim }}
-          # Routers find nodes by the names prefill and decode.
           ports:
-            {{- if ne $w.component "decode" }}
-            - {name: prefill, containerPort: 8100}
-            {{- end }}
-            {{- if ne $w.component "prefill" }}
-            - {name: decode, containerPort: 8200}
-            {{- end }}
+            {{- include "baton.rolePorts" $w.component | nindent 12 }}
             {{- if $paired }}
             - {name: pair, containerPort: 8300}
             {{- end }}

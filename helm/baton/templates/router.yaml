@@ -2,20 +2,23 @@
 {{- $pool := .Values.pools.default }}
 {{- $flags := dict
   "host" "0.0.0.0"
-  "pod-selector" (printf "app.kubernetes.io/name=baton,app.kubernetes.io/instance=%s,baton/pool=default" .Release.Name)
-  "model" $pool.model
-  "revision" $pool.revision
-  "served-model-name" $pool.servedModelName
-  "disaggregate" $pool.disaggregate
   "max-queued" $w.maxQueued
   "max-attempts" $w.maxAttempts
   "breaker-pause" (printf "%ds" (int $w.breakerPauseSeconds))
   "queue-timeout" (printf "%ds" (int $w.timeouts.queueSeconds))
   "outage-timeout" (printf "%ds" (int $w.timeouts.outageSeconds))
   "shutdown-timeout" (printf "%ds" (int $w.timeouts.shutdownSeconds)) }}
+{{- if $pool.enabled }}
+  {{- $flags = merge $flags (dict
+    "pod-selector" (include "baton.podSelector" (list . "default"))
+    "model" $pool.model
+    "revision" $pool.revision
+    "served-model-name" $pool.servedModelName
+    "disaggregate" $pool.disaggregate) }}
+{{- end }}
 
 {{- /* A router needs no weights, so it stays off the nodes' volume unless it has no other source. */}}
-{{- $borrows := or $pool.offline (isAbs $pool.model) }}
+{{- $borrows := and $pool.enabled (or $pool.offline (isAbs $pool.model)) }}
 {{- $volumes := dict "models" (ternary $pool.modelCache dict $borrows) }}
 {{- $mounts := list (dict "name" "models" "mountPath" "/cache/models" "readOnly" $borrows) }}
 
@@ -30,6 +33,7 @@
 {{- $grace := add $w.timeouts.unrouteSeconds $w.timeouts.shutdownSeconds 15 }}
 {{- $parts := dict "root" . "workload" $w "graceSeconds" $grace "volumes" $volumes "mounts" $mounts
   "command" "router" "flags" $flags "secrets" (list "apiKey" "operatorToken" "clusterToken" "hubToken")
+  "offline" $pool.offline "env" (include "baton.workerPoolsEnv" . | fromYamlArray)
   "port" "http" "ready" "/health" "scheme" $scheme }}
 {{- include "baton.deployment" $parts }}
     spec:

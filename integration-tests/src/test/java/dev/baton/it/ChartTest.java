@@ -53,6 +53,16 @@ class ChartTest {
   }
 
   @Test
+  void workersOfOtherEnginesAreAdmittedUnderRestricted() throws Exception {
+    Release release = new Release("restricted");
+    release.apply(
+        "pools: {glm: {rdma: {enabled: false}}}",
+        "--values=" + EXAMPLES.resolve("vllm.yaml"),
+        "--values=" + EXAMPLES.resolve("several-models.yaml"));
+    awaitPods(release, "router", "router", "pair", "pair", "prefill", "decode", "decode");
+  }
+
+  @Test
   void rdmaNeedsAPrivilegedNamespace() throws Exception {
     Release open = new Release("privileged");
     Release closed = new Release("restricted");

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -169,6 +170,104 @@ class ChartValuesTest {
             List.of(nodes), List.of(objects.get("Service/baton").requiredAt("/spec/selector")));
   }
 
+  @Test
+  void aPairOfWorkersSharesOneContainerAndItsGpus() throws IOException {
+    Map<String, JsonNode> objects =
+        render(
+            """
+            pools:
+              default: {enabled: false}
+              big:
+                {engine: vllm, image: v, model: org/m, layout: paired, gpusPerWorker: 2,
+                 nodes: {flags: {enforce-eager: true, enable-prompt-tokens-details: false}},
+                 decode: {flags: {compilation-config: {mode: 3}}}}
+            """);
+
+    JsonNode pair = objects.get("Deployment/baton-big-pair").requiredAt(CONTAINER);
+    List<String> words = command(pair);
+    int decodeStart = 5 + Integer.parseInt(words.get(4));
+    assertThat(words.subList(5, decodeStart))
+        .containsSequence("vllm", "serve", "org/m")
+        .contains("--port=8100", "--tensor-parallel-size=2", "--enforce-eager")
+        .anyMatch(word -> word.contains("kv_producer"))
+        .noneMatch(word -> word.matches(".*(device-ids|compilation|tokens-details).*"));
+    assertThat(words.subList(decodeStart, words.size()))
+        .startsWith("env", "VLLM_NIXL_SIDE_CHANNEL_PORT=5700")
+        .contains("--port=8200", "--device-ids=2,3", "--compilation-config={\"mode\":3}")
+        .anyMatch(word -> word.contains("kv_consumer"));
+    assertThat(variables(pair))
+        .containsEntry("UCX_CUDA_IPC_ENABLE_GET_ZCOPY", "on")
+        .containsEntry("UCX_RNDV_THRESH", "inf");
+    assertThat(arguments(objects, "router")).noneMatch(flag -> flag.matches("--(model|pod-sel).*"));
+    assertThat(objects).doesNotContainKeys("Deployment/baton-decode", "NetworkPolicy/baton-nodes");
+  }
+
+  @Test
+  void aRouterIsToldOfDeployedAndOfExistingWorkers() throws IOException {
+    Map<String, JsonNode> objects =
+        render(
+            """
+            keda: {prometheusUrl: "http://prometheus"}
+            pools:
+              default: {decode: {autoscaling: {enabled: true}}}
+              glm: {engine: sglang, image: s, model: org/glm, device: rocm, bootstrapPort: 9000}
+              old: {engine: vllm, podSelector: "app in (a,b)", apiKey: {existingSecret: theirs}}
+            """);
+
+    JsonNode router = objects.get("Deployment/baton-router").requiredAt(CONTAINER);
+    JsonNode prefill = objects.get("Deployment/baton-glm-prefill");
+    JsonNode labels = prefill.requiredAt("/spec/template/metadata/labels");
+    assertThat(variables(router))
+        .containsEntry("BATON_POOLS_GLM_KIND", "sglang")
+        .containsEntry("BATON_POOLS_GLM_SERVED_MODEL_NAME", "org/glm")
+        .containsEntry("BATON_POOLS_OLD_POD_SELECTOR", "app in (a,b)")
+        .containsEntry("BATON_POOLS_OLD_WORKER_API_KEY", "theirs")
+        .doesNotContainKey("BATON_POOLS_OLD_SERVED_MODEL_NAME")
+        .hasEntrySatisfying(
+            "BATON_POOLS_GLM_POD_SELECTOR",
+            selector ->
+                assertThat(
+                        labels
+                            .propertyStream()
+                            .map(label -> label.getKey() + "=" + label.getValue().asString()))
+                    .contains(selector.split(",", -1)));
+    assertThat(command(prefill.requiredAt(CONTAINER)))
+        .contains("--disaggregation-mode=prefill", "--disaggregation-bootstrap-port=9000");
+    assertThat(variables(prefill.requiredAt(CONTAINER)))
+        .containsEntry("UCX_ROCM_IPC_SIGPOOL_MAX_ELEMS", "inf")
+        .doesNotContainKeys("BATON_CLUSTER_TOKEN", "BATON_API_KEY");
+    assertThat(labels.properties())
+        .containsAll(
+            objects
+                .get("NetworkPolicy/baton-glm-nodes")
+                .requiredAt("/spec/podSelector/matchLabels")
+                .properties());
+    assertThat(objects.keySet())
+        .contains("PodDisruptionBudget/baton-glm-decode")
+        .noneMatch(name -> name.contains("old"));
+    assertThat(objects.get("ScaledObject/baton-decode").findValuesAsString("query").getFirst())
+        .contains("pool=~\"default|\"");
+  }
+
+  @Test
+  void whenOneWorkerOfAPairEndsTheOtherIsAskedToAndAwaited() throws IOException {
+    String second = "trap 'echo drained; exit' TERM; touch up; while :; do sleep 0.05; done";
+    String first = "until [ -e up ]; do sleep 0.05; done";
+    ProcessBuilder pair =
+        new ProcessBuilder(
+            "bash",
+            chart.resolve("files/pair.sh").toString(),
+            "3",
+            "bash",
+            "-c",
+            first,
+            "bash",
+            "-c",
+            second);
+
+    assertThat(DeployTools.run(pair.directory(folder.toFile()))).isEqualTo("drained\n");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -180,6 +279,12 @@ class ChartValuesTest {
           pools: {default: {decode: {autoscaling: {enabled: true}}}}   | keda.prometheusUrl
           pools: {default: {layout: paired, disaggregate: never}}      | set layout to separate
           pools: {default: {disaggregate: always, prefill: {replicas: 0}}} | prefill.replicas
+          pools: {default: {engine: vllm}}                             | another name
+          pools: {default: {enabled: false}}                           | no pool is enabled
+          pools: {big-one: {engine: vllm, podSelector: a}}             | big-one
+          pools: {big: {podSelector: a}}                               | pools.big needs an engine
+          pools: {big: {engine: vllm, model: m}}                       | needs a model and an image
+          pools: {default: {model: m}, big: {engine: vllm, model: m}}  | both serve m
           """)
   void aMistakeIsNamed(String values, String message) {
     assertThatThrownBy(() -> render(values)).hasMessageContaining(message);
@@ -199,6 +304,24 @@ class ChartValuesTest {
           object.path("kind").asString() + "/" + object.at("/metadata/name").asString(), object);
     }
     return objects;
+  }
+
+  private static List<String> command(JsonNode container) {
+    return container.required("command").valueStream().map(JsonNode::asString).toList();
+  }
+
+  /** Each has its value, or else the name of its Secret. */
+  private static Map<String, String> variables(JsonNode container) {
+    return container
+        .required("env")
+        .valueStream()
+        .collect(
+            Collectors.toMap(
+                variable -> variable.required("name").asString(),
+                variable ->
+                    variable
+                        .path("value")
+                        .asString(variable.at("/valueFrom/secretKeyRef/name").asString())));
   }
 
   private static Stream<String> arguments(Map<String, JsonNode> objects, String component) {

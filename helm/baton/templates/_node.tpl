@@ -1,0 +1,44 @@
+{{/* Parts that the Pods of Baton's nodes share with those of other engines' workers. */}}
+
+{{/* As JSON, the volumes and mounts. Takes the pool. */}}
+{{- define "baton.nodeStorage" -}}
+{{- $volumes := dict "models" .modelCache "kernels" .kernelCache
+  "shm" (dict "emptyDir" (dict "medium" "Memory" "sizeLimit" .sharedMemory)) }}
+{{- $mounts := list
+  (dict "name" "models" "mountPath" "/cache/models")
+  (dict "name" "kernels" "mountPath" "/cache/kernels")
+  (dict "name" "shm" "mountPath" "/dev/shm") }}
+{{- dict "volumes" $volumes "mounts" $mounts | toJson }}
+{{- end }}
+
+{{/* Takes root, workload, volumes and graceSeconds. */}}
+{{- define "baton.nodePod" -}}
+{{- with .workload.serviceAccountName -}}
+serviceAccountName: {{ quote . }}
+{{ end -}}
+automountServiceAccountToken: false
+terminationGracePeriodSeconds: {{ .graceSeconds }}
+{{ include "baton.pod" . }}
+{{- end }}
+
+{{/* Takes the component. */}}
+{{- define "baton.rolePorts" -}}
+# Routers find nodes by the names prefill and decode.
+{{- if ne . "decode" }}
+- {name: prefill, containerPort: 8100}
+{{- end }}
+{{- if ne . "prefill" }}
+- {name: decode, containerPort: 8200}
+{{- end }}
+{{- end }}
+
+{{/* Changes a workload so that it can use RDMA. Takes workload and rdma. */}}
+{{- define "baton.addRdma" -}}
+{{- $w := .workload }}
+{{- $_ := mergeOverwrite $w (dict "podAnnotations" .rdma.annotations "resources" (dict "limits" .rdma.resources) | deepCopy) }}
+{{- /* Kubernetes cannot set a memlock limit, and an added capability takes effect only for root. */}}
+{{- if .rdma.lockMemory }}
+  {{- $added := append (dig "capabilities" "add" list $w.securityContext) "IPC_LOCK" | uniq }}
+  {{- $_ := mergeOverwrite $w.securityContext (dict "runAsNonRoot" false "runAsUser" 0 "capabilities" (dict "add" $added)) }}
+{{- end }}
+{{- end }}
