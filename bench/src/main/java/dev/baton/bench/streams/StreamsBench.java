@@ -65,7 +65,7 @@ public final class StreamsBench {
       audience.finish();
       return report(router, (System.nanoTime() - start) / 1e9);
     } catch (ExecutionException | TimeoutException e) {
-      throw router.failure("the router has lost a stream (" + e.getMessage() + ")");
+      throw router.process.failure("the router has lost a stream (" + e.getMessage() + ")");
     }
   }
 
@@ -79,6 +79,7 @@ public final class StreamsBench {
             "MiB",
             "the most after any collection; its limit is " + router.heapLimit()));
     router
+        .process
         .peakResidentMib()
         .ifPresent(mib ->
             rows.add(new Report.Row("resident with them", mib, "MiB", "the process's peak")));

@@ -11,7 +11,6 @@ import dev.baton.bench.transfer.TransferBench;
 import dev.baton.cli.options.DeviceOptions;
 import dev.baton.cli.options.DrafterOptions;
 import dev.baton.cli.options.ModelOptions;
-import dev.baton.cli.options.Properties;
 import dev.baton.cli.options.SplitOptions;
 import dev.baton.cli.process.Exec;
 import dev.baton.cli.process.Program;
@@ -42,7 +41,7 @@ import picocli.CommandLine.Spec;
       BenchCommand.Engine.class,
       BenchCommand.Schema.class,
       BenchCommand.Transfer.class,
-      BenchCommand.Router.class,
+      RouterCommand.class,
       ReplayCommand.class,
       DrainCommand.class
     })
@@ -156,40 +155,6 @@ public final class BenchCommand {
     @Override
     Report measure() throws Exception {
       return TransferBench.run(device.kind(), only, rounds, BenchCommand::announce);
-    }
-  }
-
-  @Command(name = "router", description = "Measures a router, with no weights and no real nodes.")
-  static final class Router extends Benchmark {
-    @Mixin ModelOptions model = new ModelOptions();
-
-    @Option(
-        names = "--streams",
-        paramLabel = "N",
-        description = "Open at once through a router process. Default: ${DEFAULT-VALUE}.")
-    int streams = StreamsBench.STREAMS;
-
-    @Override
-    Report measure() throws Exception {
-      if (streams < 1) {
-        throw new IllegalArgumentException("--streams must be at least 1");
-      }
-      ModelFolder folder = model.fetch(Hub.Files.WITHOUT_WEIGHTS);
-      announce("placement");
-      Report placement = PlacementBench.run(PlacementBench.NODES, PlacementBench.PLACEMENTS);
-      announce("streams");
-      Report held = StreamsBench.run(folder, streams, nodes -> router(folder, nodes));
-      return Report.join(List.of(placement, held));
-    }
-
-    private ProcessBuilder router(ModelFolder folder, List<URI> nodes) {
-      Properties properties =
-          Properties.of(model)
-              .with("model", folder.path().toAbsolutePath())
-              .with("host", "127.0.0.1")
-              .with("port", 0)
-              .with("decode-url", nodes);
-      return Supervisor.launch(Program.ROUTER.command(properties.arguments()), Map.of());
     }
   }
 

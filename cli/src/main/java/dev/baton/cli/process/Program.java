@@ -42,6 +42,11 @@ public enum Program {
   }
 
   public List<String> command(List<String> arguments) {
+    return command(List.of(), arguments);
+  }
+
+  /** These options override the program's own, and the environment's override them. */
+  public List<String> command(List<String> jvmOptions, List<String> arguments) {
     List<String> command = new ArrayList<>(List.of(java()));
     command.addAll(EVERY_JVM);
     command.addAll(
@@ -50,6 +55,7 @@ public enum Program {
           case BENCH -> BENCH_JVM;
           case PREFILL, DECODE, EXAMINER -> ENGINE_JVM;
         });
+    command.addAll(jvmOptions);
     Stream.of("BATON_JAVA_OPTS", "BATON_" + name() + "_JAVA_OPTS")
         .map(variable -> System.getenv().getOrDefault(variable, ""))
         .flatMap(Pattern.compile("\\s+")::splitAsStream)
