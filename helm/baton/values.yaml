@@ -87,6 +87,7 @@ pools:
     device: cpu # or cuda, rocm; ask for the GPUs under resources
     layout: separate # uses prefill and decode below; paired uses pair
     disaggregate: auto
+    speculate: "" # ngram, or a drafter's hub id or mounted folder
     modelCache: {} # a volume's source, mounted at /cache/models; empty for an emptyDir
     kernelCache: {} # the same at /cache/kernels
     sharedMemory: 1Gi # /dev/shm
@@ -105,6 +106,8 @@ pools:
       # Needs no spare GPU. The pause lets routers follow a new tokenizer before the last old node goes.
       rollout: {maxSurge: 0, maxUnavailable: 1, minReadySeconds: 30}
       serviceAccountName: ""
+      devices: [] # the container's GPUs to split the layers over, such as [0, 1]
+      split: [] # the layers on each; empty for an even split
       flags: {} # any flag of a node, such as max-model-len: 8192
       autoscaling:
         enabled: false # needs KEDA, and keda.prometheusUrl

@@ -1,5 +1,5 @@
 # Two pairs, each with two AMD GPUs of one host and KV over rocm_ipc.
-# The engine has no ROCm back end yet, so these nodes refuse to start.
+# The ROCm back end is compiled and checked, but has not yet run on AMD hardware.
 pools:
   default:
     model: Qwen/Qwen3-8B

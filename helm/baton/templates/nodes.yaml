@@ -6,9 +6,19 @@
   "model" $pool.model
   "revision" $pool.revision
   "device" $pool.device
+  "devices" (join "," $w.devices)
+  "split" (join "," $w.split)
+  "speculate" $pool.speculate
   "drain-timeout" (printf "%ds" (int $pool.timeouts.drainSeconds))
   "pass-timeout" (printf "%ds" (int $pool.timeouts.passSeconds))
   "lease-term" (printf "%ds" (int $pool.timeouts.leaseSeconds)) }}
+{{- if $paired }}
+  {{- range $role := list "prefill" "decode" }}
+    {{- range $name, $numbers := pick (get $pool $role) "devices" "split" }}
+      {{- $_ := set $flags (printf "%s-%s" $role $name) (join "," $numbers) }}
+    {{- end }}
+  {{- end }}
+{{- end }}
 
 {{- /* A JVM knows its CPU limit. Without one it would start a thread for each core of the host. */}}
 {{- $request := dig "requests" "cpu" "" $w.resources | toString }}

@@ -171,6 +171,22 @@ class ChartValuesTest {
   }
 
   @Test
+  void aRoleHasItsOwnStagesInEitherLayoutAndOnlyNodesSpeculate() throws IOException {
+    String staged =
+        "pools: {default: {layout: %s, speculate: ngram, nodes: {devices: [0, 1]}, decode: {split: [18, 14]}}}";
+    Map<String, JsonNode> separate = render(staged.formatted("separate"));
+    Map<String, JsonNode> paired = render(staged.formatted("paired"));
+
+    assertThat(arguments(separate, "decode"))
+        .contains("--devices=0,1", "--split=18,14", "--speculate=ngram");
+    assertThat(arguments(separate, "prefill"))
+        .contains("--speculate=ngram")
+        .noneMatch(flag -> flag.contains("split"));
+    assertThat(arguments(separate, "router")).noneMatch(flag -> flag.contains("speculate"));
+    assertThat(arguments(paired, "pair")).contains("--devices=0,1", "--decode-split=18,14");
+  }
+
+  @Test
   void aPairOfWorkersSharesOneContainerAndItsGpus() throws IOException {
     Map<String, JsonNode> objects =
         render(
