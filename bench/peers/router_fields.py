@@ -26,9 +26,11 @@ from queue import Queue
 from typing import Any
 
 Json = dict[str, Any]
+Leg = tuple[str, str | None, Json]  # the path, the request id and the body
 
 PATIENCE_SECONDS = 120
 BOOTSTRAP_PORT = 8998
+PEERS = ("vllm-router", "sglang-router")
 ABSENT = "(absent)"
 UNEXPLAINED = "UNEXPLAINED"
 
@@ -54,7 +56,8 @@ REQUESTS: dict[str, Json] = {
     "streamed": CHAT | {"stream": True, "stream_options": {"include_usage": True}},
     "max_tokens": CHAT | {"max_tokens": 50, "min_tokens": 10},
     "max_completion_tokens": CHAT | {"max_completion_tokens": 50},
-    "sampled": CHAT | {"n": 3, "temperature": 0.5, "top_k": 5, "seed": 7, "stop": ["x"]},
+    "sampled": CHAT | {"temperature": 0.5, "top_k": 5, "seed": 7, "stop": ["x"]},
+    "choices": CHAT | {"n": 2, "seed": 7},
     "logprobs": CHAT | {"logprobs": True, "top_logprobs": 2},
     "tools": CHAT | {"tools": [TOOL], "tool_choice": "auto"},
     "json": CHAT | {"response_format": {"type": "json_object"}},
@@ -66,6 +69,11 @@ REQUESTS: dict[str, Json] = {
     "tokens": {"prompt": [1, 2, 3], "max_tokens": 5},
 }
 
+# Baton makes several requests of these, so it is compared with a peer that is sent the parts.
+CHOICES = {"choices": [CHAT | {"seed": seed} for seed in (7, 8)]}
+PROMPTS = {"batch": [REQUESTS["batch"] | {"prompt": text} for text in REQUESTS["batch"]["prompt"]]}
+PARTS = {"vllm": CHOICES | PROMPTS, "sglang": CHOICES}
+
 TRANSFER = {"do_remote_prefill": True, "remote_block_ids": [[4, 5]], "remote_engine_id": "engine"}
 USAGE = {"prompt_tokens": 3, "completion_tokens": 1, "total_tokens": 4}
 ANSWER: Json = {"id": "1", "choices": [{"index": 0, "finish_reason": "length"}], "usage": USAGE}
@@ -73,14 +81,18 @@ ABOUT = {"data": [{"id": "model"}], "model_path": "model", "served_model_name": 
 
 
 class Worker(ThreadingHTTPServer):
-    """Keeps the path, request id and body of each request for a completion."""
+    """Keeps each request for a completion."""
 
     def __init__(self, answer: Json) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
         self.answer = answer
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.received: Queue[tuple[str, str | None, Json]] = Queue()
+        self.received: Queue[Leg] = Queue()
         threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def take(self, count: int) -> list[Leg]:
+        legs = [self.received.get(timeout=PATIENCE_SECONDS) for _ in range(count)]
+        return sorted(legs, key=lambda leg: (leg[2].get("seed"), leg[2].get("prompt")))
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -118,7 +130,7 @@ def free_port() -> int:
 
 
 def command(router: str, kind: str, prefill: str, decode: str) -> list[str]:
-    if router != f"{kind}-router":
+    if router not in PEERS:
         return [
             router,
             "router",
@@ -181,10 +193,9 @@ def flatten(name: str, value: Any) -> Json:
     return {k: v for key in value for k, v in flatten(f"{name}.{key}", value[key]).items()}
 
 
-def fields(kind: str, prefill: Worker, decode: Worker) -> Json:
+def fields(kind: str, prefill: Leg, decode: Leg) -> Json:
     """What both legs of a request held. Of a random value, only what the protocol asks of it."""
-    legs = [worker.received.get(timeout=PATIENCE_SECONDS) for worker in (prefill, decode)]
-    (first_path, first_id, first), (second_path, second_id, second) = legs
+    (first_path, first_id, first), (second_path, second_id, second) = prefill, decode
     found: Json = {"paths": [first_path, second_path]}
     if kind == "vllm":
         found["one request id"] = first_id is not None and first_id == second_id
@@ -195,17 +206,23 @@ def fields(kind: str, prefill: Worker, decode: Worker) -> Json:
     return found | flatten("prefill", first) | flatten("decode", second)
 
 
-def record(router: str, kind: str) -> dict[str, Json]:
+def record(router: str, kind: str) -> dict[str, list[Json] | int]:
+    """For each request the fields of its parts, or the status with which it was refused."""
     prefill = Worker(ANSWER | {"kv_transfer_params": TRANSFER} if kind == "vllm" else ANSWER)
     decode = Worker(ANSWER)
+    found: dict[str, list[Json] | int] = {}
     with running(command(router, kind, prefill.url, decode.url)) as url:
-        fields(kind, prefill, decode)
-        return {
-            name: fields(kind, prefill, decode)
-            if (status := post(url, body)) == 200
-            else {"status": status}
-            for name, body in REQUESTS.items()
-        }
+        prefill.take(1)
+        decode.take(1)
+        for name, body in REQUESTS.items():
+            parts = PARTS[kind].get(name, [body])
+            status = max(post(url, each) for each in (parts if router in PEERS else [body]))
+            if status == 200:
+                legs = zip(prefill.take(len(parts)), decode.take(len(parts)), strict=True)
+                found[name] = [fields(kind, *both) for both in legs]
+            else:
+                found[name] = status
+    return found
 
 
 def reason(kind: str, request: str, field: str, ours: Any, theirs: Any) -> str | None:
@@ -225,18 +242,29 @@ def reason(kind: str, request: str, field: str, ours: Any, theirs: Any) -> str |
     return None
 
 
+def refusal(kind: str, request: str, ours: object) -> str:
+    if not isinstance(ours, int):
+        return "the peer refuses a request"
+    if (kind, request, ours) == ("sglang", "echo", 400):
+        return "Baton refuses a prompt's log-probabilities, which SGLang's decode worker lacks"
+    return UNEXPLAINED
+
+
 def differences(kind: str, baton: str) -> Iterator[tuple[str, str]]:
     """Each difference, after its reason."""
-    own, peer = record(baton, kind), record(f"{kind}-router", kind)
-    for request in REQUESTS:
-        if "status" in peer[request] and "status" not in own[request]:
-            yield "the peer refuses a request", f"{request}: {peer[request]['status']}"
+    peer = record(f"{kind}-router", kind)
+    for request, our_parts in record(baton, kind).items():
+        their_parts = peer[request]
+        if isinstance(our_parts, int) or isinstance(their_parts, int):
+            status = our_parts if isinstance(our_parts, int) else their_parts
+            yield refusal(kind, request, our_parts), f"{request}: status {status}"
             continue
-        for field in sorted(own[request] | peer[request]):
-            ours, theirs = own[request].get(field, ABSENT), peer[request].get(field, ABSENT)
-            if ours != theirs:
-                why = reason(kind, request, field, ours, theirs) or UNEXPLAINED
-                yield why, f"{request}: {field} is {ours} from Baton, {theirs} from the peer"
+        for our_part, their_part in zip(our_parts, their_parts, strict=True):
+            for field in sorted(our_part | their_part):
+                ours, theirs = our_part.get(field, ABSENT), their_part.get(field, ABSENT)
+                if ours != theirs:
+                    why = reason(kind, request, field, ours, theirs) or UNEXPLAINED
+                    yield why, f"{request}: {field} is {ours} from Baton, {theirs} from the peer"
 
 
 def main() -> None:
