@@ -5,8 +5,6 @@ import dev.baton.bench.engine.EngineBench;
 import dev.baton.bench.engine.SchemaBench;
 import dev.baton.bench.engine.SpeculationBench;
 import dev.baton.bench.engine.StagesBench;
-import dev.baton.bench.router.PlacementBench;
-import dev.baton.bench.streams.StreamsBench;
 import dev.baton.bench.transfer.TransferBench;
 import dev.baton.cli.options.DeviceOptions;
 import dev.baton.cli.options.DrafterOptions;
