@@ -104,6 +104,10 @@
   "DISAGGREGATE" $pool.disaggregate
   "BOOTSTRAP_PORT" (int $pool.bootstrapPort)
   "MAX_NUM_SEQS" (int $pool.maxNumSeqs) }}
+{{- /* Under auto, decode workers that are ready first would be taken for plain replicas. */}}
+{{- if and (eq $pool.engine "sglang") (eq $pool.disaggregate "auto") (not $pool.podSelector) }}
+  {{- $_ := set $settings "DISAGGREGATE" "always" }}
+{{- end }}
 {{- range $setting, $value := $settings }}
 {{- if $value }}
 - {name: {{ $prefix }}{{ $setting }}, value: {{ quote $value }}}

@@ -235,6 +235,7 @@ class ChartValuesTest {
     JsonNode labels = prefill.requiredAt("/spec/template/metadata/labels");
     assertThat(variables(router))
         .containsEntry("BATON_POOLS_GLM_KIND", "sglang")
+        .containsEntry("BATON_POOLS_GLM_DISAGGREGATE", "always")
         .containsEntry("BATON_POOLS_GLM_SERVED_MODEL_NAME", "org/glm")
         .containsEntry("BATON_POOLS_OLD_POD_SELECTOR", "app in (a,b)")
         .containsEntry("BATON_POOLS_OLD_WORKER_API_KEY", "theirs")
