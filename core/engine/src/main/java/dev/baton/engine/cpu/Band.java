@@ -9,6 +9,7 @@ import static dev.baton.engine.cpu.ProductTile.TOKEN_BYTES;
 
 import dev.baton.model.DType;
 import dev.baton.model.Tensor;
+import java.lang.foreign.MemorySegment;
 
 /**
  * The rows of weights that one worker keeps in its second cache while the tokens pass. A band has a
@@ -24,7 +25,7 @@ final class Band {
   private final long zeros;
   private final long sums;
 
-  /** A band as floats, for weights that a tile cannot read in place. */
+  /** A copy of the band, for rows that must be widened or padded to whole pairs of vectors. */
   private final Matrix panel;
 
   /** The first row of each of the current band's strips. */
@@ -70,16 +71,25 @@ final class Band {
 
   /** Rows past the last repeat it, and their outputs fall in the padding. */
   private void locate(Tensor weight) {
-    int columns = weight.columns();
-    boolean inPlace = input.forBf16() || (weight.type() == DType.F32 && columns % PAIR == 0);
+    boolean inPlace =
+        weight.columns() % PAIR == 0 && (input.forBf16() || weight.type() == DType.F32);
     for (int i = 0; i < SIZE; i++) {
       int row = Math.min(firstRows[i % ROWS] + i / ROWS, weight.rows() - 1);
-      rows[i] = inPlace ? Widen.rowAddress(weight, row) : panel.row(i);
-      if (!inPlace) {
-        Widen.row(weight, row, rows[i]);
-        Raw.fill(rows[i], columns, input.steps() * LANES, 0);
-      }
+      rows[i] = inPlace ? Widen.rowAddress(weight, row) : copy(weight, row, panel.row(i));
     }
+  }
+
+  private long copy(Tensor weight, int row, long target) {
+    int columns = weight.columns();
+    if (input.forBf16()) {
+      Raw.fill(target, columns / 2, input.steps() * LANES / 2, 0);
+      MemorySegment.copy(
+          Raw.MEMORY, Widen.rowAddress(weight, row), Raw.MEMORY, target, 2L * columns);
+    } else {
+      Widen.row(weight, row, target);
+      Raw.fill(target, columns, input.steps() * LANES, 0);
+    }
+    return target;
   }
 
   private void multiplyOne(long x) {

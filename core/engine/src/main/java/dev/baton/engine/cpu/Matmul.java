@@ -45,7 +45,7 @@ final class Matmul {
   }
 
   void run(Matrix input, int tokens) {
-    boolean bf16 = input.columns() % Lanes.PAIR == 0;
+    boolean bf16 = true;
     for (int i = 0; i < products; i++) {
       bf16 &= weights[i].type() == DType.BF16;
     }

@@ -47,7 +47,8 @@ class KernelsTest {
           float[] values = floats(random(1, rows * columns), 0);
           Tensor weight = RandomNetwork.tensor(type, rows, values, arena);
           float[][] expected = new float[most][];
-          Arrays.setAll(expected, token -> product(weight, floats(input, token)));
+          Arrays.setAll(
+              expected, token -> product(weight, floats(input, token), type == DType.BF16 ? 2 : 1));
           for (int tokens = 1; tokens <= most; tokens++) {
             Matrix output = scratch.zeroed(tokens, rows);
             matmul.run(input, tokens, weight, output);
@@ -77,7 +78,7 @@ class KernelsTest {
       outputs.forEach(matmul::add);
       matmul.run(input, 1);
       outputs.forEach((weight, output) ->
-          assertThat(floats(output, 0)).isEqualTo(product(weight, floats(input, 0))));
+          assertThat(floats(output, 0)).isEqualTo(product(weight, floats(input, 0), 1)));
     }
   }
 
@@ -195,8 +196,9 @@ class KernelsTest {
     }
   }
 
-  private static float[] product(Tensor weight, float[] x) {
-    int neighbours = weight.type() == DType.BF16 && x.length % Lanes.PAIR == 0 ? 2 : 1;
+  /** A lane takes so many neighbouring columns at a time. */
+  private static float[] product(Tensor weight, float[] x, int neighbours) {
+
     float[] result = new float[weight.rows()];
     for (int row = 0; row < result.length; row++) {
       float[] lanes = new float[Lanes.LANES];
