@@ -25,13 +25,21 @@ public enum Program {
 
   private static final List<String> ROUTER_JVM = List.of("-Xmx512m");
 
+  /**
+   * Has the CPU's kernels compiled early, before the JIT turns to the Vector API's fallbacks that
+   * they would keep busy. That takes about a quarter off the warm-up.
+   */
+  private static final List<String> KERNELS =
+      List.of(
+          "--add-modules=jdk.incubator.vector",
+          "-XX:CompileCommand=quiet",
+          "-XX:CompileCommand=CompileThresholdScaling,dev.baton.engine.cpu.*::*,0.1");
+
   /** Weights and KV are outside the heap, which holds little more than token ids. */
-  private static final List<String> ENGINE_JVM =
-      List.of("-Xmx256m", "--add-modules=jdk.incubator.vector");
+  private static final List<String> ENGINE_JVM = withKernels("-Xmx256m");
 
   /** The router's benchmarks hold the index of a thousand nodes, or a whole simulated cluster. */
-  private static final List<String> BENCH_JVM =
-      List.of("-Xmx1g", "--add-modules=jdk.incubator.vector");
+  private static final List<String> BENCH_JVM = withKernels("-Xmx1g");
 
   private final String jar;
   private final String mainClass;
@@ -64,6 +72,10 @@ public enum Program {
     command.addAll(List.of("-cp", commandJar().resolveSibling(jar).toString(), mainClass));
     command.addAll(arguments);
     return command;
+  }
+
+  private static List<String> withKernels(String heap) {
+    return Stream.concat(Stream.of(heap), KERNELS.stream()).toList();
   }
 
   static String java() {
