@@ -3,6 +3,7 @@ package dev.baton.router;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Capacity;
+import dev.baton.protocol.Drafts;
 import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Fingerprint;
@@ -176,7 +177,7 @@ final class FakeNode implements AutoCloseable {
             state == NodeState.FAULTY ? "scripted fault" : null,
             0,
             new Capacity(1 << 20, maxSequences, 0, 0, 0),
-            null,
+            new Drafts(50, 20),
             false);
     return response
         .keepAlive(false)

@@ -40,7 +40,7 @@ class OperatorRoutesTest {
          "device": "cpu", "state": "ready", "problem": null, "stalled": false, "breaker": "closed",
          "running": 0, "waiting": 0, "leases": 0,
          "blocks": {"total": 10000, "free": 9996, "cached": 3, "held": 1, "quarantined": 0},
-         "promptTokensComputed": 30, "tokensGenerated": 40, "drafts": null,
+         "promptTokensComputed": 30, "tokensGenerated": 40, "drafts": {"drafted": 50, "accepted": 20},
          "transfer": {"provider": "ucx", "ucxOptions": {"UCX_TLS": "cma,tcp"},
                       "signals": {"size": 8, "inUse": 1, "peak": 5, "waitedSeconds": 0.25}}}
         """
@@ -60,6 +60,8 @@ class OperatorRoutesTest {
     assertThat(rig.metric("baton_link_checksum_failures_total{")).isEqualTo(3);
     assertThat(rig.metric("baton_link_handoff_tail_seconds_sum{")).isEqualTo(0.75);
     assertThat(rig.metric("baton_node_signals_peak{node=\"p1\"")).isEqualTo(5);
+    assertThat(rig.metric("baton_node_draft_tokens_total{node=\"d1\"")).isEqualTo(50);
+    assertThat(rig.metric("baton_node_accepted_draft_tokens_total{node=\"d1\"")).isEqualTo(20);
     assertThat(rig.metric("baton_node_kernel_fallback{node=\"p1\"")).isZero();
     assertThat(rig.metric("baton_node_ucx_option{name=\"UCX_TLS\",node=\"p1\"")).isEqualTo(1);
     assertThat(rig.metric("baton_node_blocks{node=\"d1\"")).isEqualTo(10_000);

@@ -59,7 +59,12 @@ final class DraftingNode implements AutoCloseable {
   }
 
   DraftingNode(String drafter, int blocks, Split split) {
-    List<Placement> stages = split.open(DeviceKind.CPU, 0, MODEL.config().layers());
+    this(drafter, blocks, split.open(DeviceKind.CPU, 0, MODEL.config().layers()));
+    engine.regions().forEach(region -> memory(region).fill((byte) 0xff));
+  }
+
+  /** With the pool as it comes. The devices stay the caller's. */
+  DraftingNode(String drafter, int blocks, List<Placement> stages) {
     Device device = stages.getFirst().device();
     BackendSettings settings =
         new BackendSettings(BLOCK, blocks, 1, CHUNK, MAX_SEQUENCES, MAX_LENGTH, 1);
@@ -87,7 +92,6 @@ final class DraftingNode implements AutoCloseable {
     engine =
         new Engine(
             backend, watched, MODEL.vocabulary(), limits, Runnable::run, () -> Instant.EPOCH);
-    engine.regions().forEach(region -> memory(region).fill((byte) 0xff));
   }
 
   static Optional<DrafterChoice> choose(String name) {

@@ -265,6 +265,7 @@ class HandoffFaultTest {
         arguments("tokenizer", new Fingerprint(1, "w", "x", "r", "k", BLOCK)),
         arguments("RoPE", new Fingerprint(1, "w", "t", "x", "k", BLOCK)),
         arguments("KV type", new Fingerprint(1, "w", "t", "r", "x", BLOCK)),
+        arguments("drafter", new Fingerprint(1, "w", "t", "r", "k", BLOCK, "model x")),
         arguments("block size", new Fingerprint(1, "w", "t", "r", "k", 2 * BLOCK)));
   }
 
