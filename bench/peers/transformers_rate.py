@@ -56,7 +56,8 @@ def main() -> None:
 
     theirs = transformers_rates(args.model)
     torch.cuda.empty_cache()
-    command = [args.baton, "bench", "engine", "--device", "cuda", "--json", "--model", args.model]
+    flags = ["--only", "rates", "--device", "cuda", "--json", "--model", args.model]
+    command = [args.baton, "bench", "engine", *flags]
     report = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     ours = {row["name"]: row["value"] for row in report["rows"]}
 

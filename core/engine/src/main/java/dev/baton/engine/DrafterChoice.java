@@ -64,11 +64,9 @@ public sealed interface DrafterChoice {
   /** Loads the drafter beside the model's back end. The caller closes it, before the back end. */
   Speculation open(Backend backend, Weights weights, Device device, BackendSettings settings);
 
-  /**
-   * A CPU's figure is measured. A GPU's is its arithmetic against its memory's rate, rounded up.
-   */
+  /** On a CPU, rows 2 to 8 measure from 0.13 down to 0.06 each. A GPU's figure is assumed. */
   private static double rowCost(Device device) {
-    return device instanceof Gpu ? 0.01 : 0.15;
+    return device instanceof Gpu ? 0.01 : 0.1;
   }
 
   /** A step's time goes with the bytes of weights that it reads. */
