@@ -27,13 +27,17 @@ public final class Replies {
     return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));
   }
 
-  /** Sends each line as a server-sent event, at once. */
+  /**
+   * Sends each line as a server-sent event. Reactor Netty flushes as soon as no more are ready. Not
+   * {@code writeAndFlushWith}: it puts each event in a {@code concat} of its own, which can lose a
+   * request from the client's thread while a node's thread emits, and then never goes on.
+   */
   static Mono<Void> events(ServerHttpResponse response, Flux<String> lines) {
     announceEvents(response.getHeaders());
-    return response.writeAndFlushWith(
+    return response.writeWith(
         lines
             .map(line -> ("data: " + line + "\n\n").getBytes(StandardCharsets.UTF_8))
-            .map(event -> Mono.just(response.bufferFactory().wrap(event))));
+            .map(response.bufferFactory()::wrap));
   }
 
   public static void announceEvents(HttpHeaders headers) {
