@@ -18,7 +18,9 @@ import dev.baton.routing.Turn;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.placement.Assignment;
 import io.netty.buffer.ByteBuf;
+import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.ScheduledFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,6 +28,17 @@ import org.slf4j.LoggerFactory;
 /** Makes each attempt that routing decides on, until one's answer has begun, and passes that on. */
 final class Relay implements Source, Handoff.Listener {
   private static final Logger log = LoggerFactory.getLogger(Relay.class);
+
+  /**
+   * For the next word of a worker that still answers polls. An answer that is not streamed must fit
+   * in it.
+   */
+  private static final Duration PART_DEADLINE = Duration.ofMinutes(30);
+
+  private static final Failed OVERDUE =
+      new Failed(
+          Failure.NODE,
+          "the decode worker has sent nothing for %d minutes".formatted(PART_DEADLINE.toMinutes()));
 
   private record Current(RelayedAttempt progress, Assignment nodes, Handoff handoff) {}
 
@@ -36,6 +49,7 @@ final class Relay implements Source, Handoff.Listener {
   private final Course course;
   private final Tail tail = new Tail();
   private @Nullable Current current;
+  private @Nullable ScheduledFuture<?> deadline;
   private long parts;
   private boolean paused;
   private boolean closed;
@@ -97,23 +111,46 @@ final class Relay implements Source, Handoff.Listener {
     }
     Current begun = new Current(new RelayedAttempt(attempt), attempt.nodes(), handoff);
     current = begun;
-    var _ =
-        attempt.lost().thenAccept(failure -> order.loop().execute(() -> lost(begun, failure, 0)));
+    failIfSilent(PART_DEADLINE, OVERDUE);
+    var _ = attempt.lost().thenAccept(failure -> order.loop().execute(() -> lost(begun, failure)));
   }
 
   /**
    * A worker that is stopping refuses connections and finishes its streams, so one that still flows
    * is kept.
    */
-  private void lost(Current attempt, Failed failure, long partsBefore) {
+  private void lost(Current attempt, Failed failure) {
     if (!attempt.equals(current)) {
       return;
     }
-    long partsNow = parts;
-    if (partsNow == partsBefore && !paused) {
+    if (parts == 0) {
       fail(failure, null);
     } else {
-      var _ = order.after(Cluster.SILENCE_LIMIT, () -> lost(attempt, failure, partsNow));
+      failIfSilent(Cluster.SILENCE_LIMIT, failure);
+    }
+  }
+
+  /**
+   * Looks at each such interval, in place of any earlier one, so that no part has to reset a timer.
+   */
+  private void failIfSilent(Duration interval, Failed failure) {
+    cancelDeadline();
+    long partsBefore = parts;
+    deadline =
+        order.after(
+            interval,
+            () -> {
+              if (parts == partsBefore && !paused) {
+                fail(failure, null);
+              } else {
+                failIfSilent(interval, failure);
+              }
+            });
+  }
+
+  private void cancelDeadline() {
+    if (deadline != null) {
+      deadline.cancel(false);
     }
   }
 
@@ -213,6 +250,7 @@ final class Relay implements Source, Handoff.Listener {
   private void endAttempt() {
     Current attempt = current;
     current = null;
+    cancelDeadline();
     if (attempt != null) {
       attempt.handoff().close();
     }
