@@ -23,7 +23,17 @@ public enum Program {
           "-XX:-UsePerfData",
           "-Xms64m");
 
-  private static final List<String> ROUTER_JVM = List.of("-Xmx512m");
+  /**
+   * Inlining Reactor's long chains of calls gains nothing, and keeps the compiler on a core for
+   * many seconds.
+   */
+  private static final List<String> ROUTER_JVM =
+      List.of(
+          "-Xmx512m",
+          "-XX:FreqInlineSize=50",
+          "-XX:InlineSmallCode=500",
+          "-XX:MaxInlineLevel=6",
+          "-XX:CompileThresholdScaling=0.5");
 
   /**
    * Has the CPU's kernels compiled early, before the JIT turns to the Vector API's fallbacks that
