@@ -1,5 +1,6 @@
 package dev.baton.router.relay;
 
+import dev.baton.router.Listener;
 import dev.baton.router.request.Endpoint;
 import dev.baton.router.splice.Members;
 import dev.baton.router.wire.Post;
@@ -8,10 +9,12 @@ import dev.baton.routing.cluster.Node;
 import dev.baton.routing.placement.Assignment;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** SGLang's two requests, at once. The workers meet in a room that is new for each attempt. */
 final class SglangHandoff implements Handoff {
@@ -25,6 +28,7 @@ final class SglangHandoff implements Handoff {
   private final Listener listener;
   private final Post prefill;
   private final Post decode;
+  private @Nullable ScheduledFuture<?> deadline;
   private boolean closed;
 
   SglangHandoff(Order order, Assignment nodes, Members body, Listener listener) {
@@ -69,7 +73,7 @@ final class SglangHandoff implements Handoff {
   public void close() {
     closed = true;
     if (decode.isAnswered() && !prefill.isOver()) {
-      var _ = order.after(LATE_ANSWER_WAIT, prefill::close);
+      deadline = order.after(LATE_ANSWER_WAIT, prefill::close);
     } else {
       prefill.close();
     }
@@ -82,6 +86,8 @@ final class SglangHandoff implements Handoff {
       bytes.release();
       if (isLast && !closed) {
         listener.computed();
+      } else if (isLast && deadline != null) {
+        deadline.cancel(false); // or it keeps the whole request in the heap
       }
     }
 
