@@ -1,6 +1,5 @@
 package dev.baton.router.relay;
 
-import dev.baton.router.Listener;
 import dev.baton.router.request.Endpoint;
 import dev.baton.router.splice.Members;
 import dev.baton.router.wire.Post;
