@@ -12,12 +12,13 @@ import dev.baton.device.Stream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
- * Attention over made-up queries and KV, to compare two programs by: a tile of a prompt, and a
- * single token whose keys are split in two. Their keys alternate between two blocks.
+ * Attention over made-up queries and KV, to judge programs by: a tile of a prompt, and a single
+ * token whose keys are split in two. Their keys alternate between two blocks.
  */
 final class AttentionTrial implements AutoCloseable {
   /** Values lie within 1, and the tuned kernel rounds its weights to bf16's 8 bits. */
@@ -42,22 +43,37 @@ final class AttentionTrial implements AutoCloseable {
   private final Slab.Span pool;
   private final Slab.Span partials;
   private final Slab.Span output;
+  private final MemorySegment queries;
+  private final List<MemorySegment> blocks;
 
   /** The greatest difference between their outputs, or NaN if either has one. */
   static double distance(Gpu gpu, Shape shape, Program first, Program second) {
     try (AttentionTrial trial = new AttentionTrial(gpu, shape)) {
       trial.fill();
-      short[] one = trial.run(first);
-      short[] other = trial.run(second);
+      float[] one = trial.run(first);
+      float[] other = trial.run(second);
       return IntStream.range(0, one.length)
-          .mapToDouble(i -> Math.abs(trial.widen(one[i]) - trial.widen(other[i])))
+          .mapToDouble(i -> Math.abs(one[i] - other[i]))
           .max()
           .orElseThrow();
     }
   }
 
+  /** The greatest difference between its output and the host's, or NaN if it has one. */
+  static double error(Gpu gpu, Shape shape, Program program) {
+    try (AttentionTrial trial = new AttentionTrial(gpu, shape)) {
+      trial.fill();
+      float[] actual = trial.run(program);
+      return Math.max(
+          trial.error(actual, 0, PROMPT_POSITION, Shape.TILE_ROWS),
+          trial.error(actual, TOKENS - 1, KEYS - 1, trial.tokenRows()));
+    }
+  }
+
   private AttentionTrial(Gpu gpu, Shape shape) {
     this.shape = shape;
+    queries = noise(qkvBytes());
+    blocks = List.of(noise(shape.layerBytes()), noise(shape.layerBytes()));
     Slab slab = new Slab();
     tiles = slab.reserve(TILES * TILE_INTS * Integer.BYTES);
     splits = slab.reserve(2 * Integer.BYTES);
@@ -91,18 +107,17 @@ final class AttentionTrial implements AutoCloseable {
         tiles.offset());
     upload(arena.allocateFrom(JAVA_INT, 1, 2), splits.offset());
     upload(
-        arena.allocateFrom(JAVA_INT, IntStream.range(0, KEYS).map(i -> (i + 1) % 2).toArray()),
+        arena.allocateFrom(
+            JAVA_INT, IntStream.range(0, KEYS).map(AttentionTrial::blockAt).toArray()),
         table.offset());
-    upload(noise(qkvBytes()), qkv.offset());
-    upload(noise(shape.layerBytes()), pool.offset());
-    upload(noise(shape.layerBytes()), pool.offset() + shape.blockBytes());
+    upload(queries, qkv.offset());
+    upload(blocks.getFirst(), pool.offset());
+    upload(blocks.getLast(), pool.offset() + shape.blockBytes());
   }
 
-  private short[] run(Program program) {
+  private float[] run(Program program) {
     MemorySegment result = arena.allocate(outputBytes(), Short.BYTES);
     upload(result, output.offset());
-    // Scores spread this far give a few keys most of the weight, so no mistake averages out.
-    float scale = (float) (8 / Math.sqrt(shape.headDim()));
     program
         .kernel("attend")
         .launch(
@@ -112,7 +127,7 @@ final class AttentionTrial implements AutoCloseable {
             table.address(),
             qkv.address(),
             pool.address(),
-            scale,
+            scale(),
             output.address(),
             partials.address());
     program
@@ -126,7 +141,26 @@ final class AttentionTrial implements AutoCloseable {
             output.address());
     stream.download(memory, output.offset(), result);
     stream.synchronize();
-    return result.toArray(JAVA_SHORT);
+    return widen(result);
+  }
+
+  /** Over the first rows of the slice that starts at this token and position. */
+  private double error(float[] actual, int firstToken, int firstPosition, int rows) {
+    float[][] kv = blocks.stream().map(this::widen).toArray(float[][]::new);
+    HostAttention host =
+        new HostAttention(shape, widen(queries), kv, AttentionTrial::blockAt, scale());
+    double greatest = 0;
+    for (int row = 0; row < rows; row++) {
+      int token = firstToken + row / shape.group();
+      for (int head = row % shape.group(); head < shape.heads(); head += shape.group()) {
+        double[] expected = host.attend(token, head, firstPosition + row / shape.group());
+        int start = (token * shape.heads() + head) * shape.headDim();
+        for (int d = 0; d < expected.length; d++) {
+          greatest = Math.max(greatest, Math.abs(actual[start + d] - expected[d]));
+        }
+      }
+    }
+    return greatest;
   }
 
   private void upload(MemorySegment bytes, long offset) {
@@ -148,10 +182,25 @@ final class AttentionTrial implements AutoCloseable {
     return values;
   }
 
-  private float widen(short bits) {
-    return shape.precision() == Precision.F16
-        ? Float.float16ToFloat(bits)
-        : Float.intBitsToFloat(bits << 16);
+  private float[] widen(MemorySegment halves) {
+    float[] values = new float[(int) (halves.byteSize() / Short.BYTES)];
+    for (int i = 0; i < values.length; i++) {
+      short bits = halves.getAtIndex(JAVA_SHORT, i);
+      values[i] =
+          shape.precision() == Precision.F16
+              ? Float.float16ToFloat(bits)
+              : Float.intBitsToFloat(bits << 16);
+    }
+    return values;
+  }
+
+  private static int blockAt(int place) {
+    return (place + 1) % 2;
+  }
+
+  /** Scores spread this far give a few keys most of the weight, so no mistake averages out. */
+  private float scale() {
+    return (float) (8 / Math.sqrt(shape.headDim()));
   }
 
   private int tokenRows() {

@@ -56,7 +56,31 @@ class KernelChoiceTest {
 
   @Test
   void aTunedKernelThatSeesOneKeyTooManyIsReplacedByItsTwin() {
-    assertFallsBack(source -> source.replace("i % 2 < visible", "i % 2 <= visible"), "are wrong");
+    assertFallsBack(KernelChoiceTest::seeOneKeyMore, "are wrong");
+  }
+
+  @Test
+  void aWrongTwinDoesNotReplaceATunedKernelThatIsRight() {
+    try (Gpu gpu =
+            planting(GpuDouble.open(DeviceKind.CUDA, 0), false, KernelChoiceTest::seeOneKeyFewer);
+        KernelChoice choice = KernelChoice.of(gpu, SHAPE);
+        Program twin = gpu.compile(KernelSource.of(SHAPE, false))) {
+      assertThat(choice.fallback()).isNull();
+      assertThat(AttentionTrial.distance(gpu, SHAPE, choice.program(), twin))
+          .isGreaterThan(AttentionTrial.TOLERANCE);
+    }
+  }
+
+  @Test
+  void ifTheyDifferAndBothAreWrongNeitherIsUsed() {
+    try (Gpu gpu =
+        planting(
+            planting(GpuDouble.open(DeviceKind.CUDA, 0), true, KernelChoiceTest::seeOneKeyMore),
+            false,
+            KernelChoiceTest::seeOneKeyFewer)) {
+      assertThatThrownBy(() -> KernelChoice.of(gpu, SHAPE))
+          .hasMessageContaining("so are their portable twins");
+    }
   }
 
   @Test
@@ -96,6 +120,8 @@ class KernelChoiceTest {
       assertThat(AttentionTrial.distance(gpu, shape, choice.program(), twin))
           .isPositive()
           .isLessThan(AttentionTrial.TOLERANCE / 2);
+      assertThat(AttentionTrial.error(gpu, shape, twin))
+          .isBetween(0.0, AttentionTrial.TOLERANCE / 2);
     }
   }
 
@@ -111,6 +137,14 @@ class KernelChoiceTest {
       assertThat(plain.backend().kernelFallback()).isFalse();
       assertThat(fallen.alone(fallen.random(20))).isEqualTo(plain.alone(plain.random(20)));
     }
+  }
+
+  private static String seeOneKeyMore(String tuned) {
+    return tuned.replace("i % 2 < visible", "i % 2 <= visible");
+  }
+
+  private static String seeOneKeyFewer(String portable) {
+    return portable.replace("first + key < min(", "first + key + 1 < min(");
   }
 
   /** The same GPU, but for what it makes of the tuned or of the portable source. */
