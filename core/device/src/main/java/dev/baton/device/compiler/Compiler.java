@@ -40,7 +40,11 @@ public final class Compiler {
   public byte[] compile(String source, String architecture) {
     String key = String.join("\n", identity(), Rtc.options(kind, architecture).toString(), source);
     return cache.get(
-        key, () -> new CompilerProcess(kind, library, architecture).compile(source, DEADLINE));
+        key,
+        () ->
+            CompilerProcess.canStart()
+                ? new CompilerProcess(kind, library, architecture).compile(source, DEADLINE)
+                : Rtc.load(kind, library).compile(source, architecture));
   }
 
   /** The file's real name holds the build's number, which the compilers' own versions leave out. */

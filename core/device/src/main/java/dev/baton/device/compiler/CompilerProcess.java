@@ -4,14 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.device.DeviceException;
 import dev.baton.device.DeviceKind;
-import dev.baton.device.binding.Library;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URISyntaxException;
+import java.net.URL;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.CodeSource;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -30,12 +33,17 @@ record CompilerProcess(DeviceKind kind, Path library, String architecture) {
   public static void main(String[] args) throws IOException {
     String source = new String(System.in.readAllBytes(), UTF_8);
     try {
-      Rtc rtc = new Rtc(DeviceKind.valueOf(args[0]), Library.load(args[1]).orElseThrow());
+      Rtc rtc = Rtc.load(DeviceKind.valueOf(args[0]), Path.of(args[1]));
       IO.println("\n" + CODE + Base64.getEncoder().encodeToString(rtc.compile(source, args[2])));
     } catch (DeviceException e) {
       IO.println(e.getMessage());
       System.exit(REFUSED);
     }
+  }
+
+  /** Not if these classes lie in a nested jar, or the runtime was packed without its launcher. */
+  static boolean canStart() {
+    return Files.isExecutable(java()) && classes().isPresent();
   }
 
   byte[] compile(String source, Duration deadline) {
@@ -68,7 +76,7 @@ record CompilerProcess(DeviceKind kind, Path library, String architecture) {
     try {
       ProcessBuilder builder =
           new ProcessBuilder(
-              Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+              java().toString(),
               "--enable-native-access=ALL-UNNAMED",
               "-Xmx256m",
               "-XX:+UseSerialGC",
@@ -77,8 +85,7 @@ record CompilerProcess(DeviceKind kind, Path library, String architecture) {
               "-XX:+SuppressFatalErrorMessage",
               "-XX:-CreateCoredumpOnCrash",
               "-cp",
-              Path.of(getClass().getProtectionDomain().getCodeSource().getLocation().toURI())
-                  .toString(),
+              Path.of(classes().orElseThrow().toURI()).toString(),
               getClass().getName(),
               kind.name(),
               library.toString(),
@@ -92,6 +99,16 @@ record CompilerProcess(DeviceKind kind, Path library, String architecture) {
     } catch (IOException | URISyntaxException e) {
       throw new DeviceException("cannot start a process for the kernels' compiler: " + e, e);
     }
+  }
+
+  private static Path java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java");
+  }
+
+  private static Optional<URL> classes() {
+    return Optional.ofNullable(CompilerProcess.class.getProtectionDomain().getCodeSource())
+        .map(CodeSource::getLocation)
+        .filter(location -> location.getProtocol().equals("file"));
   }
 
   private DeviceException failure(String how, List<String> output) {

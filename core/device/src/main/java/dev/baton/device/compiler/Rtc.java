@@ -14,6 +14,7 @@ import dev.baton.device.binding.Library;
 import dev.baton.device.binding.Library.Function;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -42,6 +43,13 @@ final class Rtc {
     codeSize = library.function(rtc + "Get" + format + "Size", explain, HANDLE, ADDRESS);
     code = library.function(rtc + "Get" + format, explain, HANDLE, ADDRESS);
     destroy = library.function(rtc + "DestroyProgram", explain, ADDRESS);
+  }
+
+  static Rtc load(DeviceKind kind, Path file) {
+    return new Rtc(
+        kind,
+        Library.load(file.toString())
+            .orElseThrow(() -> new DeviceException("cannot load " + file)));
   }
 
   /** Which also starts its functions' names. */

@@ -91,6 +91,19 @@ class CompilerTest {
     assertThat(cache.resolve("baton/kernels").toFile().list()).hasSize(4);
   }
 
+  @Test
+  void aRuntimeWithNoLauncherCompilesInItsOwnProcess() {
+    Compiler compiler = cached(GpuTools.toolkit(DeviceKind.CUDA).environment(), 12);
+    String home = System.setProperty("java.home", cache.toString());
+    try {
+      assertThat(CompilerProcess.canStart()).isFalse();
+      byte[] code = compiler.compile("extern \"C\" __global__ void lone() {}", "sm_90");
+      assertThat(new String(code, ISO_8859_1)).contains("lone\0");
+    } finally {
+      System.setProperty("java.home", home);
+    }
+  }
+
   private Compiler cached(Map<String, String> libraries, int release) {
     return new Compiler(
         new Toolkit(
