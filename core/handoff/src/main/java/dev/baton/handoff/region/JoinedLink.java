@@ -1,5 +1,6 @@
 package dev.baton.handoff.region;
 
+import dev.baton.transfer.Fault;
 import dev.baton.transfer.Link;
 import dev.baton.transfer.LinkReport;
 import dev.baton.transfer.RangeList;
@@ -39,9 +40,10 @@ final class JoinedLink implements Link {
   @Override
   public CompletableFuture<Void> read(RangeList blocks) {
     return CompletableFuture.allOf(
-        lanes.stream()
-            .map(lane -> lane.link.read(lane.overlap.within(blocks, blockBytes)))
-            .toArray(CompletableFuture<?>[]::new));
+            lanes.stream()
+                .map(lane -> lane.link.read(lane.overlap.within(blocks, blockBytes)))
+                .toArray(CompletableFuture<?>[]::new))
+        .exceptionallyCompose(error -> CompletableFuture.failedFuture(causeOf(error)));
   }
 
   /** The slowest path of any lane, and the rate of whole blocks, which the last lane decides. */
@@ -71,11 +73,17 @@ final class JoinedLink implements Link {
 
   @Override
   public CompletableFuture<TransferException> ending() {
-    return ending;
+    return ending.copy();
   }
 
   @Override
   public void close() {
     lanes.forEach(lane -> lane.link.close());
+  }
+
+  /** The lanes that one lane's end has closed know only that they are closed. */
+  private TransferException causeOf(Throwable error) {
+    TransferException failure = TransferException.of(error);
+    return failure.fault() == Fault.CLOSED ? ending.getNow(failure) : failure;
   }
 }

@@ -117,6 +117,18 @@ class JoinedTransferTest {
   }
 
   @Test
+  void aReadThatTheEndCutsShortFailsWithItsCause() {
+    CompletableFuture<Void> read = reader.connect(PEER).join().read(BLOCK_2_INTO_5);
+
+    b.ending.complete(new TransferException(Fault.PEER_FROZEN, "silent"));
+    b.read.completeExceptionally(b.ending.resultNow());
+    assertThat(read).isNotDone();
+    a.read.completeExceptionally(a.ending.resultNow());
+
+    assertThat(read.exceptionNow()).hasMessage("silent");
+  }
+
+  @Test
   void ifOneRegionIsOutOfReachNoLinkStaysOpen() {
     assertThat(reader.connect("a\n30\nc").exceptionNow()).hasMessage("no c");
     assertThat(a.isOpen()).isFalse();
