@@ -50,7 +50,7 @@ public final class StagesBench {
     BackendSettings settings =
         new BackendSettings(BLOCK_SIZE, blocks, 0.9, prompt, BATCH, prompt, threads);
     int[] tokens = new SplittableRandom(0).ints(prompt, 0, config.vocabSize()).toArray();
-    List<Placement> stages = split.open(kind, 0, config.layers());
+    List<Placement> stages = split.place(split.open(kind, 0), config.layers());
     Device first = stages.getFirst().device();
     try (Weights weights = model.mapWeights();
         Backend whole = Backends.open(config, weights, first, settings);

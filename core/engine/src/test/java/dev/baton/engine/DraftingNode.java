@@ -59,7 +59,7 @@ final class DraftingNode implements AutoCloseable {
   }
 
   DraftingNode(String drafter, int blocks, Split split) {
-    this(drafter, blocks, split.open(DeviceKind.CPU, 0, MODEL.config().layers()));
+    this(drafter, blocks, split.place(split.open(DeviceKind.CPU, 0), MODEL.config().layers()));
     engine.regions().forEach(region -> memory(region).fill((byte) 0xff));
   }
 

@@ -51,7 +51,8 @@ final class TestNode implements AutoCloseable {
   TestNode(ModelConfig config, Weights weights, Split split, InstantSource clock) {
     BackendSettings settings = new BackendSettings(BLOCK, POOL_BLOCKS, 1, CHUNK, 4, MAX_LENGTH, 1);
     backend =
-        Backends.open(config, weights, split.open(DeviceKind.CPU, 0, config.layers()), settings);
+        Backends.open(
+            config, weights, split.place(split.open(DeviceKind.CPU, 0), config.layers()), settings);
     backend.regions().forEach(region -> ((HostBuffer) region.buffer()).segment().fill((byte) 0xff));
     EngineLimits limits =
         new EngineLimits(config.vocabSize(), CHUNK, 4, MAX_LENGTH, 16, 10_000, Duration.ofHours(1));

@@ -1,6 +1,7 @@
 package dev.baton.node;
 
 import dev.baton.device.Device;
+import dev.baton.device.DeviceException;
 import dev.baton.engine.Backends;
 import dev.baton.engine.DrafterChoice;
 import dev.baton.engine.DryRun;
@@ -54,7 +55,7 @@ final class Node implements AutoCloseable {
 
   Node(Role role, NodeSettings settings, @Nullable Lenders lenders) {
     String id = role + "-" + HexFormat.of().toHexDigits(new SecureRandom().nextLong(), 12);
-
+    List<Device> opened = settings.openDevices(); // a missing driver shows before a long download
     Hub hub = Hub.fromEnvironment(System.getenv());
     ModelFolder folder =
         ModelFolder.open(
@@ -62,7 +63,7 @@ final class Node implements AutoCloseable {
     Optional<DrafterChoice> drafter =
         DrafterChoice.of(settings.speculate(), folder, hub, Node::logDownload);
     ModelConfig config = folder.config();
-    List<Placement> stages = settings.stages(config.layers());
+    List<Placement> stages = settings.stages(opened, config.layers());
     Device device = stages.getFirst().device();
     String devices =
         Placement.devices(stages).stream().map(Device::name).collect(Collectors.joining(" + "));
@@ -96,6 +97,7 @@ final class Node implements AutoCloseable {
             MAX_WAIT);
     if (role == Role.DECODE) {
       DryRun.on(backend, limits);
+      Placement.devices(stages).forEach(Node::compileGather);
     }
     Engine engine =
         new Engine(
@@ -133,6 +135,15 @@ final class Node implements AutoCloseable {
     handoffThread.close();
     engineThread.close();
     transfer.close();
+  }
+
+  /** Left to the first link, the compiler's start would count against the deadline of its probe. */
+  private static void compileGather(Device device) {
+    try {
+      device.newGatherer().close();
+    } catch (DeviceException e) {
+      LOG.warn("Links may not take the mapped path: {}", e.getMessage());
+    }
   }
 
   private static int longestThatFits(ModelConfig config, KvLayout layout) {

@@ -2,6 +2,7 @@ package dev.baton.node;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
 import dev.baton.engine.backend.BackendSettings;
@@ -88,9 +89,13 @@ public record NodeSettings(
     requireTime("--drain-timeout", drainTimeout);
   }
 
-  /** Opens the devices. */
-  List<Placement> stages(int layers) {
-    return Split.parse(devices, split).open(deviceKind(), deviceIndex, layers);
+  /** One for each stage. */
+  List<Device> openDevices() {
+    return Split.parse(devices, split).open(deviceKind(), deviceIndex);
+  }
+
+  List<Placement> stages(List<Device> opened, int layers) {
+    return Split.parse(devices, split).place(opened, layers);
   }
 
   private DeviceKind deviceKind() {

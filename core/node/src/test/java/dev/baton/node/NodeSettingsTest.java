@@ -49,8 +49,8 @@ class NodeSettingsTest {
 
   @Test
   void onTheCpuEveryStageIsOnTheHost() {
-    List<Placement> stages =
-        bind(Map.of("device", "cpu", "devices", "0,1", "split", "1,3")).stages(4);
+    NodeSettings settings = bind(Map.of("device", "cpu", "devices", "0,1", "split", "1,3"));
+    List<Placement> stages = settings.stages(settings.openDevices(), 4);
     assertThat(stages)
         .extracting(Placement::layers)
         .containsExactly(new Layers(0, 1, 4), new Layers(1, 4, 4));

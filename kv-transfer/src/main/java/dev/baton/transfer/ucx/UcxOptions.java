@@ -42,7 +42,6 @@ public final class UcxOptions {
     if (kind == DeviceKind.CUDA) {
       options.put("UCX_CUDA_IPC_ENABLE_GET_ZCOPY", "on");
     }
-
     options.put("UCX_RMA_PPLN_ENABLE", "n");
     options.put("UCX_WARN_UNUSED_ENV_VARS", "n");
     options.put("UCX_NET_DEVICES", netDevices(device, address, Rdma.ofThisHost()));

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * How a node's layers are to be divided into stages.
@@ -72,20 +73,27 @@ public record Split(Numbers devices, Numbers layers) {
   }
 
   /**
-   * Opens each device once, for the caller to close. On the CPU every index means the host.
+   * Each stage's device, opened once, for the caller to close. On the CPU every index means the
+   * host.
    *
    * @param otherwise the device's index if the split names none
    */
-  public List<Placement> open(DeviceKind kind, int otherwise, int total) {
-    Map<Integer, Device> opened = new HashMap<>();
-    List<Placement> stages = new ArrayList<>();
-    for (Layers part : over(total)) {
-      int index =
-          devices.values().isEmpty()
-              ? otherwise
-              : kind == DeviceKind.CPU ? 0 : devices.values().get(stages.size());
-      stages.add(new Placement(opened.computeIfAbsent(index, i -> Devices.open(kind, i)), part));
+  public List<Device> open(DeviceKind kind, int otherwise) {
+    if (devices.values().isEmpty()) {
+      return List.of(Devices.open(kind, otherwise));
     }
-    return stages;
+    Map<Integer, Device> opened = new HashMap<>();
+    return devices.values().stream()
+        .map(index -> kind == DeviceKind.CPU ? 0 : index)
+        .map(index -> opened.computeIfAbsent(index, _ -> Devices.open(kind, index)))
+        .toList();
+  }
+
+  /** Deals a model's layers out to the devices that {@link #open} gave. */
+  public List<Placement> place(List<Device> opened, int total) {
+    List<Layers> parts = over(total);
+    return IntStream.range(0, parts.size())
+        .mapToObj(stage -> new Placement(opened.get(stage), parts.get(stage)))
+        .toList();
   }
 }
