@@ -19,9 +19,15 @@ class SoakTest {
   void aShortSoakMeetsEveryKindOfFaultAndPasses() throws Exception {
     Path log = Installation.newLog("soak");
     Path output = Installation.newLog("soak-report");
+    Path folders = Installation.ROOT.resolve("testdata/drafters");
     ProcessBuilder command =
         Installation.baton(
-            "soak", "--model=" + Installation.TINY_MODEL, "--duration=30s", "--seed=1", "--json");
+            "soak",
+            "--model=" + folders.resolve("model"),
+            "--speculate=" + folders.resolve("small"),
+            "--duration=30s",
+            "--seed=1",
+            "--json");
     Process soak = command.redirectError(log.toFile()).redirectOutput(output.toFile()).start();
     try {
       soak.waitFor();
@@ -41,6 +47,7 @@ class SoakTest {
             "streams",
             "attempts with a prefill node",
             "retries",
+            "guesses accepted",
             "router: memory");
   }
 }
