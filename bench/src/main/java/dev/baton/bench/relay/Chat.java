@@ -1,12 +1,13 @@
 package dev.baton.bench.relay;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -18,7 +19,7 @@ import java.util.stream.IntStream;
  */
 record Chat(int number, int promptTokens, int answerTokens, int stepMillis) {
   static final String MODEL = "instant";
-  static final int LONGEST_PROMPT = 100_000;
+
   static final String DONE = "data: [DONE]\n\n";
 
   private static final String QUESTION = " Question ";
@@ -33,58 +34,52 @@ record Chat(int number, int promptTokens, int answerTokens, int stepMillis) {
 
   private static final int VOCABULARY = 50_000;
   private static final int DOCUMENT_COUNT = 16;
-  private static final List<String> DOCUMENTS =
-      IntStream.range(0, DOCUMENT_COUNT).mapToObj(Chat::write).toList();
 
-  private static final Map<List<Integer>, String> TOKEN_IDS = new ConcurrentHashMap<>();
+  /** The question is near the end of a body, in whatever order a router writes its fields. */
+  private static final int TAIL_BYTES = 2048;
+
+  private static final Map<List<Integer>, byte[]> DOCUMENTS = new ConcurrentHashMap<>();
+  private static final Map<List<Integer>, byte[]> TOKEN_IDS = new ConcurrentHashMap<>();
 
   /** The chat that a request's body asks for, if its prompt has arrived whole. */
-  static Chat askedIn(String body) {
-    int start = body.lastIndexOf(QUESTION) + QUESTION.length();
-    String[] parts = body.substring(start, body.indexOf('?', start)).split("/", -1);
+  static Chat askedIn(ByteBuffer body) {
+    int skipped = Math.max(0, body.limit() - TAIL_BYTES);
+    String tail = Connection.text(body.slice(skipped, body.limit() - skipped));
+    int question = tail.lastIndexOf(QUESTION);
+    String[] parts =
+        tail.substring(question + QUESTION.length(), tail.indexOf('?', question)).split("/", -1);
     Chat chat =
         new Chat(
             Integer.parseInt(parts[0]),
             Integer.parseInt(parts[1]),
             Integer.parseInt(parts[2]),
             Integer.parseInt(parts[3]));
-    int length = chat.documentLength();
-    if (!body.regionMatches(start - QUESTION.length() - length, chat.source(), 0, length)) {
+    byte[] document = chat.document();
+    int start = skipped + question - document.length;
+    if (start < 0 || !body.slice(start, document.length).equals(ByteBuffer.wrap(document))) {
       throw new IllegalArgumentException("the prompt of " + chat + " has changed on its way");
     }
     return chat;
   }
 
-  String body() {
-    return "{\"model\":\""
-        + MODEL
-        + "\",\"messages\":[{\"role\":\"user\",\"content\":\""
-        + source().substring(0, documentLength())
-        + QUESTION
-        + number
-        + "/"
-        + promptTokens
-        + "/"
-        + answerTokens
-        + "/"
-        + stepMillis
-        + "?\"}],\"max_tokens\":"
-        + answerTokens
-        + ",\"stream\":true}";
+  byte[][] body() {
+    return new byte[][] {
+      Connection.bytes(
+          "{\"model\":\"" + MODEL + "\",\"messages\":[{\"role\":\"user\",\"content\":\""),
+      document(),
+      Connection.bytes(
+          "%s%s/%s/%s/%s?\"}],\"max_tokens\":%s,\"stream\":true}"
+              .formatted(QUESTION, number, promptTokens, answerTokens, stepMillis, answerTokens))
+    };
   }
 
   /** What vLLM answers when it is asked to tokenize the chat. */
-  String rendered() {
-    int document = number % DOCUMENT_COUNT;
-    String ids =
-        TOKEN_IDS.computeIfAbsent(
-            List.of(document, promptTokens),
-            _ ->
-                new SplittableRandom(document)
-                    .ints(promptTokens, 0, VOCABULARY)
-                    .mapToObj(String::valueOf)
-                    .collect(Collectors.joining(",")));
-    return "{\"token_ids\":[" + ids + "," + number % VOCABULARY + "]}";
+  byte[][] rendered() {
+    return new byte[][] {
+      Connection.bytes("{\"token_ids\":["),
+      drawn(TOKEN_IDS, VOCABULARY, String::valueOf, ","),
+      Connection.bytes("," + number % VOCABULARY + "]}")
+    };
   }
 
   /** Shaped as vLLM's are. */
@@ -106,22 +101,24 @@ record Chat(int number, int promptTokens, int answerTokens, int stepMillis) {
         .collect(Collectors.joining("", "", DONE));
   }
 
-  private String source() {
-    return DOCUMENTS.get(number % DOCUMENT_COUNT);
+  private byte[] document() {
+    return drawn(DOCUMENTS, WORDS.size(), WORDS::get, " ");
   }
 
-  /** It ends with a word. */
-  private int documentLength() {
-    return source()
-        .lastIndexOf(' ', (int) ((long) source().length() * promptTokens / LONGEST_PROMPT));
-  }
-
-  private static String write(int seed) {
-    String text =
-        new SplittableRandom(seed)
-            .ints(LONGEST_PROMPT, 0, WORDS.size())
-            .mapToObj(WORDS::get)
-            .collect(Collectors.joining(" "));
-    return new String(text.getBytes(UTF_8), ISO_8859_1);
+  /** One of {@code choices} for each token, the same for all chats about this one's document. */
+  private byte[] drawn(
+      Map<List<Integer>, byte[]> cache,
+      int choices,
+      IntFunction<String> spelling,
+      String separator) {
+    int seed = number % DOCUMENT_COUNT;
+    return cache.computeIfAbsent(
+        List.of(seed, promptTokens),
+        _ ->
+            new SplittableRandom(seed)
+                .ints(promptTokens, 0, choices)
+                .mapToObj(spelling)
+                .collect(Collectors.joining(separator))
+                .getBytes(UTF_8));
   }
 }

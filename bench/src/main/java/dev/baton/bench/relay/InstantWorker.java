@@ -5,6 +5,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.nio.ByteBuffer;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -16,6 +17,7 @@ import java.util.stream.IntStream;
 /** A prefill or decode worker with no model, which passes for vLLM's and for SGLang's. */
 final class InstantWorker implements AutoCloseable {
   private static final int BACKLOG = 1024;
+  private static final String JSON = "application/json";
   private static final String OK = "HTTP/1.1 200 OK";
 
   /** Whichever of their questions about itself a router asks. */
@@ -87,16 +89,15 @@ final class InstantWorker implements AutoCloseable {
     try (Connection connection = new Connection(socket)) {
       while (true) {
         Connection.Head head = connection.readHead();
-        String body = connection.readBody(head);
+        ByteBuffer body = connection.readBody(head);
         if (head.firstLine().startsWith("POST /v1/chat/completions/render")) {
-          connection.send(
-              Connection.message(OK, "application/json", Chat.askedIn(body).rendered()));
+          connection.sendMessage(OK, JSON, Chat.askedIn(body).rendered());
         } else if (head.firstLine().startsWith("POST")) {
           answer(Chat.askedIn(body), connection);
         } else if (head.firstLine().startsWith("GET /metrics")) {
-          connection.send(Connection.message(OK, "text/plain", METRICS));
+          connection.sendMessage(OK, "text/plain", Connection.bytes(METRICS));
         } else {
-          connection.send(Connection.message(OK, "application/json", ABOUT));
+          connection.sendMessage(OK, JSON, Connection.bytes(ABOUT));
         }
       }
     } catch (IOException _) {
@@ -107,7 +108,7 @@ final class InstantWorker implements AutoCloseable {
   private void answer(Chat chat, Connection connection) throws IOException {
     served.increment();
     if (prefills) {
-      connection.send(Connection.message(OK, "application/json", PREFILLED));
+      connection.sendMessage(OK, JSON, Connection.bytes(PREFILLED));
       return;
     }
     connection.send(

@@ -72,18 +72,18 @@ record Load(
   /** When the first event came. */
   private static long ask(Connection connection, URI url, Chat chat, long dueNanos)
       throws IOException {
-    String request =
-        Connection.message(
-            "POST /v1/chat/completions HTTP/1.1\r\nHost: " + url.getAuthority(),
-            "application/json",
-            chat.body());
+    byte[][] body = chat.body();
     for (long wait; (wait = dueNanos - System.nanoTime()) > 0; ) {
       LockSupport.parkNanos(wait);
     }
-    connection.send(request);
+    connection.sendMessage(
+        "POST /v1/chat/completions HTTP/1.1\r\nHost: " + url.getAuthority(),
+        "application/json",
+        body);
     Connection.Head head = connection.readHead();
     if (head.length() != Connection.CHUNKED) {
-      throw new IOException("no stream, but " + head.firstLine() + " " + connection.readBody(head));
+      throw new IOException(
+          "no stream, but " + head.firstLine() + " " + Connection.text(connection.readBody(head)));
     }
     StringBuilder answer = new StringBuilder();
     long[] firstNanos = {0};

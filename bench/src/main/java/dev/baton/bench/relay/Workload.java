@@ -13,8 +13,7 @@ import java.util.List;
 record Workload(int promptTokens, Load requests, Load paced, Load instant, Load rush) {
   private static final double AT_ONCE = Double.POSITIVE_INFINITY;
 
-  static final List<Workload> ALL =
-      List.of(of(1000, 250, 3, 10_000), of(Chat.LONGEST_PROMPT, 30, 5, 300));
+  static final List<Workload> ALL = List.of(of(1000, 250, 3, 10_000), of(100_000, 30, 5, 300));
 
   private static Workload of(int promptTokens, int perSecond, int seconds, int rush) {
     return new Workload(

@@ -8,15 +8,17 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class LoadTest {
   @Test
   void everyChatIsAnsweredAndTimed() throws Exception {
     try (InstantWorker worker = new InstantWorker(false)) {
-      double[] millis = new Load(20, 1000, 3, Chat.LONGEST_PROMPT, 5, 1).send(worker.url());
+      double[] millis = new Load(20, 1000, 3, 100_000, 5, 1).send(worker.url());
 
       assertThat(Arrays.stream(millis)).hasSize(20).allMatch(each -> each > 0);
       assertThat(worker.served()).isEqualTo(20);
@@ -31,10 +33,7 @@ class LoadTest {
             0,
             "/",
             exchange -> {
-              Chat chat =
-                  Chat.askedIn(
-                      new String(
-                          exchange.getRequestBody().readAllBytes(), StandardCharsets.ISO_8859_1));
+              Chat chat = Chat.askedIn(ByteBuffer.wrap(exchange.getRequestBody().readAllBytes()));
               exchange.sendResponseHeaders(200, 0);
               exchange
                   .getResponseBody()
@@ -58,9 +57,16 @@ class LoadTest {
   void aWorkerRefusesAPromptThatHasChanged() {
     Chat chat = new Chat(7, 1000, 3, 0);
 
-    assertThat(Chat.askedIn(chat.body())).isEqualTo(chat);
-    assertThat(chat.body().split(" ", -1)).hasSizeBetween(980, 1020);
-    assertThatThrownBy(() -> Chat.askedIn(chat.body().replaceFirst("baton", "bacon")))
+    String body =
+        Arrays.stream(chat.body())
+            .map(ByteBuffer::wrap)
+            .map(Connection::text)
+            .collect(Collectors.joining());
+
+    assertThat(Chat.askedIn(ByteBuffer.wrap(Connection.bytes(body)))).isEqualTo(chat);
+    assertThat(body.split(" ", -1)).hasSizeBetween(980, 1020);
+    assertThatThrownBy(() ->
+            Chat.askedIn(ByteBuffer.wrap(Connection.bytes(body.replaceFirst("baton", "bacon")))))
         .hasMessageContaining("has changed");
   }
 
