@@ -22,6 +22,7 @@ final class Score {
   }
 
   void addRound() throws IOException, InterruptedException {
+    router.run(workload.settle());
     requests.add(router.run(workload.requests()));
     paced.add(router.run(workload.paced()));
     instant.add(router.run(workload.instant()));
