@@ -40,6 +40,12 @@ final class Lookout implements AutoCloseable {
   private final Control client;
   private final Consumer<URI> listener;
   private final Disposable.Swap watch = Disposables.swap();
+
+  /**
+   * Not a {@code switchMap}, which leaves its last stream open if it is cancelled as it switches.
+   */
+  private final Disposable.Swap cache = Disposables.swap();
+
   private volatile Sinks.Empty<Void> alarm = Sinks.empty();
 
   /** The listener is called whenever the member at this address may have changed. */
@@ -60,8 +66,7 @@ final class Lookout implements AutoCloseable {
         poll.concatWith(introduce().then(pause()).then(Mono.empty()))
             .repeat()
             .distinctUntilChanged()
-            .switchMap(boot -> boot.isPresent() ? followCache() : Mono.empty())
-            .subscribe());
+            .subscribe(boot -> cache.update(boot.isPresent() ? followCache().subscribe() : null)));
   }
 
   /** Has the next poll start at once, or as soon as the one in flight ends. */
@@ -135,5 +140,6 @@ final class Lookout implements AutoCloseable {
   @Override
   public void close() {
     watch.dispose();
+    cache.dispose();
   }
 }

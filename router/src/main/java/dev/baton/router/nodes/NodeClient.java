@@ -75,11 +75,8 @@ public final class NodeClient implements Control, AutoCloseable {
 
   @Override
   public Flux<CacheEvent> cache(URI node) {
-    return http.get()
-        .uri(node.resolve(Wire.CACHE))
-        .accept(STREAM)
-        .retrieve()
-        .bodyToFlux(CacheEvent.class);
+    return Streams.read(
+        () -> http.get().uri(node.resolve(Wire.CACHE)).accept(STREAM), CacheEvent.class);
   }
 
   @Override
@@ -93,10 +90,8 @@ public final class NodeClient implements Control, AutoCloseable {
 
   /** Cancelling the stream closes its connection, which stops the work on both nodes. */
   public Flux<GenerationEvent> generate(URI node, DecodeOrder order) {
-    return post(node, Wire.GENERATE, order)
-        .accept(STREAM)
-        .retrieve()
-        .bodyToFlux(GenerationEvent.class);
+    return Streams.read(
+        () -> post(node, Wire.GENERATE, order).accept(STREAM), GenerationEvent.class);
   }
 
   private WebClient.RequestHeadersSpec<?> post(URI node, String route, Object message) {
