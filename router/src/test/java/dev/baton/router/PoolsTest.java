@@ -35,8 +35,11 @@ class PoolsTest {
 
   @Test
   void everyModelIsListedAndAnyOtherIsA404() {
-    assertThat(router.get("/v1/models").json().findValuesAsString("id"))
-        .containsExactly("test/tiny", "plain", "big/sglang", "big/vllm");
+    // A late poll can bring another test's list, until the next.
+    await()
+        .untilAsserted(() ->
+            assertThat(router.get("/v1/models").json().findValuesAsString("id"))
+                .containsExactly("test/tiny", "plain", "big/sglang", "big/vllm"));
     assertThat(router.get("/v1/models/big/vllm").json().get("max_model_len").intValue())
         .isEqualTo(4096);
 

@@ -97,6 +97,21 @@ class RelayTest {
   }
 
   @Test
+  void aChatsRoleArrivesWithItsFirstToken() {
+    decode(request -> {
+      request.event(
+          "{'choices':[{'delta':{'reasoning_content':null,'role':'assistant','content':''}}]}");
+      request.event(TOKEN);
+      request.event("[DONE]");
+      request.end();
+    });
+
+    assertThat(rig.complete(engine, STREAM).parts())
+        .extracting(part -> part.at("/choices/0/delta").has("role"))
+        .containsExactly(true, false);
+  }
+
+  @Test
   void aBatchKeepsItsOrderAndTokenIdsAreNoBatch() {
     assertThat(rig.complete(engine, ",'prompt':[ 'a' , 'b','c']").texts())
         .containsExactly("a/0", "b/0", "c/0");
@@ -148,6 +163,13 @@ class RelayTest {
         Named.of(
             "an error event",
             request -> request.event("{'error':{'message':'broken','code':500}}")),
+        Named.of(
+            "an error event after a chat's role",
+            request -> {
+              request.event(
+                  "{'choices':[{'index':0,'delta':{'role':'assistant','content':''},'finish_reason':null}]}");
+              request.event("{'error':{'message':'broken','code':500}}");
+            }),
         Named.of(
             "half an event",
             request -> {

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class VllmTest {
   @RegisterExtension static final PoolRig rig = PoolRig.SHARED;
@@ -137,6 +138,35 @@ class VllmTest {
         .hasSize(130)
         .endsWith("b/0");
     assertThat(rig.complete(vllm, ",'n':129").error(400, "n")).contains("128");
+  }
+
+  @Test
+  void aSeedThatMeansNoneStaysSoForEveryChoice() {
+    assertThat(rig.complete(vllm, ",'n':2,'seed':-1").texts()).containsExactly("Hi/-1", "Hi/-1");
+  }
+
+  @Test
+  void collectedChoicesArriveAsTheyWereWritten() {
+    String choice = "'text':'é', 'logprobs':{'token_logprobs':[-1.50e-7,-Infinity]}";
+    Engine.Script answer =
+        request -> request.answer(200, "{'id':'a','choices':[{'index':0," + choice + "}]}");
+    vllm.next(Role.DECODE, answer, answer);
+
+    assertThat(rig.complete(vllm, ",'n':2").http().body().replace('"', '\''))
+        .isEqualTo("{'id':'a','choices':[{%1$s,'index':0},{%1$s,'index':1}]}".formatted(choice));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"<html>", "{'choices':[]}"})
+  void anAnswerWithoutItsChoiceIsTheWorkersFault(String answer) {
+    vllm.next(
+        Role.DECODE,
+        request -> {
+          await().until(() -> vllm.received(Role.DECODE).size() == 2);
+          request.answer(200, answer);
+        });
+
+    assertThat(rig.complete(vllm, ",'n':2").error(503, null)).contains("decode worker");
   }
 
   private void leaveDuring(Role role) throws IOException {

@@ -1,7 +1,5 @@
 package dev.baton.router.relay;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.router.answer.Usage;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.request.Endpoint;
@@ -14,7 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.Set;
+import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,26 +31,31 @@ final class Fan implements Source {
   private final int choices;
   private final Outlet outlet;
   private final Merger merger;
-  private final Set<Relay> open = new LinkedHashSet<>();
+  private final Collector collector;
+  private final SequencedSet<Relay> open = new LinkedHashSet<>();
   private int started;
+  private int begun;
   private int ended;
   private Usage usage = Usage.NONE;
   private boolean paused;
   private boolean closed;
 
-  private Fan(Order order, Members body, List<ByteBuf> prompts, int n, Outlet outlet) {
+  private Fan(
+      Order order, Members body, Upload upload, List<ByteBuf> prompts, int n, Outlet outlet) {
     this.order = order;
     this.body = body;
     this.prompts = prompts;
     this.n = n;
     this.choices = n * Math.max(1, prompts.size());
     this.outlet = outlet;
-    this.merger = new Merger(n, body.source().alloc());
+    Usages usages = new Usages(n);
+    this.merger = new Merger(usages, body.source().alloc());
+    this.collector = new Collector(upload, usages);
     body.source().retain(); // later choices start after the answer has begun
   }
 
   /** A single relay, if that will do. */
-  static Source of(Order order, Members body, Limits limits, Outlet outlet) {
+  static Source of(Order order, Members body, Upload upload, Limits limits, Outlet outlet) {
     int n = Math.max(1, body.value("n").asInt(1));
     boolean isVllm = order.pool().settings().kind() == PoolKind.VLLM;
     List<ByteBuf> prompts =
@@ -75,7 +78,7 @@ final class Fan implements Source {
           "and 'n' ask for %d choices, and the limit is %d"
               .formatted(choices, limits.maxBatchSize()));
     }
-    return new Fan(order, body, prompts, n, outlet);
+    return new Fan(order, body, upload, prompts, n, outlet);
   }
 
   @Override
@@ -87,15 +90,17 @@ final class Fan implements Source {
     }
   }
 
-  /** vLLM's own choices have the seeds that follow the request's. */
+  /** vLLM's own choices have the seeds that follow the request's, unless that is -1 for none. */
   private Members bodyOf(int choice) {
     Members one =
         body.without(name -> name.equals("n") || name.equals("rid") || name.equals("request_id"));
     if (!prompts.isEmpty()) {
-      one = one.with("prompt", prompts.get(choice / n).toString(UTF_8));
+      one = one.with("prompt", prompts.get(choice / n));
     }
     OptionalLong seed = body.value("seed").asLongOpt();
-    return seed.isPresent() ? one.with("seed", Long.toString(seed.getAsLong() + choice % n)) : one;
+    return seed.orElse(-1) != -1
+        ? one.with("seed", Long.toString(seed.getAsLong() + choice % n))
+        : one;
   }
 
   @Override
@@ -108,8 +113,12 @@ final class Fan implements Source {
   public void close() {
     if (!closed) {
       closed = true;
-      open.forEach(Relay::close);
-      body.source().release();
+      // The last first, or each would get the room of the one before it.
+      open.reversed().forEach(Relay::close);
+      collector.close();
+      if (begun < choices) {
+        body.source().release();
+      }
     }
   }
 
@@ -131,6 +140,9 @@ final class Fan implements Source {
 
     @Override
     public void write(ByteBuf part, Assignment from, boolean streamed) {
+      if (nodes == null && ++begun == choices) {
+        body.source().release(); // no choice can be retried now
+      }
       nodes = from;
       isStream = streamed;
       try {
@@ -138,7 +150,7 @@ final class Fan implements Source {
           outlet.write(merger.renumber(index, part), from, true);
           relay.pause(paused);
         } else {
-          merger.collect(index, part);
+          collector.add(index, part);
         }
       } catch (ApiException e) {
         Fan.this.fail(e);
@@ -156,7 +168,9 @@ final class Fan implements Source {
         return;
       }
       outlet.write(
-          isStream ? merger.lastEvents() : merger.whole(), Objects.requireNonNull(nodes), isStream);
+          isStream ? merger.lastEvents() : collector.whole(),
+          Objects.requireNonNull(nodes),
+          isStream);
       close();
       outlet.end(usage);
     }

@@ -8,36 +8,26 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.databind.util.RawValue;
 
 /**
- * Makes one answer of those to a {@link Fan}'s requests, with one id, numbered choices and one
+ * Makes one stream of those to a {@link Fan}'s requests, with one id, numbered choices and one
  * usage.
  */
 final class Merger {
-  /** Of the choices that are collected for an answer that is not streamed. */
-  private static final int MAX_COLLECTED_MIB = 32;
-
   private static final List<String> SHARED = List.of("id", "created");
 
-  private final int n;
+  private final Usages usages;
   private final ByteBufAllocator allocator;
-  private final Map<Integer, String> collected = new TreeMap<>();
-  private final Map<Integer, ObjectNode> usages = new TreeMap<>();
-  private long collectedBytes;
   private @Nullable ObjectNode first;
 
-  /** Each {@code n} choices in a row have one prompt. */
-  Merger(int n, ByteBufAllocator allocator) {
-    this.n = n;
+  Merger(Usages usages, ByteBufAllocator allocator) {
+    this.usages = usages;
     this.allocator = allocator;
   }
 
@@ -63,25 +53,10 @@ final class Merger {
   }
 
   ByteBuf lastEvents() {
-    return ByteBufUtil.writeUtf8(
-        allocator, (usages.isEmpty() ? "" : event(frame())) + event(Events.DONE));
-  }
-
-  void collect(int choice, ByteBuf answer) {
-    collectedBytes += answer.readableBytes();
-    if (collectedBytes > MAX_COLLECTED_MIB << 20) {
-      throw ApiException.invalid(
-          "stream", "must be true for an answer of over %d MiB".formatted(MAX_COLLECTED_MIB));
-    }
-    collected.put(choice, read(choice, answer.toString(UTF_8)).path("choices").path(0).toString());
-  }
-
-  ByteBuf whole() {
-    ObjectNode answer = frame();
-    collected
-        .values()
-        .forEach(choice -> answer.withArray("choices").addRawValue(new RawValue(choice)));
-    return ByteBufUtil.writeUtf8(allocator, answer.toString());
+    ObjectNode frame = Objects.requireNonNull(first);
+    frame.putArray("choices");
+    String usage = usages.total().map(total -> event(frame.set("usage", total))).orElse("");
+    return ByteBufUtil.writeUtf8(allocator, usage + event(Events.DONE));
   }
 
   private ObjectNode read(int choice, String json) {
@@ -105,39 +80,8 @@ final class Merger {
         numbered.put("index", choice);
       }
     }
-    if (part.get("usage") instanceof ObjectNode usage) {
-      usages.put(choice, usage);
-    }
+    usages.note(choice, part.path("usage"));
     return part;
-  }
-
-  /** The answer without choices. A prompt is counted once, however many choices it has. */
-  private ObjectNode frame() {
-    ObjectNode frame = Objects.requireNonNull(first);
-    frame.putArray("choices");
-    if (!usages.isEmpty()) {
-      ObjectNode total = frame.putObject("usage");
-      usages.forEach((choice, usage) ->
-          add(
-              total,
-              choice % n == 0
-                  ? usage
-                  : usage.without(List.of("prompt_tokens", "prompt_tokens_details"))));
-      total.put(
-          "total_tokens",
-          total.path("prompt_tokens").asLong(0) + total.path("completion_tokens").asLong(0));
-    }
-    return frame;
-  }
-
-  private static void add(ObjectNode total, JsonNode usage) {
-    usage.forEachEntry((name, value) -> {
-      if (value.isNumber()) {
-        total.put(name, total.path(name).asLong(0) + value.asLong(0));
-      } else if (value.isObject()) {
-        add(total.get(name) instanceof ObjectNode sums ? sums : total.putObject(name), value);
-      }
-    });
   }
 
   private static String event(Object data) {

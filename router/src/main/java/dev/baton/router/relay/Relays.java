@@ -72,7 +72,7 @@ public final class Relays {
     Order order = new Order(pool, channel.eventLoop(), endpoint, headers, recording);
     return Mono.create(done -> {
       Delivery delivery = new Delivery(exchange.getResponse(), channel, recording, upload, done);
-      Source source = Fan.of(order, Bodies.stripped(body), limits, delivery);
+      Source source = Fan.of(order, Bodies.stripped(body), upload, limits, delivery);
       Disposable overdue =
           departure
               .overdue()

@@ -40,6 +40,11 @@ public final class Upload implements AutoCloseable {
     bytes.writeBytes(part);
   }
 
+  /** Counts other bytes that wait for the answer to begin. */
+  void charge(int more) {
+    reserve(reserved + more);
+  }
+
   /** Valid until it is closed. */
   public Members members() {
     return Members.of(bytes, limits.maxJsonDepth());

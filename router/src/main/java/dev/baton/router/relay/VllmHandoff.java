@@ -39,8 +39,8 @@ final class VllmHandoff implements Handoff {
   private OptionalInt cachedTokens = OptionalInt.empty();
   private @Nullable ScheduledFuture<?> deadline;
 
-  /** When the decode worker will have taken on the blocks; null if none are owed. */
-  private @Nullable Long admittedNanos;
+  /** Whether there are blocks that the decode worker may not have taken on yet. */
+  private boolean owesBlocks;
 
   VllmHandoff(Order order, Assignment nodes, Members body, Listener listener) {
     this.order = order;
@@ -61,24 +61,37 @@ final class VllmHandoff implements Handoff {
     closed = true;
     if (holdsBody) {
       post.withdraw();
-      stopAfter(WITHDRAWAL_WAIT);
+      stopAfter(WITHDRAWAL_WAIT, this::stop);
     } else {
-      stopAfter(
-          admittedNanos == null
-              ? Duration.ZERO
-              : Duration.ofNanos(admittedNanos - System.nanoTime()));
+      stopOnceAdmitted();
     }
   }
 
-  private void stopAfter(Duration wait) {
+  /** The wait for a connection is no part of the time that the worker has had. */
+  private void stopOnceAdmitted() {
+    stopAfter(
+        owesBlocks ? ADMISSION_WAIT.minus(post.sinceSent()) : Duration.ZERO,
+        this::stopOnceAdmitted);
+  }
+
+  private void stopAfter(Duration wait, Runnable then) {
+    if (post.isOver() || !wait.isPositive()) {
+      stop();
+    } else {
+      cancelDeadline();
+      deadline = order.after(wait, then);
+    }
+  }
+
+  private void stop() {
+    cancelDeadline();
+    post.close();
+    releaseBody();
+  }
+
+  private void cancelDeadline() {
     if (deadline != null) {
       deadline.cancel(false);
-    }
-    if (post.isOver() || !wait.isPositive()) {
-      post.close();
-      releaseBody();
-    } else {
-      deadline = order.after(wait, () -> stopAfter(Duration.ZERO));
     }
   }
 
@@ -96,14 +109,14 @@ final class VllmHandoff implements Handoff {
       post =
           order.post(
               nodes.decode(), withKv ? body.with(VllmBodies.PARAMS, params) : body, new Decode());
-      admittedNanos = withKv ? System.nanoTime() + ADMISSION_WAIT.toNanos() : null;
+      owesBlocks = withKv;
     }
     if (!body.value("use_beam_search").asBoolean(false)) { // which moves no KV
       order.pool().workers().links().handedOver(nodes, withKv);
     }
     releaseBody();
     if (closed) {
-      stopAfter(ADMISSION_WAIT);
+      stopOnceAdmitted();
     } else {
       listener.computed();
     }
@@ -125,7 +138,7 @@ final class VllmHandoff implements Handoff {
 
     @Override
     public void failed(Trouble trouble) {
-      stopAfter(Duration.ZERO);
+      stop();
       if (!closed) {
         listener.prefillFailed(trouble);
       }
@@ -135,10 +148,10 @@ final class VllmHandoff implements Handoff {
   private final class Decode implements Post.Listener {
     @Override
     public void part(ByteBuf bytes, boolean isStream, boolean isLast) {
-      admittedNanos = null;
+      owesBlocks = false;
       if (closed) {
         bytes.release();
-        stopAfter(Duration.ZERO);
+        stop();
       } else {
         listener.part(
             cachedTokens.isPresent() ? VllmBodies.reporting(cachedTokens.getAsInt(), bytes) : bytes,

@@ -35,9 +35,9 @@ public final class Members {
   private final List<Member> kept;
 
   /** Values as JSON, by names that need no escapes. */
-  private final Map<String, String> added;
+  private final Map<String, ByteBuf> added;
 
-  private Members(ByteBuf json, int maxDepth, List<Member> kept, Map<String, String> added) {
+  private Members(ByteBuf json, int maxDepth, List<Member> kept, Map<String, ByteBuf> added) {
     this.json = json;
     this.maxDepth = maxDepth;
     this.kept = kept;
@@ -56,9 +56,9 @@ public final class Members {
 
   /** A value's JSON, which is empty if there is none or it is null. */
   public ByteBuf raw(String name) {
-    String given = added.get(name);
+    ByteBuf given = added.get(name);
     if (given != null) {
-      return Unpooled.wrappedBuffer(given.getBytes(UTF_8));
+      return given.slice();
     }
     for (Member member : kept.reversed()) {
       if (member.name().equals(name)) {
@@ -103,12 +103,23 @@ public final class Members {
     }
     byte first =
         value.getByte(value.forEachByte(1, value.readableBytes() - 1, Character::isWhitespace));
-    return first == '"' || first == '['
+    return first == '"' || first == '[' ? items(name) : List.of();
+  }
+
+  /** Empty unless the value is an array. */
+  public List<ByteBuf> items(String name) {
+    ByteBuf value = raw(name);
+    return value.isReadable() && value.getByte(0) == '['
         ? new Scanner(value, maxDepth).array().stream().map(item -> slice(value, item)).toList()
         : List.of();
   }
 
   public Members with(String name, String valueJson) {
+    return with(name, Unpooled.wrappedBuffer(valueJson.getBytes(UTF_8)));
+  }
+
+  /** Bytes outside the heap are not copied, so the result is valid only while they last too. */
+  public Members with(String name, ByteBuf valueJson) {
     Members changed = without(name::equals);
     changed.added.put(name, valueJson);
     return changed;
@@ -117,7 +128,7 @@ public final class Members {
   public Members without(Predicate<String> names) {
     List<Member> left = new ArrayList<>(kept);
     left.removeIf(member -> names.test(member.name()));
-    Map<String, String> others = new LinkedHashMap<>(added);
+    Map<String, ByteBuf> others = new LinkedHashMap<>(added);
     others.keySet().removeIf(names);
     return new Members(json, maxDepth, left, others);
   }
@@ -125,7 +136,7 @@ public final class Members {
   /** The object as it now is, for the caller to release. What is unchanged is not copied. */
   public ByteBuf write() {
     ByteBufAllocator allocator = json.alloc();
-    CompositeByteBuf out = allocator.compositeDirectBuffer(2 * kept.size() + 2);
+    CompositeByteBuf out = allocator.compositeDirectBuffer(2 * (kept.size() + added.size()) + 2);
     StringBuilder text = new StringBuilder("{");
     for (int first = 0, last = 0; first < kept.size(); first = ++last) {
       while (last + 1 < kept.size() && areNeighbours(kept.get(last), kept.get(last + 1))) {
@@ -137,12 +148,15 @@ public final class Members {
       text.setLength(0);
     }
     String comma = kept.isEmpty() ? "" : ",";
-    for (Map.Entry<String, String> member : added.entrySet()) {
-      text.append(comma)
-          .append('"')
-          .append(member.getKey())
-          .append("\":")
-          .append(member.getValue());
+    for (Map.Entry<String, ByteBuf> member : added.entrySet()) {
+      text.append(comma).append('"').append(member.getKey()).append("\":");
+      if (member.getValue().isDirect()) {
+        out.addComponent(true, ByteBufUtil.writeUtf8(allocator, text));
+        out.addComponent(true, member.getValue().retainedSlice());
+        text.setLength(0);
+      } else {
+        text.append(member.getValue().toString(UTF_8));
+      }
       comma = ",";
     }
     return out.addComponent(true, ByteBufUtil.writeUtf8(allocator, text.append('}')));

@@ -15,6 +15,12 @@ public final class Events {
       Pattern.compile("\\s*\\{\\s*\"(error\"\\s*:\\s*[{\"]|object\"\\s*:\\s*\"error\")");
   private static final int ERROR_START_BYTES = 32;
 
+  private static final Pattern ONLY_ROLE =
+      Pattern.compile(
+          "\"delta\":\\s*\\{(%1$s,)*\\s*\"role\":\\s*\"\\w+\"(,%1$s)*}"
+              .formatted("\\s*\"\\w+\":\\s*(null|\"\")"));
+  private static final int ROLE_START_BYTES = 1024;
+
   private Events() {}
 
   /** Where the last whole event ends, or 0 if none ends beyond the bytes already searched. */
@@ -37,7 +43,10 @@ public final class Events {
     return rest.isEmpty() || rest.endsWith(DONE);
   }
 
-  /** What follows the first {@code data:}. Comments that keep a connection alive have none. */
+  /**
+   * What follows the first {@code data:} that says more than a chat's role, which vLLM sends even
+   * ahead of a failed transfer's error. Comments that keep a connection alive have none.
+   */
   static Optional<ByteBuf> firstData(ByteBuf events) {
     int end = events.writerIndex();
     for (int start = 0; start < end; ) {
@@ -45,7 +54,10 @@ public final class Events {
       int length = (lineBreak < 0 ? end : lineBreak) - start;
       if (length > DATA.length()
           && events.toString(start, DATA.length(), ISO_8859_1).equals(DATA)) {
-        return Optional.of(events.slice(start + DATA.length(), length - DATA.length()));
+        ByteBuf data = events.slice(start + DATA.length(), length - DATA.length());
+        if (!ONLY_ROLE.matcher(start(data, ROLE_START_BYTES)).find()) {
+          return Optional.of(data);
+        }
       }
       start += length + 1;
     }
@@ -58,6 +70,10 @@ public final class Events {
   }
 
   static boolean isError(ByteBuf data) {
-    return isError(data.toString(0, Math.min(ERROR_START_BYTES, data.readableBytes()), ISO_8859_1));
+    return isError(start(data, ERROR_START_BYTES));
+  }
+
+  private static String start(ByteBuf data, int bytes) {
+    return data.toString(0, Math.min(bytes, data.readableBytes()), ISO_8859_1);
   }
 }

@@ -7,13 +7,14 @@ import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.util.ReferenceCountUtil;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One request to a worker. It gathers the answer into parts: the whole of one that is not streamed,
- * and of a stream all the whole events that one read has brought. No event but the first is looked
- * into.
+ * and of a stream all the whole events that one read has brought. No event after the first token is
+ * looked into.
  */
 public final class Post {
   /** Of an answer that is not streamed, or of one event. */
@@ -31,6 +32,7 @@ public final class Post {
   private @Nullable FullHttpRequest unsent;
   private @Nullable Line line;
   private @Nullable ByteBuf held;
+  private long sentNanos;
   private int searchedBytes;
   private int usualBytes = 512;
   private int status;
@@ -51,6 +53,11 @@ public final class Post {
   /** Whether the listener has had the last part. */
   public boolean isAnswered() {
     return answered;
+  }
+
+  /** Zero while it waits for a connection. */
+  public Duration sinceSent() {
+    return unsent != null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - sentNanos);
   }
 
   /** While it is paused, the worker is left to hold what it has to say. */
@@ -90,6 +97,7 @@ public final class Post {
     }
     unsent = null;
     line = free;
+    sentNanos = System.nanoTime();
     free.send(this, request);
   }
 

@@ -23,18 +23,16 @@ import tools.jackson.databind.json.JsonMapper;
  * no stream waits while metrics are read.
  */
 final class WorkerClient implements AutoCloseable {
-  private static final int MAX_CONNECTIONS = 64;
+  static final int MAX_CONNECTIONS = 64;
   private static final int MAX_BODY_BYTES = 16 << 20;
 
-  private final ConnectionProvider connections =
-      ConnectionProvider.builder("workers")
-          .maxConnections(MAX_CONNECTIONS)
-          .maxIdleTime(Connections.MAX_IDLE)
-          .lifo()
-          .disposeInactivePoolsInBackground(Duration.ofMinutes(1), Duration.ofMinutes(1))
-          .build();
+  private final ConnectionProvider connections = pool("workers");
+  private final ConnectionProvider clientConnections = pool("workers-for-clients");
   private final LoopResources loop = LoopResources.create("workers", 1, true);
   private final WebClient http;
+
+  /** Clients' calls have their own connections, so that a poll never waits behind them. */
+  private final WebClient forClients;
 
   WorkerClient(String apiKey) {
     http =
@@ -49,6 +47,11 @@ final class WorkerClient implements AutoCloseable {
             .defaultStatusHandler(
                 WorkerClient::wantsKey, _ -> Mono.error(new Unfit(Connections.KEY_REFUSED)))
             .codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(MAX_BODY_BYTES))
+            .build();
+    forClients =
+        http.mutate()
+            .clientConnector(
+                new ReactorClientHttpConnector(HttpClient.create(clientConnections).runOn(loop)))
             .build();
   }
 
@@ -83,13 +86,23 @@ final class WorkerClient implements AutoCloseable {
 
   /** Whatever the worker answers, unless it refuses the router itself. */
   Mono<ResponseEntity<byte[]>> post(URI worker, String route, byte[] json) {
-    return http.post()
+    return forClients
+        .post()
         .uri(worker.resolve(route))
         .contentType(MediaType.APPLICATION_JSON)
         .bodyValue(json)
         .retrieve()
         .onStatus(status -> !wantsKey(status), _ -> Mono.empty())
         .toEntity(byte[].class);
+  }
+
+  private static ConnectionProvider pool(String name) {
+    return ConnectionProvider.builder(name)
+        .maxConnections(MAX_CONNECTIONS)
+        .maxIdleTime(Connections.MAX_IDLE)
+        .lifo()
+        .disposeInactivePoolsInBackground(Duration.ofMinutes(1), Duration.ofMinutes(1))
+        .build();
   }
 
   private static boolean wantsKey(HttpStatusCode status) {
@@ -99,6 +112,7 @@ final class WorkerClient implements AutoCloseable {
   @Override
   public void close() {
     connections.dispose();
+    clientConnections.dispose();
     loop.dispose();
   }
 }

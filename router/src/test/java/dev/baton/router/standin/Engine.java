@@ -86,8 +86,11 @@ public class Engine implements AutoCloseable {
     generate(request, 0);
   }
 
-  final void serve(Role role, Exchange request) throws IOException {
+  /** A test that sees a request received and then none open knows that it has been served. */
+  final void serve(StandIn worker, Exchange request) throws IOException {
+    Role role = worker.role;
     open.incrementAndGet();
+    worker.received.add(request);
     try {
       assertThat(request.route).isIn("/v1/completions", "/v1/chat/completions");
       assertThat(request.headers)

@@ -95,8 +95,7 @@ public final class StandIn implements AutoCloseable {
     } else if (request.route.equals("/tokenize")) {
       request.answer(200, "{'count':1,'tokens':[7]}");
     } else {
-      received.add(request);
-      engine.serve(role, request);
+      engine.serve(this, request);
     }
   }
 
