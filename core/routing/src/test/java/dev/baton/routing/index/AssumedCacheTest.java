@@ -1,12 +1,14 @@
 package dev.baton.routing.index;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.ByteBuffer;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class AssumedCacheTest {
-  private static final int BLOCK_BYTES = PromptHashes.TEXT_BLOCK_TOKENS * PromptHashes.BYTES_PER_TOKEN;
+  private static final int BLOCK_BYTES =
+      PromptHashes.TEXT_BLOCK_TOKENS * PromptHashes.BYTES_PER_TOKEN;
 
   private final NodeCache cache = new NodeCache(100);
 
