@@ -36,8 +36,8 @@ final class Band {
 
   Band(PackedTokens input, Scratch scratch, int maxColumns) {
     this.input = input;
-    zeros = scratch.zeroed(1, TOKENS * SIZE).address();
-    sums = scratch.zeroed(1, TOKENS * SIZE * LANES).address();
+    zeros = scratch.zeroed(1, ProductTile.LOADED_FLOATS).address();
+    sums = scratch.zeroed(1, TOKENS * SIZE * LANES + ProductTile.LOADED_FLOATS).address();
     panel = scratch.untouched(SIZE, maxColumns);
   }
 

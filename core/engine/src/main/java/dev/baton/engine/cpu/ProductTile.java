@@ -28,6 +28,9 @@ final class ProductTile {
   /** The sums of one token: a vector for each row, whose lanes are still to be added up. */
   static final long TOKEN_BYTES = ROWS * VECTOR_BYTES;
 
+  /** {@link #accumulate} loads the sums of eight tokens, however few it uses. */
+  static final int LOADED_FLOATS = 8 * ROWS * Lanes.LANES;
+
   private ProductTile() {}
 
   /**

@@ -13,8 +13,6 @@ import dev.baton.model.ModelConfig;
 import dev.baton.model.Rope;
 import dev.baton.protocol.Wire;
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -46,23 +44,13 @@ class OtherJvmTest {
   }
 
   private static float[] logitsWith(String option) throws IOException, InterruptedException {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    Process process =
-        new ProcessBuilder(
-                java,
-                option,
-                "--add-modules=jdk.incubator.vector",
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Pass.class.getName())
-            .start();
-    List<String> lines = process.inputReader().readAllLines();
-    assertThat(process.waitFor()).as(process.errorReader().readAllAsString()).isZero();
-    return Wire.JSON.readValue(lines.getLast(), float[].class);
+    return Wire.JSON.readValue(OtherJvm.lastLineOf(Pass.class, option), float[].class);
   }
 
-  /** A prompt and a short chunk, through a network in which few sizes are whole vectors. */
+  /**
+   * A prompt and a short chunk, through a network in which few sizes are whole vectors, and in
+   * guarded memory.
+   */
   static final class Pass {
     private static final ModelConfig SHAPE =
         new ModelConfig("llama", 2, 32, 21, 3, 1, 10, 43, 64, 1e-5f, new Rope.Default(1e4));
@@ -76,11 +64,11 @@ class OtherJvmTest {
     static float[] logits() {
       int[] tokens = IntStream.range(0, 29).toArray();
       int[] blocks = {1, 0};
-      try (Arena arena = Arena.ofShared();
+      try (GuardedMemory arena = new GuardedMemory();
           Backend backend =
               new CpuBackend(
                   RandomNetwork.of(SHAPE, DType.BF16, arena),
-                  new HostDevice(),
+                  arena.host(),
                   new BackendSettings(16, 2, 1, 64, 1, 64, 1))) {
         backend.run(List.of(new Slice(tokens, 0, tokens.length - 4, blocks, null)));
         backend.run(
