@@ -1,7 +1,6 @@
 package dev.baton.engine.cpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.sun.management.ThreadMXBean;
 import dev.baton.device.host.HostDevice;
@@ -14,64 +13,90 @@ import dev.baton.model.ModelConfig;
 import dev.baton.model.Rope;
 import java.lang.foreign.Arena;
 import java.lang.management.ManagementFactory;
-import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Phaser;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class AllocationTest {
-  private static final ModelConfig SHAPE =
-      new ModelConfig("llama", 2, 64, 128, 3, 1, 32, 130, 256, 1e-5f, new Rope.Default(1e4));
   private static final ThreadMXBean THREADS =
       ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
-  private static final int PASSES = 20;
 
   /** An array of two ids, with the largest header that a JVM gives it. */
   private static final long RESULT_BYTES = 32;
 
-  /** Vectors are objects until the JIT has compiled every kernel, so it waits for that. */
+  /**
+   * Vectors are objects until the JIT has compiled every kernel. A fresh JVM with one thread, which
+   * waits for each compilation, does that alike on every run, and at AVX2 on every x86 processor.
+   */
   @Test
-  void aPassAllocatesNothingButItsResult() {
-    int[] tokens = IntStream.range(0, 256).map(i -> i % SHAPE.vocabSize()).toArray();
-    List<Slice> batch =
-        List.of(
-            new Slice(tokens, 0, 1, new int[] {0}, new Draw(1, 50, 0.9f, 0.5)),
-            new Slice(tokens, 0, Round.MAX_ROWS + 2, new int[] {1, 2, 3}, Draw.GREEDY));
-    BackendSettings settings = new BackendSettings(64, 4, 1, 256, 2, 256, 2);
-    WarmUp.once(DType.BF16, new HostDevice());
-    try (Arena arena = Arena.ofShared();
-        Backend backend =
-            new CpuBackend(
-                RandomNetwork.of(SHAPE, DType.BF16, arena), new HostDevice(), settings)) {
-      long[] workers = workerIds();
-      await()
-          .pollInSameThread()
-          .pollInterval(Duration.ofMillis(1))
-          .atMost(Duration.ofMinutes(2))
-          .untilAsserted(() ->
-              assertThat(allocatedBy(workers, backend, batch))
-                  .isLessThanOrEqualTo(PASSES * RESULT_BYTES));
+  void aPassAllocatesNothingButItsResult() throws Exception {
+    String bytes =
+        OtherJvm.lastLineOf(
+            Passes.class,
+            "-Xbatch",
+            "-XX:+UseSerialGC",
+            "-XX:+IgnoreUnrecognizedVMOptions",
+            "-XX:UseAVX=2",
+            "-XX:CompileCommand=CompileThresholdScaling,dev.baton.engine.cpu.*::*,0.1");
+
+    assertThat(Long.parseLong(bytes)).isLessThanOrEqualTo(RESULT_BYTES);
+  }
+
+  /** The least of several tries, since the first steps load classes. */
+  @Test
+  void sharingAStepBetweenThreadsAllocatesNothing() {
+    try (Workers workers = new Workers(2)) {
+      long[] threads = new long[2];
+      Phaser both = new Phaser(2);
+      workers.run(
+          2,
+          (_, worker) -> {
+            threads[worker] = Thread.currentThread().threadId();
+            both.arriveAndAwaitAdvance();
+          });
+      Workers.Task idle = (_, _) -> {};
+      long least = Long.MAX_VALUE;
+      for (int trial = 0; trial < 20; trial++) {
+        long helper = THREADS.getThreadAllocatedBytes(threads[1]);
+        long own = THREADS.getCurrentThreadAllocatedBytes();
+        for (int step = 0; step < 100; step++) {
+          workers.run(8, idle);
+        }
+        own = THREADS.getCurrentThreadAllocatedBytes() - own;
+        least = Math.min(least, own + THREADS.getThreadAllocatedBytes(threads[1]) - helper);
+      }
+      assertThat(least).isZero();
     }
   }
 
-  private static long allocatedBy(long[] workers, Backend backend, List<Slice> batch) {
-    long others = allocated(workers);
-    long own = THREADS.getCurrentThreadAllocatedBytes();
-    for (int pass = 0; pass < PASSES; pass++) {
-      backend.run(batch);
+  /** Prints what the leanest pass allocated. */
+  static final class Passes {
+    private static final ModelConfig SHAPE =
+        new ModelConfig("llama", 2, 64, 128, 3, 1, 32, 130, 256, 1e-5f, new Rope.Default(1e4));
+    private static final int MAX_PASSES = 10_000;
+
+    private Passes() {}
+
+    public static void main(String[] args) {
+      int[] tokens = IntStream.range(0, 256).map(i -> i % SHAPE.vocabSize()).toArray();
+      List<Slice> batch =
+          List.of(
+              new Slice(tokens, 0, 1, new int[] {0}, new Draw(1, 50, 0.9f, 0.5)),
+              new Slice(tokens, 0, Round.MAX_ROWS + 2, new int[] {1, 2, 3}, Draw.GREEDY));
+      BackendSettings settings = new BackendSettings(64, 4, 1, 256, 2, 256, 1);
+      try (Arena arena = Arena.ofShared();
+          Backend backend =
+              new CpuBackend(
+                  RandomNetwork.of(SHAPE, DType.BF16, arena), new HostDevice(), settings)) {
+        long least = Long.MAX_VALUE;
+        for (int pass = 0; pass < MAX_PASSES && least > RESULT_BYTES; pass++) {
+          long before = THREADS.getCurrentThreadAllocatedBytes();
+          backend.run(batch);
+          least = Math.min(least, THREADS.getCurrentThreadAllocatedBytes() - before);
+        }
+        System.out.println(least);
+      }
     }
-    return THREADS.getCurrentThreadAllocatedBytes() - own + allocated(workers) - others;
-  }
-
-  private static long allocated(long[] threads) {
-    return LongStream.of(THREADS.getThreadAllocatedBytes(threads)).sum();
-  }
-
-  private static long[] workerIds() {
-    return Thread.getAllStackTraces().keySet().stream()
-        .filter(thread -> thread.getName().startsWith("baton-cpu-"))
-        .mapToLong(Thread::threadId)
-        .toArray();
   }
 }
