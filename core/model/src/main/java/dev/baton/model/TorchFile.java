@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +25,10 @@ final class TorchFile {
   private static final String PICKLE = "data.pkl";
   private static final int MAX_PICKLE_BYTES = 1 << 20;
   private static final int PIECE_BYTES = 1 << 20;
+  private static final int MAX_AXES = 8;
+
+  /** torch.save compresses nothing, but two tied tensors share one storage. */
+  private static final int MAX_GROWTH = 2;
 
   private record Type(String name, int bytes) {}
 
@@ -45,8 +50,12 @@ final class TorchFile {
   static Safetensors load(Path path, Arena arena) {
     try (ZipFile zip = new ZipFile(path.toFile())) {
       Map<String, Stored> tensors = list(zip);
-      MemorySegment data =
-          arena.allocate(tensors.values().stream().mapToLong(Stored::bytes).sum(), 64);
+      long bytes = tensors.values().stream().mapToLong(Stored::bytes).reduce(0, Math::addExact);
+      if (bytes > MAX_GROWTH * Files.size(path)) {
+        throw new IllegalArgumentException(
+            "its tensors claim %d bytes, far more than it has".formatted(bytes));
+      }
+      MemorySegment data = arena.allocate(bytes, 64);
       ObjectNode header = JsonFile.JSON.createObjectNode();
       long at = 0;
       for (Map.Entry<String, Stored> named : tensors.entrySet()) {
@@ -88,6 +97,9 @@ final class TorchFile {
     List<?> storage = (List<?>) arguments.get(0);
     Type type = requireNonNull(TYPES.get((String) storage.get(1)), "an unknown element type");
     List<Long> shape = ((List<?>) arguments.get(2)).stream().map(Long.class::cast).toList();
+    if (shape.size() > MAX_AXES) {
+      throw new IllegalArgumentException("a tensor has %d axes".formatted(shape.size()));
+    }
     List<?> strides = (List<?>) arguments.get(3);
     long elements = 1;
     for (int axis = shape.size() - 1; axis >= 0; axis--) {

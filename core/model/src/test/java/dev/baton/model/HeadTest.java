@@ -9,6 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -90,6 +93,23 @@ class HeadTest {
 
     Files.delete(file);
     assertRefused(head, "has neither model.safetensors nor pytorch_model.bin");
+  }
+
+  @Test
+  void aTorchFileThatClaimsFarMoreThanItsSizeIsRefusedBeforeMemoryIsTaken() throws IOException {
+    TinyModel head = copy(AUTHORS);
+    Path file = head.file(WeightFiles.TORCH);
+    Path original = Files.move(file, temporary.resolve("original.bin"));
+    try (ZipFile in = new ZipFile(original.toFile());
+        ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(file))) {
+      for (ZipEntry entry : in.stream().toList()) {
+        byte[] bytes = in.getInputStream(entry).readAllBytes();
+        out.putNextEntry(new ZipEntry(entry.getName()));
+        out.write(entry.getName().contains("/data/") ? new byte[bytes.length] : bytes);
+      }
+    }
+
+    assertRefused(head, "far more than it has");
   }
 
   @Test
