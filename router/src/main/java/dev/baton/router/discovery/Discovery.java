@@ -22,11 +22,12 @@ import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.cloud.client.ServiceInstance;
 import org.springframework.cloud.client.discovery.DiscoveryClient;
+import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /** Keeps each pool's members to those that discovery lists. No address comes from anywhere else. */
 @Component
-final class Discovery implements InitializingBean, AutoCloseable {
+final class Discovery implements InitializingBean, SmartLifecycle, AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Discovery.class);
   private static final Duration INTERVAL = Duration.ofSeconds(1);
 
@@ -89,6 +90,26 @@ final class Discovery implements InitializingBean, AutoCloseable {
       }
     }
     return instances.stream().map(ServiceInstance::getUri).toList();
+  }
+
+  /** Spring stops the event loops in phase 0, and a watch needs them to close its connections. */
+  @Override
+  public int getPhase() {
+    return 1;
+  }
+
+  @Override
+  public void start() {}
+
+  @Override
+  public boolean isRunning() {
+    return !thread.isShutdown();
+  }
+
+  @Override
+  public void stop() {
+    close();
+    pools.all().forEach(pool -> pool.watch().close());
   }
 
   @Override

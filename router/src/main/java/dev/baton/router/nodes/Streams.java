@@ -6,6 +6,7 @@ import org.springframework.web.reactive.function.client.WebClient;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.SignalType;
 import reactor.netty.Connection;
 
 /** Reads streams whose node goes on until their connection closes. */
@@ -24,7 +25,12 @@ final class Streams {
           .httpRequest(sent -> hangUp.replace(() -> close(sent.getNativeRequest())))
           .retrieve()
           .bodyToFlux(type)
-          .doOnCancel(hangUp::dispose);
+          // After WebClient has heard of it, or that would report the close as an error.
+          .doFinally(signal -> {
+            if (signal == SignalType.CANCEL) {
+              hangUp.dispose();
+            }
+          });
     });
   }
 
