@@ -39,6 +39,9 @@ class ReplacementTest {
 
   private static final int LONG_ANSWER = 1900;
 
+  /** After a shared prefix. With fewer, one node keeps up with a burst, and rightly gets it all. */
+  private static final int OWN_TOKENS = 256;
+
   /** Without the second compiler a node is so slow that no long answer ends before it has moved. */
   private static final Map<String, String> SLOW =
       Map.of("BATON_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
@@ -109,7 +112,7 @@ class ReplacementTest {
         IntStream.range(0, 200)
             .mapToObj(i ->
                 request(
-                    IntStream.concat(IntStream.of(prefix), IntStream.of(prompt(701 + i, 16)))
+                    IntStream.concat(IntStream.of(prefix), IntStream.of(prompt(701 + i, OWN_TOKENS)))
                         .toArray(),
                     2))
             .toList();
