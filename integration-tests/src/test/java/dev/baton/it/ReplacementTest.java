@@ -112,7 +112,8 @@ class ReplacementTest {
         IntStream.range(0, 200)
             .mapToObj(i ->
                 request(
-                    IntStream.concat(IntStream.of(prefix), IntStream.of(prompt(701 + i, OWN_TOKENS)))
+                    IntStream.concat(
+                            IntStream.of(prefix), IntStream.of(prompt(701 + i, OWN_TOKENS)))
                         .toArray(),
                     2))
             .toList();
