@@ -34,6 +34,7 @@ final class Discovery implements InitializingBean, SmartLifecycle, AutoCloseable
   private record Listing(List<URI> prefills, List<URI> decodes) {}
 
   private final DiscoveryClient client;
+  private final NodeClient nodes;
   private final Pools pools;
 
   // A discovery client blocks. After the first listing, only this thread uses what follows.
@@ -43,7 +44,8 @@ final class Discovery implements InitializingBean, SmartLifecycle, AutoCloseable
   private final Map<String, Listing> listed = new HashMap<>();
   private final Set<String> failing = new HashSet<>();
 
-  Discovery(DiscoveryClient client, Pools pools) {
+  Discovery(NodeClient nodes, DiscoveryClient client, Pools pools) {
+    this.nodes = nodes;
     this.client = client;
     this.pools = pools;
   }
@@ -110,6 +112,7 @@ final class Discovery implements InitializingBean, SmartLifecycle, AutoCloseable
   public void stop() {
     close();
     pools.all().forEach(pool -> pool.watch().close());
+    nodes.disconnect();
   }
 
   @Override

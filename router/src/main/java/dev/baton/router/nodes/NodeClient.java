@@ -28,7 +28,7 @@ import reactor.netty.resources.ConnectionProvider;
 
 /** The router's end of the control protocol. */
 @Component
-public final class NodeClient implements Control, AutoCloseable {
+public final class NodeClient implements Control {
   /** To each node. More than routing ever assigns, so nothing queues here unseen. */
   private static final int MAX_CONNECTIONS = 2 * Load.MAX_ATTEMPTS;
 
@@ -118,8 +118,8 @@ public final class NodeClient implements Control, AutoCloseable {
     return message.lines().findFirst().orElse(root.getClass().getSimpleName());
   }
 
-  @Override
-  public void close() {
+  /** It needs the event loops, which have ended by the time that Spring closes beans. */
+  public void disconnect() {
     connections.dispose();
   }
 }
