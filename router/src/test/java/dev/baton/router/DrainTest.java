@@ -117,6 +117,20 @@ class DrainTest {
   }
 
   @Test
+  void aPollThatOvertakesACommandDoesNotHideItsEffect() {
+    FakeNode node = rig.decodes.getFirst();
+    Sinks.Empty<Void> obey = Sinks.empty();
+    node.beforeCommand = obey.asMono();
+    CompletableFuture<Reply> reply = rig.send(rig.postOf("/admin/nodes/d1/cordon", ""));
+    await().until(() -> obey.currentSubscriberCount() == 1);
+
+    assertThat(rig.node("d1").get("state").stringValue()).isEqualTo("ready");
+    obey.tryEmitEmpty().orThrow();
+
+    assertThat(reply.join().json().get("state").stringValue()).isEqualTo("cordoned");
+  }
+
+  @Test
   void aCommandThatCannotApplySaysWhy() {
     FakeNode d1 = rig.decodes.getFirst();
     FakeNode d2 = rig.decodes.getLast();

@@ -66,6 +66,9 @@ final class FakeNode implements AutoCloseable {
   /** Whether it opens a link to a lender that it is introduced to. */
   volatile boolean linking;
 
+  /** A command that has arrived is obeyed once this completes. */
+  volatile Mono<Void> beforeCommand;
+
   volatile List<LinkStatus> links;
   volatile Script script;
 
@@ -100,6 +103,7 @@ final class FakeNode implements AutoCloseable {
     state = NodeState.READY;
     frozen = false;
     linking = true;
+    beforeCommand = Mono.empty();
     links = role == Role.DECODE ? List.of(openLink("p1")) : List.of();
     script = _ -> Flux.never();
     orders.clear();
@@ -152,8 +156,11 @@ final class FakeNode implements AutoCloseable {
   }
 
   private Mono<Void> become(NodeState next, HttpServerResponse response) {
-    state = next;
-    return status(response);
+    return beforeCommand.then(
+        Mono.defer(() -> {
+          state = next;
+          return status(response);
+        }));
   }
 
   private Mono<Void> status(HttpServerResponse response) {

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.LongUnaryOperator;
 import org.springframework.core.NestedExceptionUtils;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
@@ -76,19 +77,20 @@ final class Lookout implements AutoCloseable {
 
   /** Never fails: what went wrong is news of the node too. */
   Mono<Void> poll() {
-    return hear(client.status(url)).onErrorComplete().then();
+    return hear(client.status(url), asked -> asked).onErrorComplete().then();
   }
 
+  /** A poll can overtake it on the way to the node, so its answer dates from when it arrives. */
   Mono<NodeStatus> command(Command command) {
-    return hear(client.command(url, command));
+    return hear(client.command(url, command), _ -> System.nanoTime());
   }
 
-  private Mono<NodeStatus> hear(Mono<NodeStatus> request) {
+  private Mono<NodeStatus> hear(Mono<NodeStatus> request, LongUnaryOperator dated) {
     return Mono.defer(() -> {
       long asked = System.nanoTime();
       return request
           .timeout(Cluster.SILENCE_LIMIT)
-          .doOnNext(status -> routing.heard(url, status, asked))
+          .doOnNext(status -> routing.heard(url, status, dated.applyAsLong(asked)))
           .doOnError(error -> miss(error, asked))
           .doOnEach(_ -> listener.accept(url));
     });
