@@ -1,5 +1,6 @@
 package dev.baton.decode;
 
+import static dev.baton.decode.RunningNode.PATIENCE;
 import static dev.baton.decode.RunningNode.read;
 import static dev.baton.decode.RunningNode.send;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -119,6 +120,8 @@ class RoutesTest {
     Generation request = generation(2, 100, 1900);
     long computed = NODE.station.status().promptTokensComputed();
     List<Token> answer = new ArrayList<>();
+    CompletableFuture<Void> askedToYield = new CompletableFuture<>();
+    leaving.holdEngineAfterPrompt(askedToYield);
 
     read(
             leaving.post(Wire.GENERATE, new DecodeOrder(leaving.peer.id(), request, null)),
@@ -126,6 +129,7 @@ class RoutesTest {
         .forEach(event -> {
           if (event instanceof GenerationEvent.Started) {
             send(leaving.post(Wire.YIELD, request.attempt()));
+            askedToYield.complete(null);
           } else if (event instanceof Token token) {
             answer.add(token);
           }
@@ -134,7 +138,9 @@ class RoutesTest {
     CompletableFuture<Long> watched =
         CompletableFuture.supplyAsync(cache::count, task -> Thread.ofVirtual().start(task));
     CompletableFuture<Void> stopped = CompletableFuture.runAsync(leaving::close);
-    await().untilAsserted(() -> assertThat(probes(leaving)).containsExactly(200, 503));
+    await()
+        .atMost(PATIENCE)
+        .untilAsserted(() -> assertThat(probes(leaving)).containsExactly(200, 503));
     int[] soFar =
         IntStream.concat(Arrays.stream(request.tokens()), answer.stream().mapToInt(Token::id))
             .toArray();
@@ -144,7 +150,7 @@ class RoutesTest {
     stopped.join();
 
     assertThat(leaving.station.exit()).isCompletedWithValue(Exit.DRAINED);
-    await("the node to hang up on its routers").until(watched::isDone);
+    await("the node to hang up on its routers").atMost(PATIENCE).until(watched::isDone);
     assertThat(NODE.station.status().promptTokensComputed()).isEqualTo(computed);
     Generation whole = request.salted("uncached").within(soFar.length + 5);
     assertThat(answer).isEqualTo(tokens(new DecodeOrder(NODE.peer.id(), whole, null)));

@@ -2,8 +2,10 @@ package dev.baton.decode;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.baton.handoff.Outlet;
 import dev.baton.handoff.station.Station;
 import dev.baton.node.NodeApplication;
+import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.Introduction;
 import dev.baton.protocol.LinkStatus;
@@ -18,12 +20,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.springframework.boot.web.server.context.WebServerApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** A whole decode node in this JVM, on a free port, and a router's calls to it. */
 final class RunningNode implements AutoCloseable {
+  /** Only a hang reaches it. */
+  static final Duration PATIENCE = Duration.ofMinutes(1);
+
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -52,7 +59,7 @@ final class RunningNode implements AutoCloseable {
   }
 
   HttpRequest.Builder anonymous(String route) {
-    return HttpRequest.newBuilder(peer.url().resolve(route)).timeout(Duration.ofMinutes(1));
+    return HttpRequest.newBuilder(peer.url().resolve(route)).timeout(PATIENCE);
   }
 
   HttpRequest.Builder get(String route) {
@@ -85,7 +92,7 @@ final class RunningNode implements AutoCloseable {
   LinkStatus meet(RunningNode lender) {
     send(post(Wire.MEET, new Introduction(List.of(lender.peer))));
     return await()
-        .atMost(Duration.ofMinutes(1))
+        .atMost(PATIENCE)
         .until(
             () ->
                 station.status().links().stream()
@@ -95,6 +102,22 @@ final class RunningNode implements AutoCloseable {
                     .findAny(),
             Optional::isPresent)
         .orElseThrow();
+  }
+
+  /** The engine's own thread tells of a prompt's cached blocks, and is kept there until then. */
+  void holdEngineAfterPrompt(CompletableFuture<Void> until) {
+    station.watchCache(
+        new Outlet<>() {
+          @Override
+          public void send(CacheEvent event) {
+            if (event.sequence() > 0) {
+              until.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+            }
+          }
+
+          @Override
+          public void close() {}
+        });
   }
 
   /** Does what SIGTERM does. */

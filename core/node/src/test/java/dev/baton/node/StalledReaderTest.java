@@ -1,7 +1,6 @@
 package dev.baton.node;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -36,7 +35,7 @@ class StalledReaderTest {
 
     IntStream.range(0, 4 * BACKLOG).forEach(_ -> outlet.send(MESSAGE));
 
-    assertThat(cancelled).isTrue();
+    await().atMost(Duration.ofMinutes(1)).untilTrue(cancelled);
   }
 
   @Test

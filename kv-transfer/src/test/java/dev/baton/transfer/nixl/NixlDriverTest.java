@@ -1,9 +1,9 @@
 package dev.baton.transfer.nixl;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.baton.transfer.Outcomes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +47,7 @@ class NixlDriverTest {
             .contains("UCX_TLS at the peer leaves out cma", "software emulation tcp/lo");
         assertThat(reader.read(owner)).startsWith(DIRECT);
       }
-      await().until(() -> reader.openFiles() <= files);
+      Outcomes.soon().until(() -> reader.openFiles() <= files);
       assertThat(reader.finish()).isZero();
     }
   }
