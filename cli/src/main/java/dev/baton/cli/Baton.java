@@ -23,7 +23,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
     sortOptions = false,
     abbreviateSynopsis = true,
     usageHelpWidth = 100,
-    footer = "%nEach flag is also a variable: --kv-blocks is BATON_KV_BLOCKS.",
+    footerHeading =
+        "%nEach flag is also a variable, as --kv-blocks is BATON_KV_BLOCKS: see docs/settings.md.%n",
+    footer = {
+      "%nStart with 'baton up'. 'baton COMMAND --help' has a command's flags and an example."
+    },
     subcommands = {
       UpCommand.class,
       RoleCommands.Router.class,

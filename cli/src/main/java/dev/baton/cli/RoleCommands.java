@@ -25,10 +25,14 @@ final class RoleCommands {
     @Option(
         names = "--host",
         paramLabel = "ADDRESS",
-        description = "Where to listen. Default: ${DEFAULT-VALUE}.")
+        description =
+            "Where to listen. A node gives it to its peers, so only a router takes a wildcard. Default: ${DEFAULT-VALUE}.")
     String host = "127.0.0.1";
 
-    @Option(names = "--port", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    @Option(
+        names = "--port",
+        paramLabel = "N",
+        description = "For HTTP. Default: ${DEFAULT-VALUE}.")
     int port;
 
     @Option(
@@ -56,7 +60,17 @@ final class RoleCommands {
     }
   }
 
-  @Command(name = "router", description = "Runs a router in the foreground.")
+  @Command(
+      name = "router",
+      description = {
+        "Runs a router in the foreground.",
+        "It needs its nodes: --decode-url, --pod-selector or --pools."
+      },
+      footer = {
+        "%nExamples:",
+        "  baton router --prefill-url http://127.0.0.1:8100 --decode-url http://127.0.0.1:8200",
+        "  baton router --pool vllm --prefill-url http://p1:8000 --decode-url http://d1:8000"
+      })
   static final class Router extends Role {
     @Mixin RouterOptions router = new RouterOptions();
 
@@ -86,7 +100,10 @@ final class RoleCommands {
   abstract static class Node extends Role {
     @Mixin NodeOptions node = new NodeOptions();
 
-    @Option(names = "--device-index", paramLabel = "N", description = "Which GPU. Default: 0.")
+    @Option(
+        names = "--device-index",
+        paramLabel = "N",
+        description = "Which GPU, in place of --devices. Default: 0.")
     int deviceIndex;
 
     Node(Program program, int defaultPort) {
@@ -94,14 +111,26 @@ final class RoleCommands {
     }
   }
 
-  @Command(name = "prefill", description = "Runs a prefill node in the foreground.")
+  @Command(
+      name = "prefill",
+      description = {
+        "Runs a prefill node in the foreground.",
+        "It computes prompts. Give its address to a router as --prefill-url."
+      },
+      footer = {"%nExample:", "  baton prefill --model Qwen/Qwen3-0.6B --port 8100"})
   static final class Prefill extends Node {
     Prefill() {
       super(Program.PREFILL, 8100);
     }
   }
 
-  @Command(name = "decode", description = "Runs a decode node in the foreground.")
+  @Command(
+      name = "decode",
+      description = {
+        "Runs a decode node in the foreground.",
+        "It generates answers. Give its address to a router as --decode-url."
+      },
+      footer = {"%nExample:", "  baton decode --model Qwen/Qwen3-0.6B --port 8200"})
   static final class Decode extends Node {
     Decode() {
       super(Program.DECODE, 8200);

@@ -30,7 +30,8 @@ import picocli.CommandLine.Spec;
 /** Runs a benchmark and prints its report. */
 @Command(
     name = "bench",
-    description = "Measures this host.",
+    description = "Runs a benchmark.",
+    footer = {"%nExample:", "  baton bench transfer --json"},
     subcommands = {
       BenchCommand.Engine.class,
       BenchCommand.Schema.class,
@@ -65,7 +66,7 @@ public final class BenchCommand {
     @Mixin DeviceOptions device = new DeviceOptions();
     @Mixin ModelOptions model = new ModelOptions();
 
-    @Option(names = "--threads", paramLabel = "N", description = "Default: every core.")
+    @Option(names = "--threads", paramLabel = "N", description = "On the CPU. Default: every core.")
     int threads = Runtime.getRuntime().availableProcessors();
   }
 
@@ -120,7 +121,10 @@ public final class BenchCommand {
     }
   }
 
-  @Command(name = "schema", description = "Measures what a JSON Schema adds to the time per token.")
+  @Command(
+      name = "schema",
+      description = "Measures what a JSON Schema adds to the time per token.",
+      footer = {"%nExample:", "  baton bench schema --threads 2"})
   static final class Schema extends ModelBenchmark {
     private static final int ROUNDS = 7;
 
@@ -130,7 +134,10 @@ public final class BenchCommand {
     }
   }
 
-  @Command(name = "transfer", description = "Reads from a second process on each path.")
+  @Command(
+      name = "transfer",
+      description = "Measures each transfer path, by reading from a second process.",
+      footer = {"%nExample:", "  baton bench transfer --only mapped --rounds 3"})
   static final class Transfer extends Benchmark {
     @Mixin DeviceOptions device = new DeviceOptions();
 

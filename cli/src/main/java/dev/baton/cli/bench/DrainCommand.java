@@ -17,7 +17,11 @@ import picocli.CommandLine.Mixin;
 /** Runs {@link DrainBench} against a {@code baton up} of its own. */
 @Command(
     name = "drain",
-    description = "Measures the pause when a decode node drains, and when it is killed.")
+    description = {
+      "Measures the pause when a decode node drains, and when it is killed.",
+      "It starts a cluster of its own."
+    },
+    footer = {"%nExample:", "  baton bench drain --device cpu"})
 final class DrainCommand extends BenchCommand.Benchmark {
   @Mixin DeviceOptions device = new DeviceOptions();
   @Mixin ModelOptions model = new ModelOptions();

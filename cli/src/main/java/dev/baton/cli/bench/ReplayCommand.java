@@ -10,9 +10,15 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Replays a trace on a simulated cluster. */
-@Command(name = "replay", description = "Compares placement rules on a trace, in the simulation.")
+@Command(
+    name = "replay",
+    description = "Compares placement rules on a trace, in the simulation.",
+    footer = {"%nExample:", "  baton bench replay trace.jsonl --prefill 4 --decode 4 --only Baton"})
 final class ReplayCommand extends BenchCommand.Benchmark {
-  @Parameters(paramLabel = "TRACE", description = "A file in the format of Mooncake's traces.")
+  @Parameters(
+      paramLabel = "TRACE",
+      description =
+          "A file in Mooncake's format: JSON lines with timestamp (ms), input_length, output_length and hash_ids.")
   Path trace = Path.of("");
 
   @Option(names = "--prefill", paramLabel = "N", description = "Prefill nodes. Default: 8.")
@@ -24,7 +30,7 @@ final class ReplayCommand extends BenchCommand.Benchmark {
   @Option(
       names = "--cache-tokens",
       paramLabel = "N",
-      description = "Each node's pool. Default: 1024000.")
+      description = "Tokens in each node's KV pool. Default: 1024000.")
   int cacheTokens = 1_024_000;
 
   @Option(

@@ -21,7 +21,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The router's three benchmarks, in one report. */
-@Command(name = "router", description = "Measures a router, with no weights and no real nodes.")
+@Command(
+    name = "router",
+    description = "Measures a router, with no weights and no real nodes.",
+    footer = {"%nExample:", "  baton bench router --only placement"})
 final class RouterCommand extends BenchCommand.Benchmark {
   enum Part {
     PLACEMENT,
@@ -34,22 +37,22 @@ final class RouterCommand extends BenchCommand.Benchmark {
   @Option(
       names = "--streams",
       paramLabel = "N",
-      description = "Open at once through a router process. Default: ${DEFAULT-VALUE}.")
+      description = "For streams: how many are open at once. Default: ${DEFAULT-VALUE}.")
   int streams = StreamsBench.STREAMS;
 
   @Option(
       names = "--only",
       paramLabel = "PART",
       description = {
-        "placement, streams or relay. Default: all three.",
-        "relay needs Linux, and measures vllm-router and sglang-router too if they are on the PATH."
+        "placement (the time to pick nodes), streams (memory) or relay (the cost in front of vLLM or SGLang). Default: all three.",
+        "relay needs Linux, takes minutes, and measures vllm-router and sglang-router too if they are on the PATH."
       })
   @Nullable Part only;
 
   @Option(
       names = "--rounds",
       paramLabel = "N",
-      description = "Of relay. Default: ${DEFAULT-VALUE}.")
+      description = "For relay: how many rounds to measure. Default: ${DEFAULT-VALUE}.")
   int rounds = RelayBench.ROUNDS;
 
   @Override

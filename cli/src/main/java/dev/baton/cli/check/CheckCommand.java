@@ -28,7 +28,10 @@ import picocli.CommandLine.Option;
 import tools.jackson.databind.JsonNode;
 
 /** What {@code helm test} runs, since the images hold no other HTTP client. */
-@Command(name = "check", description = "Asks a router for a few tokens, and says who made them.")
+@Command(
+    name = "check",
+    description = "Asks a router for a few tokens, and says who made them.",
+    footer = {"%nExample:", "  baton check --url http://127.0.0.1:8000"})
 public final class CheckCommand implements Callable<Integer> {
   private static final Duration WAIT = Duration.ofMinutes(2);
 
@@ -37,7 +40,10 @@ public final class CheckCommand implements Callable<Integer> {
       {"prompt": "Hello", "max_tokens": 4, "ignore_eos": true}\
       """;
 
-  @Option(names = "--url", paramLabel = "URL", description = "Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description = "The router. Default: ${DEFAULT-VALUE}.")
   URI url = URI.create("http://127.0.0.1:8000");
 
   @Option(names = "--api-key", paramLabel = "KEY", description = "The router's API key.")

@@ -19,7 +19,11 @@ import picocli.CommandLine.Option;
 /** Prints an examination, and succeeds if some path works. */
 @Command(
     name = "doctor",
-    description = "Tries each transfer path, and prints the cure for what is missing.")
+    description = {
+      "Tries each transfer path, and prints the cure for what is missing.",
+      "It needs no model, and exits with 1 if no path works."
+    },
+    footer = {"%nExamples:", "  baton doctor", "  baton doctor --peer http://127.0.0.1:8100"})
 public final class DoctorCommand implements Callable<Integer> {
   /** For one answer. A GPU's driver can take many seconds to start. */
   private static final Duration DEADLINE = Duration.ofSeconds(45);
@@ -27,7 +31,8 @@ public final class DoctorCommand implements Callable<Integer> {
   @Option(
       names = "--peer",
       paramLabel = "URL",
-      description = "A running node to read from. Default: a second process on this host.")
+      description =
+          "A running node to read from, with its token in BATON_CLUSTER_TOKEN. Default: a second process on this host.")
   @Nullable String peer;
 
   @Option(names = "--json", description = "Prints JSON in place of tables.")

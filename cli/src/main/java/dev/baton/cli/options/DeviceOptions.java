@@ -16,7 +16,8 @@ public final class DeviceOptions {
   @Option(
       names = "--device",
       paramLabel = "auto|cpu|cuda|rocm",
-      description = "Default: auto, which takes a GPU if there is one.")
+      description =
+          "Whose processors and memory to use. Default: auto, which takes a GPU if there is one.")
   Choice device = Choice.AUTO;
 
   public boolean isAuto() {

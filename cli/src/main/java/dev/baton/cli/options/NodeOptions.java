@@ -16,28 +16,35 @@ public final class NodeOptions {
   @Option(
       names = "--threads",
       paramLabel = "N",
-      description = "CPU threads of a node. Default: its share of the cores.")
+      description =
+          "CPU threads of a node. Default: every core, which up and pair divide among their nodes.")
   public @Nullable Integer threads;
 
   @Option(
       names = "--gpu-memory-utilization",
       paramLabel = "F",
-      description = "The part of a GPU's memory to fill. Default: ${DEFAULT-VALUE}.")
+      description =
+          "The part of a GPU's memory to fill, weights included, which up and pair divide among their nodes. Default: ${DEFAULT-VALUE}.")
   public double gpuMemoryUtilization = 0.9;
 
   @Option(
       names = "--kv-blocks",
       paramLabel = "N",
-      description = "Blocks in a node's KV pool. Default: from its memory.")
+      description =
+          "Blocks in a node's KV pool. Default: 1 GiB or one longest request on a CPU, and the rest of its share on a GPU.")
   @Nullable Integer kvBlocks;
 
-  @Option(names = "--block-size", paramLabel = "N", description = "Tokens in a block. Default: 64.")
+  @Option(
+      names = "--block-size",
+      paramLabel = "N",
+      description = "Tokens in a block: a power of two from 16 to 256. Default: 64.")
   @Nullable Integer blockSize;
 
   @Option(
       names = "--max-model-len",
       paramLabel = "N",
-      description = "Tokens in a prompt and its answer. Default: the model's limit.")
+      description =
+          "Tokens in a prompt and its answer. Default: the model's limit, or the pool's if that is less.")
   @Nullable Integer maxModelLen;
 
   @Option(
@@ -49,7 +56,8 @@ public final class NodeOptions {
   @Option(
       names = "--max-num-batched-tokens",
       paramLabel = "N",
-      description = "Tokens in a batch. Default: 128 on a CPU, 4096 on a GPU.")
+      description =
+          "Tokens in a batch, and so in a chunk of a prompt. Default: 128 on a CPU, 4096 on a GPU.")
   @Nullable Integer maxNumBatchedTokens;
 
   @Option(
@@ -67,13 +75,13 @@ public final class NodeOptions {
   @Option(
       names = "--require-path",
       paramLabel = "mapped|direct",
-      description = "Leaves a link unused rather than take a slower path.")
+      description = "Leaves a link unused rather than take a slower path. Default: none.")
   @Nullable TransferPath requirePath;
 
   @Option(
       names = "--transfer-signals",
       paramLabel = "N",
-      description = "The most copies in flight on a node. Default: 256.")
+      description = "The most copies in flight on a device. Default: 256.")
   @Nullable Integer transferSignals;
 
   // Without a value of its own, the flag would invert BATON_CHECKSUMS=true.
@@ -82,7 +90,7 @@ public final class NodeOptions {
       arity = "0..1",
       fallbackValue = "true",
       paramLabel = "true|false",
-      description = "Checks every transferred block against its source. Slow.")
+      description = "Checks every transferred block against its source. Slow. Default: off.")
   @Nullable Boolean checksums;
 
   @Option(

@@ -31,26 +31,27 @@ public final class PoolOptions {
       names = "--prefill-url",
       split = ",",
       paramLabel = "URL",
-      description = "A prefill node. Repeat for more.")
+      description = "A prefill node, as http://host:port. Repeat for more.")
   List<URI> prefillUrl = new ArrayList<>();
 
   @Option(
       names = "--decode-url",
       split = ",",
       paramLabel = "URL",
-      description = "A decode node. Repeat for more.")
+      description = "A decode node, as http://host:port. Repeat for more.")
   List<URI> decodeUrl = new ArrayList<>();
 
   @Option(
       names = "--pod-selector",
       paramLabel = "LABELS",
-      description = "In Kubernetes, finds nodes in the ready Pods that these labels select.")
+      description =
+          "In Kubernetes, finds nodes in the ready Pods that these labels select, such as app=baton.")
   @Nullable String podSelector;
 
   @Option(
       names = "--bootstrap-port",
       paramLabel = "N",
-      description = "Of SGLang's prefill workers. Default: 8998.")
+      description = "SGLang's --disaggregation-bootstrap-port. Default: 8998.")
   @Nullable Integer bootstrapPort;
 
   @Option(
@@ -70,8 +71,10 @@ public final class PoolOptions {
       names = "--pools",
       paramLabel = "NAME.SETTING=VALUE",
       converter = PoolSetting.class,
-      description =
-          "A setting of a further pool, such as big.kind=vllm or big.decode-url=URL,URL. Repeat for more.")
+      description = {
+        "A setting of a further pool, such as big.kind=vllm or big.decode-url=URL,URL. Repeat for more.",
+        "The others are prefill-url, pod-selector, served-model-name, disaggregate, max-num-seqs and bootstrap-port."
+      })
   List<Map.Entry<String, String>> pools = new ArrayList<>();
 
   /** Variables for the router's process. */

@@ -35,7 +35,7 @@ public final class RouterOptions {
   @Option(
       names = "--operator-token",
       paramLabel = "TOKEN",
-      description = "/admin asks for it as a bearer token. Optional on loopback.")
+      description = "/admin and the console ask for it as a bearer token. Optional on loopback.")
   public @Nullable String operatorToken;
 
   @Option(
@@ -46,46 +46,53 @@ public final class RouterOptions {
 
   @Mixin QueueOptions queue = new QueueOptions();
 
-  @Option(names = "--max-body-mib", paramLabel = "N", description = "A request's body. Default: 8.")
+  @Option(
+      names = "--max-body-mib",
+      paramLabel = "N",
+      description = "The most MiB in a request's body. Default: 8.")
   public @Nullable Integer maxBodyMib;
 
   @Option(
       names = "--max-json-depth",
       paramLabel = "N",
-      description = "Nesting in a body. Default: 64.")
+      description = "The deepest nesting in a body. Default: 64.")
   public @Nullable Integer maxJsonDepth;
 
   @Option(
       names = "--max-schema-depth",
       paramLabel = "N",
-      description = "Nesting in a JSON schema. Default: 32.")
+      description = "The deepest nesting in a JSON schema. Default: 32.")
   public @Nullable Integer maxSchemaDepth;
 
   @Option(
       names = "--max-stops",
       paramLabel = "N",
-      description = "Stop strings, and stop tokens, in a request. Default: 64.")
+      description = "The most stop strings, and stop tokens, in a request. Default: 64.")
   public @Nullable Integer maxStops;
 
   @Option(
       names = "--max-stop-length",
       paramLabel = "N",
-      description = "Characters in a stop string. Default: 1024.")
+      description = "The most characters in a stop string. Default: 1024.")
   public @Nullable Integer maxStopLength;
 
-  @Option(names = "--max-n", paramLabel = "N", description = "Choices for a prompt. Default: 128.")
+  @Option(
+      names = "--max-n",
+      paramLabel = "N",
+      description = "The most choices (n) for a prompt. Default: 128.")
   public @Nullable Integer maxN;
 
   @Option(
       names = "--max-batch-size",
       paramLabel = "N",
-      description = "Prompts times n in a request. Default: 1024.")
+      description = "The most prompts times n in one request. Default: 1024.")
   public @Nullable Integer maxBatchSize;
 
   @Option(
       names = "--max-held-tokens",
       paramLabel = "N",
-      description = "Tokens and alternatives in an unstreamed answer or an echo. Default: 1000000.")
+      description =
+          "The most tokens and alternatives in an unstreamed answer or an echo. Default: 1000000.")
   public @Nullable Integer maxHeldTokens;
 
   /** Variables for the router's process. */

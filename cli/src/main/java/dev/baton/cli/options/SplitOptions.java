@@ -10,13 +10,14 @@ public final class SplitOptions {
   @Option(
       names = "--devices",
       paramLabel = "I,J",
-      description = "Splits the layers over these GPUs, one stage each. On a CPU all are the host.")
+      description =
+          "Splits the layers over these GPUs, one stage each. On a CPU all are the host. Default: one device.")
   @Nullable String devices;
 
   @Option(
       names = "--split",
       paramLabel = "N,M",
-      description = "The layers of each stage. Default: an even split.")
+      description = "How many layers each stage has. Default: an even split.")
   @Nullable String split;
 
   public Numbers devices() {

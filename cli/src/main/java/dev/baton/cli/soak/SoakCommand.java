@@ -36,7 +36,11 @@ import picocli.CommandLine.TypeConversionException;
 /** Runs a {@link Soak} on the CPU, whose answers can be compared bit for bit. */
 @Command(
     name = "soak",
-    description = "Streams from a cluster of its own while it kills, freezes and drains the nodes.")
+    description = {
+      "Streams from a cluster of its own while it kills, freezes and drains the nodes.",
+      "It needs Linux, uses the CPU, and exits with 1 if an answer differs or anything leaks."
+    },
+    footer = {"%nExample:", "  baton soak --duration 2m --seed 1"})
 public final class SoakCommand implements Callable<Integer> {
   /** Too few for all clients at once, so that one decode node alone must queue and preempt. */
   private static final int KV_BLOCKS = 64;
@@ -48,13 +52,13 @@ public final class SoakCommand implements Callable<Integer> {
       names = "--duration",
       paramLabel = "TIME",
       converter = Time.class,
-      description = "Of load and faults. Default: 10m.")
+      description = "How long load and faults last, such as 40s or 1h30m. Default: 10m.")
   Duration duration = Duration.ofMinutes(10);
 
   @Option(
       names = "--seed",
       paramLabel = "N",
-      description = "Of requests and faults. Default: a new one.")
+      description = "Fixes the requests and the order of faults. Default: a new one.")
   long seed = ThreadLocalRandom.current().nextInt(1_000_000);
 
   @Option(

@@ -20,7 +20,11 @@ import picocli.CommandLine.Option;
 /** Two nodes that share namespaces and see each other's GPU, as {@code cuda_ipc} requires. */
 @Command(
     name = "pair",
-    description = "Runs a prefill and a decode node under one supervisor, with no router.")
+    description = "Runs a prefill and a decode node under one supervisor, with no router.",
+    footer = {
+      "%nExample:",
+      "  baton pair --model Qwen/Qwen3-0.6B --prefill-devices 0 --decode-devices 1"
+    })
 public final class PairCommand implements Callable<Integer> {
   /** The most that --drain-timeout allows. A node that reaches its own exits by itself. */
   private static final Duration DRAIN_WAIT = Duration.ofDays(1);
@@ -32,13 +36,20 @@ public final class PairCommand implements Callable<Integer> {
   @Option(
       names = "--host",
       paramLabel = "ADDRESS",
-      description = "Where to listen. Default: ${DEFAULT-VALUE}.")
+      description =
+          "Where to listen, and where peers reach the nodes: no wildcard. Default: ${DEFAULT-VALUE}.")
   String host = "127.0.0.1";
 
-  @Option(names = "--prefill-port", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--prefill-port",
+      paramLabel = "N",
+      description = "The prefill node's. Default: ${DEFAULT-VALUE}.")
   int prefillPort = 8100;
 
-  @Option(names = "--decode-port", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--decode-port",
+      paramLabel = "N",
+      description = "The decode node's. Default: ${DEFAULT-VALUE}.")
   int decodePort = 8200;
 
   @Option(

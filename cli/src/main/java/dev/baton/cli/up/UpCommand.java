@@ -23,13 +23,26 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Starts a router and its nodes on loopback, and keeps them running until it is stopped. */
-@Command(name = "up", description = "Starts a router, prefill nodes and decode nodes on this host.")
+@Command(
+    name = "up",
+    description = {
+      "Starts a router, prefill nodes and decode nodes on this host.",
+      "It binds loopback, restarts a process that dies, and runs until Ctrl-C."
+    },
+    footer = {
+      "%nExamples:",
+      "  baton up",
+      "  baton up --model Qwen/Qwen3-0.6B --decode 2 --disaggregate always"
+    })
 public final class UpCommand implements Callable<Integer> {
   private static final String LOOPBACK = "127.0.0.1";
 
   @Mixin ModelOptions model = new ModelOptions();
 
-  @Option(names = "--port", paramLabel = "N", description = "Default: 8000. 0 takes a free one.")
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "The router's. Default: 8000. 0 takes a free one.")
   int port = 8000;
 
   @Option(
