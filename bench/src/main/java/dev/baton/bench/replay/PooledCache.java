@@ -1,15 +1,16 @@
 package dev.baton.bench.replay;
 
+import dev.baton.bench.load.Request;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.SequencedSet;
-import java.util.stream.IntStream;
 
 /**
  * One cache that every prompt passes through in no time, and that drops what was used longest ago.
  */
 final class PooledCache {
-  private record Block(long hashId, int offset) {}
+  private record Block(long spanId, int end) {}
 
   private final SequencedSet<Block> blocks = new LinkedHashSet<>();
   private final long capacity;
@@ -21,12 +22,8 @@ final class PooledCache {
   }
 
   /** Returns the cached tokens. As on a node, they are whole blocks and never the last token. */
-  int serve(Trace.Request request) {
-    List<Block> prompt =
-        IntStream.range(0, request.inputTokens() / blockSize)
-            .map(block -> block * blockSize)
-            .mapToObj(at -> new Block(request.hashIds().get(at / Trace.SPAN), at % Trace.SPAN))
-            .toList();
+  int serve(Request request) {
+    List<Block> prompt = blocksOf(request);
     long hits =
         prompt.stream()
             .limit((request.inputTokens() - 1) / blockSize)
@@ -37,5 +34,18 @@ final class PooledCache {
       blocks.removeFirst();
     }
     return (int) hits * blockSize;
+  }
+
+  /** A block is known by where its last token lies. */
+  private List<Block> blocksOf(Request request) {
+    List<Block> prompt = new ArrayList<>();
+    int end = blockSize;
+    for (Request.Span span : request.spans()) {
+      for (; end <= span.tokens(); end += blockSize) {
+        prompt.add(new Block(span.id(), end));
+      }
+      end -= span.tokens();
+    }
+    return prompt;
   }
 }

@@ -2,6 +2,9 @@ package dev.baton.bench.replay;
 
 import dev.baton.bench.Report;
 import dev.baton.bench.Samples;
+import dev.baton.bench.load.Load;
+import dev.baton.bench.load.Trace;
+import dev.baton.bench.sim.Arrival;
 import dev.baton.bench.sim.Ending;
 import dev.baton.bench.sim.Fleet;
 import dev.baton.bench.sim.Outcome;
@@ -43,7 +46,7 @@ public final class ReplayBench {
   /** Tells {@code progress} the name of each contender that {@code only} finds, as it starts. */
   public static Report run(Path file, Setup setup, Pattern only, Consumer<String> progress)
       throws IOException {
-    Trace trace = Trace.read(file);
+    Load trace = Trace.read(file);
     Fleet fleet = fleet(setup, trace);
     PooledCache pool =
         new PooledCache((long) setup.prefills() * fleet.prefill().blocks(), BLOCK_SIZE);
@@ -59,7 +62,7 @@ public final class ReplayBench {
       if (only.matcher(contender.name()).find()) {
         progress.accept(contender.name());
         List<Outcome> outcomes =
-            Simulation.replay(fleet, contender.policy(), trace.arrivals(setup.speed()).iterator());
+            Simulation.replay(fleet, contender.policy(), Arrival.of(trace.faster(setup.speed())));
         rows.addAll(rows(contender.name(), outcomes, trace));
       }
     }
@@ -75,7 +78,7 @@ public final class ReplayBench {
         rows);
   }
 
-  private static Fleet fleet(Setup setup, Trace trace) {
+  private static Fleet fleet(Setup setup, Load trace) {
     int blocks = setup.cacheTokens() / BLOCK_SIZE;
     int tokens = blocks * BLOCK_SIZE;
     if (trace.longest() > tokens) {
@@ -92,7 +95,7 @@ public final class ReplayBench {
         new StepTimes());
   }
 
-  private static List<Report.Row> rows(String name, List<Outcome> outcomes, Trace trace) {
+  private static List<Report.Row> rows(String name, List<Outcome> outcomes, Load trace) {
     long cached = outcomes.stream().mapToLong(Outcome::cachedTokens).sum();
     long refused = outcomes.stream().filter(outcome -> outcome.ending() != Ending.FINISHED).count();
     Samples first = millis(outcomes, Outcome::timeToFirstToken);

@@ -1,5 +1,8 @@
 package dev.baton.bench.replay;
 
+import java.time.Duration;
+import dev.baton.bench.load.Request;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -70,11 +73,14 @@ class ReplayBenchTest {
 
   @Test
   void thePooledCacheDropsTheEndOfTheOldestPromptFirst() {
-    PooledCache pool = new PooledCache(3, Trace.SPAN);
-    Trace.Request older = new Trace.Request(0, 1025, 1, List.of(1L, 2L, 3L));
-    pool.serve(older);
-    pool.serve(new Trace.Request(0, 1025, 1, List.of(4L, 5L, 6L)));
-    assertThat(pool.serve(older)).isEqualTo(Trace.SPAN);
+    PooledCache pool = new PooledCache(3, 512);
+    pool.serve(request(1));
+    pool.serve(request(2));
+    assertThat(pool.serve(request(1))).isEqualTo(512);
+  }
+
+  private static Request request(long id) {
+    return new Request(Duration.ZERO, List.of(new Request.Span(id, 1025)), 1);
   }
 
   private Map<String, Double> replay(String trace, String only) throws IOException {

@@ -1,0 +1,39 @@
+package dev.baton.bench.load;
+
+import java.util.Locale;
+
+/**
+ * What a request must meet to count.
+ *
+ * @param gapMillis for the 99th percentile of the request's own gaps between tokens
+ */
+public record Limits(double ttftMillis, double gapMillis) {
+  private static final int TTFT_FACTOR = 5;
+  private static final int GAP_FACTOR = 3;
+
+  public Limits {
+    Load.requirePositive("the limit on the time to first token", ttftMillis);
+    Load.requirePositive("the limit on gaps", gapMillis);
+  }
+
+  /** From the time to first token and the median gap of {@link Load#probe} on an idle server. */
+  public static Limits fromUnloaded(double ttftMillis, double gapMillis) {
+    return new Limits(TTFT_FACTOR * ttftMillis, GAP_FACTOR * gapMillis);
+  }
+
+  boolean firstTokenMetBy(Result.Answered answer) {
+    return answer.ttftMillis() <= ttftMillis;
+  }
+
+  boolean gapsMetBy(Result.Answered answer) {
+    return answer.p99GapMillis() <= gapMillis;
+  }
+
+  public String describe() {
+    return String.format(
+        Locale.ROOT,
+        "first token within %,.1f ms, a request's p99 gap within %,.1f ms",
+        ttftMillis,
+        gapMillis);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.baton.bench.load;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/**
+ * One load at one rate. Times are those of the answered requests.
+ *
+ * @param rate requests a second
+ * @param met how many were answered within both limits
+ * @param slowFirstToken how many were answered, past that limit
+ * @param slowGaps the same for the other limit; a request may count in both
+ * @param failures how many were not answered, by cause
+ * @param gapMillis of all gaps together
+ * @param requestP99GapMillis of each request's own 99th percentile, which the limit is on
+ */
+public record Summary(
+    double rate,
+    int requests,
+    int met,
+    int slowFirstToken,
+    int slowGaps,
+    Map<String, Integer> failures,
+    Percentiles ttftMillis,
+    Percentiles gapMillis,
+    Percentiles requestP99GapMillis) {
+  /** The share of requests that must meet both limits. */
+  public static final int TARGET_PERCENT = 90;
+
+  public static Summary of(double rate, List<? extends Result> results, Limits limits) {
+    List<Result.Answered> answers = new ArrayList<>();
+    Map<String, Integer> failures = new TreeMap<>();
+    for (Result result : results) {
+      switch (result) {
+        case Result.Answered answer -> answers.add(answer);
+        case Result.Failed failed -> failures.merge(failed.cause(), 1, Integer::sum);
+      }
+    }
+    return new Summary(
+        rate,
+        results.size(),
+        count(answers, answer -> limits.firstTokenMetBy(answer) && limits.gapsMetBy(answer)),
+        count(answers, answer -> !limits.firstTokenMetBy(answer)),
+        count(answers, answer -> !limits.gapsMetBy(answer)),
+        failures,
+        Percentiles.of(answers.stream().mapToDouble(Result.Answered::ttftMillis)),
+        Percentiles.of(
+            answers.stream().flatMapToDouble(answer -> Arrays.stream(answer.gapsMillis()))),
+        Percentiles.of(
+            answers.stream()
+                .filter(answer -> answer.gapsMillis().length > 0)
+                .mapToDouble(Result.Answered::p99GapMillis)));
+  }
+
+  public double metPercent() {
+    return 100.0 * met / requests;
+  }
+
+  public boolean passes() {
+    return metPercent() >= TARGET_PERCENT;
+  }
+
+  private static int count(List<Result.Answered> answers, Predicate<Result.Answered> test) {
+    return (int) answers.stream().filter(test).count();
+  }
+}
