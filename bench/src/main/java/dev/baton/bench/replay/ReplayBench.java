@@ -90,9 +90,9 @@ public final class ReplayBench {
         new Fleet.Nodes(setup.prefills(), blocks, MAX_BATCH_TOKENS, MAX_SEQUENCES),
         new Fleet.Nodes(setup.decodes(), blocks, MAX_BATCH_TOKENS, MAX_SEQUENCES),
         BLOCK_SIZE,
-        (long) BLOCK_SIZE * StepTimes.KV_BYTES_PER_TOKEN,
+        (long) BLOCK_SIZE * LlamaOnH200.KV_BYTES_PER_TOKEN,
         (int) trace.longest(),
-        new StepTimes());
+        LlamaOnH200.COSTS);
   }
 
   private static List<Report.Row> rows(String name, List<Outcome> outcomes, Load trace) {

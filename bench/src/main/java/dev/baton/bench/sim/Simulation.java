@@ -1,5 +1,7 @@
 package dev.baton.bench.sim;
 
+import java.util.function.BiFunction;
+
 import dev.baton.bench.sim.node.Tuning;
 import dev.baton.bench.sim.node.World;
 import dev.baton.bench.sim.router.Router;
@@ -14,7 +16,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Replays requests on a fleet in which nothing fails. Equal input gives equal outcomes. */
-public final class Simulation {
+public final class Simulation<T> {
   /** Enough for the router to hear every node, introduce them, and see their links open. */
   private static final Duration WARM_UP = Duration.ofSeconds(3);
 
@@ -22,11 +24,13 @@ public final class Simulation {
   private static final Duration PATIENCE = Duration.ofDays(1);
 
   private final Timeline timeline = new Timeline();
-  private final Map<Integer, Outcome> outcomes = new TreeMap<>();
+  private final Map<Integer, T> outcomes = new TreeMap<>();
+  private final BiFunction<Outcome, double[], T> keep;
   private final Router router;
   private int submitted;
 
-  private Simulation(Fleet fleet, Policy policy) {
+  private Simulation(Fleet fleet, Policy policy, BiFunction<Outcome, double[], T> keep) {
+    this.keep = keep;
     long messageNanos = fleet.costs().message().toNanos();
     World world = new World(fleet, Tuning.REPLAY, timeline, (_, _) -> messageNanos);
     router = new Router("router", world, policy.settings(), policy.rule());
@@ -40,7 +44,12 @@ public final class Simulation {
    *     prompts of a long trace are never in memory together.
    */
   public static List<Outcome> replay(Fleet fleet, Policy policy, Iterator<Arrival> arrivals) {
-    Simulation simulation = new Simulation(fleet, policy);
+    return replay(fleet, policy, arrivals, (outcome, _) -> outcome);
+  }
+
+  /** The same, with what {@code keep} makes of each outcome and of its gaps in milliseconds. */
+  public static <T> List<T> replay(Fleet fleet, Policy policy, Iterator<Arrival> arrivals, BiFunction<Outcome, double[], T> keep) {
+    Simulation<T> simulation = new Simulation<>(fleet, policy, keep);
     arrivals.forEachRemaining(simulation::submit);
     return simulation.finish();
   }
@@ -57,10 +66,10 @@ public final class Simulation {
     router.submit(
         new Generation(id, arrival.prompt(), arrival.outputTokens(), new int[0], sampling, null),
         0,
-        new Stopwatch(timeline, arrival.prompt().length, outcome -> outcomes.put(number, outcome)));
+        new Stopwatch(timeline, arrival.prompt().length, (outcome, gaps) -> outcomes.put(number, keep.apply(outcome, gaps))));
   }
 
-  private List<Outcome> finish() {
+  private List<T> finish() {
     if (!timeline.runUntil(() -> outcomes.size() == submitted, PATIENCE)) {
       throw new IllegalStateException((submitted - outcomes.size()) + " requests never ended");
     }

@@ -1,5 +1,7 @@
 package dev.baton.bench.sim;
 
+import java.util.stream.DoubleStream;
+
 import dev.baton.bench.sim.router.Client;
 import dev.baton.bench.sim.world.Timeline;
 import dev.baton.protocol.GenerationEvent;
@@ -14,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class Stopwatch implements Client {
   private final Timeline timeline;
   private final int promptTokens;
-  private final Consumer<Outcome> onEnd;
+  private final BiConsumer<Outcome, double[]> onEnd;
+  private final DoubleStream.Builder gapsMillis = DoubleStream.builder();
   private final long arrived;
   private int attempts;
   private int tokens;
@@ -25,7 +28,7 @@ final class Stopwatch implements Client {
   private long lastToken;
   private long longestGap;
 
-  Stopwatch(Timeline timeline, int promptTokens, Consumer<Outcome> onEnd) {
+  Stopwatch(Timeline timeline, int promptTokens, BiConsumer<Outcome, double[]> onEnd) {
     this.timeline = timeline;
     this.promptTokens = promptTokens;
     this.onEnd = onEnd;
@@ -49,6 +52,7 @@ final class Stopwatch implements Client {
       cachedTokens = cached;
     } else {
       longestGap = Math.max(longestGap, now - lastToken);
+      gapsMillis.add((now - lastToken) / 1e6);
     }
     lastToken = now;
   }
@@ -75,7 +79,6 @@ final class Stopwatch implements Client {
             Duration.ofNanos(longestGap),
             Duration.ofNanos(now - arrived),
             attempts,
-            decodeId,
-            prefillId));
+            decodeId, prefillId), gapsMillis.build().toArray());
   }
 }

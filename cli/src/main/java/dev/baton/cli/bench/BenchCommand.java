@@ -1,5 +1,11 @@
 package dev.baton.cli.bench;
 
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.baton.bench.steps.NodeProfile;
+import java.nio.file.Path;
+import dev.baton.bench.steps.StepBench;
+
 import dev.baton.bench.Report;
 import dev.baton.bench.engine.EngineBench;
 import dev.baton.bench.engine.SchemaBench;
@@ -73,7 +79,8 @@ public final class BenchCommand {
   @Command(
       name = "engine",
       description =
-          "Measures decode, prefill and speculation, or with --devices what a split costs.")
+          "Measures decode, prefill and speculation, what a split costs, or step times for plan.",
+ footer = {"%nExample:", "  baton bench engine --threads 4 --save-step-times steps.json"})
   static final class Engine extends ModelBenchmark {
     private static final int ROUNDS = 5;
 
@@ -91,9 +98,21 @@ public final class BenchCommand {
         description = "Default: both. With no --speculate, the drafter is ngram.")
     @Nullable Part only;
 
+    @Option(
+        names = "--save-step-times",
+        paramLabel = "FILE",
+        description = "Measures only how long passes take, and saves that for 'baton plan'.")
+    @Nullable Path saveStepTimes;
+
     @Override
     Report measure() throws Exception {
       Split split = new Split(stages.devices(), stages.layers());
+      if (saveStepTimes != null) {
+        if (only != null || drafter.isGiven() || !split.devices().values().isEmpty()) {
+          throw new IllegalArgumentException("--save-step-times measures plain passes on one device, and takes no --only, --speculate or --devices");
+        }
+        return measureSteps(saveStepTimes);
+      }
       if (split.devices().values().isEmpty()) {
         return measureOneStage(model.fetch());
       }
@@ -102,6 +121,15 @@ public final class BenchCommand {
             "--devices measures what a split costs, and takes no --only");
       }
       return StagesBench.run(model.fetch(), device.kind(), split, threads, ROUNDS);
+    }
+
+    private Report measureSteps(Path file) throws IOException {
+      if (Files.isDirectory(file) || !Files.isWritable(Files.exists(file) ? file : file.toAbsolutePath().resolveSibling(""))) {
+        throw new IOException("cannot write the file " + file);
+      }
+      NodeProfile profile = StepBench.run(model.fetch(), model.model, model.revision, device.kind(), threads, BenchCommand::announce);
+      profile.write(file);
+      return profile.report();
     }
 
     private Report measureOneStage(ModelFolder folder) throws Exception {

@@ -17,6 +17,10 @@ public final class DrafterOptions {
           "Guesses tokens from the text, a smaller model or an EAGLE-3 head. Default: off.")
   @Nullable String speculate;
 
+  public boolean isGiven() {
+    return speculate != null && !speculate.isBlank();
+  }
+
   /** Downloads what is missing, showing progress, and checks that it can draft for the model. */
   public Optional<DrafterChoice> fetch(ModelFolder model) {
     Hub hub = Hub.fromEnvironment(System.getenv());

@@ -107,19 +107,17 @@ public record NodeSettings(
     };
   }
 
-  /** The defaults keep a pass to about a second on a CPU core, and give a GPU enough to do. */
   BackendSettings backend(DeviceKind kind, int modelPositions) {
     if (maxModelLen != null && maxModelLen > modelPositions) {
       throw new IllegalArgumentException(
           "--max-model-len %d is more than the model's %d".formatted(maxModelLen, modelPositions));
     }
-    boolean cpu = kind == DeviceKind.CPU;
     return new BackendSettings(
         blockSize,
         kvBlocks,
         gpuMemoryUtilization,
-        maxNumBatchedTokens != null ? maxNumBatchedTokens : cpu ? 128 : 4096,
-        maxNumSeqs != null ? maxNumSeqs : cpu ? 32 : 128,
+        requireNonNullElse(maxNumBatchedTokens, BackendSettings.usualBatchTokens(kind)),
+requireNonNullElse(maxNumSeqs, BackendSettings.usualSequences(kind)),
         maxModelLen != null ? maxModelLen : modelPositions,
         threads != null ? threads : Runtime.getRuntime().availableProcessors());
   }

@@ -1,5 +1,6 @@
 package dev.baton.engine.backend;
 
+import dev.baton.device.DeviceKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,16 @@ public record BackendSettings(
     require(maxSequences > 0, "--max-num-seqs must be at least 1");
     require(maxModelLength > 1, "--max-model-len must be at least 2");
     require(threads > 0, "--threads must be at least 1");
+  }
+
+  /** A node's default. It keeps a pass to about a second on a CPU core, and a GPU busy. */
+  public static int usualBatchTokens(DeviceKind kind) {
+    return kind == DeviceKind.CPU ? 128 : 4096;
+  }
+
+  /** A node's default. */
+  public static int usualSequences(DeviceKind kind) {
+    return kind == DeviceKind.CPU ? 32 : 128;
   }
 
   public BackendSettings withKvBlocks(int blocks) {

@@ -1,0 +1,130 @@
+package dev.baton.bench.steps;
+
+import dev.baton.bench.Report;
+import dev.baton.device.DeviceKind;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * One node of a model on a device: its default sizes and its step times. This is the file that
+ * {@code baton bench engine} saves and {@code baton plan} reads.
+ *
+ * @param version of the file's format
+ */
+public record NodeProfile(int version, Subject subject, Sizes sizes, StepTimes times) {
+  static final int VERSION = 1;
+
+  private static final JsonMapper JSON =
+      JsonMapper.builder()
+          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+          .enable(SerializationFeature.INDENT_OUTPUT)
+          .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
+          .build();
+
+  /**
+   * What was measured.
+   *
+   * @param threads matters only on the CPU
+   */
+  public record Subject(
+      String model, String revision, DeviceKind device, String deviceName, int threads) {
+    public String describe() {
+      return "%s on %s%s"
+          .formatted(model, deviceName, device == DeviceKind.CPU ? ", threads: " + threads : "");
+    }
+  }
+
+  /**
+   * What a node is given or takes, in the meaning of its flags.
+   *
+   * @param maxModelLen the model's own limit, whatever the pool holds
+   */
+  public record Sizes(
+      int maxModelLen,
+      int blockSize,
+      long blockBytes,
+      int kvBlocks,
+      int maxNumSeqs,
+      int maxNumBatchedTokens) {
+    public Sizes {
+      if (LongStream.of(
+              maxModelLen, blockSize, blockBytes, kvBlocks, maxNumSeqs, maxNumBatchedTokens)
+          .anyMatch(size -> size < 1)) {
+        throw new IllegalArgumentException("every size of a node must be at least 1");
+      }
+    }
+
+    /** The most tokens in a prompt and its answer. */
+    public int longestRequest() {
+      return (int) Math.min(maxModelLen, (long) kvBlocks * blockSize);
+    }
+  }
+
+  public static NodeProfile read(Path file) throws IOException {
+    String cure = "; make one with: baton bench engine --save-step-times FILE";
+    if (!Files.exists(file) || Files.isDirectory(file)) {
+      throw new IOException("there is no file " + file + cure);
+    }
+    try (InputStream bytes = Files.newInputStream(file)) {
+      JsonNode json = JSON.readTree(bytes);
+      if (!json.path("version").isInt()) {
+        throw new IOException(file + " holds no step times" + cure);
+      }
+      if (json.path("version").intValue() != VERSION) {
+        throw new IOException(
+            "%s has version %s, and this Baton reads version %d%s"
+                .formatted(file, json.path("version"), VERSION, cure));
+      }
+      return JSON.treeToValue(json, NodeProfile.class);
+    } catch (JacksonException e) {
+      String reason =
+          e.getCause() instanceof IllegalArgumentException refusal
+              ? refusal.getMessage()
+              : e.getOriginalMessage();
+      throw new IOException("%s holds no valid step times (%s)%s".formatted(file, reason, cure), e);
+    }
+  }
+
+  public void write(Path file) throws IOException {
+    Files.writeString(file, JSON.writeValueAsString(this) + "\n");
+  }
+
+  /** Every point of every curve. */
+  public Report report() {
+    return new Report(
+        "Step times: " + subject.describe(),
+        Stream.of(
+                rows("decode pass, batch %,.0f", times.decodePass(), 1, "ms"),
+                rows("prompt pass, chunk of %,.0f", times.promptPass(), 1, "ms"),
+                rows(
+                    "attention of a decoding sequence of %,.0f",
+                    times.decodeAttention(), 1000, "us"),
+                rows("attention of a prompt's token at %,.0f", times.promptAttention(), 1000, "us"))
+            .flatMap(Function.identity())
+            .toList());
+  }
+
+  private static Stream<Report.Row> rows(String name, Curve curve, int perMilli, String unit) {
+    return curve.points().stream()
+        .filter(point -> point.tokens() > 0)
+        .map(point ->
+            new Report.Row(
+                String.format(Locale.ROOT, name, point.tokens()),
+                point.millis() * perMilli,
+                unit,
+                ""));
+  }
+}

@@ -1,0 +1,79 @@
+package dev.baton.bench.steps;
+
+import dev.baton.device.Device;
+import dev.baton.device.DeviceKind;
+import dev.baton.device.Devices;
+import dev.baton.engine.Backends;
+import dev.baton.engine.backend.Backend;
+import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.Slice;
+import dev.baton.model.ModelConfig;
+import dev.baton.model.ModelFolder;
+import dev.baton.model.Weights;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Profiles a back end that is set up as a node's is by default. */
+public final class StepBench {
+  private static final int BLOCK_SIZE = 64;
+  private static final double GPU_MEMORY_SHARE = 0.9;
+
+  // Attention is measured up to these contexts. Computing one takes about half of the whole time.
+  private static final int LONGEST_ON_CPU = 4096;
+  private static final int LONGEST_ON_GPU = 32_768;
+
+  private StepBench() {}
+
+  /** Runs on the first device of the kind. {@code name} and {@code revision} are only recorded. */
+  public static NodeProfile run(
+      ModelFolder model,
+      String name,
+      String revision,
+      DeviceKind kind,
+      int threads,
+      Consumer<String> progress) {
+    ModelConfig config = model.config();
+    int batchTokens = BackendSettings.usualBatchTokens(kind);
+    int sequences = BackendSettings.usualSequences(kind);
+    BackendSettings settings =
+        new BackendSettings(
+            BLOCK_SIZE,
+            null,
+            GPU_MEMORY_SHARE,
+            2 * batchTokens,
+            sequences,
+            config.maxPositions(),
+            threads);
+    try (Weights weights = model.mapWeights();
+        Device device = Devices.open(kind, 0);
+        Backend backend = Backends.open(config, weights, device, settings)) {
+      KvLayout pool = backend.layout();
+      NodeProfile.Sizes sizes =
+          new NodeProfile.Sizes(
+              config.maxPositions(),
+              pool.blockSize(),
+              pool.blockBytes(),
+              pool.blocks(),
+              sequences,
+              batchTokens);
+      int longest =
+          Math.min(
+              sizes.longestRequest(), kind == DeviceKind.CPU ? LONGEST_ON_CPU : LONGEST_ON_GPU);
+      Passes passes = new Passes(pool, config.vocabSize(), longest);
+      StepTimes times =
+          new StepMeter(passes, pass -> millis(backend, pass), sizes, longest).measure(progress);
+      return new NodeProfile(
+          NodeProfile.VERSION,
+          new NodeProfile.Subject(name, revision, kind, device.name(), threads),
+          sizes,
+          times);
+    }
+  }
+
+  private static double millis(Backend backend, List<Slice> pass) {
+    long start = System.nanoTime();
+    backend.run(pass);
+    return (System.nanoTime() - start) / 1e6;
+  }
+}

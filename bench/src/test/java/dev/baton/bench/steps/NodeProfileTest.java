@@ -1,0 +1,51 @@
+package dev.baton.bench.steps;
+
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.baton.device.DeviceKind;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.baton.model.ModelConfig;
+import dev.baton.model.ModelFolder;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class NodeProfileTest {
+  private static final Path MODEL = Path.of(System.getProperty("baton.root"), "testdata", "models", "llama3");
+
+  @TempDir Path folder;
+
+  @Test
+  void aMeasuredProfileHasTheNodesSizesAndSurvivesItsFile() throws IOException {
+    ModelFolder model = ModelFolder.open(MODEL);
+    ModelConfig config = model.config();
+    NodeProfile profile = StepBench.run(model, "tiny", "main", DeviceKind.CPU, 1, _ -> {});
+    profile.write(folder.resolve("steps.json"));
+
+    assertThat(NodeProfile.read(folder.resolve("steps.json"))).isEqualTo(profile);
+    assertThat(profile.sizes().maxModelLen()).isEqualTo(config.maxPositions());
+    assertThat(profile.sizes().blockBytes()).isEqualTo(64L * 4 * config.layers() * config.kvHeads() * config.headDim());
+    assertThat(profile.report().table()).contains("tiny", "decode pass, batch 32");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ''                                       | holds no step times
+          {"title": "Engine", "rows": []}          | holds no step times
+          decode, batch 1                          | no valid step times
+          {"version": 2}                           | has version 2
+          {"version": 1}                           | subject
+          {"version": 1, "times": {"decodePass": []}} | at least two points
+          """)
+  void anotherFileIsRefusedWithTheCauseAndTheCure(String text, String cause) throws IOException {
+    Path file = Files.writeString(folder.resolve("other.json"), text);
+
+    assertThatThrownBy(() -> NodeProfile.read(file)).hasMessageContainingAll("other.json", cause, "--save-step-times");
+  }
+}
