@@ -4,6 +4,7 @@ import dev.baton.cli.bench.BenchCommand;
 import dev.baton.cli.check.CheckCommand;
 import dev.baton.cli.doctor.DoctorCommand;
 import dev.baton.cli.options.Variables;
+import dev.baton.cli.plan.PlanCommand;
 import dev.baton.cli.soak.SoakCommand;
 import dev.baton.cli.up.PairCommand;
 import dev.baton.cli.up.UpCommand;
@@ -37,6 +38,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       CheckCommand.class,
       DoctorCommand.class,
       BenchCommand.class,
+      PlanCommand.class,
       SoakCommand.class
     })
 public final class Baton {

@@ -1,7 +1,5 @@
 package dev.baton.bench.sim;
 
-import java.util.function.BiFunction;
-
 import dev.baton.bench.sim.node.Tuning;
 import dev.baton.bench.sim.node.World;
 import dev.baton.bench.sim.router.Router;
@@ -14,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 
 /** Replays requests on a fleet in which nothing fails. Equal input gives equal outcomes. */
 public final class Simulation<T> {
@@ -48,7 +47,11 @@ public final class Simulation<T> {
   }
 
   /** The same, with what {@code keep} makes of each outcome and of its gaps in milliseconds. */
-  public static <T> List<T> replay(Fleet fleet, Policy policy, Iterator<Arrival> arrivals, BiFunction<Outcome, double[], T> keep) {
+  public static <T> List<T> replay(
+      Fleet fleet,
+      Policy policy,
+      Iterator<Arrival> arrivals,
+      BiFunction<Outcome, double[], T> keep) {
     Simulation<T> simulation = new Simulation<>(fleet, policy, keep);
     arrivals.forEachRemaining(simulation::submit);
     return simulation.finish();
@@ -66,7 +69,10 @@ public final class Simulation<T> {
     router.submit(
         new Generation(id, arrival.prompt(), arrival.outputTokens(), new int[0], sampling, null),
         0,
-        new Stopwatch(timeline, arrival.prompt().length, (outcome, gaps) -> outcomes.put(number, keep.apply(outcome, gaps))));
+        new Stopwatch(
+            timeline,
+            arrival.prompt().length,
+            (outcome, gaps) -> outcomes.put(number, keep.apply(outcome, gaps))));
   }
 
   private List<T> finish() {

@@ -1,7 +1,5 @@
 package dev.baton.bench.sim;
 
-import java.util.stream.DoubleStream;
-
 import dev.baton.bench.sim.router.Client;
 import dev.baton.bench.sim.world.Timeline;
 import dev.baton.protocol.GenerationEvent;
@@ -9,7 +7,8 @@ import dev.baton.routing.Attempt;
 import dev.baton.routing.Refusal;
 import dev.baton.routing.cluster.Node;
 import java.time.Duration;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** Times one request of a replay. */
@@ -79,6 +78,8 @@ final class Stopwatch implements Client {
             Duration.ofNanos(longestGap),
             Duration.ofNanos(now - arrived),
             attempts,
-            decodeId, prefillId), gapsMillis.build().toArray());
+            decodeId,
+            prefillId),
+        gapsMillis.build().toArray());
   }
 }

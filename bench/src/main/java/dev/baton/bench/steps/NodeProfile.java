@@ -7,9 +7,10 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
@@ -59,11 +60,22 @@ public record NodeProfile(int version, Subject subject, Sizes sizes, StepTimes t
       int kvBlocks,
       int maxNumSeqs,
       int maxNumBatchedTokens) {
+    /** Each block of each simulated node takes room on the heap. */
+    private static final int MOST = 1 << 20;
+
     public Sizes {
-      if (LongStream.of(
-              maxModelLen, blockSize, blockBytes, kvBlocks, maxNumSeqs, maxNumBatchedTokens)
-          .anyMatch(size -> size < 1)) {
-        throw new IllegalArgumentException("every size of a node must be at least 1");
+      if (maxModelLen < 1 || blockSize < 1 || blockBytes < 1) {
+        throw new IllegalArgumentException(
+            "maxModelLen, blockSize and blockBytes must be at least 1");
+      }
+      requireCount("--kv-blocks", kvBlocks);
+      requireCount("--max-num-seqs", maxNumSeqs);
+      requireCount("--max-num-batched-tokens", maxNumBatchedTokens);
+    }
+
+    private static void requireCount(String flag, int count) {
+      if (count < 1 || count > MOST) {
+        throw new IllegalArgumentException("%s must be from 1 to %d".formatted(flag, MOST));
       }
     }
 
@@ -71,6 +83,20 @@ public record NodeProfile(int version, Subject subject, Sizes sizes, StepTimes t
     public int longestRequest() {
       return (int) Math.min(maxModelLen, (long) kvBlocks * blockSize);
     }
+  }
+
+  /** The same device, with the sizes that are given in place of its defaults. */
+  public NodeProfile with(
+      @Nullable Integer kvBlocks, @Nullable Integer sequences, @Nullable Integer batchTokens) {
+    Sizes given =
+        new Sizes(
+            sizes.maxModelLen(),
+            sizes.blockSize(),
+            sizes.blockBytes(),
+            Objects.requireNonNullElse(kvBlocks, sizes.kvBlocks()),
+            Objects.requireNonNullElse(sequences, sizes.maxNumSeqs()),
+            Objects.requireNonNullElse(batchTokens, sizes.maxNumBatchedTokens()));
+    return new NodeProfile(version, subject, given, times);
   }
 
   public static NodeProfile read(Path file) throws IOException {

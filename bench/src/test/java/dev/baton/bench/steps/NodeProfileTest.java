@@ -1,20 +1,22 @@
 package dev.baton.bench.steps;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.baton.device.DeviceKind;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.baton.model.ModelConfig;
-import dev.baton.model.ModelFolder;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.baton.device.DeviceKind;
+import dev.baton.model.ModelConfig;
+import dev.baton.model.ModelFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class NodeProfileTest {
-  private static final Path MODEL = Path.of(System.getProperty("baton.root"), "testdata", "models", "llama3");
+  private static final Path MODEL =
+      Path.of(System.getProperty("baton.root"), "testdata", "models", "llama3");
 
   @TempDir Path folder;
 
@@ -27,7 +29,8 @@ class NodeProfileTest {
 
     assertThat(NodeProfile.read(folder.resolve("steps.json"))).isEqualTo(profile);
     assertThat(profile.sizes().maxModelLen()).isEqualTo(config.maxPositions());
-    assertThat(profile.sizes().blockBytes()).isEqualTo(64L * 4 * config.layers() * config.kvHeads() * config.headDim());
+    assertThat(profile.sizes().blockBytes())
+        .isEqualTo(64L * 4 * config.layers() * config.kvHeads() * config.headDim());
     assertThat(profile.report().table()).contains("tiny", "decode pass, batch 32");
   }
 
@@ -46,6 +49,7 @@ class NodeProfileTest {
   void anotherFileIsRefusedWithTheCauseAndTheCure(String text, String cause) throws IOException {
     Path file = Files.writeString(folder.resolve("other.json"), text);
 
-    assertThatThrownBy(() -> NodeProfile.read(file)).hasMessageContainingAll("other.json", cause, "--save-step-times");
+    assertThatThrownBy(() -> NodeProfile.read(file))
+        .hasMessageContainingAll("other.json", cause, "--save-step-times");
   }
 }

@@ -1,23 +1,24 @@
 package dev.baton.bench.steps;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.Slice;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.baton.engine.backend.Draw;
 import java.util.HashSet;
-import dev.baton.engine.backend.KvLayout;
 import java.util.List;
 import java.util.Set;
-import dev.baton.engine.backend.Slice;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 class StepMeterTest {
   private static final int LONGEST = 4096;
   private static final KvLayout POOL = new KvLayout("test", 64, 1024, 100);
-  private static final NodeProfile.Sizes SIZES = new NodeProfile.Sizes(8192, 64, 1024, 100, 32, 128);
+  private static final NodeProfile.Sizes SIZES =
+      new NodeProfile.Sizes(8192, 64, 1024, 100, 32, 128);
 
   private final List<List<Slice>> seen = new ArrayList<>();
 
@@ -25,27 +26,35 @@ class StepMeterTest {
   void predictsMixedPassesThatItNeverRanThoughOneRoundWasSlow() {
     int[] slowdown = {1};
     StepTimes times =
-        new StepMeter(new Passes(POOL, 100, LONGEST), pass -> slowdown[0] * hardware(pass), SIZES, LONGEST)
+        new StepMeter(
+                new Passes(POOL, 100, LONGEST),
+                pass -> slowdown[0] * hardware(pass),
+                SIZES,
+                LONGEST)
             .measure(step -> slowdown[0] = step.contains("round 5") ? 10 : 1);
 
     SplittableRandom random = new SplittableRandom(1);
     for (int trial = 0; trial < 200; trial++) {
       List<Slice> batch = new ArrayList<>();
       random.ints(1 + random.nextInt(40), 0, 8000).forEach(at -> batch.add(slice(at, 1, true)));
-      random.ints(random.nextInt(3), 0, 8000).forEach(at -> batch.add(slice(at, 2 + random.nextInt(200), random.nextBoolean())));
+      random
+          .ints(random.nextInt(3), 0, 8000)
+          .forEach(at -> batch.add(slice(at, 2 + random.nextInt(200), random.nextBoolean())));
       assertThat(times.pass(batch).toNanos() / 1e6).isCloseTo(hardware(batch), withinPercentage(1));
     }
   }
 
   @Test
   void passesKeepToTheBoundsAndReadOnlyWrittenBlocksThatNoOtherSequenceHas() {
-    var _ = new StepMeter(new Passes(POOL, 100, LONGEST), this::note, SIZES, LONGEST).measure(_ -> {});
+    var _ =
+        new StepMeter(new Passes(POOL, 100, LONGEST), this::note, SIZES, LONGEST).measure(_ -> {});
 
     Set<Integer> written = new HashSet<>();
     for (List<Slice> pass : seen) {
       assertThat(pass.size()).isLessThanOrEqualTo(32);
       assertThat(pass.stream().mapToInt(Slice::length).sum()).isLessThanOrEqualTo(256);
-      assertThat(pass.stream().flatMap(slice -> blocks(slice, slice.to()).stream())).doesNotHaveDuplicates();
+      assertThat(pass.stream().flatMap(slice -> blocks(slice, slice.to()).stream()))
+          .doesNotHaveDuplicates();
       for (Slice slice : pass) {
         assertThat(written.containsAll(blocks(slice, slice.from()))).isTrue();
         written.addAll(blocks(slice, slice.to()));

@@ -1,16 +1,12 @@
 package dev.baton.cli.bench;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.baton.bench.steps.NodeProfile;
-import java.nio.file.Path;
-import dev.baton.bench.steps.StepBench;
-
 import dev.baton.bench.Report;
 import dev.baton.bench.engine.EngineBench;
 import dev.baton.bench.engine.SchemaBench;
 import dev.baton.bench.engine.SpeculationBench;
 import dev.baton.bench.engine.StagesBench;
+import dev.baton.bench.steps.NodeProfile;
+import dev.baton.bench.steps.StepBench;
 import dev.baton.bench.transfer.TransferBench;
 import dev.baton.cli.options.DeviceOptions;
 import dev.baton.cli.options.DrafterOptions;
@@ -22,6 +18,9 @@ import dev.baton.engine.DrafterChoice;
 import dev.baton.engine.stage.Split;
 import dev.baton.model.ModelFolder;
 import dev.baton.protocol.Wire;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -57,11 +56,7 @@ public final class BenchCommand {
 
     @Override
     public Integer call() throws Exception {
-      // The launcher's JVM is made to start fast. Figures must come from one set up as a node's.
-      if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
-        Exec.replaceThisProcess(
-            Program.BENCH.command(spec.root().commandLine().getParseResult().originalArgs()));
-      }
+      moveToBenchJvm(spec);
       Report report = measure();
       System.out.println(json ? Wire.JSON.writeValueAsString(report) : report.table());
       return 0;
@@ -80,7 +75,7 @@ public final class BenchCommand {
       name = "engine",
       description =
           "Measures decode, prefill and speculation, what a split costs, or step times for plan.",
- footer = {"%nExample:", "  baton bench engine --threads 4 --save-step-times steps.json"})
+      footer = {"%nExample:", "  baton bench engine --threads 4 --save-step-times steps.json"})
   static final class Engine extends ModelBenchmark {
     private static final int ROUNDS = 5;
 
@@ -109,7 +104,8 @@ public final class BenchCommand {
       Split split = new Split(stages.devices(), stages.layers());
       if (saveStepTimes != null) {
         if (only != null || drafter.isGiven() || !split.devices().values().isEmpty()) {
-          throw new IllegalArgumentException("--save-step-times measures plain passes on one device, and takes no --only, --speculate or --devices");
+          throw new IllegalArgumentException(
+              "--save-step-times measures plain passes on one device, and takes no --only, --speculate or --devices");
         }
         return measureSteps(saveStepTimes);
       }
@@ -124,10 +120,19 @@ public final class BenchCommand {
     }
 
     private Report measureSteps(Path file) throws IOException {
-      if (Files.isDirectory(file) || !Files.isWritable(Files.exists(file) ? file : file.toAbsolutePath().resolveSibling(""))) {
+      if (Files.isDirectory(file)
+          || !Files.isWritable(
+              Files.exists(file) ? file : file.toAbsolutePath().resolveSibling(""))) {
         throw new IOException("cannot write the file " + file);
       }
-      NodeProfile profile = StepBench.run(model.fetch(), model.model, model.revision, device.kind(), threads, BenchCommand::announce);
+      NodeProfile profile =
+          StepBench.run(
+              model.fetch(),
+              model.model,
+              model.revision,
+              device.kind(),
+              threads,
+              BenchCommand::announce);
       profile.write(file);
       return profile.report();
     }
@@ -184,6 +189,14 @@ public final class BenchCommand {
     @Override
     Report measure() throws Exception {
       return TransferBench.run(device.kind(), only, rounds, BenchCommand::announce);
+    }
+  }
+
+  /** The launcher's JVM is made to start fast. Long work needs one that is set up as a node's. */
+  public static void moveToBenchJvm(CommandSpec spec) {
+    if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
+      Exec.replaceThisProcess(
+          Program.BENCH.command(spec.root().commandLine().getParseResult().originalArgs()));
     }
   }
 

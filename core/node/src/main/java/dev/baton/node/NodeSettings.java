@@ -117,7 +117,7 @@ public record NodeSettings(
         kvBlocks,
         gpuMemoryUtilization,
         requireNonNullElse(maxNumBatchedTokens, BackendSettings.usualBatchTokens(kind)),
-requireNonNullElse(maxNumSeqs, BackendSettings.usualSequences(kind)),
+        requireNonNullElse(maxNumSeqs, BackendSettings.usualSequences(kind)),
         maxModelLen != null ? maxModelLen : modelPositions,
         threads != null ? threads : Runtime.getRuntime().availableProcessors());
   }

@@ -1,0 +1,45 @@
+package dev.baton.bench.plan;
+
+import dev.baton.bench.load.Limits;
+import dev.baton.bench.load.Load;
+import dev.baton.bench.steps.NodeProfile;
+import java.time.Duration;
+
+/**
+ * What is to be served, by nodes of what kind, and how fast.
+ *
+ * @param rate requests a second
+ * @param linkGbPerSecond between any two nodes
+ */
+public record Question(
+    NodeProfile node, double linkGbPerSecond, Load load, double rate, Limits limits) {
+  /** Simulated nodes poll and tick while they are idle, so even an empty day takes seconds. */
+  private static final Duration LONGEST_LOAD = Duration.ofDays(1);
+
+  /** Below this a read would outlast its deadline, and there is no such link. */
+  private static final double SLOWEST_LINK = 0.001;
+
+  public Question {
+    if (!(linkGbPerSecond >= SLOWEST_LINK && Double.isFinite(linkGbPerSecond))) {
+      throw new IllegalArgumentException("--link-gb-per-second must be at least " + SLOWEST_LINK);
+    }
+    if (load.atRate(rate).requests().getLast().at().compareTo(LONGEST_LOAD) > 0) {
+      throw new IllegalArgumentException(
+          "at this rate the load lasts over a day; raise --request-rate or lower --num-prompts");
+    }
+    requireFit(load, node.sizes());
+  }
+
+  static void requireFit(Load load, NodeProfile.Sizes sizes) {
+    if (load.longest() > sizes.longestRequest()) {
+      boolean model = load.longest() > sizes.maxModelLen();
+      throw new IllegalArgumentException(
+          "the load has a request of %d tokens, and %s at most %d; %sshorten it with --input-scale or --output-scale"
+              .formatted(
+                  load.longest(),
+                  model ? "the model takes" : "a node's pool holds",
+                  model ? sizes.maxModelLen() : sizes.longestRequest(),
+                  model ? "" : "raise --kv-blocks, or "));
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.baton.bench.plan;
+
+import dev.baton.bench.Figures;
+import dev.baton.bench.load.Percentiles;
+import dev.baton.bench.load.Summary;
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+
+/** A plan for a terminal, with a column for each layout. */
+final class Table {
+  private Table() {}
+
+  static String of(Plan plan) {
+    SequencedMap<String, Function<Forecast, String>> rows = new LinkedHashMap<>();
+    rows.put("simulated", one -> one.layout().describe());
+    rows.put("nodes", one -> Integer.toString(one.layout().nodes()));
+    rows.put("within both limits", one -> share(one.summary()));
+    rows.put("first token, ms, p50 / p90 / p99", one -> cell(one.summary().ttftMillis()));
+    rows.put("gaps, ms", one -> cell(one.summary().gapMillis()));
+    rows.put("a request's p99 gap, ms", one -> cell(one.summary().requestP99GapMillis()));
+    rows.put("goodput, requests/s", Table::goodput);
+
+    StringBuilder text = new StringBuilder(heading(plan)).append('\n');
+    rows.forEach((name, cell) -> {
+      String cells =
+          plan.layouts().stream()
+              .map(cell)
+              .map("%-32s"::formatted)
+              .collect(Collectors.joining(" "));
+      text.append("  %-34s %s".formatted(name, cells).stripTrailing()).append('\n');
+    });
+    return text.append('\n').append(String.join("\n", plan.verdict())).toString();
+  }
+
+  /** Three lines that say what was simulated. */
+  static String heading(Plan plan) {
+    return """
+    Simulated from the step times of %s, with links of %s GB/s
+    Load: %s, at %s requests/s
+    Limits, for %d%% of requests: %s
+    """
+        .formatted(
+            plan.node().describe(),
+            Figures.brief(plan.linkGbPerSecond()),
+            plan.load(),
+            Figures.brief(plan.rate()),
+            Summary.TARGET_PERCENT,
+            plan.limits().describe());
+  }
+
+  /** Rounded down, so that a miss never reads as the target. */
+  static String share(Summary run) {
+    return (int) run.metPercent() + "%";
+  }
+
+  private static String cell(Percentiles times) {
+    return times.count() == 0
+        ? "none"
+        : DoubleStream.of(times.p50(), times.p90(), times.p99())
+            .mapToObj(Figures::brief)
+            .collect(Collectors.joining(" / "));
+  }
+
+  private static String goodput(Forecast forecast) {
+    double rate = forecast.goodput().rate();
+    Double missedAt = forecast.goodput().missedAt();
+    if (missedAt == null) {
+      return "at least " + Figures.brief(rate);
+    }
+    return rate == 0 ? "below " + Figures.brief(missedAt) : Figures.brief(rate);
+  }
+}

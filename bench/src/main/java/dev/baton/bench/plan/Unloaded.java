@@ -1,0 +1,69 @@
+package dev.baton.bench.plan;
+
+import dev.baton.bench.load.Limits;
+import dev.baton.bench.load.Load;
+import dev.baton.bench.load.Request;
+import dev.baton.bench.load.Result;
+import dev.baton.bench.load.Summary;
+import dev.baton.bench.steps.NodeProfile;
+import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.Slice;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** What requests take with a node to themselves. No number of nodes does better. */
+public record Unloaded(NodeProfile node) {
+  private static final int[] NONE = {};
+
+  /** The limits that {@code bench serve} would derive from an idle node. */
+  public Limits limits(Load load) {
+    Question.requireFit(load, node.sizes());
+    Request probe = load.probe();
+    return Limits.fromUnloaded(
+        ttftMillis(probe, 0), gapMillis(probe.inputTokens() + probe.outputTokens() / 2));
+  }
+
+  /** With every prefix that an earlier request had in the cache. */
+  Summary summary(Load load, Limits limits) {
+    Set<Long> seen = new HashSet<>();
+    List<Result> results = new ArrayList<>();
+    for (Request request : load.requests()) {
+      int shared =
+          request.spans().stream()
+              .takeWhile(span -> span.tokens() == 0 || seen.contains(span.id()))
+              .mapToInt(Request.Span::tokens)
+              .sum();
+      request.spans().forEach(span -> seen.add(span.id()));
+      double[] gaps =
+          IntStream.range(1, request.outputTokens())
+              .mapToDouble(i -> gapMillis(request.inputTokens() + i))
+              .toArray();
+      results.add(
+          new Result.Answered(
+              ttftMillis(request, Math.min(shared, request.inputTokens() - 1)), gaps));
+    }
+    return Summary.of(0, results, limits);
+  }
+
+  private double ttftMillis(Request request, int cached) {
+    int end = request.inputTokens();
+    int chunk = node.sizes().maxNumBatchedTokens();
+    double millis = 0;
+    for (int from = cached; from < end; from += chunk) {
+      int to = Math.min(end, from + chunk);
+      millis += millis(new Slice(NONE, from, to, NONE, to == end ? Draw.GREEDY : null));
+    }
+    return millis;
+  }
+
+  private double gapMillis(int length) {
+    return millis(new Slice(NONE, length - 1, length, NONE, Draw.GREEDY));
+  }
+
+  private double millis(Slice slice) {
+    return node.times().pass(List.of(slice)).toNanos() / 1e6;
+  }
+}
