@@ -21,6 +21,10 @@ public record Limits(double ttftMillis, double gapMillis) {
     return new Limits(TTFT_FACTOR * ttftMillis, GAP_FACTOR * gapMillis);
   }
 
+  public boolean metBy(Result result) {
+    return result instanceof Result.Answered answer && firstTokenMetBy(answer) && gapsMetBy(answer);
+  }
+
   boolean firstTokenMetBy(Result.Answered answer) {
     return answer.ttftMillis() <= ttftMillis;
   }

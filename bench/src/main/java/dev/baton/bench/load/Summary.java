@@ -43,7 +43,7 @@ public record Summary(
     return new Summary(
         rate,
         results.size(),
-        count(answers, answer -> limits.firstTokenMetBy(answer) && limits.gapsMetBy(answer)),
+        count(answers, limits::metBy),
         count(answers, answer -> !limits.firstTokenMetBy(answer)),
         count(answers, answer -> !limits.gapsMetBy(answer)),
         failures,

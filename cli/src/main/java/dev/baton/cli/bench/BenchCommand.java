@@ -38,6 +38,8 @@ import picocli.CommandLine.Spec;
     description = "Runs a benchmark.",
     footer = {"%nExample:", "  baton bench transfer --json"},
     subcommands = {
+      ServeCommand.class,
+      PlotCommand.class,
       BenchCommand.Engine.class,
       BenchCommand.Schema.class,
       BenchCommand.Transfer.class,
@@ -193,10 +195,10 @@ public final class BenchCommand {
   }
 
   /** The launcher's JVM is made to start fast. Long work needs one that is set up as a node's. */
-  public static void moveToBenchJvm(CommandSpec spec) {
+  public static void moveToBenchJvm(CommandSpec spec, String... jvmOptions) {
     if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
-      Exec.replaceThisProcess(
-          Program.BENCH.command(spec.root().commandLine().getParseResult().originalArgs()));
+      List<String> arguments = spec.root().commandLine().getParseResult().originalArgs();
+      Exec.replaceThisProcess(Program.BENCH.command(List.of(jvmOptions), arguments));
     }
   }
 

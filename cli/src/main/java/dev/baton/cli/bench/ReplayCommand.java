@@ -18,7 +18,7 @@ final class ReplayCommand extends BenchCommand.Benchmark {
   @Parameters(
       paramLabel = "TRACE",
       description =
-          "A file in Mooncake's format: JSON lines with timestamp (ms), input_length, output_length and hash_ids.")
+          "A file in Mooncake's format: JSON lines with timestamp (ms), input_length, output_length and hash_ids. Or one in Azure's.")
   Path trace = Path.of("");
 
   @Option(names = "--prefill", paramLabel = "N", description = "Prefill nodes. Default: 8.")

@@ -1,0 +1,73 @@
+package dev.baton.bench.serve;
+
+import dev.baton.bench.load.Goodput;
+import dev.baton.bench.load.Limits;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * What one command measured, as it is saved.
+ *
+ * @param unloaded null if both limits were given
+ * @param runs by rate
+ */
+public record Measurement(
+    String label,
+    List<String> urls,
+    String model,
+    String load,
+    @Nullable Unloaded unloaded,
+    Limits limits,
+    Goodput goodput,
+    List<Run> runs) {
+  private static final JsonMapper JSON =
+      JsonMapper.builder()
+          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .enable(SerializationFeature.INDENT_OUTPUT)
+          .build();
+
+  public static Measurement read(Path file) throws IOException {
+    try (InputStream json = new FileInputStream(file.toFile())) {
+      return JSON.readValue(json, Measurement.class);
+    } catch (JacksonException e) {
+      throw new IOException(file + " is not a result of `baton bench serve`", e);
+    }
+  }
+
+  public String json() {
+    return JSON.writeValueAsString(this);
+  }
+
+  Measurement plus(List<Run> more) {
+    List<Run> all =
+        Stream.concat(runs.stream(), more.stream())
+            .sorted(Comparator.comparingDouble(run -> run.summary().rate()))
+            .toList();
+    return new Measurement(
+        label,
+        urls,
+        model,
+        load,
+        unloaded,
+        limits,
+        Goodput.of(all.stream().map(Run::summary).toList()),
+        all);
+  }
+
+  /** Of the same system, perhaps on more or other requests. */
+  Measurement plus(Measurement other) {
+    String loads = load.contains(other.load) ? load : load + "; " + other.load;
+    return new Measurement(label, urls, model, loads, unloaded, limits, goodput, runs)
+        .plus(other.runs);
+  }
+}
