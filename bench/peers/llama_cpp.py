@@ -65,13 +65,34 @@ class Setup:
         return f"{self.weights.stem}, -fa {self.flash_attention}"
 
 
+def model_folder(model: str) -> Path:
+    if Path(model).is_dir():
+        return Path(model)
+    wanted = ["*.json", "model*.safetensors"]
+    return Path(huggingface_hub.snapshot_download(model, allow_patterns=wanted))
+
+
 def interleaved(weight: np.ndarray, heads: int) -> np.ndarray:
     """llama.cpp rotates neighbouring rows of a head, where transformers pairs its two halves."""
     return weight.reshape(heads, 2, -1, *weight.shape[1:]).swapaxes(1, 2).reshape(weight.shape)
 
 
-def convert(folder: Path, dtype: type, target: Path) -> None:
-    """Writes no tokenizer, since llama-bench feeds random ids."""
+def add_vocabulary(writer: gguf.GGUFWriter, folder: Path) -> None:
+    """A byte-level BPE, which splits text as SmolLM's does."""
+    tokenizer = json.loads((folder / "tokenizer.json").read_text(encoding="utf-8"))
+    added = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    ids = tokenizer["model"]["vocab"] | added
+    tokens = sorted(ids, key=ids.__getitem__)
+    kinds = gguf.TokenType
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(tokens)
+    writer.add_token_types([kinds.CONTROL if token in added else kinds.NORMAL for token in tokens])
+    gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer, quiet=True)
+
+
+def convert(folder: Path, dtype: type, target: Path, vocabulary: bool = False) -> None:
+    """A server needs the vocabulary. llama-bench does not, since it feeds random ids."""
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
     if config["model_type"] != "llama":
         sys.exit(f"only llama models can be converted, and this one is {config['model_type']}")
@@ -79,7 +100,10 @@ def convert(folder: Path, dtype: type, target: Path) -> None:
     kv_heads = config.get("num_key_value_heads", heads)
     head_size = config.get("head_dim") or config["hidden_size"] // heads
     writer = gguf.GGUFWriter(target, "llama")
-    writer.add_tokenizer_model("none")
+    if vocabulary:
+        add_vocabulary(writer, folder)
+    else:
+        writer.add_tokenizer_model("none")
     writer.add_vocab_size(config["vocab_size"])
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
@@ -175,10 +199,7 @@ def main() -> None:
     parser.add_argument("--llama-bench", default="llama-bench", help="a path, or a name on PATH")
     args = parser.parse_args()
 
-    folder = Path(args.model)
-    if not folder.is_dir():
-        wanted = ["*.json", "model*.safetensors"]
-        folder = Path(huggingface_hub.snapshot_download(args.model, allow_patterns=wanted))
+    folder = model_folder(args.model)
     with tempfile.TemporaryDirectory() as scratch:
         setups = []
         for dtype, kind in TYPES.items():

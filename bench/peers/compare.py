@@ -1,0 +1,103 @@
+"""Compares the goodput of Baton disaggregated, Baton as plain replicas and llama.cpp's server.
+
+Each system gets the same two cores, which it shares with its router and with `baton bench serve`.
+The loads are long prompts among chats, and Azure's conversation trace with lengths divided by 16.
+A load's limits are fixed first, for all systems, from the disaggregated one when idle. Chunk sizes
+and layouts are searched on the first load, and those that led are used on the second.
+
+    pip install gguf huggingface_hub matplotlib ml_dtypes safetensors
+    python bench/peers/compare.py --llama-server PATH --azure AzureLLMInferenceTrace_conv.csv DIR
+
+DIR gets every run, results.md and results.svg. The same command goes on where it was stopped. Name
+a llama-server that was built for this host, since conda-forge's x86-64 build uses no AVX. It gets
+the weights as f16. On one GPU, a layout's two processes take turns.
+"""
+
+import argparse
+import os
+import signal
+import sys
+from pathlib import Path
+
+import llama_cpp
+import numpy as np
+from comparison import loads, report
+from comparison.runs import OutOfTime, Runs
+from comparison.search import Search
+from comparison.systems import Host, Layout, Setup
+
+# The planner gives both nodes one chunk size, which the third of Baton's layouts does not.
+PREDICTED = (Layout.ALWAYS, Layout.REPLICAS)
+
+
+def arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("folder", metavar="DIR", type=Path)
+    parser.add_argument("--llama-server", type=Path, required=True)
+    parser.add_argument("--azure", type=Path, required=True, help="the trace")
+    parser.add_argument("--model", default=llama_cpp.DEFAULT_MODEL, help="a hub id or a folder")
+    parser.add_argument("--baton", type=Path, default=llama_cpp.BATON)
+    parser.add_argument("--device", choices=["cpu", "cuda", "rocm"], default="cpu")
+    parser.add_argument("--cores", type=int, nargs=2, default=sorted(os.sched_getaffinity(0))[-2:])
+    parser.add_argument("--scale", type=float, default=1, help="of all lengths; try 16 on a GPU")
+    parser.add_argument("--seconds", type=float, default=45, help="of arrivals in each run")
+    parser.add_argument("--minutes", type=float, default=120, help="after which no run starts")
+    return parser.parse_args()
+
+
+def claim_folder(args: argparse.Namespace) -> None:
+    """Saved runs count only under the settings that they were measured with."""
+    settings = f"--model {args.model} --device {args.device} --scale {args.scale:g}"
+    settings += f" --seconds {args.seconds:g}"
+    args.folder.mkdir(parents=True, exist_ok=True)
+    path = args.folder / "settings.txt"
+    if path.exists() and (earlier := path.read_text(encoding="utf-8")) != settings:
+        sys.exit(f"{args.folder} holds runs with {earlier}; name another folder")
+    path.write_text(settings, encoding="utf-8")
+
+
+def prepare(args: argparse.Namespace, both: list[loads.Load]) -> Host:
+    model = llama_cpp.model_folder(args.model)
+    gguf = args.folder / "f16.gguf"
+    llama_cpp.convert(model, np.float16, gguf, vocabulary=True)
+    context = max(request.prompt + request.answer for load in both for request in load.requests)
+    return Host(
+        args.baton, args.llama_server, model, gguf, args.device, args.cores, context, args.folder
+    )
+
+
+def compare(runs: Runs, both: list[loads.Load]) -> None:
+    leaders: dict[Layout, Setup] = {}
+    for load in both:
+        search = Search(runs, load)
+        search.run(leaders)
+        leaders = search.leaders
+        for point in runs.points.values():
+            if point.load == load.name and point.is_whole and point.setup.layout in PREDICTED:
+                runs.predict(load, point)
+
+
+def main() -> None:
+    args = arguments()
+    for path in (args.llama_server, args.azure, args.baton):
+        if not path.is_file():
+            sys.exit(f"{path} is not a file")
+    claim_folder(args)
+    both = [load.scaled(args.scale) for load in (loads.prefill_heavy(), loads.azure(args.azure))]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with Runs(prepare(args, both), args.seconds, args.minutes) as runs:
+        try:
+            compare(runs, both)
+        except (OutOfTime, KeyboardInterrupt):
+            sys.exit("stopped before the end; the same command goes on from here")
+        finally:
+            if runs.unloaded:
+                (args.folder / "results.md").write_text(report.markdown(runs), encoding="utf-8")
+                report.plot(runs, args.folder / "results.svg")
+                print(f"wrote results.md and results.svg in {args.folder}")
+
+
+if __name__ == "__main__":
+    main()
