@@ -1,5 +1,6 @@
 package dev.baton.node;
 
+import static java.time.temporal.ChronoUnit.SECONDS;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.device.Device;
@@ -21,6 +22,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
 
 /** A node's {@code baton.*} properties. Where one is null the device or the model decides. */
 @ConfigurationProperties("baton")
@@ -45,9 +47,9 @@ public record NodeSettings(
     @Nullable TransferPath requirePath,
     @DefaultValue("" + TransferSettings.DEFAULT_SIGNALS) int transferSignals,
     @DefaultValue("false") boolean checksums,
-    @Nullable Duration leaseTerm,
-    @Nullable Duration passTimeout,
-    @Nullable Duration drainTimeout,
+    @DurationUnit(SECONDS) @Nullable Duration leaseTerm,
+    @DurationUnit(SECONDS) @Nullable Duration passTimeout,
+    @DurationUnit(SECONDS) @Nullable Duration drainTimeout,
     @DefaultValue("") ClusterToken clusterToken) {
 
   public enum DeviceChoice {

@@ -40,9 +40,17 @@ class NodeSettingsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"lease-term", "pass-timeout", "drain-timeout"})
-  void aTimeWithoutItsUnitIsRefusedByName(String flag) {
+  void aTimeWithoutItsUnitIsInSeconds(String flag) {
+    assertThat(bind(Map.of(flag, "1800")).limits())
+        .isEqualTo(bind(Map.of(flag, "30m")).limits())
+        .isNotEqualTo(bind(Map.of()).limits());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"lease-term", "pass-timeout", "drain-timeout"})
+  void aTimeUnderASecondIsRefusedByName(String flag) {
     assertThatException()
-        .isThrownBy(() -> bind(Map.of(flag, "30")))
+        .isThrownBy(() -> bind(Map.of(flag, "30ms")))
         .havingRootCause()
         .withMessage("--" + flag + " must be from 1s to 1d");
   }
