@@ -83,10 +83,10 @@ public final class RouterOptions {
   public @Nullable Integer maxN;
 
   @Option(
-      names = "--max-batch-size",
+      names = "--max-choices",
       paramLabel = "N",
       description = "The most prompts times n in one request. Default: 1024.")
-  public @Nullable Integer maxBatchSize;
+  public @Nullable Integer maxChoices;
 
   @Option(
       names = "--max-held-tokens",

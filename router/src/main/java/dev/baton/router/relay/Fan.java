@@ -72,11 +72,11 @@ final class Fan implements Source {
       throw ApiException.invalid(
           "n", "must be an integer from 1 to %d, not %d".formatted(limits.maxN(), n));
     }
-    if (choices > limits.maxBatchSize()) {
+    if (choices > limits.maxChoices()) {
       throw ApiException.invalid(
           "prompt",
           "and 'n' ask for %d choices, and the limit is %d"
-              .formatted(choices, limits.maxBatchSize()));
+              .formatted(choices, limits.maxChoices()));
     }
     return new Fan(order, body, upload, prompts, n, outlet);
   }

@@ -13,7 +13,7 @@ import org.springframework.http.HttpStatus;
  * @param maxBodyMib the default holds the text of a prompt of a million tokens
  * @param maxJsonDepth templates and error messages walk a value recursively
  * @param maxN the default is OpenAI's own
- * @param maxBatchSize prompts times {@code n}
+ * @param maxChoices prompts times {@code n}
  * @param maxHeldTokens in an answer that the router holds whole; an alternative counts as a token
  * @param maxStops every stop string and stop token is looked for after every token
  */
@@ -23,7 +23,7 @@ public record Limits(
     @DefaultValue("64") int maxJsonDepth,
     @DefaultValue("32") int maxSchemaDepth,
     @DefaultValue("128") int maxN,
-    @DefaultValue("1024") int maxBatchSize,
+    @DefaultValue("1024") int maxChoices,
     @DefaultValue("1000000") int maxHeldTokens,
     @DefaultValue("64") int maxStops,
     @DefaultValue("1024") int maxStopLength) {
@@ -36,7 +36,7 @@ public record Limits(
     require("max-json-depth", maxJsonDepth, 400);
     require("max-schema-depth", maxSchemaDepth, SchemaLimits.MAX_DEPTH);
     require("max-n", maxN, 65_536);
-    require("max-batch-size", maxBatchSize, 65_536);
+    require("max-choices", maxChoices, 65_536);
     require("max-held-tokens", maxHeldTokens, Integer.MAX_VALUE);
     require("max-stops", maxStops, 4096);
     require("max-stop-length", maxStopLength, 65_536);

@@ -65,10 +65,10 @@ public record RequestParser(String modelName, int vocabularySize, Limits limits)
   private List<Field> batch(Field prompt, int n) {
     boolean several = prompt.json().path(0).isString() || prompt.json().path(0).isArray();
     long choices = (long) n * (several ? prompt.json().size() : 1);
-    if (choices > limits.maxBatchSize()) {
+    if (choices > limits.maxChoices()) {
       throw prompt.invalid(
           "and 'n' ask for %d choices, and the limit is %d"
-              .formatted(choices, limits.maxBatchSize()));
+              .formatted(choices, limits.maxChoices()));
     }
     return several ? prompt.items() : List.of(prompt);
   }
