@@ -40,7 +40,12 @@ final class Cluster implements AutoCloseable {
   private final ProcessBuilder command;
 
   static Cluster up(String... flags) throws IOException {
+    return up(Map.of(), flags);
+  }
+
+  static Cluster up(Map<String, String> variables, String... flags) throws IOException {
     ProcessBuilder baton = Installation.baton("up", "--port", "0", "--device", "cpu");
+    baton.environment().putAll(variables);
     baton.command().addAll(List.of(flags));
     return new Cluster(baton);
   }

@@ -28,12 +28,25 @@ import tools.jackson.databind.JsonNode;
 /** Two nodes of each kind, with no native library between them. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class SeveralNodesTest {
+  /** `up` has no flags for these, and could not start if it heeded them. */
+  private static final Map<String, String> FOR_ANOTHER_ROUTER =
+      Map.of(
+          "BATON_POOL",
+          "vllm",
+          "BATON_POD_SELECTOR",
+          "app=other",
+          "BATON_SSL_CERTFILE",
+          "absent.pem",
+          "BATON_SSL_KEYFILE",
+          "absent.pem");
+
   @AutoClose private static Cluster cluster;
 
   @BeforeAll
   static void start() throws IOException {
     cluster =
         Cluster.up(
+            FOR_ANOTHER_ROUTER,
             "--model=" + Installation.TINY_MODEL,
             "--prefill=2",
             "--decode=2",
