@@ -112,6 +112,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</argLine>
+          <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <baton.root>${baton.root}</baton.root>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>

@@ -56,7 +56,10 @@ final class Browser implements AutoCloseable {
         "goog:loggingPrefs", Map.of(LogType.BROWSER, "SEVERE", LogType.PERFORMANCE, "ALL"));
     // Given both paths, Selenium downloads nothing.
     ChromeDriverService service =
-        new ChromeDriverService.Builder().usingDriverExecutable(chromedriver.get()).build();
+        new ChromeDriverService.Builder()
+            .usingDriverExecutable(chromedriver.get())
+            .withTimeout(Cluster.PATIENCE)
+            .build();
     driver = new ChromeDriver(service, options);
     driver.get(page.toString());
   }
@@ -108,7 +111,7 @@ final class Browser implements AutoCloseable {
 
   private static void eventually(ThrowingRunnable step) {
     await()
-        .atMost(Duration.ofSeconds(30))
+        .atMost(Cluster.PATIENCE)
         .pollDelay(Duration.ZERO)
         .ignoreExceptionsInstanceOf(WebDriverException.class)
         .untilAsserted(step);

@@ -24,6 +24,8 @@ import tools.jackson.databind.JsonNode;
 abstract class ConsoleTour {
   private static final String MARKUP = "<img src=x onerror=alert(1)><b>&amp;";
 
+  private static final String SELECT_ALL = Keys.chord(Keys.CONTROL, "a");
+
   private Browser page;
 
   /** One node of each role, a degraded link that every prompt takes, and the router's secrets. */
@@ -62,7 +64,8 @@ abstract class ConsoleTour {
     // The model's weights are random, so it may end before its first word.
     for (int again = 0; again < 5 && page.text(".answer").isBlank(); again++) {
       page.click("#chat-clear");
-      page.type("#chat-text", MARKUP, ENTER);
+      // An unanswered message is back in its box.
+      page.type("#chat-text", SELECT_ALL, MARKUP, ENTER);
       awaitAnswer();
     }
     assertThat(page.text(".answer")).isNotBlank();
@@ -91,7 +94,7 @@ abstract class ConsoleTour {
     page.awaitText("#details", ".*Request\\s+200.*" + id + ".* 7 out.*finished.*transfer.*");
     page.awaitText("button.request:last-child", ".*" + id + ".*");
     closeDetails();
-    page.type("#find-id", Keys.chord(Keys.CONTROL, "a"), "<b>nobody", ENTER);
+    page.type("#find-id", SELECT_ALL, "<b>nobody", ENTER);
     page.awaitText("#details", ".*No request has the x-request-id '<b>nobody'.*");
     closeDetails();
   }
@@ -112,7 +115,7 @@ abstract class ConsoleTour {
 
   @Test
   @Order(5)
-  void aNodeIsCordonedAndThenDrained() {
+  void aNodeIsCordonedAndThenDrained() throws Exception {
     JsonNode node = cluster().nodes("prefill").getFirst();
     ProcessHandle process = process(node);
     assertThat(node.required("id").asString())
@@ -125,8 +128,10 @@ abstract class ConsoleTour {
     page.click("[data-verb=uncordon]");
     page.awaitText("#details h2 .badge", "ready");
     page.click("[data-verb=ask]");
-    page.click("[data-verb=drain]");
-    page.awaitText("#details h2 .badge", "draining|down");
+    try (AutoCloseable _ = withoutRestarts()) {
+      page.click("[data-verb=drain]");
+      page.awaitText("#details h2 .badge", "draining|down");
+    }
     await().atMost(Cluster.PATIENCE).until(() -> !process.isAlive());
     closeDetails();
   }
@@ -136,15 +141,11 @@ abstract class ConsoleTour {
   void aKilledNodeGoesDown() throws Exception {
     JsonNode node = cluster().nodes("decode").getFirst();
     page.awaitText(card(node) + " .badge", "ready");
-    // The supervisor would restart it, maybe between two looks of the page.
-    NodeProcess.signal("STOP", cluster().supervisor.pid());
-    try {
+    try (AutoCloseable _ = withoutRestarts()) {
       process(node).destroyForcibly();
       page.awaitText(card(node) + " .badge", "down");
       page.awaitText("#verdict", "Not serving");
       page.awaitText("#problems", ".*1 decode node down.*");
-    } finally {
-      NodeProcess.signal("CONT", cluster().supervisor.pid());
     }
   }
 
@@ -177,6 +178,13 @@ abstract class ConsoleTour {
         .filter(request -> request.toString().contains(secret))
         .map(request -> URI.create(request.required("url").asString()).getPath().split("/", -1)[1])
         .toList();
+  }
+
+  /** The supervisor would restart a node, maybe between two looks of the page. */
+  private AutoCloseable withoutRestarts() throws Exception {
+    long supervisor = cluster().supervisor.pid();
+    NodeProcess.signal("STOP", supervisor);
+    return () -> NodeProcess.signal("CONT", supervisor);
   }
 
   private void awaitAnswer() {

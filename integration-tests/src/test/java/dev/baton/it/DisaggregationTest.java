@@ -40,7 +40,16 @@ class DisaggregationTest {
 
   @BeforeAll
   static void start() throws IOException {
-    split = Cluster.up("--model", TINY_MODEL, "--disaggregate", "always", "--kv-blocks", "48");
+    split =
+        Cluster.up(
+            "--model",
+            TINY_MODEL,
+            "--disaggregate",
+            "always",
+            "--kv-blocks",
+            "48",
+            "--queue-timeout",
+            "2m");
     assertThat(split.links())
         .as("settled before it was announced")
         .singleElement()

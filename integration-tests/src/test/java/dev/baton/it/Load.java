@@ -25,6 +25,11 @@ final class Load implements AutoCloseable {
   }
 
   Load(Function<Map<String, Object>, Completion> cluster, int clients) {
+    this(cluster, clients, false);
+  }
+
+  private Load(Function<Map<String, Object>, Completion> cluster, int clients, boolean stopped) {
+    this.stopped = stopped;
     this.clients =
         Stream.generate(() ->
                 CompletableFuture.supplyAsync(() -> send(cluster), Thread::startVirtualThread))
@@ -32,8 +37,17 @@ final class Load implements AutoCloseable {
             .toList();
   }
 
+  /** Each client sends only one. */
+  static Load burst(Cluster cluster, int clients) {
+    return new Load(request -> cluster.complete(request).join(), clients, true);
+  }
+
   static int[] freshPrompt() {
     return Completion.prompt(SEEDS.incrementAndGet(), PROMPT_TOKENS);
+  }
+
+  long busyClients() {
+    return clients.stream().filter(client -> !client.isDone()).count();
   }
 
   /** Sends no more, and checks every answer, those still to come included. */

@@ -10,6 +10,7 @@ import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.LinkStatus;
+import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.Sampling;
 import dev.baton.protocol.Wire;
@@ -24,6 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -207,24 +209,48 @@ class PeerFaultTest {
     }
   }
 
-  /** Returns when this path has been seen with a part of a prompt moved, and starts no more. */
+  /** Returns when this path has been seen with a part of a prompt moved. No more prompts come. */
   private static Load loadUntilMidTransfer(String path) {
-    String id = prefill.status().id();
-    long before = decode(path).linkFrom(id).bytes();
     // The router would otherwise shun the slower links.
     List<NodeProcess> others =
         PATHS.stream().filter(other -> !other.equals(path)).map(PeerFaultTest::decode).toList();
     others.forEach(other -> other.post(Wire.CORDON, "").join());
-    try (Load load = new Load(cluster, PATHS.size())) {
-      await()
-          .pollInterval(Duration.ofMillis(5))
-          .atMost(Cluster.PATIENCE)
-          .until(() -> (decode(path).linkFrom(id).bytes() - before) % PROMPT_BYTES != 0);
-      for (NodeProcess other : others) {
-        var _ = other.post(Wire.UNCORDON, ""); // the fault must not wait for this
-      }
-      return load;
+    Load load =
+        await()
+            .pollInterval(Duration.ofMillis(1))
+            .atMost(Cluster.PATIENCE)
+            .until(() -> burstSeenInMidTransfer(decode(path)), Optional::isPresent)
+            .orElseThrow();
+    for (NodeProcess other : others) {
+      var _ = other.post(Wire.UNCORDON, ""); // the fault must not wait for this
     }
+    return load;
+  }
+
+  /**
+   * Empty if the burst has ended unseen. All its requests must have reached the node: a new one
+   * that came after the fault could find the others still cordoned, and would rightly be refused.
+   */
+  private static Optional<Load> burstSeenInMidTransfer(NodeProcess decode) {
+    String id = prefill.status().id();
+    long before = bytesFrom(id, decode.status());
+    Load load = Load.burst(cluster, PATHS.size());
+    for (long open; (open = load.busyClients()) > 0; ) {
+      NodeStatus node = decode.status();
+      if (node.running() + node.waiting() >= open
+          && (bytesFrom(id, node) - before) % PROMPT_BYTES != 0) {
+        return Optional.of(load);
+      }
+    }
+    load.assertAllRight();
+    return Optional.empty();
+  }
+
+  private static long bytesFrom(String lender, NodeStatus node) {
+    return node.links().stream()
+        .filter(link -> link.from().equals(lender))
+        .mapToLong(LinkStatus::bytes)
+        .sum();
   }
 
   private static Footprint footprint(NodeProcess node) throws IOException {

@@ -9,13 +9,17 @@ import dev.baton.bench.soak.Case;
 import dev.baton.bench.soak.Clients;
 import dev.baton.bench.soak.Reception;
 import dev.baton.bench.soak.Tally;
+import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Wire;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -39,8 +43,8 @@ class ReplacementTest {
 
   private static final int LONG_ANSWER = 1900;
 
-  /** After a shared prefix. With fewer, one node keeps up with a burst, and rightly gets it all. */
-  private static final int OWN_TOKENS = 256;
+  /** Room on two decode nodes for a whole burst. */
+  private static final String[] ROOMY = {"--kv-blocks=2048", "--max-num-seqs=128"};
 
   /** Without the second compiler a node is so slow that no long answer ends before it has moved. */
   private static final Map<String, String> SLOW =
@@ -54,20 +58,14 @@ class ReplacementTest {
 
   @BeforeAll
   static void start() throws IOException {
-    nodes.add(new NodeProcess("decode", SLOW, "--kv-blocks=512"));
+    nodes.add(new NodeProcess("decode", SLOW, ROOMY));
     for (String role : List.of("prefill", "prefill", "decode", "prefill", "prefill")) {
-      nodes.add(new NodeProcess(role, Map.of(), "--kv-blocks=512"));
+      nodes.add(new NodeProcess(role, Map.of(), ROOMY));
     }
     first = nodes.get(0);
     second = nodes.get(3);
     for (int i = 0; i < 2; i++) {
-      routers.add(
-          Cluster.router(
-              nodes,
-              node -> node.url,
-              "--model=" + Installation.TINY_MODEL,
-              "--disaggregate=always",
-              "--queue-timeout=2m"));
+      routers.add(startRouter(node -> node.url));
     }
     longCases =
         IntStream.range(0, STREAMS)
@@ -106,22 +104,18 @@ class ReplacementTest {
 
   @Test
   @Order(2)
-  void aPopularPrefixIsSpreadUnderLoadAndFoundWhenTheClusterIsQuiet() {
+  void aPopularPrefixIsSpreadUnderLoadAndFoundWhenTheClusterIsQuiet() throws IOException {
     int[] prefix = prompt(700, 1024);
     List<Map<String, Object>> requests =
         IntStream.range(0, 200)
             .mapToObj(i ->
                 request(
-                    IntStream.concat(
-                            IntStream.of(prefix), IntStream.of(prompt(701 + i, OWN_TOKENS)))
+                    IntStream.concat(IntStream.of(prefix), IntStream.of(prompt(701 + i, 16)))
                         .toArray(),
                     2))
             .toList();
 
-    List<Completion> answers =
-        requests.stream().map(router()::complete).toList().stream()
-            .map(CompletableFuture::join)
-            .toList();
+    List<Completion> answers = allOpenAtOnce(request(prefix, 2), requests);
 
     assertThat(
             answers.stream()
@@ -134,8 +128,9 @@ class ReplacementTest {
     Map<String, Object> repeated = request(prompt(699, 513), 2);
     assertThat(router().complete(repeated).join().cachedTokens()).isZero();
     for (int repeat = 0; repeat < 8; repeat++) {
-      router().awaitClean();
-      assertThat(routers.get(repeat % 2).complete(repeated).join().cachedTokens()).isEqualTo(512);
+      Cluster router = routers.get(repeat % 2);
+      router.awaitClean();
+      assertThat(router.complete(repeated).join().cachedTokens()).isEqualTo(512);
     }
   }
 
@@ -179,9 +174,11 @@ class ReplacementTest {
     Work before = Work.of(router());
     List<Reception> streams = begin(router(), longCases);
 
-    router().command(second, "drain");
+    // Not through the router, where the command would wait its turn among the tokens.
+    NodeStatus draining =
+        Wire.JSON.readValue(second.post(Wire.DRAIN, "").join().body(), NodeStatus.class);
+    assertThat(draining.running()).isPositive();
 
-    assertThat(second.status().running()).isPositive();
     assertSame(streams);
     assertThat(second.exitStatus()).isZero();
     assertThat(first.status().tokensGenerated()).isZero();
@@ -206,6 +203,43 @@ class ReplacementTest {
           generated + STREAMS * LONG_ANSWER,
           moves + moved,
           retries);
+    }
+  }
+
+  private static Cluster startRouter(Function<NodeProcess, URI> address) throws IOException {
+    return Cluster.router(
+        nodes,
+        address,
+        "--model=" + Installation.TINY_MODEL,
+        "--disaggregate=always",
+        "--queue-timeout=2m");
+  }
+
+  /**
+   * After the opener, no answer reaches the router until it has placed the whole burst. Otherwise a
+   * node that kept up with the burst, or was the quickest, would rightly get most of it.
+   */
+  private static List<Completion> allOpenAtOnce(
+      Map<String, Object> opener, List<Map<String, Object>> burst) throws IOException {
+    try (Tap one = new Tap(first.url);
+        Tap other = new Tap(second.url)) {
+      Map<NodeProcess, URI> tapped = Map.of(first, one.url, second, other.url);
+      Cluster router = startRouter(node -> tapped.getOrDefault(node, node.url));
+      try {
+        router.awaitLinks(nodes);
+        router.complete(opener).join();
+        List<CompletableFuture<Completion>> answers;
+        try (Tap.Hold some = one.holdAfter(0, "token");
+            Tap.Hold rest = other.holdAfter(0, "token")) {
+          answers = burst.stream().map(router::complete).toList();
+          await()
+              .atMost(Cluster.PATIENCE)
+              .until(() -> some.streams() + rest.streams() >= burst.size());
+        }
+        return answers.stream().map(CompletableFuture::join).toList();
+      } finally {
+        router.supervisor.destroyForcibly();
+      }
     }
   }
 

@@ -33,11 +33,15 @@ final class Tap implements AutoCloseable {
       this.passed = passed;
     }
 
+    int streams() {
+      return caught.get();
+    }
+
     void awaitStreams(int count) {
       await()
           .pollInterval(Duration.ofMillis(10))
           .atMost(Cluster.PATIENCE)
-          .until(() -> caught.get() >= count);
+          .until(() -> streams() >= count);
     }
 
     @Override

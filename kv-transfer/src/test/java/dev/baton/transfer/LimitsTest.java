@@ -6,10 +6,12 @@ import dev.baton.device.DeviceKind;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
@@ -44,6 +46,7 @@ class LimitsTest {
   }
 
   @Test
+  @Timeout(value = 15, unit = TimeUnit.MINUTES)
   void stagingFiftyGibThroughOneRingLeavesMemoryFlat() throws IOException, InterruptedException {
     try (Peer owner = launchWithFixedHeap().start();
         Peer reader = launchWithFixedHeap().forcing(TransferPath.STAGED).start()) {

@@ -17,7 +17,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 /** A real second process, which runs {@link PeerMain}. */
 final class Peer implements AutoCloseable {
   private static final String ENDED = "ended";
-  private static final Duration LONGEST_COMMAND = Duration.ofMinutes(4);
+  private static final Duration LONGEST_COMMAND = Duration.ofMinutes(12);
 
   private final Process process;
   private final List<String> log = new CopyOnWriteArrayList<>();

@@ -50,7 +50,8 @@ class NginxTest {
 
   @BeforeEach
   void start(@TempDir Path folder) throws IOException {
-    nginx = new Nginx(folder, rig.keyless("/").build().uri(), directives);
+    // On a slow machine nginx would otherwise cut a stalled client before the router does.
+    nginx = new Nginx(folder, rig.keyless("/").build().uri(), directives + " send_timeout 1h;");
   }
 
   @Test

@@ -1,15 +1,14 @@
 package dev.baton.bench.replay;
 
-import java.time.Duration;
-import dev.baton.bench.load.Request;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.bench.Report;
+import dev.baton.bench.load.Request;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;

@@ -12,13 +12,17 @@ import dev.baton.model.hub.Hub;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Downloads the default model unless the hub's cache has it. */
 class DefaultModelTest {
   private static final String MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
 
+  /** It takes minutes on two slow cores that another module's tests share. */
   @Test
+  @Timeout(value = 15, unit = TimeUnit.MINUTES)
   void agreesWithTransformersUntilABlockIsSwapped() {
     Path folder =
         Hub.fromEnvironment(System.getenv()).resolve(MODEL, "main", Hub.Files.ALL, (_, _, _) -> {});
