@@ -1,7 +1,5 @@
 package dev.baton.bench.load;
 
-import java.util.Locale;
-
 /**
  * What a request must meet to count.
  *
@@ -18,7 +16,12 @@ public record Limits(double ttftMillis, double gapMillis) {
 
   /** From the time to first token and the median gap of {@link Load#probe} on an idle server. */
   public static Limits fromUnloaded(double ttftMillis, double gapMillis) {
-    return new Limits(TTFT_FACTOR * ttftMillis, GAP_FACTOR * gapMillis);
+    return new Limits(asShown(TTFT_FACTOR * ttftMillis), asShown(GAP_FACTOR * gapMillis));
+  }
+
+  /** Whoever copies the limits of one run into the flags of the next must get the same ones. */
+  private static double asShown(double millis) {
+    return Math.max(1, Math.round(millis * 10)) / 10.0;
   }
 
   public boolean metBy(Result result) {
@@ -34,10 +37,7 @@ public record Limits(double ttftMillis, double gapMillis) {
   }
 
   public String describe() {
-    return String.format(
-        Locale.ROOT,
-        "first token within %,.1f ms, a request's p99 gap within %,.1f ms",
-        ttftMillis,
-        gapMillis);
+    return "first token within %s ms, a request's p99 gap within %s ms"
+        .formatted(ttftMillis, gapMillis);
   }
 }

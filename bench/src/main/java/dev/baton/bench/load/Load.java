@@ -8,6 +8,10 @@ import java.util.Locale;
 
 /** At least one request, in order of time. The first comes at 0. */
 public record Load(List<Request> requests) {
+  // A probe's answer has enough gaps for a median, and no long wait for them.
+  private static final int LEAST_PROBE_TOKENS = 8;
+  private static final int MOST_PROBE_TOKENS = 32;
+
   public Load {
     Duration start = requests.getFirst().at();
     requests =
@@ -69,13 +73,15 @@ public record Load(List<Request> requests) {
   public Request probe() {
     Samples inputs = new Samples(requests.stream().mapToDouble(Request::inputTokens));
     int tokens = (int) inputs.percentile(95);
-    return requests.stream()
-        .filter(request -> request.inputTokens() >= tokens)
-        .min(
-            Comparator.comparingInt(Request::inputTokens)
-                .thenComparingInt(request -> -request.outputTokens()))
-        .orElseThrow()
-        .movedTo(Duration.ZERO);
+    Request model =
+        requests.stream()
+            .filter(request -> request.inputTokens() == tokens)
+            .max(Comparator.comparingInt(Request::outputTokens))
+            .orElseThrow();
+    return new Request(
+        Duration.ZERO,
+        model.spans(),
+        Math.clamp(model.outputTokens(), LEAST_PROBE_TOKENS, MOST_PROBE_TOKENS));
   }
 
   public String describe() {

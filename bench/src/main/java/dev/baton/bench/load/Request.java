@@ -42,7 +42,7 @@ public record Request(Duration at, List<Span> spans, int outputTokens) {
     int scaledEnd = 0;
     for (Span span : spans) {
       end += span.tokens();
-      int tokens = scale(end, input) - scaledEnd;
+      int tokens = end == 0 ? 0 : scale(end, input) - scaledEnd;
       if (tokens > 0) {
         scaled.add(new Span(span.id(), tokens));
         scaledEnd += tokens;

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
@@ -30,6 +31,9 @@ public record Summary(
     Percentiles requestP99GapMillis) {
   /** The share of requests that must meet both limits. */
   public static final int TARGET_PERCENT = 90;
+
+  /** Queues settle only in a load that lasts several times as long as a request does. */
+  private static final int SETTLING_LIFETIMES = 5;
 
   public static Summary of(double rate, List<? extends Result> results, Limits limits) {
     List<Result.Answered> answers = new ArrayList<>();
@@ -62,6 +66,18 @@ public record Summary(
 
   public boolean passes() {
     return metPercent() >= TARGET_PERCENT;
+  }
+
+  /** A warning, if at this rate so few such requests would be over before queues had grown. */
+  public Optional<String> tooShortFor(double claimedRate) {
+    double gaps = (double) gapMillis.count() / Math.max(1, ttftMillis.count());
+    double lifetimeSeconds = (ttftMillis.mean() + gaps * gapMillis.mean()) / 1e3;
+    long needed = (long) Math.ceil(SETTLING_LIFETIMES * lifetimeSeconds * claimedRate);
+    return requests >= needed
+        ? Optional.empty()
+        : Optional.of(
+            "The load ends before queues settle, so lasting traffic may do worse. Try --num-prompts %d or more."
+                .formatted(2 * needed));
   }
 
   private static int count(List<Result.Answered> answers, Predicate<Result.Answered> test) {

@@ -1,8 +1,7 @@
 package dev.baton.bench.plan;
 
 import dev.baton.bench.load.Limits;
-import dev.baton.bench.load.Summary;
-import dev.baton.bench.plot.Plot;
+import dev.baton.bench.plot.Sweep;
 import dev.baton.bench.steps.NodeProfile;
 import dev.baton.protocol.Wire;
 import java.io.IOException;
@@ -10,8 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,26 +68,8 @@ public record Plan(
   }
 
   private String svg() {
-    return Plot.svg(
-        List.of(
-            plot("Simulated: % within both limits", Summary::metPercent)
-                .withRule("target", Summary.TARGET_PERCENT),
-            plot("Simulated: first token, p90, ms", run -> run.ttftMillis().p90())
-                .withRule("limit", limits.ttftMillis())
-                .withLogarithmicY(),
-            plot("Simulated: a request's p99 gap, p90, ms", run -> run.requestP99GapMillis().p90())
-                .withRule("limit", limits.gapMillis())
-                .withLogarithmicY()));
-  }
-
-  private Plot plot(String title, ToDoubleFunction<Summary> y) {
-    Function<Forecast, Plot.Line> line =
-        forecast ->
-            new Plot.Line(
-                forecast.layout().describe(),
-                forecast.sweep().stream()
-                    .map(run -> new Plot.Point(run.rate(), y.applyAsDouble(run)))
-                    .toList());
-    return Plot.of(title, "requests/s", layouts.stream().map(line).toList());
+    List<Sweep> sweeps =
+        layouts.stream().map(one -> new Sweep(one.layout().describe(), one.sweep())).toList();
+    return Sweep.svg("Simulated: ", sweeps, limits);
   }
 }

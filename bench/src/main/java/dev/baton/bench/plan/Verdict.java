@@ -11,8 +11,6 @@ import java.util.stream.Stream;
 
 /** Says in sentences what forecasts come to. */
 record Verdict(Question question) {
-  /** Queues settle only in a load that lasts several times as long as a request does. */
-  private static final int SETTLING_LIFETIMES = 5;
 
   List<String> on(Forecast forecast) {
     String name = forecast.layout().describe();
@@ -76,14 +74,7 @@ record Verdict(Question question) {
   private List<String> withDoubts(Forecast forecast, Stream<String> sentences) {
     Summary run = forecast.summary();
     double rate = Math.max(run.rate(), forecast.goodput().rate());
-    double gaps = (double) run.gapMillis().count() / Math.max(1, run.ttftMillis().count());
-    double lifetimeSeconds = (run.ttftMillis().mean() + gaps * run.gapMillis().mean()) / 1e3;
-    long needed = (long) Math.ceil(SETTLING_LIFETIMES * lifetimeSeconds * rate);
-    String doubt =
-        "The load ends before queues settle, so lasting traffic may do worse. Try --num-prompts %d or more."
-            .formatted(2 * needed);
-    return Stream.concat(sentences, run.requests() < needed ? Stream.of(doubt) : Stream.empty())
-        .toList();
+    return Stream.concat(sentences, run.tooShortFor(rate).stream()).toList();
   }
 
   private static String misses(Summary run) {

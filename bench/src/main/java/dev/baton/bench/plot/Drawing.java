@@ -6,7 +6,10 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 
-/** Draws plots once. It brings its own background, so that it reads on a dark page too. */
+/**
+ * Draws plots side by side, once. It brings its own background, so that it reads on a dark page
+ * too.
+ */
 final class Drawing {
   /** Okabe and Ito's, which the colour-blind can tell apart. Dashes mark each further round. */
   private static final List<String> COLOURS =
@@ -60,12 +63,11 @@ final class Drawing {
         plot.lines().stream().flatMap(line -> line.points().stream()).toList();
     DoubleStream levels =
         DoubleStream.concat(
-            points.stream().mapToDouble(Plot.Point::y),
-            plot.rules().stream().mapToDouble(Plot.Rule::y));
+            points.stream().mapToDouble(Plot.Point::y), DoubleStream.of(plot.rule().y()));
     Axis across = Axis.linear(points.stream().mapToDouble(Plot.Point::x));
     Axis up = plot.logarithmic() ? Axis.logarithmic(levels) : Axis.linear(levels);
     add("<text x='12' y='22' font-size='13' font-weight='bold'>%s</text>", plot.title());
-    text((LEFT + RIGHT) / 2.0, BOTTOM + 36, "middle", plot.xLabel());
+    text((LEFT + RIGHT) / 2.0, BOTTOM + 36, "middle", "requests/s");
     across
         .ticks()
         .forEach(tick -> text(x(across, tick), BOTTOM + 18, "middle", Figures.brief(tick)));
@@ -73,10 +75,9 @@ final class Drawing {
       add("<path d='M%s %sH%s' stroke='#ddd'/>", LEFT, y(up, tick), RIGHT);
       text(LEFT - 8, y(up, tick) + 4, "end", Figures.brief(tick));
     }
-    for (Plot.Rule rule : plot.rules()) {
-      add("<path d='M%s %sH%s' stroke='#555' stroke-dasharray='4'/>", LEFT, y(up, rule.y()), RIGHT);
-      text(LEFT + 2, y(up, rule.y()) + 13, "start", rule.name());
-    }
+    double level = y(up, plot.rule().y());
+    add("<path d='M%s %sH%s' stroke='#555' stroke-dasharray='4'/>", LEFT, level, RIGHT);
+    text(LEFT + 2, level + 13, "start", plot.rule().name());
     plot.lines().forEach(line -> draw(line, across, up));
   }
 

@@ -64,12 +64,18 @@ public record Findings(Measurement measurement) {
 
   /** Why requests missed, and what to beware of. */
   List<String> notes() {
-    return measurement.runs().stream()
-        .flatMap(run ->
-            Stream.concat(misses(run.summary()).stream(), run.warnings().stream())
-                .map(note ->
-                    "At %s requests/s: %s".formatted(Figures.brief(run.summary().rate()), note)))
-        .toList();
+    Stream<String> doubts =
+        measurement.runs().stream()
+            .map(Run::summary)
+            .filter(run -> run.rate() == measurement.goodput().rate())
+            .limit(1)
+            .flatMap(run -> run.tooShortFor(run.rate()).stream());
+    return Stream.concat(measurement.runs().stream().flatMap(Findings::notes), doubts).toList();
+  }
+
+  private static Stream<String> notes(Run run) {
+    return Stream.concat(misses(run.summary()).stream(), run.warnings().stream())
+        .map(note -> "At %s requests/s: %s".formatted(Figures.brief(run.summary().rate()), note));
   }
 
   private static List<String> misses(Summary summary) {

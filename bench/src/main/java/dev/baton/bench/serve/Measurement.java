@@ -66,7 +66,7 @@ public record Measurement(
 
   /** Of the same system, perhaps on more or other requests. */
   Measurement plus(Measurement other) {
-    String loads = load.contains(other.load) ? load : load + "; " + other.load;
+    String loads = List.of(load.split("; ")).contains(other.load) ? load : load + "; " + other.load;
     return new Measurement(label, urls, model, loads, unloaded, limits, goodput, runs)
         .plus(other.runs);
   }

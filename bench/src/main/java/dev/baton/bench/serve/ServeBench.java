@@ -41,13 +41,13 @@ public final class ServeBench {
   /**
    * Warms the servers up and settles the limits.
    *
-   * @param limits is given the default limits, which are measured only if it asks for them
+   * @param limits is given the unloaded times, which are measured only if it asks for them
    */
   public ServeBench(
       String label,
       Target target,
       Load load,
-      Function<Supplier<Limits>, Limits> limits,
+      Function<Supplier<Unloaded>, Limits> limits,
       boolean stopEarly,
       Listener listener) {
     if (load.outputTokens() > MAX_OUTPUT_TOKENS || load.longest() > MAX_REQUEST_TOKENS) {
@@ -66,7 +66,7 @@ public final class ServeBench {
         limits.apply(() -> {
           measured.add(alone(target, load, UNLOADED_SAMPLES));
           listener.say("Unloaded: " + measured.getFirst().describe());
-          return measured.getFirst().limits();
+          return measured.getFirst();
         });
     listener.say("Limits: " + settled.describe());
     measurement =

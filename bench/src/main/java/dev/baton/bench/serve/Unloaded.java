@@ -6,7 +6,6 @@ import dev.baton.bench.load.Percentiles;
 import dev.baton.bench.load.Request;
 import dev.baton.bench.load.Result;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,19 +13,12 @@ import java.util.Locale;
 
 /** The medians of a load's {@linkplain Load#probe probe} on an idle server. */
 public record Unloaded(int inputTokens, double ttftMillis, double gapMillis) {
-  /** Enough gaps for a median, and no long wait for them. */
-  private static final int LEAST_TOKENS = 8;
-
-  private static final int MOST_TOKENS = 32;
+  /** No model is this fast: such events were sent together. */
+  private static final double LEAST_GAP_MILLIS = 0.1;
 
   static Unloaded measure(Target target, Load load, int times)
       throws IOException, InterruptedException {
-    Request probe = load.probe();
-    Request request =
-        new Request(
-            Duration.ZERO,
-            probe.spans(),
-            Math.clamp(probe.outputTokens(), LEAST_TOKENS, MOST_TOKENS));
+    Request request = load.probe();
     List<Result.Answered> answers = new ArrayList<>();
     for (int i = 0; i < times; i++) {
       answers.add(target.alone(request));
@@ -40,9 +32,9 @@ public record Unloaded(int inputTokens, double ttftMillis, double gapMillis) {
   }
 
   public Limits limits() {
-    if (gapMillis == 0) {
+    if (gapMillis < LEAST_GAP_MILLIS) {
       throw new IllegalArgumentException(
-          "each answer came as one event, so there is no unloaded gap; give --ttft-limit and --gap-limit");
+          "tokens come in bursts, as from speculation or a proxy that buffers, so there is no unloaded gap; give --ttft-limit and --gap-limit");
     }
     return Limits.fromUnloaded(ttftMillis, gapMillis);
   }

@@ -28,6 +28,14 @@ class MixTest {
   }
 
   @Test
+  void promptsWithNoPrefixShareNothingOnceScaled() {
+    Load load = new Mix(List.of(new Mix.Kind(1, 0, 10, 1)), 0).draw(5, 0).scaled(1, 1);
+
+    assertThat(load.requests()).extracting(r -> r.prompt(50_000, 0)[0]).doesNotHaveDuplicates();
+    assertThat(load.inputTokens()).isEqualTo(50);
+  }
+
+  @Test
   void theSeedDecidesTheLoad() {
     assertThat(CHATS_AND_DOCUMENTS.draw(20, 1))
         .isEqualTo(CHATS_AND_DOCUMENTS.draw(20, 1))

@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -69,15 +68,18 @@ class ServeBenchTest {
   }
 
   @Test
-  void limitsLeftOutComeFromTheUnloadedTimesAndCannotBeComparedWithOthers() throws Exception {
+  void idleTimesAreMeasuredOnlyIfAskedForAndOtherLimitsCannotBeCompared() throws Exception {
     try (StandIn server = new StandIn(StandIn::exactly)) {
-      Measurement own = bench(Supplier::get, StandIn.KEY, server.url()).measurement();
-      Unloaded unloaded = Objects.requireNonNull(own.unloaded());
-      assertThat(own.limits())
-          .isEqualTo(new Limits(5 * unloaded.ttftMillis(), 3 * unloaded.gapMillis()));
+      Measurement own =
+          bench(idle -> new Limits(idle.get().inputTokens(), 2.5), StandIn.KEY, server.url())
+              .measurement();
       Measurement other = bench(_ -> WIDE, StandIn.KEY, server.url()).measurement();
+
+      assertThat(server.requests).hasSize(2 + 5 + 2);
+      assertThat(own.unloaded()).isNotNull();
+      assertThat(other.unloaded()).isNull();
       assertThatThrownBy(() -> new Comparison(List.of(own, other)))
-          .hasMessageContaining("different limits");
+          .hasMessageContainingAll("different limits", "--ttft-limit 64.0 --gap-limit 2.5");
     }
   }
 
@@ -93,7 +95,7 @@ class ServeBenchTest {
     }
   }
 
-  private ServeBench bench(Function<Supplier<Limits>, Limits> limits, String key, String... urls)
+  private ServeBench bench(Function<Supplier<Unloaded>, Limits> limits, String key, String... urls)
       throws IOException {
     Target target =
         new Target(

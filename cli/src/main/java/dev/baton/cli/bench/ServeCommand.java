@@ -122,7 +122,7 @@ final class ServeCommand implements Callable<Integer> {
             label != null ? label : ResultFiles.stem(file),
             target(),
             load,
-            limitOptions::orElse,
+            unloaded -> limitOptions.orElse(() -> unloaded.get().limits()),
             stopEarly,
             files);
     if (chosen.isEmpty()) {
