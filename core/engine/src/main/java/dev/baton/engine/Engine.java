@@ -10,15 +10,11 @@ import dev.baton.engine.pool.BlockPool;
 import dev.baton.engine.pool.BlockTable;
 import dev.baton.engine.pool.CacheFeed;
 import dev.baton.model.Vocabulary;
-import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.Capacity;
 import dev.baton.protocol.Failure;
-import dev.baton.protocol.FinishReason;
-import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
-import dev.baton.protocol.Logprobs;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -47,16 +43,15 @@ public final class Engine implements Agent {
   private final InstantSource clock;
   private final BlockPool pool;
   private final Scheduler scheduler;
-  private final Validity validity;
+  private final Admission admission;
   private final Readout readout;
+  private final Recorder recorder;
   private final Pace pace;
   private final @Nullable Speculator speculator;
 
   /** Those that are to yield once they can, with how long their blocks are then kept. */
   private final Map<Sequence, Duration> leaving = new LinkedHashMap<>();
 
-  private long promptTokensComputed;
-  private long tokensGenerated;
   private volatile EngineStats stats;
   private volatile Instant lastPassEnded = Instant.EPOCH;
   private volatile @Nullable Pass pass;
@@ -100,8 +95,9 @@ public final class Engine implements Agent {
     this.clock = clock;
     pool = new BlockPool(backend.layout().blocks());
     scheduler = new Scheduler(limits);
-    validity = new Validity(limits);
+    admission = new Admission(scheduler, limits);
     readout = new Readout(backend, vocabulary, limits.vocabSize());
+    recorder = new Recorder(scheduler, this::publishStats);
     pace = new Pace(limits.maxBatchTokens());
     speculator = speculation == null ? null : new Speculator(speculation, limits);
     stats = currentStats();
@@ -120,7 +116,7 @@ public final class Engine implements Agent {
         new Sequence(
             job, precedent.suspect(), table, blockSize, limits.maxModelLength(), clock.instant());
     mailbox.execute(
-        () -> accountably(List.of(sequence), () -> admit(sequence, precedent.yielded())));
+        () -> accountably(List.of(sequence), () -> admission.admit(sequence, precedent.yielded())));
     return new Ticket() {
       @Override
       public void release() {
@@ -129,7 +125,7 @@ public final class Engine implements Agent {
 
       @Override
       public void resume(int firstToken) {
-        mailbox.execute(() -> Engine.this.resume(sequence, firstToken));
+        mailbox.execute(() -> admission.resume(sequence, firstToken));
       }
 
       @Override
@@ -192,7 +188,8 @@ public final class Engine implements Agent {
     scheduler.expireYields(clock.instant());
     leaving.entrySet().removeIf(entry -> tryToLeave(entry.getKey(), entry.getValue()));
     for (Sequence late : scheduler.neverBegunSince(clock.instant().minus(limits.maxWait()))) {
-      fail(late, Failure.BUSY, "no room came free in %d s".formatted(limits.maxWait().toSeconds()));
+      scheduler.fail(
+          late, Failure.BUSY, "no room came free in %d s".formatted(limits.maxWait().toSeconds()));
     }
     SequencedMap<Sequence, List<Slice>> batch = scheduler.nextBatch();
     publishStats();
@@ -209,7 +206,7 @@ public final class Engine implements Agent {
     stopped = reason;
     for (Sequence sequence : scheduler.all()) {
       Failure cause = pass().map(last -> last.causeFor(sequence.attempt())).orElse(Failure.NODE);
-      sequence.job().events().accept(new GenerationEvent.Failed(cause, reason));
+      sequence.tell(new GenerationEvent.Failed(cause, reason));
     }
   }
 
@@ -222,7 +219,7 @@ public final class Engine implements Agent {
 
   private void run(SequencedMap<Sequence, List<Slice>> batch) {
     Instant began = clock.instant();
-    long computedBefore = promptTokensComputed;
+    long computedBefore = recorder.promptTokensComputed();
     if (speculator != null) {
       speculator.extend(batch);
     }
@@ -233,104 +230,20 @@ public final class Engine implements Agent {
       speculator.settle(batch, outcomes);
     }
     Iterator<Outcome> outcome = outcomes.iterator();
-    batch.forEach((sequence, slices) -> record(sequence, slices.getFirst().from(), outcome.next()));
-    pace.record(promptTokensComputed - computedBefore, began.until(clock.instant()));
+    batch.forEach(
+        (sequence, slices) -> recorder.record(sequence, slices.getFirst().from(), outcome.next()));
+    pace.record(recorder.promptTokensComputed() - computedBefore, began.until(clock.instant()));
   }
 
   /** Tells whether the sequence is gone. One in mid-prompt goes on, so that no work is lost. */
   private boolean tryToLeave(Sequence sequence, Duration keep) {
     if (scheduler.isWaiting(sequence)) {
-      fail(sequence, Failure.DRAINING, "the node holds no KV for it");
+      scheduler.fail(sequence, Failure.DRAINING, "the node holds no KV for it");
     } else if (scheduler.tryYield(sequence, clock.instant().plus(keep))) {
       publishStats(); // whoever sees the stream end also sees that its blocks are still held
-      sequence.job().events().accept(new GenerationEvent.Yielded());
+      sequence.tell(new GenerationEvent.Yielded());
     }
     return !scheduler.isUnderWay(sequence);
-  }
-
-  private void adopt(AttemptId yielded, Sequence heir) {
-    if (!scheduler.adopt(yielded, heir)) {
-      Failure cause = heir.isLent() ? Failure.HANDOFF : Failure.DRAINING;
-      fail(heir, cause, "the KV that %s yielded is gone".formatted(yielded));
-    }
-  }
-
-  /** It must not wait: its stream stands still, its KV expires, and it can go on where it was. */
-  private void takeIn(Sequence moved) {
-    if (!scheduler.tryReceive(moved)) {
-      fail(moved, Failure.BUSY, "the node has no room for a stream that moves");
-    }
-  }
-
-  private void admit(Sequence sequence, @Nullable AttemptId yielded) {
-    Generation generation = sequence.job().generation();
-    Optional<String> objection = validity.objection(generation);
-    if (objection.isPresent()) {
-      fail(sequence, Failure.INVALID, objection.get());
-    } else if (yielded != null && sequence.awaitsKv()) {
-      takeIn(sequence);
-    } else if (yielded != null) {
-      adopt(yielded, sequence);
-    } else if (scheduler.waiting() + scheduler.holding() >= limits.maxJobs()) {
-      fail(sequence, Failure.BUSY, "the node already has %d requests".formatted(limits.maxJobs()));
-    } else if (scheduler.waitingTokens() + generation.size() > limits.maxWaitingTokens()) {
-      fail(sequence, Failure.BUSY, "too many prompt tokens are waiting on the node");
-    } else {
-      scheduler.add(sequence);
-    }
-  }
-
-  private void resume(Sequence sequence, int firstToken) {
-    boolean wanted = sequence.job().generation().maxTokens() > 0;
-    if (wanted) {
-      scheduler.resume(sequence, firstToken);
-    }
-    if (!wanted || !validity.inVocabulary(firstToken) || sequence.finish() != null) {
-      fail(sequence, Failure.HANDOFF, "no answer can go on from token id " + firstToken);
-    }
-  }
-
-  private void record(Sequence sequence, int from, Outcome outcome) {
-    promptTokensComputed += sequence.isDecoding() ? 0 : outcome.computed() - from;
-    sequence.written(outcome.computed());
-    report(sequence, outcome.scores());
-    outcome.picks().forEach(pick -> emit(sequence, pick));
-    if (outcome.stuck() != null) {
-      fail(sequence, Failure.INVALID, outcome.stuck());
-    }
-  }
-
-  private void report(Sequence sequence, List<Logprobs> scores) {
-    if (sequence.endsWithPrompt()) {
-      scheduler.remove(sequence);
-      publishStats();
-    }
-    if (sequence.endsWithPrompt() || !scores.isEmpty()) {
-      sequence.report(scores);
-    }
-  }
-
-  private void emit(Sequence sequence, Readout.Pick pick) {
-    tokensGenerated++;
-    sequence.append(pick.token());
-    FinishReason finish = pick.ends() ? FinishReason.STOP : sequence.finish();
-    if (sequence.isLent()) {
-      scheduler.park(sequence);
-    } else if (finish != null) {
-      scheduler.remove(sequence);
-    }
-    if (finish != null) {
-      publishStats(); // whoever sees the answer end also sees its work counted
-    }
-    sequence
-        .job()
-        .events()
-        .accept(new GenerationEvent.Token(pick.position(), pick.token(), pick.logprobs(), finish));
-  }
-
-  private void fail(Sequence sequence, Failure cause, String message) {
-    scheduler.remove(sequence);
-    sequence.job().events().accept(new GenerationEvent.Failed(cause, message));
   }
 
   private void publishStats() {
@@ -343,8 +256,8 @@ public final class Engine implements Agent {
         scheduler.holding(),
         scheduler.waiting(),
         pool.counts(),
-        promptTokensComputed,
-        tokensGenerated,
+        recorder.promptTokensComputed(),
+        recorder.tokensGenerated(),
         new Capacity(
             layout.blockBytes(),
             limits.maxSequences(),

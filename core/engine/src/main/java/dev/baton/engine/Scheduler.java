@@ -2,6 +2,8 @@ package dev.baton.engine;
 
 import dev.baton.engine.backend.Slice;
 import dev.baton.protocol.AttemptId;
+import dev.baton.protocol.Failure;
+import dev.baton.protocol.GenerationEvent;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -126,6 +128,12 @@ final class Scheduler {
         || parked.remove(sequence)) {
       sequence.table().release();
     }
+  }
+
+  /** Removes the sequence, and then tells its job why. */
+  void fail(Sequence sequence, Failure cause, String message) {
+    remove(sequence);
+    sequence.tell(new GenerationEvent.Failed(cause, message));
   }
 
   boolean isWaiting(Sequence sequence) {

@@ -67,6 +67,10 @@ final class Sequence {
     return job;
   }
 
+  void tell(GenerationEvent event) {
+    job.events().accept(event);
+  }
+
   AttemptId attempt() {
     return job.generation().attempt();
   }
@@ -125,7 +129,7 @@ final class Sequence {
       if (job instanceof Job.Receive receive) {
         receive.reserved().accept(blocks(table.publishedBlocks(), table.blocks().length));
       } else {
-        job.events().accept(new GenerationEvent.Started(computed));
+        tell(new GenerationEvent.Started(computed));
         announceWritten();
       }
     }
@@ -146,7 +150,7 @@ final class Sequence {
     trail.moveTo(yielded.trail.prepared());
     begun = true;
     decoding = true;
-    job.events().accept(new GenerationEvent.Started(computed));
+    tell(new GenerationEvent.Started(computed));
     announceWritten();
   }
 
@@ -204,7 +208,7 @@ final class Sequence {
   /** Reports the next log-probabilities of the prompt. */
   void report(List<Logprobs> scores) {
     FinishReason finish = endsWithPrompt() ? FinishReason.LENGTH : null;
-    job.events().accept(new GenerationEvent.PromptLogprobs(scored, scores, finish));
+    tell(new GenerationEvent.PromptLogprobs(scored, scores, finish));
     scored += scores.size();
   }
 

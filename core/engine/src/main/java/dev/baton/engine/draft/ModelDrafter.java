@@ -6,10 +6,8 @@ import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Slice;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.Weights;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -121,20 +119,9 @@ public final class ModelDrafter implements Drafter {
   /** In as many passes as it takes, since what has been put off may not fit in one. */
   private List<Integer> run(List<Slice> slices) {
     List<Integer> drawn = new ArrayList<>();
-    Deque<Slice> left = new ArrayDeque<>(slices);
-    while (!left.isEmpty()) {
-      List<Slice> pass = new ArrayList<>();
-      for (int room = maxBatchTokens;
-          room > 0 && !left.isEmpty();
-          room -= pass.getLast().length()) {
-        Slice next = left.remove();
-        if (next.length() > room) {
-          int cut = next.from() + room;
-          left.addFirst(new Slice(next.tokens(), cut, next.to(), next.blocks(), next.draw()));
-          next = new Slice(next.tokens(), next.from(), cut, next.blocks(), null);
-        }
-        pass.add(next);
-      }
+    int rows = slices.stream().mapToInt(Slice::length).sum();
+    for (int from = 0; from < rows; from += maxBatchTokens) {
+      List<Slice> pass = Slice.cut(slices, from, Math.min(rows, from + maxBatchTokens));
       Arrays.stream(backend.run(pass)).forEach(drawn::add);
     }
     return drawn;
