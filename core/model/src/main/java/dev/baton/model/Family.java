@@ -2,6 +2,7 @@ package dev.baton.model;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The supported architectures, with transformers' defaults where they differ. */
 enum Family {
@@ -29,8 +30,13 @@ enum Family {
       }
     }
     throw config.error(
-        "architecture %s (model_type \"%s\") is not supported; Baton serves LlamaForCausalLM, Qwen2ForCausalLM and Qwen3ForCausalLM"
-            .formatted(classes.isEmpty() ? "unnamed" : String.join(", ", classes), type));
+        "architecture %s (model_type \"%s\") is not supported; Baton serves %s"
+            .formatted(classes.isEmpty() ? "unnamed" : String.join(", ", classes), type, served()));
+  }
+
+  private static String served() {
+    List<String> names = Stream.of(values()).map(family -> family.className).toList();
+    return String.join(", ", names.subList(0, names.size() - 1)) + " and " + names.getLast();
   }
 
   String modelType() {
