@@ -94,8 +94,8 @@ public class NodeApplication {
   }
 
   @Bean
-  Patience patience(NodeSettings settings) {
-    return new Patience(settings.limits().handoff().leaseTerm());
+  StallTimeout stallTimeout(NodeSettings settings) {
+    return new StallTimeout(settings.limits().handoff().leaseTerm());
   }
 
   /** Netty's threads go with the process. Stopping them would add seconds to every exit. */

@@ -50,7 +50,7 @@ class StalledReaderTest {
 
   private Outlet<String> open(Duration patience) throws Exception {
     server =
-        new Patience(patience)
+        new StallTimeout(patience)
             .apply(HttpServer.create().host("127.0.0.1"))
             .handle((_, out) -> Handlers.stream(out, BACKLOG, this::start))
             .bindNow();

@@ -11,7 +11,7 @@ import reactor.netty.http.server.HttpServer;
  * Has the kernel close a connection whose other end takes no bytes for so long, which cancels the
  * work behind it. A router whose host has vanished never closes its own.
  */
-record Patience(Duration limit) implements NettyServerCustomizer {
+record StallTimeout(Duration limit) implements NettyServerCustomizer {
   @Override
   public HttpServer apply(HttpServer server) {
     HttpServer probing = server.childOption(ChannelOption.SO_KEEPALIVE, true);

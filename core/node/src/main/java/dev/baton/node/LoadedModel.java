@@ -1,0 +1,119 @@
+package dev.baton.node;
+
+import dev.baton.device.Device;
+import dev.baton.engine.Backends;
+import dev.baton.engine.DrafterChoice;
+import dev.baton.engine.EngineLimits;
+import dev.baton.engine.backend.Backend;
+import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.draft.Speculation;
+import dev.baton.engine.stage.Placement;
+import dev.baton.model.ModelConfig;
+import dev.baton.model.ModelFolder;
+import dev.baton.model.Weights;
+import dev.baton.model.hub.Hub;
+import dev.baton.protocol.Fingerprint;
+import dev.baton.protocol.Wire;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A model and its drafter on their devices, with the pool allocated. Nothing closes them. */
+record LoadedModel(
+    ModelFolder folder,
+    List<Device> devices,
+    String deviceNames,
+    Backend backend,
+    Optional<DrafterChoice> drafter,
+    @Nullable Speculation speculation,
+    Fingerprint fingerprint,
+    EngineLimits limits) {
+  private static final Logger LOG = LoggerFactory.getLogger(LoadedModel.class);
+
+  /** Beyond this a queue only adds delay, and other nodes or a 429 serve the client better. */
+  private static final int MAX_JOBS = 1024;
+
+  /** 32 MiB of the heap. */
+  private static final long MAX_WAITING_TOKENS = 8 << 20;
+
+  private static final Duration MAX_WAIT = Duration.ofMinutes(2);
+
+  /** Downloads what is missing. */
+  static LoadedModel load(NodeSettings settings) {
+    List<Device> opened = settings.openDevices(); // a missing driver shows before a long download
+    Hub hub = Hub.fromEnvironment(System.getenv());
+    ModelFolder folder =
+        ModelFolder.open(
+            hub.resolve(
+                settings.model(), settings.revision(), Hub.Files.ALL, LoadedModel::logDownload));
+    Optional<DrafterChoice> drafter =
+        DrafterChoice.of(settings.speculate(), folder, hub, LoadedModel::logDownload);
+    ModelConfig config = folder.config();
+    List<Placement> stages = settings.stages(opened, config.layers());
+    Device device = stages.getFirst().device();
+    List<Device> devices = Placement.devices(stages);
+    String deviceNames = devices.stream().map(Device::name).collect(Collectors.joining(" + "));
+    BackendSettings bounds = settings.backend(device.kind(), config.maxPositions());
+    Weights weights = folder.mapWeights();
+    BackendSettings roomy =
+        drafter.map(one -> one.makeRoom(bounds, weights, stages.getFirst())).orElse(bounds);
+    Backend backend = Backends.open(config, weights, stages, roomy);
+    Speculation speculation =
+        drafter.map(one -> one.open(backend, weights, device, bounds)).orElse(null);
+    return new LoadedModel(
+        folder,
+        devices,
+        deviceNames,
+        backend,
+        drafter,
+        speculation,
+        fingerprintOf(folder, weights, backend.layout(), speculation),
+        limitsOf(settings, config, bounds, backend.layout()));
+  }
+
+  private static Fingerprint fingerprintOf(
+      ModelFolder folder, Weights weights, KvLayout layout, @Nullable Speculation speculation) {
+    return new Fingerprint(
+        Wire.VERSION,
+        weights.digest(),
+        folder.tokenizerDigest(),
+        folder.config().rope().describe(),
+        layout.type(),
+        layout.blockSize(),
+        speculation == null ? null : speculation.drafter().fingerprint());
+  }
+
+  private static EngineLimits limitsOf(
+      NodeSettings settings, ModelConfig config, BackendSettings bounds, KvLayout layout) {
+    return new EngineLimits(
+        config.vocabSize(),
+        bounds.maxBatchTokens(),
+        bounds.maxSequences(),
+        settings.maxModelLen() != null ? settings.maxModelLen() : longestThatFits(config, layout),
+        MAX_JOBS,
+        MAX_WAITING_TOKENS,
+        MAX_WAIT);
+  }
+
+  private static int longestThatFits(ModelConfig config, KvLayout layout) {
+    long capacity = (long) layout.blocks() * layout.blockSize();
+    if (capacity < config.maxPositions()) {
+      LOG.warn(
+          "The KV pool limits a request to {} of the model's {} tokens; --kv-blocks raises that",
+          capacity,
+          config.maxPositions());
+    }
+    return (int) Math.min(capacity, config.maxPositions());
+  }
+
+  private static void logDownload(String file, long done, long total) {
+    if (done == total) {
+      LOG.info("Downloaded {}", file);
+    }
+  }
+}
