@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
+import org.springframework.util.Assert;
 
 /**
  * The router's settings. Those from {@code pool} to {@code workerApiKey} are the default pool's
@@ -45,7 +46,7 @@ public record RouterProperties(
     @DefaultValue("") String workerApiKey,
     @DefaultValue Map<String, PoolSettings> pools) {
   public RouterProperties {
-    require(port >= 0 && port <= 65_535, "baton.port must be from 0 to 65535, not " + port);
+    Assert.isTrue(port >= 0 && port <= 65_535, "baton.port must be from 0 to 65535, not " + port);
     requireWait("baton.shutdown-timeout", shutdownTimeout);
     String name = servedModelName.isBlank() && !pool.isForeign() ? model : servedModelName;
     pools =
@@ -61,7 +62,7 @@ public record RouterProperties(
                 maxNumSeqs,
                 workerApiKey),
             pools);
-    require(
+    Assert.isTrue(
         !hasBatonPool(pools) || !model.isBlank(),
         "baton.model must name a model folder or a hub id");
   }
@@ -91,34 +92,28 @@ public record RouterProperties(
     new TreeMap<>(others)
         .forEach((name, pool) -> {
           String prefix = "baton.pools." + name + ".";
-          require(
+          Assert.isTrue(
               name.matches("[a-z0-9]+") && !name.equals(PoolSettings.DEFAULT_NAME),
               "a pool's name must be lower-case letters and digits other than 'default', not '"
                   + name
                   + "'");
-          require(pool.kind().isForeign(), prefix + "kind must be vllm or sglang");
+          Assert.isTrue(pool.kind().isForeign(), prefix + "kind must be vllm or sglang");
           all.put(name, pool.checked(prefix));
         });
     Set<Object> seen = new HashSet<>();
     for (PoolSettings pool : all.values()) {
       Stream.concat(pool.prefillUrl().stream(), pool.decodeUrl().stream())
-          .forEach(url -> require(seen.add(url), "the node " + url + " is listed twice"));
+          .forEach(url -> Assert.isTrue(seen.add(url), "the node " + url + " is listed twice"));
       String model = pool.servedModelName();
-      require(model.isEmpty() || seen.add(model), "two pools serve the model " + model);
+      Assert.isTrue(model.isEmpty() || seen.add(model), "two pools serve the model " + model);
     }
     return Collections.unmodifiableMap(all);
   }
 
   static void requireWait(String property, Duration wait) {
-    require(
+    Assert.isTrue(
         !wait.isNegative() && wait.compareTo(Duration.ofDays(1)) <= 0,
         property + " must be from 0s to 1d");
-  }
-
-  static void require(boolean condition, String message) {
-    if (!condition) {
-      throw new IllegalArgumentException(message);
-    }
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.baton.router;
 
-import static dev.baton.router.RouterProperties.require;
 import static dev.baton.router.RouterProperties.requireWait;
 import static java.time.temporal.ChronoUnit.SECONDS;
 
@@ -10,6 +9,7 @@ import java.time.Duration;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
+import org.springframework.util.Assert;
 
 /**
  * The bounds on waiting and retrying.
@@ -29,12 +29,12 @@ record RoutingProperties(
     @DefaultValue("5s") @DurationUnit(SECONDS) Duration breakerPause) {
 
   RoutingProperties {
-    require(maxQueued >= 0, "baton.max-queued must not be negative");
+    Assert.isTrue(maxQueued >= 0, "baton.max-queued must not be negative");
     requireWait("baton.queue-timeout", queueTimeout);
     requireWait("baton.outage-timeout", outageTimeout);
-    require(maxAttempts >= 1, "baton.max-attempts must be at least 1");
+    Assert.isTrue(maxAttempts >= 1, "baton.max-attempts must be at least 1");
     requireWait("baton.breaker-pause", breakerPause);
-    require(breakerPause.toMillis() > 0, "baton.breaker-pause must be at least 1ms");
+    Assert.isTrue(breakerPause.toMillis() > 0, "baton.breaker-pause must be at least 1ms");
   }
 
   RoutingSettings with(Disaggregation disaggregation) {

@@ -1,7 +1,5 @@
 package dev.baton.router;
 
-import static dev.baton.router.RouterProperties.require;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +9,7 @@ import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
+import org.springframework.util.Assert;
 
 /** Turns the router's two TLS settings into a bundle, which Spring reloads when a file changes. */
 final class Tls implements ApplicationContextInitializer<ConfigurableApplicationContext> {
@@ -24,7 +23,7 @@ final class Tls implements ApplicationContextInitializer<ConfigurableApplication
     if (certificate.isEmpty() && key.isEmpty()) {
       return;
     }
-    require(
+    Assert.isTrue(
         !certificate.isEmpty() && !key.isEmpty(),
         "baton.ssl-certfile and baton.ssl-keyfile must be set together");
     certificate = readable("baton.ssl-certfile", certificate);
@@ -54,7 +53,7 @@ final class Tls implements ApplicationContextInitializer<ConfigurableApplication
 
   private static String readable(String property, String file) {
     Path path = Path.of(file).toAbsolutePath();
-    require(
+    Assert.isTrue(
         Files.isRegularFile(path) && Files.isReadable(path),
         "%s names %s, which is not a file that this user can read".formatted(property, path));
     return path.toString();

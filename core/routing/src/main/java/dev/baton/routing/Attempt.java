@@ -72,7 +72,7 @@ public final class Attempt implements Turn {
     if (!(event instanceof Failed)) {
       booking.decode().health().sawLife(now);
     }
-    Verdict verdict = course.tokens().judge(order().generation().attempt(), event);
+    Verdict verdict = course.attemptLedger().judge(order().generation().attempt(), event);
     switch (verdict) {
       case Verdict.Accepted(Token token) -> {
         int count = tokens.incrementAndGet();

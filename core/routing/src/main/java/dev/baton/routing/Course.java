@@ -67,12 +67,12 @@ public final class Course implements AutoCloseable {
 
   /** See {@link AttemptLedger#cachedTokens}. */
   public int cachedTokens() {
-    return tokens().cachedTokens();
+    return attemptLedger().cachedTokens();
   }
 
   /** See {@link AttemptLedger#promptLogprobs}. */
   public List<Logprobs> promptLogprobs() {
-    return tokens().promptLogprobs();
+    return attemptLedger().promptLogprobs();
   }
 
   /** Leaves the queue and frees the nodes. It counts against none of them. */
@@ -159,7 +159,7 @@ public final class Course implements AutoCloseable {
   }
 
   /** A course that is relayed has none. */
-  AttemptLedger tokens() {
+  AttemptLedger attemptLedger() {
     return (AttemptLedger) ledger;
   }
 }

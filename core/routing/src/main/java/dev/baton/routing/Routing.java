@@ -114,7 +114,7 @@ public final class Routing {
             .ifPresent(member -> {
               follow(member);
               member
-                  .ready()
+                  .ifUp()
                   .flatMap(_ -> roster.at(url))
                   .ifPresent(worker -> roster.answered(worker, askedNanos, monitor.now()));
               desk.serve();
@@ -187,7 +187,7 @@ public final class Routing {
   /**
    * The same, for a request that foreign workers answer, with an estimate of its prompt's length.
    */
-  public Course relay(PromptHashes prompt, int tokens, int priority) {
+  public Course openRelayed(PromptHashes prompt, int tokens, int priority) {
     Ledger ledger = new RelayLedger(tokens, desk.settings().maxAttempts());
     return new Course(desk, ledger, prompt, priority, arrivals.getAndIncrement(), null);
   }

@@ -79,7 +79,7 @@ record Views(Pools pools, Breakers breakers) {
 
   NodeView node(Pool pool, Member member) {
     Optional<NodeStatus> last = Optional.ofNullable(member.status());
-    Optional<NodeStatus> live = member.ready().map(Node::status);
+    Optional<NodeStatus> live = member.ifUp().map(Node::status);
     return new NodeView(
         member.id(),
         pool.name(),
@@ -91,7 +91,7 @@ record Views(Pools pools, Breakers breakers) {
         member.state().toString(),
         member.problem(),
         live.isPresent() && pool.routing().isStalled(member.url()),
-        member.ready().map(node -> breakers.state(node.peer())).orElse(null),
+        member.ifUp().map(node -> breakers.state(node.peer())).orElse(null),
         live.map(NodeStatus::running).orElse(0),
         live.map(NodeStatus::waiting).orElse(0),
         live.map(NodeStatus::leases).orElse(0),

@@ -5,6 +5,7 @@ import dev.baton.router.answer.Piece;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.prompt.Job;
 import dev.baton.router.timeline.Recording;
+import dev.baton.router.wire.Events;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToLongFunction;
 import org.slf4j.Logger;
@@ -99,7 +100,7 @@ final class Call {
     Flux<String> lines =
         pieces
             .concatMap(writer::chunks, 0)
-            .concatWithValues("[DONE]")
+            .concatWithValues(Events.DONE)
             .onErrorResume(error ->
                 Exceptions.isOverflow(error)
                     ? Mono.empty()

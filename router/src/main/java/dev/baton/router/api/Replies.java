@@ -1,5 +1,6 @@
 package dev.baton.router.api;
 
+import dev.baton.router.wire.Events;
 import dev.baton.routing.placement.Assignment;
 import java.nio.charset.StandardCharsets;
 import org.springframework.http.HttpHeaders;
@@ -36,7 +37,7 @@ public final class Replies {
     announceEvents(response.getHeaders());
     return response.writeWith(
         lines
-            .map(line -> ("data: " + line + "\n\n").getBytes(StandardCharsets.UTF_8))
+            .map(line -> Events.of(line).getBytes(StandardCharsets.UTF_8))
             .map(response.bufferFactory()::wrap));
   }
 

@@ -117,9 +117,7 @@ public final class Dispatcher {
     if (verdict instanceof Verdict.Broken(Failed(Failure cause, String message))
         && cause.isFault()) {
       log.warn("{} failed on {}: {}", id(attempt), attempt.order().decodeId(), message);
-      // The node that is to blame gets no work until its next status.
-      watch.wake(attempt.nodes().decode().url());
-      attempt.nodes().prefill().ifPresent(lender -> watch.wake(lender.url()));
+      watch.wakeAfterFault(attempt.nodes());
     }
     return verdict;
   }

@@ -111,7 +111,7 @@ final class Lookout implements AutoCloseable {
   }
 
   private Optional<String> bootId() {
-    return routing.cluster().find(url).flatMap(Member::ready).map(Node::id);
+    return routing.cluster().find(url).flatMap(Member::ifUp).map(Node::id);
   }
 
   /** If it is lost, the node's next status still lacks the links, and it is made again. */

@@ -4,6 +4,7 @@ import dev.baton.router.answer.Usage;
 import dev.baton.router.api.Replies;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.timeline.Recording;
+import dev.baton.router.wire.Events;
 import dev.baton.routing.placement.Assignment;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -115,8 +116,7 @@ final class Delivery implements Outlet {
     recording.failed(error);
     if (!told) {
       var _ =
-          channel.writeAndFlush(
-              ByteBufUtil.writeUtf8(channel.alloc(), "data: " + error.body() + "\n\n"));
+          channel.writeAndFlush(ByteBufUtil.writeUtf8(channel.alloc(), Events.of(error.body())));
     }
     done.success();
   }

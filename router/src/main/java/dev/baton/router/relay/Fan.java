@@ -72,12 +72,7 @@ final class Fan implements Source {
       throw ApiException.invalid(
           "n", "must be an integer from 1 to %d, not %d".formatted(limits.maxN(), n));
     }
-    if (choices > limits.maxChoices()) {
-      throw ApiException.invalid(
-          "prompt",
-          "and 'n' ask for %d choices, and the limit is %d"
-              .formatted(choices, limits.maxChoices()));
-    }
+    limits.requireFewChoices(choices);
     return new Fan(order, body, upload, prompts, n, outlet);
   }
 

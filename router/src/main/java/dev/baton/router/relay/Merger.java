@@ -45,7 +45,7 @@ final class Merger {
       if (!data.equals(Events.DONE)) {
         ObjectNode chunk = read(choice, data);
         if (!chunk.path("choices").isEmpty() || !chunk.hasNonNull("usage")) {
-          text.append(event(chunk));
+          text.append(Events.of(chunk));
         }
       }
     }
@@ -55,8 +55,8 @@ final class Merger {
   ByteBuf lastEvents() {
     ObjectNode frame = Objects.requireNonNull(first);
     frame.putArray("choices");
-    String usage = usages.total().map(total -> event(frame.set("usage", total))).orElse("");
-    return ByteBufUtil.writeUtf8(allocator, usage + event(Events.DONE));
+    String usage = usages.total().map(total -> Events.of(frame.set("usage", total))).orElse("");
+    return ByteBufUtil.writeUtf8(allocator, usage + Events.of(Events.DONE));
   }
 
   private ObjectNode read(int choice, String json) {
@@ -82,9 +82,5 @@ final class Merger {
     }
     usages.note(choice, part.path("usage"));
     return part;
-  }
-
-  private static String event(Object data) {
-    return "data: " + data + "\n\n";
   }
 }

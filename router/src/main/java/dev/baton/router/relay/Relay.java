@@ -60,7 +60,12 @@ final class Relay implements Source, Handoff.Listener {
     this.body = body;
     this.outlet = outlet;
     this.record = order.recording().choice(choice);
-    this.course = Bodies.enter(order, body);
+    PromptGuess prompt = PromptGuess.of(order.endpoint(), body);
+    this.course =
+        order
+            .pool()
+            .routing()
+            .openRelayed(prompt.hashes(), prompt.tokens(), body.value("priority").asInt(0));
   }
 
   @Override
@@ -236,9 +241,7 @@ final class Relay implements Source, Handoff.Listener {
           order.recording().id(),
           attempt.nodes().decode().id(),
           failure.message());
-      // The worker that is to blame gets no work until its next status.
-      order.pool().watch().wake(attempt.nodes().decode().url());
-      attempt.nodes().prefill().ifPresent(lender -> order.pool().watch().wake(lender.url()));
+      order.pool().watch().wakeAfterFault(attempt.nodes());
     }
   }
 

@@ -7,6 +7,7 @@ import dev.baton.router.request.Endpoint;
 import dev.baton.router.request.Limits;
 import dev.baton.router.splice.Members;
 import dev.baton.router.timeline.Recording;
+import dev.baton.routing.PoolKind;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import java.util.List;
@@ -62,7 +63,7 @@ public final class Relays {
       Upload upload,
       Members body,
       Recording recording) {
-    Bodies.requireAnswerable(pool, body);
+    requireAnswerable(pool, body);
     DefaultHttpHeaders headers = new DefaultHttpHeaders();
     headers.add(Order.REQUEST_ID, recording.id());
     for (String name : FORWARDED_HEADERS) {
@@ -72,7 +73,7 @@ public final class Relays {
     Order order = new Order(pool, channel.eventLoop(), endpoint, headers, recording);
     return Mono.create(done -> {
       Delivery delivery = new Delivery(exchange.getResponse(), channel, recording, upload, done);
-      Source source = Fan.of(order, Bodies.stripped(body), upload, limits, delivery);
+      Source source = Fan.of(order, ReservedFields.removeFrom(body), upload, limits, delivery);
       Disposable overdue =
           departure
               .overdue()
@@ -90,6 +91,23 @@ public final class Relays {
           }));
       delivery.drawFrom(source);
     });
+  }
+
+  /**
+   * SGLang's decode worker would answer as if the prompt had no tokens, and a score from that would
+   * be wrong.
+   */
+  private static void requireAnswerable(ForeignPool pool, Members body) {
+    if (pool.settings().kind() == PoolKind.SGLANG
+        && body.has("prompt")
+        && body.value("echo").asBoolean(false)
+        && body.has("logprobs")
+        && pool.routing().handsOver()) {
+      throw ApiException.badRequest(
+          "unsupported_value",
+          "echo",
+          "'echo' is not supported with 'logprobs': SGLang scores a prompt only on a plain replica.");
+    }
   }
 
   private static Channel channel(ServerWebExchange exchange) {

@@ -1,5 +1,7 @@
 package dev.baton.router.request;
 
+import static dev.baton.router.request.JsonBody.JSON;
+
 import dev.baton.router.error.ApiException;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
@@ -7,71 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.springframework.http.HttpStatus;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.StreamReadFeature;
-import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** A JSON value and its place in the request, which every complaint about it names. */
 record Field(String path, JsonNode json) {
-  private static final JsonMapper JSON =
-      JsonMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
-
-  static Field ofBody(byte[] body, Limits limits) {
-    requireFewValues(body, limits.maxValues());
-    int maxDepth = limits.maxJsonDepth();
-    JsonNode json;
-    try {
-      json = JSON.readTree(body);
-    } catch (JacksonException e) {
-      throw ApiException.badRequest("invalid_json", null, "The body is not valid JSON" + detail(e));
-    }
-    if (!json.isObject()) {
-      throw ApiException.badRequest("invalid_json", null, "The body must be a JSON object.");
-    }
-    if (nestsBeyond(json, maxDepth)) {
-      String message = "The body nests deeper than the limit of %d levels.".formatted(maxDepth);
-      throw ApiException.badRequest("invalid_json", null, message);
-    }
-    return new Field("", json);
-  }
-
-  private static boolean nestsBeyond(JsonNode json, int levels) {
-    if (!json.isContainer()) {
-      return false;
-    }
-    for (JsonNode child : json) {
-      if (levels > 0 && nestsBeyond(child, levels - 1)) {
-        return true;
-      }
-    }
-    return levels == 0;
-  }
-
-  /** Counts inside strings too, since a tool call's arguments are JSON in a string. */
-  private static void requireFewValues(byte[] body, int most) {
-    int values = 0;
-    for (byte b : body) {
-      values += b == ',' || b == '[' || b == '{' ? 1 : 0;
-    }
-    if (values > most) {
-      String message =
-          "The body has %d commas and opening brackets, and the limit is %d."
-              .formatted(values, most);
-      throw new ApiException(HttpStatus.CONTENT_TOO_LARGE, "body_too_large", null, message);
-    }
-  }
-
-  private static String detail(JacksonException e) {
-    TokenStreamLocation at = e.getLocation();
-    String place =
-        at == null || at.getLineNr() < 1
-            ? ""
-            : " at line %d, column %d".formatted(at.getLineNr(), at.getColumnNr());
-    return place + ": " + e.getOriginalMessage();
-  }
 
   /** A member of this object. One that is null counts as absent. */
   Optional<Field> optional(String name) {

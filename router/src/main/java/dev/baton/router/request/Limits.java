@@ -51,6 +51,15 @@ public record Limits(
     return new ApiException(HttpStatus.CONTENT_TOO_LARGE, "body_too_large", null, message);
   }
 
+  /** Refuses a request whose prompts times {@code n} are too many. */
+  public void requireFewChoices(long choices) {
+    if (choices > maxChoices) {
+      throw ApiException.invalid(
+          "prompt",
+          "and 'n' ask for %d choices, and the limit is %d".formatted(choices, maxChoices));
+    }
+  }
+
   int maxValues() {
     return maxBodyMib * VALUES_PER_MIB;
   }

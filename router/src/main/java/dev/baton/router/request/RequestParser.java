@@ -50,7 +50,7 @@ public record RequestParser(String modelName, int vocabularySize, Limits limits)
   }
 
   private Field open(byte[] json) {
-    Field body = Field.ofBody(json, limits);
+    Field body = JsonBody.read(json, limits);
     body.optional("model").map(Field::text).ifPresent(this::requireServed);
     return body;
   }
@@ -64,12 +64,7 @@ public record RequestParser(String modelName, int vocabularySize, Limits limits)
 
   private List<Field> batch(Field prompt, int n) {
     boolean several = prompt.json().path(0).isString() || prompt.json().path(0).isArray();
-    long choices = (long) n * (several ? prompt.json().size() : 1);
-    if (choices > limits.maxChoices()) {
-      throw prompt.invalid(
-          "and 'n' ask for %d choices, and the limit is %d"
-              .formatted(choices, limits.maxChoices()));
-    }
+    limits.requireFewChoices((long) n * (several ? prompt.json().size() : 1));
     return several ? prompt.items() : List.of(prompt);
   }
 

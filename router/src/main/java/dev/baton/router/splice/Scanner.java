@@ -3,6 +3,7 @@ package dev.baton.router.splice;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.router.error.ApiException;
+import dev.baton.router.error.BodyErrors;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +37,7 @@ final class Scanner {
       at += 3; // a byte order mark
     }
     if (peek() != '{') {
-      throw ApiException.badRequest("invalid_json", null, "The body must be a JSON object.");
+      throw BodyErrors.notAnObject();
     }
     return sequence(
         '}',
@@ -108,10 +109,7 @@ final class Scanner {
         default -> depth--;
       }
       if (depth >= maxDepth) {
-        throw ApiException.badRequest(
-            "invalid_json",
-            null,
-            "The body nests deeper than the limit of %d levels.".formatted(maxDepth));
+        throw BodyErrors.tooDeep(maxDepth);
       }
     } while (depth > 0);
   }
@@ -166,7 +164,6 @@ final class Scanner {
   }
 
   private ApiException invalid(String why) {
-    return ApiException.badRequest(
-        "invalid_json", null, "The body is not valid JSON at byte %d: %s.".formatted(at + 1, why));
+    return BodyErrors.malformed(" at byte %d: %s.".formatted(at + 1, why));
   }
 }

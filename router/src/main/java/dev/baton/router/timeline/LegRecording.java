@@ -38,11 +38,7 @@ final class LegRecording {
   void placed(Assignment nodes) {
     decode = nodes.decode().id();
     prefill = nodes.prefill().map(Node::id).orElse(null);
-    link =
-        nodes.decode().status().links().stream()
-            .filter(each -> each.from().equals(prefill))
-            .findAny()
-            .orElse(null);
+    link = nodes.prefill().flatMap(nodes.decode()::linkFrom).orElse(null);
     advanceTo(Phase.NODE_QUEUE);
   }
 

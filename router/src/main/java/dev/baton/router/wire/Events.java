@@ -6,7 +6,10 @@ import io.netty.buffer.ByteBuf;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Finds things in server-sent events. Each buffer starts at index 0, with an event. */
+/**
+ * Writes server-sent events, and finds things in them. Each buffer starts at index 0, with an
+ * event.
+ */
 public final class Events {
   public static final String DATA = "data:";
   public static final String DONE = "[DONE]";
@@ -22,6 +25,11 @@ public final class Events {
   private static final int ROLE_START_BYTES = 1024;
 
   private Events() {}
+
+  /** The event that carries one line of data. */
+  public static String of(Object data) {
+    return DATA + " " + data + "\n\n";
+  }
 
   /** Where the last whole event ends, or 0 if none ends beyond the bytes already searched. */
   static int endOfLast(ByteBuf events, int searchedBytes) {

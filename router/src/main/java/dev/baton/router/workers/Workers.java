@@ -155,7 +155,7 @@ public final class Workers implements Control, AutoCloseable {
     return cluster.members().stream()
         .filter(member ->
             member.role() == Role.PREFILL && !(hasOwn && paired.contains(member.url().getHost())))
-        .flatMap(member -> member.ready().stream())
+        .flatMap(member -> member.ifUp().stream())
         .map(Node::id)
         .toList();
   }

@@ -102,7 +102,7 @@ final class Watch {
 
   /** A feed that has ended is opened again after the next poll. */
   private void follow() {
-    if (routing.cluster().find(url).flatMap(Member::ready).isEmpty()) {
+    if (routing.cluster().find(url).flatMap(Member::ifUp).isEmpty()) {
       unfollow();
     } else if (feed == null) {
       Outlet<CacheEvent> events =

@@ -44,7 +44,7 @@ public final class Cluster {
    * and decode nodes that drain.
    */
   public List<Peer> strangersTo(URI url) {
-    Node decode = find(url).filter(m -> stays(m, Role.DECODE)).flatMap(Member::ready).orElse(null);
+    Node decode = find(url).filter(m -> stays(m, Role.DECODE)).flatMap(Member::ifUp).orElse(null);
     if (decode == null) {
       return List.of();
     }
@@ -59,7 +59,7 @@ public final class Cluster {
   /** Whether the node is up, has no request, and is not about to get a link or to leave. */
   public boolean isAtRest(URI url) {
     return find(url)
-            .flatMap(Member::ready)
+            .flatMap(Member::ifUp)
             .map(Node::status)
             .filter(status -> status.state() != NodeState.DRAINING)
             .filter(status -> status.running() + status.waiting() == 0)
@@ -106,6 +106,6 @@ public final class Cluster {
   }
 
   private List<Node> nodes(Predicate<Member> test) {
-    return members().stream().filter(test).flatMap(member -> member.ready().stream()).toList();
+    return members().stream().filter(test).flatMap(member -> member.ifUp().stream()).toList();
   }
 }

@@ -44,7 +44,7 @@ public record Member(
   }
 
   /** The node at this address, unless it is down. */
-  public Optional<Node> ready() {
+  public Optional<Node> ifUp() {
     return status == null || problem != null
         ? Optional.empty()
         : Optional.of(new Node(url, status));

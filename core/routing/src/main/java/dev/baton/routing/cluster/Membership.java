@@ -63,7 +63,7 @@ public final class Membership {
     Entry entry = entries.get(url);
     boolean forgiven =
         entry != null
-            && entry.member().ready().isPresent()
+            && entry.member().ifUp().isPresent()
             && nowNanos - entry.askedNanos() < Cluster.SILENCE_LIMIT.toNanos();
     return forgiven
         ? Optional.empty()

@@ -65,7 +65,7 @@ public final class Roster {
   /** Follows a change to the member, and tells whether a worker went down or was replaced. */
   public boolean follow(Member member, long nowNanos) {
     Worker known = byUrl.get(member.url());
-    Node node = member.ready().orElse(null);
+    Node node = member.ifUp().orElse(null);
     boolean wasUp = known != null && known.state() != Member.State.DOWN;
     if (known != null && !isSameBoot(known, member)) {
       remove(member.url());

@@ -13,16 +13,16 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 
-/** What probes and Prometheus ask. */
+/** What probes and Prometheus ask. These routes need no secret. */
 @RestController
-final class OperatorRoutes {
+final class ProbeRoutes {
   private static final MediaType PROMETHEUS_TEXT =
       MediaType.parseMediaType("text/plain;version=0.0.4;charset=utf-8");
 
   private final Pools pools;
   private final RouterMetrics metrics;
 
-  OperatorRoutes(Pools pools, RouterMetrics metrics) {
+  ProbeRoutes(Pools pools, RouterMetrics metrics) {
     this.pools = pools;
     this.metrics = metrics;
   }
