@@ -9,8 +9,9 @@ and layouts are searched on the first load, and those that led are used on the s
     python bench/peers/compare.py --llama-server PATH --azure AzureLLMInferenceTrace_conv.csv DIR
 
 DIR gets every run, results.md and results.svg. The same command goes on where it was stopped. Name
-a llama-server that was built for this host, since conda-forge's x86-64 build uses no AVX. It gets
-the weights as f16. On one GPU, a layout's two processes take turns.
+a llama-server that was built for this host, since conda-forge's x86-64 build uses no AVX. Give
+it the type of weights that llama_cpp.py finds faster there. On one GPU, a layout's two processes
+take turns.
 """
 
 import argparse
@@ -20,6 +21,7 @@ import sys
 from pathlib import Path
 
 import llama_cpp
+import ml_dtypes
 import numpy as np
 from comparison import loads, report
 from comparison.runs import OutOfTime, Runs
@@ -28,6 +30,7 @@ from comparison.systems import Host, Layout, Setup
 
 # The planner gives both nodes one chunk size, which the third of Baton's layouts does not.
 PREDICTED = (Layout.ALWAYS, Layout.REPLICAS)
+WEIGHTS: dict[str, type] = {"bf16": ml_dtypes.bfloat16, "f16": np.float16}
 
 
 def arguments() -> argparse.Namespace:
@@ -36,6 +39,7 @@ def arguments() -> argparse.Namespace:
     )
     parser.add_argument("folder", metavar="DIR", type=Path)
     parser.add_argument("--llama-server", type=Path, required=True)
+    parser.add_argument("--llama-weights", choices=WEIGHTS, default="bf16")
     parser.add_argument("--azure", type=Path, required=True, help="the trace")
     parser.add_argument("--model", default=llama_cpp.DEFAULT_MODEL, help="a hub id or a folder")
     parser.add_argument("--baton", type=Path, default=llama_cpp.BATON)
@@ -50,7 +54,7 @@ def arguments() -> argparse.Namespace:
 def claim_folder(args: argparse.Namespace) -> None:
     """Saved runs count only under the settings that they were measured with."""
     settings = f"--model {args.model} --device {args.device} --scale {args.scale:g}"
-    settings += f" --seconds {args.seconds:g}"
+    settings += f" --seconds {args.seconds:g} --llama-weights {args.llama_weights}"
     args.folder.mkdir(parents=True, exist_ok=True)
     path = args.folder / "settings.txt"
     if path.exists() and (earlier := path.read_text(encoding="utf-8")) != settings:
@@ -60,8 +64,8 @@ def claim_folder(args: argparse.Namespace) -> None:
 
 def prepare(args: argparse.Namespace, both: list[loads.Load]) -> Host:
     model = llama_cpp.model_folder(args.model)
-    gguf = args.folder / "f16.gguf"
-    llama_cpp.convert(model, np.float16, gguf, vocabulary=True)
+    gguf = args.folder / "model.gguf"
+    llama_cpp.convert(model, WEIGHTS[args.llama_weights], gguf, vocabulary=True)
     context = max(request.prompt + request.answer for load in both for request in load.requests)
     return Host(
         args.baton, args.llama_server, model, gguf, args.device, args.cores, context, args.folder

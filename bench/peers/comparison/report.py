@@ -11,7 +11,7 @@ from comparison.runs import Point, Runs, rate_of
 from comparison.search import best
 from comparison.systems import DISAGGREGATED, SYSTEMS
 
-COLORS = dict(zip(SYSTEMS, ["#0b6bcb", "#7fb3e6", "#9a9a9a"], strict=True))
+COLORS = ["#0b6bcb", "#7fb3e6", "#9a9a9a"]
 
 
 @dataclass(frozen=True)
@@ -90,22 +90,15 @@ def markdown(runs: Runs) -> str:
 
 def plot(runs: Runs, target: Path) -> None:
     rcParams["svg.fonttype"] = "none"
-    figure = Figure(figsize=(9, 0.4 + 1.5 * len(runs.unloaded)), layout="constrained")
-    grid = figure.subplots(len(runs.unloaded), 2, squeeze=False, sharey="row")
-    for (left, right), load in zip(grid, runs.unloaded, strict=True):
-        for standing in standings(runs, load):
-            name, color = standing.system, COLORS[standing.system]
-            bar = left.barh(name, rate_of(standing.best.rung), color=color)
-            left.bar_label(bar, fmt="%.2f", padding=3)
-            if standing.at_reference:
-                bar = right.barh(
-                    name, standing.at_reference.summary["gapMillis"]["p99"], color=color
-                )
-                right.bar_label(bar, fmt="%.0f", padding=3)
-        left.set_title(f"{load}: goodput, requests/s", loc="left", size=10)
-        right.set_title("p99 gap at the disaggregated goodput, ms", loc="left", size=10)
-        left.invert_yaxis()
-    for axes in figure.axes:
+    figure = Figure(figsize=(9, 1.8), layout="constrained")
+    (panels,) = figure.subplots(1, len(runs.unloaded), squeeze=False, sharex=True, sharey=True)
+    for axes, load in zip(panels, runs.unloaded, strict=True):
+        goodput = {found.system: rate_of(found.best.rung) for found in standings(runs, load)}
+        rates = [goodput.get(system, 0) for system in SYSTEMS]
+        bars = axes.barh(list(SYSTEMS), rates, color=COLORS)
+        axes.bar_label(bars, [f"{r:.2f}" if r else "no rate passed" for r in rates], padding=3)
+        axes.set_title(f"{load}: goodput, requests/s", loc="left", size=10)
         axes.margins(x=0.12)
         axes.spines[["top", "right"]].set_visible(False)
+    panels[0].invert_yaxis()
     figure.savefig(target, metadata={"Date": None, "Creator": None})

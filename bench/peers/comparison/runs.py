@@ -16,9 +16,10 @@ from comparison.systems import MODES, NAME, Host, Layout, Setup, pinned, serving
 RUNGS_TO_DOUBLE = 6
 TARGET_PERCENT = 90
 FEWEST_REQUESTS = 10
+# Many short requests have a JVM compile their way, and the longer ones touch the KV pool's pages.
 WARM_UP: list[object] = [
-    *("--random-input-len", "32,300", "--mix", "6,1", "--random-output-len", 24),
-    *("--num-prompts", 35, "--request-rate", 3, "--ttft-limit", 1, "--gap-limit", 1),
+    *("--random-input-len", "4,260", "--mix", "9,1", "--random-output-len", "3,16"),
+    *("--num-prompts", 240, "--request-rate", 10, "--ttft-limit", 1, "--gap-limit", 1),
 ]
 
 

@@ -77,10 +77,10 @@ class Search:
             if miss is None:
                 rung += stride
             elif low is None:
-                rung -= stride
+                rung = max(rung - stride, self.first_rung - DEEPEST)
             else:
                 rung = (low + miss.rung) // 2
-            if miss and (rung == low or rung < self.first_rung - DEEPEST):
+            if miss and (rung == low or rung >= miss.rung):
                 return miss
             stride *= 2
 

@@ -1,6 +1,7 @@
 """Starts each system on loopback, with one core for each node."""
 
 import json
+import math
 import socket
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from typing import Any
 START_SECONDS = 600
 STOP_SECONDS = 15
 NAME = "compared"
+BLOCK_TOKENS = 64
 
 
 class Layout(StrEnum):
@@ -54,6 +56,15 @@ class Host:
     cores: list[int]
     context: int  # of the longest request
     folder: Path
+
+    @property
+    def slots(self) -> int:
+        """Every server has KV memory for so many of the longest requests."""
+        return 16 if self.device == "cpu" else 128
+
+    @property
+    def kv_blocks(self) -> int:
+        return self.slots * math.ceil(self.context / BLOCK_TOKENS)
 
 
 def pinned(cores: list[int], *command: object) -> list[str]:
@@ -111,6 +122,7 @@ def start_baton(processes: Processes, setup: Setup) -> str:
     for role, core in zip(roles, host.cores, strict=True):
         port = free_port()
         flags = ["--device", host.device, "--threads", 1, "--gpu-memory-utilization", 0.4]
+        flags += ["--kv-blocks", host.kv_blocks, "--max-model-len", host.context]
         if role == "decode" and setup.chunk:
             flags += ["--max-num-batched-tokens", setup.chunk]
         processes.start([core], host.baton, role, "--model", host.model, "--port", port, *flags)
@@ -131,9 +143,11 @@ def start_baton(processes: Processes, setup: Setup) -> str:
 def start_llama(processes: Processes, setup: Setup, cores: list[int]) -> str:
     host = processes.host
     port = free_port()
-    slots, layers = (16, 0) if host.device == "cpu" else (128, "all")
+    slots = min(host.slots, setup.chunk or host.slots)  # it aborts with more than a pass can hold
+    layers = 0 if host.device == "cpu" else "all"
     flags = ["-m", host.gguf, "--alias", NAME, "--port", port, "-t", len(cores), "-ngl", layers]
-    flags += ["-b", setup.chunk, "-ub", setup.chunk, "-np", slots, "-c", slots * host.context]
+    flags += ["-b", setup.chunk, "-ub", setup.chunk, "-np", slots]
+    flags += ["-c", host.kv_blocks * BLOCK_TOKENS]
     processes.start(cores, host.llama_server, *flags, "--kv-unified", "-fa", "on")
     processes.await_answer(f"{url_of(port)}/health")
     return url_of(port)
