@@ -1,5 +1,7 @@
 package dev.baton.engine.backend;
 
+import java.util.Optional;
+
 import java.util.List;
 
 /** A model and its KV pool. One thread at a time uses it. */
@@ -29,6 +31,11 @@ public interface Backend extends AutoCloseable {
    * Copies the logits behind element {@code row} of the last run's result, one for each token id.
    */
   void readLogits(int row, float[] target);
+
+  /** Empty unless passes run on a device while the calling thread is free. */
+  default Optional<Lookahead> lookahead() {
+    return Optional.empty();
+  }
 
   /** Whether slower kernels stand in for tuned ones that failed. Any thread may ask. */
   default boolean kernelFallback() {
