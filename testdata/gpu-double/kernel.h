@@ -20,6 +20,8 @@ static Machine* machine;
 #define expf __builtin_expf
 #define __expf __builtin_expf
 #define exp2f __builtin_exp2f
+#define log2f __builtin_log2f
+#define fminf __builtin_fminf
 #define sincosf __builtin_sincosf
 #define rsqrtf(x) (1 / __builtin_sqrtf(x))
 #define __fdividef(x, y) ((x) / (y))
@@ -38,10 +40,17 @@ struct alignas(16) uint4 { unsigned x, y, z, w; };
 #define make_float4(...) (float4{__VA_ARGS__})
 #define make_uint4(...) (uint4{__VA_ARGS__})
 
-static float shuffle_xor(float value, int distance) {
-  const Mail* mail = machine->exchange({{__float_as_uint(value)}});
-  return __uint_as_float(mail[threadIdx.x % WAVEFRONT ^ distance].words[0]);
+template <typename T>
+T shuffle_xor(T value, int distance) {
+  Mail mine = {};
+  __builtin_memcpy(&mine, &value, sizeof value);
+  __builtin_memcpy(&value, machine->exchange(mine) + (threadIdx.x % WAVEFRONT ^ distance), sizeof value);
+  return value;
 }
+
+// Threads take turns, so these need no lock.
+template <typename T>
+T atomicAdd(T* target, T value) { return std::exchange(*target, *target + value); }
 
 #ifdef __HIP__
 #define __shfl_xor shuffle_xor

@@ -8,6 +8,7 @@ import dev.baton.engine.gpu.AttentionPlan.Split;
 import dev.baton.engine.gpu.AttentionPlan.Tile;
 import dev.baton.engine.gpu.Batch.Array;
 import dev.baton.engine.gpu.Slab.Span;
+import dev.baton.engine.gpu.sampling.GpuSampler;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -22,7 +23,6 @@ final class BatchWriter {
   private static final int TOKEN_BYTES = 12;
   private static final int TILE_BYTES = 32;
   private static final int SPLIT_BYTES = 8;
-  private static final int DRAW_BYTES = 24;
 
   private final Shape shape;
   private final BackendSettings settings;
@@ -55,7 +55,7 @@ final class BatchWriter {
     long tiles =
         AttentionPlan.maxTiles(
             shape, processors, settings.maxBatchTokens(), settings.maxSequences());
-    return settings.maxSequences() * (tableBytes + DRAW_BYTES + Integer.BYTES)
+    return settings.maxSequences() * (tableBytes + GpuSampler.DRAW_BYTES + Integer.BYTES)
         + (long) settings.maxBatchTokens() * TOKEN_BYTES
         + tiles * (TILE_BYTES + SPLIT_BYTES);
   }
@@ -91,7 +91,7 @@ final class BatchWriter {
 
     // Draws come first, since only they need more than an int's alignment.
     out.clear();
-    Array draws = array(DRAW_BYTES, () -> slices.forEach(this::putDraw));
+    Array draws = array(GpuSampler.DRAW_BYTES, () -> slices.forEach(this::putDraw));
     Array drawRows = array(Integer.BYTES, () -> putDrawRows(slices, firstTokens));
     Array tokens = array(TOKEN_BYTES, () -> slices.forEach(this::putTokens));
     Array tables = array(Integer.BYTES, () -> slices.forEach(this::putTable));
@@ -110,8 +110,7 @@ final class BatchWriter {
   private void putDraw(Slice slice) {
     Draw draw = slice.draw();
     if (draw != null) {
-      out.putDouble(draw.uniform()).putFloat(draw.temperature());
-      out.putInt(draw.topK()).putFloat(draw.topP()).putInt(0);
+      GpuSampler.put(draw, out);
     }
   }
 

@@ -8,7 +8,9 @@ import dev.baton.device.Stream;
 import dev.baton.engine.gpu.GpuWeights.FusedLayer;
 import dev.baton.engine.gpu.GpuWeights.Projection;
 import dev.baton.engine.gpu.Slab.Span;
+import dev.baton.engine.gpu.sampling.GpuSampler;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The transformer, from token ids to picked tokens, as work on one stream. */
 record ForwardPass(
@@ -18,7 +20,8 @@ record ForwardPass(
     Buffer pool,
     Stream stream,
     Kernels kernels,
-    Multiplier multiplier) {
+    Multiplier multiplier,
+    @Nullable GpuSampler sampler) {
 
   void embed(Batch batch) {
     kernels.embed(batch);
@@ -51,7 +54,13 @@ record ForwardPass(
           Objects.requireNonNull(weights.head()),
           Precision.F32,
           scratch.logits());
-      kernels.sample(batch);
+      Objects.requireNonNull(sampler)
+          .queue(
+              stream,
+              batch.draws().address(),
+              scratch.logits().address(),
+              scratch.picks().address(),
+              batch.draws().length());
     }
   }
 

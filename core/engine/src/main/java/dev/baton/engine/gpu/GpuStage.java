@@ -57,11 +57,20 @@ final class GpuStage implements Stage {
     writer = new BatchWriter(shape, settings, processors, blocks, input, scratch.batch());
     Kernels kernels = new Kernels(plan.kernels().program(), stream, shape, plan.weights(), scratch);
     pass =
-        new ForwardPass(shape, plan.weights(), scratch, pool, stream, kernels, plan.multiplier());
+        new ForwardPass(
+            shape,
+            plan.weights(),
+            scratch,
+            pool,
+            stream,
+            kernels,
+            plan.multiplier(),
+            plan.sampler());
   }
 
   boolean kernelFallback() {
-    return plan.kernels().fallback() != null;
+    return plan.kernels().fallback() != null
+        || (plan.sampler() != null && plan.sampler().fallback() != null);
   }
 
   KvRegion region() {

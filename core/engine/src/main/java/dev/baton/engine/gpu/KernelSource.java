@@ -1,13 +1,7 @@
 package dev.baton.engine.gpu;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.device.Precision;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Objects;
 
 /** Joins the kernels' files into one unit, with a model's shape as macros ahead of them. */
 final class KernelSource {
@@ -32,7 +26,6 @@ final class KernelSource {
     source.define("SWIGLU_RUN", shape.swigluRun());
     source.define("TILE_ROWS", Shape.TILE_ROWS);
     source.define("NORM_THREADS", Shape.NORM_THREADS);
-    source.define("SAMPLE_THREADS", Shape.SAMPLE_THREADS);
     // Each may use those before it.
     List.of(
             "primitives.cu",
@@ -41,8 +34,7 @@ final class KernelSource {
             "activations.cu",
             "tiles.cu",
             tuned ? "attention.cu" : "attention_portable.cu",
-            "merge.cu",
-            "sampling.cu")
+            "merge.cu")
         .forEach(source::include);
     return source.text.toString();
   }
@@ -52,11 +44,6 @@ final class KernelSource {
   }
 
   private void include(String file) {
-    try (InputStream in =
-        Objects.requireNonNull(KernelSource.class.getResourceAsStream(file), file)) {
-      text.append("#line 1 \"" + file + "\"\n").append(new String(in.readAllBytes(), UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    text.append(KernelFiles.read(file));
   }
 }

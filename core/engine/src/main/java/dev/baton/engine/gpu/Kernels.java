@@ -25,7 +25,6 @@ final class Kernels {
   private final Kernel attend;
   private final Kernel mergeParts;
   private final Kernel swiglu;
-  private final Kernel sample;
 
   Kernels(Program program, Stream stream, Shape shape, GpuWeights weights, Scratch scratch) {
     this.stream = stream;
@@ -39,7 +38,6 @@ final class Kernels {
     attend = program.kernel("attend");
     mergeParts = program.kernel("merge_parts");
     swiglu = program.kernel("swiglu");
-    sample = program.kernel("sample");
   }
 
   void embed(Batch batch) {
@@ -112,15 +110,6 @@ final class Kernels {
         scratch.gateUp().address(),
         Span.addressOf(bias),
         scratch.activated().address());
-  }
-
-  void sample(Batch batch) {
-    sample.launch(
-        stream,
-        new Grid(batch.draws().length(), 1, Shape.SAMPLE_THREADS),
-        batch.draws().address(),
-        scratch.logits().address(),
-        scratch.picks().address());
   }
 
   private void normalize(int rows, long rowList, Span norm) {

@@ -21,7 +21,6 @@ record Shape(
   /** Rows of queries that one group of threads attends for: 16 for each of its warps. */
   static final int TILE_ROWS = 64;
 
-  static final int SAMPLE_THREADS = 1024;
   static final int NORM_THREADS = 512;
 
   Shape {

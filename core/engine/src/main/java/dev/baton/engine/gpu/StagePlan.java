@@ -5,6 +5,7 @@ import dev.baton.device.Multiplier;
 import dev.baton.device.Precision;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.gpu.Slab.Span;
+import dev.baton.engine.gpu.sampling.GpuSampler;
 import dev.baton.engine.stage.Layers;
 import dev.baton.engine.stage.Placement;
 import dev.baton.model.DType;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param shape of the stage's layers alone
  * @param outputs where the last of several stages collects the residual streams of a batch's
  *     micro-batches, so that the head runs once; null in any other
+ * @param sampler null in any stage but the last
  */
 record StagePlan(
     Gpu gpu,
@@ -29,7 +31,8 @@ record StagePlan(
     Scratch scratch,
     @Nullable Span outputs,
     KernelChoice kernels,
-    Multiplier multiplier) {
+    Multiplier multiplier,
+    @Nullable GpuSampler sampler) {
 
   static StagePlan of(
       ModelConfig config,
@@ -50,8 +53,12 @@ record StagePlan(
             : null;
     KernelChoice kernels = owned.add(KernelChoice.of(gpu, shape));
     Multiplier multiplier = owned.add(gpu.newMultiplier());
+    GpuSampler sampler =
+        layers.areLast()
+            ? owned.add(new GpuSampler(gpu, shape.vocabulary(), settings.maxSequences()))
+            : null;
     return new StagePlan(
-        gpu, layers, shape, slab, uploads, placed, scratch, outputs, kernels, multiplier);
+        gpu, layers, shape, slab, uploads, placed, scratch, outputs, kernels, multiplier, sampler);
   }
 
   private static Shape shapeOf(ModelConfig config, Weights weights, Layers layers, int blockSize) {

@@ -72,8 +72,7 @@ class KernelSourceTest {
               "rotate_and_store\0",
               "attend\0",
               "merge_parts\0",
-              "swiglu\0",
-              "sample\0");
+              "swiglu\0");
     }
   }
 

@@ -1,0 +1,58 @@
+package dev.baton.engine.gpu.sampling;
+
+import dev.baton.device.Gpu;
+import dev.baton.device.Stream;
+import dev.baton.engine.backend.Draw;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out {@link Draw}s on a GPU. One stream at a time uses it, since it has one workspace. */
+public final class GpuSampler implements AutoCloseable {
+  public static final int DRAW_BYTES = 24;
+
+  private final int maxRows;
+  private final Sampler chosen;
+
+  /**
+   * Compiles the kernels and takes their workspace.
+   *
+   * @throws dev.baton.device.DeviceException if they do not compile
+   */
+  public GpuSampler(Gpu gpu, int vocabulary, int maxRows) {
+    this.maxRows = maxRows;
+    chosen = new PortableSampler(gpu, vocabulary);
+  }
+
+  /** Writes a draw as the kernels read it. {@code out} is little-endian. */
+  public static void put(Draw draw, ByteBuffer out) {
+    out.putDouble(draw.uniform()).putFloat(draw.temperature());
+    out.putInt(draw.topK()).putFloat(draw.topP()).putInt(0);
+  }
+
+  /**
+   * Queues a draw from each row, and does nothing that a graph cannot capture. A pick is a valid id
+   * whatever the logits are.
+   *
+   * @param draws the address of the rows' draws, aligned to 8 bytes
+   * @param logits the address of the rows, f32 without gaps, aligned to 16 bytes; they are only
+   *     read
+   * @param picks the address of an int for each row
+   */
+  public void queue(Stream stream, long draws, long logits, long picks, int rows) {
+    Objects.checkFromToIndex(0, rows, maxRows);
+    if (rows > 0) {
+      chosen.queue(stream, draws, logits, picks, rows);
+    }
+  }
+
+  /** Why the tuned kernels were tried and are not used. */
+  public @Nullable String fallback() {
+    return null;
+  }
+
+  @Override
+  public void close() {
+    chosen.close();
+  }
+}

@@ -1,0 +1,5 @@
+/** Picks tokens from logits on a GPU. The kernels are resources of this package. */
+@NullMarked
+package dev.baton.engine.gpu.sampling;
+
+import org.jspecify.annotations.NullMarked;
