@@ -44,6 +44,7 @@ public final class Engine implements Agent {
   private final BlockPool pool;
   private final Scheduler scheduler;
   private final Admission admission;
+  private final Flights flights;
   private final Readout readout;
   private final Recorder recorder;
   private final Pace pace;
@@ -96,6 +97,9 @@ public final class Engine implements Agent {
     pool = new BlockPool(backend.layout().blocks());
     scheduler = new Scheduler(limits);
     admission = new Admission(scheduler, limits);
+    flights =
+        new Flights(
+            backend, speculation == null ? backend.lookahead().orElse(null) : null, scheduler);
     readout = new Readout(backend, vocabulary, limits.vocabSize());
     recorder = new Recorder(scheduler, this::publishStats);
     pace = new Pace(limits.maxBatchTokens());
@@ -186,17 +190,21 @@ public final class Engine implements Agent {
   @Override
   public boolean work() {
     scheduler.expireYields(clock.instant());
-    leaving.entrySet().removeIf(entry -> tryToLeave(entry.getKey(), entry.getValue()));
+    if (flights.inFlight().isEmpty()) {
+      leaving.entrySet().removeIf(entry -> tryToLeave(entry.getKey(), entry.getValue()));
+    }
     for (Sequence late : scheduler.neverBegunSince(clock.instant().minus(limits.maxWait()))) {
       scheduler.fail(
           late, Failure.BUSY, "no room came free in %d s".formatted(limits.maxWait().toSeconds()));
     }
-    SequencedMap<Sequence, List<Slice>> batch = scheduler.nextBatch();
+    SequencedMap<Sequence, List<Slice>> batch = flights.inFlight().orElseGet(scheduler::nextBatch);
+    SequencedMap<Sequence, List<Slice>> next =
+        batch.isEmpty() || !leaving.isEmpty() ? new LinkedHashMap<>() : flights.after(batch);
     publishStats();
     if (batch.isEmpty()) {
       return false;
     }
-    accountably(batch.keySet(), () -> run(batch));
+    accountably(batch.keySet(), () -> run(batch, next));
     return true;
   }
 
@@ -217,13 +225,14 @@ public final class Engine implements Agent {
     pass = null;
   }
 
-  private void run(SequencedMap<Sequence, List<Slice>> batch) {
+  private void run(
+      SequencedMap<Sequence, List<Slice>> batch, SequencedMap<Sequence, List<Slice>> next) {
     Instant began = clock.instant();
     long computedBefore = recorder.promptTokensComputed();
     if (speculator != null) {
       speculator.extend(batch);
     }
-    int[] sampled = backend.run(batch.values().stream().flatMap(List::stream).toList());
+    int[] sampled = flights.run(batch, next);
     lastPassEnded = clock.instant();
     List<Outcome> outcomes = readout.read(batch, sampled);
     if (speculator != null) {

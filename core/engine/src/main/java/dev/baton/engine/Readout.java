@@ -44,13 +44,22 @@ final class Readout {
     adjusted = new float[vocabSize];
   }
 
+  /** Whether picking the token at {@code position} may take more than the back end's draw. */
+  static boolean needsLogits(Generation generation, int position) {
+    return Adjuster.isNeeded(generation, position)
+        || generation.grammar() != null
+        || generation.topLogprobs() != null;
+  }
+
   /** An outcome for each sequence of the batch, in order. */
   List<Outcome> read(SequencedMap<Sequence, List<Slice>> batch, int[] drawn) {
     List<Outcome> outcomes = new ArrayList<>();
     int row = 0;
     for (Map.Entry<Sequence, List<Slice>> entry : batch.entrySet()) {
       outcomes.add(read(entry.getKey(), entry.getValue(), row, drawn));
-      row += (int) entry.getValue().stream().filter(slice -> slice.draw() != null).count();
+      for (Slice slice : entry.getValue()) {
+        row += slice.draw() == null ? 0 : 1;
+      }
     }
     return outcomes;
   }

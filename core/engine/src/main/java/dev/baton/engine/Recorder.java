@@ -31,6 +31,9 @@ final class Recorder {
 
   /** {@code from} is the first position that the pass computed for it. */
   void record(Sequence sequence, int from, Outcome outcome) {
+    if (!scheduler.isUnderWay(sequence)) {
+      return; // it ended while the pass was in flight
+    }
     promptTokensComputed += sequence.isDecoding() ? 0 : outcome.computed() - from;
     sequence.written(outcome.computed());
     report(sequence, outcome.scores());

@@ -21,7 +21,8 @@ import java.util.stream.Stream;
  *
  * <p>A sequence is in one place. It is <em>waiting</em> for blocks, <em>running</em>,
  * <em>receiving</em> KV from another node, <em>parked</em> with blocks that must stay as they are,
- * or <em>yielded</em>. Only running sequences are ever preempted, and of those none that lends.
+ * <em>yielded</em>, or <em>lingering</em>: it has ended, but a pass in flight still uses its
+ * blocks. Only running sequences are ever preempted, and of those none that lends.
  *
  * <p>While there are suspects, every other pass belongs to one of them alone, in turn.
  */
@@ -38,6 +39,8 @@ final class Scheduler {
   private final Set<Sequence> receiving = new LinkedHashSet<>();
   private final Set<Sequence> parked = new LinkedHashSet<>();
   private final Yields yielded = new Yields();
+  private final List<Sequence> lingering = new ArrayList<>();
+  private Set<Sequence> inFlight = Set.of();
 
   /** Those of the running that share no pass. The first is next. */
   private final SequencedSet<Sequence> suspects = new LinkedHashSet<>();
@@ -66,6 +69,27 @@ final class Scheduler {
     }
     trimExtraSlices(batch);
     return batch;
+  }
+
+  /**
+   * Tells whether the next batch needs no sequence beyond these, which decode, and takes the blocks
+   * that they need in it. It admits what {@link #nextBatch} would, but preempts nothing, and so may
+   * be called while they are in flight.
+   */
+  boolean tryRepeat(Set<Sequence> decoding) {
+    if (!decoding.containsAll(running) || !running.stream().allMatch(Sequence::growBlocksAhead)) {
+      return false;
+    }
+    int before = running.size();
+    admit(limits.maxBatchTokens() - before, new LinkedHashMap<>());
+    return running.size() == before;
+  }
+
+  /** The last pass has finished, and one over these sequences is in flight. */
+  void keepBlocksOf(Set<Sequence> sequences) {
+    lingering.forEach(sequence -> sequence.table().release());
+    lingering.clear();
+    inFlight = sequences;
   }
 
   void park(Sequence sequence) {
@@ -120,9 +144,11 @@ final class Scheduler {
     }
   }
 
-  /** Frees the sequence's blocks, unless it has yielded them. */
+  /** Frees the sequence's blocks once no pass uses them, unless it has yielded them. */
   void remove(Sequence sequence) {
-    if (waiting.remove(sequence)
+    if (inFlight.contains(sequence) && stopRunning(sequence)) {
+      lingering.add(sequence);
+    } else if (waiting.remove(sequence)
         || stopRunning(sequence)
         || receiving.remove(sequence)
         || parked.remove(sequence)) {
@@ -167,7 +193,7 @@ final class Scheduler {
   }
 
   int holding() {
-    return placesTaken() + parked.size();
+    return placesTaken() + parked.size() + lingering.size();
   }
 
   private int placesTaken() {
@@ -196,6 +222,10 @@ final class Scheduler {
     for (Sequence sequence : order) {
       budget -= schedule(sequence, budget, batch);
     }
+    admit(budget, batch);
+  }
+
+  private void admit(int budget, SequencedMap<Sequence, List<Slice>> batch) {
     while (!waiting.isEmpty() && placesTaken() < limits.maxSequences()) {
       Sequence next = waiting.getFirst();
       // A prompt that is admitted only when it can start finds all that those before it cached.

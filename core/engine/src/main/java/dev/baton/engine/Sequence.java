@@ -180,6 +180,21 @@ final class Sequence {
         .toList();
   }
 
+  /** Whether the token that is to be picked next is its last, whichever that is. */
+  boolean endsWithNextToken() {
+    return length + 1 >= maxLength;
+  }
+
+  /** Makes room for the token that is to be picked next, unless that will need no KV. */
+  boolean growBlocksAhead() {
+    return endsWithNextToken() || table.grow(length + 1);
+  }
+
+  /** The position of the token that is to be picked next, which the slice's array lacks. */
+  Slice sliceAfterNext() {
+    return slice(length, length + 1);
+  }
+
   /** Makes room for as many guesses as the answer's length and the pool allow, up to so many. */
   Wish wish(int guesses) {
     int count = 0;

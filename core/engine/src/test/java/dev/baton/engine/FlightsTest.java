@@ -1,0 +1,146 @@
+package dev.baton.engine;
+
+import static dev.baton.engine.Jobs.drain;
+import static dev.baton.engine.Jobs.generation;
+import static dev.baton.engine.Jobs.prompt;
+import static dev.baton.engine.Jobs.reference;
+import static dev.baton.engine.Jobs.submit;
+import static dev.baton.engine.Jobs.tokens;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.baton.protocol.Adjustments;
+import dev.baton.protocol.Failure;
+import dev.baton.protocol.Generation;
+import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.GenerationEvent.Failed;
+import dev.baton.protocol.Sampling;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** When the engine queues a pass behind one that it has not waited for, and when it does not. */
+class FlightsTest {
+  private static final Generation LONG = generation(prompt(1, 3), 30);
+
+  private Instant now = Instant.EPOCH;
+  private final LateBackend backend = new LateBackend(16);
+  private final Engine engine = Jobs.engine(backend, () -> now);
+  private final List<GenerationEvent> events = new ArrayList<>();
+
+  @Test
+  void aPassIsQueuedBeforeTheLastIsWaitedForAndNoneGoesPastAnAnswersLength() {
+    submit(engine, generation(prompt(1, 3), 3));
+    submit(engine, generation(prompt(2, 3), 4));
+    drain(engine);
+
+    assertThat(backend.calls)
+        .containsExactly("run 2", "start 2", "follow 2", "finish", "follow 1", "finish", "finish");
+    assertThat(engine.stats().tokensGenerated()).isEqualTo(7);
+  }
+
+  @Test
+  void aNewPromptWaitsOnlyForThePassInFlight() {
+    fly();
+    submit(engine, generation(prompt(2, 3), 9));
+    work(2);
+
+    assertThat(backend.calls).containsExactly("finish", "run 2");
+  }
+
+  @Test
+  void aHandOffIsGivenBlocksInFlightAndThenWaitsOnlyForOnePass() {
+    fly();
+    Generation moved = generation(prompt(2, 6), 9);
+    Ticket ticket =
+        engine.submit(new Job.Receive(moved, _ -> {}, run -> backend.receive(moved.tokens(), run)));
+    work(1);
+    ticket.resume(0);
+    work(2);
+
+    assertThat(backend.calls)
+        .containsExactly("follow 1", "finish", "finish", "start 2", "follow 2", "finish");
+  }
+
+  @Test
+  void aJobThatFindsNoRoomDoesNotStopThePassesFromOverlapping() {
+    fly();
+    submit(engine, generation(prompt(2, 60), 1));
+    work(2);
+
+    assertThat(backend.calls).containsExactly("follow 1", "finish", "follow 1", "finish");
+  }
+
+  @Test
+  void aSequenceThatIsReleasedInFlightHearsNoMoreAndKeepsItsBlocksUntilThePassEnds() {
+    fly().release();
+    backend.model.duringPass = () -> assertThat(engine.stats().blocks().held()).isEqualTo(2);
+    drain(engine);
+
+    assertThat(backend.calls).containsExactly("finish");
+    assertThat(tokens(events)).hasSize(2);
+    assertThat(engine.stats().blocks().held()).isZero();
+    assertThat(engine.stats().running()).isZero();
+  }
+
+  @Test
+  void aYieldComesAfterThePassInFlight() {
+    fly().requestYield(Duration.ofHours(1));
+    drain(engine);
+
+    assertThat(tokens(events)).isEqualTo(reference(LONG, 64).subList(0, 3));
+    assertThat(events.getLast()).isEqualTo(new GenerationEvent.Yielded());
+  }
+
+  @Test
+  void passesOverlapOnceALeastLengthNoLongerNeedsTheLogits() {
+    Sampling atLeastThree = new Sampling(1, 0, 1, 0, 0, new Adjustments(0, 0, 1, Map.of(), 0, 3));
+    submit(
+        engine, new Generation(LONG.attempt(), LONG.tokens(), 9, new int[0], atLeastThree, null));
+    drain(engine);
+
+    assertThat(backend.calls).startsWith("run 1", "run 1", "run 1", "start 1", "follow 1");
+  }
+
+  @Test
+  void theTimeOfAStepCountsOnePass() {
+    backend.model.duringPass = () -> now = now.plusMillis(10);
+    fly();
+    drain(engine);
+
+    assertThat(engine.stats().capacity().decodeStepSeconds()).isCloseTo(0.01, within(1e-9));
+  }
+
+  @Test
+  void aPassInFlightThatThrowsIsBlamedOnItsOwnSequences() {
+    fly();
+    List<GenerationEvent> bystander = submit(engine, generation(prompt(2, 3), 9));
+    backend.model.duringPass =
+        () -> {
+          throw new IllegalStateException("illegal address");
+        };
+
+    assertThatIllegalStateException().isThrownBy(engine::work);
+    engine.stop("it threw");
+
+    assertThat(events.getLast()).isEqualTo(new Failed(Failure.ENGINE, "it threw"));
+    assertThat(bystander.getLast()).isEqualTo(new Failed(Failure.NODE, "it threw"));
+  }
+
+  /** Leaves one sequence with two tokens told and the third in flight. */
+  private Ticket fly() {
+    Ticket ticket = engine.submit(new Job.Generate(LONG, events::add));
+    work(2);
+    backend.calls.clear();
+    return ticket;
+  }
+
+  private void work(int steps) {
+    IntStream.range(0, steps).forEach(_ -> engine.work());
+  }
+}

@@ -1,0 +1,119 @@
+package dev.baton.engine;
+
+import static dev.baton.engine.HashingBackend.BLOCK_SIZE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.engine.backend.Backend;
+import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.Lookahead;
+import dev.baton.engine.backend.Slice;
+import dev.baton.protocol.BlockRun;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A {@link HashingBackend} that computes a queued pass only when it is waited for. */
+final class LateBackend implements Backend, Lookahead {
+  final HashingBackend model;
+
+  /** Such as "follow 2" for a pass of two slices, and "finish". */
+  final List<String> calls = new ArrayList<>();
+
+  private final Deque<List<Slice>> unfinished = new ArrayDeque<>();
+  private int[] lastPicks = {};
+
+  LateBackend(int blocks) {
+    model = new HashingBackend(blocks);
+  }
+
+  Set<Integer> blocksInFlight() {
+    return unfinished.stream()
+        .flatMap(List::stream)
+        .flatMap(slice -> Arrays.stream(slice.blocks()).boxed())
+        .collect(Collectors.toSet());
+  }
+
+  /** Writes a prompt's KV at once, as a transfer on another stream would. */
+  void receive(int[] prompt, BlockRun reserved) {
+    int[] table = new int[reserved.end()];
+    int first = table.length - reserved.blocks().length;
+    System.arraycopy(reserved.blocks(), 0, table, first, reserved.blocks().length);
+    assertThat(Arrays.stream(reserved.blocks())).noneMatch(blocksInFlight()::contains);
+    model.run(List.of(new Slice(prompt, first * BLOCK_SIZE, prompt.length, table, null)));
+  }
+
+  @Override
+  public Optional<Lookahead> lookahead() {
+    return Optional.of(this);
+  }
+
+  @Override
+  public Flight start(List<Slice> batch) {
+    assertThat(unfinished).isEmpty();
+    return queue("start", batch, () -> batch);
+  }
+
+  @Override
+  public Flight follow(List<Slice> batch, int[] picks) {
+    assertThat(unfinished).hasSize(1);
+    assertThat(batch).hasSameSizeAs(picks).allMatch(slice -> slice.length() == 1);
+    return queue(
+        "follow",
+        batch,
+        () ->
+            IntStream.range(0, picks.length)
+                .mapToObj(i -> withToken(batch.get(i), lastPicks[picks[i]]))
+                .toList());
+  }
+
+  private Flight queue(String call, List<Slice> batch, Supplier<List<Slice>> withTokens) {
+    calls.add(call + " " + batch.size());
+    unfinished.addLast(batch);
+    return () -> {
+      calls.add("finish");
+      lastPicks = model.run(withTokens.get());
+      assertThat(unfinished.removeFirst()).isSameAs(batch);
+      return lastPicks;
+    };
+  }
+
+  private static Slice withToken(Slice slice, int token) {
+    int[] tokens = new int[slice.to()];
+    tokens[slice.from()] = token;
+    return new Slice(tokens, slice.from(), slice.to(), slice.blocks(), slice.draw());
+  }
+
+  @Override
+  public int[] run(List<Slice> batch) {
+    assertThat(unfinished).isEmpty();
+    calls.add("run " + batch.size());
+    return model.run(batch);
+  }
+
+  @Override
+  public void readLogits(int row, float[] target) {
+    assertThat(unfinished).isEmpty();
+    model.readLogits(row, target);
+  }
+
+  @Override
+  public KvLayout layout() {
+    return model.layout();
+  }
+
+  @Override
+  public List<KvRegion> regions() {
+    return model.regions();
+  }
+
+  @Override
+  public void close() {}
+}
