@@ -5,7 +5,8 @@ import dev.baton.device.Gpu;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.cpu.CpuBackend;
-import dev.baton.engine.cpu.EagleDrafter;
+import dev.baton.engine.cpu.CpuEagleHead;
+import dev.baton.engine.draft.EagleDrafter;
 import dev.baton.engine.draft.ModelDrafter;
 import dev.baton.engine.draft.NgramDrafter;
 import dev.baton.engine.draft.Speculation;
@@ -119,7 +120,7 @@ public sealed interface DrafterChoice {
         Backend backend, Weights weights, Device device, BackendSettings settings) {
       HeadWeights own = HeadWeights.load(folder, config, weights);
       return new Speculation(
-          new EagleDrafter(own, (CpuBackend) backend, device, settings),
+          new EagleDrafter(own, new CpuEagleHead(own, (CpuBackend) backend, device, settings)),
           rowCost(device),
           guessCost(own.bytesPerGuess(), weights));
     }

@@ -1,11 +1,13 @@
 package dev.baton.engine;
 
+import dev.baton.device.Buffer;
 import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
-import dev.baton.device.HostBuffer;
+import dev.baton.device.Stream;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.Rig;
 import dev.baton.engine.draft.Drafter;
 import dev.baton.engine.draft.Progress;
 import dev.baton.engine.draft.Speculation;
@@ -19,7 +21,6 @@ import dev.baton.protocol.BlockRun;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Token;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,10 +40,9 @@ final class DraftingNode implements AutoCloseable {
   static final ModelFolder MODEL = ModelFolder.open(FOLDERS.resolve("model"));
   static final int BLOCK = 16;
 
-  /** Under two blocks and no multiple of one, so that chunks end anywhere. */
-  private static final int CHUNK = 24;
+  /** For four, a pass is under two blocks and no multiple of one, so that chunks end anywhere. */
+  private static final int ROWS_PER_SEQUENCE = 6;
 
-  private static final int MAX_SEQUENCES = 4;
   private static final int MAX_LENGTH = 192;
   private static final Weights WEIGHTS = MODEL.mapWeights();
 
@@ -50,7 +50,7 @@ final class DraftingNode implements AutoCloseable {
   final List<List<Integer>> drafts = new ArrayList<>();
 
   final Engine engine;
-  private final Backend backend;
+  final Backend backend;
   private final @Nullable Speculation speculation;
 
   /** The drafter is ngram, a folder beside the model, or blank for none. */
@@ -60,14 +60,18 @@ final class DraftingNode implements AutoCloseable {
 
   DraftingNode(String drafter, int blocks, Split split) {
     this(drafter, blocks, split.place(split.open(DeviceKind.CPU, 0), MODEL.config().layers()));
-    engine.regions().forEach(region -> memory(region).fill((byte) 0xff));
   }
 
-  /** With the pool as it comes. The devices stay the caller's. */
   DraftingNode(String drafter, int blocks, List<Placement> stages) {
+    this(drafter, blocks, stages, 4);
+  }
+
+  /** The devices stay the caller's. */
+  DraftingNode(String drafter, int blocks, List<Placement> stages, int sequences) {
+    int chunk = ROWS_PER_SEQUENCE * sequences;
     Device device = stages.getFirst().device();
     BackendSettings settings =
-        new BackendSettings(BLOCK, blocks, 1, CHUNK, MAX_SEQUENCES, MAX_LENGTH, 1);
+        new BackendSettings(BLOCK, blocks, 1, chunk, sequences, MAX_LENGTH, 1);
     Optional<DrafterChoice> choice =
         choose(drafter.matches("ngram|") ? drafter : FOLDERS.resolve(drafter).toString());
     backend =
@@ -80,8 +84,8 @@ final class DraftingNode implements AutoCloseable {
     EngineLimits limits =
         new EngineLimits(
             MODEL.config().vocabSize(),
-            CHUNK,
-            MAX_SEQUENCES,
+            chunk,
+            sequences,
             MAX_LENGTH,
             64,
             10_000,
@@ -92,6 +96,7 @@ final class DraftingNode implements AutoCloseable {
     engine =
         new Engine(
             backend, watched, MODEL.vocabulary(), limits, Runnable::run, () -> Instant.EPOCH);
+    engine.regions().forEach(region -> Rig.fill(region, (byte) 0xff));
   }
 
   static Optional<DrafterChoice> choose(String name) {
@@ -124,21 +129,21 @@ final class DraftingNode implements AutoCloseable {
   }
 
   private void copy(DraftingNode lender, BlockRun lent, BlockRun reserved) {
-    for (int index = Math.max(lent.first(), reserved.first()); index < lent.end(); index++) {
-      for (int i = 0; i < engine.regions().size(); i++) {
-        long bytes = engine.regions().get(i).blockBytes();
-        MemorySegment.copy(
-            memory(lender.engine.regions().get(i)),
-            lent.blocks()[index - lent.first()] * bytes,
-            memory(engine.regions().get(i)),
-            reserved.blocks()[index - reserved.first()] * bytes,
-            bytes);
+    for (int i = 0; i < engine.regions().size(); i++) {
+      Buffer target = engine.regions().get(i).buffer();
+      long bytes = engine.regions().get(i).blockBytes();
+      try (Stream stream = target.device().newStream()) {
+        for (int index = Math.max(lent.first(), reserved.first()); index < lent.end(); index++) {
+          stream.copy(
+              lender.engine.regions().get(i).buffer(),
+              lent.blocks()[index - lent.first()] * bytes,
+              target,
+              reserved.blocks()[index - reserved.first()] * bytes,
+              bytes);
+        }
+        stream.synchronize();
       }
     }
-  }
-
-  private static MemorySegment memory(KvRegion region) {
-    return ((HostBuffer) region.buffer()).segment();
   }
 
   @Override

@@ -137,13 +137,15 @@ public final class Rig implements AutoCloseable {
   }
 
   public void fillPool(byte value) {
-    for (KvRegion region : backend.regions()) {
-      Buffer pool = region.buffer();
-      try (HostBuffer bytes = pool.device().allocateStaging(pool.bytes());
-          Stream stream = pool.device().newStream()) {
-        stream.upload(bytes.segment().fill(value), pool, 0);
-        stream.synchronize();
-      }
+    backend.regions().forEach(region -> fill(region, value));
+  }
+
+  public static void fill(KvRegion region, byte value) {
+    Buffer pool = region.buffer();
+    try (HostBuffer bytes = pool.device().allocateStaging(pool.bytes());
+        Stream stream = pool.device().newStream()) {
+      stream.upload(bytes.segment().fill(value), pool, 0);
+      stream.synchronize();
     }
   }
 

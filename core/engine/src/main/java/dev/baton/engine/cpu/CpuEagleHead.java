@@ -7,30 +7,19 @@ import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Slice;
-import dev.baton.engine.draft.Drafter;
+import dev.baton.engine.draft.EagleHead;
 import dev.baton.engine.draft.Progress;
-import dev.baton.engine.draft.Wish;
-import dev.baton.model.HeadConfig;
 import dev.baton.model.HeadWeights;
 import dev.baton.model.ModelConfig;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Gatherers;
 
-/**
- * Guesses with an EAGLE-3 head.
- *
- * <p>The head pairs each position's feature with the <em>next</em> token. Kept at the feature's
- * position, a block's last entry would depend on a token after the block, which those who share the
- * block need not share. So an entry lies at its token's position, and each block ends with the
- * feature of its last computed position, for whichever token comes next.
- */
-public final class EagleDrafter implements Drafter {
-  private final HeadWeights weights;
+/** An EAGLE-3 head on the CPU. A block's state is the layer's KV and then one feature. */
+public final class CpuEagleHead implements EagleHead {
   private final Scratch scratch;
   private final KvPool pool;
   private final EagleFeatures features;
@@ -40,11 +29,11 @@ public final class EagleDrafter implements Drafter {
   private final long featureBytes;
   private final long noFeature;
 
-  /** It owns the weights, and must be told of every pass of the model from now on. */
-  public EagleDrafter(
+  /** The weights stay the caller's. */
+  public CpuEagleHead(
       HeadWeights weights, CpuBackend model, Device host, BackendSettings settings) {
     WarmUp.once(weights.output().type(), host);
-    this.weights = weights;
+
     ModelConfig config = weights.config().shape();
     featureBytes = 4L * config.hiddenSize();
     KvLayout kv = KvPool.layout(config, settings, host.totalBytes());
@@ -63,17 +52,12 @@ public final class EagleDrafter implements Drafter {
   }
 
   @Override
-  public int[] draft(List<Wish> wishes) {
-    wishes.stream()
-        .sorted(Comparator.comparingInt(Wish::count).reversed())
-        .gather(Gatherers.windowFixed(Round.MAX_ROWS))
-        .forEach(this::guess);
-    return wishes.stream().mapToInt(Wish::count).toArray();
+  public int maxRows() {
+    return Round.MAX_ROWS;
   }
 
-  /** The model's own features replace the entries that guesses were made from. */
   @Override
-  public void follow(List<Progress> batch) {
+  public void store(List<Progress> batch) {
     Progress last = batch.getLast();
     Matrix fused = features.fuse(last.firstRow() + last.kept().length());
     List<Slice> entries = new ArrayList<>();
@@ -98,51 +82,32 @@ public final class EagleDrafter implements Drafter {
   }
 
   @Override
-  public List<KvRegion> regions() {
-    return List.of(new KvRegion("the EAGLE-3 head", pool.buffer(), pool.layout().blockBytes()));
+  public int[] predict(List<Slice> entries, boolean chained) {
+    for (int row = 0; !chained && row < entries.size(); row++) {
+      layer.setFeature(row, featureBefore(entries.get(row).from(), entries.get(row).blocks()));
+    }
+    layer.predict(entries, logits);
+    int[] picks = new int[entries.size()];
+    Arrays.setAll(
+        picks, row -> sampler.pick(logits.row(row), requireNonNull(entries.get(row).draw())));
+    return picks;
   }
 
   @Override
-  public String fingerprint() {
-    HeadConfig config = weights.config();
-    return "EAGLE-3 %s, %s, layers %s"
-        .formatted(weights.digest(), config.shape().rope().describe(), config.taps());
+  public void readLogits(int row, float[] target) {
+    MemorySegment.copy(
+        Raw.MEMORY, ValueLayout.JAVA_FLOAT, logits.row(row), target, 0, logits.columns());
+  }
+
+  @Override
+  public List<KvRegion> regions() {
+    return List.of(new KvRegion("the EAGLE-3 head", pool.buffer(), pool.layout().blockBytes()));
   }
 
   @Override
   public void close() {
     scratch.close();
     pool.close();
-    weights.close();
-  }
-
-  /** The logits behind the last guess of a lone wish. */
-  float[] lastLogits() {
-    return Raw.MEMORY
-        .asSlice(logits.address(), 4L * logits.columns())
-        .toArray(ValueLayout.JAVA_FLOAT);
-  }
-
-  /** The longest come first, so those that go on keep their rows. */
-  private void guess(List<Wish> wishes) {
-    for (int row = 0; row < wishes.size(); row++) {
-      layer.setFeature(row, featureBefore(wishes.get(row).length() - 1, wishes.get(row).blocks()));
-    }
-    for (int step = 0; step < wishes.getFirst().count(); step++) {
-      List<Slice> entries = new ArrayList<>();
-      for (Wish wish : wishes) {
-        if (step < wish.count()) {
-          int at = wish.length() + step;
-          entries.add(new Slice(wish.tokens(), at - 1, at, wish.blocks(), wish.draw(step)));
-        }
-      }
-      layer.predict(entries, logits);
-      for (int row = 0; row < entries.size(); row++) {
-        Slice entry = entries.get(row);
-        entry.tokens()[entry.to()] =
-            weights.token(sampler.pick(logits.row(row), requireNonNull(entry.draw())));
-      }
-    }
   }
 
   /** Right only while the position before is the last computed in its block. */
