@@ -58,14 +58,16 @@ API cuMemcpyAsync(char* target, const char* source, size_t bytes, Handle stream)
   return hipMemcpyAsync(target, source, bytes, 4, stream);
 }
 
-// Four processors, of compute capability 9.0.
+// Four processors, of compute capability 8.0: ptx.h imitates none of Hopper's own instructions.
 API cuDeviceGetAttribute(int* value, int attribute, int) {
-  *value = attribute == 16 ? 4 : attribute == 75 ? 9 : 0;
+  *value = attribute == 16 ? 4 : attribute == 75 ? 8 : 0;
   return attribute == 16 || attribute == 75 || attribute == 76 ? 0 : INVALID_VALUE;
 }
 
+API cuFuncSetAttribute(Handle, int, int) { return INVALID_VALUE; }
+
 API nvrtcCompileProgram(Program* program, int, const char** options) {
-  return strcmp(options[0], "--gpu-architecture=sm_90") ? INVALID_VALUE : compile(program, "");
+  return !strstr(options[0], "--gpu-architecture=sm_") ? INVALID_VALUE : compile(program, "");
 }
 
 struct Description : Object {

@@ -24,6 +24,14 @@ inline const Mail* across_warp(Mail mine) {
   return all + threadIdx.x % WAVEFRONT / WARP * WARP;
 }
 
+inline uint4 load_once(const half_t* source) { return *(const uint4*)source; }
+inline unsigned lower_halves(unsigned a, unsigned b) { return (a & 0xffff) | b << 16; }
+inline unsigned upper_halves(unsigned a, unsigned b) { return a >> 16 | (b & 0xffff0000); }
+
+inline float from_lane(float value, int lane) {
+  return __uint_as_float(across_warp({{__float_as_uint(value)}})[lane].words[0]);
+}
+
 inline void load_matrices(unsigned (&m)[4], const half_t* row, bool transposed = false) {
   const Mail* rows = across_warp({{unsigned((long)row), unsigned((long)row >> 32)}});
   const int r = threadIdx.x % WARP / 4, k = threadIdx.x % 4 * 2;

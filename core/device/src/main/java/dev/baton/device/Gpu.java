@@ -14,6 +14,11 @@ public interface Gpu extends Device {
   /** Whether kernels may be written in PTX: on NVIDIA, unless {@code BATON_KERNELS} is portable. */
   boolean takesTunedKernels();
 
+  /** Whether kernels may use the instructions that only NVIDIA's H100 and its kin have. */
+  default boolean isHopper() {
+    return false;
+  }
+
   /**
    * Compiles C++ that includes no headers. On AMD, {@code __HIP__} is defined.
    *

@@ -19,6 +19,10 @@ final class Cuda extends Driver {
   static final int MULTIPROCESSOR_COUNT = 16;
   static final int CAPABILITY_MAJOR = 75;
   static final int CAPABILITY_MINOR = 76;
+  static final int MAX_DYNAMIC_SHARED_BYTES = 8;
+
+  /** With the letter, code may use instructions that later cards lack. */
+  static final String HOPPER = "sm_90a";
 
   private static final int OLDEST_RELEASE = 12;
 
@@ -32,6 +36,8 @@ final class Cuda extends Driver {
   private final Function setContext = bind("cuCtxSetCurrent", HANDLE);
   private final Function allocateHost = bind("cuMemAllocHost_v2", ADDRESS, JAVA_LONG);
   private final Function copy = bind("cuMemcpyAsync", HANDLE, HANDLE, JAVA_LONG, HANDLE);
+
+  private final Function setFunction = bind("cuFuncSetAttribute", HANDLE, JAVA_INT, JAVA_INT);
 
   Cuda(Toolkit toolkit) {
     super(toolkit);
@@ -80,7 +86,12 @@ final class Cuda extends Driver {
       throw new DeviceException(
           "this GPU is too old: compute capability 8.0 (Ampere) or later is needed; or run with --device cpu");
     }
-    return "sm_" + capability;
+    return capability == 90 ? HOPPER : "sm_" + capability;
+  }
+
+  @Override
+  void allowSharedBytes(long function, int bytes) {
+    setFunction.call(function, MAX_DYNAMIC_SHARED_BYTES, bytes);
   }
 
   @Override

@@ -136,6 +136,9 @@ abstract sealed class Driver permits Cuda, Hip {
   /** As the compiler names it. */
   abstract String architecture(int device);
 
+  /** Lets launches of a function ask for so much shared memory, where that needs leave. */
+  void allowSharedBytes(long function, int bytes) {}
+
   abstract long allocateHost(long bytes);
 
   /** Addresses are unified, so the driver tells host from device by itself. */

@@ -106,6 +106,11 @@ public final class GpuDevice implements Gpu {
   }
 
   @Override
+  public boolean isHopper() {
+    return driver.architecture(device).equals(Cuda.HOPPER);
+  }
+
+  @Override
   public Buffer allocate(long bytes) {
     return GpuBuffer.allocate(this, bytes);
   }

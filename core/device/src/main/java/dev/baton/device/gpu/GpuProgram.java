@@ -28,12 +28,20 @@ final class GpuProgram implements Program {
 
   @Override
   public Kernel kernel(String name) {
+    return kernel(name, 0);
+  }
+
+  @Override
+  public Kernel kernel(String name, int sharedBytes) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment symbol = arena.allocateFrom(name);
       long function =
           Library.longResult(
               result -> device.current().moduleFunction.call(result, module, symbol));
-      return (stream, grid, arguments) -> launch(function, stream, grid, arguments);
+      if (sharedBytes > 0) {
+        device.current().allowSharedBytes(function, sharedBytes);
+      }
+      return (stream, grid, arguments) -> launch(function, sharedBytes, stream, grid, arguments);
     }
   }
 
@@ -42,7 +50,8 @@ final class GpuProgram implements Program {
     device.current().unloadModule.call(module);
   }
 
-  private void launch(long function, Stream stream, Grid grid, Number[] arguments) {
+  private void launch(
+      long function, int sharedBytes, Stream stream, Grid grid, Number[] arguments) {
     try (Arena arena = Arena.ofConfined()) {
       // A pointer to each value, then the values in 8 bytes each. The driver copies them at once.
       MemorySegment table = arena.allocate(JAVA_LONG, 2L * arguments.length);
@@ -67,7 +76,7 @@ final class GpuProgram implements Program {
           grid.threads(),
           1,
           1,
-          0,
+          sharedBytes,
           queue,
           table,
           MemorySegment.NULL);

@@ -48,7 +48,7 @@ class BindingsTest {
           "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR",
           Cuda.CAPABILITY_MAJOR,
           "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR",
-          Cuda.CAPABILITY_MINOR);
+          Cuda.CAPABILITY_MINOR, "CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES", Cuda.MAX_DYNAMIC_SHARED_BYTES);
 
   private static final Map<String, Integer> HIP =
       Map.of(

@@ -1,57 +1,50 @@
 package dev.baton.engine.gpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
-
 import dev.baton.device.Buffer;
 import dev.baton.device.Gpu;
-import dev.baton.device.Grid;
-import dev.baton.device.Precision;
-import dev.baton.device.Program;
 import dev.baton.device.Stream;
+import dev.baton.engine.gpu.AttentionPlanner.Run;
+import dev.baton.engine.gpu.Tile.Kind;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
- * Attention over made-up queries and KV, to judge programs by: a tile of a prompt, and a single
- * token whose keys are split in two. Their keys alternate between two blocks.
+ * Attention over made-up queries and KV, to judge kernels by. It has cases for each kind of tile,
+ * which the general kernel takes where there is no other. Keys alternate between two blocks.
  */
 final class AttentionTrial implements AutoCloseable {
-  /** Values lie within 1, and the tuned kernel rounds its weights to bf16's 8 bits. */
+  /** Values lie within 1, and the tuned kernels round their weights to bf16's 8 bits. */
   static final double TOLERANCE = 0.03;
 
-  private static final int PROMPT_POSITION = 100;
-  private static final int SPLIT_KEY = 128;
-  private static final int KEYS = 201;
-  private static final int TOKENS = Shape.TILE_ROWS + 1;
-  private static final int TILES = 3;
-  private static final int TILE_INTS = 8;
+  private static final int WHOLE = Integer.MAX_VALUE;
+  private static final int MAX_KEYS = 1024;
+  private static final int PLAN_BYTES = 16 << 10;
+
+  /** A run whose tiles are split into parts of at most so many keys. */
+  private record Case(Kind kind, Run run, int maxKeys) {}
 
   private final Shape shape;
-  private final Arena arena = Arena.ofAuto();
-  private final SplittableRandom random = new SplittableRandom(1);
+  private final Noise noise;
+  private final List<Case> cases = new ArrayList<>();
+  private final MemorySegment queries;
+  private final List<MemorySegment> blocks;
   private final Buffer memory;
   private final Stream stream;
-  private final Slab.Span tiles;
-  private final Slab.Span splits;
-  private final Slab.Span table;
+  private final Slab.Span plan;
   private final Slab.Span qkv;
   private final Slab.Span pool;
   private final Slab.Span partials;
   private final Slab.Span output;
-  private final MemorySegment queries;
-  private final List<MemorySegment> blocks;
+  private int tokens;
 
   /** The greatest difference between their outputs, or NaN if either has one. */
-  static double distance(Gpu gpu, Shape shape, Program first, Program second) {
-    try (AttentionTrial trial = new AttentionTrial(gpu, shape)) {
-      trial.fill();
-      float[] one = trial.run(first);
-      float[] other = trial.run(second);
+  static double distance(Gpu gpu, Attention judged, Attention twin) {
+    try (AttentionTrial trial = new AttentionTrial(gpu, judged)) {
+      float[] one = trial.run(judged);
+      float[] other = trial.run(twin);
       return IntStream.range(0, one.length)
           .mapToDouble(i -> Math.abs(one[i] - other[i]))
           .max()
@@ -60,28 +53,43 @@ final class AttentionTrial implements AutoCloseable {
   }
 
   /** The greatest difference between its output and the host's, or NaN if it has one. */
-  static double error(Gpu gpu, Shape shape, Program program) {
-    try (AttentionTrial trial = new AttentionTrial(gpu, shape)) {
-      trial.fill();
-      float[] actual = trial.run(program);
-      return Math.max(
-          trial.error(actual, 0, PROMPT_POSITION, Shape.TILE_ROWS),
-          trial.error(actual, TOKENS - 1, KEYS - 1, trial.tokenRows()));
+  static double error(Gpu gpu, Attention judged) {
+    try (AttentionTrial trial = new AttentionTrial(gpu, judged)) {
+      float[] actual = trial.run(judged);
+      float[][] kv = trial.blocks.stream().map(trial.noise::widen).toArray(float[][]::new);
+      HostAttention host =
+          new HostAttention(
+              judged.shape(),
+              trial.noise.widen(trial.queries),
+              kv,
+              AttentionTrial::blockAt,
+              trial.scale());
+      return trial.cases.stream()
+          .mapToDouble(it -> host.distance(it.run(), actual))
+          .max()
+          .orElseThrow();
     }
   }
 
-  private AttentionTrial(Gpu gpu, Shape shape) {
-    this.shape = shape;
-    queries = noise(qkvBytes());
-    blocks = List.of(noise(shape.layerBytes()), noise(shape.layerBytes()));
+  private AttentionTrial(Gpu gpu, Attention judged) {
+    shape = judged.shape();
+    addCase(Kind.GENERAL, 100, Shape.TILE_ROWS, WHOLE);
+    addCase(Kind.GENERAL, 200, 1, 128);
+    if (judged.kinds().contains(Kind.TOKEN)) {
+      addCase(Kind.TOKEN, 20, 1, WHOLE);
+      addCase(Kind.TOKEN, 202, 1, 128);
+    }
+    if (judged.kinds().contains(Kind.WIDE)) {
+      addCase(Kind.WIDE, 620, 200, WHOLE);
+    }
+    noise = new Noise(shape.precision());
+    queries = noise.of((long) tokens * shape.qkvHeads() * shape.headDim() * Short.BYTES);
+    blocks = List.of(noise.of(shape.layerBytes()), noise.of(shape.layerBytes()));
     Slab slab = new Slab();
-    tiles = slab.reserve(TILES * TILE_INTS * Integer.BYTES);
-    splits = slab.reserve(2 * Integer.BYTES);
-    table = slab.reserve(KEYS * Integer.BYTES);
-    qkv = slab.reserve(qkvBytes());
+    plan = slab.reserve(PLAN_BYTES);
+    qkv = slab.reserve(queries.byteSize());
     pool = slab.reserve(shape.blockBytes() + shape.layerBytes());
-    partials =
-        slab.reserve(2L * shape.kvHeads() * Shape.TILE_ROWS * (shape.headDim() + 2) * Float.BYTES);
+    partials = slab.reserve(4L * Math.ceilDiv(shape.group(), Shape.TILE_ROWS) * shape.partBytes());
     output = slab.reserve(outputBytes());
     memory = slab.allocate(gpu);
     stream = gpu.newStream();
@@ -94,104 +102,42 @@ final class AttentionTrial implements AutoCloseable {
     }
   }
 
-  /** The tiles are laid out as tiles.cu has them. */
-  private void fill() {
-    int promptKeys = PROMPT_POSITION + Math.ceilDiv(Shape.TILE_ROWS, shape.group());
-    int[][] plan = {
-      {0, PROMPT_POSITION, 0, 0, Shape.TILE_ROWS, 0, promptKeys, AttentionPlan.WHOLE},
-      {TOKENS - 1, KEYS - 1, 0, 0, tokenRows(), 0, SPLIT_KEY, 0},
-      {TOKENS - 1, KEYS - 1, 0, 0, tokenRows(), SPLIT_KEY, KEYS, 1}
-    };
-    upload(
-        arena.allocateFrom(JAVA_INT, Arrays.stream(plan).flatMapToInt(Arrays::stream).toArray()),
-        tiles.offset());
-    upload(arena.allocateFrom(JAVA_INT, 1, 2), splits.offset());
-    upload(
-        arena.allocateFrom(
-            JAVA_INT, IntStream.range(0, KEYS).map(AttentionTrial::blockAt).toArray()),
-        table.offset());
-    upload(queries, qkv.offset());
-    upload(blocks.getFirst(), pool.offset());
-    upload(blocks.getLast(), pool.offset() + shape.blockBytes());
+  private void addCase(Kind kind, int position, int rows, int maxKeys) {
+    int length = Math.ceilDiv(rows, shape.group());
+    cases.add(new Case(kind, new Run(tokens, position, position + length, 0), maxKeys));
+    tokens += length;
   }
 
-  private float[] run(Program program) {
-    MemorySegment result = arena.allocate(outputBytes(), Short.BYTES);
-    upload(result, output.offset());
-    program
-        .kernel("attend")
-        .launch(
-            stream,
-            new Grid(TILES * shape.kvHeads(), 1, Kernels.ATTENTION_THREADS),
-            tiles.address(),
-            table.address(),
-            qkv.address(),
-            pool.address(),
-            scale(),
-            output.address(),
-            partials.address());
-    program
-        .kernel("merge_parts")
-        .launch(
-            stream,
-            new Grid(shape.kvHeads(), tokenRows(), shape.headDim()),
-            splits.address(),
-            tiles.address(),
-            partials.address(),
-            output.address());
-    stream.download(memory, output.offset(), result);
-    stream.synchronize();
-    return widen(result);
-  }
-
-  /** Over the first rows of the slice that starts at this token and position. */
-  private double error(float[] actual, int firstToken, int firstPosition, int rows) {
-    float[][] kv = blocks.stream().map(this::widen).toArray(float[][]::new);
-    HostAttention host =
-        new HostAttention(shape, widen(queries), kv, AttentionTrial::blockAt, scale());
-    double greatest = 0;
-    for (int row = 0; row < rows; row++) {
-      int token = firstToken + row / shape.group();
-      for (int head = row % shape.group(); head < shape.heads(); head += shape.group()) {
-        double[] expected = host.attend(token, head, firstPosition + row / shape.group());
-        int start = (token * shape.heads() + head) * shape.headDim();
-        for (int d = 0; d < expected.length; d++) {
-          greatest = Math.max(greatest, Math.abs(actual[start + d] - expected[d]));
-        }
-      }
+  private float[] run(Attention attention) {
+    AttentionPlan tiles = new AttentionPlan();
+    for (Case it : cases) {
+      Kind kind = attention.kinds().contains(it.kind()) ? it.kind() : Kind.GENERAL;
+      it.run().tiles(shape.group(), kind).forEach(tile -> tiles.add(kind, tile, it.maxKeys()));
     }
-    return greatest;
-  }
-
-  private void upload(MemorySegment bytes, long offset) {
-    stream.upload(bytes, memory, offset);
-    stream.synchronize();
-  }
-
-  private MemorySegment noise(long bytes) {
-    MemorySegment values = arena.allocate(bytes, Short.BYTES);
-    for (long i = 0; i < bytes / Short.BYTES; i++) {
-      float value = random.nextFloat(-1, 1);
-      values.setAtIndex(
-          JAVA_SHORT,
-          i,
-          shape.precision() == Precision.F16
-              ? Float.floatToFloat16(value)
-              : (short) (Float.floatToRawIntBits(value) >> 16));
+    try (Arena arena = Arena.ofConfined()) {
+      Structs structs = new Structs(arena.allocate(PLAN_BYTES, Long.BYTES), plan);
+      Attention.Work work = tiles.write(structs);
+      int places = MAX_KEYS / shape.blockSize();
+      long table =
+          structs
+              .array(
+                  places, out -> IntStream.range(0, places).forEach(at -> out.putInt(blockAt(at))))
+              .address();
+      MemorySegment result = arena.allocate(outputBytes(), Short.BYTES);
+      structs.upload(stream);
+      stream.upload(queries, memory, qkv.offset());
+      stream.upload(blocks.getFirst(), memory, pool.offset());
+      stream.upload(blocks.getLast(), memory, pool.offset() + shape.blockBytes());
+      stream.upload(result, memory, output.offset());
+      attention.queue(
+          stream,
+          work,
+          new Attention.Operands(
+              table, qkv.address(), pool.address(), scale(), output.address(), partials.address()));
+      stream.download(memory, output.offset(), result);
+      stream.synchronize();
+      return noise.widen(result);
     }
-    return values;
-  }
-
-  private float[] widen(MemorySegment halves) {
-    float[] values = new float[(int) (halves.byteSize() / Short.BYTES)];
-    for (int i = 0; i < values.length; i++) {
-      short bits = halves.getAtIndex(JAVA_SHORT, i);
-      values[i] =
-          shape.precision() == Precision.F16
-              ? Float.float16ToFloat(bits)
-              : Float.intBitsToFloat(bits << 16);
-    }
-    return values;
   }
 
   private static int blockAt(int place) {
@@ -203,15 +149,7 @@ final class AttentionTrial implements AutoCloseable {
     return (float) (8 / Math.sqrt(shape.headDim()));
   }
 
-  private int tokenRows() {
-    return Math.min(shape.group(), Shape.TILE_ROWS);
-  }
-
-  private long qkvBytes() {
-    return (long) TOKENS * shape.qkvHeads() * shape.headDim() * Short.BYTES;
-  }
-
   private long outputBytes() {
-    return (long) TOKENS * shape.queryWidth() * Short.BYTES;
+    return (long) tokens * shape.queryWidth() * Short.BYTES;
   }
 }

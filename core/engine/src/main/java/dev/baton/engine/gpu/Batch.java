@@ -1,19 +1,24 @@
 package dev.baton.engine.gpu;
 
+import dev.baton.engine.gpu.Structs.Array;
+
 /**
  * One pass's input as the kernels read it: counts, and addresses on the GPU.
  *
- * @param tables the slices' block lists, one after another
+ * @param padded whether rows were added up to a bucket. Then the tokens, the attention and the
+ *     tables' address depend on the number of rows alone, so one graph serves every such batch.
+ * @param tables the address of the slices' block lists, one after another
  * @param drawRows for each draw, the token of the batch whose logits it picks from
  */
 record Batch(
+    boolean padded,
     Array tokens,
-    Array tables,
-    Array tiles,
-    Array splits,
-    int splitRows,
+    Attention.Work attention,
+    long tables,
     Array draws,
     Array drawRows) {
 
-  record Array(long address, int length) {}
+  int rows() {
+    return tokens.length();
+  }
 }

@@ -4,16 +4,16 @@ import dev.baton.device.Stream;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Slice;
-import dev.baton.engine.gpu.AttentionPlan.Split;
-import dev.baton.engine.gpu.AttentionPlan.Tile;
-import dev.baton.engine.gpu.Batch.Array;
+import dev.baton.engine.gpu.AttentionPlanner.Run;
 import dev.baton.engine.gpu.Slab.Span;
+import dev.baton.engine.gpu.Structs.Array;
 import dev.baton.engine.gpu.sampling.GpuSampler;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lays slices out as the kernels' structs and sends them in one copy. Kernels check no bounds, so
@@ -21,46 +21,42 @@ import java.util.Objects;
  */
 final class BatchWriter {
   private static final int TOKEN_BYTES = 12;
-  private static final int TILE_BYTES = 32;
-  private static final int SPLIT_BYTES = 8;
 
+  /** As a token's block, in rope.cu. */
+  private static final int PADDING = -1;
+
+  private final AttentionPlanner planner;
   private final Shape shape;
   private final BackendSettings settings;
-  private final int processors;
   private final int poolBlocks;
-  private final MemorySegment staging;
-  private final ByteBuffer out;
+  private final Staging staging;
   private final Span target;
 
   /** Both {@code staging} and {@code target} hold {@link #maxBytes}. */
   BatchWriter(
-      Shape shape,
+      AttentionPlanner planner,
       BackendSettings settings,
-      int processors,
       int poolBlocks,
-      MemorySegment staging,
+      Staging staging,
       Span target) {
-    this.shape = shape;
+    this.planner = planner;
+    this.shape = planner.shape();
     this.settings = settings;
-    this.processors = processors;
     this.poolBlocks = poolBlocks;
     this.staging = staging;
-    this.out = staging.asByteBuffer().order(ByteOrder.nativeOrder());
     this.target = target;
   }
 
-  static long maxBytes(Shape shape, BackendSettings settings, int processors) {
+  static long maxBytes(AttentionPlanner planner, BackendSettings settings) {
     long tableBytes =
-        (long) Integer.BYTES * Math.ceilDiv(settings.maxModelLength(), shape.blockSize());
-    long tiles =
-        AttentionPlan.maxTiles(
-            shape, processors, settings.maxBatchTokens(), settings.maxSequences());
+        (long) Integer.BYTES * Math.ceilDiv(settings.maxModelLength(), planner.shape().blockSize());
     return settings.maxSequences() * (tableBytes + GpuSampler.DRAW_BYTES + Integer.BYTES)
         + (long) settings.maxBatchTokens() * TOKEN_BYTES
-        + tiles * (TILE_BYTES + SPLIT_BYTES);
+        + planner.maxBytes(settings.maxBatchTokens(), settings.maxSequences())
+        + Double.BYTES;
   }
 
-  /** Checks the sizes that {@link #send} takes for granted. */
+  /** Checks the sizes that sending takes for granted. */
   void check(List<Slice> slices) {
     int tokenCount = 0;
     for (Slice slice : slices) {
@@ -79,74 +75,70 @@ final class BatchWriter {
     }
   }
 
-  /** The stream must have uploaded the previous batch. */
+  /** As it is. */
   Batch send(List<Slice> slices, Stream stream) {
-    int[] firstTokens = new int[slices.size() + 1];
-    int[] firstBlocks = new int[slices.size() + 1];
-    for (int i = 0; i < slices.size(); i++) {
-      firstTokens[i + 1] = firstTokens[i] + slices.get(i).length();
-      firstBlocks[i + 1] = firstBlocks[i] + blocksOf(slices.get(i));
-    }
-    AttentionPlan plan = AttentionPlan.of(slices, shape, processors);
-
-    // Draws come first, since only they need more than an int's alignment.
-    out.clear();
-    Array draws = array(GpuSampler.DRAW_BYTES, () -> slices.forEach(this::putDraw));
-    Array drawRows = array(Integer.BYTES, () -> putDrawRows(slices, firstTokens));
-    Array tokens = array(TOKEN_BYTES, () -> slices.forEach(this::putTokens));
-    Array tables = array(Integer.BYTES, () -> slices.forEach(this::putTable));
-    Array tiles = array(TILE_BYTES, () -> putTiles(plan, slices, firstTokens, firstBlocks));
-    Array splits = array(SPLIT_BYTES, () -> plan.splits().forEach(this::putSplit));
-    stream.upload(staging.asSlice(0, out.position()), target.buffer(), target.offset());
-    return new Batch(tokens, tables, tiles, splits, plan.splitRows(), draws, drawRows);
+    return send(slices, null, OptionalInt.empty(), stream);
   }
 
-  private Array array(int elementBytes, Runnable putElements) {
-    int start = out.position();
-    putElements.run();
-    return new Array(target.address() + start, (out.position() - start) / elementBytes);
-  }
-
-  private void putDraw(Slice slice) {
-    Draw draw = slice.draw();
-    if (draw != null) {
-      GpuSampler.put(draw, out);
-    }
-  }
-
-  private void putDrawRows(List<Slice> slices, int[] firstTokens) {
-    for (int i = 0; i < slices.size(); i++) {
-      if (slices.get(i).draw() != null) {
-        out.putInt(firstTokens[i + 1] - 1);
+  /**
+   * Pads it to the bucket, if one is given.
+   *
+   * @param picks if given, the slices have one token each: these of the last pass's picks
+   */
+  Batch send(List<Slice> slices, int @Nullable [] picks, OptionalInt bucket, Stream stream) {
+    List<Run> runs = new ArrayList<>();
+    List<Draw> draws = new ArrayList<>();
+    List<Integer> drawRows = new ArrayList<>();
+    int rows = 0;
+    int blocks = 0;
+    for (Slice slice : slices) {
+      int step = bucket.isPresent() ? 1 : slice.length();
+      for (int from = slice.from(); from < slice.to(); from += step, rows += step) {
+        runs.add(new Run(rows, from, from + step, blocks));
+      }
+      blocks += blocksOf(slice);
+      if (slice.draw() != null) {
+        draws.add(slice.draw());
+        drawRows.add(rows - 1);
       }
     }
+    int allRows = bucket.orElse(rows);
+    AttentionPlan plan = bucket.isPresent() ? planner.padded(runs, allRows) : planner.plan(runs);
+
+    // What a graph reads comes first, where the bucket alone decides its place.
+    Staging.Slot slot = staging.take();
+    Structs structs = new Structs(slot.memory(), target);
+    Array tokens = structs.array(allRows, out -> putTokens(slices, picks, allRows, out));
+    Attention.Work attention = plan.write(structs);
+    long tables = structs.array(slices, this::putTable).address();
+    Array drawRowArray = structs.array(drawRows, (row, out) -> out.putInt(row));
+    structs.align();
+    Array drawArray = structs.array(draws, GpuSampler::put);
+    structs.upload(stream);
+    slot.copied().record();
+    return new Batch(bucket.isPresent(), tokens, attention, tables, drawArray, drawRowArray);
   }
 
-  private void putTokens(Slice slice) {
-    for (int position = slice.from(); position < slice.to(); position++) {
-      out.putInt(Objects.checkIndex(slice.tokens()[position], shape.vocabulary()));
-      out.putInt(position).putInt(slice.blocks()[position / shape.blockSize()]);
+  private void putTokens(List<Slice> slices, int @Nullable [] picks, int rows, ByteBuffer out) {
+    int row = 0;
+    for (Slice slice : slices) {
+      for (int position = slice.from(); position < slice.to(); position++, row++) {
+        out.putInt(
+            picks == null
+                ? Objects.checkIndex(slice.tokens()[position], shape.vocabulary())
+                : ~picks[row]);
+        out.putInt(position).putInt(slice.blocks()[position / shape.blockSize()]);
+      }
+    }
+    for (; row < rows; row++) {
+      out.putInt(0).putInt(0).putInt(PADDING);
     }
   }
 
-  private void putTable(Slice slice) {
+  private void putTable(Slice slice, ByteBuffer out) {
     for (int i = 0, blocks = blocksOf(slice); i < blocks; i++) {
       out.putInt(Objects.checkIndex(slice.blocks()[i], poolBlocks));
     }
-  }
-
-  private void putTiles(
-      AttentionPlan plan, List<Slice> slices, int[] firstTokens, int[] firstBlocks) {
-    for (Tile tile : plan.tiles()) {
-      int slice = tile.slice();
-      out.putInt(firstTokens[slice]).putInt(slices.get(slice).from()).putInt(firstBlocks[slice]);
-      out.putInt(tile.rowFrom()).putInt(tile.rowTo());
-      out.putInt(tile.keyFrom()).putInt(tile.keyTo()).putInt(tile.part());
-    }
-  }
-
-  private void putSplit(Split split) {
-    out.putInt(split.firstTile()).putInt(split.parts());
   }
 
   private int blocksOf(Slice slice) {

@@ -23,13 +23,12 @@ record ForwardPass(
     Multiplier multiplier,
     @Nullable GpuSampler sampler) {
 
-  void embed(Batch batch) {
-    kernels.embed(batch);
-  }
-
-  /** From the residual stream to the residual stream. */
+  /** From the tokens, or in a later stage the residual stream, to the residual stream. */
   void layers(Batch batch) {
-    int rows = batch.tokens().length();
+    int rows = batch.rows();
+    if (weights.embedding() != null || batch.padded()) {
+      kernels.embed(batch);
+    }
     long kv = pool.address();
     for (FusedLayer layer : weights.layers()) {
       kernels.normalize(rows, layer.attentionNorm());

@@ -6,21 +6,24 @@ import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.Lookahead;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.stage.Pipeline;
 import dev.baton.engine.stage.Placement;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.Weights;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
  * A model on one GPU, or in stages on several. Products, activations and the KV cache are f16 for
  * f16 weights and otherwise bf16; sums, the residual stream and the logits are f32.
  */
-public final class GpuBackend implements Backend {
+public final class GpuBackend implements Backend, Lookahead {
   /** A pass of fewer rows waits for the weights, not for arithmetic, and is no faster if cut. */
   private static final int MICRO_BATCH_ROWS = 512;
 
@@ -28,6 +31,8 @@ public final class GpuBackend implements Backend {
   private final KvLayout layout;
   private final List<GpuStage> stages;
   private final Pipeline pipeline;
+
+  /** How many picks the latest pass makes. */
   private int drawn;
 
   /**
@@ -86,15 +91,41 @@ public final class GpuBackend implements Backend {
 
   @Override
   public int[] run(List<Slice> slices) {
+    return start(slices).finish();
+  }
+
+  /** With several stages the picks are on another device than the embeddings. */
+  @Override
+  public Optional<Lookahead> lookahead() {
+    return stages.size() == 1 ? Optional.of(this) : Optional.empty();
+  }
+
+  @Override
+  public Flight start(List<Slice> slices) {
     drawn = 0;
     if (slices.isEmpty()) {
-      return new int[0];
+      return () -> new int[0];
     }
     stages.getLast().check(slices);
     pipeline.queue(slices);
-    int[] picks = stages.getLast().draw(slices);
-    drawn = picks.length;
-    return picks;
+    return draw(slices);
+  }
+
+  @Override
+  public Flight follow(List<Slice> slices, int[] picks) {
+    if (stages.size() > 1
+        || picks.length != slices.size()
+        || slices.stream().anyMatch(slice -> slice.length() != 1)) {
+      throw new IllegalArgumentException(
+          "only a lone stage can follow a pass, with one position for each pick");
+    }
+    Arrays.stream(picks).forEach(pick -> Objects.checkIndex(pick, drawn));
+    if (slices.isEmpty()) {
+      return start(slices);
+    }
+    stages.getLast().check(slices);
+    stages.getLast().follow(slices, picks);
+    return draw(slices);
   }
 
   @Override
@@ -110,6 +141,15 @@ public final class GpuBackend implements Backend {
   @Override
   public void close() {
     owned.close();
+  }
+
+  List<GpuStage> stages() {
+    return stages;
+  }
+
+  private Flight draw(List<Slice> slices) {
+    drawn = (int) slices.stream().filter(slice -> slice.draw() != null).count();
+    return stages.getLast().draw(slices);
   }
 
   /** All stages have the same blocks, so the card with the least room for them decides. */

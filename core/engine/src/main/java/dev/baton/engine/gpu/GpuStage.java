@@ -1,11 +1,11 @@
 package dev.baton.engine.gpu;
 
 import dev.baton.device.Buffer;
-import dev.baton.device.Event;
 import dev.baton.device.Gpu;
 import dev.baton.device.Stream;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.Lookahead;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.gpu.Slab.Span;
 import dev.baton.engine.stage.Stage;
@@ -13,6 +13,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Some or all of a model's layers on one GPU, with their part of the pool. */
@@ -23,14 +24,11 @@ final class GpuStage implements Stage {
   private final Activations activations;
   private final BatchWriter writer;
   private final ForwardPass pass;
+  private final Buckets buckets;
+  private final Graphs graphs;
 
-  /** Pinned memory for a pass's picks, or for one row of logits. */
-  private final MemorySegment results;
-
-  /**
-   * Marks when the writer's memory is free again. A lone stage sends once a pass and needs none.
-   */
-  private final @Nullable Event sent;
+  /** For a pass's picks, or for one row of logits. */
+  private final Staging results;
 
   /** The input that is on the GPU, if it is that of a whole batch. */
   private @Nullable Batch whole;
@@ -46,16 +44,13 @@ final class GpuStage implements Stage {
     activations =
         new Activations(slab, scratch.residual().offset(), (long) shape.hidden() * Float.BYTES);
     stream = owned.add(gpu.newStream());
-    sent =
-        plan.layers().areFirst() && plan.layers().areLast() ? null : owned.add(stream.newEvent());
+
     plan.uploads().run(gpu, stream);
     long resultBytes = (long) Float.BYTES * Math.max(shape.vocabulary(), settings.maxSequences());
-    results = owned.add(gpu.allocateStaging(resultBytes)).segment();
-    int processors = gpu.processors();
-    MemorySegment input =
-        owned.add(gpu.allocateStaging(BatchWriter.maxBytes(shape, settings, processors))).segment();
-    writer = new BatchWriter(shape, settings, processors, blocks, input, scratch.batch());
-    Kernels kernels = new Kernels(plan.kernels().program(), stream, shape, plan.weights(), scratch);
+    results = new Staging(gpu, stream, resultBytes, owned);
+    Staging input = new Staging(gpu, stream, BatchWriter.maxBytes(plan.planner(), settings), owned);
+    writer = new BatchWriter(plan.planner(), settings, blocks, input, scratch.batch());
+    Kernels kernels = new Kernels(plan.kernels(), stream, shape, plan.weights(), scratch);
     pass =
         new ForwardPass(
             shape,
@@ -66,6 +61,17 @@ final class GpuStage implements Stage {
             kernels,
             plan.multiplier(),
             plan.sampler());
+    buckets = Buckets.of(settings);
+    graphs = owned.add(new Graphs(gpu, stream, pass::layers));
+    owned.add(stream::synchronize); // first to be closed, since a pass may be under way
+  }
+
+  StagePlan plan() {
+    return plan;
+  }
+
+  int graphs() {
+    return graphs.count();
   }
 
   boolean kernelFallback() {
@@ -95,12 +101,10 @@ final class GpuStage implements Stage {
   @Override
   public void queue(List<Slice> batch, int from, int to) {
     boolean isWhole = from == 0 && to == batch.stream().mapToInt(Slice::length).sum();
-    Batch input = send(isWhole ? batch : Slice.cut(batch, from, to));
+    List<Slice> slices = isWhole ? batch : Slice.cut(batch, from, to);
+    Batch input = writer.send(slices, null, buckets.holding(slices), stream);
     whole = isWhole ? input : null;
-    if (plan.layers().areFirst()) {
-      pass.embed(input);
-    }
-    pass.layers(input);
+    graphs.queue(input);
     Span outputs = plan.outputs();
     if (outputs != null && !isWhole) {
       long rowBytes = activations.rowBytes();
@@ -108,34 +112,31 @@ final class GpuStage implements Stage {
     }
   }
 
-  /** In the last stage, ends the batch that has been queued, and waits for all of it. */
-  int[] draw(List<Slice> batch) {
+  /** In a lone stage, queues a whole batch whose tokens are these of the last draw's picks. */
+  void follow(List<Slice> batch, int[] picks) {
+    whole = writer.send(batch, picks, buckets.holding(batch), stream);
+    graphs.queue(whole);
+  }
+
+  /** In the last stage, ends the batch that has been queued. */
+  Lookahead.Flight draw(List<Slice> batch) {
     Batch input = whole;
     if (input == null) {
-      input = send(batch);
-      long bytes = input.tokens().length() * activations.rowBytes();
+      input = writer.send(batch, stream);
+      long bytes = input.rows() * activations.rowBytes();
       copy(Objects.requireNonNull(plan.outputs()).offset(), activations.offset(), bytes);
     }
     pass.draw(input);
     long bytes = (long) input.draws().length() * Integer.BYTES;
-    return fetch(plan.scratch().picks(), 0, bytes).toArray(ValueLayout.JAVA_INT);
+    Supplier<MemorySegment> picks = fetch(plan.scratch().picks(), 0, bytes);
+    return () -> picks.get().toArray(ValueLayout.JAVA_INT);
   }
 
   void readLogits(int row, float[] target) {
     int vocabulary = plan.shape().vocabulary();
     long bytes = (long) vocabulary * Float.BYTES;
-    MemorySegment logits = fetch(plan.scratch().logits(), row * bytes, bytes);
+    MemorySegment logits = fetch(plan.scratch().logits(), row * bytes, bytes).get();
     MemorySegment.copy(logits, ValueLayout.JAVA_FLOAT, 0, target, 0, vocabulary);
-  }
-
-  private Batch send(List<Slice> slices) {
-    if (sent == null) {
-      return writer.send(slices, stream);
-    }
-    sent.synchronize();
-    Batch input = writer.send(slices, stream);
-    sent.record();
-    return input;
   }
 
   /** Within the slab. */
@@ -143,11 +144,15 @@ final class GpuStage implements Stage {
     stream.copy(activations.buffer(), source, activations.buffer(), target, bytes);
   }
 
-  /** Waits for everything queued, even if there are no bytes to fetch. */
-  private MemorySegment fetch(Span span, long offset, long bytes) {
-    MemorySegment host = results.asSlice(0, bytes);
+  /** Getting the result waits for everything queued so far, even if there are no bytes to fetch. */
+  private Supplier<MemorySegment> fetch(Span span, long offset, long bytes) {
+    Staging.Slot slot = results.take();
+    MemorySegment host = slot.memory().asSlice(0, bytes);
     stream.download(span.buffer(), span.offset() + offset, host);
-    stream.synchronize();
-    return host;
+    slot.copied().record();
+    return () -> {
+      slot.copied().synchronize();
+      return host;
+    };
   }
 }

@@ -15,8 +15,27 @@ import java.util.stream.IntStream;
 record HostAttention(
     Shape shape, float[] qkv, float[][] blocks, IntUnaryOperator table, float scale) {
 
+  /**
+   * The greatest difference from what a kernel made of the run's tokens, or NaN if that has one.
+   */
+  double distance(AttentionPlanner.Run run, float[] output) {
+    double greatest = 0;
+    for (int position = run.from(), token = run.firstToken();
+        position < run.to();
+        position++, token++) {
+      for (int head = 0; head < shape.heads(); head++) {
+        double[] expected = attend(token, head, position);
+        int start = (token * shape.heads() + head) * shape.headDim();
+        for (int d = 0; d < expected.length; d++) {
+          greatest = Math.max(greatest, Math.abs(output[start + d] - expected[d]));
+        }
+      }
+    }
+    return greatest;
+  }
+
   /** One query head's output for a token of the batch that has this position in the sequence. */
-  double[] attend(int token, int head, int position) {
+  private double[] attend(int token, int head, int position) {
     int query = (token * shape.qkvHeads() + head) * shape.headDim();
     int kvHead = head / shape.group();
     double[] sums = new double[shape.headDim()];

@@ -11,54 +11,72 @@ import org.slf4j.LoggerFactory;
  * The kernels that a GPU runs: the tuned ones if it takes them, they compile and they agree with
  * their portable twins or, failing that, with the host.
  *
- * @param fallback why the tuned ones were tried and are not used
+ * @param hopper the program behind wide tiles, if the attention takes them
+ * @param fallback why tuned kernels were tried and are not used
  */
-record KernelChoice(Program program, @Nullable String fallback) implements AutoCloseable {
+record KernelChoice(
+    Program program, Attention attention, @Nullable Program hopper, @Nullable String fallback)
+    implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(KernelChoice.class);
 
   static KernelChoice of(Gpu gpu, Shape shape) {
-    String portableSource = KernelSource.of(shape, false);
     if (!gpu.takesTunedKernels()) {
-      return new KernelChoice(gpu.compile(portableSource), null);
+      return compile(gpu, shape, false);
     }
-    Program tuned;
-    try {
-      tuned = gpu.compile(KernelSource.of(shape, true));
-    } catch (DeviceException e) {
-      return fallBack(gpu.compile(portableSource), "do not compile: " + e.getMessage());
-    }
-    Program portable;
-    try {
-      portable = gpu.compile(portableSource);
-    } catch (DeviceException e) {
-      LOG.warn(
-          "The tuned kernels go unchecked, since their twins do not compile: {}", e.getMessage());
-      return new KernelChoice(tuned, null);
-    }
-    if (AttentionTrial.distance(gpu, shape, tuned, portable) <= AttentionTrial.TOLERANCE) {
-      portable.close();
-      return new KernelChoice(tuned, null);
-    }
-    return settle(gpu, shape, tuned, portable);
+    KernelChoice choice = tunedOrPortable(gpu, shape);
+    boolean mayWiden = choice.fallback == null && gpu.isHopper() && shape.suitsWideKernel();
+    return mayWiden ? choice.widened(gpu, shape) : choice;
+  }
+
+  /** Unchecked. */
+  static KernelChoice compile(Gpu gpu, Shape shape, boolean tuned) {
+    Program program = gpu.compile(KernelSource.of(shape, tuned));
+    return new KernelChoice(program, Attention.of(shape, program, tuned), null, null);
   }
 
   @Override
   public void close() {
-    program.close();
+    try (Program _ = hopper) {
+      program.close();
+    }
+  }
+
+  private static KernelChoice tunedOrPortable(Gpu gpu, Shape shape) {
+    KernelChoice tuned;
+    try {
+      tuned = compile(gpu, shape, true);
+    } catch (DeviceException e) {
+      return compile(gpu, shape, false)
+          .inPlaceOf("The tuned kernels do not compile: " + e.getMessage());
+    }
+    KernelChoice portable;
+    try {
+      portable = compile(gpu, shape, false);
+    } catch (DeviceException e) {
+      LOG.warn(
+          "The tuned kernels go unchecked, since their twins do not compile: {}", e.getMessage());
+      return tuned;
+    }
+    if (AttentionTrial.distance(gpu, tuned.attention, portable.attention)
+        <= AttentionTrial.TOLERANCE) {
+      portable.close();
+      return tuned;
+    }
+    return settle(gpu, tuned, portable);
   }
 
   /** A difference does not say which of the two is wrong, so the host does. */
-  private static KernelChoice settle(Gpu gpu, Shape shape, Program tuned, Program portable) {
-    double tunedError = AttentionTrial.error(gpu, shape, tuned);
+  private static KernelChoice settle(Gpu gpu, KernelChoice tuned, KernelChoice portable) {
+    double tunedError = AttentionTrial.error(gpu, tuned.attention);
     if (tunedError <= AttentionTrial.TOLERANCE) {
       portable.close();
       LOG.warn("The portable kernels differ from the tuned ones, which are right and stay in use");
-      return new KernelChoice(tuned, null);
+      return tuned;
     }
     tuned.close();
     String why = "are wrong: their attention is %.3g from the host's".formatted(tunedError);
-    if (AttentionTrial.error(gpu, shape, portable) <= AttentionTrial.TOLERANCE) {
-      return fallBack(portable, why);
+    if (AttentionTrial.error(gpu, portable.attention) <= AttentionTrial.TOLERANCE) {
+      return portable.inPlaceOf("The tuned kernels " + why);
     }
     portable.close();
     throw new DeviceException(
@@ -66,10 +84,26 @@ record KernelChoice(Program program, @Nullable String fallback) implements AutoC
             .formatted(why));
   }
 
-  private static KernelChoice fallBack(Program portable, String why) {
-    LOG.warn(
-        "Using the slower portable kernels; another release of NVRTC may cure this. The tuned ones {}",
-        why);
-    return new KernelChoice(portable, why);
+  /** The general kernel, which has passed its own check, is the twin of Hopper's. */
+  private KernelChoice widened(Gpu gpu, Shape shape) {
+    Program wide;
+    try {
+      wide = gpu.compile(KernelSource.forHopper(shape));
+    } catch (DeviceException e) {
+      return inPlaceOf("The kernel for long prompts does not compile: " + e.getMessage());
+    }
+    Attention more = attention.withWide(wide);
+    double distance = AttentionTrial.distance(gpu, more, attention);
+    if (distance <= AttentionTrial.TOLERANCE) {
+      return new KernelChoice(program, more, wide, null);
+    }
+    wide.close();
+    return inPlaceOf(
+        "The kernel for long prompts is wrong: it is %.3g from its twin".formatted(distance));
+  }
+
+  private KernelChoice inPlaceOf(String failure) {
+    LOG.warn("Using slower kernels; another release of NVRTC may cure this. {}", failure);
+    return new KernelChoice(program, attention, hopper, failure);
   }
 }

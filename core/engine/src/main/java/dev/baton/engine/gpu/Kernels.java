@@ -5,14 +5,12 @@ import dev.baton.device.Kernel;
 import dev.baton.device.Program;
 import dev.baton.device.Stream;
 import dev.baton.engine.gpu.Slab.Span;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Queues each of Baton's kernels with the grid and arguments that its source expects. */
 final class Kernels {
-  private static final int WARP = 32;
+
   private static final int THREADS = 256;
-  static final int ATTENTION_THREADS = Shape.TILE_ROWS / 16 * WARP;
 
   private final Stream stream;
   private final Shape shape;
@@ -22,11 +20,11 @@ final class Kernels {
   private final Kernel addBias;
   private final Kernel normalize;
   private final Kernel rotateAndStore;
-  private final Kernel attend;
-  private final Kernel mergeParts;
+  private final Attention attention;
   private final Kernel swiglu;
 
-  Kernels(Program program, Stream stream, Shape shape, GpuWeights weights, Scratch scratch) {
+  Kernels(KernelChoice choice, Stream stream, Shape shape, GpuWeights weights, Scratch scratch) {
+    Program program = choice.program();
     this.stream = stream;
     this.shape = shape;
     this.weights = weights;
@@ -35,18 +33,18 @@ final class Kernels {
     addBias = program.kernel("add_bias");
     normalize = program.kernel("normalize");
     rotateAndStore = program.kernel("rotate_and_store");
-    attend = program.kernel("attend");
-    mergeParts = program.kernel("merge_parts");
+    attention = choice.attention();
     swiglu = program.kernel("swiglu");
   }
 
+  /** In a stage that has no embeddings, it only resets the padded rows. */
   void embed(Batch batch) {
-    Grid grid = new Grid(batch.tokens().length(), 1, THREADS);
     embed.launch(
         stream,
-        grid,
+        new Grid(batch.rows(), 1, Shape.NORM_THREADS),
         batch.tokens().address(),
-        Objects.requireNonNull(weights.embedding()).address(),
+        scratch.picks().address(),
+        Span.addressOf(weights.embedding()),
         scratch.residual().address());
   }
 
@@ -66,9 +64,10 @@ final class Kernels {
 
   /** {@code kv} is the address of the layer within the pool's first block. */
   void rotateAndStore(Batch batch, GpuWeights.FusedLayer layer, long kv) {
+    int warps = Math.ceilDiv(shape.qkvHeads(), Shape.ROPE_HEADS);
     rotateAndStore.launch(
         stream,
-        new Grid(batch.tokens().length(), Math.ceilDiv(shape.qkvHeads() * WARP, THREADS), THREADS),
+        new Grid(batch.rows(), Math.ceilDiv(warps * Shape.WARP, THREADS), THREADS),
         batch.tokens().address(),
         scratch.qkv().address(),
         Span.addressOf(layer.qkv().bias()),
@@ -82,25 +81,16 @@ final class Kernels {
 
   void attend(Batch batch, long kv) {
     float scaleInBase2 = (float) (1 / (Math.sqrt(shape.headDim()) * Math.log(2)));
-    attend.launch(
+    attention.queue(
         stream,
-        new Grid(batch.tiles().length() * shape.kvHeads(), 1, ATTENTION_THREADS),
-        batch.tiles().address(),
-        batch.tables().address(),
-        scratch.qkv().address(),
-        kv,
-        scaleInBase2,
-        scratch.attended().address(),
-        scratch.partials().address());
-    if (batch.splits().length() > 0) {
-      mergeParts.launch(
-          stream,
-          new Grid(batch.splits().length() * shape.kvHeads(), batch.splitRows(), shape.headDim()),
-          batch.splits().address(),
-          batch.tiles().address(),
-          scratch.partials().address(),
-          scratch.attended().address());
-    }
+        batch.attention(),
+        new Attention.Operands(
+            batch.tables(),
+            scratch.qkv().address(),
+            kv,
+            scaleInBase2,
+            scratch.attended().address(),
+            scratch.partials().address()));
   }
 
   void swiglu(int rows, @Nullable Span bias) {

@@ -19,18 +19,18 @@ record Scratch(
     Span logits,
     Span picks) {
 
-  static Scratch reserve(Slab slab, Shape shape, BackendSettings settings, int processors) {
+  static Scratch reserve(Slab slab, AttentionPlanner planner, BackendSettings settings) {
+    Shape shape = planner.shape();
     long tokens = settings.maxBatchTokens();
     long draws = Math.min(settings.maxSequences(), tokens);
     long column = tokens * shape.precision().bytes();
-    long partials =
-        (long) AttentionPlan.maxParts(shape, processors) * shape.kvHeads() * Shape.TILE_ROWS;
+
     return new Scratch(
-        slab.reserve(BatchWriter.maxBytes(shape, settings, processors)),
+        slab.reserve(BatchWriter.maxBytes(planner, settings)),
         slab.reserve(tokens * shape.hidden() * Float.BYTES),
         slab.reserve(column * shape.hidden()),
         slab.reserve(column * shape.qkvHeads() * shape.headDim()),
-        slab.reserve(partials * (shape.headDim() + 2) * Float.BYTES),
+        slab.reserve(planner.maxParts() * shape.partBytes()),
         slab.reserve(column * shape.queryWidth()),
         slab.reserve(column * 2 * shape.intermediate()),
         slab.reserve(column * shape.intermediate()),

@@ -21,7 +21,16 @@ record Shape(
   /** Rows of queries that one group of threads attends for: 16 for each of its warps. */
   static final int TILE_ROWS = 64;
 
+  // Hopper's kernel takes more rows at a time, and most of a multiprocessor's shared memory.
+  static final int WIDE_ROWS = 128;
+  static final int WIDE_THREADS = 384;
+  static final int WIDE_SHARED_BYTES = 200 << 10;
+
+  static final int WARP = 32;
   static final int NORM_THREADS = 512;
+
+  /** Heads that one warp rotates. */
+  static final int ROPE_HEADS = 2;
 
   Shape {
     if (headDim % 16 != 0 || headDim > 256) {
@@ -47,6 +56,20 @@ record Shape(
 
   int qkvHeads() {
     return heads + 2 * kvHeads;
+  }
+
+  /** A token's rows must fit the 8 columns of a product, and its heads the registers. */
+  boolean suitsTokenKernel() {
+    return group() <= 8 && (headDim == 64 || headDim == 128);
+  }
+
+  boolean suitsWideKernel() {
+    return headDim == 128;
+  }
+
+  /** What one part of a split tile leaves, over all KV heads. */
+  long partBytes() {
+    return (long) kvHeads * TILE_ROWS * (headDim + 2) * Float.BYTES;
   }
 
   /** Keys in one step of attention; they and their values must fit 48 KiB of shared memory. */

@@ -31,6 +31,7 @@ record StagePlan(
     Scratch scratch,
     @Nullable Span outputs,
     KernelChoice kernels,
+    AttentionPlanner planner,
     Multiplier multiplier,
     @Nullable GpuSampler sampler) {
 
@@ -46,19 +47,33 @@ record StagePlan(
     Slab slab = new Slab();
     Uploads uploads = new Uploads(slab);
     GpuWeights placed = GpuWeights.place(config, weights, layers, shape.precision(), uploads);
-    Scratch scratch = Scratch.reserve(slab, shape, settings, gpu.processors());
+    KernelChoice kernels = owned.add(KernelChoice.of(gpu, shape));
+    AttentionPlanner planner =
+        new AttentionPlanner(shape, gpu.processors(), kernels.attention().kinds());
+    Scratch scratch = Scratch.reserve(slab, planner, settings);
     Span outputs =
         layers.areLast() && !layers.areFirst()
             ? slab.reserve((long) settings.maxBatchTokens() * shape.hidden() * Float.BYTES)
             : null;
-    KernelChoice kernels = owned.add(KernelChoice.of(gpu, shape));
+
     Multiplier multiplier = owned.add(gpu.newMultiplier());
     GpuSampler sampler =
         layers.areLast()
             ? owned.add(new GpuSampler(gpu, shape.vocabulary(), settings.maxSequences()))
             : null;
     return new StagePlan(
-        gpu, layers, shape, slab, uploads, placed, scratch, outputs, kernels, multiplier, sampler);
+        gpu,
+        layers,
+        shape,
+        slab,
+        uploads,
+        placed,
+        scratch,
+        outputs,
+        kernels,
+        planner,
+        multiplier,
+        sampler);
   }
 
   private static Shape shapeOf(ModelConfig config, Weights weights, Layers layers, int blockSize) {

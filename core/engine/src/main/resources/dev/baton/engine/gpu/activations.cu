@@ -1,9 +1,19 @@
 // The steps between matrix products. The residual stream stays in 32 bits. blockIdx.x is the row.
 
-extern "C" __global__ void embed(const Token* tokens, const half_t* table, float* residual) {
-  const half_t* source = table + (long long)tokens[blockIdx.x].id * HIDDEN;
+// Starts a pass: padded rows become zeros, and the others their tokens' embeddings. In a later stage
+// they hold the last stage's output already, and `table` is null.
+extern "C" __global__ void __launch_bounds__(NORM_THREADS)
+    embed(const Token* tokens, const int* picks, const half_t* __restrict__ table,
+          float* __restrict__ residual) {
+  const Token token = tokens[blockIdx.x];
+  const bool pads = token.block == PADDING;
+  if (!pads && !table) return;
+  const long long start = (long long)(token.id < 0 ? picks[~token.id] : token.id) * HIDDEN;
   float* target = residual + (long long)blockIdx.x * HIDDEN;
-  for (int i = threadIdx.x; i < HIDDEN; i += blockDim.x) target[i] = widen(source[i]);
+#pragma unroll 8
+  for (int i = threadIdx.x; i < HIDDEN; i += NORM_THREADS) {
+    target[i] = pads ? 0.f : widen(table[start + i]);
+  }
 }
 
 extern "C" __global__ void add_bias(float* residual, const float* bias) {

@@ -73,11 +73,12 @@ extern "C" __global__ void __launch_bounds__(ATTENTION_THREADS)
   __shared__ __align__(16) half_t keys[STEP_KEYS * PITCH];
   __shared__ __align__(16) half_t values[STEP_KEYS * PITCH];
   const Tile tile = tiles[blockIdx.x / KV_HEADS];
+  if (tile.row_from == tile.row_to) return;
   const int kv_head = blockIdx.x % KV_HEADS;
   const int* blocks = tables + tile.table;
   const half_t* key_head = layer + kv_head * HEAD_STRIDE;
   const half_t* value_head = key_head + KV_HEADS * HEAD_STRIDE;
-  start_step(keys, key_head, blocks, tile.key_from, tile.key_to);
+  if (tile.key_to > 0) start_step(keys, key_head, blocks, tile.key_from, tile.key_to);
 
   const int lane = threadIdx.x % WARP, column = lane % 4 * 2;
   const int warp_row = tile.row_from + threadIdx.x / WARP * 16;
@@ -118,7 +119,7 @@ extern "C" __global__ void __launch_bounds__(ATTENTION_THREADS)
     if (row >= tile.row_to) continue;
     if (tile.part < 0) {
       half_t* target = output + row_offset(tile, kv_head, row, HEADS * HEAD_DIM) + column;
-      const float share = 1.f / total;
+      const float share = share_of(total);
 #pragma unroll
       for (int d = 0; d < HEAD_DIM / 8; d++) {
         *(unsigned*)(target + d * 8) =

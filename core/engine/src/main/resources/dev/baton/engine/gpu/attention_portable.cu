@@ -66,6 +66,7 @@ extern "C" __global__ void __launch_bounds__(ATTENTION_THREADS)
     softmax[thread].greatest = -1e30f;  // finite, so that a row with no visible key gives no NaN
     softmax[thread].total = 0.f;
   }
+  __syncthreads();
 
   float sums[PIECES_PER_THREAD][8] = {};
   for (int first = tile.key_from; first < tile.key_to; first += STEP_KEYS) {
@@ -98,7 +99,9 @@ extern "C" __global__ void __launch_bounds__(ATTENTION_THREADS)
     if (tile.part < 0) {
       half_t* target = output + row_offset(tile, kv_head, tile.row_from + row, HEADS * HEAD_DIM);
 #pragma unroll
-      for (int d = 0; d < 8; d++) target[column + d] = narrow(sums[i][d] / softmax[row].total);
+      for (int d = 0; d < 8; d++) {
+        target[column + d] = narrow(sums[i][d] * share_of(softmax[row].total));
+      }
     } else {
       Partial& partial = partials[partial_index(tile.part, kv_head, row)];
       if (column == 0) {

@@ -38,6 +38,23 @@ __device__ inline void await_copies() {
   __syncthreads();
 }
 
+// Loads 16 bytes that no other thread nearby wants, without taking room in the L1 cache.
+__device__ inline uint4 load_once(const half_t* source) {
+  uint4 piece;
+  asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(piece.x), "=r"(piece.y), "=r"(piece.z), "=r"(piece.w)
+               : "l"(source));
+  return piece;
+}
+
+template <typename Word>
+__device__ inline Word from_lane(Word value, int lane) {
+  return __shfl_sync(0xffffffffu, value, lane);
+}
+
+__device__ inline unsigned lower_halves(unsigned a, unsigned b) { return __byte_perm(a, b, 0x5410); }
+__device__ inline unsigned upper_halves(unsigned a, unsigned b) { return __byte_perm(a, b, 0x7632); }
+
 // Loads four 8x8 matrices from shared memory. Lane l names row l % 8 of matrix l / 8.
 __device__ inline void load_matrices(unsigned (&m)[4], const half_t* row) {
   asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"

@@ -12,57 +12,91 @@ constexpr long long BLOCK_STRIDE = 2LL * LAYERS * KV_HEADS * HEAD_STRIDE;
 
 // Written by BatchWriter.java.
 struct Token {
-  int id;
+  int id;  // or, inverted, which pick of the pass before it is
   int position;
-  int block;
+  int block;  // PADDING for a row that only fills a graph's batch
 };
 
-// One warp for each head of each token. The bias and the norms' weights may be null.
+constexpr int PADDING = -1;
+
+constexpr int PAIRS = HEAD_DIM / 2;
+constexpr int PAIRS_PER_LANE = (PAIRS + WARP - 1) / WARP;
+
+// A lane's share of a head. Dimension d turns with dimension d + PAIRS.
+struct Pairs {
+  float x[PAIRS_PER_LANE] = {}, y[PAIRS_PER_LANE] = {};
+
+  template <typename Action>
+  __device__ static void for_each(Action action) {
+#pragma unroll
+    for (int i = 0; i < PAIRS_PER_LANE; i++) {
+      const int d = i * WARP + threadIdx.x % WARP;
+      if (PAIRS % WARP == 0 || d < PAIRS) action(i, d);
+    }
+  }
+
+  __device__ void normalize(const float* weights, float epsilon) {
+    float squares = 0.f;
+    for_each([&](int i, int) { squares += x[i] * x[i] + y[i] * y[i]; });
+    const float scale = rsqrtf(across_lanes<WARP>(squares, Sum()) / HEAD_DIM + epsilon);
+    for_each([&](int i, int d) {
+      x[i] = x[i] * scale * weights[d];
+      y[i] = y[i] * scale * weights[d + PAIRS];
+    });
+  }
+
+  // As complex numbers.
+  __device__ void multiply(const Pairs& by) {
+    for_each([&](int i, int) {
+      const float real = x[i] * by.x[i] - y[i] * by.y[i];
+      y[i] = y[i] * by.x[i] + x[i] * by.y[i];
+      x[i] = real;
+    });
+  }
+};
+
+// A warp takes ROPE_HEADS heads of a token, which share their sines. The bias and the norms'
+// weights may be null.
 extern "C" __global__ void rotate_and_store(const Token* tokens, half_t* qkv, const float* bias,
                                             const float* query_norm, const float* key_norm,
                                             float epsilon, const float* frequencies,
                                             float amplitude, half_t* layer) {
-  constexpr int PAIRS = HEAD_DIM / 2;
-  constexpr int PAIRS_PER_LANE = (PAIRS + WARP - 1) / WARP;
-  const int lane = threadIdx.x % WARP;
-  const int head = (blockIdx.y * blockDim.x + threadIdx.x) / WARP;
-  if (head >= QKV_HEADS) return;
+  const int first_head = (blockIdx.y * blockDim.x + threadIdx.x) / WARP * ROPE_HEADS;
+  if (first_head >= QKV_HEADS) return;
   const Token token = tokens[blockIdx.x];
-  half_t* source = qkv + (long long)blockIdx.x * QKV_WIDTH + head * HEAD_DIM;
+  half_t* row = qkv + (long long)blockIdx.x * QKV_WIDTH;
 
-  // Dimension d turns with dimension d + PAIRS.
-  float x[PAIRS_PER_LANE], y[PAIRS_PER_LANE];
-  float squares = 0.f;
+  Pairs heads[ROPE_HEADS], turn;
 #pragma unroll
-  for (int i = 0; i < PAIRS_PER_LANE; i++) {
-    const int d = i * WARP + lane;
-    if (d >= PAIRS) break;
-    x[i] = widen(source[d]) + (bias ? bias[head * HEAD_DIM + d] : 0.f);
-    y[i] = widen(source[d + PAIRS]) + (bias ? bias[head * HEAD_DIM + d + PAIRS] : 0.f);
-    squares += x[i] * x[i] + y[i] * y[i];
+  for (int h = 0; h < ROPE_HEADS; h++) {
+    const int start = min(first_head + h, QKV_HEADS - 1) * HEAD_DIM;
+    Pairs::for_each([&](int i, int d) {
+      heads[h].x[i] = widen(row[start + d]) + (bias ? bias[start + d] : 0.f);
+      heads[h].y[i] = widen(row[start + d + PAIRS]) + (bias ? bias[start + d + PAIRS] : 0.f);
+    });
   }
-  const float scale = rsqrtf(across_lanes<WARP>(squares, Sum()) / HEAD_DIM + epsilon);
+  Pairs::for_each([&](int i, int d) {
+    sincosf(token.position * frequencies[d], &turn.y[i], &turn.x[i]);
+    turn.x[i] *= amplitude;
+    turn.y[i] *= amplitude;
+  });
+  if (token.block == PADDING) return;
 
-  const bool is_query = head < HEADS;
-  const bool is_value = head >= HEADS + KV_HEADS;
-  const float* norm = is_query ? query_norm : key_norm;
-  half_t* target = is_query ? source
-                            : layer + token.block * BLOCK_STRIDE + (head - HEADS) * HEAD_STRIDE +
-                                  token.position % BLOCK_SIZE * HEAD_DIM;
 #pragma unroll
-  for (int i = 0; i < PAIRS_PER_LANE; i++) {
-    const int d = i * WARP + lane;
-    if (d >= PAIRS) break;
-    float first = x[i], second = y[i];
-    if (!is_value) {
-      const float a = norm ? first * scale * norm[d] : first;
-      const float b = norm ? second * scale * norm[d + PAIRS] : second;
-      float sine, cosine;
-      sincosf(token.position * frequencies[d], &sine, &cosine);
-      first = (a * cosine - b * sine) * amplitude;
-      second = (b * cosine + a * sine) * amplitude;
+  for (int h = 0; h < ROPE_HEADS; h++) {
+    const int head = first_head + h;
+    if (head >= QKV_HEADS) break;
+    if (head < HEADS + KV_HEADS) {
+      const float* norm = head < HEADS ? query_norm : key_norm;
+      if (norm) heads[h].normalize(norm, epsilon);
+      heads[h].multiply(turn);
     }
-    target[d] = narrow(first);
-    target[d + PAIRS] = narrow(second);
+    half_t* target = head < HEADS ? row + head * HEAD_DIM
+                                  : layer + token.block * BLOCK_STRIDE + (head - HEADS) * HEAD_STRIDE +
+                                        token.position % BLOCK_SIZE * HEAD_DIM;
+    Pairs::for_each([&](int i, int d) {
+      target[d] = narrow(heads[h].x[i]);
+      target[d + PAIRS] = narrow(heads[h].y[i]);
+    });
   }
 }

@@ -2,7 +2,7 @@
 //
 // The query heads that share a KV head are stacked: row r of a slice is head r % GROUP of its token
 // r / GROUP. A group of threads takes one tile of rows for one KV head, and walks its keys in
-// steps with a running softmax: see the two `attend` kernels. When a tile's keys are divided among
+// steps with a running softmax: see the attention files. When a tile's keys are divided among
 // several groups, each leaves a partial result for `merge_parts`.
 
 constexpr int GROUP = HEADS / KV_HEADS;
@@ -11,7 +11,7 @@ constexpr int ATTENTION_THREADS = TILE_ROWS / 16 * WARP;
 // The padding puts eight consecutive rows in different banks.
 constexpr int PITCH = HEAD_DIM + 8;
 
-// Tile and Split are planned by AttentionPlan.java.
+// Tile and Split are planned by AttentionPlan.java. One that only fills a graph's batch has no rows.
 struct Tile {
   int first_token;     // of the slice, within the batch
   int first_position;  // of the slice, within its sequence
@@ -22,7 +22,7 @@ struct Tile {
 };
 
 struct Split {
-  int first_tile;
+  Tile first;  // the others have the same rows, and the parts that follow its own
   int parts;
 };
 
@@ -32,6 +32,22 @@ struct Partial {
   float greatest;
   float total;
 };
+
+// One dimension of a row, over the keys of several partial results.
+struct Joined {
+  float value = 0.f, greatest = -1e30f, total = 0.f;
+
+  __device__ void add(const Partial& partial, int dimension) {
+    const float top = fmaxf(greatest, partial.greatest);
+    const float shrink = exp2f(greatest - top), weight = exp2f(partial.greatest - top);
+    total = total * shrink + partial.total * weight;
+    value = value * shrink + partial.values[dimension] * weight;
+    greatest = top;
+  }
+};
+
+// What to multiply a row's sums by. A padded row has no keys, and becomes zeros.
+__device__ inline float share_of(float total) { return total == 0.f ? 0.f : 1.f / total; }
 
 // Where a row lies in a matrix that has `width` elements for each token.
 __device__ inline long long row_offset(const Tile& tile, int kv_head, int row, int width) {

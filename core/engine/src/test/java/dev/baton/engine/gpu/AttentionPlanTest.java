@@ -3,78 +3,130 @@ package dev.baton.engine.gpu;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.device.Precision;
-import dev.baton.engine.backend.Slice;
 import dev.baton.engine.gpu.AttentionPlan.Split;
-import dev.baton.engine.gpu.AttentionPlan.Tile;
+import dev.baton.engine.gpu.AttentionPlanner.Run;
+import dev.baton.engine.gpu.Tile.Kind;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AttentionPlanTest {
+  private static final Set<Kind> ALL = EnumSet.allOf(Kind.class);
+  private static final AttentionPlanner H100 = new AttentionPlanner(shape(4, 8), 132, ALL);
+
   @Test
   void oneTokenWithALongContextIsSpreadOverTheWholeGpu() {
-    AttentionPlan plan = AttentionPlan.of(List.of(slice(4000, 1)), shape(4, 8), 132);
+    AttentionPlan plan = H100.plan(List.of(new Run(0, 4000, 4001, 0)));
+    assertThat(plan.tiles(Kind.TOKEN).size() * 8).isGreaterThan(132);
+  }
 
-    assertThat(plan.tiles().size() * 8).isGreaterThan(132);
-    assertThat(plan.splitRows()).isEqualTo(4);
+  @Test
+  void onlyPromptsThatCanFillTheGpuGetWideTiles() {
+    Run brief = new Run(0, 9000, 9064, 0);
+    assertThat(H100.plan(List.of(brief)).tiles(Kind.WIDE)).isEmpty();
+
+    AttentionPlan plan = H100.plan(List.of(new Run(0, 50, 60, 0), new Run(10, 0, 1024, 1)));
+    assertThat(plan.tiles(Kind.WIDE)).hasSize(32);
+    assertThat(plan.tiles(Kind.GENERAL)).hasSize(1);
   }
 
   @Test
   void everyRowMeetsEachOfItsKeysOnceWithinTheReservedScratch() {
     Random random = new Random(1);
     for (int round = 0; round < 200; round++) {
-      Shape shape = shape(random.nextInt(1, 9), random.nextInt(1, 9));
-      int processors = random.nextInt(1, 150);
-      List<Slice> batch = new ArrayList<>();
+      AttentionPlanner planner = planner(random);
+      List<Run> runs = new ArrayList<>();
+      int tokens = 0;
       for (int i = random.nextInt(6); i >= 0; i--) {
-        batch.add(slice(random.nextInt(5000), random.nextBoolean() ? 1 : random.nextInt(1, 100)));
+        int from = random.nextInt(5000);
+        int length = random.nextBoolean() ? 1 : random.nextInt(1, 100);
+        runs.add(new Run(tokens, from, from + length, runs.size()));
+        tokens += length;
       }
-      int tokens = batch.stream().mapToInt(Slice::length).sum();
+      AttentionPlan plan = planner.plan(runs);
 
-      AttentionPlan plan = AttentionPlan.of(batch, shape, processors);
-
-      assertCovers(plan, batch, shape.group());
-      assertSplitsListTheirParts(plan, AttentionPlan.maxParts(shape, processors));
-      assertThat(plan.tiles())
-          .hasSizeLessThanOrEqualTo(
-              AttentionPlan.maxTiles(shape, processors, tokens, batch.size()));
+      assertCovers(plan, runs, planner.shape().group());
+      assertSplitsListTheirParts(plan, planner.maxParts());
+      assertThat(bytes(plan)).isLessThanOrEqualTo(planner.maxBytes(tokens, runs.size()));
     }
   }
 
-  private static void assertCovers(AttentionPlan plan, List<Slice> batch, int group) {
+  @Test
+  void aPaddedPlansSizeDependsOnItsBucketAlone() {
+    Random random = new Random(2);
+    for (int round = 0; round < 200; round++) {
+      AttentionPlanner planner = planner(random);
+      int rows = random.nextInt(1, 70);
+      List<Run> runs =
+          IntStream.range(0, random.nextInt(1, rows + 1))
+              .mapToObj(row -> token(row, random.nextInt(1 << random.nextInt(15))))
+              .toList();
+      AttentionPlan plan = planner.padded(runs, rows);
+      AttentionPlan least = planner.padded(List.of(token(0, 0)), rows);
+
+      for (Kind kind : ALL) {
+        assertThat(plan.tiles(kind)).hasSameSizeAs(least.tiles(kind));
+      }
+      assertThat(plan.splits()).hasSameSizeAs(least.splits());
+      assertThat(bytes(plan)).isLessThanOrEqualTo(planner.maxBytes(rows, rows));
+      assertThat(tiles(plan))
+          .filteredOn(tile -> tile.rows() > 0 && tile.keyTo() == 0)
+          .extracting(Tile::firstToken)
+          .hasSameElementsAs(IntStream.range(runs.size(), rows).boxed().toList());
+    }
+  }
+
+  private static void assertCovers(AttentionPlan plan, List<Run> runs, int group) {
     int[][] reached =
-        batch.stream().map(slice -> new int[slice.length() * group]).toArray(int[][]::new);
-    for (Tile tile : plan.tiles()) {
+        runs.stream().map(run -> new int[(run.to() - run.from()) * group]).toArray(int[][]::new);
+    for (Tile tile : tiles(plan)) {
       for (int row = tile.rowFrom(); row < tile.rowTo(); row++) {
-        assertThat(tile.keyFrom()).isEqualTo(reached[tile.slice()][row]);
-        reached[tile.slice()][row] = tile.keyTo();
+        assertThat(tile.keyFrom()).isEqualTo(reached[tile.table()][row]);
+        reached[tile.table()][row] = tile.keyTo();
       }
     }
-    for (int i = 0; i < batch.size(); i++) {
-      for (int row = 0; row < reached[i].length; row++) {
-        assertThat(reached[i][row])
-            .isBetween(batch.get(i).from() + row / group + 1, batch.get(i).to());
+    for (Run run : runs) {
+      for (int row = 0; row < reached[run.table()].length; row++) {
+        assertThat(reached[run.table()][row]).isBetween(run.from() + row / group + 1, run.to());
       }
     }
   }
 
   private static void assertSplitsListTheirParts(AttentionPlan plan, int maxParts) {
+    List<Tile> parts = tiles(plan).stream().filter(tile -> tile.part() != Tile.WHOLE).toList();
     int next = 0;
     for (Split split : plan.splits()) {
-      for (Tile tile : plan.tiles().subList(split.firstTile(), split.firstTile() + split.parts())) {
-        assertThat(tile.part()).isEqualTo(next++);
+      for (int i = 0; i < split.parts(); i++, next++) {
+        Tile tile = parts.get(next);
+        assertThat(tile).isEqualTo(split.first().part(next, tile.keyFrom(), tile.keyTo()));
       }
     }
-    assertThat(next).isLessThanOrEqualTo(maxParts);
-    assertThat(plan.tiles()).filteredOn(tile -> tile.part() != AttentionPlan.WHOLE).hasSize(next);
+    assertThat(next).isEqualTo(parts.size()).isLessThanOrEqualTo(maxParts);
+  }
+
+  private static List<Tile> tiles(AttentionPlan plan) {
+    return ALL.stream().flatMap(kind -> plan.tiles(kind).stream()).toList();
+  }
+
+  private static long bytes(AttentionPlan plan) {
+    return (long) tiles(plan).size() * Tile.BYTES + (long) plan.splits().size() * Split.BYTES;
+  }
+
+  private static AttentionPlanner planner(Random random) {
+    boolean tuned = random.nextBoolean();
+    Shape shape = shape(random.nextInt(1, tuned ? 9 : 80), random.nextInt(1, 9));
+    return new AttentionPlanner(shape, random.nextInt(1, 150), tuned ? ALL : Set.of(Kind.GENERAL));
   }
 
   private static Shape shape(int group, int kvHeads) {
     return new Shape(Precision.BF16, 1, 64, 64, group * kvHeads, kvHeads, 128, 100, 64);
   }
 
-  private static Slice slice(int from, int length) {
-    return new Slice(new int[0], from, from + length, new int[0], null);
+  private static Run token(int row, int position) {
+    return new Run(row, position, position + 1, row);
   }
 }

@@ -6,16 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Gpu;
 import dev.baton.device.Precision;
-import dev.baton.device.Program;
 import dev.baton.engine.backend.Logits;
 import dev.baton.engine.backend.Reference;
 import dev.baton.engine.backend.Rig;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -60,13 +61,50 @@ class KernelChoiceTest {
   }
 
   @Test
+  void theKernelForSingleTokensIsUsedUnlessItSeesOneKeyTooMany() {
+    Shape shape = new Shape(Precision.BF16, 1, 64, 64, 3, 1, 64, 100, 16);
+    try (Gpu gpu = GpuDouble.open(DeviceKind.CUDA, 0);
+        KernelChoice fallen =
+            KernelChoice.of(
+                planting(
+                    gpu,
+                    KernelSource.of(shape, true),
+                    it -> it.replace("<= last ?", "<= last + 1 ?")),
+                shape)) {
+      assertTunedAreChosen(gpu, shape);
+      assertThat(fallen.fallback()).contains("are wrong");
+      assertThat(fallen.attention().kinds()).containsExactly(Tile.Kind.GENERAL);
+    }
+  }
+
+  @Tag("gpu")
+  @ParameterizedTest
+  @CsvSource({
+    "'i % 2 >= visible', 'i % 2 > visible', is wrong",
+    "struct Ring, '#error planted', planted"
+  })
+  void hoppersKernelAloneIsLeftOutIfItFails(String right, String wrong, String reason) {
+    Shape shape = KernelSourceTest.SHAPES.getFirst();
+    try (Gpu gpu =
+            planting(
+                GpuBackendTest.openNvidia("tuned"),
+                KernelSource.forHopper(shape),
+                it -> it.replace(right, wrong));
+        KernelChoice choice = KernelChoice.of(gpu, shape)) {
+      Assumptions.assumeTrue(gpu.isHopper(), "needs an H100 or its kin");
+      assertThat(choice.fallback()).contains("long prompts", reason);
+      assertThat(choice.attention().kinds()).containsExactly(Tile.Kind.GENERAL, Tile.Kind.TOKEN);
+    }
+  }
+
+  @Test
   void aWrongTwinDoesNotReplaceATunedKernelThatIsRight() {
     try (Gpu gpu =
             planting(GpuDouble.open(DeviceKind.CUDA, 0), false, KernelChoiceTest::seeOneKeyFewer);
         KernelChoice choice = KernelChoice.of(gpu, SHAPE);
-        Program twin = gpu.compile(KernelSource.of(SHAPE, false))) {
+        KernelChoice twin = KernelChoice.compile(gpu, SHAPE, false)) {
       assertThat(choice.fallback()).isNull();
-      assertThat(AttentionTrial.distance(gpu, SHAPE, choice.program(), twin))
+      assertThat(AttentionTrial.distance(gpu, choice.attention(), twin.attention()))
           .isGreaterThan(AttentionTrial.TOLERANCE);
     }
   }
@@ -115,12 +153,14 @@ class KernelChoiceTest {
 
   private static void assertTunedAreChosen(Gpu gpu, Shape shape) {
     try (KernelChoice choice = KernelChoice.of(gpu, shape);
-        Program twin = gpu.compile(KernelSource.of(shape, false))) {
+        KernelChoice twin = KernelChoice.compile(gpu, shape, false)) {
       assertThat(choice.fallback()).isNull();
-      assertThat(AttentionTrial.distance(gpu, shape, choice.program(), twin))
+      assertThat(choice.attention().kinds().contains(Tile.Kind.WIDE))
+          .isEqualTo(gpu.isHopper() && shape.suitsWideKernel());
+      assertThat(AttentionTrial.distance(gpu, choice.attention(), twin.attention()))
           .isPositive()
           .isLessThan(AttentionTrial.TOLERANCE / 2);
-      assertThat(AttentionTrial.error(gpu, shape, twin))
+      assertThat(AttentionTrial.error(gpu, choice.attention()))
           .isBetween(0.0, AttentionTrial.TOLERANCE / 2);
     }
   }
@@ -149,7 +189,10 @@ class KernelChoiceTest {
 
   /** The same GPU, but for what it makes of the tuned or of the portable source. */
   private static Gpu planting(Gpu real, boolean inTuned, UnaryOperator<String> fault) {
-    String target = KernelSource.of(SHAPE, inTuned);
+    return planting(real, KernelSource.of(SHAPE, inTuned), fault);
+  }
+
+  private static Gpu planting(Gpu real, String target, UnaryOperator<String> fault) {
     return (Gpu)
         Proxy.newProxyInstance(
             Gpu.class.getClassLoader(),

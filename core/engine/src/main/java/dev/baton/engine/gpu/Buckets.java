@@ -1,0 +1,37 @@
+package dev.baton.engine.gpu;
+
+import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.backend.Slice;
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * The numbers of rows that graphs are captured for.
+ *
+ * @param maxRows no bucket is larger
+ */
+record Buckets(int maxRows) {
+  /** Above it the GPU takes far longer for a pass than the host takes to queue one. */
+  private static final int MAX_ROWS = 256;
+
+  /** Each position of a padded batch reads its keys for itself, which pays only for a few. */
+  private static final int MAX_SLICE = 8;
+
+  static Buckets of(BackendSettings settings) {
+    return new Buckets(
+        Math.min(MAX_ROWS, Math.min(settings.maxSequences(), settings.maxBatchTokens())));
+  }
+
+  /** Empty if the batch is to run as it is. */
+  OptionalInt holding(List<Slice> batch) {
+    int rows = 0;
+    for (Slice slice : batch) {
+      rows += slice.length();
+      if (slice.length() > MAX_SLICE || rows > maxRows) {
+        return OptionalInt.empty();
+      }
+    }
+    int step = Math.clamp(Integer.highestOneBit(rows), 1, rows <= 64 ? 8 : 16);
+    return OptionalInt.of(Math.min(maxRows, Math.ceilDiv(rows, step) * step));
+  }
+}
