@@ -22,6 +22,8 @@ static Machine* machine;
 #define exp2f __builtin_exp2f
 #define log2f __builtin_log2f
 #define fminf __builtin_fminf
+#define __clz(x) ((x) ? __builtin_clz(x) : 32)
+#define __float2uint_rn(x) ((unsigned)__builtin_rintf(x))
 #define sincosf __builtin_sincosf
 #define rsqrtf(x) (1 / __builtin_sqrtf(x))
 #define __fdividef(x, y) ((x) / (y))

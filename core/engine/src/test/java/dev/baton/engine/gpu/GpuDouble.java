@@ -19,7 +19,7 @@ public final class GpuDouble {
     return open(kind, index, "tuned");
   }
 
-  static Gpu open(DeviceKind kind, int index, String kernels) {
+  public static Gpu open(DeviceKind kind, int index, String kernels) {
     assumeTrue(
         System.getProperty("os.name").equals("Linux")
             && System.getProperty("os.arch").equals("amd64"));

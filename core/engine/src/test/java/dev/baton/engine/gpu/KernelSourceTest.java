@@ -11,6 +11,7 @@ import dev.baton.device.DeviceKind;
 import dev.baton.device.binding.Toolkit;
 import dev.baton.device.compiler.Compiler;
 import dev.baton.engine.backend.Reference;
+import dev.baton.engine.gpu.sampling.SamplerSource;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,7 +60,7 @@ class KernelSourceTest {
 
     List<byte[]> codes =
         tunings.parallelStream()
-            .map(tuned -> compiler.compile(KernelSource.of(SHAPES.get(shape), tuned), architecture))
+            .map(tuned -> compiler.compile(source(SHAPES.get(shape), tuned), architecture))
             .toList();
 
     for (byte[] code : codes) {
@@ -98,5 +99,9 @@ class KernelSourceTest {
   void aHeadThatTheKernelsCannotTileIsRefusedByName() {
     assertThatThrownBy(() -> new Shape(BF16, 26, 3200, 8640, 32, 32, 100, 32000, 64))
         .hasMessageContainingAll("head_dim", "100");
+  }
+
+  private static String source(Shape shape, boolean tuned) {
+    return KernelSource.of(shape, tuned) + SamplerSource.of(shape.vocabulary(), tuned);
   }
 }

@@ -12,16 +12,16 @@ public final class GpuSampler implements AutoCloseable {
   public static final int DRAW_BYTES = 24;
 
   private final int maxRows;
-  private final Sampler chosen;
+  private final SamplerChoice choice;
 
   /**
-   * Compiles the kernels and takes their workspace.
+   * Compiles the kernels, checks them and takes their workspace, which is at most 8 KiB a row.
    *
-   * @throws dev.baton.device.DeviceException if they do not compile
+   * @throws dev.baton.device.DeviceException if neither the tuned nor the portable ones work
    */
   public GpuSampler(Gpu gpu, int vocabulary, int maxRows) {
     this.maxRows = maxRows;
-    chosen = new PortableSampler(gpu, vocabulary);
+    choice = SamplerChoice.of(gpu, vocabulary, maxRows);
   }
 
   /** Writes a draw as the kernels read it. {@code out} is little-endian. */
@@ -42,17 +42,17 @@ public final class GpuSampler implements AutoCloseable {
   public void queue(Stream stream, long draws, long logits, long picks, int rows) {
     Objects.checkFromToIndex(0, rows, maxRows);
     if (rows > 0) {
-      chosen.queue(stream, draws, logits, picks, rows);
+      choice.sampler().queue(stream, draws, logits, picks, rows);
     }
   }
 
   /** Why the tuned kernels were tried and are not used. */
   public @Nullable String fallback() {
-    return null;
+    return choice.fallback();
   }
 
   @Override
   public void close() {
-    chosen.close();
+    choice.sampler().close();
   }
 }

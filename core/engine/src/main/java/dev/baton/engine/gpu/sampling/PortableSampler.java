@@ -10,13 +10,13 @@ import dev.baton.engine.gpu.KernelFiles;
 /** The plain twin, for any GPU. */
 final class PortableSampler implements Sampler {
   private final int vocabulary;
-  private final int threads;
+
   private final Program program;
   private final Kernel sample;
 
   PortableSampler(Gpu gpu, int vocabulary) {
     this.vocabulary = vocabulary;
-    threads = Math.clamp(Integer.highestOneBit(vocabulary / 16), 64, 1024);
+
     program = gpu.compile(source());
     sample = program.kernel("sample");
   }
@@ -27,7 +27,8 @@ final class PortableSampler implements Sampler {
 
   @Override
   public void queue(Stream stream, long draws, long logits, long picks, int rows) {
-    sample.launch(stream, new Grid(rows, 1, threads), draws, logits, vocabulary, picks);
+    sample.launch(
+        stream, new Grid(rows, 1, Sampler.threads(vocabulary)), draws, logits, vocabulary, picks);
   }
 
   @Override

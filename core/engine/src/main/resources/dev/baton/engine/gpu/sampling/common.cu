@@ -26,6 +26,16 @@ __device__ inline T of_partner(T value, int distance) {
 #endif
 }
 
+struct Plus {
+  template <typename T>
+  __device__ T operator()(T a, T b) const { return a + b; }
+};
+
+// NaN is passed over.
+struct Greater {
+  __device__ float operator()(float a, float b) const { return fmaxf(a, b); }
+};
+
 // Of the threads ahead of this one, and of all.
 template <typename T>
 struct Scan {
@@ -62,12 +72,11 @@ __device__ inline Scan<T> scan_group(T value, T identity, Combine combine) {
 
 template <typename T>
 __device__ inline Scan<T> sum_in_group(T value) {
-  return scan_group(value, T(0), [](T a, T b) { return a + b; });
+  return scan_group(value, T(0), Plus());
 }
 
-// NaN is passed over.
 __device__ inline float greatest_in_group(float value) {
-  return scan_group(value, -INFINITE, [](float a, float b) { return fmaxf(a, b); }).total;
+  return scan_group(value, -INFINITE, Greater()).total;
 }
 
 __device__ inline int least_in_group(int value) {
