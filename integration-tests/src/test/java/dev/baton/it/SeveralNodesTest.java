@@ -33,6 +33,10 @@ class SeveralNodesTest {
       Map.of(
           "BATON_POOL",
           "vllm",
+          "BATON_POOLS_OTHER_KIND",
+          "vllm",
+          "BATON_BOOTSTRAP_PORT",
+          "-1",
           "BATON_POD_SELECTOR",
           "app=other",
           "BATON_SSL_CERTFILE",

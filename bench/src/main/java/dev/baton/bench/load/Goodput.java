@@ -1,5 +1,7 @@
 package dev.baton.bench.load;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.baton.bench.Figures;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param rate the highest that passed, or 0 if none did
  * @param missedAt the next above it that was tried; with none, {@code rate} is only a lower bound
  */
-public record Goodput(double rate, @Nullable Double missedAt) {
+public record Goodput(double rate, @JsonSetter(nulls = Nulls.SET) @Nullable Double missedAt) {
   /** A search ends when the two rates are this close. */
   private static final double CLOSE_ENOUGH = 1.05;
 

@@ -1,5 +1,7 @@
 package dev.baton.bench.serve;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.baton.bench.load.Goodput;
 import dev.baton.bench.load.Limits;
 import java.io.FileInputStream;
@@ -8,6 +10,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -26,21 +29,24 @@ public record Measurement(
     List<String> urls,
     String model,
     String load,
-    @Nullable Unloaded unloaded,
+    @JsonSetter(nulls = Nulls.SET) @Nullable Unloaded unloaded,
     Limits limits,
     Goodput goodput,
     List<Run> runs) {
   private static final JsonMapper JSON =
       JsonMapper.builder()
           .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .changeDefaultNullHandling(_ -> JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
           .enable(SerializationFeature.INDENT_OUTPUT)
           .build();
 
   public static Measurement read(Path file) throws IOException {
+    String refusal = file + " is not a result of `baton bench serve`";
     try (InputStream json = new FileInputStream(file.toFile())) {
-      return JSON.readValue(json, Measurement.class);
+      return Optional.ofNullable(JSON.readValue(json, Measurement.class))
+          .orElseThrow(() -> new IOException(refusal));
     } catch (JacksonException e) {
-      throw new IOException(file + " is not a result of `baton bench serve`", e);
+      throw new IOException(refusal, e);
     }
   }
 

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,11 @@ public final class Supervisor {
   /** The JVM has no flag to keep this to itself. */
   private static final String VECTOR_API_NOTICE = "WARNING: Using incubator modules";
 
+  /** They are meant for {@code baton router}, and would lead a child to another cluster's nodes. */
+  private static final Pattern ROUTERS_OWN_VARIABLE =
+      Pattern.compile(
+          "BATON_(POOL|POOLS_.+|POD_SELECTOR|(PREFILL|DECODE)_URL|BOOTSTRAP_PORT|SSL_(CERT|KEY)FILE)");
+
   private static final int ENDED_BY_SIGTERM = 128 + 15;
 
   /** An orderly one, as after a drain, is no reason to wait longer before the next start. */
@@ -49,12 +55,13 @@ public final class Supervisor {
   private volatile @Nullable String failedStart;
 
   /**
-   * A child that dies with the thread that starts it. It gets this process's variables, but of the
+   * A child that dies with the thread that starts it. It gets this process's variables, but none about pools or TLS, and of the
    * secrets only those that are given.
    */
   public static ProcessBuilder launch(List<String> command, Map<String, String> secrets) {
     ProcessBuilder launch = new ProcessBuilder(Exec.tethered(command)).redirectErrorStream(true);
     Stream.of(Secret.values()).map(Secret::variable).forEach(launch.environment()::remove);
+    launch.environment().keySet().removeIf(ROUTERS_OWN_VARIABLE.asMatchPredicate());
     launch.environment().putAll(secrets);
     return launch;
   }

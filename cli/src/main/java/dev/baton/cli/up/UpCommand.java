@@ -91,12 +91,7 @@ public final class UpCommand implements Callable<Integer> {
             .with("model", nodes.model())
             .with("served-model-name", name)
             .with("prefill-url", prefills)
-            .with("decode-url", decodes)
-            // Variables that are meant for `baton router` must not reach this one.
-            .with("pool", "baton")
-            .with("pod-selector", "")
-            .with("ssl-certfile", "")
-            .with("ssl-keyfile", "");
+            .with("decode-url", decodes);
     supervisor.start("router", Program.ROUTER.command(routing.arguments()), secrets);
 
     new Readiness(url, router.operatorToken).await(prefill, decode, supervisor);
