@@ -4,7 +4,7 @@
 const DEADLINE_MS = 10_000;
 
 /** The router, or a proxy before it, has answered with an error. */
-export class Refusal extends Error {
+class Refusal extends Error {
   /** @param {number} status @param {string} message */
   constructor(status, message) {
     super(message);

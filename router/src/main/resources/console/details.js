@@ -16,7 +16,7 @@ let cluster = null;
 let describe = () => [];
 
 /** The node whose drain awaits a second click. @type {string | null} */
-let doomed = null;
+let confirming = null;
 
 /** Why the last command failed. */
 let complaint = "";
@@ -49,7 +49,7 @@ export function openRequest(id) {
 
 /** @param {typeof describe} subject */
 async function open(subject) {
-  [describe, doomed, complaint] = [subject, null, ""];
+  [describe, confirming, complaint] = [subject, null, ""];
   await refresh();
   if (!dialog.open) dialog.showModal();
 }
@@ -85,7 +85,7 @@ function controls({ id, state, pool }) {
     html("button", { class: look, "data-key": verb, "data-verb": verb, "data-id": id }, label);
   const drains = cluster?.pools.find(({ name }) => name === pool)?.kind === "baton";
   // Cancel takes the place of Drain, so that a double click drains nothing.
-  return doomed === id
+  return confirming === id
     ? div(
         "controls",
         html("p", {}, "It will hand over its streams and exit. This cannot be undone."),
@@ -102,7 +102,7 @@ function controls({ id, state, pool }) {
 
 /** @type {(verb: string, id: string) => Promise<void>} */
 async function command(verb, id) {
-  [doomed, complaint] = [verb === "ask" ? id : null, ""];
+  [confirming, complaint] = [verb === "ask" ? id : null, ""];
   if (verb !== "ask" && verb !== "cancel") {
     try {
       const reply = await call(`admin/nodes/${encodeURIComponent(id)}/${verb}`, { method: "POST" });

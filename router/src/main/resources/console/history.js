@@ -4,6 +4,7 @@
 /** @import {Histogram} from "./histogram.js" */
 import { sum } from "./format.js";
 import { histogram, quantile } from "./histogram.js";
+import { kvUse } from "./nodes.js";
 
 const KEPT_MS = 10 * 60_000;
 
@@ -69,10 +70,4 @@ function perSecond(counter, then, now) {
   const before = new Map(then.nodes.map((node) => [node.id, node[counter]]));
   const added = now.nodes.map((node) => node[counter] - (before.get(node.id) ?? node[counter]));
   return (sum(added) * 1000) / (now.at - then.at);
-}
-
-/** The share of blocks that a new request cannot have. @param {Member[]} nodes */
-export function kvUse(nodes) {
-  const total = sum(nodes.map(({ blocks }) => blocks.total));
-  return total ? sum(nodes.map(({ blocks }) => blocks.held + blocks.quarantined)) / total : null;
 }

@@ -10,7 +10,7 @@ import { showHeader, showOutage } from "./header.js";
 import { History } from "./history.js";
 import { askForToken, closeLogin } from "./login.js";
 import { showMap } from "./map.js";
-import { chosenPart, onChoice, showPools } from "./pools.js";
+import { chosenPart, onPoolChange, showPools } from "./pools.js";
 import { findProblems, showProblems } from "./problems.js";
 import { showRequests } from "./requests.js";
 
@@ -24,7 +24,7 @@ let last = null;
 
 const redraw = () => last && showMap(chosenPart(last.cluster), null);
 new ResizeObserver(redraw).observe(byId("map", HTMLElement));
-onChoice(redraw);
+onPoolChange(redraw);
 showModel();
 for (;;) {
   // A fault in a panel is logged, and must not leave a wall screen frozen.

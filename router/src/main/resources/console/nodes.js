@@ -1,9 +1,8 @@
-// How a node looks on the map.
+// A node's condition and KV use, and how it looks on the map.
 
 /** @import {Member, Tone} from "./shapes.js" */
 import { div, html, span } from "./dom.js";
-import { address, count, percent, shortId } from "./format.js";
-import { kvUse } from "./history.js";
+import { address, count, percent, shortId, sum } from "./format.js";
 
 /** Its state, or what keeps work from one that is ready. @type {(node: Member) => [string, Tone]} */
 export function condition(node) {
@@ -11,6 +10,12 @@ export function condition(node) {
   if (node.stalled) return ["stalled", "bad"];
   if (node.state !== "ready") return [node.state, "warn"];
   return node.breaker === "open" ? ["breaker open", "warn"] : ["ready", "good"];
+}
+
+/** The share of blocks that a new request cannot have. @param {Member[]} nodes */
+export function kvUse(nodes) {
+  const total = sum(nodes.map(({ blocks }) => blocks.total));
+  return total ? sum(nodes.map(({ blocks }) => blocks.held + blocks.quarantined)) / total : null;
 }
 
 /** @param {Member} node */

@@ -20,7 +20,7 @@ export function showPools(cluster) {
 }
 
 /** @param {() => void} listener */
-export const onChoice = (listener) => menu.addEventListener("change", listener);
+export const onPoolChange = (listener) => menu.addEventListener("change", listener);
 
 export const chosenModel = () => pools.find((pool) => pool.name === menu.value)?.models[0];
 

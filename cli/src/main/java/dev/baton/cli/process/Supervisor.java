@@ -55,8 +55,8 @@ public final class Supervisor {
   private volatile @Nullable String failedStart;
 
   /**
-   * A child that dies with the thread that starts it. It gets this process's variables, but none about pools or TLS, and of the
-   * secrets only those that are given.
+   * A child that dies with the thread that starts it. It gets this process's variables, but none
+   * about pools or TLS, and of the secrets only those that are given.
    */
   public static ProcessBuilder launch(List<String> command, Map<String, String> secrets) {
     ProcessBuilder launch = new ProcessBuilder(Exec.tethered(command)).redirectErrorStream(true);
