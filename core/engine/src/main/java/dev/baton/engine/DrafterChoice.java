@@ -7,13 +7,16 @@ import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.cpu.CpuBackend;
 import dev.baton.engine.cpu.CpuEagleHead;
 import dev.baton.engine.draft.EagleDrafter;
+import dev.baton.engine.draft.EagleHead;
 import dev.baton.engine.draft.ModelDrafter;
 import dev.baton.engine.draft.NgramDrafter;
 import dev.baton.engine.draft.Speculation;
+import dev.baton.engine.gpu.DrafterMemory;
+import dev.baton.engine.gpu.GpuBackend;
+import dev.baton.engine.gpu.GpuEagleHead;
 import dev.baton.engine.stage.Placement;
 import dev.baton.model.HeadConfig;
 import dev.baton.model.HeadWeights;
-import dev.baton.model.ModelConfig;
 import dev.baton.model.ModelException;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
@@ -108,28 +111,34 @@ public sealed interface DrafterChoice {
 
     @Override
     public BackendSettings makeRoom(BackendSettings settings, Weights weights, Placement first) {
-      if (first.device() instanceof Gpu) {
-        throw new ModelException(
-            "an EAGLE-3 head runs only with --device cpu; on a GPU, --speculate takes ngram or a smaller model");
+      BackendSettings roomy = DrafterChoice.super.makeRoom(settings, weights, first);
+      if (!(first.device() instanceof Gpu gpu)) {
+        return roomy;
       }
-      return DrafterChoice.super.makeRoom(settings, weights, first);
+      if (!first.layers().areLast()) {
+        throw new ModelException(
+            "on GPUs an EAGLE-3 head needs the whole model in one stage; give --devices one GPU, or --speculate ngram or a smaller model");
+      }
+      try (HeadWeights own = HeadWeights.load(folder, config, weights)) {
+        return GpuEagleHead.memory(own, gpu, settings).leaveRoom(roomy, weights, first);
+      }
     }
 
     @Override
     public Speculation open(
         Backend backend, Weights weights, Device device, BackendSettings settings) {
       HeadWeights own = HeadWeights.load(folder, config, weights);
+      EagleHead head =
+          backend instanceof GpuBackend onGpu
+              ? new GpuEagleHead(own, onGpu, settings)
+              : new CpuEagleHead(own, (CpuBackend) backend, device, settings);
       return new Speculation(
-          new EagleDrafter(own, new CpuEagleHead(own, (CpuBackend) backend, device, settings)),
-          rowCost(device),
-          guessCost(own.bytesPerGuess(), weights));
+          new EagleDrafter(own, head), rowCost(device), guessCost(own.bytesPerGuess(), weights));
     }
   }
 
   /** A whole model with the vocabulary of the one that it drafts for. */
   record SmallModel(ModelFolder folder, ModelFolder model) implements DrafterChoice {
-    /** Of a second back end on a GPU: its scratch and its matrix library's workspace. */
-    private static final long WORKING_BYTES = 1L << 30;
 
     public SmallModel {
       OptionalInt id = folder.vocabulary().firstDifference(model.vocabulary());
@@ -145,21 +154,14 @@ public sealed interface DrafterChoice {
       return folder.path().toAbsolutePath().toString();
     }
 
-    /** On a GPU the two pools divide what both models' weights leave of the node's share. */
     @Override
     public BackendSettings makeRoom(BackendSettings settings, Weights weights, Placement first) {
       BackendSettings roomy = DrafterChoice.super.makeRoom(settings, weights, first);
-      Device device = first.device();
-      if (!(device instanceof Gpu) || settings.kvBlocks() != null) {
+      if (!(first.device() instanceof Gpu)) {
         return roomy;
       }
       try (Weights own = folder.mapWeights()) {
-        double bytes =
-            settings.gpuMemoryShare() * device.totalBytes() - own.bytes() - WORKING_BYTES;
-        double stagePart = (double) first.layers().count() / first.layers().total();
-        double ownPart = kvWidth(folder) / (kvWidth(folder) + stagePart * kvWidth(model));
-        bytes -= ownPart * Math.max(0, bytes - stagePart * weights.bytes());
-        return roomy.withGpuMemoryShare(Math.max(bytes, 1) / device.totalBytes());
+        return DrafterMemory.ofModel(own, settings).leaveRoom(roomy, weights, first);
       }
     }
 
@@ -175,11 +177,6 @@ public sealed interface DrafterChoice {
               small, own, folder.config(), settings.maxBatchTokens(), model.config().vocabSize()),
           rowCost(device),
           guessCost(own.bytes(), weights));
-    }
-
-    private static double kvWidth(ModelFolder folder) {
-      ModelConfig config = folder.config();
-      return (double) config.layers() * config.kvHeads() * config.headDim();
     }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.baton.engine.gpu.Poison;
 import dev.baton.engine.stage.Placement;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockCounts;
@@ -110,6 +111,7 @@ final class SpeculationSoak implements AutoCloseable {
       requests.add(new Request(known.get(random.nextInt(known.size()))));
     }
     node.engine.work();
+    Poison.scratchOf(node.backend);
     node.drafts.clear();
     requests.removeIf(request -> request.heard == request.expected.size());
   }

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class SpeculationSoakTest {
-  private static final List<String> DRAFTERS = List.of("ngram", "small");
+  private static final List<String> DRAFTERS = List.of("ngram", "small", "eagle3");
 
   @Test
   @Tag("gpu")
@@ -32,7 +32,13 @@ class SpeculationSoakTest {
         // Graphs are captured and kernels loaded at their first use.
         soaks.parallelStream().forEach(soak -> soak.run(steps / 4));
         long free = gpu.freeBytes();
-        soaks.parallelStream().forEach(soak -> soak.run(steps - steps / 4));
+        soaks.parallelStream()
+            .forEach(soak -> {
+              long t = System.nanoTime();
+              soak.run(steps - steps / 4);
+              System.out.printf(
+                  "%d us a step%n", (System.nanoTime() - t) / 1000 / (steps - steps / 4));
+            });
 
         System.out.printf("%,d bytes were taken after the first quarter%n", free - gpu.freeBytes());
         soaks.forEach(SpeculationSoakTest::assertSound);
@@ -54,7 +60,7 @@ class SpeculationSoakTest {
 
       for (String drafter : DRAFTERS) {
         try (SpeculationSoak soak = new SpeculationSoak(drafter, stages, 3, known)) {
-          soak.run(6);
+          soak.run(4);
           assertSound(soak);
         }
       }

@@ -99,6 +99,11 @@ public final class HeadWeights implements AutoCloseable {
     return embedding;
   }
 
+  /** Whether {@link #embedding} is not the model's. */
+  public boolean ownsEmbedding() {
+    return tensors.containsKey(EMBEDDING);
+  }
+
   /** The model's id for a row of {@link #output}. */
   public int token(int row) {
     return tokens[row];

@@ -14,8 +14,9 @@ import java.util.Set;
  * busy.
  *
  * @param kinds those that there is a kernel for
+ * @param firstKey the first position that is attended to. Only general tiles take any but 0.
  */
-record AttentionPlanner(Shape shape, int processors, Set<Kind> kinds) {
+record AttentionPlanner(Shape shape, int processors, Set<Kind> kinds, int firstKey) {
   /** About as many groups as a multiprocessor needs at once. */
   private static final int GROUPS_PER_PROCESSOR = 2;
 
@@ -30,6 +31,10 @@ record AttentionPlanner(Shape shape, int processors, Set<Kind> kinds) {
       }
       return tiles;
     }
+  }
+
+  AttentionPlanner(Shape shape, int processors, Set<Kind> kinds) {
+    this(shape, processors, kinds, 0);
   }
 
   AttentionPlan plan(List<Run> runs) {
@@ -47,7 +52,7 @@ record AttentionPlanner(Shape shape, int processors, Set<Kind> kinds) {
       // The longest come first, so that none of them starts last.
       tiles.sort(Comparator.comparingInt(Tile::keyTo).reversed());
       int share = kind == Kind.WIDE ? Integer.MAX_VALUE : share(tiles);
-      tiles.forEach(tile -> plan.add(kind, tile, share));
+      tiles.forEach(tile -> plan.add(kind, tile.part(Tile.WHOLE, firstKey, tile.keyTo()), share));
     });
     return plan;
   }

@@ -24,25 +24,36 @@ record ForwardPass(
     @Nullable GpuSampler sampler) {
 
   /** From the tokens, or in a later stage the residual stream, to the residual stream. */
-  void layers(Batch batch) {
+  void layers(Batch batch, ResidualTap tap) {
     int rows = batch.rows();
     if (weights.embedding() != null || batch.padded()) {
       kernels.embed(batch);
     }
-    long kv = pool.address();
-    for (FusedLayer layer : weights.layers()) {
-      kernels.normalize(rows, layer.attentionNorm());
-      project(rows, layer.qkv(), shape.precision(), scratch.qkv());
-      kernels.rotateAndStore(batch, layer, kv);
-      kernels.attend(batch, kv);
-      addToResidual(rows, scratch.attended(), layer.output());
-
-      kernels.normalize(rows, layer.mlpNorm());
-      project(rows, layer.gateUp(), shape.precision(), scratch.gateUp());
-      kernels.swiglu(rows, layer.gateUp().bias());
-      addToResidual(rows, scratch.activated(), layer.down());
-      kv += shape.layerBytes();
+    for (int layer = 0; layer < shape.layers(); layer++) {
+      tap.before(layer, stream, scratch.residual().address(), rows);
+      kernels.normalize(rows, weights.layers().get(layer).attentionNorm());
+      startLayer(batch, layer, scratch.normalized());
+      finishLayer(batch, layer);
     }
+  }
+
+  /** From a layer's normalized input to its queries, and its keys and values in the pool. */
+  void startLayer(Batch batch, int index, Span input) {
+    FusedLayer layer = weights.layers().get(index);
+    project(batch.rows(), input, layer.qkv(), shape.precision(), scratch.qkv());
+    kernels.rotateAndStore(batch, layer, kvOf(index));
+  }
+
+  /** Adds the layer's attention and its MLP to the residual stream. */
+  void finishLayer(Batch batch, int index) {
+    FusedLayer layer = weights.layers().get(index);
+    int rows = batch.rows();
+    kernels.attend(batch, kvOf(index));
+    addToResidual(rows, scratch.attended(), layer.output());
+    kernels.normalize(rows, layer.mlpNorm());
+    project(rows, scratch.normalized(), layer.gateUp(), shape.precision(), scratch.gateUp());
+    kernels.swiglu(rows, layer.gateUp().bias());
+    addToResidual(rows, scratch.activated(), layer.down());
   }
 
   void draw(Batch batch) {
@@ -50,6 +61,7 @@ record ForwardPass(
       kernels.normalizeDrawn(batch, weights.finalNorm());
       project(
           batch.draws().length(),
+          scratch.normalized(),
           Objects.requireNonNull(weights.head()),
           Precision.F32,
           scratch.logits());
@@ -63,14 +75,18 @@ record ForwardPass(
     }
   }
 
-  /** Projects the normalized rows. The kernel that reads the output adds any bias. */
-  private void project(int rows, Projection projection, Precision result, Span output) {
+  /** The kernel that reads the output adds any bias. */
+  void project(int rows, Span input, Projection projection, Precision result, Span output) {
     multiplier.multiply(
         stream,
         product(rows, projection, result),
-        scratch.normalized().address(),
+        input.address(),
         projection.matrix().address(),
         output.address());
+  }
+
+  private long kvOf(int layer) {
+    return pool.address() + layer * shape.layerBytes();
   }
 
   private void addToResidual(int rows, Span input, Projection projection) {

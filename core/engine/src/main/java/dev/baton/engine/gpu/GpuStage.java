@@ -30,6 +30,8 @@ final class GpuStage implements Stage {
   /** For a pass's picks, or for one row of logits. */
   private final Staging results;
 
+  private ResidualTap tap = ResidualTap.NONE;
+
   /** The input that is on the GPU, if it is that of a whole batch. */
   private @Nullable Batch whole;
 
@@ -62,12 +64,22 @@ final class GpuStage implements Stage {
             plan.multiplier(),
             plan.sampler());
     buckets = Buckets.of(settings);
-    graphs = owned.add(new Graphs(gpu, stream, pass::layers));
+    graphs = owned.add(new Graphs(gpu, stream, batch -> pass.layers(batch, tap)));
     owned.add(stream::synchronize); // first to be closed, since a pass may be under way
   }
 
   StagePlan plan() {
     return plan;
+  }
+
+  ForwardPass pass() {
+    return pass;
+  }
+
+  /** Graphs that were captured without the tap are dropped. */
+  void tap(ResidualTap tap) {
+    this.tap = tap;
+    graphs.close();
   }
 
   int graphs() {
@@ -112,6 +124,13 @@ final class GpuStage implements Stage {
     }
   }
 
+  /** Sends a whole batch as it is, for a caller that queues the layers itself. */
+  Batch send(List<Slice> batch) {
+    writer.check(batch);
+    whole = writer.send(batch, stream);
+    return whole;
+  }
+
   /** In a lone stage, queues a whole batch whose tokens are these of the last draw's picks. */
   void follow(List<Slice> batch, int[] picks) {
     whole = writer.send(batch, picks, buckets.holding(batch), stream);
@@ -133,7 +152,7 @@ final class GpuStage implements Stage {
   }
 
   void readLogits(int row, float[] target) {
-    int vocabulary = plan.shape().vocabulary();
+    int vocabulary = Objects.requireNonNull(plan.weights().head()).outputs();
     long bytes = (long) vocabulary * Float.BYTES;
     MemorySegment logits = fetch(plan.scratch().logits(), row * bytes, bytes).get();
     MemorySegment.copy(logits, ValueLayout.JAVA_FLOAT, 0, target, 0, vocabulary);

@@ -54,19 +54,17 @@ record GpuWeights(
               ? head.matrix()
               : uploads.place(precision, List.of(weights.embedding()));
     }
-    float[] frequencies = config.rope().inverseFrequencies(config.headDim());
     return new GpuWeights(
         embedding,
         layers.of(weights.layers()).stream().map(placer::fuse).toList(),
         placer.vector(weights.finalNorm()),
         head,
         config.normEpsilon(),
-        placer.vector(
-            new Tensor(DType.F32, 1, frequencies.length, MemorySegment.ofArray(frequencies))),
+        placer.frequencies(config),
         config.rope().attentionFactor());
   }
 
-  private record Placer(Precision precision, Uploads uploads) {
+  record Placer(Precision precision, Uploads uploads) {
     FusedLayer fuse(Layer layer) {
       return new FusedLayer(
           vector(layer.attentionNorm()),
@@ -93,6 +91,11 @@ record GpuWeights(
           bias,
           matrices.getFirst().columns(),
           matrices.stream().mapToInt(Tensor::rows).sum());
+    }
+
+    Span frequencies(ModelConfig config) {
+      float[] values = config.rope().inverseFrequencies(config.headDim());
+      return vector(new Tensor(DType.F32, 1, values.length, MemorySegment.ofArray(values)));
     }
 
     Span vector(Tensor tensor) {

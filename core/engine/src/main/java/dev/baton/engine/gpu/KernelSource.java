@@ -15,6 +15,7 @@ final class KernelSource {
             tuned ? "ptx.cu" : "portable.cu",
             "rope.cu",
             "activations.cu",
+            "eagle.cu",
             "tiles.cu",
             tuned ? "attention.cu" : "attention_portable.cu",
             "merge.cu")

@@ -13,34 +13,41 @@ import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
 import dev.baton.protocol.Sampling;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import tools.jackson.databind.json.JsonMapper;
 
 /** What testdata/eagle3.py drafts. It has neither a cache nor blocks, and computes in f32. */
 public final class EagleReference {
   public static final Path FOLDERS = Reference.TESTDATA.resolve("drafters");
   public static final ModelFolder MODEL = ModelFolder.open(FOLDERS.resolve("model"));
-  public static final BackendSettings SETTINGS = new BackendSettings(16, 10, 1, 160, 1, 160, 2);
-  private static final int[] BLOCKS = {7, 2, 9, 0, 4, 1, 8, 3, 6, 5};
+  public static final BackendSettings SETTINGS = new BackendSettings(16, 70, 1, 320, 16, 160, 2);
+
+  private static final int CASES = 7;
+  private static final int GUESSES = 4;
 
   record Case(int[] text, int[] guesses, int[][] top, float[][] logits) {}
 
   private final Backend model;
   private final EagleHead head;
   private final Drafter drafter;
+  private final List<Case> cases;
   private final float[] logits;
 
-  private EagleReference(Backend model, HeadWeights weights, EagleHead head) {
+  private EagleReference(Backend model, HeadWeights weights, EagleHead head, List<Case> cases) {
     this.model = model;
     this.head = head;
+    this.cases = cases;
     drafter = new EagleDrafter(weights, head);
     logits = new float[weights.config().draftVocabSize()];
   }
 
   /**
-   * Asserts that the named head makes PyTorch's guesses, over a pool of NaN.
+   * Asserts that the named head makes PyTorch's guesses, for all texts in one batch over a pool of
+   * NaN.
    *
    * @return the greatest distance of a logit from PyTorch's
    */
@@ -48,32 +55,64 @@ public final class EagleReference {
       String name, Backend model, Weights weights, Function<HeadWeights, EagleHead> open) {
     Path folder = FOLDERS.resolve(name);
     Case[] cases = JsonMapper.shared().readValue(folder.resolve("reference.json"), Case[].class);
-    assertThat(cases).hasSize(7);
+    assertThat(cases).hasSize(CASES);
     HeadWeights own = HeadWeights.load(folder, HeadConfig.read(folder, MODEL.config()), weights);
-    EagleReference reference = new EagleReference(model, own, open.apply(own));
+    EagleReference reference = new EagleReference(model, own, open.apply(own), List.of(cases));
     try (Drafter drafter = reference.drafter) {
       drafter.regions().forEach(region -> Rig.fill(region, (byte) 0xff));
-      return Arrays.stream(cases).mapToDouble(reference::distance).max().orElseThrow();
+      // A prompt, and then two steps that each reject a guess. A GPU replays the second.
+      reference.compute(Integer.MAX_VALUE, 3, 0);
+      reference.compute(3, 2, 1);
+      reference.compute(2, 1, 1);
+      return IntStream.range(0, GUESSES).mapToDouble(reference::distanceAt).max().orElseThrow();
     }
   }
 
-  private double distance(Case expected) {
-    int length = expected.text.length;
-    int[] tokens = Arrays.copyOf(expected.text, length + expected.guesses.length);
-    Slice prompt = new Slice(tokens, 0, length - 1, BLOCKS, null);
-    model.run(List.of(prompt));
-    drafter.follow(List.of(new Progress(prompt, 0, false, new Trail())));
+  /** One pass over a range that is counted back from each text's end, and over wrong guesses. */
+  private void compute(int fromEnd, int toEnd, int rejected) {
+    List<Slice> pass = new ArrayList<>();
+    List<Progress> progress = new ArrayList<>();
+    for (int i = 0; i < CASES; i++) {
+      int[] text = cases.get(i).text;
+      int from = Math.max(0, text.length - fromEnd);
+      int to = text.length - toEnd;
+      if (from < to) {
+        int[] tokens = Arrays.copyOf(Arrays.copyOf(text, to), to + rejected);
+        int row = pass.stream().mapToInt(Slice::length).sum();
+        pass.add(new Slice(tokens, from, to + rejected, blocks(i), null));
+        progress.add(
+            new Progress(new Slice(tokens, from, to, blocks(i), null), row, false, new Trail()));
+      }
+    }
+    model.run(pass);
+    drafter.follow(progress);
+  }
+
+  /** Drafts up to one guess, and compares that one. */
+  private double distanceAt(int guess) {
+    List<Wish> wishes = new ArrayList<>();
+    for (int i = 0; i < CASES; i++) {
+      int[] text = cases.get(i).text;
+      int[] tokens = Arrays.copyOf(text, text.length + GUESSES);
+      wishes.add(new Wish(tokens, text.length, guess + 1, blocks(i), Sampling.GREEDY, new Trail()));
+    }
+    drafter.draft(wishes);
     double greatest = 0;
-    for (int guess = 0; guess < expected.guesses.length; guess++) {
-      drafter.draft(
-          List.of(new Wish(tokens, length, guess + 1, BLOCKS, Sampling.GREEDY, new Trail())));
-      assertThat(tokens[length + guess]).isEqualTo(expected.guesses[guess]);
-      head.readLogits(0, logits);
+    for (int i = 0; i < CASES; i++) {
+      Case expected = cases.get(i);
+      assertThat(wishes.get(i).tokens()[expected.text.length + guess])
+          .isEqualTo(expected.guesses[guess]);
+      head.readLogits(i, logits);
       for (int rank = 0; rank < expected.top[guess].length; rank++) {
         float logit = logits[expected.top[guess][rank]];
         greatest = Math.max(greatest, Math.abs(logit - expected.logits[guess][rank]));
       }
     }
     return greatest;
+  }
+
+  /** In no order, and among those of the other texts. */
+  private static int[] blocks(int text) {
+    return IntStream.of(7, 2, 9, 0, 4, 1, 8, 3, 6, 5).map(block -> block * CASES + text).toArray();
   }
 }

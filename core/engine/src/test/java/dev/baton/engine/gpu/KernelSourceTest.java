@@ -68,6 +68,9 @@ class KernelSourceTest {
           .contains(
               "embed\0",
               "add_bias\0",
+              "tap_residual\0",
+              "move_features\0",
+              "pair_up\0",
               "normalize\0",
               "rotate_and_store\0",
               "attend\0",
