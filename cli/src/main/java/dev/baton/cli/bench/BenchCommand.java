@@ -2,6 +2,7 @@ package dev.baton.cli.bench;
 
 import dev.baton.bench.Report;
 import dev.baton.bench.engine.EngineBench;
+import dev.baton.bench.engine.LatencyBench;
 import dev.baton.bench.engine.SchemaBench;
 import dev.baton.bench.engine.SpeculationBench;
 import dev.baton.bench.engine.StagesBench;
@@ -14,6 +15,7 @@ import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.SplitOptions;
 import dev.baton.cli.process.Exec;
 import dev.baton.cli.process.Program;
+import dev.baton.device.DeviceKind;
 import dev.baton.engine.DrafterChoice;
 import dev.baton.engine.stage.Split;
 import dev.baton.model.ModelFolder;
@@ -83,6 +85,7 @@ public final class BenchCommand {
 
     enum Part {
       RATES,
+      LATENCY,
       SPECULATION
     }
 
@@ -91,8 +94,9 @@ public final class BenchCommand {
 
     @Option(
         names = "--only",
-        paramLabel = "rates|speculation",
-        description = "Default: both. With no --speculate, the drafter is ngram.")
+        paramLabel = "rates|latency|speculation",
+        description =
+            "Default: all, but latency only on a GPU. With no --speculate, the drafter is ngram.")
     @Nullable Part only;
 
     @Option(
@@ -142,10 +146,14 @@ public final class BenchCommand {
     private Report measureOneStage(ModelFolder folder) throws Exception {
       DrafterChoice choice = drafter.fetch(folder).orElseGet(DrafterChoice.Ngram::new);
       List<Report> parts = new ArrayList<>();
-      if (only != Part.SPECULATION) {
+      if (only == null || only == Part.RATES) {
         parts.add(EngineBench.run(folder.path(), device.kind(), threads));
       }
-      if (only != Part.RATES) {
+      if (only == Part.LATENCY || (only == null && device.kind() != DeviceKind.CPU)) {
+        announce("latency");
+        parts.add(LatencyBench.run(folder, device.kind(), threads, System.err::println));
+      }
+      if (only == null || only == Part.SPECULATION) {
         announce("speculation");
         parts.add(
             new Report(

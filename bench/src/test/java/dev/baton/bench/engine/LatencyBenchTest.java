@@ -1,0 +1,108 @@
+package dev.baton.bench.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.baton.bench.Report;
+import dev.baton.engine.EngineLimits;
+import dev.baton.engine.backend.Backend;
+import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.Slice;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class LatencyBenchTest {
+  private final List<List<Slice>> passes = new ArrayList<>();
+  private final List<String> notices = new ArrayList<>();
+
+  @Test
+  void thePassesAreWhatTheRowsThatThePeersScriptReadsSay() {
+    assertThat(measure(128, 4096, 20_000))
+        .containsExactly(
+            "decode step, batch 1",
+            "decode step, batch 32",
+            "decode step, batch 128",
+            "step that verifies 4 drafts, batch 1",
+            "prefill of 4096 tokens",
+            "prefill of 16384 tokens");
+    assertThat(notices).isEmpty();
+    for (int slices : List.of(1, 32, 128, 1 + 4)) {
+      List<List<Slice>> steps =
+          passes.stream()
+              .filter(pass ->
+                  pass.size() == slices && pass.stream().allMatch(slice -> slice.length() == 1))
+              .toList();
+      assertThat(steps.size()).isCloseTo(TimedEngine.STEPS, within(2));
+      List<Slice> middle = steps.get(TimedEngine.MIDDLE_STEP);
+      assertThat(middle.getFirst().to()).isCloseTo(1024, within(2));
+      assertThat(
+              middle.stream()
+                  .flatMapToInt(slice -> Arrays.stream(slice.blocks(), 0, 16))
+                  .distinct())
+          .hasSize(slices == 1 + 4 ? 16 : 16 * slices);
+    }
+    assertThat(passes.reversed().subList(0, 4 * (1 + 4)))
+        .as("four rounds of each prompt, in whole chunks")
+        .allSatisfy(pass -> assertThat(pass).extracting(Slice::length).containsExactly(4096));
+  }
+
+  @Test
+  void whatDoesNotFitIsLeftOutWithTheReason() {
+    assertThat(measure(32, 200, 2048))
+        .containsExactly("decode step, batch 1", "step that verifies 4 drafts, batch 1");
+    assertThat(notices)
+        .containsExactly(
+            "Left out decode step, batch 128: a batch on this device has at most 32",
+            "Left out decode step, batch 32: it needs 544 KV blocks and the pool has 200",
+            "Left out prefill of 4096 tokens: the model takes at most 2048 tokens",
+            "Left out prefill of 16384 tokens: it needs 257 KV blocks and the pool has 200");
+  }
+
+  private List<String> measure(int sequences, int blocks, int length) {
+    EngineLimits limits =
+        new EngineLimits(
+            1000, 4096, sequences, length, sequences, Long.MAX_VALUE, Duration.ofHours(1));
+    return new LatencyBench(new Recording(blocks), limits, notices::add)
+        .measure().stream().map(Report.Row::name).toList();
+  }
+
+  /** Draws each token's position, so the text never repeats itself. */
+  private final class Recording implements Backend {
+    private final int blocks;
+
+    Recording(int blocks) {
+      this.blocks = blocks;
+    }
+
+    @Override
+    public KvLayout layout() {
+      return new KvLayout("none", 64, 1, blocks);
+    }
+
+    @Override
+    public List<KvRegion> regions() {
+      return List.of();
+    }
+
+    @Override
+    public int[] run(List<Slice> batch) {
+      passes.add(batch);
+      return batch.stream()
+          .filter(slice -> slice.draw() != null)
+          .mapToInt(slice -> slice.to() % 1000)
+          .toArray();
+    }
+
+    @Override
+    public void readLogits(int row, float[] target) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void close() {}
+  }
+}
