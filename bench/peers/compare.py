@@ -1,6 +1,6 @@
 """Compares the goodput of Baton disaggregated, Baton as plain replicas and llama.cpp's server.
 
-Each system gets the same two cores, which it shares with its router and with `baton bench serve`.
+On the CPU each system gets two cores, which it shares with its router and `baton bench serve`.
 The loads are long prompts among chats, and Azure's conversation trace with lengths divided by 16.
 A load's limits are fixed first, for all systems, from the disaggregated one when idle. Chunk sizes
 and layouts are searched on the first load, and those that led are used on the second.
@@ -10,8 +10,12 @@ and layouts are searched on the first load, and those that led are used on the s
 
 DIR gets every run, results.md and results.svg. The same command goes on where it was stopped. Name
 a llama-server that was built for this host, since conda-forge's x86-64 build uses no AVX. Give
-it the type of weights that llama_cpp.py finds faster there. On one GPU, a layout's two processes
-take turns.
+it the type of weights that llama_cpp.py finds faster there.
+
+On a GPU each system gets the first card and all cores. Two processes on one card take turns, so one
+replica is tried as well as two. llama.cpp is left out unless its server is named.
+
+    python bench/peers/compare.py --device cuda --model MODEL --scale 8 --azure TRACE DIR
 """
 
 import argparse
@@ -20,13 +24,13 @@ import signal
 import sys
 from pathlib import Path
 
-import llama_cpp
 import ml_dtypes
 import numpy as np
 from comparison import loads, report
 from comparison.runs import OutOfTime, Runs
 from comparison.search import Search
-from comparison.systems import Host, Layout, Setup
+from comparison.systems import ROLES, Host, Layout, Setup
+from defaults import BATON, DEFAULT_MODEL, model_folder
 
 # The planner gives both nodes one chunk size, which the third of Baton's layouts does not.
 PREDICTED = (Layout.ALWAYS, Layout.REPLICAS)
@@ -38,14 +42,16 @@ def arguments() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("folder", metavar="DIR", type=Path)
-    parser.add_argument("--llama-server", type=Path, required=True)
+    parser.add_argument("--llama-server", type=Path)
     parser.add_argument("--llama-weights", choices=WEIGHTS, default="bf16")
     parser.add_argument("--azure", type=Path, required=True, help="the trace")
-    parser.add_argument("--model", default=llama_cpp.DEFAULT_MODEL, help="a hub id or a folder")
-    parser.add_argument("--baton", type=Path, default=llama_cpp.BATON)
+    parser.add_argument("--model", default=DEFAULT_MODEL, help="a hub id or a folder")
+    parser.add_argument("--baton", type=Path, default=BATON)
     parser.add_argument("--device", choices=["cpu", "cuda", "rocm"], default="cpu")
-    parser.add_argument("--cores", type=int, nargs=2, default=sorted(os.sched_getaffinity(0))[-2:])
-    parser.add_argument("--scale", type=float, default=1, help="of all lengths; try 16 on a GPU")
+    parser.add_argument("--cores", type=int, nargs=2)
+    names = [layout.name.lower() for layout in Layout]
+    parser.add_argument("--layout", choices=names, action="append", help="default: all that apply")
+    parser.add_argument("--scale", type=float, default=1, help="of all lengths; try 8 on a GPU")
     parser.add_argument("--seconds", type=float, default=45, help="of arrivals in each run")
     parser.add_argument("--minutes", type=float, default=120, help="after which no run starts")
     return parser.parse_args()
@@ -63,21 +69,38 @@ def claim_folder(args: argparse.Namespace) -> None:
 
 
 def prepare(args: argparse.Namespace, both: list[loads.Load]) -> Host:
-    model = llama_cpp.model_folder(args.model)
+    model = model_folder(args.model)
     gguf = args.folder / "model.gguf"
-    llama_cpp.convert(model, WEIGHTS[args.llama_weights], gguf, vocabulary=True)
+    if args.llama_server:
+        import llama_cpp  # only this needs the gguf package
+
+        llama_cpp.convert(model, WEIGHTS[args.llama_weights], gguf, vocabulary=True)
     context = max(request.prompt + request.answer for load in both for request in load.requests)
+    usable = sorted(os.sched_getaffinity(0))
+    cores = args.cores or (usable[-2:] if args.device == "cpu" else usable)
     return Host(
-        args.baton, args.llama_server, model, gguf, args.device, args.cores, context, args.folder
+        args.baton, args.llama_server, model, gguf, args.device, cores, context, args.folder
     )
 
 
-def compare(runs: Runs, both: list[loads.Load]) -> None:
+def layouts_of(args: argparse.Namespace) -> list[Layout]:
+    possible = list(Layout if args.llama_server else ROLES)
+    if args.layout is None:
+        return [each for each in possible if each != Layout.ONE_REPLICA or args.device != "cpu"]
+    named = [Layout[name.upper()] for name in args.layout]
+    if not set(named) <= set(possible):
+        sys.exit("llama.cpp's layouts need --llama-server")
+    return named
+
+
+def compare(runs: Runs, both: list[loads.Load], layouts: list[Layout]) -> None:
     leaders: dict[Layout, Setup] = {}
     for load in both:
-        search = Search(runs, load)
+        search = Search(runs, load, layouts)
         search.run(leaders)
         leaders = search.leaders
+        if runs.host.has_gpu:
+            continue  # the planner gives each node a device of its own
         for point in runs.points.values():
             if point.load == load.name and point.is_whole and point.setup.layout in PREDICTED:
                 runs.predict(load, point)
@@ -86,14 +109,15 @@ def compare(runs: Runs, both: list[loads.Load]) -> None:
 def main() -> None:
     args = arguments()
     for path in (args.llama_server, args.azure, args.baton):
-        if not path.is_file():
+        if path and not path.is_file():
             sys.exit(f"{path} is not a file")
+    layouts = layouts_of(args)
     claim_folder(args)
     both = [load.scaled(args.scale) for load in (loads.prefill_heavy(), loads.azure(args.azure))]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Runs(prepare(args, both), args.seconds, args.minutes) as runs:
         try:
-            compare(runs, both)
+            compare(runs, both, layouts)
         except (OutOfTime, KeyboardInterrupt):
             sys.exit("stopped before the end; the same command goes on from here")
         finally:

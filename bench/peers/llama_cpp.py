@@ -24,13 +24,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import gguf
-import huggingface_hub
 import ml_dtypes
 import numpy as np
 import safetensors.numpy
+from defaults import BATON, DEFAULT_MODEL, model_folder
 
-BATON = Path(__file__).resolve().parents[2] / "baton"
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 TYPES = {
     ml_dtypes.bfloat16: gguf.GGMLQuantizationType.BF16,
     np.float16: gguf.GGMLQuantizationType.F16,
@@ -63,13 +61,6 @@ class Setup:
 
     def __str__(self) -> str:
         return f"{self.weights.stem}, -fa {self.flash_attention}"
-
-
-def model_folder(model: str) -> Path:
-    if Path(model).is_dir():
-        return Path(model)
-    wanted = ["*.json", "model*.safetensors"]
-    return Path(huggingface_hub.snapshot_download(model, allow_patterns=wanted))
 
 
 def interleaved(weight: np.ndarray, heads: int) -> np.ndarray:

@@ -24,6 +24,11 @@ class Standing:
     at_reference: Point | None  # that setup at the disaggregated goodput
 
 
+def tried(runs: Runs, load: str) -> list[str]:
+    layouts = {point.setup.layout for point in runs.points.values() if point.load == load}
+    return [system for system, own in SYSTEMS.items() if layouts.intersection(own)]
+
+
 def standings(runs: Runs, load: str) -> list[Standing]:
     found: list[Standing] = []
     reference = None
@@ -60,7 +65,7 @@ def load_section(runs: Runs, load: str) -> str:
     found = standings(runs, load)
     header = ["system", "best setup", "goodput, requests/s", "met both limits", "missed at"]
     header += ["p99 gap, ms*", "p90 first token, ms*"]
-    absent = [system for system in SYSTEMS if all(s.system != system for s in found)]
+    absent = [system for system in tried(runs, load) if all(s.system != system for s in found)]
     return (
         f"## {load}\n\nLimits: {limits['ttftMillis']:,.0f} ms to the first token, and"
         f" {limits['gapMillis']:,.0f} ms for a request's p99 gap.\n\n"
@@ -83,7 +88,8 @@ def markdown(runs: Runs) -> str:
     header += ["p90 first token, ms", "predicted", "p90 gap, ms", "predicted"]
     predictions = table(header, [prediction_row(*pair) for pair in runs.predictions])
     sections = [load_section(runs, load) for load in runs.unloaded]
-    sections.append(f"## `baton plan`\n\n{predictions}")
+    if runs.predictions:
+        sections.append(f"## `baton plan`\n\n{predictions}")
     sections.append("## Every run\n\n" + "\n".join(f"- {p}" for p in runs.points.values()))
     return "\n\n".join(sections) + "\n"
 
@@ -94,8 +100,9 @@ def plot(runs: Runs, target: Path) -> None:
     (panels,) = figure.subplots(1, len(runs.unloaded), squeeze=False, sharex=True, sharey=True)
     for axes, load in zip(panels, runs.unloaded, strict=True):
         goodput = {found.system: rate_of(found.best.rung) for found in standings(runs, load)}
-        rates = [goodput.get(system, 0) for system in SYSTEMS]
-        bars = axes.barh(list(SYSTEMS), rates, color=COLORS)
+        systems = tried(runs, load)
+        rates = [goodput.get(system, 0) for system in systems]
+        bars = axes.barh(systems, rates, color=COLORS)
         axes.bar_label(bars, [f"{r:.2f}" if r else "no rate passed" for r in rates], padding=3)
         axes.set_title(f"{load}: goodput, requests/s", loc="left", size=10)
         axes.margins(x=0.12)

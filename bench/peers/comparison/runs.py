@@ -17,10 +17,10 @@ RUNGS_TO_DOUBLE = 6
 TARGET_PERCENT = 90
 FEWEST_REQUESTS = 10
 # Many short requests have a JVM compile their way, and the longer ones touch the KV pool's pages.
-WARM_UP: list[object] = [
-    *("--random-input-len", "4,260", "--mix", "9,1", "--random-output-len", "3,16"),
-    *("--num-prompts", 240, "--request-rate", 10, "--ttft-limit", 1, "--gap-limit", 1),
-]
+CPU_WARM_UP = "--random-input-len 4,260 --random-output-len 3,16 --request-rate 10"
+# On a GPU they must also pile up, so that every size of batch has been run.
+GPU_WARM_UP = "--random-input-len 32,2048 --random-output-len 128,16 --request-rate 150"
+WARM_UP = "--mix 9,1 --num-prompts 240 --ttft-limit 1 --gap-limit 1"
 
 
 class OutOfTime(Exception):
@@ -100,7 +100,9 @@ class Runs(ExitStack):
         layout = point.setup.layout
         prefills = int(layout != Layout.REPLICAS)
         flags = ["--step-times", steps, "--prefill", prefills, "--decode", 2 - prefills]
-        flags += ["--disaggregate", MODES[layout]] * prefills + self.load_flags(load, point.rung)
+        flags += ["--disaggregate", MODES.get(layout)] * prefills + self.load_flags(
+            load, point.rung
+        )
         if point.setup.chunk:
             flags += ["--max-num-batched-tokens", point.setup.chunk]
         result = self.saved(
@@ -124,7 +126,8 @@ class Runs(ExitStack):
         if self.running is None or self.running[0] != setup:
             self.stop()
             self.running = (setup, self.enter_context(serving(self.host, setup)))
-            self.serve(setup, *WARM_UP)
+            lengths = GPU_WARM_UP if self.host.has_gpu else CPU_WARM_UP
+            self.serve(setup, *WARM_UP.split(), *lengths.split())
         target = ["--base-url", self.running[1], "--model", NAME, "--label", setup]
         return self.baton(self.host.cores, "bench", "serve", *target, *flags, "--json")
 

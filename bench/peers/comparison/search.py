@@ -19,7 +19,8 @@ def best(points: Iterable[Point]) -> Point | None:
 class Search:
     """Of one load. A setup takes the lead by passing at the rate above the leader's."""
 
-    def __init__(self, runs: Runs, load: Load) -> None:
+    def __init__(self, runs: Runs, load: Load, layouts: list[Layout]) -> None:
+        self.layouts = layouts
         self.runs = runs
         self.load = load
         self.leaders: dict[Layout, Setup] = {}
@@ -29,13 +30,15 @@ class Search:
         token_millis = result["unloaded"]["ttftMillis"] / result["unloaded"]["inputTokens"]
         # The search begins with the prompts that one core can compute, in passes near the limit.
         one_core = 1000 / (token_millis * load.mean_prompt())
-        self.first_rung = math.floor(RUNGS_TO_DOUBLE * math.log2(one_core))
+        share = 0.5 if runs.host.has_gpu else 1  # a prefill node has half of one GPU's time
+        self.first_rung = math.floor(RUNGS_TO_DOUBLE * math.log2(share * one_core))
         fitting = 0.8 * result["limits"]["gapMillis"] / token_millis
         self.first_chunk = min(CHUNKS, key=lambda chunk: abs(math.log(chunk / fitting)))
 
     def run(self, known: dict[Layout, Setup]) -> None:
         """Tries only a system's known setups, if it has any."""
-        for system, layouts in SYSTEMS.items():
+        for system, possible in SYSTEMS.items():
+            layouts = [layout for layout in possible if layout in self.layouts]
             self.lead = None
             setups = [known[layout] for layout in layouts if layout in known]
             for setup in setups:

@@ -1,38 +1,39 @@
-"""Starts each system on loopback, with one core for each node."""
+"""Starts each system on loopback. On the CPU each node has one core."""
 
-import json
 import math
-import socket
-import subprocess
-import sys
-import time
-import urllib.request
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
 
-START_SECONDS = 600
-STOP_SECONDS = 15
+from processes import Processes, free_port, url_of
+
 NAME = "compared"
 BLOCK_TOKENS = 64
+GPU_KV_BLOCKS = 2048
 
 
 class Layout(StrEnum):
     ALWAYS = "1 prefill + 1 decode, always"
     AUTO = "1 prefill + 1 decode, auto"
+    ONE_REPLICA = "1 replica"
     REPLICAS = "2 replicas"
     ONE_LLAMA = "1 server of 2 threads"
     TWO_LLAMAS = "2 servers of 1 thread, in turn"
 
 
-MODES = {Layout.ALWAYS: "always", Layout.AUTO: "auto", Layout.REPLICAS: "never"}
+MODES = {Layout.ALWAYS: "always", Layout.AUTO: "auto"}
+ROLES = {
+    Layout.ALWAYS: ["prefill", "decode"],
+    Layout.AUTO: ["prefill", "decode"],
+    Layout.ONE_REPLICA: ["decode"],
+    Layout.REPLICAS: ["decode", "decode"],
+}
 DISAGGREGATED = "Baton, disaggregated"
 SYSTEMS = {
     DISAGGREGATED: [Layout.ALWAYS, Layout.AUTO],
-    "Baton, replicas": [Layout.REPLICAS],
+    "Baton, replicas": [Layout.ONE_REPLICA, Layout.REPLICAS],
     "llama.cpp": [Layout.ONE_LLAMA, Layout.TWO_LLAMAS],
 }
 
@@ -49,7 +50,7 @@ class Setup:
 @dataclass(frozen=True)
 class Host:
     baton: Path
-    llama_server: Path
+    llama_server: Path | None
     model: Path
     gguf: Path
     device: str
@@ -58,97 +59,56 @@ class Host:
     folder: Path
 
     @property
+    def has_gpu(self) -> bool:
+        return self.device != "cpu"
+
+    @property
     def slots(self) -> int:
-        """Every server has KV memory for so many of the longest requests."""
-        return 16 if self.device == "cpu" else 128
+        return 128 if self.has_gpu else 16
 
     @property
     def kv_blocks(self) -> int:
-        return self.slots * math.ceil(self.context / BLOCK_TOKENS)
+        """Of every server. On the CPU each slot has room for the longest request."""
+        longest = math.ceil(self.context / BLOCK_TOKENS)
+        return max(GPU_KV_BLOCKS, longest) if self.has_gpu else self.slots * longest
+
+    def shares(self, servers: int) -> list[list[int]]:
+        """Each server's cores. Beside a GPU the cores are not what is compared, and none is pinned."""
+        if self.has_gpu:
+            return [self.cores] * servers
+        return [self.cores[first::servers] for first in range(servers)]
 
 
 def pinned(cores: list[int], *command: object) -> list[str]:
     return ["taskset", "-c", ",".join(map(str, cores)), *map(str, command)]
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
-
-
-def url_of(port: int) -> str:
-    return f"http://127.0.0.1:{port}"
-
-
-class Processes(ExitStack):
-    """Stops them in the reverse order."""
-
-    def __init__(self, host: Host) -> None:
-        super().__init__()
-        self.host = host
-        self.log = host.folder / "servers.log"
-        self.started: list[subprocess.Popen[bytes]] = []
-
-    def start(self, cores: list[int], *command: object) -> None:
-        with self.log.open("ab") as log:
-            process = subprocess.Popen(pinned(cores, *command), stdout=log, stderr=log)
-        self.started.append(process)
-        self.callback(self.stop, process)
-
-    @staticmethod
-    def stop(process: subprocess.Popen[bytes]) -> None:
-        process.terminate()
-        try:
-            process.wait(STOP_SECONDS)
-        except subprocess.TimeoutExpired:
-            process.kill()
-            process.wait()
-
-    def await_answer(self, url: str, is_ready: Callable[[Any], bool] = bool) -> None:
-        deadline = time.monotonic() + START_SECONDS
-        while time.monotonic() < deadline and all(p.poll() is None for p in self.started):
-            with suppress(OSError), urllib.request.urlopen(url, timeout=5) as answer:
-                if is_ready(json.load(answer)):
-                    return
-            time.sleep(0.5)
-        sys.exit(f"{url} did not become ready; see {self.log}")
-
-
-def start_baton(processes: Processes, setup: Setup) -> str:
-    host = processes.host
-    mode = MODES[setup.layout]
-    roles = ["decode" if mode == "never" else "prefill", "decode"]
-    routing = ["--disaggregate", mode, "--served-model-name", NAME]
-    for role, core in zip(roles, host.cores, strict=True):
+def start_baton(processes: Processes, host: Host, setup: Setup) -> str:
+    roles = ROLES[setup.layout]
+    routing = ["--disaggregate", MODES.get(setup.layout, "never"), "--served-model-name", NAME]
+    for role, cores in zip(roles, host.shares(len(roles)), strict=True):
         port = free_port()
-        flags = ["--device", host.device, "--threads", 1, "--gpu-memory-utilization", 0.4]
+        flags = ["--model", host.model, "--device", host.device, "--threads", len(cores)]
         flags += ["--kv-blocks", host.kv_blocks, "--max-model-len", host.context]
         if role == "decode" and setup.chunk:
             flags += ["--max-num-batched-tokens", setup.chunk]
-        processes.start([core], host.baton, role, "--model", host.model, "--port", port, *flags)
+        processes.start(*pinned(cores, host.baton, role, "--port", port, *flags))
         routing += [f"--{role}-url", url_of(port)]
     port = free_port()
-    processes.start(
-        host.cores, host.baton, "router", "--model", host.model, "--port", port, *routing
-    )
-
-    def is_settled(cluster: Any) -> bool:
-        states = [part["state"] for part in cluster["nodes"] + cluster["links"]]
-        return states == ["ready", "ready"] + ["open"] * roles.count("prefill")
-
-    processes.await_answer(f"{url_of(port)}/admin/cluster", is_settled)
+    routing += ["--model", str(host.model), "--port", str(port)]
+    processes.start(*pinned(host.cores, host.baton, "router", *routing))
+    processes.await_cluster(url_of(port), roles.count("prefill"), roles.count("decode"))
     return url_of(port)
 
 
-def start_llama(processes: Processes, setup: Setup, cores: list[int]) -> str:
-    host = processes.host
+def start_llama(processes: Processes, host: Host, setup: Setup, cores: list[int]) -> str:
     port = free_port()
     slots = min(host.slots, setup.chunk or host.slots)  # it aborts with more than a pass can hold
-    layers = 0 if host.device == "cpu" else "all"
+    layers = "all" if host.has_gpu else 0
     flags = ["-m", host.gguf, "--alias", NAME, "--port", port, "-t", len(cores), "-ngl", layers]
     flags += ["-b", setup.chunk, "-ub", setup.chunk, "-np", slots]
     flags += ["-c", host.kv_blocks * BLOCK_TOKENS]
-    processes.start(cores, host.llama_server, *flags, "--kv-unified", "-fa", "on")
+    processes.start(*pinned(cores, host.llama_server, *flags, "--kv-unified", "-fa", "on"))
     processes.await_answer(f"{url_of(port)}/health")
     return url_of(port)
 
@@ -156,11 +116,13 @@ def start_llama(processes: Processes, setup: Setup, cores: list[int]) -> str:
 @contextmanager
 def serving(host: Host, setup: Setup) -> Iterator[str]:
     """Yields the --base-url of `bench serve`."""
-    with Processes(host) as processes:
+    with Processes(host.folder / "servers.log") as processes:
         match setup.layout:
             case Layout.ONE_LLAMA:
-                yield start_llama(processes, setup, host.cores)
+                yield start_llama(processes, host, setup, host.cores)
             case Layout.TWO_LLAMAS:
-                yield ",".join(start_llama(processes, setup, [core]) for core in host.cores)
+                yield ",".join(
+                    start_llama(processes, host, setup, cores) for cores in host.shares(2)
+                )
             case _:
-                yield start_baton(processes, setup)
+                yield start_baton(processes, host, setup)

@@ -1,0 +1,15 @@
+"""The command and the model that a script takes unless it is told otherwise."""
+
+from pathlib import Path
+
+import huggingface_hub
+
+BATON = Path(__file__).resolve().parents[2] / "baton"
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+def model_folder(model: str) -> Path:
+    if Path(model).is_dir():
+        return Path(model)
+    wanted = ["*.json", "model*.safetensors"]
+    return Path(huggingface_hub.snapshot_download(model, allow_patterns=wanted))

@@ -1,0 +1,1 @@
+"""The parts of floors.py."""
