@@ -45,12 +45,7 @@ final class KernelSource {
         + define("ROPE_HEADS", Shape.ROPE_HEADS)
         + define("WIDE_ROWS", Shape.WIDE_ROWS)
         + define("WIDE_THREADS", Shape.WIDE_THREADS)
-        + define("WIDE_SHARED_BYTES", Shape.WIDE_SHARED_BYTES)
-        + define("RING_SLOTS", 6)
-        + define("FENCE", 1)
-        + define("TURNS", 1)
-        + define("EARLY", 0)
-        + define("LATE", 0);
+        + define("WIDE_SHARED_BYTES", Shape.WIDE_SHARED_BYTES);
   }
 
   private static String define(String name, int value) {

@@ -30,7 +30,7 @@ record Shape(
   static final int NORM_THREADS = 512;
 
   /** Heads that one warp rotates. */
-  static final int ROPE_HEADS = 2;
+  static final int ROPE_HEADS = 3;
 
   Shape {
     if (headDim % 16 != 0 || headDim > 256) {

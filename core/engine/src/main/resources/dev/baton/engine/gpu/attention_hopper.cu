@@ -1,9 +1,10 @@
 // The attention of tiles.cu for long prompts on Hopper: tiles of 128 rows that are never split, and
 // heads of 128 dimensions. One warp group copies keys and values into a ring. Two more take 64 rows
-// each, and take turns, so that one's softmax runs beside the other's products.
+// each, so that one's softmax runs beside the other's products.
 
 constexpr int WIDE_KEYS = 128;
-static_assert(HEAD_DIM == 128 && WIDE_ROWS == 128 && WIDE_THREADS == 3 * WARP_GROUP, "");
+constexpr int RING_SLOTS = 6;
+static_assert(HEAD_DIM == 128 && WIDE_ROWS == 128 && WIDE_THREADS == 3 * WARP_GROUP);
 
 // Item 2s is the keys of step s, and item 2s + 1 its values.
 struct Ring {
@@ -37,13 +38,12 @@ struct Ring {
     full[slot].arrive_after_copies();
   }
 
-  // Waits for two items, which may be the same.
-  __device__ void await(unsigned one, unsigned other) {
-    full[one % RING_SLOTS].await(one / RING_SLOTS % 2);
-    full[other % RING_SLOTS].await(other / RING_SLOTS % 2);
-#if FENCE
+  // Waits for the values of the step before this one and for this one's keys, where there are any.
+  __device__ void await(int step, int steps) {
+    const unsigned values = max(2 * step - 1, 0), keys = min(2 * step, 2 * steps - 1);
+    full[values % RING_SLOTS].await(values / RING_SLOTS % 2);
+    full[keys % RING_SLOTS].await(keys / RING_SLOTS % 2);
     show_copies_to_products();
-#endif
   }
 
   __device__ const Square& at(unsigned item) const { return slots[item % RING_SLOTS]; }
@@ -103,43 +103,24 @@ struct WideRows {
 
   // Scores a step's keys while it gathers the values of the step before.
   template <bool MASKS>
-  __device__ void step(Ring& ring, int step, int steps, int turn, float scale) {
-#if TURNS
-    await_signal(1 + turn);
-#endif
+  __device__ void step(Ring& ring, int step, int steps, float scale) {
     start_product<false>(scores, queries, ring.at(2 * step), false);
-#if EARLY
-    shrink_sums();
-#endif
     start_product<true>(sums, weights, ring.at(2 * step - 1), true);
-#if TURNS
-    give_signal(2 - turn);
-#endif
     await_product<1>(scores);
     ring.give_back(2 * step);
     if (MASKS) mask(step * WIDE_KEYS);
     weigh(scale);
-    pin(scores);
-#if !LATE
-    // Waiting here also keeps the assembler from putting the next wait ahead of the softmax.
-    ring.await(2 * step + 1, min(2 * step + 2, 2 * steps - 1));
-#endif
     await_product<0>(sums);
     ring.give_back(2 * step - 1);
     narrow_weights();
-#if !EARLY
     shrink_sums();
-#endif
-#if LATE
-    ring.await(2 * step + 1, min(2 * step + 2, 2 * steps - 1));
-#endif
+    ring.await(step + 1, steps);
   }
 };
 
 __device__ inline void attend_rows(const Tile& tile, int kv_head, int steps, Ring& ring,
                                    const half_t* qkv, float scale, half_t* output) {
   const int thread = threadIdx.x - WARP_GROUP, column = thread % 4 * 2;
-  const int turn = from_lane(thread / WARP_GROUP, 0);
   const int upper_row = tile.row_from + thread / WARP * 16 + thread % WARP / 4;
   WideRows rows = {};
 #pragma unroll
@@ -151,31 +132,22 @@ __device__ inline void attend_rows(const Tile& tile, int kv_head, int steps, Rin
 #pragma unroll
     for (int d = 0; d < 16; d++) rows.queries[2 * d + half] = *(const unsigned*)(query + d * 8);
   }
-#if TURNS
-  if (turn == 1) give_signal(1);
-#endif
 
-  ring.await(0, 0);
+  ring.await(0, steps);
   start_product<false>(rows.scores, rows.queries, ring.at(0), false);
   await_product<0>(rows.scores);
   ring.give_back(0);
   rows.mask(0);
   rows.weigh(scale);
   rows.narrow_weights();
-  ring.await(1, min(2, 2 * steps - 1));
+  ring.await(1, steps);
   const int seen_by_all = (tile.first_position + tile.row_from / GROUP + 1) / WIDE_KEYS;
   int step = 1;
 #pragma unroll 1
-  for (; step < seen_by_all; step++) rows.step<false>(ring, step, steps, turn, scale);
+  for (; step < seen_by_all; step++) rows.step<false>(ring, step, steps, scale);
 #pragma unroll 1
-  for (; step < steps; step++) rows.step<true>(ring, step, steps, turn, scale);
-#if EARLY
-  rows.shrink_sums();
-#endif
+  for (; step < steps; step++) rows.step<true>(ring, step, steps, scale);
   start_product<true>(rows.sums, rows.weights, ring.at(2 * steps - 1), true);
-#if TURNS
-  if (turn == 0) await_signal(1);
-#endif
   await_product<0>(rows.sums);
 
 #pragma unroll
@@ -203,13 +175,13 @@ extern "C" __global__ void __launch_bounds__(WIDE_THREADS, 1)
   const int kv_head = blockIdx.x % KV_HEADS, steps = (tile.key_to + WIDE_KEYS - 1) / WIDE_KEYS;
 
   if (threadIdx.x < WARP_GROUP) {
-    lower_registers<40>();
+    lower_registers<40>();  // of 168, which each thread starts with
 #pragma unroll 1
     for (int item = 0; item < 2 * steps; item++) {
       ring.put(item, layer + (item % 2 * KV_HEADS + kv_head) * HEAD_STRIDE, tables + tile.table,
                tile.key_to);
     }
-    asm volatile("cp.async.wait_all;" ::: "memory");
+    await_own_copies();
   } else {
     raise_registers<232>();
     attend_rows(tile, kv_head, steps, ring, qkv, scale, output);

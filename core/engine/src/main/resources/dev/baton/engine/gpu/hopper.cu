@@ -28,15 +28,6 @@ struct Barrier {
   }
 };
 
-// One of the group's numbered barriers, at which two warp groups meet. Only the first waits.
-__device__ inline void await_signal(int number) {
-  asm volatile("bar.sync %0, %1;" ::"r"(number), "n"(2 * WARP_GROUP) : "memory");
-}
-
-__device__ inline void give_signal(int number) {
-  asm volatile("bar.arrive %0, %1;" ::"r"(number), "n"(2 * WARP_GROUP) : "memory");
-}
-
 template <int COUNT>
 __device__ inline void lower_registers() {
   asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(COUNT));

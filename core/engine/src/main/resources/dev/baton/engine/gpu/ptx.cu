@@ -33,8 +33,10 @@ __device__ inline void start_copy(half_t* target, const half_t* source, bool wan
                : "memory");
 }
 
+__device__ inline void await_own_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
+
 __device__ inline void await_copies() {
-  asm volatile("cp.async.wait_all;" ::: "memory");
+  await_own_copies();
   __syncthreads();
 }
 
@@ -47,8 +49,7 @@ __device__ inline uint4 load_once(const half_t* source) {
   return piece;
 }
 
-template <typename Word>
-__device__ inline Word from_lane(Word value, int lane) {
+__device__ inline float from_lane(float value, int lane) {
   return __shfl_sync(0xffffffffu, value, lane);
 }
 
