@@ -1,0 +1,124 @@
+package dev.baton.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.baton.device.Device;
+import dev.baton.device.DeviceKind;
+import dev.baton.device.Devices;
+import dev.baton.engine.backend.Backend;
+import dev.baton.engine.backend.Rig;
+import dev.baton.engine.gpu.GpuDouble;
+import dev.baton.protocol.AttemptId;
+import dev.baton.protocol.Generation;
+import dev.baton.protocol.GenerationEvent.Token;
+import dev.baton.protocol.Sampling;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/**
+ * An engine whose steps overlap, against one whose steps cannot, since it reports
+ * log-probabilities. That one hears of each change a step later. So both run the very same batches,
+ * and even a GPU's tokens must be equal.
+ */
+class GpuFlightsTest {
+  private static final Path MODEL =
+      Path.of(System.getProperty("baton.root"), "testdata/models/llama3");
+  private static final int RELEASE_STEP = 3;
+  private static final int ARRIVAL_STEP = 6;
+
+  private record Told(int step, int sequence, int token) {}
+
+  @Test
+  void overlappingChangesNoTokenOnTheDouble() {
+    try (Device gpu = GpuDouble.open(DeviceKind.ROCM, 1)) {
+      compare(gpu, 3, 10);
+    }
+  }
+
+  @Test
+  @Tag("gpu")
+  void overlappingChangesNoTokenOnThisHost() {
+    assumeTrue(Devices.best() != DeviceKind.CPU, "needs a GPU");
+    try (Device gpu = Devices.open(Devices.best(), 0)) {
+      compare(gpu, 24, 100);
+    }
+  }
+
+  private static void compare(Device gpu, int sequences, int shortest) {
+    try (Rig rig = new Rig(MODEL, gpu, 16, 1)) {
+      rig.fillPool((byte) 0xff);
+      List<Told> overlapped = new Run(rig.backend(), true, shortest).play(sequences);
+      List<Told> inTurn = new Run(rig.backend(), false, shortest).play(sequences);
+
+      // The pass that was in flight at the release made a token that nobody was told.
+      assertThat(inTurn.removeIf(told -> told.sequence == 0 && told.step == RELEASE_STEP)).isTrue();
+      assertThat(overlapped).hasSizeGreaterThan(sequences * shortest).isEqualTo(inTurn);
+    }
+  }
+
+  private static final class Run {
+    final List<Told> told = new ArrayList<>();
+    final Engine engine;
+    final boolean overlaps;
+    final int shortest;
+    int step;
+
+    Run(Backend backend, boolean overlaps, int shortest) {
+      EngineLimits limits =
+          new EngineLimits(
+              TinyEngine.VOCABULARY,
+              Rig.MAX_BATCH_TOKENS,
+              Rig.MAX_SEQUENCES,
+              256,
+              64,
+              10_000,
+              Duration.ofHours(1));
+      engine = new Engine(backend, limits, Runnable::run, () -> Instant.EPOCH);
+      this.overlaps = overlaps;
+      this.shortest = shortest;
+    }
+
+    List<Told> play(int sequences) {
+      List<Ticket> tickets = IntStream.range(0, sequences).mapToObj(this::submit).toList();
+      int delay = overlaps ? 0 : 1;
+      while (engine.work()) {
+        step++;
+        if (step == RELEASE_STEP + delay) {
+          tickets.getFirst().release();
+        } else if (step == ARRIVAL_STEP + delay) {
+          submit(sequences);
+        }
+      }
+      assertThat(engine.stats().blocks().held()).isZero();
+      return told;
+    }
+
+    /** The older end sooner, so that the rest change rows. */
+    private Ticket submit(int sequence) {
+      Generation generation =
+          new Generation(
+              new AttemptId("test-" + sequence, 0),
+              new Random(sequence).ints(12, 0, TinyEngine.VOCABULARY).toArray(),
+              shortest + sequence,
+              new int[0],
+              new Sampling(1, 0, 1, sequence, 0),
+              overlaps ? null : 0);
+      return engine.submit(
+          new Job.Generate(
+              generation,
+              event -> {
+                if (event instanceof Token token) {
+                  told.add(new Told(step, sequence, token.id()));
+                }
+              }));
+    }
+  }
+}
