@@ -9,6 +9,9 @@ public final class Doorbell {
   /** Longer than a large copy on a GPU, which waking a thread would slow by a third. */
   public static final Duration SPIN = Duration.ofNanos(500_000);
 
+  /** On one core, a spin would only hold up the threads that act on a read or post the next. */
+  private static final boolean SPINS = Runtime.getRuntime().availableProcessors() > 1;
+
   private final Semaphore rings = new Semaphore(0);
 
   public void ring() {
@@ -20,7 +23,7 @@ public final class Doorbell {
   /** Spins for a moment, since one read tends to follow another, and then sleeps. */
   public void await() {
     long end = System.nanoTime() + SPIN.toNanos();
-    while (rings.availablePermits() == 0 && end - System.nanoTime() > 0) {
+    while (SPINS && rings.availablePermits() == 0 && end - System.nanoTime() > 0) {
       Thread.onSpinWait();
     }
     rings.acquireUninterruptibly();
