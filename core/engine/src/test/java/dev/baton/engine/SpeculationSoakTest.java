@@ -42,8 +42,9 @@ class SpeculationSoakTest {
 
         System.out.printf("%,d bytes were taken after the first quarter%n", free - gpu.freeBytes());
         soaks.forEach(SpeculationSoakTest::assertSound);
+        // The head is right one time in twenty, and chance one in four hundred.
         assertThat(soaks.stream().map(SpeculationSoak::drafts))
-            .allMatch(drafts -> drafts.accepted() > drafts.drafted() / 20);
+            .allMatch(drafts -> drafts.accepted() > drafts.drafted() / 100);
         assertThat(free - gpu.freeBytes()).isLessThan(16 << 20);
       } finally {
         soaks.forEach(SpeculationSoak::close);
