@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from defaults import BATON
-from yardsticks import card, cluster
+from yardsticks import cluster
 
 Figures = dict[str, float]
 
@@ -48,6 +48,8 @@ def sizes(ours: Figures, prefix: str) -> Iterator[tuple[str, int]]:
 
 
 def against_libraries(ours: Figures, folder: str) -> Iterator[Row]:
+    from yardsticks import card  # only this needs PyTorch
+
     model = card.Model(folder)
     for name, batch in sizes(ours, "decode step, batch "):
         products = model.products_millis(batch, drawn=batch)
@@ -76,7 +78,11 @@ def against_bare_engine(ours: Figures, baton: Path, folder: str) -> Iterator[Row
     if step := ours.get(f"decode step, batch {cluster.STREAMS}"):
         with cluster.serving(baton, folder, "cuda") as url:
             rates = cluster.tokens_a_second(url)
-        case = f"{cluster.STREAMS} streams, tokens/s (from {rates[0]:,.0f} to {rates[-1]:,.0f})"
+        if not rates:
+            print("Left out the streams: they began too far apart", file=sys.stderr)
+            return
+        spread = f"{len(rates)} rounds, from {rates[0]:,.0f} to {rates[-1]:,.0f}"
+        case = f"{cluster.STREAMS} streams, tokens/s ({spread})"
         bare = 1000 * cluster.STREAMS / step
         yield Row(case, statistics.median(rates), bare, "the bare engine", 0.95, is_rate=True)
 

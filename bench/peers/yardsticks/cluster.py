@@ -52,20 +52,18 @@ def arrivals(url: str) -> list[float]:
     return [at for at, _ in events]
 
 
-def steady_rate(streams: list[list[float]]) -> float:
+def steady_rate(streams: list[list[float]]) -> float | None:
     """Between the last hand-off and the first end, in a window that has the context at its middle."""
     times = sorted(at for stream in streams for at in stream)
     first = times.index(max(stream[1] for stream in streams))
     last = times.index(min(stream[-1] for stream in streams))
     middle = STREAMS * (CONTEXT - PROMPT)
     half = min(middle - first, last - middle) // STREAMS * STREAMS
-    if half <= 0:
-        sys.exit(f"the streams began too far apart to share a context of {CONTEXT} tokens")
-    return 2 * half / (times[middle + half] - times[middle - half])
+    return 2 * half / (times[middle + half] - times[middle - half]) if half > 0 else None
 
 
 def tokens_a_second(url: str) -> list[float]:
-    """Of each round, after one to warm up."""
+    """Of each round that has such a window, after one round to warm up."""
     with ThreadPoolExecutor(STREAMS) as pool:
         rounds = [list(pool.map(arrivals, [url] * STREAMS)) for _ in range(1 + ROUNDS)]
-    return sorted(steady_rate(streams) for streams in rounds[1:])
+    return sorted(filter(None, map(steady_rate, rounds[1:])))
