@@ -1,9 +1,9 @@
 package dev.baton.decode;
 
 import static dev.baton.decode.LenderClient.events;
+import static dev.baton.protocol.lease.LeaseRoutes.REHEARSAL;
 
 import dev.baton.handoff.pull.Lenders;
-import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.Peer;
@@ -36,8 +36,6 @@ record WarmUp(Lenders lenders, LenderClient client, Peer lender) {
 
   /** On a host so slow that this cuts it short, a few milliseconds do not matter. */
   private static final Duration REHEARSAL_TIME = Duration.ofSeconds(3);
-
-  private static final AttemptId REHEARSAL = new AttemptId("rehearsal", 0);
 
   /** Runs {@code done} when it ends, unless it is disposed of first. */
   Disposable start(Runnable done) {

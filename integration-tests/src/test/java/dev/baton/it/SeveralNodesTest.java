@@ -145,7 +145,9 @@ class SeveralNodesTest {
         .atMost(Cluster.PATIENCE)
         .until(() -> cluster.nodes().stream().noneMatch(n -> n.path("id").asString().equals(id)));
     cluster.awaitClean();
-    assertThat(cluster.output()).contains("has stopped; restarting it");
+    assertThat(cluster.output())
+        .contains("has stopped; restarting it")
+        .doesNotContain("rehearsal#0 failed");
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.baton.handoff.Outlet;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent.Failed;
+import dev.baton.protocol.lease.LeaseRoutes;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,7 +29,8 @@ public final class AttemptLog {
         outlet.send(message);
         Failed failure = failureIn.apply(message);
         if (failure != null) {
-          LOG.atLevel(failure.cause().isFault() ? Level.WARN : Level.DEBUG)
+          boolean alarming = failure.cause().isFault() && !attempt.equals(LeaseRoutes.REHEARSAL);
+          LOG.atLevel(alarming ? Level.WARN : Level.DEBUG)
               .log("{} failed: {}", attempt, failure.loggableMessage());
         }
       }

@@ -2,11 +2,11 @@ package dev.baton.node;
 
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.Outlet;
-import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockRun;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Logprobs;
 import dev.baton.protocol.lease.LeaseId;
+import dev.baton.protocol.lease.LeaseRoutes;
 import dev.baton.protocol.lease.LendEvent;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -22,7 +22,7 @@ final class Rehearsal {
   private Rehearsal() {}
 
   static Cancellable play(Outlet<LendEvent> borrower) {
-    LeaseId none = new LeaseId("rehearsal", new AttemptId("rehearsal", 0), 0);
+    LeaseId none = new LeaseId("rehearsal", LeaseRoutes.REHEARSAL, 0);
     borrower.send(new LendEvent.Granted(none, LendEvent.Granted.MAX_TERM));
     Stream.of(
             new GenerationEvent.Yielded(),

@@ -1,5 +1,7 @@
 package dev.baton.protocol.lease;
 
+import dev.baton.protocol.AttemptId;
+
 /** The routes that a lender offers to decode nodes. Both kinds of node lend. */
 public final class LeaseRoutes {
   /** GET: a {@link LenderCard}. */
@@ -19,6 +21,9 @@ public final class LeaseRoutes {
 
   /** GET: a stream of {@link LendEvent} that belong to no lease. */
   public static final String REHEARSE = "/node/rehearse";
+
+  /** What a rehearsal's messages are about. A lender is expected to refuse an order for it. */
+  public static final AttemptId REHEARSAL = new AttemptId("rehearsal", 0);
 
   private LeaseRoutes() {}
 }
