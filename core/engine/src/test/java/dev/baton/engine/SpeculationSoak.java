@@ -12,6 +12,7 @@ import dev.baton.protocol.Drafts;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Token;
+import dev.baton.protocol.Logprobs;
 import dev.baton.protocol.Sampling;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,20 +36,25 @@ final class SpeculationSoak implements AutoCloseable {
   private final DraftingNode node;
   private final List<Known> known;
   private final int sequences;
-  private final Random random = new Random(1);
+  private final Random random;
   private final List<Request> requests = new ArrayList<>();
   private int load = 1;
   private int submitted;
   private long tokens;
   private long agreed;
 
-  SpeculationSoak(String drafter, List<Placement> stages, int sequences, List<Known> known) {
+  SpeculationSoak(
+      String drafter, List<Placement> stages, int sequences, List<Known> known, long seed) {
     node = new DraftingNode(drafter, BLOCKS, stages, sequences);
     this.sequences = sequences;
     this.known = known;
+    random = new Random(seed);
   }
 
-  /** Prompts of a few ids, so that they repeat themselves. Every third is sampled. */
+  /**
+   * Prompts of a few ids, so that they repeat themselves. Every third is sampled, and every fourth
+   * has log-probabilities.
+   */
   static List<Known> answers(List<Placement> stages, int count, int longest) {
     Random random = new Random(0);
     try (DraftingNode plain = new DraftingNode("", BLOCKS, stages)) {
@@ -60,7 +66,7 @@ final class SpeculationSoak implements AutoCloseable {
                   longest - random.nextInt(longest / 2),
                   new int[0],
                   i % 3 == 2 ? new Sampling(0.7f, 3, 0.9f, i, 0) : Sampling.GREEDY,
-                  1))
+                  i % 4 == 0 ? 1 : null))
           .map(generation -> new Known(generation, plain.run(generation)))
           .toList();
     }
@@ -138,21 +144,23 @@ final class SpeculationSoak implements AutoCloseable {
       }
       Token token = (Token) event;
       Token usual = expected.get(heard++);
-      float best = likeliest(token);
-      assertThat(best).isFinite();
-      if (greedy) {
-        assertThat(requireNonNull(token.logprobs()).chosen()).isEqualTo(best);
-      }
-      if (!parted) {
-        assertThat(best).isCloseTo(likeliest(usual), within(TOLERANCE));
+      if (usual.logprobs() != null) {
+        compare(requireNonNull(token.logprobs()), usual.logprobs());
       }
       parted |= token.id() != usual.id();
       tokens++;
       agreed += parted ? 0 : 1;
     }
 
-    private static float likeliest(Token token) {
-      return requireNonNull(token.logprobs()).top().getFirst().logprob();
+    private void compare(Logprobs found, Logprobs usual) {
+      float best = found.top().getFirst().logprob();
+      assertThat(best).isFinite();
+      if (greedy) {
+        assertThat(found.chosen()).isEqualTo(best);
+      }
+      if (!parted) {
+        assertThat(best).isCloseTo(usual.top().getFirst().logprob(), within(TOLERANCE));
+      }
     }
   }
 }

@@ -26,7 +26,7 @@ class SpeculationSoakTest {
       int steps = Math.ceilDiv(Integer.getInteger("baton.soak.steps", 100_000), DRAFTERS.size());
       List<SpeculationSoak> soaks =
           DRAFTERS.stream()
-              .map(drafter -> new SpeculationSoak(drafter, stages, 16, known))
+              .map(drafter -> new SpeculationSoak(drafter, stages, 16, known, 1))
               .toList();
       try {
         // Graphs are captured and kernels loaded at their first use.
@@ -60,7 +60,7 @@ class SpeculationSoakTest {
       List<SpeculationSoak.Known> known = SpeculationSoak.answers(stages, 3, 16);
 
       for (String drafter : DRAFTERS) {
-        try (SpeculationSoak soak = new SpeculationSoak(drafter, stages, 3, known)) {
+        try (SpeculationSoak soak = new SpeculationSoak(drafter, stages, 3, known, 1)) {
           soak.run(4);
           assertSound(soak);
         }

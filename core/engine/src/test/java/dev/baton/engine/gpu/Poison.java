@@ -4,12 +4,19 @@ import dev.baton.device.Buffer;
 import dev.baton.device.Stream;
 import dev.baton.engine.backend.Backend;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.stream.IntStream;
 
 /** Spoils all that a GPU back end may not keep from one pass to the next. */
 public final class Poison {
   /** As any kind of float it is NaN, and as an index it is far beyond every buffer. */
   private static final int WORD = 0x7fff7fff;
+
+  /** What is uploaded. Each copy on the GPU then doubles it. */
+  private static final MemorySegment SEED =
+      Arena.global()
+          .allocateFrom(ValueLayout.JAVA_INT, IntStream.range(0, 1 << 14).map(_ -> WORD).toArray());
 
   private Poison() {}
 
@@ -24,13 +31,11 @@ public final class Poison {
       long start = scratch.batch().offset();
       long bytes = scratch.logits().offset() - start;
       Stream stream = stage.stream();
-      try (Arena arena = Arena.ofConfined()) {
-        stream.upload(arena.allocateFrom(ValueLayout.JAVA_INT, WORD), slab, start);
-        for (long done = Integer.BYTES; done < bytes; done *= 2) {
-          stream.copy(slab, start, slab, start + done, Math.min(done, bytes - done));
-        }
-        stream.synchronize();
+      stream.upload(SEED.asSlice(0, Math.min(SEED.byteSize(), bytes)), slab, start);
+      for (long done = SEED.byteSize(); done < bytes; done *= 2) {
+        stream.copy(slab, start, slab, start + done, Math.min(done, bytes - done));
       }
+      stream.synchronize();
     }
   }
 }
