@@ -5,6 +5,7 @@ prefill's is the products and the faster of cuDNN's and flash attention. The oth
 transformers' prefill and torch.topk. Last, 32 streams through a router, a prefill node and a decode
 node are set against the bare engine. The card must have room for the model twice.
 
+    pip install accelerate torch transformers
     python bench/peers/floors.py /tmp/llama-8b-random
 """
 

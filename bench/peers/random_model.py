@@ -77,6 +77,13 @@ def make_tokenizer(size: int) -> Any:
     )
 
 
+def favour_whole_text(model: Any, tokenizer: Any) -> None:
+    """Keeps greedy answers from tokens that get no event, which would read as a gap of two steps."""
+    silent = [index for index in range(256) if "\ufffd" in tokenizer.decode([index])]
+    if not model.config.tie_word_embeddings:
+        model.lm_head.weight.data[silent + tokenizer.all_special_ids] = 0
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shape", choices=SHAPES)
@@ -92,6 +99,7 @@ def main() -> None:
     torch.manual_seed(args.seed)
     with torch.device("cuda" if torch.cuda.is_available() else "cpu"):
         model = transformers.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16)
+    favour_whole_text(model, tokenizer)
     model.save_pretrained(args.folder, max_shard_size="5GB")
     tokenizer.save_pretrained(args.folder)
     print(f"{args.folder}: {model.num_parameters():,} random parameters in bf16")

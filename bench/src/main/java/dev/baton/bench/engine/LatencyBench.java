@@ -59,7 +59,8 @@ public final class LatencyBench {
             BLOCK_SIZE, null, 0.9, chunk, sequences + Speculation.EXTRA_SLICES, longest, threads);
     try (Weights weights = model.mapWeights();
         Device device = Devices.open(kind, 0);
-        Backend backend = Backends.open(config, weights, device, settings)) {
+        Backend backend =
+            Backends.open(config, weights, device, withinFreeMemory(settings, device))) {
       int length = (int) Math.min(longest, (long) backend.layout().blocks() * BLOCK_SIZE);
       EngineLimits limits =
           new EngineLimits(
@@ -81,6 +82,14 @@ public final class LatencyBench {
               .formatted(config.architecture(), device.name(), CONTEXT, chunk),
           rows);
     }
+  }
+
+  /** Another process may hold part of the card. */
+  private static BackendSettings withinFreeMemory(BackendSettings settings, Device device) {
+    return device instanceof Gpu gpu
+        ? settings.withGpuMemoryShare(
+            settings.gpuMemoryShare() * gpu.freeBytes() / gpu.totalBytes())
+        : settings;
   }
 
   List<Report.Row> measure() {
