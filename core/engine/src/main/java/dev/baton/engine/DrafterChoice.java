@@ -142,7 +142,6 @@ public sealed interface DrafterChoice {
 
   /** A whole model with the vocabulary of the one that it drafts for. */
   record SmallModel(ModelFolder folder, ModelFolder model) implements DrafterChoice {
-
     public SmallModel {
       OptionalInt id = folder.vocabulary().firstDifference(model.vocabulary());
       if (id.isPresent()) {

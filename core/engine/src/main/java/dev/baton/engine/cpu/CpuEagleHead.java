@@ -33,7 +33,6 @@ public final class CpuEagleHead implements EagleHead {
   public CpuEagleHead(
       HeadWeights weights, CpuBackend model, Device host, BackendSettings settings) {
     WarmUp.once(weights.output().type(), host);
-
     ModelConfig config = weights.config().shape();
     featureBytes = 4L * config.hiddenSize();
     KvLayout kv = KvPool.layout(config, settings, host.totalBytes());

@@ -39,17 +39,8 @@ record EagleLayout(
   static EagleLayout of(
       HeadWeights head, Precision precision, BackendSettings settings, int processors) {
     ModelConfig config = head.config().shape();
-    Shape shape =
-        new Shape(
-            precision,
-            1,
-            config.hiddenSize(),
-            config.intermediateSize(),
-            config.heads(),
-            config.kvHeads(),
-            config.headDim(),
-            config.vocabSize(),
-            settings.blockSize());
+    Shape shape = Shape.of(config, precision, 1, settings.blockSize());
+    // Position 0 has no entry, and only general tiles can skip it.
     AttentionPlanner planner =
         new AttentionPlanner(shape, processors, Set.of(Tile.Kind.GENERAL), 1);
     Slab slab = new Slab();

@@ -1,6 +1,7 @@
 package dev.baton.engine.gpu;
 
 import dev.baton.device.Precision;
+import dev.baton.model.ModelConfig;
 
 /**
  * What the kernels are compiled for.
@@ -43,6 +44,19 @@ record Shape(
           "on a GPU hidden_size must be a multiple of 4, and this model's is %d; run with --device cpu"
               .formatted(hidden));
     }
+  }
+
+  static Shape of(ModelConfig config, Precision precision, int layers, int blockSize) {
+    return new Shape(
+        precision,
+        layers,
+        config.hiddenSize(),
+        config.intermediateSize(),
+        config.heads(),
+        config.kvHeads(),
+        config.headDim(),
+        config.vocabSize(),
+        blockSize);
   }
 
   /** Query heads for each KV head. */

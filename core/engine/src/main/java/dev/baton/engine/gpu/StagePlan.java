@@ -78,15 +78,7 @@ record StagePlan(
 
   private static Shape shapeOf(ModelConfig config, Weights weights, Layers layers, int blockSize) {
     DType stored = weights.layers().getFirst().query().weight().type();
-    return new Shape(
-        stored == DType.F16 ? Precision.F16 : Precision.BF16,
-        layers.count(),
-        config.hiddenSize(),
-        config.intermediateSize(),
-        config.heads(),
-        config.kvHeads(),
-        config.headDim(),
-        config.vocabSize(),
-        blockSize);
+    Precision precision = stored == DType.F16 ? Precision.F16 : Precision.BF16;
+    return Shape.of(config, precision, layers.count(), blockSize);
   }
 }
