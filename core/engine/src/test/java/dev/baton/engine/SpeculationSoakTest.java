@@ -10,42 +10,47 @@ import dev.baton.engine.gpu.GpuDouble;
 import dev.baton.engine.stage.Placement;
 import dev.baton.protocol.BlockCounts;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class SpeculationSoakTest {
   private static final List<String> DRAFTERS = List.of("ngram", "small", "eagle3");
 
+  /**
+   * A tiny model's step leaves a GPU mostly idle, so several nodes share the steps and the card.
+   */
+  private static final int NODES = 4 * DRAFTERS.size();
+
+  /** Free memory is the whole card's, so no other process may start on it meanwhile. */
   @Test
   @Tag("gpu")
   void aHundredThousandStepsEndWithNoFaultAndNoLeak() {
     assumeTrue(Devices.best() != DeviceKind.CPU, "needs a GPU");
+    int quarter = Math.ceilDiv(100_000, 4 * NODES);
     try (Gpu gpu = (Gpu) Devices.open(Devices.best(), 0)) {
       List<Placement> stages = Placement.whole(gpu, DraftingNode.MODEL.config().layers());
       List<SpeculationSoak.Known> known = SpeculationSoak.answers(stages, 48, 64);
-      int steps = Math.ceilDiv(Integer.getInteger("baton.soak.steps", 100_000), DRAFTERS.size());
       List<SpeculationSoak> soaks =
-          DRAFTERS.stream()
-              .map(drafter -> new SpeculationSoak(drafter, stages, 16, known, 1))
+          IntStream.range(0, NODES)
+              .mapToObj(
+                  i -> new SpeculationSoak(DRAFTERS.get(i % DRAFTERS.size()), stages, 16, known, i))
               .toList();
       try {
-        // Graphs are captured and kernels loaded at their first use.
-        soaks.parallelStream().forEach(soak -> soak.run(steps / 4));
+        runTogether(soaks, quarter); // Graphs are captured and kernels loaded at their first use.
         long free = gpu.freeBytes();
-        soaks.parallelStream()
-            .forEach(soak -> {
-              long t = System.nanoTime();
-              soak.run(steps - steps / 4);
-              System.out.printf(
-                  "%d us a step%n", (System.nanoTime() - t) / 1000 / (steps - steps / 4));
-            });
+        runTogether(soaks, 3 * quarter);
+        long taken = free - gpu.freeBytes();
 
-        System.out.printf("%,d bytes were taken after the first quarter%n", free - gpu.freeBytes());
+        System.out.printf("%,d bytes were taken after the first quarter%n", taken);
         soaks.forEach(SpeculationSoakTest::assertSound);
         // The head is right one time in twenty, and chance one in four hundred.
         assertThat(soaks.stream().map(SpeculationSoak::drafts))
             .allMatch(drafts -> drafts.accepted() > drafts.drafted() / 100);
-        assertThat(free - gpu.freeBytes()).isLessThan(16 << 20);
+        assertThat(taken).isLessThan(8 << 20);
       } finally {
         soaks.forEach(SpeculationSoak::close);
       }
@@ -67,6 +72,16 @@ class SpeculationSoakTest {
       }
 
       assertThat(gpu.freeBytes()).isEqualTo(free);
+    }
+  }
+
+  /** All have stopped when it returns or throws. */
+  private static void runTogether(List<SpeculationSoak> soaks, int steps) {
+    try (ExecutorService threads = Executors.newCachedThreadPool()) {
+      soaks.stream()
+          .map(soak -> CompletableFuture.runAsync(() -> soak.run(steps), threads))
+          .toList()
+          .forEach(CompletableFuture::join);
     }
   }
 

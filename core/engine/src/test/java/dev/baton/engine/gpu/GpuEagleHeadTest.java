@@ -18,14 +18,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GpuEagleHeadTest {
-  /** All activations are bf16 here, in the model too. */
-  private static final double TOLERANCE = 0.1;
+  /** Twice the distance of PyTorch's own bf16 run. Cards and their libraries round differently. */
+  private static final double ON_ANY_CARD = 2 * 0.157;
+
+  private static final double ON_THE_DOUBLE = 0.1;
 
   @ParameterizedTest
   @ValueSource(strings = {"eagle3", "eagle3-speculators"})
   void draftsAsPyTorchDoesOnTheDouble(String name) {
     try (Gpu gpu = GpuDouble.open(DeviceKind.ROCM, 1)) {
-      assertAgrees(name, gpu);
+      assertThat(distance(name, gpu)).isLessThanOrEqualTo(ON_THE_DOUBLE);
     }
   }
 
@@ -35,20 +37,16 @@ class GpuEagleHeadTest {
   void draftsAsPyTorchDoesOnThisHost(String name) {
     assumeTrue(Devices.best() != DeviceKind.CPU, "needs a GPU");
     try (Device gpu = Devices.open(Devices.best(), 0)) {
-      assertAgrees(name, gpu);
+      assertThat(distance(name, gpu)).isLessThanOrEqualTo(ON_ANY_CARD);
     }
   }
 
-  private static void assertAgrees(String name, Device gpu) {
+  private static double distance(String name, Device gpu) {
     List<Placement> stages = Placement.whole(gpu, MODEL.config().layers());
     try (Weights weights = MODEL.mapWeights();
         GpuBackend model = new GpuBackend(MODEL.config(), weights, stages, SETTINGS)) {
-      double distance =
-          EagleReference.distance(
-              name, model, weights, own -> new GpuEagleHead(own, model, SETTINGS));
-      System.out.println(name + " " + distance);
-
-      assertThat(distance).isLessThanOrEqualTo(TOLERANCE);
+      return EagleReference.distance(
+          name, model, weights, own -> new GpuEagleHead(own, model, SETTINGS));
     }
   }
 }
