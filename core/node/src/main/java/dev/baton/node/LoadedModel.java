@@ -65,8 +65,11 @@ record LoadedModel(
     Backend backend = Backends.open(config, weights, stages, roomy);
     Speculation speculation =
         drafter.map(one -> one.open(backend, weights, device, bounds)).orElse(null);
-    return new LoadedModel(
-        folder,
+    backend.warmUp();
+    if (speculation != null) {
+      speculation.drafter().warmUp();
+    }
+    return new LoadedModel(folder,
         devices,
         deviceNames,
         backend,

@@ -1,8 +1,7 @@
 package dev.baton.engine.backend;
 
-import java.util.Optional;
-
 import java.util.List;
+import java.util.Optional;
 
 /** A model and its KV pool. One thread at a time uses it. */
 public interface Backend extends AutoCloseable {
@@ -31,6 +30,9 @@ public interface Backend extends AutoCloseable {
    * Copies the logits behind element {@code row} of the last run's result, one for each token id.
    */
   void readLogits(int row, float[] target);
+
+  /** Does now what would hold up the first pass of each size. It leaves the pool as it is. */
+  default void warmUp() {}
 
   /** Empty unless passes run on a device while the calling thread is free. */
   default Optional<Lookahead> lookahead() {

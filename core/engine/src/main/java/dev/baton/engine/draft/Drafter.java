@@ -23,6 +23,9 @@ public interface Drafter extends AutoCloseable {
    */
   default void follow(List<Progress> batch) {}
 
+  /** Does now what would hold up its first guesses. */
+  default void warmUp() {}
+
   /** Where its state lies. Each region has as many blocks as the model's pool. */
   default List<KvRegion> regions() {
     return List.of();

@@ -87,6 +87,11 @@ public final class ModelDrafter implements Drafter {
   }
 
   @Override
+  public void warmUp() {
+    backend.warmUp();
+  }
+
+  @Override
   public List<KvRegion> regions() {
     return backend.regions().stream()
         .map(region -> new KvRegion("the draft model", region.buffer(), region.blockBytes()))

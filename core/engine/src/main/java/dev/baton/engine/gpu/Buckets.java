@@ -4,6 +4,7 @@ import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.Slice;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 
 /**
  * The numbers of rows that graphs are captured for.
@@ -31,7 +32,15 @@ record Buckets(int maxRows) {
         return OptionalInt.empty();
       }
     }
-    int step = Math.clamp(Integer.highestOneBit(rows), 1, rows <= 64 ? 8 : 16);
-    return OptionalInt.of(Math.min(maxRows, Math.ceilDiv(rows, step) * step));
+    return OptionalInt.of(roundUp(rows));
+  }
+
+  IntStream all() {
+    return IntStream.rangeClosed(1, maxRows).map(this::roundUp).distinct();
+  }
+
+  private int roundUp(int rows) {
+    int step = Math.min(Integer.highestOneBit(rows), rows <= 64 ? 8 : 16);
+    return Math.min(maxRows, Math.ceilDiv(rows, step) * step);
   }
 }

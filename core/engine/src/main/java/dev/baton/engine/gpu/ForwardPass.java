@@ -22,6 +22,7 @@ record ForwardPass(
     Kernels kernels,
     Multiplier multiplier,
     @Nullable GpuSampler sampler) {
+  private static final int RUNGS_TO_DOUBLE = 32;
 
   /** From the tokens, or in a later stage the residual stream, to the residual stream. */
   void layers(Batch batch, ResidualTap tap) {
@@ -72,6 +73,26 @@ record ForwardPass(
               scratch.logits().address(),
               scratch.picks().address(),
               batch.draws().length());
+    }
+  }
+
+  /**
+   * The matrix library chooses a kernel by the number of rows and loads it at its first use. This
+   * has it do so for a ladder of sizes, on whatever the scratch holds.
+   */
+  void rehearseProducts(int maxRows, int maxDraws) {
+    FusedLayer layer = weights.layers().getFirst();
+    Projection head = weights.head();
+    for (int rows = 1;
+        rows <= maxRows;
+        rows += Math.max(1, Integer.highestOneBit(rows) / RUNGS_TO_DOUBLE)) {
+      project(rows, scratch.normalized(), layer.qkv(), shape.precision(), scratch.qkv());
+      addToResidual(rows, scratch.attended(), layer.output());
+      project(rows, scratch.normalized(), layer.gateUp(), shape.precision(), scratch.gateUp());
+      addToResidual(rows, scratch.activated(), layer.down());
+      if (head != null && rows <= maxDraws) {
+        project(rows, scratch.normalized(), head, Precision.F32, scratch.logits());
+      }
     }
   }
 

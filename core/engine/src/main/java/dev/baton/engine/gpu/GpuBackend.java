@@ -94,6 +94,11 @@ public final class GpuBackend implements Backend, Lookahead {
     return start(slices).finish();
   }
 
+  @Override
+  public void warmUp() {
+    stages.forEach(GpuStage::warmUp);
+  }
+
   /** With several stages the picks are on another device than the embeddings. */
   @Override
   public Optional<Lookahead> lookahead() {

@@ -13,12 +13,14 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Some or all of a model's layers on one GPU, with their part of the pool. */
 final class GpuStage implements Stage {
   private final StagePlan plan;
+  private final BackendSettings settings;
   private final KvRegion region;
   private final Stream stream;
   private final Activations activations;
@@ -37,6 +39,7 @@ final class GpuStage implements Stage {
 
   GpuStage(StagePlan plan, int blocks, BackendSettings settings, Resources owned) {
     this.plan = plan;
+    this.settings = settings;
     Gpu gpu = plan.gpu();
     Shape shape = plan.shape();
     Scratch scratch = plan.scratch();
@@ -103,6 +106,15 @@ final class GpuStage implements Stage {
   @Override
   public Activations activations() {
     return activations;
+  }
+
+  /** Captures every graph, on batches that are all padding, and loads the products' kernels. */
+  void warmUp() {
+    buckets
+        .all()
+        .forEach(rows -> graphs.queue(writer.send(List.of(), null, OptionalInt.of(rows), stream)));
+    pass.rehearseProducts(settings.maxBatchTokens(), settings.maxSequences());
+    stream.synchronize();
   }
 
   /** Refuses a batch that is beyond the limits, before any of it is queued. */

@@ -6,8 +6,11 @@ import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
 import dev.baton.device.Gpu;
+import dev.baton.device.HostBuffer;
 import dev.baton.device.Stream;
+import dev.baton.engine.Backends;
 import dev.baton.engine.backend.Backend;
+import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Logits;
@@ -15,6 +18,8 @@ import dev.baton.engine.backend.Lookahead;
 import dev.baton.engine.backend.Rig;
 import dev.baton.engine.backend.Rig.Text;
 import dev.baton.engine.backend.Slice;
+import dev.baton.model.ModelFolder;
+import dev.baton.model.Weights;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -47,6 +52,25 @@ class GraphsTest {
     Assumptions.assumeTrue(Devices.best() != DeviceKind.CPU, "needs a GPU");
     try (Device gpu = Devices.open(Devices.best(), 0)) {
       assertPoisonChangesNothing(gpu, DoubledBackendTest.folder(model), Rig.MAX_SEQUENCES, 1010);
+    }
+  }
+
+  @Test
+  void warmingUpCapturesEveryBucketAndWritesNoBlock() {
+    ModelFolder model = ModelFolder.open(DoubledBackendTest.folder("qwen2"));
+    try (Gpu gpu = GpuDouble.open(DeviceKind.ROCM, 1);
+        Weights weights = model.mapWeights();
+        Backend backend =
+            Backends.open(
+                model.config(), weights, gpu, new BackendSettings(16, 2, 0.9, 9, 6, 32, 1));
+        Stream stream = gpu.newStream();
+        HostBuffer spoiled = gpu.allocateStaging(backend.regions().getFirst().buffer().bytes())) {
+      stream.upload(spoiled.segment().fill((byte) 0xff), backend.regions().getFirst().buffer(), 0);
+      stream.synchronize();
+      backend.warmUp();
+
+      assertThat(((GpuBackend) backend).stages().getFirst().graphs()).isEqualTo(4); // 1, 2, 4 and 6
+      assertOnlyTheSlicesWereWritten(backend, List.of(), new int[0]);
     }
   }
 
