@@ -22,7 +22,7 @@ record ForwardPass(
     Kernels kernels,
     Multiplier multiplier,
     @Nullable GpuSampler sampler) {
-  private static final int RUNGS_TO_DOUBLE = 32;
+  private static final int RUNGS_TO_DOUBLE = 128;
 
   /** From the tokens, or in a later stage the residual stream, to the residual stream. */
   void layers(Batch batch, ResidualTap tap) {
