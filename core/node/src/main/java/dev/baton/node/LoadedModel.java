@@ -69,7 +69,8 @@ record LoadedModel(
     if (speculation != null) {
       speculation.drafter().warmUp();
     }
-    return new LoadedModel(folder,
+    return new LoadedModel(
+        folder,
         devices,
         deviceNames,
         backend,
