@@ -56,8 +56,9 @@ public record PoolSettings(
     Assert.isTrue(
         bootstrapPort >= 1 && bootstrapPort <= 65_535,
         prefix + "bootstrap-port must be from 1 to 65535");
+    // Baton's own nodes read the same variable, and take larger values.
     Assert.isTrue(
-        maxNumSeqs >= 1 && maxNumSeqs <= Load.MAX_ATTEMPTS,
+        maxNumSeqs >= 1 && (maxNumSeqs <= Load.MAX_ATTEMPTS || !kind.isForeign()),
         prefix + "max-num-seqs must be from 1 to " + Load.MAX_ATTEMPTS);
     return new PoolSettings(
         kind,
