@@ -50,9 +50,15 @@ public record HeadConfig(
           "the head is for a model with hidden_size %d and vocab_size %d, but this one has %d and %d"
               .formatted(width, shape.vocabSize(), model.hiddenSize(), model.vocabSize()));
     }
+    int draftVocabSize = json.count("draft_vocab_size", shape.vocabSize());
+    if (draftVocabSize > shape.vocabSize()) {
+      throw json.error(
+          "draft_vocab_size is %d, but the model has only %d tokens"
+              .formatted(draftVocabSize, shape.vocabSize()));
+    }
     return new HeadConfig(
         shape,
-        json.count("draft_vocab_size", shape.vocabSize()),
+        draftVocabSize,
         taps(json, model.layers()),
         json.flag("norm_before_residual", false));
   }

@@ -58,6 +58,7 @@ class HeadTest {
           'eagle_aux_hidden_state_layer_ids': [1, 1, 2]   | three different layers from 0 to 7
           'speculators_model_type': 'dflash'              | Baton has eagle3
           'norm_output': true                             | norm_output
+          'draft_vocab_size': 401                         | the model has only 400 tokens
           'draft_vocab_size': 300                         | lm_head.weight has shape [320, 64]
           """)
   void aHeadThatDoesNotFitIsRefusedWithTheCause(String members, String cause) throws IOException {
