@@ -6,8 +6,8 @@ struct Rows {
   unsigned queries[HEAD_DIM / 16][4];
   float scores[STEP_KEYS / 8][4];
   float sums[HEAD_DIM / 8][4] = {};
-  float greatest[2] = {-1e30f, -1e30f};  // finite, so that a row with no visible key gives no NaN
-  float total[2] = {};                   // over this lane's columns only
+  float greatest[2] = {NO_SCORE, NO_SCORE};
+  float total[2] = {};  // over this lane's columns only
 
   __device__ void score(const half_t* keys, int lane) {
     const half_t* mine = keys + (lane / 16 * 8 + lane % 8) * PITCH + lane / 8 % 2 * 8;

@@ -63,7 +63,7 @@ extern "C" __global__ void __launch_bounds__(ATTENTION_THREADS)
   const int* blocks = tables + tile.table;
   const half_t* key_head = layer + kv_head * HEAD_STRIDE;
   if (thread < rows) {
-    softmax[thread].greatest = -1e30f;  // finite, so that a row with no visible key gives no NaN
+    softmax[thread].greatest = NO_SCORE;
     softmax[thread].total = 0.f;
   }
   __syncthreads();

@@ -13,7 +13,7 @@ struct TokenRows {
   uint4 keys[2][HEAD_DIM / 32];
   uint4 values[4][HEAD_DIM / 64];
   float sums[HEAD_DIM / 16][4] = {};  // the upper two are the next dimension's
-  float greatest = -1e30f;
+  float greatest = NO_SCORE;
   float total = 0.f;
 
   // The key behind a lane's score i, and behind its value i.

@@ -12,7 +12,7 @@ constexpr long long BLOCK_STRIDE = 2LL * LAYERS * KV_HEADS * HEAD_STRIDE;
 
 // Written by BatchWriter.java.
 struct Token {
-  int id;  // or, inverted, which pick of the pass before it is
+  int id;  // if negative, the token is pick ~id of the pass before
   int position;
   int block;  // PADDING for a row that only fills a graph's batch
 };

@@ -2,8 +2,11 @@
 //
 // The query heads that share a KV head are stacked: row r of a slice is head r % GROUP of its token
 // r / GROUP. A group of threads takes one tile of rows for one KV head, and walks its keys in
-// steps with a running softmax: see the attention files. When a tile's keys are divided among
-// several groups, each leaves a partial result for `merge_parts`.
+// steps with a running softmax. When a tile's keys are divided among several groups, each leaves a
+// partial result for merge.cu.
+//
+// attention.cu takes any tile, and attention_portable.cu is its twin. attention_token.cu is faster
+// for one token, and attention_hopper.cu for long prompts.
 
 constexpr int GROUP = HEADS / KV_HEADS;
 constexpr int ATTENTION_THREADS = TILE_ROWS / 16 * WARP;
@@ -11,7 +14,10 @@ constexpr int ATTENTION_THREADS = TILE_ROWS / 16 * WARP;
 // The padding puts eight consecutive rows in different banks.
 constexpr int PITCH = HEAD_DIM + 8;
 
-// Tile and Split are planned by AttentionPlan.java. One that only fills a graph's batch has no rows.
+// A softmax's greatest score before any key. It is finite, so that a row that sees none gives no NaN.
+constexpr float NO_SCORE = -1e30f;
+
+// AttentionPlanner.java makes tiles and splits. One that only fills a graph's grid has no rows.
 struct Tile {
   int first_token;     // of the slice, within the batch
   int first_position;  // of the slice, within its sequence
@@ -35,7 +41,7 @@ struct Partial {
 
 // One dimension of a row, over the keys of several partial results.
 struct Joined {
-  float value = 0.f, greatest = -1e30f, total = 0.f;
+  float value = 0.f, greatest = NO_SCORE, total = 0.f;
 
   __device__ void add(const Partial& partial, int dimension) {
     const float top = fmaxf(greatest, partial.greatest);

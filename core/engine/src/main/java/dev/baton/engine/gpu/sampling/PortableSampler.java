@@ -22,7 +22,7 @@ final class PortableSampler implements Sampler {
   }
 
   static String source() {
-    return KernelFiles.read("sampling/common.cu", "sampling/sampling_portable.cu");
+    return KernelFiles.read("sampling/scans.cu", "sampling/sampling_portable.cu");
   }
 
   @Override

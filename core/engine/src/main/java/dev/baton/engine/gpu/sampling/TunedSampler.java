@@ -56,7 +56,7 @@ final class TunedSampler implements Sampler {
         + (vocabulary % PACK == 0 ? PACK : 1)
         + ";\n"
         + KernelFiles.read(
-            "sampling/common.cu", "sampling/runs.cu", "sampling/floors.cu", "sampling/sampling.cu");
+            "sampling/scans.cu", "sampling/runs.cu", "sampling/floors.cu", "sampling/sampling.cu");
   }
 
   @Override

@@ -1,4 +1,5 @@
-// Finds where top-k or top-p cuts a row, by histograms of ever narrower ranges of logits.
+// Finds the floor below which top-k or top-p drops a row's logits, by histograms of ever narrower
+// ranges.
 
 constexpr int THREAD_BINS = 4;
 
