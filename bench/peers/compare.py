@@ -32,8 +32,10 @@ from comparison.search import Search
 from comparison.systems import ROLES, Host, Layout, Setup
 from defaults import BATON, DEFAULT_MODEL, model_folder
 
-# The planner gives both nodes one chunk size, which the third of Baton's layouts does not.
+# The planner gives both nodes one chunk size, which the layout with `auto` does not.
 PREDICTED = (Layout.ALWAYS, Layout.REPLICAS)
+# It also gives each node a device of its own.
+PREDICTED_ON_ONE_GPU = (Layout.ONE_REPLICA,)
 WEIGHTS: dict[str, type] = {"bf16": ml_dtypes.bfloat16, "f16": np.float16}
 
 
@@ -95,14 +97,13 @@ def layouts_of(args: argparse.Namespace) -> list[Layout]:
 
 def compare(runs: Runs, both: list[loads.Load], layouts: list[Layout]) -> None:
     leaders: dict[Layout, Setup] = {}
+    predicted = PREDICTED_ON_ONE_GPU if runs.host.has_gpu else PREDICTED
     for load in both:
         search = Search(runs, load, layouts)
         search.run(leaders)
         leaders = search.leaders
-        if runs.host.has_gpu:
-            continue  # the planner gives each node a device of its own
         for point in runs.points.values():
-            if point.load == load.name and point.is_whole and point.setup.layout in PREDICTED:
+            if point.load == load.name and point.is_whole and point.setup.layout in predicted:
                 runs.predict(load, point)
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from comparison.loads import Load
-from comparison.systems import MODES, NAME, Host, Layout, Setup, pinned, serving
+from comparison.systems import MODES, NAME, ROLES, Host, Layout, Setup, pinned, serving
 
 RUNGS_TO_DOUBLE = 6
 TARGET_PERCENT = 90
@@ -96,13 +96,15 @@ class Runs(ExitStack):
         if not steps.exists():
             self.stop()
             flags = ["--model", self.host.model, "--device", self.host.device, "--threads", 1]
-            self.baton(self.host.cores[:1], "bench", "engine", *flags, "--save-step-times", steps)
+            self.baton(
+                self.host.shares(2)[0], "bench", "engine", *flags, "--save-step-times", steps
+            )
         layout = point.setup.layout
-        prefills = int(layout != Layout.REPLICAS)
-        flags = ["--step-times", steps, "--prefill", prefills, "--decode", 2 - prefills]
-        flags += ["--disaggregate", MODES.get(layout)] * prefills + self.load_flags(
-            load, point.rung
-        )
+        flags = ["--step-times", steps, "--kv-blocks", self.host.kv_blocks]
+        flags += ["--prefill", ROLES[layout].count("prefill")]
+        flags += ["--decode", ROLES[layout].count("decode"), *self.load_flags(load, point.rung)]
+        if layout in MODES:
+            flags += ["--disaggregate", MODES[layout]]
         if point.setup.chunk:
             flags += ["--max-num-batched-tokens", point.setup.chunk]
         result = self.saved(
