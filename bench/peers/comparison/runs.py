@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from comparison.loads import Load
-from comparison.systems import MODES, NAME, ROLES, Host, Layout, Setup, pinned, serving
+from comparison.systems import MODES, NAME, ROLES, Host, Setup, pinned, serving
 
 RUNGS_TO_DOUBLE = 6
 TARGET_PERCENT = 90
