@@ -10,6 +10,7 @@ import dev.baton.engine.gpu.GpuWeights.Projection;
 import dev.baton.engine.gpu.Slab.Span;
 import dev.baton.engine.gpu.sampling.GpuSampler;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The transformer, from token ids to picked tokens, as work on one stream. */
@@ -23,6 +24,9 @@ record ForwardPass(
     Multiplier multiplier,
     @Nullable GpuSampler sampler) {
   private static final int RUNGS_TO_DOUBLE = 128;
+
+  /** A ladder's time grows with its top, and beside a longer pass a kernel's load is short. */
+  private static final int TOP_RUNG = 8192;
 
   /** From the tokens, or in a later stage the residual stream, to the residual stream. */
   void layers(Batch batch, ResidualTap tap) {
@@ -82,16 +86,15 @@ record ForwardPass(
    */
   void rehearseProducts(int maxRows, int maxDraws) {
     FusedLayer layer = weights.layers().getFirst();
-    Projection head = weights.head();
-    for (int rows = 1;
-        rows <= maxRows;
-        rows += Math.max(1, Integer.highestOneBit(rows) / RUNGS_TO_DOUBLE)) {
+    for (int rows : ladder(maxRows)) {
       project(rows, scratch.normalized(), layer.qkv(), shape.precision(), scratch.qkv());
       addToResidual(rows, scratch.attended(), layer.output());
       project(rows, scratch.normalized(), layer.gateUp(), shape.precision(), scratch.gateUp());
       addToResidual(rows, scratch.activated(), layer.down());
-      if (head != null && rows <= maxDraws) {
-        project(rows, scratch.normalized(), head, Precision.F32, scratch.logits());
+    }
+    if (weights.head() != null) {
+      for (int rows : ladder(maxDraws)) {
+        project(rows, scratch.normalized(), weights.head(), Precision.F32, scratch.logits());
       }
     }
   }
@@ -104,6 +107,14 @@ record ForwardPass(
         input.address(),
         projection.matrix().address(),
         output.address());
+  }
+
+  private static int[] ladder(int maxRows) {
+    return IntStream.iterate(
+            1,
+            rows -> rows <= Math.min(maxRows, TOP_RUNG),
+            rows -> rows + Math.max(1, Integer.highestOneBit(rows) / RUNGS_TO_DOUBLE))
+        .toArray();
   }
 
   private long kvOf(int layer) {

@@ -30,6 +30,7 @@ public final class GpuBackend implements Backend, Lookahead {
   private final Resources owned = new Resources();
   private final KvLayout layout;
   private final List<GpuStage> stages;
+  private final int rowsAtATime;
   private final Pipeline pipeline;
 
   /** How many picks the latest pass makes. */
@@ -59,9 +60,8 @@ public final class GpuBackend implements Backend, Lookahead {
       int blocks = blocksThatFit(plans, settings);
       stages = plans.stream().map(plan -> new GpuStage(plan, blocks, settings, owned)).toList();
       int rows = settings.maxBatchTokens();
-      pipeline =
-          owned.add(
-              new Pipeline(stages, stages.size() == 1 ? rows : Math.min(rows, microBatchRows)));
+      rowsAtATime = stages.size() == 1 ? rows : Math.min(rows, microBatchRows);
+      pipeline = owned.add(new Pipeline(stages, rowsAtATime));
       String precision = plans.getFirst().shape().precision().name().toLowerCase(Locale.ROOT);
       layout =
           new KvLayout(
@@ -96,7 +96,7 @@ public final class GpuBackend implements Backend, Lookahead {
 
   @Override
   public void warmUp() {
-    stages.forEach(GpuStage::warmUp);
+    stages.forEach(stage -> stage.warmUp(rowsAtATime));
   }
 
   /** With several stages the picks are on another device than the embeddings. */

@@ -108,12 +108,16 @@ final class GpuStage implements Stage {
     return activations;
   }
 
-  /** Captures every graph, on batches that are all padding, and loads the products' kernels. */
-  void warmUp() {
+  /**
+   * Captures every graph, on batches that are all padding, and loads the products' kernels.
+   *
+   * @param maxRows the most that the layers are given at a time
+   */
+  void warmUp(int maxRows) {
     buckets
         .all()
         .forEach(rows -> graphs.queue(writer.send(List.of(), null, OptionalInt.of(rows), stream)));
-    pass.rehearseProducts(settings.maxBatchTokens(), settings.maxSequences());
+    pass.rehearseProducts(maxRows, Math.min(settings.maxSequences(), settings.maxBatchTokens()));
     stream.synchronize();
   }
 
