@@ -2,8 +2,8 @@
 
 On the CPU each system gets two cores, which it shares with its router and `baton bench serve`.
 The loads are long prompts among chats, and Azure's conversation trace with lengths divided by 16.
-A load's limits are fixed first, for all systems, from the disaggregated one when idle. Chunk sizes
-and layouts are searched on the first load, and those that led are used on the second.
+A load's limits are fixed first, for all systems, from the disaggregated one when idle. Every layout
+meets both loads. One that has led on the first keeps its chunk size for the second.
 
     pip install gguf huggingface_hub matplotlib ml_dtypes safetensors
     python bench/peers/compare.py --llama-server PATH --azure AzureLLMInferenceTrace_conv.csv DIR
@@ -12,8 +12,8 @@ DIR gets every run, results.md and results.svg. The same command goes on where i
 a llama-server that was built for this host, since conda-forge's x86-64 build uses no AVX. Give
 it the type of weights that llama_cpp.py finds faster there.
 
-On a GPU each system gets the first card and all cores. Two processes on one card take turns, so one
-replica is tried as well as two. llama.cpp is left out unless its server is named.
+On a GPU each system gets the first card and all cores, and two processes on it take turns.
+llama.cpp is left out unless its server is named.
 
     python bench/peers/compare.py --device cuda --model MODEL --scale 8 --azure TRACE DIR
 """
@@ -52,7 +52,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--device", choices=["cpu", "cuda", "rocm"], default="cpu")
     parser.add_argument("--cores", type=int, nargs=2)
     names = [layout.name.lower() for layout in Layout]
-    parser.add_argument("--layout", choices=names, action="append", help="default: all that apply")
+    parser.add_argument("--layout", choices=names, action="append", help="default: all")
     parser.add_argument("--scale", type=float, default=1, help="of all lengths; try 8 on a GPU")
     parser.add_argument("--seconds", type=float, default=45, help="of arrivals in each run")
     parser.add_argument("--minutes", type=float, default=120, help="after which no run starts")
@@ -88,7 +88,7 @@ def prepare(args: argparse.Namespace, both: list[loads.Load]) -> Host:
 def layouts_of(args: argparse.Namespace) -> list[Layout]:
     possible = list(Layout if args.llama_server else ROLES)
     if args.layout is None:
-        return [each for each in possible if each != Layout.ONE_REPLICA or args.device != "cpu"]
+        return possible
     named = [Layout[name.upper()] for name in args.layout]
     if not set(named) <= set(possible):
         sys.exit("llama.cpp's layouts need --llama-server")

@@ -18,7 +18,7 @@ TARGET_PERCENT = 90
 FEWEST_REQUESTS = 10
 # Many short requests have a JVM compile their way, and the longer ones touch the KV pool's pages.
 CPU_WARM_UP = "--random-input-len 4,260 --random-output-len 3,16 --request-rate 10"
-# On a GPU they must also pile up, so that every size of batch has been run.
+# On a GPU they must also pile up, so that large batches have been run.
 GPU_WARM_UP = "--random-input-len 32,2048 --random-output-len 128,16 --request-rate 150"
 WARM_UP = "--mix 9,1 --num-prompts 240 --ttft-limit 1 --gap-limit 1"
 

@@ -36,15 +36,14 @@ class Search:
         self.first_chunk = min(CHUNKS, key=lambda chunk: abs(math.log(chunk / fitting)))
 
     def run(self, known: dict[Layout, Setup]) -> None:
-        """Tries only a system's known setups, if it has any."""
+        """A layout with a known setup keeps it, and the others' chunks are searched."""
         for system, possible in SYSTEMS.items():
-            layouts = [layout for layout in possible if layout in self.layouts]
             self.lead = None
-            setups = [known[layout] for layout in layouts if layout in known]
-            for setup in setups:
-                self.challenge(setup)
-            for layout in [] if setups else layouts:
-                self.tune(layout)
+            for layout in (each for each in possible if each in self.layouts):
+                if layout in known:
+                    self.challenge(known[layout])
+                else:
+                    self.tune(layout)
             self.conclude(system)
 
     def conclude(self, system: str) -> None:

@@ -1,4 +1,4 @@
-"""Starts each system on loopback. On the CPU each node has one core."""
+"""Starts each system on loopback. On the CPU its servers divide two cores."""
 
 import math
 from collections.abc import Iterator
