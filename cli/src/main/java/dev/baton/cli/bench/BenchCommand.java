@@ -58,9 +58,13 @@ public final class BenchCommand {
 
     abstract Report measure() throws Exception;
 
+    List<String> jvmOptions() {
+      return List.of();
+    }
+
     @Override
     public Integer call() throws Exception {
-      moveToBenchJvm(spec);
+      moveToBenchJvm(spec, jvmOptions());
       Report report = measure();
       System.out.println(json ? Wire.JSON.writeValueAsString(report) : report.table());
       return 0;
@@ -73,6 +77,11 @@ public final class BenchCommand {
 
     @Option(names = "--threads", paramLabel = "N", description = "On the CPU. Default: every core.")
     int threads = Runtime.getRuntime().availableProcessors();
+
+    @Override
+    List<String> jvmOptions() {
+      return Program.KERNELS;
+    }
   }
 
   @Command(
@@ -203,10 +212,10 @@ public final class BenchCommand {
   }
 
   /** The launcher's JVM is made to start fast. Long work needs one that is set up as a node's. */
-  public static void moveToBenchJvm(CommandSpec spec, String... jvmOptions) {
-    if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
+  public static void moveToBenchJvm(CommandSpec spec, List<String> jvmOptions) {
+    if (!Program.canBenchHere()) {
       List<String> arguments = spec.root().commandLine().getParseResult().originalArgs();
-      Exec.replaceThisProcess(Program.BENCH.command(List.of(jvmOptions), arguments));
+      Exec.replaceThisProcess(Program.BENCH.command(jvmOptions, arguments));
     }
   }
 

@@ -2,8 +2,10 @@ package dev.baton.cli.bench;
 
 import dev.baton.bench.Report;
 import dev.baton.bench.replay.ReplayBench;
+import dev.baton.cli.process.Program;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -44,6 +46,11 @@ final class ReplayCommand extends BenchCommand.Benchmark {
       paramLabel = "REGEX",
       description = "Which rules, such as 'Baton|SGLang'. Default: all.")
   Pattern only = Pattern.compile("");
+
+  @Override
+  List<String> jvmOptions() {
+    return Program.KERNELS;
+  }
 
   @Override
   Report measure() throws IOException {

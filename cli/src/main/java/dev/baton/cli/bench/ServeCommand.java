@@ -106,7 +106,7 @@ final class ServeCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     // The quick compiler alone leaves the cores to the servers.
-    BenchCommand.moveToBenchJvm(spec, "-XX:TieredStopAtLevel=1");
+    BenchCommand.moveToBenchJvm(spec, List.of("-XX:TieredStopAtLevel=1"));
     Load load = loadOptions.load();
     List<Double> chosen = chosenRates(load);
     Path file =

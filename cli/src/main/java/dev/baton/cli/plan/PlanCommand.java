@@ -11,6 +11,7 @@ import dev.baton.bench.steps.NodeProfile;
 import dev.baton.cli.bench.BenchCommand;
 import dev.baton.cli.options.LimitOptions;
 import dev.baton.cli.options.LoadOptions;
+import dev.baton.cli.process.Program;
 import dev.baton.routing.placement.Disaggregation;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -118,7 +119,7 @@ public final class PlanCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    BenchCommand.moveToBenchJvm(spec);
+    BenchCommand.moveToBenchJvm(spec, Program.KERNELS);
     Question question = question();
     if (resultDir != null) {
       var _ = resultDir.toFile().mkdirs();

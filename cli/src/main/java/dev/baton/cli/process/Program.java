@@ -14,6 +14,8 @@ public enum Program {
   EXAMINER("baton-cli.jar", "dev.baton.cli.doctor.Examiner"),
   BENCH("baton-cli.jar", "dev.baton.cli.Baton");
 
+  private static final String IS_BENCH = "baton.bench-jvm";
+
   private static final List<String> EVERY_JVM =
       List.of(
           "--enable-native-access=ALL-UNNAMED",
@@ -37,19 +39,21 @@ public enum Program {
 
   /**
    * Has the CPU's kernels compiled early, before the JIT turns to the Vector API's fallbacks that
-   * they would keep busy. That takes about a quarter off the warm-up.
+   * they would keep busy. That takes about a quarter off the warm-up. Whatever runs an engine, even
+   * a simulated one, needs these, and its JVM then warns of the incubator module.
    */
-  private static final List<String> KERNELS =
+  public static final List<String> KERNELS =
       List.of(
           "--add-modules=jdk.incubator.vector",
           "-XX:CompileCommand=quiet",
           "-XX:CompileCommand=CompileThresholdScaling,dev.baton.engine.cpu.*::*,0.1");
 
   /** Weights and KV are outside the heap, which holds little more than token ids. */
-  private static final List<String> ENGINE_JVM = withKernels("-Xmx256m");
+  private static final List<String> ENGINE_JVM =
+      Stream.concat(Stream.of("-Xmx256m"), KERNELS.stream()).toList();
 
   /** The router's benchmarks hold the index of a thousand nodes, or a whole simulated cluster. */
-  private static final List<String> BENCH_JVM = withKernels("-Xmx1g");
+  private static final List<String> BENCH_JVM = List.of("-Xmx1g", "-D" + IS_BENCH + "=true");
 
   private final String jar;
   private final String mainClass;
@@ -84,8 +88,10 @@ public enum Program {
     return command;
   }
 
-  private static List<String> withKernels(String heap) {
-    return Stream.concat(Stream.of(heap), KERNELS.stream()).toList();
+  /** Whether this JVM is a benchmark's, or has the kernels' module and so can stand in for one. */
+  public static boolean canBenchHere() {
+    return Boolean.getBoolean(IS_BENCH)
+        || ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
   }
 
   static String java() {
