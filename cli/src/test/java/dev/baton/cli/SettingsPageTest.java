@@ -9,16 +9,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** Holds docs/settings.md to the commands. A section there opens with "For" and its commands. */
 @ParameterizedClass
-@ValueSource(strings = {"up", "router", "prefill", "decode", "pair", "check", "doctor", "soak"})
+@MethodSource("commands")
 class SettingsPageTest {
   private static final Path PAGE = Path.of(System.getProperty("baton.root"), "docs/settings.md");
   private static final Pattern FLAG = Pattern.compile("`(--[a-z-]+)");
@@ -26,11 +29,27 @@ class SettingsPageTest {
 
   private record Row(String flag, String defaultValue) {}
 
-  private final CommandLine baton = Baton.commandLine(Map.of());
+  private final String name;
   private final CommandSpec command;
 
-  SettingsPageTest(String name) {
-    command = baton.getCommandSpec().subcommands().get(name).getCommandSpec();
+  SettingsPageTest(String name, CommandSpec command) {
+    this.name = name;
+    this.command = command;
+  }
+
+  static Stream<Arguments> commands() {
+    return leaves(Baton.commandLine(Map.of()))
+        .map(CommandLine::getCommandSpec)
+        .map(command ->
+            Arguments.of(
+                command.qualifiedName().substring("baton ".length()),
+                Named.of("its flags", command)));
+  }
+
+  private static Stream<CommandLine> leaves(CommandLine command) {
+    return command.getSubcommands().isEmpty()
+        ? Stream.of(command)
+        : command.getSubcommands().values().stream().flatMap(SettingsPageTest::leaves);
   }
 
   @Test
@@ -62,9 +81,11 @@ class SettingsPageTest {
   void theHelpHasExamplesThatParse() {
     assertThat(List.of(command.usageMessage().footer()))
         .filteredOn(line -> line.startsWith("  baton "))
-        .map(line -> baton.parseArgs(line.substring("  baton ".length()).split(" ", -1)))
-        .map(parsed -> parsed.subcommand().commandSpec().name())
-        .containsOnly(command.name());
+        .map(line ->
+            Baton.commandLine(Map.of())
+                .parseArgs(line.substring("  baton ".length()).split(" ", -1)))
+        .map(parsed -> parsed.asCommandLineList().getLast().getCommandSpec().qualifiedName())
+        .containsOnly(command.qualifiedName());
   }
 
   private List<Row> rows() throws IOException {
@@ -72,7 +93,7 @@ class SettingsPageTest {
     boolean applies = false;
     for (String line : Files.readAllLines(PAGE)) {
       if (line.startsWith("For ")) {
-        applies = line.split("\\. ", 2)[0].contains("`" + command.name() + "`");
+        applies = line.split("\\. ", 2)[0].contains("`" + name + "`");
       } else if (applies && line.startsWith("| `--")) {
         String[] cells = line.split(" \\| ", -1);
         FLAG.matcher(cells[0])

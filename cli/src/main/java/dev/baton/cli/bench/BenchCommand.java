@@ -75,7 +75,10 @@ public final class BenchCommand {
     @Mixin DeviceOptions device = new DeviceOptions();
     @Mixin ModelOptions model = new ModelOptions();
 
-    @Option(names = "--threads", paramLabel = "N", description = "On the CPU. Default: every core.")
+    @Option(
+        names = "--threads",
+        paramLabel = "N",
+        description = "CPU threads. Default: every core.")
     int threads = Runtime.getRuntime().availableProcessors();
 
     @Override
@@ -86,9 +89,16 @@ public final class BenchCommand {
 
   @Command(
       name = "engine",
-      description =
-          "Measures decode, prefill and speculation, what a split costs, or step times for plan.",
-      footer = {"%nExample:", "  baton bench engine --threads 4 --save-step-times steps.json"})
+      description = {
+        "Measures decode, prefill and speculation, what a split costs, or step times for plan.",
+        "With --devices it measures only that split, against one stage on the first device."
+      },
+      footer = {
+        "%nExamples:",
+        "  baton bench engine --only rates",
+        "  baton bench engine --devices 0,0",
+        "  baton bench engine --threads 4 --save-step-times steps.json"
+      })
   static final class Engine extends ModelBenchmark {
     private static final int ROUNDS = 5;
 
@@ -104,8 +114,12 @@ public final class BenchCommand {
     @Option(
         names = "--only",
         paramLabel = "rates|latency|speculation",
-        description =
-            "Default: all, but latency only on a GPU. With no --speculate, the drafter is ngram.")
+        description = {
+          "rates: tokens a second in decode and prefill.",
+          "latency: the time of steps at a context of 1,024, of long prompts and of top-k.",
+          "speculation: the gain from --speculate, or else from ngram.",
+          "Default: all three, but no latency on a CPU."
+        })
     @Nullable Part only;
 
     @Option(

@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 /** Compares saved results of {@link ServeCommand}. */
 @Command(
     name = "plot",
-    description = "Puts results of `baton bench serve` on one plot or page.",
+    description = "Puts results of 'baton bench serve' on one plot or page.",
     footer = {"%nExample:", "  baton bench plot baton.json replicas.json --output goodput.svg"})
 final class PlotCommand implements Callable<Integer> {
   @Parameters(
@@ -27,7 +27,7 @@ final class PlotCommand implements Callable<Integer> {
       names = "--output",
       required = true,
       paramLabel = "FILE",
-      description = "An .svg or an .html file.")
+      description = "An .svg or an .html file. Required.")
   Path output = Path.of("");
 
   @Override

@@ -42,7 +42,7 @@ final class RouterCommand extends BenchCommand.Benchmark {
 
   @Option(
       names = "--only",
-      paramLabel = "PART",
+      paramLabel = "placement|streams|relay",
       description = {
         "placement (the time to pick nodes), streams (memory) or relay (the cost in front of vLLM or SGLang). Default: all three.",
         "relay needs Linux, takes minutes, and measures vllm-router and sglang-router too if they are on the PATH."

@@ -51,7 +51,7 @@ final class ServeCommand implements Callable<Integer> {
   @Option(
       names = "--model",
       paramLabel = "NAME",
-      description = "Default: the first that the server lists.")
+      description = "The name to ask for. Default: the first that the server lists.")
   @Nullable String model;
 
   @Mixin LoadOptions loadOptions = new LoadOptions();
@@ -91,7 +91,8 @@ final class ServeCommand implements Callable<Integer> {
   @Option(
       names = "--result-filename",
       paramLabel = "FILE.json",
-      description = "Its page is FILE.html. Default: serve-DATE-TIME.json, or none with --json.")
+      description =
+          "Where the result goes, with its page FILE.html. Default: serve-DATE-TIME.json, or none with --json.")
   @Nullable Path resultFile;
 
   @Option(

@@ -35,8 +35,7 @@ import picocli.CommandLine.Spec;
       "With --prefill or --decode it predicts that layout. It exits with 1 if a search finds none."
     },
     footer = {
-      "%nExample:",
-      "  baton bench engine --save-step-times steps.json",
+      "%nExample, after 'baton bench engine --save-step-times steps.json':",
       "  baton plan --step-times steps.json --request-rate 2 --result-dir plan"
     })
 public final class PlanCommand implements Callable<Integer> {
@@ -46,7 +45,7 @@ public final class PlanCommand implements Callable<Integer> {
       names = "--step-times",
       paramLabel = "FILE",
       required = true,
-      description = "From 'baton bench engine --save-step-times', on a node's hardware.")
+      description = "From 'baton bench engine --save-step-times', on a node's hardware. Required.")
   Path stepTimes = Path.of("");
 
   @Option(
@@ -80,7 +79,8 @@ public final class PlanCommand implements Callable<Integer> {
   @Option(
       names = "--disaggregate",
       paramLabel = "auto|always|never",
-      description = "Default: a search tries all; a given layout has auto.")
+      description =
+          "When a prefill node computes the prompt. Default: a search tries all; a given layout has auto.")
   @Nullable Disaggregation disaggregate;
 
   @Option(
