@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads a second process's memory on each path and by each baseline, and verifies the bytes. */
 public final class TransferBench {
@@ -29,20 +30,19 @@ public final class TransferBench {
     if (rounds < 1) {
       throw new IllegalArgumentException("--rounds must be at least 1");
     }
+    List<Contender> contenders = chosen(kind, only);
     String title;
     try (Device device = Devices.open(kind, 0)) {
       title = "Transfer: 256 MiB in shuffled pieces from a second process, on " + device.name();
     }
     TransferBench bench = new TransferBench();
     for (int round = 0; round < rounds; round++) {
-      for (Contender contender : Contender.values()) {
-        if (contender.appliesTo(kind) && only.matcher(contender.title).find()) {
-          progress.accept(contender.title);
-          bench
-              .trials
-              .computeIfAbsent(contender, _ -> new ArrayList<>())
-              .add(measure(contender, kind));
-        }
+      for (Contender contender : contenders) {
+        progress.accept(contender.title);
+        bench
+            .trials
+            .computeIfAbsent(contender, _ -> new ArrayList<>())
+            .add(measure(contender, kind));
       }
     }
     return new Report(
@@ -50,6 +50,18 @@ public final class TransferBench {
         bench.trials.keySet().stream()
             .flatMap(contender -> bench.rows(contender).stream())
             .toList());
+  }
+
+  private static List<Contender> chosen(DeviceKind kind, Pattern only) {
+    List<Contender> all =
+        Stream.of(Contender.values()).filter(each -> each.appliesTo(kind)).toList();
+    List<Contender> chosen = all.stream().filter(each -> only.matcher(each.title).find()).toList();
+    if (chosen.isEmpty()) {
+      throw new IllegalArgumentException(
+          "--only matches none of: "
+              + String.join("; ", all.stream().map(each -> each.title).toList()));
+    }
+    return chosen;
   }
 
   private static Trial measure(Contender contender, DeviceKind kind) throws InterruptedException {

@@ -37,6 +37,13 @@ class TransferBenchTest {
   }
 
   @Test
+  void aPatternThatMatchesNothingIsRefusedWithTheNames() {
+    assertThatThrownBy(
+            () -> TransferBench.run(DeviceKind.CPU, Pattern.compile("nixel"), 1, _ -> {}))
+        .hasMessageContainingAll("--only", "NIXL", "mapped");
+  }
+
+  @Test
   void twoProcessesGiveARateForEachSize() throws InterruptedException {
     Report report = TransferBench.run(DeviceKind.CPU, Pattern.compile("socket"), 1, _ -> {});
     assertThat(report.rows()).hasSize(Workload.values().length).allMatch(row -> row.value() > 0);
