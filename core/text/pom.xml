@@ -32,17 +32,5 @@
       <artifactId>jinjava</artifactId>
       <version>2.8.4</version>
     </dependency>
-    <dependency>
-      <groupId>dev.baton</groupId>
-      <artifactId>baton-engine</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.networknt</groupId>
-      <artifactId>json-schema-validator</artifactId>
-      <version>3.0.9</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

@@ -12,10 +12,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The tiny models and the default one, with transformers' answers. */
-public final class Models {
+final class Models {
   static final JsonMapper JSON = new JsonMapper();
 
-  public static final String DEFAULT = "HuggingFaceTB/SmolLM2-135M-Instruct";
+  static final String DEFAULT = "HuggingFaceTB/SmolLM2-135M-Instruct";
   private static final Path DATA = Path.of(System.getProperty("baton.root"), "testdata");
   private static final Map<String, ModelFolder> OPENED = new ConcurrentHashMap<>();
 
@@ -25,7 +25,7 @@ public final class Models {
     return List.of("llama2", "llama3", "qwen2", "qwen3", DEFAULT);
   }
 
-  public static ModelFolder folder(String name) {
+  static ModelFolder folder(String name) {
     return OPENED.computeIfAbsent(name, _ -> ModelFolder.open(path(name)));
   }
 

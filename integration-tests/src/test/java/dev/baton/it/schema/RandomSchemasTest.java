@@ -1,7 +1,8 @@
-package dev.baton.text.schema;
+package dev.baton.it.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.text.schema.SchemaException;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Matcher;

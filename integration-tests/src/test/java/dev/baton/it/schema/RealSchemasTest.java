@@ -1,9 +1,9 @@
-package dev.baton.text.schema;
+package dev.baton.it.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.model.hub.Hub;
 import dev.baton.protocol.grammar.Grammar;
-import dev.baton.text.Models;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -16,7 +16,14 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Schemas as Pydantic, Zod and the OpenAI clients wrote them. */
 class RealSchemasTest {
-  private static final Speaker DEFAULT_MODEL = new Speaker(Models.DEFAULT);
+  private static final Speaker DEFAULT_MODEL =
+      new Speaker(
+          Hub.fromEnvironment(System.getenv())
+              .resolve(
+                  "HuggingFaceTB/SmolLM2-135M-Instruct",
+                  "main",
+                  Hub.Files.WITHOUT_WEIGHTS,
+                  (_, _, _) -> {}));
 
   private final Random random = new Random(1);
 

@@ -1,4 +1,4 @@
-package dev.baton.text.schema;
+package dev.baton.it.schema;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -6,10 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.engine.grammar.Cursor;
 import dev.baton.engine.grammar.Grammars;
+import dev.baton.model.ModelFolder;
 import dev.baton.model.Vocabulary;
 import dev.baton.protocol.grammar.Grammar;
-import dev.baton.text.Models;
 import java.io.ByteArrayOutputStream;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +19,8 @@ import java.util.stream.IntStream;
 
 /** Stands in for a model: says tokens of a real vocabulary under the engine's own masks. */
 final class Speaker {
-  static final Speaker TINY = new Speaker("llama3");
+  static final Speaker TINY =
+      new Speaker(Path.of(System.getProperty("baton.root"), "testdata/models/llama3"));
 
   private static final int MAX_TOKENS = 1500;
   private static final byte[] CLOSERS = "\"}],".getBytes(UTF_8);
@@ -30,8 +32,8 @@ final class Speaker {
   /** By their bytes, one character each. */
   private final Map<String, Integer> ids = new HashMap<>();
 
-  Speaker(String model) {
-    vocabulary = Models.folder(model).vocabulary();
+  Speaker(Path model) {
+    vocabulary = ModelFolder.open(model).vocabulary();
     grammars = new Grammars(vocabulary, vocabulary.size(), Grammars.MAX_CACHED_BYTES);
     stop = IntStream.range(0, vocabulary.size()).filter(vocabulary::isSpecial).min().orElseThrow();
     IntStream.range(0, vocabulary.size())

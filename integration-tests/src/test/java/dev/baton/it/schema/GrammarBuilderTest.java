@@ -1,10 +1,13 @@
-package dev.baton.text.schema;
+package dev.baton.it.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.protocol.grammar.Grammar;
+import dev.baton.text.schema.GrammarBuilder;
 import dev.baton.text.schema.GrammarBuilder.Part;
+import dev.baton.text.schema.SchemaException;
+import dev.baton.text.schema.SchemaLimits;
 import java.util.Random;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;

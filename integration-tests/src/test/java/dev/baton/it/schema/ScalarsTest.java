@@ -1,8 +1,9 @@
-package dev.baton.text.schema;
+package dev.baton.it.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.protocol.grammar.Grammar;
+import dev.baton.text.schema.SchemaException;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Random;

@@ -1,4 +1,4 @@
-package dev.baton.text.schema;
+package dev.baton.it.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,6 +6,8 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
 import dev.baton.protocol.grammar.Grammar;
+import dev.baton.text.schema.GrammarBuilder;
+import dev.baton.text.schema.SchemaLimits;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
