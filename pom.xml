@@ -15,6 +15,7 @@
   <description>Serves large language models with prefill and decode on separate nodes</description>
 
   <modules>
+    <module>core/tls</module>
     <module>core/protocol</module>
     <module>core/model</module>
     <module>core/device</module>

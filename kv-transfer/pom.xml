@@ -17,6 +17,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>
+      <artifactId>baton-tls</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
       <artifactId>baton-device</artifactId>
       <version>${project.version}</version>
     </dependency>

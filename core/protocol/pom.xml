@@ -13,6 +13,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-tls</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>

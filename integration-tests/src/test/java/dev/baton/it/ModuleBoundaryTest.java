@@ -19,10 +19,11 @@ class ModuleBoundaryTest {
   /** By package under {@code dev.baton}. A module may also use whatever these use. */
   private static final Map<String, List<String>> USES =
       Map.ofEntries(
-          Map.entry("protocol", List.of()),
+          Map.entry("tls", List.of()),
+          Map.entry("protocol", List.of("tls")),
           Map.entry("model", List.of()),
           Map.entry("device", List.of()),
-          Map.entry("transfer", List.of("device")),
+          Map.entry("transfer", List.of("device", "tls")),
           Map.entry("engine", List.of("model", "device", "protocol")),
           Map.entry("handoff", List.of("engine", "transfer")),
           Map.entry("node", List.of("handoff")),
