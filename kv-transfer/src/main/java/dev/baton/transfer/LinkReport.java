@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param bytes read successfully on any path, probes aside
  * @param rejections of the faster ways that two such hosts could have had
  * @param checksumFailures reads that failed their checksum
+ * @param encrypted whether the link's sockets speak TLS. The bytes that are read pass through them
+ *     only on the transport {@code socket}.
  */
 public record LinkReport(
     TransferPath path,
@@ -20,7 +22,18 @@ public record LinkReport(
     double gbPerSecond,
     long bytes,
     List<Rejection> rejections,
-    long checksumFailures) {
+    long checksumFailures,
+    boolean encrypted) {
+  /** Of a link that is not encrypted. */
+  public LinkReport(
+      TransferPath path,
+      String transport,
+      double gbPerSecond,
+      long bytes,
+      List<Rejection> rejections,
+      long checksumFailures) {
+    this(path, transport, gbPerSecond, bytes, rejections, checksumFailures, false);
+  }
 
   /** The causes and the cures, if a faster way was rejected. */
   public @Nullable String fallbackReason() {

@@ -23,6 +23,7 @@ import dev.baton.transfer.staged.StagedCarrier;
 import dev.baton.transfer.staged.StagedSender;
 import dev.baton.transfer.ucx.UcxDriver;
 import java.lang.System.Logger.Level;
+import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -86,7 +87,7 @@ final class RegisteredMemory implements Transfer {
               direct.offer());
       listener =
           new Listener(
-              settings.address(),
+              new InetSocketAddress(settings.address(), settings.port()),
               greeting,
               Map.of(
                   Purpose.RING,

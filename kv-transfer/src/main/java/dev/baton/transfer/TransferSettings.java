@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param signals the most copies in flight on the device; a transport's own cap may lower it
  * @param checksums whether every read is compared with the peer's checksums of the same ranges
  * @param reprobe how long a link that fell back waits before it first tries the faster paths again
+ * @param port the only one on which it listens; 0 takes any that is free
+ * @param encryption whether its sockets speak TLS unless both ends are on loopback. Either end of a
+ *     link can demand it, so it is off only where both have turned it off.
  */
 public record TransferSettings(
     Provider provider,
@@ -23,7 +26,9 @@ public record TransferSettings(
     long blockBytes,
     int signals,
     boolean checksums,
-    Duration reprobe) {
+    Duration reprobe,
+    int port,
+    boolean encryption) {
   public static final int DEFAULT_SIGNALS = 256;
 
   public TransferSettings {
@@ -40,6 +45,23 @@ public record TransferSettings(
       throw new IllegalArgumentException(
           "a transfer needs a block size, at least 2 signals and a time between probes");
     }
+    if (port < 0 || port > 65_535) {
+      throw new IllegalArgumentException(
+          "the transfer's port must be from 0 to 65535, not " + port);
+    }
+  }
+
+  /** On any free port, with encryption. */
+  public TransferSettings(
+      Provider provider,
+      InetAddress address,
+      TransferPath fastest,
+      TransferPath slowest,
+      long blockBytes,
+      int signals,
+      boolean checksums,
+      Duration reprobe) {
+    this(provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, 0, true);
   }
 
   /** UCX, on the fastest path that works. */
@@ -57,7 +79,7 @@ public record TransferSettings(
 
   public TransferSettings withProvider(Provider provider) {
     return new TransferSettings(
-        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe);
+        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, port, encryption);
   }
 
   /** Forces one path. Null changes nothing. */
@@ -72,27 +94,38 @@ public record TransferSettings(
 
   public TransferSettings withPaths(TransferPath fastest, TransferPath slowest) {
     return new TransferSettings(
-        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe);
+        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, port, encryption);
   }
 
   public TransferSettings withBlockBytes(long blockBytes) {
     return new TransferSettings(
-        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe);
+        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, port, encryption);
   }
 
   public TransferSettings withSignals(int signals) {
     return new TransferSettings(
-        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe);
+        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, port, encryption);
   }
 
   public TransferSettings withChecksums(boolean checksums) {
     return new TransferSettings(
-        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe);
+        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, port, encryption);
   }
 
   public TransferSettings withReprobe(Duration reprobe) {
     return new TransferSettings(
-        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe);
+        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, port, encryption);
+  }
+
+  public TransferSettings withPort(int port) {
+    return new TransferSettings(
+        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, port, encryption);
+  }
+
+  /** Turn it off only where a mesh or a tunnel already protects every socket. */
+  public TransferSettings withEncryption(boolean encryption) {
+    return new TransferSettings(
+        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, port, encryption);
   }
 
   public boolean allows(TransferPath path) {

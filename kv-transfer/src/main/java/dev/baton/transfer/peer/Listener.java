@@ -5,7 +5,6 @@ import dev.baton.transfer.TransferException;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
@@ -43,12 +42,12 @@ public final class Listener implements AutoCloseable {
 
   private final Thread acceptor;
 
-  /** Listens on a free port of the address. */
-  public Listener(InetAddress address, Greeting greeting, Map<Purpose, Service> services) {
+  /** Port 0 takes any that is free. */
+  public Listener(InetSocketAddress address, Greeting greeting, Map<Purpose, Service> services) {
     this.greeting = greeting;
     this.services = services;
     server = bind(address);
-    card = Card.draw(new InetSocketAddress(address, server.socket().getLocalPort()));
+    card = Card.draw(new InetSocketAddress(address.getAddress(), server.socket().getLocalPort()));
     acceptor = Thread.ofPlatform().name("transfer-accept").daemon().start(this::accept);
   }
 
@@ -63,17 +62,17 @@ public final class Listener implements AutoCloseable {
     readers.close();
   }
 
-  private static ServerSocketChannel bind(InetAddress address) {
+  private static ServerSocketChannel bind(InetSocketAddress address) {
     ServerSocketChannel server = null;
     try {
       server = ServerSocketChannel.open();
-      return server.bind(new InetSocketAddress(address, 0), MAX_CONNECTIONS);
+      return server.bind(address, MAX_CONNECTIONS);
     } catch (IOException e) {
       if (server != null) {
         Connections.hangUp(server);
       }
       throw new TransferException(
-          Fault.REFUSED, "cannot listen on " + address.getHostAddress() + ": " + e.getMessage(), e);
+          Fault.REFUSED, "cannot listen for KV transfers on %s, port %s: %s".formatted(address.getHostString(), address.getPort(), e.getMessage()), e);
     }
   }
 

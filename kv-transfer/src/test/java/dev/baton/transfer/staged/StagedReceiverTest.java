@@ -22,6 +22,7 @@ import dev.baton.transfer.read.Regions;
 import dev.baton.transfer.read.SignalPool;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -76,7 +77,7 @@ class StagedReceiverTest {
         };
     SignalPool signals = new SignalPool(2);
     try (Listener listener =
-            new Listener(InetAddress.getLoopbackAddress(), GREETING, Map.of(Purpose.RING, owner));
+            new Listener(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), GREETING, Map.of(Purpose.RING, owner));
         ScriptedReader session = new ScriptedReader(listener.card().text(), Purpose.RING).beat()) {
       SlotSource ring = new SlotSource.Shared(new HostDevice().allocate(BYTES), () -> {});
       StagedReceiver receiver =
