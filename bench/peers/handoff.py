@@ -43,6 +43,7 @@ def seconds_to_first_token(url: str, tokens: int) -> float:
     body = {
         "prompt": random.choices(range(20, 256), k=tokens),
         "max_tokens": 2,
+        "repetition_penalty": 1,
         "ignore_eos": True,
         "stream": True,
     }

@@ -50,6 +50,7 @@ def ask(url: str, model: str, prompt: list[int]) -> Answer:
         "prompt": prompt,
         "max_tokens": ANSWER_TOKENS,
         "temperature": 0,
+        "repetition_penalty": 1,
         "logprobs": ALTERNATIVES,
         "ignore_eos": True,
         "return_tokens_as_token_ids": True,

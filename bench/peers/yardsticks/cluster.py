@@ -38,6 +38,7 @@ def arrivals(url: str) -> list[float]:
     """When each event of one answer came. A token with no text has none, and counts as lost."""
     prompt = random.choices(range(20, 256), k=PROMPT)
     body = {"prompt": prompt, "max_tokens": ANSWER, "temperature": 1, "ignore_eos": True}
+    body |= {"top_k": 0, "top_p": 1, "min_p": 0, "repetition_penalty": 1}  # not the model's own
     request = urllib.request.Request(
         f"{url}/v1/completions",
         json.dumps({**body, "stream": True}).encode(),

@@ -1,6 +1,7 @@
 package dev.baton.router;
 
 import dev.baton.router.pool.PoolSettings;
+import dev.baton.router.request.SamplingDefaults;
 import dev.baton.routing.PoolKind;
 import dev.baton.routing.placement.Disaggregation;
 import java.net.URI;
@@ -34,6 +35,7 @@ public record RouterProperties(
     @DefaultValue("8000") int port,
     @DefaultValue("") String model,
     @DefaultValue("main") String revision,
+    @DefaultValue("auto") SamplingDefaults.Source generationConfig,
     @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS) Duration shutdownTimeout,
     @DefaultValue("baton") PoolKind pool,
     @DefaultValue("") String servedModelName,
@@ -65,6 +67,10 @@ public record RouterProperties(
     Assert.isTrue(
         !hasBatonPool(pools) || !model.isBlank(),
         "baton.model must name a model folder or a hub id");
+    Assert.isTrue(
+        hasBatonPool(pools) || generationConfig == SamplingDefaults.Source.AUTO,
+        "baton.generation-config is for Baton's own nodes; start vLLM's workers with"
+            + " --generation-config vllm, and SGLang's with --sampling-defaults openai");
   }
 
   /**

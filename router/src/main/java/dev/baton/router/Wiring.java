@@ -13,6 +13,7 @@ import dev.baton.router.pool.PoolSettings;
 import dev.baton.router.pool.Pools;
 import dev.baton.router.prompt.ServedModel;
 import dev.baton.router.request.Limits;
+import dev.baton.router.request.SamplingDefaults;
 import dev.baton.router.wire.Connections;
 import dev.baton.router.workers.Workers;
 import dev.baton.routing.Routing;
@@ -66,7 +67,8 @@ class Wiring {
             System::nanoTime,
             breakers::gateFor);
     NodeWatch watch = new NodeWatch(routing, client);
-    ServedModel model = new ServedModel(settings.servedModelName(), limits, folder);
+    SamplingDefaults defaults = SamplingDefaults.read(router.generationConfig(), path);
+    ServedModel model = new ServedModel(settings.servedModelName(), limits, folder, defaults);
     return new BatonPool(
         name, settings, routing, watch, model, new Dispatcher(routing, client, watch, departure));
   }

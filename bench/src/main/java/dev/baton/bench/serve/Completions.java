@@ -58,6 +58,12 @@ record Completions(String model, int[] words) {
             true,
             "temperature",
             0,
+            "repetition_penalty", // which a model's own defaults would add to greedy answers too
+            1,
+            "presence_penalty",
+            0,
+            "frequency_penalty",
+            0,
             "stream",
             true,
             "stream_options",

@@ -35,6 +35,7 @@ final class DrainCommand extends BenchCommand.Benchmark {
             "up",
             "--prefill=0",
             "--decode=2",
+            "--generation-config=vllm",
             "--port=" + port,
             "--device=" + device.kind(),
             "--model=" + folder.path().toAbsolutePath(),

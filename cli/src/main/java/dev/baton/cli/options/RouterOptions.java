@@ -14,6 +14,18 @@ public final class RouterOptions {
     NEVER
   }
 
+  enum GenerationConfig {
+    AUTO,
+    VLLM
+  }
+
+  @Option(
+      names = "--generation-config",
+      paramLabel = "auto|vllm",
+      description =
+          "Sampling defaults: auto takes the model's generation_config.json, vllm ignores it. Default: auto.")
+  @Nullable GenerationConfig generationConfig;
+
   @Option(
       names = "--served-model-name",
       paramLabel = "NAME",

@@ -115,6 +115,7 @@ public final class SoakCommand implements Callable<Integer> {
     Properties router =
         Properties.none()
             .with("model", folder)
+            .with("generation-config", "vllm")
             .with("queue-timeout", "10m") // a 429 from a slow host would be no fault
             .with("prefill-url", prefills.stream().map(Child::url).toList())
             .with("decode-url", decodes.stream().map(Child::url).toList());

@@ -9,6 +9,7 @@ import dev.baton.router.request.Endpoint;
 import dev.baton.router.request.Limits;
 import dev.baton.router.request.Prompt;
 import dev.baton.router.request.RequestParser;
+import dev.baton.router.request.SamplingDefaults;
 import dev.baton.text.ChatTemplate;
 import dev.baton.text.TemplateException;
 import dev.baton.text.Tokenizer;
@@ -34,7 +35,11 @@ public final class ServedModel implements AutoCloseable {
   private final int longestTokenBytes;
 
   public ServedModel(String name, Limits limits, ModelFolder folder) {
-    this.parser = new RequestParser(name, folder.config().vocabSize(), limits);
+    this(name, limits, folder, SamplingDefaults.NONE);
+  }
+
+  public ServedModel(String name, Limits limits, ModelFolder folder, SamplingDefaults defaults) {
+    this.parser = new RequestParser(name, folder.config().vocabSize(), limits, defaults);
     this.vocabulary = folder.vocabulary();
     this.template = ChatTemplate.of(folder);
     this.forms = new AnswerForms(template);
@@ -143,11 +148,12 @@ public final class ServedModel implements AutoCloseable {
     return tokenize(prompt);
   }
 
-  private static int maxTokens(ApiRequest request, int promptTokens, int contextLimit) {
+  private int maxTokens(ApiRequest request, int promptTokens, int contextLimit) {
     int room = contextLimit - promptTokens;
     Integer asked = request.stopping().maxTokens();
     if (asked == null) {
-      return request.endpoint() == Endpoint.CHAT ? room : Math.min(room, DEFAULT_COMPLETION_TOKENS);
+      boolean chat = request.endpoint() == Endpoint.CHAT;
+      return Math.min(room, chat ? parser.defaults().maxChatTokens() : DEFAULT_COMPLETION_TOKENS);
     }
     if (asked > room) {
       throw tooLong(

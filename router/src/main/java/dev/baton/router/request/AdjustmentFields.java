@@ -4,6 +4,7 @@ import dev.baton.protocol.Adjustments;
 import dev.baton.router.error.ApiException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The fields of a request that change the logits before a draw. */
@@ -20,18 +21,21 @@ final class AdjustmentFields {
 
   private AdjustmentFields() {}
 
-  static Adjustments read(Field body, int vocabularySize) {
+  static Adjustments read(Field body, int vocabularySize, SamplingDefaults defaults) {
     return new Adjustments(
-        penalty(body, "presence_penalty"),
-        penalty(body, "frequency_penalty"),
-        body.optional("repetition_penalty").map(AdjustmentFields::repetitionPenalty).orElse(1f),
+        penalty(defaults.field(body, "presence_penalty")),
+        penalty(defaults.field(body, "frequency_penalty")),
+        defaults
+            .field(body, "repetition_penalty")
+            .map(AdjustmentFields::repetitionPenalty)
+            .orElse(1f),
         body.optional("logit_bias").map(f -> bias(f, vocabularySize)).orElse(Map.of()),
-        body.optional("min_p").map(f -> (float) f.number(0, 1)).orElse(0f),
+        defaults.field(body, "min_p").map(f -> (float) f.number(0, 1)).orElse(0f),
         body.optional("min_tokens").map(f -> f.integer(0, Integer.MAX_VALUE)).orElse(0));
   }
 
-  private static float penalty(Field body, String name) {
-    return body.optional(name)
+  private static float penalty(Optional<Field> field) {
+    return field
         .map(f -> (float) f.number(-Adjustments.MAX_PENALTY, Adjustments.MAX_PENALTY))
         .orElse(0f);
   }

@@ -7,13 +7,18 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads request bodies for one served model. */
-public record RequestParser(String modelName, int vocabularySize, Limits limits) {
+public record RequestParser(
+    String modelName, int vocabularySize, Limits limits, SamplingDefaults defaults) {
+  public RequestParser(String modelName, int vocabularySize, Limits limits) {
+    this(modelName, vocabularySize, limits, SamplingDefaults.NONE);
+  }
+
   public ApiRequest parse(Endpoint endpoint, byte[] json) {
     Field body = open(json);
     UnsupportedFields.refuse(body);
     int n = body.optional("n").map(f -> f.integer(1, limits.maxN())).orElse(1);
     UnsupportedFields.refuseRanking(body, n);
-    SamplingFields sampling = new SamplingFields(body, vocabularySize);
+    SamplingFields sampling = new SamplingFields(body, vocabularySize, defaults);
     List<ApiRequest.Input> inputs =
         endpoint == Endpoint.CHAT
             ? List.of(new ApiRequest.Input("messages", ChatMessages.read(body), sampling.next()))

@@ -19,11 +19,11 @@ final class SamplingFields {
   private final int topK;
   private final Optional<Long> seed;
 
-  SamplingFields(Field body, int vocabularySize) {
-    adjustments = AdjustmentFields.read(body, vocabularySize);
-    temperature = body.optional("temperature").map(f -> f.number(0, 2)).orElse(1.0);
-    topP = body.optional("top_p").map(f -> (float) f.number(0, 1)).orElse(1f);
-    topK = body.optional("top_k").map(f -> f.integer(-1, Integer.MAX_VALUE)).orElse(0);
+  SamplingFields(Field body, int vocabularySize, SamplingDefaults defaults) {
+    adjustments = AdjustmentFields.read(body, vocabularySize, defaults);
+    temperature = defaults.field(body, "temperature").map(f -> f.number(0, 2)).orElse(1.0);
+    topP = defaults.field(body, "top_p").map(f -> (float) f.number(0, 1)).orElse(1f);
+    topK = defaults.field(body, "top_k").map(f -> f.integer(-1, Integer.MAX_VALUE)).orElse(0);
     seed = body.optional("seed").map(Field::wholeNumber).filter(given -> given != NO_SEED);
   }
 
