@@ -2,6 +2,7 @@ package dev.baton.bench.router;
 
 import dev.baton.bench.Report;
 import dev.baton.bench.Samples;
+import dev.baton.protocol.Origin;
 import dev.baton.routing.Attempt;
 import dev.baton.routing.Course;
 import dev.baton.routing.Turn;
@@ -73,7 +74,7 @@ public final class PlacementBench {
     Queue<Course> inFlight = new ArrayDeque<>();
     double[] millis = new double[2 * placements];
     for (int i = 0; i < millis.length; i++) {
-      Course course = cluster.routing().open(prompts.any(), 0, null);
+      Course course = cluster.routing().open(prompts.any(), new Origin("bench", 0), null);
       long start = System.nanoTime();
       CompletableFuture<Turn> turn = course.next();
       millis[i] = (System.nanoTime() - start) / 1e6;

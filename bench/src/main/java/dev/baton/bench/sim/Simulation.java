@@ -6,6 +6,7 @@ import dev.baton.bench.sim.router.Router;
 import dev.baton.bench.sim.world.Timeline;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Generation;
+import dev.baton.protocol.Origin;
 import dev.baton.protocol.Sampling;
 import java.time.Duration;
 import java.util.Iterator;
@@ -68,7 +69,7 @@ public final class Simulation<T> {
     Sampling sampling = new Sampling(1, 0, 1, number, 0);
     router.submit(
         new Generation(id, arrival.prompt(), arrival.outputTokens(), new int[0], sampling, null),
-        0,
+        new Origin(id.choiceId(), 0),
         new Stopwatch(
             timeline,
             arrival.prompt().length,

@@ -4,6 +4,7 @@ import dev.baton.bench.sim.router.Client;
 import dev.baton.bench.sim.router.Router;
 import dev.baton.handoff.Cancellable;
 import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.Origin;
 import dev.baton.routing.Attempt;
 import dev.baton.routing.Refusal;
 import dev.baton.routing.placement.Assignment;
@@ -32,10 +33,10 @@ final class Customer implements Client {
     due = request.generation().promptLength();
   }
 
-  void ask(int priority) {
+  void ask(Origin origin) {
     journal.note(request.id(), "asks " + router.host().id());
     waitingSince = router.host().nanos();
-    connection = router.submit(request.generation(), priority, this);
+    connection = router.submit(request.generation(), origin, this);
   }
 
   void hangUp() {
@@ -90,6 +91,7 @@ final class Customer implements Client {
     journal.note(request.id(), failure);
     switch (failure.cause()) {
       case BUSY, PREFILL_BUSY, DRAINING, PREFILL_DRAINING -> {}
+      case PREEMPTED -> journal.count(Sighting.MADE_WAY, request.id());
       case ENGINE, PREFILL_ENGINE -> fault(failure, excuses.forFailureOf(nodes));
       case HANDOFF, NODE -> {
         fault(failure, mayLose());

@@ -5,6 +5,7 @@ import dev.baton.bench.sim.node.World;
 import dev.baton.bench.sim.router.Router;
 import dev.baton.bench.sim.world.Timeline;
 import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Origin;
 import dev.baton.routing.cluster.Cluster;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -86,24 +87,42 @@ final class Run {
     saboteur.plan(this::crowd);
   }
 
+  /** Half of the crowds are the choices of one request. */
   private void crowd() {
-    for (int left = random.nextInt(4, 16); left > 0; left--) {
-      arrive(workload.next());
+    Workload.Request first = workload.next();
+    Origin origin = originOf(first);
+    int router = random.nextInt(routers.size());
+    boolean oneRequest = random.nextBoolean();
+    arrive(first, origin, routers.get(router));
+    for (int left = random.nextInt(3, 15); left > 0; left--) {
+      if (oneRequest) {
+        arrive(workload.next(), origin, routers.get(router));
+      } else {
+        arrive(workload.next());
+      }
     }
   }
 
+  private Origin originOf(Workload.Request request) {
+    return Origin.of(request.generation(), random.nextInt(3));
+  }
+
   private void arrive(Workload.Request request) {
-    Customer customer = ask(request, routers.get(random.nextInt(routers.size())));
+    arrive(request, originOf(request), routers.get(random.nextInt(routers.size())));
+  }
+
+  private void arrive(Workload.Request request, Origin origin, Router router) {
+    Customer customer = ask(request, origin, router);
     if (scenario.has(Mishap.CANCELLATION) && random.nextInt(3) == 0) {
       timeline.after(duringStorm() >> random.nextInt(2, 10), customer::hangUp);
     }
   }
 
-  private Customer ask(Workload.Request request, Router router) {
+  private Customer ask(Workload.Request request, Origin origin, Router router) {
     Customer customer =
         new Customer(request, router, new Excuses(scenario, world, journal), journal);
     customers.add(customer);
-    customer.ask(random.nextInt(3));
+    customer.ask(origin);
     return customer;
   }
 
@@ -140,7 +159,8 @@ final class Run {
 
   private void checkRecovery() {
     for (Router router : routers) {
-      Customer last = ask(workload.next(), router);
+      Workload.Request request = workload.next();
+      Customer last = ask(request, originOf(request), router);
       runUntil(last::hasEnded, PATIENCE);
       if (!last.isAnswered()) {
         throw new Violation(Violation.Promise.FAILURES_HAVE_A_CAUSE, last + " failed in the calm");

@@ -15,6 +15,7 @@ import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.Capacity;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.Origin;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,7 @@ public final class Engine implements Agent {
   private final Readout readout;
   private final Recorder recorder;
   private final Pace pace;
+  private final AtomicLong loneJobs = new AtomicLong();
   private final @Nullable Speculator speculator;
 
   /** Those that are to yield once they can, with how long their blocks are then kept. */
@@ -111,14 +114,25 @@ public final class Engine implements Agent {
     return submit(job, Precedent.NONE);
   }
 
-  /** Queues the job. A refusal, too, comes as an event. */
+  /** For a job that is a request of its own. */
   public Ticket submit(Job job, Precedent precedent) {
+    return submit(job, precedent, new Origin("job-" + loneJobs.incrementAndGet(), 0));
+  }
+
+  /** Queues the job. A refusal, too, comes as an event. */
+  public Ticket submit(Job job, Precedent precedent, Origin origin) {
     int blockSize = layout().blockSize();
     BlockTable table =
         new BlockTable(pool, blockSize, BlockHash.root(job.generation().cacheSalt()));
     Sequence sequence =
         new Sequence(
-            job, precedent.suspect(), table, blockSize, limits.maxModelLength(), clock.instant());
+            job,
+            origin,
+            precedent.suspect(),
+            table,
+            blockSize,
+            limits.maxModelLength(),
+            clock.instant());
     mailbox.execute(
         () -> accountably(List.of(sequence), () -> admission.admit(sequence, precedent.yielded())));
     return new Ticket() {
@@ -272,7 +286,8 @@ public final class Engine implements Agent {
             limits.maxSequences(),
             pace.prefillTokensPerSecond(),
             pace.decodeStepSeconds(),
-            scheduler.promptTokensLeft()),
+            scheduler.promptTokensLeft(),
+            scheduler.shares()),
         speculator == null ? null : speculator.drafts());
   }
 }

@@ -4,6 +4,7 @@ import dev.baton.engine.backend.Slice;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.Share;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,6 +16,7 @@ import java.util.SequencedMap;
 import java.util.SequencedSet;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses each batch: a token for every decoding sequence, then chunks of prompts, oldest first.
@@ -23,6 +25,9 @@ import java.util.stream.Stream;
  * <em>receiving</em> KV from another node, <em>parked</em> with blocks that must stay as they are,
  * <em>yielded</em>, or <em>lingering</em>: it has ended, but a pass in flight still uses its
  * blocks. Only running sequences are ever preempted, and of those none that lends.
+ *
+ * <p>Requests take places by their {@link FairShare}. One that has too many gives a sequence back
+ * to its router, which goes on with it when and where there is room.
  *
  * <p>While there are suspects, every other pass belongs to one of them alone, in turn.
  */
@@ -40,7 +45,11 @@ final class Scheduler {
   private final Set<Sequence> parked = new LinkedHashSet<>();
   private final Yields yielded = new Yields();
   private final List<Sequence> lingering = new ArrayList<>();
+  private final FairShare fairShare = new FairShare();
   private Set<Sequence> inFlight = Set.of();
+
+  /** It was given back while receiving, and keeps its blocks until no read can write to them. */
+  private @Nullable Sequence recalled;
 
   /** Those of the running that share no pass. The first is next. */
   private final SequencedSet<Sequence> suspects = new LinkedHashSet<>();
@@ -53,10 +62,12 @@ final class Scheduler {
 
   void add(Sequence sequence) {
     waiting.addLast(sequence);
+    fairShare.add(sequence);
   }
 
   SequencedMap<Sequence, List<Slice>> nextBatch() {
     makeRoomToDecode();
+    makeRoomToShare();
     SequencedMap<Sequence, List<Slice>> batch = new LinkedHashMap<>();
     if (!suspectsTurn || suspects.isEmpty()) {
       scheduleShared(batch);
@@ -82,7 +93,7 @@ final class Scheduler {
     }
     int before = running.size();
     admit(limits.maxBatchTokens() - before, new LinkedHashMap<>());
-    return running.size() == before;
+    return running.size() == before && victim().isEmpty();
   }
 
   /** The last pass has finished, and one over these sequences is in flight. */
@@ -94,6 +105,7 @@ final class Scheduler {
 
   void park(Sequence sequence) {
     stopRunning(sequence);
+    fairShare.remove(sequence);
     parked.add(sequence);
   }
 
@@ -101,6 +113,7 @@ final class Scheduler {
   boolean tryReceive(Sequence sequence) {
     boolean fits = placesTaken() < limits.maxSequences() && sequence.claimBlocks();
     if (fits) {
+      fairShare.add(sequence);
       receiving.add(sequence);
     }
     return fits;
@@ -118,6 +131,7 @@ final class Scheduler {
     boolean ready = running.contains(sequence) && sequence.isDecoding() && sequence.growBlocks();
     if (ready) {
       stopRunning(sequence);
+      fairShare.remove(sequence);
       yielded.keep(sequence, expiry);
     }
     return ready;
@@ -127,6 +141,7 @@ final class Scheduler {
   boolean adopt(AttemptId attempt, Sequence heir) {
     Optional<Sequence> found = yielded.take(attempt, heir);
     if (found.isPresent()) {
+      fairShare.add(heir);
       run(heir);
       heir.inherit(found.get());
     }
@@ -139,6 +154,7 @@ final class Scheduler {
 
   void quarantine(Sequence sequence) {
     if (receiving.remove(sequence)) {
+      fairShare.remove(sequence);
       sequence.table().quarantine();
       parked.add(sequence);
     }
@@ -146,6 +162,10 @@ final class Scheduler {
 
   /** Frees the sequence's blocks once no pass uses them, unless it has yielded them. */
   void remove(Sequence sequence) {
+    fairShare.remove(sequence);
+    if (sequence.equals(recalled)) {
+      recalled = null;
+    }
     if (inFlight.contains(sequence) && stopRunning(sequence)) {
       lingering.add(sequence);
     } else if (waiting.remove(sequence)
@@ -192,12 +212,21 @@ final class Scheduler {
         .sum();
   }
 
+  List<Share> shares() {
+    return fairShare.shares();
+  }
+
   int holding() {
     return placesTaken() + parked.size() + lingering.size();
   }
 
   private int placesTaken() {
     return running.size() + receiving.size() + yielded.size();
+  }
+
+  /** Those that receive have done least, and count as the youngest. */
+  private List<Sequence> placed() {
+    return Stream.concat(running.stream(), receiving.stream()).toList();
   }
 
   private void run(Sequence sequence) {
@@ -227,30 +256,70 @@ final class Scheduler {
 
   private void admit(int budget, SequencedMap<Sequence, List<Slice>> batch) {
     while (!waiting.isEmpty() && placesTaken() < limits.maxSequences()) {
-      Sequence next = waiting.getFirst();
+      Sequence next = fairShare.next(waiting, this::placed);
       // A prompt that is admitted only when it can start finds all that those before it cached.
       if ((budget == 0 && !next.awaitsKv()) || !next.claimBlocks()) {
         break;
       }
-      waiting.remove(next);
-      if (next.awaitsKv()) {
-        receiving.add(next);
-      } else {
-        run(next);
-        budget -= next.isSuspect() ? 0 : schedule(next, budget, batch);
+      start(next);
+      budget -= next.awaitsKv() || next.isSuspect() ? 0 : schedule(next, budget, batch);
+    }
+  }
+
+  private void start(Sequence sequence) {
+    waiting.remove(sequence);
+    fairShare.started(sequence);
+    if (sequence.awaitsKv()) {
+      receiving.add(sequence);
+    } else {
+      run(sequence);
+    }
+  }
+
+  private void makeRoomToShare() {
+    for (Optional<Sequence> victim = victim(); victim.isPresent(); victim = victim()) {
+      Sequence next = fairShare.next(waiting, this::placed);
+      giveBack(victim.get());
+      if (hasPlace() && next.claimBlocks()) {
+        start(next);
       }
     }
   }
 
+  /** The sequence that must make way for the next to start, if that lacks room. */
+  private Optional<Sequence> victim() {
+    if (waiting.isEmpty() || fairShare.shares().isEmpty()) {
+      return Optional.empty();
+    }
+    Sequence next = fairShare.next(waiting, this::placed);
+    return FairShare.victimFor(next, placed())
+        .filter(_ -> !hasPlace() || (recalled == null && !next.canClaimBlocks()));
+  }
+
+  /** Each sequence needs a token of every pass, too. */
+  private boolean hasPlace() {
+    return placesTaken() < Math.min(limits.maxSequences(), limits.maxBatchTokens());
+  }
+
+  private void giveBack(Sequence sequence) {
+    if (receiving.contains(sequence)) {
+      quarantine(sequence);
+      recalled = sequence;
+    } else {
+      remove(sequence);
+    }
+    sequence.tell(new GenerationEvent.Failed(Failure.PREEMPTED, "it made way for another request"));
+  }
+
   /**
-   * When the pool runs out, the youngest give way, to be recomputed. So the oldest always ends. A
-   * sequence that lends has all its blocks from the start, and so is never the one that lacks room.
+   * When the pool runs out, the youngest of the largest request gives way, to be recomputed. So the
+   * oldest always ends. A sequence that lends has all its blocks from the start, and so is never
+   * the one that lacks room.
    */
   private void makeRoomToDecode() {
     for (Sequence sequence : List.copyOf(running)) {
       while (running.contains(sequence) && !sequence.growBlocks()) {
-        Sequence youngest =
-            running.reversed().stream().filter(other -> !other.isLent()).findFirst().orElseThrow();
+        Sequence youngest = FairShare.youngestOfLargest(running).orElseThrow();
         stopRunning(youngest);
         youngest.preempt();
         waiting.addFirst(youngest);

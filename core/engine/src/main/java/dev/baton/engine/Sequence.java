@@ -14,6 +14,7 @@ import dev.baton.protocol.FinishReason;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Logprobs;
+import dev.baton.protocol.Origin;
 import dev.baton.protocol.grammar.Grammar;
 import java.time.Instant;
 import java.util.Arrays;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** A job's tokens and blocks. Positions [0, computed) have KV, and [computed, length) await it. */
 final class Sequence {
   private final Job job;
+  private final Origin origin;
   private final boolean suspect;
   private final int blockSize;
   private final int maxLength;
@@ -46,12 +48,14 @@ final class Sequence {
 
   Sequence(
       Job job,
+      Origin origin,
       boolean suspect,
       BlockTable table,
       int blockSize,
       int maxModelLength,
       Instant submitted) {
     this.job = job;
+    this.origin = origin;
     this.suspect = suspect;
     this.table = table;
     this.blockSize = blockSize;
@@ -73,6 +77,10 @@ final class Sequence {
 
   AttemptId attempt() {
     return job.generation().attempt();
+  }
+
+  Origin origin() {
+    return origin;
   }
 
   boolean isSuspect() {
@@ -101,6 +109,11 @@ final class Sequence {
     return trail;
   }
 
+  /** Whether it has ever held blocks. */
+  boolean hasBegun() {
+    return begun;
+  }
+
   /** Whether it has waited since before {@code limit} without ever having held blocks. */
   boolean neverBegunSince(Instant limit) {
     return !begun && submitted.isBefore(limit);
@@ -116,9 +129,13 @@ final class Sequence {
     return decoding;
   }
 
+  boolean canClaimBlocks() {
+    return table.canClaim(tokens, length, reusableTokens());
+  }
+
   /** Takes blocks for all its tokens, cached ones first, or changes nothing. */
   boolean claimBlocks() {
-    if (!table.claim(tokens, length, awaitsKv() ? length : firstLogits())) {
+    if (!table.claim(tokens, length, reusableTokens())) {
       return false;
     }
     computed = table.publishedBlocks() * blockSize;
@@ -283,6 +300,10 @@ final class Sequence {
     if (capacity > tokens.length) {
       tokens = Arrays.copyOf(tokens, Math.min(maxLength, 2 * capacity));
     }
+  }
+
+  private int reusableTokens() {
+    return awaitsKv() ? length : firstLogits();
   }
 
   private boolean isScoring() {

@@ -1,5 +1,7 @@
 package dev.baton.protocol;
 
+import java.util.List;
+
 /**
  * What predicts a request's time on a node. The figures cover the work of every router.
  *
@@ -8,10 +10,29 @@ package dev.baton.protocol;
  * @param decodeStepSeconds over its recent passes that only decoded; 0 until it has had one
  * @param queuedPromptTokens that this node has yet to compute. A prompt that has not begun counts
  *     in full, cached or not.
+ * @param shares of the requests that have several sequences here, running or waiting
  */
 public record Capacity(
     long blockBytes,
     int maxSequences,
     double prefillTokensPerSecond,
     double decodeStepSeconds,
-    long queuedPromptTokens) {}
+    long queuedPromptTokens,
+    List<Share> shares) {
+
+  /** Of a node on which no request has more than one sequence. */
+  public Capacity(
+      long blockBytes,
+      int maxSequences,
+      double prefillTokensPerSecond,
+      double decodeStepSeconds,
+      long queuedPromptTokens) {
+    this(
+        blockBytes,
+        maxSequences,
+        prefillTokensPerSecond,
+        decodeStepSeconds,
+        queuedPromptTokens,
+        List.of());
+  }
+}

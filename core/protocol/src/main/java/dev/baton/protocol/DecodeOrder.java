@@ -20,10 +20,21 @@ public record DecodeOrder(
     Generation generation,
     @Nullable Peer prefill,
     boolean suspect,
-    @Nullable AttemptId yielded) {
+    @Nullable AttemptId yielded,
+    Origin origin) {
   public DecodeOrder {
     requireNonNull(decodeId, "decodeId");
     requireNonNull(generation, "generation");
+  }
+
+  /** For a request of one choice. */
+  public DecodeOrder(
+      String decodeId,
+      Generation generation,
+      @Nullable Peer prefill,
+      boolean suspect,
+      @Nullable AttemptId yielded) {
+    this(decodeId, generation, prefill, suspect, yielded, Origin.of(generation, 0));
   }
 
   /** For an attempt that is no suspect and follows no yield. */

@@ -15,6 +15,9 @@ public enum Failure {
   DRAINING,
   /** The same, on the prefill node. */
   PREFILL_DRAINING,
+  /** The decode node has given its room to a request that had a smaller share. No fault. */
+  PREEMPTED,
+
   /** A forward pass with this attempt in it threw or hung. The attempt may be the reason. */
   ENGINE,
   /** The same, on the prefill node. */
@@ -28,7 +31,7 @@ public enum Failure {
   public boolean isFault() {
     return switch (this) {
       case NODE, HANDOFF, ENGINE, PREFILL_ENGINE -> true;
-      case INVALID, BUSY, PREFILL_BUSY, DRAINING, PREFILL_DRAINING -> false;
+      case INVALID, BUSY, PREFILL_BUSY, DRAINING, PREFILL_DRAINING, PREEMPTED -> false;
     };
   }
 
@@ -36,7 +39,7 @@ public enum Failure {
   public Failure fromLender() {
     return switch (this) {
       case INVALID -> INVALID;
-      case BUSY, PREFILL_BUSY -> PREFILL_BUSY;
+      case BUSY, PREFILL_BUSY, PREEMPTED -> PREFILL_BUSY;
       case DRAINING, PREFILL_DRAINING -> PREFILL_DRAINING;
       case ENGINE, PREFILL_ENGINE -> PREFILL_ENGINE;
       // Whatever else it says, another node may do better.

@@ -40,7 +40,9 @@ public final class Attempt implements Turn {
     this.desk = desk;
     this.booking = booking;
     this.order =
-        course.ledger() instanceof AttemptLedger ledger ? ledger.begin(booking.nodes()) : null;
+        course.ledger() instanceof AttemptLedger ledger
+            ? ledger.begin(booking.nodes(), course.origin())
+            : null;
     this.retryOf = retryOf;
   }
 
@@ -163,6 +165,6 @@ public final class Attempt implements Turn {
   void release() {
     releaseTarget();
     booking.release();
-    desk.ended(this);
+    desk.ended(this, computed);
   }
 }

@@ -2,6 +2,7 @@ package dev.baton.routing;
 
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.Logprobs;
+import dev.baton.protocol.Origin;
 import dev.baton.routing.admission.WaitingLine;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.failover.AttemptLedger;
@@ -21,7 +22,7 @@ public final class Course implements AutoCloseable {
   private final Desk desk;
   private final Ledger ledger;
   private final PromptHashes prompt;
-  private final int priority;
+  private final Origin origin;
   private final long arrival;
   private final boolean follower;
 
@@ -39,13 +40,13 @@ public final class Course implements AutoCloseable {
       Desk desk,
       Ledger ledger,
       PromptHashes prompt,
-      int priority,
+      Origin origin,
       long arrival,
       @Nullable Site site) {
     this.desk = desk;
     this.ledger = ledger;
     this.prompt = prompt;
-    this.priority = priority;
+    this.origin = origin;
     this.arrival = arrival;
     this.site = site;
     this.follower = site != null;
@@ -100,8 +101,10 @@ public final class Course implements AutoCloseable {
     }
     Demand demand = demand();
     // A later choice of a request belongs to an answer that has begun.
-    boolean resumed = follower || demand.urgency() != Demand.Urgency.NEW;
-    WaitingLine.Place place = new WaitingLine.Place(resumed, priority, arrival, demand.tokens());
+    boolean begun = demand.urgency() != Demand.Urgency.NEW;
+    boolean interrupted = begun && retryOf != Failure.PREEMPTED;
+    WaitingLine.Place place =
+        new WaitingLine.Place(origin, follower || begun, interrupted, arrival, demand.tokens());
     wait = new Wait(this, demand, place, waitingSinceNanos, turn);
     desk.enter(wait, keepsDeadline);
   }
@@ -130,7 +133,7 @@ public final class Course implements AutoCloseable {
         !progressed
             && switch (cause) {
               case BUSY, PREFILL_BUSY, DRAINING, PREFILL_DRAINING -> true;
-              case INVALID, ENGINE, PREFILL_ENGINE, HANDOFF, NODE -> false;
+              case INVALID, PREEMPTED, ENGINE, PREFILL_ENGINE, HANDOFF, NODE -> false;
             };
   }
 
@@ -150,8 +153,12 @@ public final class Course implements AutoCloseable {
     return site;
   }
 
+  Origin origin() {
+    return origin;
+  }
+
   Demand demand() {
-    return ledger.demand(prompt);
+    return ledger.demand(origin, prompt);
   }
 
   Ledger ledger() {

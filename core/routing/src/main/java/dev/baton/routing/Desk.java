@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Gives each waiting course its turn: an attempt, or a refusal. The router's lock guards it. */
 final class Desk {
@@ -77,15 +78,17 @@ final class Desk {
     line.remove(wait.place);
   }
 
-  void ended(Attempt attempt) {
-    open.remove(attempt);
+  void ended(Attempt attempt, boolean served) {
+    if (open.remove(attempt)) {
+      line.ended(attempt.course().origin(), served, monitor.now());
+    }
   }
 
   /** Nothing overtakes a request that lacks only room, or a long prompt would never find any. */
   void serve() {
-    rounds++;
-    Optional<Wait> next = line.first();
-    while (next.isPresent()) {
+    long round = ++rounds;
+    Predicate<Wait> untried = wait -> !wait.foundOutageIn(round);
+    for (Optional<Wait> next = line.first(untried); next.isPresent(); next = line.first(untried)) {
       Wait wait = next.get();
       switch (placer.place(wait.demand, wait.course.site(), monitor.now())) {
         case Booking booking -> grant(wait, booking);
@@ -94,7 +97,6 @@ final class Desk {
           return;
         }
       }
-      next = line.after(wait.place);
     }
   }
 
@@ -104,13 +106,21 @@ final class Desk {
         .forEach(wait -> refuseAsBusy(wait, "no node had room in time"));
   }
 
+  /** A choice that waits for its own request's others to end is not kept waiting by anyone. */
   private boolean isOverdue(Wait wait) {
-    Duration waited = Duration.ofNanos(monitor.now() - wait.sinceNanos);
-    return waited.compareTo(wait.place.resumed() ? resumeWait : settings.queueWait()) >= 0;
+    long now = monitor.now();
+    long idle = now - line.lastServedNanos(wait.place.origin(), now).orElse(wait.sinceNanos);
+    Duration waited = Duration.ofNanos(Math.min(idle, now - wait.sinceNanos));
+    return waited.compareTo(hasBegun(wait) ? resumeWait : settings.queueWait()) >= 0;
+  }
+
+  private boolean hasBegun(Wait wait) {
+    return wait.place.resumed()
+        || line.lastServedNanos(wait.place.origin(), monitor.now()).isPresent();
   }
 
   private void grant(Wait wait, Booking booking) {
-    leave(wait);
+    line.started(wait.place);
     Attempt attempt = wait.course.begin(booking);
     open.add(attempt);
     monitor.completeLater(wait.turn, attempt);
@@ -118,7 +128,7 @@ final class Desk {
 
   /** A new request can go elsewhere at no loss, so only a stream waits for a node to return. */
   private void outage(Wait wait, String reason) {
-    if (!wait.place.resumed()
+    if (!hasBegun(wait)
         || wait.outage(rounds, monitor.now()).compareTo(settings.outageWait()) >= 0) {
       refuse(wait, Refusal.of(Refusal.Kind.UNAVAILABLE, withHistory(wait, reason)));
     }
@@ -126,7 +136,7 @@ final class Desk {
 
   /** The wait of the request at the head of the queue is the best guess at the next one's. */
   private void refuseAsBusy(Wait wait, String reason) {
-    long waited = monitor.now() - line.first().orElse(wait).sinceNanos;
+    long waited = monitor.now() - line.first(_ -> true).orElse(wait).sinceNanos;
     long seconds = Math.clamp(Duration.ofNanos(waited).toSeconds(), 1, MAX_RETRY_AFTER_SECONDS);
     refuse(
         wait,

@@ -3,6 +3,7 @@ package dev.baton.routing;
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Origin;
 import dev.baton.protocol.Peer;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Gate;
@@ -171,17 +172,16 @@ public final class Routing {
   /**
    * Hashes the prompt, outside the lock, for a course that the caller must close.
    *
-   * @param priority lower goes first
    * @param site where an earlier choice of the same prompt has left its blocks
    */
-  public Course open(Generation request, int priority, @Nullable Site site) {
+  public Course open(Generation request, Origin origin, @Nullable Site site) {
     OptionalInt blockSize = roster.blockSize();
     PromptHashes prompt = site == null ? PromptHashes.NONE : site.prompt();
     if (prompt.blocks() == 0 && blockSize.isPresent()) {
       prompt = PromptHashes.of(request, blockSize.getAsInt());
     }
     Ledger ledger = new AttemptLedger(request, desk.settings().maxAttempts());
-    return new Course(desk, ledger, prompt, priority, arrivals.getAndIncrement(), site);
+    return new Course(desk, ledger, prompt, origin, arrivals.getAndIncrement(), site);
   }
 
   /**
@@ -189,7 +189,9 @@ public final class Routing {
    */
   public Course openRelayed(PromptHashes prompt, int tokens, int priority) {
     Ledger ledger = new RelayLedger(tokens, desk.settings().maxAttempts());
-    return new Course(desk, ledger, prompt, priority, arrivals.getAndIncrement(), null);
+    long arrival = arrivals.getAndIncrement();
+    Origin origin = new Origin(Long.toString(arrival), priority);
+    return new Course(desk, ledger, prompt, origin, arrival, null);
   }
 
   /** See {@link Placer#obstacle}. */
@@ -199,7 +201,7 @@ public final class Routing {
 
   /** Whether a new request's prompt must be computed on a prefill node. */
   public boolean handsOver() {
-    return monitor.call(() -> placer.mustBeRemote(Demand.fresh(PromptHashes.NONE, 1)));
+    return monitor.call(() -> placer.mustBeRemote(Demand.LEAST));
   }
 
   /** See {@link Placer#contextLimit}. */

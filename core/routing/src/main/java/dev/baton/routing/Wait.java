@@ -28,6 +28,10 @@ final class Wait {
     this.turn = turn;
   }
 
+  boolean foundOutageIn(long round) {
+    return outageRound == round;
+  }
+
   /**
    * No node could take it in this round of serving the queue. Returns for how long that has been so
    * in every round: one that did not get this far has found a node that was only busy.

@@ -8,6 +8,7 @@ import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
+import dev.baton.protocol.Share;
 import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
 import java.net.URI;
@@ -33,6 +34,7 @@ final class FakeNode {
   int heldBlocks;
   int running;
   long queuedTokens;
+  List<Share> shares = List.of();
   boolean answers = true;
   long nextCacheEvent;
 
@@ -72,7 +74,7 @@ final class FakeNode {
         state,
         state == NodeState.FAULTY ? "a pass hangs" : null,
         0,
-        new Capacity(8 << 20, maxSequences, 0, 0, queuedTokens),
+        new Capacity(8 << 20, maxSequences, 0, 0, queuedTokens, shares),
         null,
         false);
   }

@@ -4,6 +4,7 @@ import static dev.baton.routing.placement.Disaggregation.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.protocol.Failure;
+import dev.baton.protocol.Origin;
 import dev.baton.routing.admission.WaitingLine;
 import java.time.Duration;
 import java.util.List;
@@ -54,9 +55,11 @@ class QueueTest {
   @Test
   void theQueueIsBoundedInTokensToo() {
     WaitingLine<String> line = new WaitingLine<>(100);
-    line.add(new WaitingLine.Place(false, 0, 0, (int) WaitingLine.MAX_TOKENS), "first");
+    line.add(
+        new WaitingLine.Place(new Origin("a", 0), false, false, 0, (int) WaitingLine.MAX_TOKENS),
+        "first");
     assertThat(line.excess()).isEmpty();
-    line.add(new WaitingLine.Place(false, 0, 1, 1), "second");
+    line.add(new WaitingLine.Place(new Origin("b", 0), false, false, 1, 1), "second");
     assertThat(line.excess()).hasValue("second");
   }
 

@@ -8,6 +8,7 @@ import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.NodeState;
+import dev.baton.protocol.Origin;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.Sampling;
 import dev.baton.routing.cluster.Member;
@@ -139,7 +140,15 @@ final class Rig {
   }
 
   Call submit(Generation request, int priority, @Nullable Site site) {
-    return new Call(routing.open(request, priority, site));
+    return new Call(routing.open(request, Origin.of(request, priority), site));
+  }
+
+  /** The choices of one request, each with a prompt of its own. */
+  List<Call> submitAll(Origin origin, int choices, int tokens) {
+    return Stream.generate(() -> request(prompt(-1L - calls, tokens)))
+        .limit(choices)
+        .map(request -> new Call(routing.open(request, origin, null)))
+        .toList();
   }
 
   Generation request(int[] prompt) {

@@ -2,6 +2,7 @@ package dev.baton.router.api;
 
 import dev.baton.model.Vocabulary;
 import dev.baton.protocol.Generation;
+import dev.baton.protocol.Origin;
 import dev.baton.router.answer.Piece;
 import dev.baton.router.answer.Transcript;
 import dev.baton.router.dispatch.Dispatcher;
@@ -72,7 +73,11 @@ final class Choices {
     return Flux.defer(() -> {
       ChoiceRecording record = recording.choice(choice);
       return dispatcher
-          .generate(job.choices().get(choice), job.request().priority(), site, record)
+          .generate(
+              job.choices().get(choice),
+              new Origin(job.id(), job.request().priority()),
+              site,
+              record)
           .doFinally(_ -> record.close());
     });
   }

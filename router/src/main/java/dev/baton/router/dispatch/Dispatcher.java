@@ -6,6 +6,7 @@ import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.protocol.GenerationEvent.Token;
+import dev.baton.protocol.Origin;
 import dev.baton.router.Departure;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.nodes.NodeClient;
@@ -52,12 +53,11 @@ public final class Dispatcher {
    * Completes only after a step with a finish reason, and otherwise fails with an {@link
    * ApiException}. Cancelling it leaves the queue or stops the nodes' work.
    *
-   * @param priority of those that wait, the lowest goes first
    * @param site where another choice has left the prompt cached, if one has
    */
   public Flux<Progress> generate(
-      Generation request, int priority, @Nullable Site site, ChoiceRecording record) {
-    return Flux.using(() -> routing.open(request, priority, site), course -> follow(course, record))
+      Generation request, Origin origin, @Nullable Site site, ChoiceRecording record) {
+    return Flux.using(() -> routing.open(request, origin, site), course -> follow(course, record))
         .takeUntilOther(departure.overdue());
   }
 

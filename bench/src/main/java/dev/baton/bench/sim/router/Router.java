@@ -8,6 +8,7 @@ import dev.baton.bench.sim.world.Host;
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.Outlet;
 import dev.baton.protocol.Generation;
+import dev.baton.protocol.Origin;
 import dev.baton.protocol.Role;
 import dev.baton.routing.Move;
 import dev.baton.routing.Routing;
@@ -50,8 +51,8 @@ public final class Router {
   }
 
   /** Serves a request. Cancelling it is the client hanging up. */
-  public Cancellable submit(Generation request, int priority, Client client) {
-    Dispatch dispatch = new Dispatch(this, routing.open(request, priority, null), client);
+  public Cancellable submit(Generation request, Origin origin, Client client) {
+    Dispatch dispatch = new Dispatch(this, routing.open(request, origin, null), client);
     dispatch.next();
     return dispatch::close;
   }

@@ -37,8 +37,7 @@ public final class BlockPool {
    */
   public Optional<Claim> claim(List<BlockHash> prefix, int count) {
     int[] match = index.match(prefix);
-    long idleInMatch = Arrays.stream(match).filter(cached::contains).count();
-    if (count - match.length > free.cardinality() + cached.size() - idleInMatch) {
+    if (!hasRoom(match, count)) {
       return Optional.empty();
     }
     int[] blocks = Arrays.copyOf(match, count);
@@ -51,6 +50,11 @@ public final class BlockPool {
       holders[blocks[i]]++;
     }
     return Optional.of(new Claim(blocks, match.length));
+  }
+
+  /** Whether {@link #claim} would succeed. */
+  public boolean canClaim(List<BlockHash> prefix, int count) {
+    return hasRoom(index.match(prefix), count);
   }
 
   /** Offers a held block to later claims. It must be fully written, and is never written again. */
@@ -91,6 +95,11 @@ public final class BlockPool {
         cached.size(),
         held.cardinality(),
         quarantined.cardinality());
+  }
+
+  private boolean hasRoom(int[] match, int count) {
+    long idleInMatch = Arrays.stream(match).filter(cached::contains).count();
+    return count - match.length <= free.cardinality() + cached.size() - idleInMatch;
   }
 
   /** The lowest free block comes first, so that a prompt's blocks tend to be one byte range. */

@@ -43,6 +43,12 @@ public final class BlockTable {
     return claim.isPresent();
   }
 
+  /** Whether {@link #claim} would succeed. */
+  public boolean canClaim(int[] tokens, int length, int reusable) {
+    int full = hashThrough(tokens, reusable);
+    return pool.canClaim(hashes.subList(0, full), Math.ceilDiv(length, blockSize));
+  }
+
   /** Makes room for {@code length} tokens, at most one block more than now, or changes nothing. */
   public boolean grow(int length) {
     if (length <= blocks.length * blockSize) {

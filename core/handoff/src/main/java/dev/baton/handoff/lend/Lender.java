@@ -149,7 +149,8 @@ public final class Lender implements Duty {
               Instant written = engine.lastPassEnded();
               mailbox.execute(() -> lent(id, run, written));
             });
-    Ticket ticket = engine.submit(job, new Precedent(order.suspect(), order.yielded()));
+    Ticket ticket =
+        engine.submit(job, new Precedent(order.suspect(), order.yielded()), order.origin());
     leases.put(id, new Lease(ticket, borrower, clock.instant().plus(term)));
     open = leases.size();
     borrower.send(new LendEvent.Granted(id, term));

@@ -60,7 +60,10 @@ final class Pull implements Loan.Listener {
                 order.generation(),
                 events,
                 reserved -> context.mailbox().execute(() -> onReserved(lender, reserved)));
-    ticket = context.engine().submit(job, new Precedent(order.suspect(), order.yielded()));
+    ticket =
+        context
+            .engine()
+            .submit(job, new Precedent(order.suspect(), order.yielded()), order.origin());
   }
 
   /** One that a prefill node has not begun is given back, rather than wait in that node's queue. */
@@ -156,7 +159,12 @@ final class Pull implements Loan.Listener {
       Generation generation = order.generation().within(context.engine().limits().maxModelLength());
       loan.order(
           new LendOrder(
-              lender.id(), context.fingerprint(), generation, order.suspect(), order.yielded()));
+              lender.id(),
+              context.fingerprint(),
+              generation,
+              order.suspect(),
+              order.yielded(),
+              order.origin()));
     }
   }
 }

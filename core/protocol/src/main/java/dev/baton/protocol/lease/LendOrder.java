@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.Generation;
+import dev.baton.protocol.Origin;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +21,22 @@ public record LendOrder(
     Fingerprint fingerprint,
     Generation generation,
     boolean suspect,
-    @Nullable AttemptId yielded) {
+    @Nullable AttemptId yielded,
+    Origin origin) {
   public LendOrder {
     requireNonNull(lenderId, "lenderId");
     requireNonNull(fingerprint, "fingerprint");
     requireNonNull(generation, "generation");
+  }
+
+  /** For a request of one choice. */
+  public LendOrder(
+      String lenderId,
+      Fingerprint fingerprint,
+      Generation generation,
+      boolean suspect,
+      @Nullable AttemptId yielded) {
+    this(lenderId, fingerprint, generation, suspect, yielded, Origin.of(generation, 0));
   }
 
   /** For an attempt that is no suspect and follows no yield. */

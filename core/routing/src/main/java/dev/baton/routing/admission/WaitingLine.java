@@ -1,82 +1,152 @@
 package dev.baton.routing.admission;
 
+import dev.baton.protocol.Origin;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.OptionalLong;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
- * Requests in the order in which they get room: resumed streams, then by priority, then by arrival.
- * Only new requests count towards its bounds. The others were admitted once, which bounds them.
+ * Choices in the order in which they get room, which is that of their {@link RequestQueue}s. Only
+ * requests that have not begun count towards its bounds. The others were admitted once, which
+ * bounds them.
  */
 public final class WaitingLine<T> {
   /** In the prompts of all new requests that wait, which take 64 MiB as token ids. */
   public static final long MAX_TOKENS = 16 << 20;
 
   /**
-   * One request's place.
+   * One choice's place.
    *
-   * @param priority lower goes first
-   * @param arrival unique, and lower for an earlier request
+   * @param resumed whether it belongs to an answer that has begun
+   * @param interrupted whether it has lost its node
+   * @param arrival unique, and lower for an earlier choice
    */
-  public record Place(boolean resumed, int priority, long arrival, int tokens) {}
+  public record Place(
+      Origin origin, boolean resumed, boolean interrupted, long arrival, int tokens) {}
 
-  private static final Comparator<Place> ORDER =
-      Comparator.comparing(Place::resumed)
-          .reversed()
-          .thenComparingInt(Place::priority)
-          .thenComparingLong(Place::arrival);
+  private final int maxChoices;
 
-  private final int maxRequests;
-  private final TreeMap<Place, T> line = new TreeMap<>(ORDER);
-  private int newRequests;
+  /** Those with a choice that waits or runs. */
+  private final Map<Origin, RequestQueue<T>> requests = new HashMap<>();
+
+  /** Those with a choice that waits. A request's rank changes only while it is taken out. */
+  private final NavigableSet<RequestQueue<T>> line = new TreeSet<>(RequestQueue.ORDER);
+
+  private int size;
+  private int newChoices;
   private long newTokens;
+  private long lastArrival;
+  private long grants;
 
-  public WaitingLine(int maxRequests) {
-    this.maxRequests = maxRequests;
+  public WaitingLine(int maxChoices) {
+    this.maxChoices = maxChoices;
   }
 
-  public void add(Place place, T request) {
-    if (line.put(place, request) == null) {
-      count(place, 1);
-    }
+  public void add(Place place, T choice) {
+    lastArrival = Math.max(lastArrival, place.arrival());
+    requests.computeIfAbsent(place.origin(), _ -> new RequestQueue<>(place));
+    change(place.origin(), request -> request.add(place, choice));
   }
 
   public void remove(Place place) {
-    if (line.remove(place) != null) {
-      count(place, -1);
+    change(place.origin(), request -> request.remove(place));
+  }
+
+  /** The choice has nodes, whether or not it was in the line. Its request goes to the back. */
+  public void started(Place place) {
+    requests.computeIfAbsent(place.origin(), _ -> new RequestQueue<>(place));
+    change(
+        place.origin(),
+        request -> {
+          request.remove(place);
+          request.running++;
+          request.turn = lastArrival;
+          request.grant = ++grants;
+        });
+  }
+
+  /** One of the request's attempts is over, which {@code served} it if it made tokens. */
+  public void ended(Origin origin, boolean served, long nowNanos) {
+    change(
+        origin,
+        request -> {
+          request.running--;
+          if (served) {
+            request.lastServedNanos = OptionalLong.of(nowNanos);
+          }
+        });
+  }
+
+  /** When the request last had a choice running. Empty if it has not begun. */
+  public OptionalLong lastServedNanos(Origin origin, long nowNanos) {
+    RequestQueue<T> request = requests.get(origin);
+    if (request == null) {
+      return OptionalLong.empty();
     }
+    return request.running > 0 ? OptionalLong.of(nowNanos) : request.lastServedNanos;
   }
 
-  public Optional<T> first() {
-    return Optional.ofNullable(line.firstEntry()).map(Map.Entry::getValue);
+  /** The first choice that passes the test. */
+  public Optional<T> first(Predicate<T> test) {
+    for (RequestQueue<T> request : line) {
+      for (T choice : request.waiting.values()) {
+        if (test.test(choice)) {
+          return Optional.of(choice);
+        }
+      }
+    }
+    return Optional.empty();
   }
 
-  /** The request that follows this place, which need not be in the line any more. */
-  public Optional<T> after(Place place) {
-    return Optional.ofNullable(line.higherEntry(place)).map(Map.Entry::getValue);
-  }
-
-  /** The last request, if the line is over a bound. So an urgent one displaces one that is not. */
+  /** If the line is over a bound, a choice of the least urgent, largest and latest new request. */
   public Optional<T> excess() {
-    return newRequests > maxRequests || newTokens > MAX_TOKENS
-        ? Optional.of(line.lastEntry().getValue())
-        : Optional.empty();
+    if (newChoices <= maxChoices && newTokens <= MAX_TOKENS) {
+      return Optional.empty();
+    }
+    return line.descendingSet().stream()
+        .filter(request -> request.newChoices() > 0)
+        .max(
+            Comparator.<RequestQueue<T>>comparingInt(request -> request.priority)
+                .thenComparingInt(RequestQueue::newChoices))
+        .map(request -> request.waiting.lastEntry().getValue());
   }
 
   public List<T> all() {
-    return List.copyOf(line.values());
+    return line.stream().flatMap(request -> request.waiting.values().stream()).toList();
   }
 
   public int size() {
-    return line.size();
+    return size;
   }
 
-  private void count(Place place, int sign) {
-    if (!place.resumed()) {
-      newRequests += sign;
-      newTokens += (long) sign * place.tokens();
+  private void change(Origin origin, Consumer<RequestQueue<T>> change) {
+    RequestQueue<T> request = requests.get(origin);
+    if (request == null) {
+      return;
     }
+    if (!request.waiting.isEmpty()) {
+      line.remove(request);
+      count(request, -1);
+    }
+    change.accept(request);
+    if (!request.waiting.isEmpty()) {
+      line.add(request);
+      count(request, 1);
+    } else if (request.running == 0) {
+      requests.remove(origin);
+    }
+  }
+
+  private void count(RequestQueue<T> request, int sign) {
+    size += sign * request.waiting.size();
+    newChoices += sign * request.newChoices();
+    newTokens += sign * request.newTokens();
   }
 }

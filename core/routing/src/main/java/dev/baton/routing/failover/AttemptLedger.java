@@ -13,6 +13,7 @@ import dev.baton.protocol.GenerationEvent.Started;
 import dev.baton.protocol.GenerationEvent.Token;
 import dev.baton.protocol.GenerationEvent.Yielded;
 import dev.baton.protocol.Logprobs;
+import dev.baton.protocol.Origin;
 import dev.baton.protocol.Peer;
 import dev.baton.routing.Refusal;
 import dev.baton.routing.cluster.Node;
@@ -53,13 +54,18 @@ public final class AttemptLedger implements Ledger {
   }
 
   @Override
-  public synchronized Demand demand(PromptHashes prompt) {
+  public synchronized Demand demand(Origin origin, PromptHashes prompt) {
     return new Demand(
-        prompt, answer.length(), setbacks.failed(), begunBy, setbacks.urgency(answer.hasBegun()));
+        origin,
+        prompt,
+        answer.length(),
+        setbacks.failed(),
+        begunBy,
+        setbacks.urgency(answer.hasBegun()));
   }
 
   /** Opens the next attempt. From here on nothing from an earlier one is accepted. */
-  public synchronized DecodeOrder begin(Assignment nodes) {
+  public synchronized DecodeOrder begin(Assignment nodes, Origin origin) {
     AttemptId id = new AttemptId(choiceId, attempts++);
     current = new Current(id, nodes, answer.length());
     if (!nodes.isMove()) {
@@ -67,7 +73,7 @@ public final class AttemptLedger implements Ledger {
     }
     Peer lender = nodes.prefill().map(Node::peer).orElse(null);
     return new DecodeOrder(
-        nodes.decode().id(), answer.rest(id), lender, setbacks.isSuspect(), yielded);
+        nodes.decode().id(), answer.rest(id), lender, setbacks.isSuspect(), yielded, origin);
   }
 
   public synchronized Verdict judge(AttemptId id, GenerationEvent event) {

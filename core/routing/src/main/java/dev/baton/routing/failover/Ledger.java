@@ -1,6 +1,7 @@
 package dev.baton.routing.failover;
 
 import dev.baton.protocol.GenerationEvent.Failed;
+import dev.baton.protocol.Origin;
 import dev.baton.routing.Refusal;
 import dev.baton.routing.index.PromptHashes;
 import dev.baton.routing.placement.Demand;
@@ -11,7 +12,7 @@ public sealed interface Ledger permits AttemptLedger, RelayLedger {
   /** Why no further attempt is allowed or could help. Empty if one may be made. */
   Optional<Refusal> refusal();
 
-  Demand demand(PromptHashes prompt);
+  Demand demand(Origin origin, PromptHashes prompt);
 
   Optional<Failed> lastFailure();
 

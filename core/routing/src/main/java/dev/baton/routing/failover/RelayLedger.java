@@ -1,6 +1,7 @@
 package dev.baton.routing.failover;
 
 import dev.baton.protocol.GenerationEvent.Failed;
+import dev.baton.protocol.Origin;
 import dev.baton.routing.Refusal;
 import dev.baton.routing.index.PromptHashes;
 import dev.baton.routing.placement.Assignment;
@@ -27,8 +28,9 @@ public final class RelayLedger implements Ledger {
   }
 
   @Override
-  public synchronized Demand demand(PromptHashes prompt) {
-    return new Demand(prompt, promptTokens, setbacks.failed(), null, setbacks.urgency(false));
+  public synchronized Demand demand(Origin origin, PromptHashes prompt) {
+    return new Demand(
+        origin, prompt, promptTokens, setbacks.failed(), null, setbacks.urgency(false));
   }
 
   @Override

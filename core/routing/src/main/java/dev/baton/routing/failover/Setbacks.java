@@ -48,7 +48,7 @@ final class Setbacks {
     last = failure;
     Node lender = nodes.prefill().orElse(nodes.decode());
     switch (failure.cause()) {
-      case INVALID, BUSY, PREFILL_BUSY -> {}
+      case INVALID, BUSY, PREFILL_BUSY, PREEMPTED -> {}
       case DRAINING, PREFILL_DRAINING -> disturbed = true;
       case NODE -> strike(nodes.decode(), progressed);
       case ENGINE, PREFILL_ENGINE -> {

@@ -1,10 +1,12 @@
 package dev.baton.routing.load;
 
+import dev.baton.protocol.Origin;
 import dev.baton.routing.index.PromptHashes;
 
 /** One attempt's share of one node's load, from dispatch until it is released. */
 public final class Claim {
   private final Worker worker;
+  private final Origin origin;
   private final PromptHashes prompt;
   private final int tokens;
   private final int blocks;
@@ -14,8 +16,9 @@ public final class Claim {
   /**
    * @param blocks that it holds on a decode node
    */
-  Claim(Worker worker, PromptHashes prompt, int tokens, int blocks) {
+  Claim(Worker worker, Origin origin, PromptHashes prompt, int tokens, int blocks) {
     this.worker = worker;
+    this.origin = origin;
     this.prompt = prompt;
     this.tokens = tokens;
     this.blocks = blocks;
@@ -64,6 +67,10 @@ public final class Claim {
       entered = false;
       worker.health().gate().left();
     }
+  }
+
+  Origin origin() {
+    return origin;
   }
 
   int blocks() {

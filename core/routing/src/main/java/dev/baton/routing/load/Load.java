@@ -1,6 +1,7 @@
 package dev.baton.routing.load;
 
 import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Origin;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -16,6 +17,7 @@ public final class Load {
 
   private final Set<Claim> claims = new LinkedHashSet<>();
   private final Backlog backlog;
+  private final Shares shares = new Shares();
   private int attempts;
   private int peakAttempts;
   private int othersSequences;
@@ -63,12 +65,18 @@ public final class Load {
     return attempts == 0 || (hasPlace() && heldBlocks() + neededBlocks <= totalBlocks);
   }
 
+  /** Whether larger requests owe this one more places than are being waited for already. */
+  public boolean owesRoomTo(Origin origin) {
+    return shares.owedTo(origin) > Math.max(0, sequences() - maxSequences);
+  }
+
   boolean hasPlace() {
     return sequences() < maxSequences;
   }
 
   void add(Claim claim) {
     claims.add(claim);
+    shares.add(claim.origin());
     attempts++;
     blocks += claim.blocks();
     peakAttempts = Math.max(peakAttempts, attempts);
@@ -78,6 +86,7 @@ public final class Load {
   void remove(Claim claim) {
     backlog.remove(claim);
     if (claims.remove(claim)) {
+      shares.remove(claim.origin());
       attempts--;
       blocks -= claim.blocks();
     }
@@ -93,6 +102,7 @@ public final class Load {
         held < blocks && allHoldTheirs ? held - blocks : Math.max(0, held - peakBlocks);
     peakAttempts = attempts;
     peakBlocks = blocks;
+    shares.reported(status.capacity().shares());
     backlog.reported(status.capacity().queuedPromptTokens());
   }
 }

@@ -1,6 +1,7 @@
 package dev.baton.routing.load;
 
 import dev.baton.protocol.Fingerprint;
+import dev.baton.protocol.Origin;
 import dev.baton.protocol.Role;
 import dev.baton.routing.PoolKind;
 import dev.baton.routing.cluster.Member;
@@ -118,8 +119,9 @@ public final class Worker {
     return blockBytes / (blockSize * links.gbPerSecond(decode.slot) * 1e9);
   }
 
-  public Claim claim(PromptHashes prompt, int tokens, long turn) {
-    Claim claim = new Claim(this, prompt, tokens, role == Role.DECODE ? blocksFor(tokens) : 0);
+  public Claim claim(Origin origin, PromptHashes prompt, int tokens, long turn) {
+    Claim claim =
+        new Claim(this, origin, prompt, tokens, role == Role.DECODE ? blocksFor(tokens) : 0);
     load.add(claim);
     lastTurn = turn;
     return claim;

@@ -19,9 +19,12 @@ public final class Booking implements Placement {
 
   Booking(Route route, Demand demand, Assignment nodes, long turn) {
     this.nodes = nodes;
-    this.decode = route.decode().claim(demand.prompt(), demand.tokens(), turn);
+    this.decode = route.decode().claim(demand.origin(), demand.prompt(), demand.tokens(), turn);
     Worker prefill = route.prefill();
-    this.lender = prefill == null ? null : prefill.claim(demand.prompt(), demand.tokens(), turn);
+    this.lender =
+        prefill == null
+            ? null
+            : prefill.claim(demand.origin(), demand.prompt(), demand.tokens(), turn);
     if (!nodes.isMove()) {
       Claim computes = computes();
       backlog().add(computes, computes.worker().cachedTokens(demand.prompt()));
@@ -57,7 +60,7 @@ public final class Booking implements Placement {
   public void failed(Failure cause, long nowNanos) {
     long paused = nowNanos + BUSY_PAUSE.toNanos();
     switch (cause) {
-      case INVALID -> {}
+      case INVALID, PREEMPTED -> {}
       case BUSY -> decode().health().restUntil(paused);
       case PREFILL_BUSY -> computes().worker().health().restUntil(paused);
       case DRAINING -> decode().health().restUntil(nowNanos);

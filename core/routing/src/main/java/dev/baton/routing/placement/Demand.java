@@ -1,6 +1,7 @@
 package dev.baton.routing.placement;
 
 import dev.baton.protocol.Fingerprint;
+import dev.baton.protocol.Origin;
 import dev.baton.routing.index.PromptHashes;
 import dev.baton.routing.load.Worker;
 import java.util.Set;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param begunBy the model that has made the answer so far, if any of it exists
  */
 public record Demand(
+    Origin origin,
     PromptHashes prompt,
     int tokens,
     Set<String> failed,
@@ -30,13 +32,13 @@ public record Demand(
     LOCAL
   }
 
-  public static Demand fresh(PromptHashes prompt, int tokens) {
-    return new Demand(prompt, tokens, Set.of(), null, Urgency.NEW);
-  }
+  /** What the least of new requests needs. */
+  public static final Demand LEAST =
+      new Demand(new Origin("", 0), PromptHashes.NONE, 1, Set.of(), null, Urgency.NEW);
 
   /** The same, as if no node had failed it. */
   Demand forgiving() {
-    return new Demand(prompt, tokens, Set.of(), begunBy, urgency);
+    return new Demand(origin, prompt, tokens, Set.of(), begunBy, urgency);
   }
 
   boolean hasFailedOn(Worker worker) {

@@ -18,12 +18,21 @@ record Filter(Roster roster, Demand demand, long nowNanos) {
    * and a stalled one is used only if all are stalled, as on a saturated host.
    */
   List<Worker> decodes() {
+    return decodes(worker -> worker.hasRoomFor(demand.tokens()));
+  }
+
+  /** The same or, if none has room, those on which a larger request must make some. */
+  List<Worker> decodesOrOversubscribed() {
+    List<Worker> roomy = decodes();
+    return roomy.isEmpty() ? decodes(worker -> worker.load().owesRoomTo(demand.origin())) : roomy;
+  }
+
+  private List<Worker> decodes(Predicate<Worker> hasRoom) {
     boolean allStalled = serving(Role.DECODE).allMatch(worker -> worker.health().isStalled());
     List<Worker> fit =
         select(
             Role.DECODE,
-            worker ->
-                worker.hasRoomFor(demand.tokens()) && (allStalled || !worker.health().isStalled()));
+            worker -> hasRoom.test(worker) && (allStalled || !worker.health().isStalled()));
     if (demand.failed().isEmpty()) {
       return fit;
     }

@@ -4,7 +4,6 @@ import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.Role;
 import dev.baton.routing.PoolKind;
 import dev.baton.routing.cluster.Member;
-import dev.baton.routing.index.PromptHashes;
 import dev.baton.routing.load.Roster;
 import dev.baton.routing.load.Worker;
 import java.util.List;
@@ -81,7 +80,7 @@ public final class Placer {
 
   /** Why no new request can be served, however little load there is. Empty if one can. */
   public Optional<String> obstacle(long nowNanos) {
-    Filter filter = new Filter(roster, Demand.fresh(PromptHashes.NONE, 1), nowNanos);
+    Filter filter = new Filter(roster, Demand.LEAST, nowNanos);
     return Obstacles.to(filter, mustBeRemote(filter.demand()));
   }
 
@@ -109,7 +108,7 @@ public final class Placer {
     Demand demand = filter.demand();
     boolean isNew = demand.urgency() == Demand.Urgency.NEW;
     boolean mustBeRemote = mustBeRemote(demand);
-    List<Worker> decodes = filter.decodes();
+    List<Worker> decodes = filter.decodesOrOversubscribed();
     List<Worker> prefills = prefills(filter, decodes, mustBeRemote);
     Optional<Route> atSite = Optional.ofNullable(site).flatMap(s -> route(s, decodes, prefills));
     if (atSite.isPresent()) {
