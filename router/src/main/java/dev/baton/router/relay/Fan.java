@@ -87,8 +87,7 @@ final class Fan implements Source {
 
   /** vLLM's own choices have the seeds that follow the request's, unless that is -1 for none. */
   private Members bodyOf(int choice) {
-    Members one =
-        body.without(name -> name.equals("n") || name.equals("rid") || name.equals("request_id"));
+    Members one = body.without("n"::equals);
     if (!prompts.isEmpty()) {
       one = one.with("prompt", prompts.get(choice / n));
     }

@@ -16,9 +16,15 @@ import java.util.concurrent.TimeUnit;
  * What all the attempts at one request have in common.
  *
  * @param headers for the workers
+ * @param priority the client's: the lowest goes first
  */
 record Order(
-    ForeignPool pool, EventLoop loop, Endpoint endpoint, HttpHeaders headers, Recording recording) {
+    ForeignPool pool,
+    EventLoop loop,
+    Endpoint endpoint,
+    HttpHeaders headers,
+    int priority,
+    Recording recording) {
   static final String REQUEST_ID = "x-request-id";
 
   /** Each choice's requests have an id of their own. */
@@ -27,7 +33,8 @@ record Order(
         pool,
         loop,
         endpoint,
-        headers.copy().set(REQUEST_ID, recording.id() + "-" + index),
+        headers.copy().set(REQUEST_ID, headers.get(REQUEST_ID) + "-" + index),
+        priority,
         recording);
   }
 
@@ -46,6 +53,7 @@ record Order(
 
   Post post(Node worker, Members body, Post.Listener listener) {
     String route = endpoint == Endpoint.CHAT ? "/v1/chat/completions" : "/v1/completions";
-    return pool.connections().post(loop, worker.url(), route, headers, body.write(), listener);
+    Members own = pool.workers().priorityOrder(worker.url()).apply(body, priority);
+    return pool.connections().post(loop, worker.url(), route, headers, own.write(), listener);
   }
 }

@@ -7,10 +7,14 @@ import dev.baton.router.request.Endpoint;
 import dev.baton.router.request.Limits;
 import dev.baton.router.splice.Members;
 import dev.baton.router.timeline.Recording;
+import dev.baton.router.workers.PriorityOrder;
 import dev.baton.routing.PoolKind;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
+import java.math.BigDecimal;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
@@ -64,13 +68,16 @@ public final class Relays {
       Members body,
       Recording recording) {
     requireAnswerable(pool, body);
+    if (pool.settings().kind() == PoolKind.VLLM && endpoint == Endpoint.CHAT) {
+      ReservedFields.eraseMediaIds(body);
+    }
     DefaultHttpHeaders headers = new DefaultHttpHeaders();
-    headers.add(Order.REQUEST_ID, recording.id());
+    headers.add(Order.REQUEST_ID, idForWorkers(recording.id(), exchange));
     for (String name : FORWARDED_HEADERS) {
       headers.add(name, exchange.getRequest().getHeaders().getOrEmpty(name));
     }
     Channel channel = channel(exchange);
-    Order order = new Order(pool, channel.eventLoop(), endpoint, headers, recording);
+    Order order = new Order(pool, channel.eventLoop(), endpoint, headers, priority(body), recording);
     return Mono.create(done -> {
       Delivery delivery = new Delivery(exchange.getResponse(), channel, recording, upload, done);
       Source source = Fan.of(order, ReservedFields.removeFrom(body), upload, limits, delivery);
@@ -91,6 +98,30 @@ public final class Relays {
           }));
       delivery.drawFrom(source);
     });
+  }
+
+  /**
+   * vLLM knows a request by this, so one that the client chose is made unique. Its MoRIIO connector
+   * also reads a peer's address from what follows three underscores.
+   */
+  private static String idForWorkers(String id, ServerWebExchange exchange) {
+    if (!exchange.getRequest().getHeaders().containsHeader(Order.REQUEST_ID)) {
+      return id;
+    }
+    String suffix = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    return id.replace("___", "---") + "-" + suffix;
+  }
+
+  /** The workers take "5" and 5.0 for 5, and so must the queue. */
+  private static int priority(Members body) {
+    if (!body.has(PriorityOrder.FIELD)) {
+      return 0;
+    }
+    try {
+      return new BigDecimal(body.value(PriorityOrder.FIELD).asString("")).intValueExact();
+    } catch (NumberFormatException | ArithmeticException e) {
+      throw ApiException.invalid(PriorityOrder.FIELD, "must be an integer of at most 32 bits");
+    }
   }
 
   /**

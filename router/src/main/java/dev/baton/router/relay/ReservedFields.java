@@ -3,32 +3,48 @@ package dev.baton.router.relay;
 import dev.baton.router.splice.Members;
 import java.util.List;
 
-/** The fields of a hand-off, which only the router may set. */
+/** The fields that reach beyond their own request, which a client therefore may not set. */
 final class ReservedFields {
-  /** With these a client could have a worker connect to any host, or read another request's KV. */
   private static final List<String> RESERVED =
       List.of(
+          // These have a worker connect to any host, or read another request's KV.
           "kv_transfer_params",
           "ec_transfer_params",
+          "supernode_peer",
           "disagg_prefill_dp_rank",
           "routed_dp_rank",
-          "data_parallel_rank");
+          "data_parallel_rank",
+          // These name requests. SGLang aborts every request whose id starts with the one that left.
+          "rid",
+          "request_id",
+          "session_params");
 
   private static final String BOOTSTRAP = "bootstrap_";
 
-  /** vLLM merges these with the transfer's parameters. */
-  private static final String EXTRAS = "vllm_xargs";
+  /** vLLM's and SGLang's objects of further options, in which they also look for some of those. */
+  private static final List<String> EXTRAS = List.of("vllm_xargs", "custom_params");
 
   private ReservedFields() {}
 
   static Members removeFrom(Members body) {
     Members own = body.without(ReservedFields::isReserved);
-    if (!own.has(EXTRAS)) {
-      return own;
+    for (String name : EXTRAS) {
+      Members extras = own.object(name).orElse(null);
+      if (extras != null) {
+        own = own.with(name, extras.without(ReservedFields::isReserved).toString());
+      }
     }
-    return own.object(EXTRAS)
-        .map(extras -> own.with(EXTRAS, extras.without(ReservedFields::isReserved).toString()))
-        .orElse(own);
+    return own;
+  }
+
+  /**
+   * vLLM caches an image under the {@code uuid} of its content part, for all clients alike, so a
+   * request could be shown another's image. Without one it hashes the image.
+   */
+  static void eraseMediaIds(Members chat) {
+    for (Members message : chat.objects("messages")) {
+      message.objects("content").forEach(part -> part.erase("uuid"));
+    }
   }
 
   /** In any case, since Go's parser, which sidecars use, ignores that. */

@@ -20,8 +20,8 @@ import tools.jackson.databind.node.MissingNode;
 
 /**
  * A JSON object as the bytes that it came in, and changes to its members. Of two with one name the
- * last counts, as in Python, and a change replaces both. Immutable, and valid for as long as its
- * bytes.
+ * last counts, as in Python, and a change replaces both. Immutable but for {@link #erase}, and
+ * valid for as long as its bytes.
  */
 public final class Members {
   /** Of a value that is parsed: a name, a number or a few options. */
@@ -112,6 +112,34 @@ public final class Members {
     return value.isReadable() && value.getByte(0) == '['
         ? new Scanner(value, maxDepth).array().stream().map(item -> slice(value, item)).toList()
         : List.of();
+  }
+
+  /** The items of an array that are objects. */
+  public List<Members> objects(String name) {
+    return items(name).stream()
+        .filter(item -> item.getByte(0) == '{')
+        .map(item -> of(item, maxDepth))
+        .toList();
+  }
+
+  /**
+   * Overwrites the members of this name with spaces, in the bytes themselves, so that the objects
+   * around this one need no copy. They stay valid, and this one does not.
+   */
+  public void erase(String name) {
+    boolean isFirst = true;
+    for (int i = 0; i < kept.size(); i++) {
+      Member member = kept.get(i);
+      if (!member.name().equals(name)) {
+        isFirst = false;
+        continue;
+      }
+      int from = isFirst ? member.start() : kept.get(i - 1).end();
+      int to = isFirst && i + 1 < kept.size() ? kept.get(i + 1).start() : member.end();
+      for (int at = from; at < to; at++) {
+        json.setByte(at, ' ');
+      }
+    }
   }
 
   public Members with(String name, String valueJson) {

@@ -44,6 +44,8 @@ final class Watched {
   private String id = "";
   private @Nullable Long namedNanos;
   private boolean cordoned;
+  private boolean hasFlags;
+  private volatile PriorityOrder priorityOrder = PriorityOrder.UNUSED;
 
   Watched(URI url, PoolSettings pool, LinkMap links) {
     this.url = url;
@@ -66,9 +68,24 @@ final class Watched {
     namedNanos = System.nanoTime();
   }
 
+  /** Once for each boot, because asking takes a turn of the worker's scheduler. */
+  synchronized boolean needsFlags(Figures now) {
+    return !hasFlags || last == null || last.started() != now.started();
+  }
+
+  synchronized void flagged(PriorityOrder order) {
+    hasFlags = true;
+    priorityOrder = order;
+  }
+
+  PriorityOrder priorityOrder() {
+    return priorityOrder;
+  }
+
   /** What answers next at this address may be another worker. */
   synchronized void missed() {
     namedNanos = null;
+    hasFlags = false;
   }
 
   synchronized void forget() {

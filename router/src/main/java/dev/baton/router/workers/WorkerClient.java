@@ -16,6 +16,7 @@ import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
 import reactor.netty.resources.LoopResources;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -82,6 +83,16 @@ final class WorkerClient implements AutoCloseable {
                             .findAny()
                             .orElse(null)))
                 .toList());
+  }
+
+  /** An SGLang worker's. One that hides its flags, as behind a proxy, is sent no priority. */
+  Mono<PriorityOrder> priorityOrder(URI worker) {
+    return get(worker, "/server_info")
+        .map(json -> PriorityOrder.of(JsonMapper.shared().readTree(json)))
+        .onErrorComplete(WebClientResponseException.class)
+        .onErrorComplete(JacksonException.class)
+        .onErrorComplete(Unfit.class)
+        .defaultIfEmpty(PriorityOrder.UNUSED);
   }
 
   /** Whatever the worker answers, unless it refuses the router itself. */

@@ -13,6 +13,7 @@ import dev.baton.router.pool.ModelCard;
 import dev.baton.router.pool.PoolSettings;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Node;
+import dev.baton.routing.PoolKind;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashSet;
@@ -63,6 +64,14 @@ public final class Workers implements Control, AutoCloseable {
     return bootstrapPorts.getOrDefault(worker, pool.bootstrapPort());
   }
 
+  public PriorityOrder priorityOrder(URI url) {
+    if (pool.kind() == PoolKind.VLLM) {
+      return PriorityOrder.AS_SENT;
+    }
+    Watched worker = watched.get(url);
+    return worker == null ? PriorityOrder.UNUSED : worker.priorityOrder();
+  }
+
   /** Has any decode worker answer a request that generates nothing. */
   public Mono<ResponseEntity<byte[]>> ask(String route, byte[] json) {
     List<Node> ready = cluster.ready(Role.DECODE);
@@ -86,6 +95,10 @@ public final class Workers implements Control, AutoCloseable {
           .defaultIfEmpty("")
           .map(text -> Figures.read(pool.kind(), text))
           .delayUntil(figures -> worker.needsNames(figures) ? name(url, worker) : Mono.empty())
+          .delayUntil(figures ->
+              pool.kind() == PoolKind.SGLANG && worker.needsFlags(figures)
+                  ? client.priorityOrder(url).doOnNext(worker::flagged)
+                  : Mono.empty())
           .map(figures ->
               worker.heard(figures, asked, cluster.find(url).orElseThrow().role(), lendersTo(url)))
           .doOnError(_ -> miss(url, worker));

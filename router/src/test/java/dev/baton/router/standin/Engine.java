@@ -66,6 +66,10 @@ public class Engine implements AutoCloseable {
     scripts.get(role).addAll(List.of(next));
   }
 
+  public int scriptsLeft(Role role) {
+    return scripts.get(role).size();
+  }
+
   public void reset() {
     scripts.values().forEach(Queue::clear);
     departures.clear();

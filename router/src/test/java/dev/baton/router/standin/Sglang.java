@@ -6,13 +6,18 @@ import dev.baton.protocol.Role;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** SGLang. Neither worker answers until both are in the request's room. */
+/**
+ * SGLang. Neither worker answers until both are in the request's room, and a client that leaves
+ * aborts every request whose id starts with its own.
+ */
 public final class Sglang extends Engine {
   public static final int BOOTSTRAP_PORT = 9123;
 
@@ -20,6 +25,8 @@ public final class Sglang extends Engine {
       List.of("bootstrap_host", "bootstrap_port", "bootstrap_room");
 
   private final Map<String, CompletableFuture<String>> rooms = new ConcurrentHashMap<>();
+  private final Map<Exchange, String> rids = new ConcurrentHashMap<>();
+  private final Set<Exchange> aborted = ConcurrentHashMap.newKeySet();
 
   public Sglang(String model, String key, Role... roles) {
     super(model, key, roles);
@@ -28,6 +35,7 @@ public final class Sglang extends Engine {
   @Override
   protected void check(Role role, Exchange request) {
     ObjectNode body = request.body();
+    rids.put(request, body.path("rid").asString("1" + UUID.randomUUID()));
     assertThat(body.propertyNames())
         .filteredOn(name -> name.matches("(?i).*(_transfer_|bootstrap_|_rank).*"))
         .containsExactlyInAnyOrderElementsOf(FIELDS);
@@ -52,7 +60,28 @@ public final class Sglang extends Engine {
   @Override
   public void usual(Role role, Exchange request) throws IOException {
     meet(request);
-    generate(request, 0);
+    if (aborted.remove(request)) {
+      request.answer(400, "{'message':'aborted'}");
+    } else {
+      generate(request, 0);
+    }
+  }
+
+  public void abortOnLeaving(Exchange request) throws IOException {
+    request.awaitLeaving();
+    String prefix = rids.getOrDefault(request, "");
+    rids.forEach((other, rid) -> {
+      if (rid.startsWith(prefix)) {
+        aborted.add(other);
+      }
+    });
+  }
+
+  @Override
+  public void reset() {
+    super.reset();
+    rids.clear();
+    aborted.clear();
   }
 
   private CompletableFuture<String> seat(Role role, JsonNode room) {

@@ -22,6 +22,7 @@ public final class StandIn implements AutoCloseable {
   public volatile String metrics = "";
 
   private volatile String models = "";
+  private volatile String flags = "{}";
   private final Engine engine;
   private final ServerSocket server;
   private final AtomicInteger boots = new AtomicInteger();
@@ -49,6 +50,12 @@ public final class StandIn implements AutoCloseable {
 
   /** The router takes it for a new worker, and forgets all that it held against the old. */
   public void reboot() {
+    rebootWithFlags("{}");
+  }
+
+  /** With this answer to SGLang's {@code /server_info}. */
+  public void rebootWithFlags(String json) {
+    flags = json;
     reboot("{'data':[{'id':'%s','max_model_len':4096}]}".formatted(engine.model));
   }
 
@@ -92,6 +99,8 @@ public final class StandIn implements AutoCloseable {
       request.answer(401, "{'error':'Unauthorized'}");
     } else if (request.route.equals("/v1/models")) {
       request.answer(200, models);
+    } else if (request.route.equals("/server_info")) {
+      request.answer(200, flags);
     } else if (request.route.equals("/tokenize")) {
       request.answer(200, "{'count':1,'tokens':[7]}");
     } else {
