@@ -1,10 +1,13 @@
 package dev.baton.router;
 
 import dev.baton.router.error.ApiException;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.http.HttpHeaders;
@@ -25,10 +28,14 @@ public final class Departure implements WebFilter {
 
   private final Duration deadline;
   private final Sinks.Empty<Void> overdue = Sinks.empty();
+  private final boolean supervised;
   private int open;
+  private boolean cut;
   private boolean leaving;
 
-  Departure(RouterProperties settings) {
+  /** A supervisor closes the router's input to end the wait early. */
+  Departure(RouterProperties settings, @Value("${baton.supervised:false}") boolean supervised) {
+    this.supervised = supervised;
     this.deadline = settings.shutdownTimeout();
   }
 
@@ -54,8 +61,11 @@ public final class Departure implements WebFilter {
   /** Spring stops nothing until this returns. */
   @EventListener(ContextClosedEvent.class)
   void leave() throws InterruptedException {
+    if (supervised) {
+      Thread.ofPlatform().name("supervisor").daemon().start(this::cutAtEndOfInput);
+    }
     if (!awaitEmpty()) {
-      log.warn("the shutdown timeout has passed, so the remaining requests end in an error");
+      log.warn("the time to stop has come, so the remaining requests end in an error");
       overdue.tryEmitError(ApiException.unavailable("this router has stopped")).orThrow();
     }
   }
@@ -66,10 +76,22 @@ public final class Departure implements WebFilter {
       log.info("stopping once {} request(s) have ended, or in {} s", open, deadline.toSeconds());
     }
     long end = System.nanoTime() + deadline.toNanos();
-    while (open > 0 && end - System.nanoTime() > 0) {
+    while (open > 0 && !cut && end - System.nanoTime() > 0) {
       TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
     }
     return open == 0;
+  }
+
+  private void cutAtEndOfInput() {
+    try {
+      System.in.transferTo(OutputStream.nullOutputStream());
+    } catch (IOException e) {
+      log.warn("the supervisor's pipe has failed: {}", e.toString());
+    }
+    synchronized (this) {
+      cut = true;
+      notifyAll();
+    }
   }
 
   private synchronized boolean enter() {

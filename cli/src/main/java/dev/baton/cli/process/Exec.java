@@ -15,6 +15,8 @@ import java.util.List;
 public final class Exec {
   private static final int PR_SET_PDEATHSIG = 1;
   private static final long SIGKILL = 9;
+  private static final int SIGINT = 2;
+  private static final long SIG_IGN = 1;
 
   private Exec() {}
 
@@ -41,7 +43,8 @@ public final class Exec {
 
   /**
    * Wraps a command so that, on Linux, it dies with the thread that starts it. Then not even a
-   * SIGKILL to the supervisor leaves a node behind.
+   * SIGKILL to the supervisor leaves a node behind. It also ignores the Ctrl-C that a terminal
+   * sends to the whole process group, so that the supervisor decides who stops first.
    */
   static List<String> tethered(List<String> command) {
     if (!System.getProperty("os.name").equals("Linux")) {
@@ -66,6 +69,7 @@ public final class Exec {
   /** The other end of {@link #tethered}: the supervisor's pid, then the command. */
   public static void main(String[] args) {
     call("prctl", FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG), PR_SET_PDEATHSIG, SIGKILL);
+    call("signal", FunctionDescriptor.of(JAVA_LONG, JAVA_INT, JAVA_LONG), SIGINT, SIG_IGN);
     long parent = ProcessHandle.current().parent().map(ProcessHandle::pid).orElse(0L);
     if (parent == Long.parseLong(args[0])) { // or it died before the tether held
       replaceThisProcess(List.of(args).subList(1, args.length));

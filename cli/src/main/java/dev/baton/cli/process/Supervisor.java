@@ -9,12 +9,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
  * exit is a failed start; from then on the child is started again.
  */
 public final class Supervisor {
-  /** Long enough for a Ctrl-C, which reaches the children first, to reach the supervisor too. */
+  /** Long enough for a signal to the whole process group to reach the supervisor too. */
   private static final Duration FIRST_RESTART_DELAY = Duration.ofSeconds(1);
 
   /** The delay doubles up to this while a child keeps dying sooner than this. */
   private static final Duration LONGEST_RESTART_DELAY = Duration.ofSeconds(30);
 
-  /** An idle service stops sooner. One with requests would finish them, which is not waited for. */
+  /** An idle service stops sooner. {@link Shutdown} waits for those that have requests. */
   private static final Duration STOP_WAIT = Duration.ofSeconds(3);
 
   /** Freeing a large pool takes the kernel a while. */
@@ -50,7 +50,7 @@ public final class Supervisor {
   private record Ending(String text, boolean orderly) {}
 
   private final CountDownLatch stopping = new CountDownLatch(1);
-  private final Set<Process> children = new HashSet<>();
+  private final Map<Process, String> children = new HashMap<>();
   private volatile boolean restarting;
   private volatile @Nullable String failedStart;
 
@@ -89,19 +89,21 @@ public final class Supervisor {
     stopping.await();
   }
 
-  public void stop() {
-    stop(STOP_WAIT);
-  }
-
-  /** Asks each child to stop, kills those that outlast the wait, and returns when all are gone. */
-  public void stop(Duration wait) {
-    List<Process> running;
+  /** Starts no child again, asks those of these names to stop, and returns them. */
+  List<Process> beginStop(Predicate<String> names) {
+    List<Process> asked;
     synchronized (children) {
       stopping.countDown();
-      running = List.copyOf(children);
+      asked = children.keySet().stream().filter(child -> names.test(children.get(child))).toList();
     }
-    running.forEach(child -> child.toHandle().destroy()); // Process.destroy would cut its output
-    Instant deadline = Instant.now().plus(wait);
+    asked.forEach(child -> child.toHandle().destroy()); // Process.destroy would cut its output
+    return asked;
+  }
+
+  /** Asks each child to stop, kills those that are slow to, and returns when all are gone. */
+  public void stop() {
+    List<Process> running = beginStop(_ -> true);
+    Instant deadline = Instant.now().plus(STOP_WAIT);
     try {
       for (Process child : running) {
         if (!child.waitFor(Duration.between(Instant.now(), deadline))) {
@@ -122,7 +124,7 @@ public final class Supervisor {
     try {
       while (true) {
         Instant started = Instant.now();
-        Ending ending = runOnce(launch);
+        Ending ending = runOnce(name, launch);
         if (ending.orderly() || Instant.now().isAfter(started.plus(LONGEST_RESTART_DELAY))) {
           delay = FIRST_RESTART_DELAY;
         }
@@ -144,7 +146,7 @@ public final class Supervisor {
     }
   }
 
-  private Ending runOnce(ProcessBuilder launch) throws InterruptedException {
+  private Ending runOnce(String name, ProcessBuilder launch) throws InterruptedException {
     Process child;
     synchronized (children) {
       if (stopping.getCount() == 0) {
@@ -155,7 +157,7 @@ public final class Supervisor {
       } catch (IOException e) {
         return new Ending("could not be started: " + e.getMessage(), false);
       }
-      children.add(child);
+      children.put(child, name);
     }
     try (BufferedReader output = child.inputReader(UTF_8)) {
       output

@@ -2,6 +2,7 @@ package dev.baton.cli.up;
 
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.NodeOptions;
+import dev.baton.cli.process.Shutdown;
 import dev.baton.cli.process.Supervisor;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -26,9 +27,6 @@ import picocli.CommandLine.Option;
       "  baton pair --model Qwen/Qwen3-0.6B --prefill-devices 0 --decode-devices 1"
     })
 public final class PairCommand implements Callable<Integer> {
-  /** The most that --drain-timeout allows. A node that reaches its own exits by itself. */
-  private static final Duration DRAIN_WAIT = Duration.ofDays(1);
-
   private static final Duration POLL = Duration.ofMillis(250);
 
   @Mixin ModelOptions model = new ModelOptions();
@@ -83,7 +81,7 @@ public final class PairCommand implements Callable<Integer> {
     URI prefill = new URI("http", null, address.getHostAddress(), prefillPort, null, null, null);
     URI decode = new URI("http", null, address.getHostAddress(), decodePort, null, null, null);
     LocalNodes nodes = new LocalNodes(supervisor, node, splits, model, clusterToken);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> supervisor.stop(DRAIN_WAIT)));
+    Shutdown.drainAll(supervisor);
     nodes.start(List.of(prefill), List.of(decode));
 
     PairProbes probes = new PairProbes(prefill, decode);

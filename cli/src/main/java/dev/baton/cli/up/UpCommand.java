@@ -8,6 +8,7 @@ import dev.baton.cli.options.Properties;
 import dev.baton.cli.options.RouterOptions;
 import dev.baton.cli.options.Secret;
 import dev.baton.cli.process.Program;
+import dev.baton.cli.process.Shutdown;
 import dev.baton.cli.process.Supervisor;
 import dev.baton.protocol.Wire;
 import java.net.URI;
@@ -36,6 +37,7 @@ import picocli.CommandLine.Option;
     })
 public final class UpCommand implements Callable<Integer> {
   private static final String LOOPBACK = "127.0.0.1";
+  private static final String ROUTER = "router";
 
   @Mixin ModelOptions model = new ModelOptions();
 
@@ -80,19 +82,20 @@ public final class UpCommand implements Callable<Integer> {
     String name = requireNonNullElse(router.servedModelName, model.model);
 
     System.err.printf("Starting a router, %d prefill and %d decode node(s)%n", prefill, decode);
-    Runtime.getRuntime().addShutdownHook(new Thread(supervisor::stop));
+    Shutdown.routerFirst(supervisor, ROUTER);
     List<URI> prefills = freeUrls(prefill);
     List<URI> decodes = freeUrls(decode);
     nodes.start(prefills, decodes);
     Properties routing =
         Properties.of(router)
+            .with("supervised", true)
             .with("host", url.getHost())
             .with("port", url.getPort())
             .with("model", nodes.model())
             .with("served-model-name", name)
             .with("prefill-url", prefills)
             .with("decode-url", decodes);
-    supervisor.start("router", Program.ROUTER.command(routing.arguments()), secrets);
+    supervisor.start(ROUTER, Program.ROUTER.command(routing.arguments()), secrets);
 
     new Readiness(url, router.operatorToken).await(prefill, decode, supervisor);
     supervisor.keepAlive();
