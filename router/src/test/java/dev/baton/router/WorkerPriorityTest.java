@@ -71,6 +71,6 @@ class WorkerPriorityTest {
   private static void restartSglang(String flags) {
     rig.sglang.workers.forEach(worker -> worker.rebootWithFlags(flags));
     List<String> ids = rig.sglang.workers.stream().map(StandIn::id).toList();
-    await().until(() -> rig.poll().get("nodes").findValuesAsString("id").containsAll(ids));
+    await().until(() -> ids.stream().allMatch(rig.poll().get("links").toString()::contains));
   }
 }
