@@ -52,12 +52,10 @@ class DoctorTest {
     assertThat(ucx.required("version").asString()).matches("1\\.\\d+\\.\\d+");
     assertThat(Path.of(ucx.required("folder").asString(), "libucp.so.0")).exists();
     assertThat(capabilities(ucx))
-        .contains(entry(direct, "true true"), entry("posix", "false false"));
+        .contains(entry(direct, "true true"), entry("posix", "true false"));
     assertThat(ucx.required("transports"))
         .filteredOn(one -> one.path("name").asString().equals("tcp"))
-        .filteredOn(one -> one.hasNonNull("capabilities"))
-        .extracting(one -> one.path("device").asString())
-        .containsExactly("lo");
+        .noneMatch(one -> one.hasNonNull("capabilities"));
   }
 
   @Test

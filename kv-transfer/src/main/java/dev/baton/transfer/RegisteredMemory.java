@@ -16,6 +16,7 @@ import dev.baton.transfer.peer.Greeting;
 import dev.baton.transfer.peer.Listener;
 import dev.baton.transfer.peer.Purpose;
 import dev.baton.transfer.read.Carrier;
+import dev.baton.transfer.read.Region;
 import dev.baton.transfer.read.Regions;
 import dev.baton.transfer.read.SignalPool;
 import dev.baton.transfer.staged.Rings;
@@ -58,6 +59,12 @@ final class RegisteredMemory implements Transfer {
           Level.INFO,
           "These variables win over Baton's own options for UCX: " + place.ucxOptions());
     }
+    if (place.ucxOptions().containsKey("UCX_TLS") && place.allows("tcp")) {
+      LOG.log(
+          Level.WARNING,
+          "UCX_TLS allows tcp, but Baton keeps that off: whoever reached its port could read and"
+              + " write this process's memory. Links without RDMA use Baton's own socket.");
+    }
     try {
       Probe probe = new Probe(memory.device(), settings.blockBytes());
       closers.push(probe::close);
@@ -84,7 +91,8 @@ final class RegisteredMemory implements Transfer {
               rings.slotBytes(),
               mapped.memoryOffer(),
               mapped.ringOffer(),
-              direct.offer());
+              direct.offer(Region.MEMORY),
+              direct.offer(Region.RING));
       listener =
           new Listener(
               new InetSocketAddress(settings.address(), settings.port()),

@@ -79,7 +79,16 @@ public record TransferSettings(
 
   public TransferSettings withProvider(Provider provider) {
     return new TransferSettings(
-        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, port, encryption);
+        provider,
+        address,
+        fastest,
+        slowest,
+        blockBytes,
+        signals,
+        checksums,
+        reprobe,
+        port,
+        encryption);
   }
 
   /** Forces one path. Null changes nothing. */
@@ -94,38 +103,101 @@ public record TransferSettings(
 
   public TransferSettings withPaths(TransferPath fastest, TransferPath slowest) {
     return new TransferSettings(
-        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, port, encryption);
+        provider,
+        address,
+        fastest,
+        slowest,
+        blockBytes,
+        signals,
+        checksums,
+        reprobe,
+        port,
+        encryption);
   }
 
   public TransferSettings withBlockBytes(long blockBytes) {
     return new TransferSettings(
-        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, port, encryption);
+        provider,
+        address,
+        fastest,
+        slowest,
+        blockBytes,
+        signals,
+        checksums,
+        reprobe,
+        port,
+        encryption);
   }
 
   public TransferSettings withSignals(int signals) {
     return new TransferSettings(
-        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, port, encryption);
+        provider,
+        address,
+        fastest,
+        slowest,
+        blockBytes,
+        signals,
+        checksums,
+        reprobe,
+        port,
+        encryption);
   }
 
   public TransferSettings withChecksums(boolean checksums) {
     return new TransferSettings(
-        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, port, encryption);
+        provider,
+        address,
+        fastest,
+        slowest,
+        blockBytes,
+        signals,
+        checksums,
+        reprobe,
+        port,
+        encryption);
   }
 
   public TransferSettings withReprobe(Duration reprobe) {
     return new TransferSettings(
-        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, port, encryption);
+        provider,
+        address,
+        fastest,
+        slowest,
+        blockBytes,
+        signals,
+        checksums,
+        reprobe,
+        port,
+        encryption);
   }
 
   public TransferSettings withPort(int port) {
     return new TransferSettings(
-        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, port, encryption);
+        provider,
+        address,
+        fastest,
+        slowest,
+        blockBytes,
+        signals,
+        checksums,
+        reprobe,
+        port,
+        encryption);
   }
 
   /** Turn it off only where a mesh or a tunnel already protects every socket. */
   public TransferSettings withEncryption(boolean encryption) {
     return new TransferSettings(
-        provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, port, encryption);
+        provider,
+        address,
+        fastest,
+        slowest,
+        blockBytes,
+        signals,
+        checksums,
+        reprobe,
+        port,
+        encryption);
   }
 
   public boolean allows(TransferPath path) {

@@ -39,13 +39,13 @@ class FallbackTest {
         Node lenient = Node.open(Way.loopback(UCX));
         Node strict = Node.open(Way.loopback(UCX).requiring(DIRECT))) {
       assertThat(peer.readFrom(owner.card())).contains("transport=socket", "UCX_TLS here");
-      assertThat(peer.log()).contains("WARNING", "which is slower", "tcp/lo");
+      assertThat(peer.log()).contains("WARNING", "which is slower");
       assertThat(peer.ask("status")).contains("UCX_TLS=tcp");
 
       Link link = lenient.connect(peer.card());
       assertThat(lenient.readsAll(link)).isTrue();
       assertThat(link.report().path()).isEqualTo(STAGED);
-      assertThat(link.report().fallbackReason()).contains("UCX_TLS at the peer", "tcp/lo");
+      assertThat(link.report().fallbackReason()).contains("UCX_TLS at the peer");
 
       assertThat(fails(strict.transfer().connect(peer.card()), Fault.NO_PATH).rejections())
           .extracting(Rejection::path, Rejection::fault)
@@ -58,7 +58,7 @@ class FallbackTest {
     var environment = Map.of("UCX_RNDV_THRESH", "auto", "UCX_TLS", "cma,tcp");
     try (Peer reader = new Launch(UCX).environment(environment).start()) {
       assertThat(reader.readFrom(owner.card()))
-          .contains("path=staged, transport=socket", "fault=peer_error_handling", "tcp/lo");
+          .contains("path=staged, transport=socket", "fault=peer_error_handling", "emulation");
       assertThat(reader.log()).contains("WARNING", "UCX_RNDV_THRESH set here");
     }
   }

@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** What links make a process hold, as Linux shows it. */
@@ -14,19 +16,16 @@ final class Holdings {
   /** Its transfer threads, its shared mappings, and its sockets and memory files. */
   static List<String> of(long pid) throws IOException {
     Path process = Path.of("/proc", Long.toString(pid));
-    List<String> held = new ArrayList<>();
-    for (Path entry : entries(process.resolve("task"), process.resolve("fd"))) {
+    List<String> held = new ArrayList<>(descriptors(pid).values());
+    for (Path thread : entries(process.resolve("task"))) {
       try {
-        held.add(
-            Files.isSymbolicLink(entry)
-                ? Files.readSymbolicLink(entry).toString()
-                : Files.readString(entry.resolve("comm")).strip() + " " + entry.getFileName());
+        held.add(Files.readString(thread.resolve("comm")).strip() + " " + thread.getFileName());
       } catch (IOException released) {
         // It went between the listing and the look.
       }
     }
     held.addAll(Files.readAllLines(process.resolve("maps")));
-    held.removeIf(name -> !name.matches("transfer-.*|socket:.*|.*memfd:baton.*"));
+    held.removeIf(name -> !name.matches("transfer-.*|socket:.*|.*memfd:baton.*|.*/ucx_shm.*"));
     return held;
   }
 
@@ -34,10 +33,22 @@ final class Holdings {
     return of(ProcessHandle.current().pid());
   }
 
-  private static List<Path> entries(Path threads, Path descriptors) throws IOException {
-    try (Stream<Path> first = Files.list(threads);
-        Stream<Path> second = Files.list(descriptors)) {
-      return Stream.concat(first, second).toList();
+  /** Each of its open files, by its place under /proc. */
+  static Map<Path, String> descriptors(long pid) throws IOException {
+    Map<Path, String> open = new HashMap<>();
+    for (Path entry : entries(Path.of("/proc/" + pid, "fd"))) {
+      try {
+        open.put(entry, Files.readSymbolicLink(entry).toString());
+      } catch (IOException released) {
+        // It went between the listing and the look.
+      }
+    }
+    return open;
+  }
+
+  private static List<Path> entries(Path folder) throws IOException {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.toList();
     }
   }
 }

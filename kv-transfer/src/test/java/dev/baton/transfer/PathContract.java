@@ -53,8 +53,7 @@ abstract class PathContract extends ReadContract {
 
     try (var _ = owner.freeze()) {
       assertNoticed(link, endless, Fault.PEER_FROZEN);
-      // UCX keeps one socket until the peer closes its end.
-      assertHoldsAtMost(before.size() + 1);
+      assertHoldsAtMost(before.size());
       soon()
           .untilAsserted(() ->
               assertThat(Holdings.ofThisProcess())
@@ -89,7 +88,7 @@ abstract class PathContract extends ReadContract {
     try (Peer reader = startPeer()) {
       assertThat(reader.readFrom(owner.card())).contains("transport=" + way.transport(kind));
       reader.ask("flood");
-      assertThat(reader.proc("maps")).doesNotContain("/dev/shm/ucx", "/SYSV");
+      assertThat(reader.proc("maps")).doesNotContainPattern("(?m)/dev/shm/\\S+$|/SYSV");
 
       reader.close();
 

@@ -4,12 +4,23 @@ import static dev.baton.transfer.Outcomes.allSucceed;
 import static dev.baton.transfer.Outcomes.soon;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.baton.device.Buffer;
 import dev.baton.device.Device;
+import dev.baton.device.DeviceException;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
+import dev.baton.device.HostBuffer;
 import dev.baton.device.binding.Library;
+import dev.baton.device.host.HostDevice;
+import dev.baton.transfer.host.Place;
+import dev.baton.transfer.mapped.MappedCarrier;
+import dev.baton.transfer.peer.Offer;
+import dev.baton.transfer.read.Regions;
+import dev.baton.transfer.read.SignalPool;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +31,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Transfers between the two devices of testdata/gpu-double, through HIP's real bindings. */
 @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
@@ -54,6 +67,47 @@ class RocmTest {
       LinkReport staged = read(owner, TransferPath.DIRECT, TransferPath.STAGED);
       assertThat(staged.transport()).isEqualTo("shm");
       assertThat(staged.fallbackReason()).contains("no module for ROCM memory");
+    }
+  }
+
+  /** Neither provider's UCX can register this memory, and {@code cma} stands in for the card. */
+  @ParameterizedTest
+  @EnumSource(names = {"UCX", "NIXL"})
+  void memoryThatDoesNotRegisterIsStillStagedOneSidedly(Provider provider) throws IOException {
+    Needs.library(provider);
+    Launch launch =
+        new Launch(provider)
+            .on(DeviceKind.ROCM)
+            .environment(DOUBLE)
+            .environment(Map.of("UCX_TLS", "cma"));
+    try (Peer owner = launch.start();
+        Peer reader = launch.start()) {
+      assertThat(reader.readFrom(owner.card()))
+          .contains("path=staged, transport=cma", "path=direct, fault=no_", "ROCM memory");
+    }
+  }
+
+  @Test
+  void aFailedIpcHandleGetsHipsCure() {
+    Buffer unshared =
+        (Buffer)
+            Proxy.newProxyInstance(
+                Buffer.class.getClassLoader(),
+                new Class<?>[] {Buffer.class},
+                (_, method, _) -> {
+                  if (method.getName().equals("export")) {
+                    throw new DeviceException("hipIpcGetMemHandle failed: invalid argument");
+                  }
+                  return first;
+                });
+    try (HostBuffer ring = new HostDevice().allocate(1)) {
+      Regions regions = new Regions(unshared, unshared, ring);
+      Offer offer =
+          new MappedCarrier(Provider.UCX, regions, new SignalPool(2), Place.here()).memoryOffer();
+
+      assertThatThrownBy(offer::accept)
+          .hasMessageContainingAll("hipIpcGetMemHandle", "HSA_ENABLE_IPC_MODE_LEGACY")
+          .hasMessageNotContaining("memfd_create");
     }
   }
 

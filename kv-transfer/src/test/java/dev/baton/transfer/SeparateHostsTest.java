@@ -46,7 +46,7 @@ class SeparateHostsTest {
     try (Peer owner = startOwner("mount --bind '" + boot + "' /proc/sys/kernel/random/boot_id");
         Peer reader = startReader(owner)) {
       assertThat(reader.readFrom(owner.card()))
-          .contains("path=staged, transport=socket", "path=direct, fault=no_rdma", "tcp/near")
+          .contains("path=staged, transport=socket", "path=direct, fault=no_rdma")
           .doesNotContain("path=mapped", "other_pid_namespace");
       reader.ask("flood");
 
@@ -58,7 +58,7 @@ class SeparateHostsTest {
     }
   }
 
-  /** The carrier comes up a moment after the link, and UCX skips an interface without one. */
+  /** The carrier comes up a moment after the link. */
   private Peer startOwner(String lastStep) throws IOException {
     String cable =
         """

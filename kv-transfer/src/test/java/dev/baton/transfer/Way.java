@@ -34,8 +34,7 @@ enum Way {
   /** For the other process. Leaving out posix and sysv switches Baton's shared memory off. */
   Map<String, String> environment(DeviceKind kind) {
     return this == STAGED_ONE_SIDED
-        ? Map.of(
-            "UCX_TLS", kind == DeviceKind.CPU ? "cma,tcp" : "cma,tcp," + vendor(kind) + "_copy")
+        ? Map.of("UCX_TLS", kind == DeviceKind.CPU ? "cma" : "cma," + vendor(kind) + "_copy")
         : Map.of();
   }
 

@@ -6,10 +6,12 @@ import dev.baton.transfer.direct.Driver;
 import dev.baton.transfer.ucx.Gets;
 import dev.baton.transfer.ucx.UcxDriver;
 import dev.baton.transfer.ucx.UcxLibrary;
+import dev.baton.transfer.ucx.UcxOptions;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +44,16 @@ final class BareJucx implements Mover {
   private final UcpWorker worker;
   private @Nullable Peer peer;
 
-  BareJucx(Buffer buffer) {
-    UcxLibrary.load(buffer.device(), InetAddress.getLoopbackAddress());
+  /** {@code config} wins over Baton's options, and its names have no {@code UCX_}. */
+  BareJucx(Buffer buffer, Map<String, String> config) {
+    UcxLibrary.load();
     buffer.device().makeCurrent();
     int type = UcxDriver.memoryType(buffer.device().kind());
-    context = new UcpContext(new UcpParams().requestRmaFeature().requestAmFeature());
+    UcpParams params = new UcpParams().requestRmaFeature().requestAmFeature();
+    config.forEach(params::setConfig);
+    context =
+        UcxOptions.newContext(
+            buffer.device(), InetAddress.getLoopbackAddress(), () -> new UcpContext(params));
     memory =
         context.memoryMap(
             new UcpMemMapParams()

@@ -32,7 +32,8 @@ public final class BareNixl implements Mover {
 
   public BareNixl(Buffer memory) {
     this.memory = memory;
-    agent = new NixlAgent(memory.device(), InetAddress.getLoopbackAddress(), List.of(memory));
+    agent = new NixlAgent(memory.device(), InetAddress.getLoopbackAddress());
+    agent.register(memory);
   }
 
   @Override

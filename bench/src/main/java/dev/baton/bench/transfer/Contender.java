@@ -51,8 +51,12 @@ enum Contender {
               "UCX_RNDV_FRAG_MEM_TYPES",
               "host",
               "UCX_RNDV_PIPELINE_ERROR_HANDLING",
-              "y");
-      case UCX_EMULATION -> Map.of("UCX_TLS", "^cuda_ipc,rocm_ipc,sm");
+              "y",
+              // UCX's own sizes, since this one does send through shared memory.
+              "UCX_MM_FIFO_SIZE",
+              "256",
+              "UCX_MM_RX_BUFS_GROW",
+              "512");
       default -> Map.of();
     };
   }
@@ -60,7 +64,9 @@ enum Contender {
   Mover open(Buffer memory) {
     return switch (this) {
       case NIXL -> new BareNixl(memory);
-      case JUCX, UCX_PIPELINE, UCX_EMULATION -> new BareJucx(memory);
+      case JUCX, UCX_PIPELINE -> new BareJucx(memory, Map.of());
+      case UCX_EMULATION ->
+          new BareJucx(memory, Map.of("TLS", "^cuda_ipc,rocm_ipc,sm", "NET_DEVICES", "lo"));
       case MAPPED -> new BatonMover(memory, Provider.UCX, TransferPath.MAPPED);
       case DIRECT -> new BatonMover(memory, Provider.UCX, TransferPath.DIRECT);
       case DIRECT_NIXL -> new BatonMover(memory, Provider.NIXL, TransferPath.DIRECT);

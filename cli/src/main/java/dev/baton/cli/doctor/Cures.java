@@ -51,6 +51,14 @@ final class Cures {
   }
 
   private void ofRdma(Report.Host host) {
+    if (host.rdma().ports().isEmpty() && !host.rdma().deniedPorts().isEmpty()) {
+      add(
+          "RDMA",
+          ("%s cannot be opened, so links to other hosts are staged over TCP; let this user read and"
+                  + " write the card's device in /dev/infiniband, and give it to a container")
+              .formatted(String.join(", ", host.rdma().deniedPorts())));
+      return;
+    }
     if (host.rdma().ports().isEmpty()) {
       add(
           "RDMA",

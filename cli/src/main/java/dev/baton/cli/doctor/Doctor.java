@@ -47,8 +47,7 @@ record Doctor(Supplier<Child> children, String address, @Nullable Node peer) {
             ucx,
             nixl,
             gpus,
-            new Report.Rdma(
-                rdma.ports().stream().map(Rdma.Port::name).toList(), rdma.reachesGpus()),
+            new Report.Rdma(names(rdma.ports()), names(rdma.deniedPorts()), rdma.reachesGpus()),
             MemoryLimits.ofThisProcess(),
             Place.here().ucxOptions());
     return new Report(
@@ -61,6 +60,10 @@ record Doctor(Supplier<Child> children, String address, @Nullable Node peer) {
         Cures.of(host, transfers));
   }
 
+  private static List<String> names(List<Rdma.Port> ports) {
+    return ports.stream().map(Rdma.Port::name).toList();
+  }
+
   private static Report.Gpus gpus(Child surveyor, @Nullable DeviceKind asked)
       throws InterruptedException {
     try {
@@ -71,9 +74,9 @@ record Doctor(Supplier<Child> children, String address, @Nullable Node peer) {
     }
   }
 
-  private Report.Ucx ucx(Child surveyor, DeviceKind kind) throws InterruptedException {
+  private static Report.Ucx ucx(Child surveyor, DeviceKind kind) throws InterruptedException {
     try {
-      UcxTransports ucx = surveyor.ask(new Question.Ucx(kind, address), UcxTransports.class);
+      UcxTransports ucx = surveyor.ask(new Question.Ucx(kind), UcxTransports.class);
       return new Report.Ucx(ucx.version(), ucx.folder(), ucx.transports(), null);
     } catch (Child.Failure e) {
       return new Report.Ucx(null, null, List.of(), e.getMessage());

@@ -59,11 +59,11 @@ sealed interface Question {
     }
   }
 
-  record Ucx(DeviceKind kind, String address) implements Question {
+  record Ucx(DeviceKind kind) implements Question {
     @Override
     public UcxTransports answer() {
       try (Device device = Devices.open(kind, 0)) {
-        return UcxTransports.load(device, InetAddress.ofLiteral(address));
+        return UcxTransports.load(device);
       }
     }
   }

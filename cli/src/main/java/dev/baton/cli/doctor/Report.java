@@ -49,7 +49,8 @@ record Report(
 
   record Gpu(String kind, String name, long bytes, String busId) {}
 
-  record Rdma(List<String> ports, boolean gpuDirect) {}
+  /** Both lists hold active ports. This process cannot open those that are denied. */
+  record Rdma(List<String> ports, List<String> deniedPorts, boolean gpuDirect) {}
 
   /** One cause and its cure, and everything that it holds back. */
   record Cure(List<String> subjects, String text) {}

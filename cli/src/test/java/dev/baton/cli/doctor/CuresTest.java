@@ -18,7 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Hosts with hardware that a test cannot count on. */
 class CuresTest {
-  private static final Report.Rdma GOOD_RDMA = new Report.Rdma(List.of("mlx5_0:1"), true);
+  private static final Report.Rdma GOOD_RDMA =
+      new Report.Rdma(List.of("mlx5_0:1"), List.of(), true);
   private static final MemoryLimits UNLIMITED = new MemoryLimits(64 << 20, 1 << 20, null);
 
   @Test
@@ -37,15 +38,25 @@ class CuresTest {
 
   @Test
   void rdmaNeedsGpuDirectAndLockedMemory() {
-    assertThat(tables(new Report.Rdma(List.of("mlx5_0:1"), false), new MemoryLimits(0, 0, 65536L)))
+    assertThat(
+            tables(
+                new Report.Rdma(List.of("mlx5_0:1"), List.of(), false),
+                new MemoryLimits(0, 0, 65536L)))
         .contains("load nvidia_peermem", "64.0 KiB", "ulimit -l unlimited");
   }
 
   @Test
   void withoutRdmaALockLimitNeedsNoCure() {
-    assertThat(tables(new Report.Rdma(List.of(), false), new MemoryLimits(0, 0, 65536L)))
+    assertThat(tables(new Report.Rdma(List.of(), List.of(), false), new MemoryLimits(0, 0, 65536L)))
         .contains("staged over TCP")
         .doesNotContain("ulimit", "nvidia_peermem");
+  }
+
+  @Test
+  void aCardThatCannotBeOpenedIsNamedAndTheFabricIsNotBlamed() {
+    assertThat(tables(new Report.Rdma(List.of(), List.of("mlx5_3:1"), true), UNLIMITED))
+        .contains("mlx5_3:1 cannot be opened", "/dev/infiniband")
+        .doesNotContain("no active port");
   }
 
   @Test

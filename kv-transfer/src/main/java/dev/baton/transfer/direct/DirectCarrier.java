@@ -42,7 +42,8 @@ public final class DirectCarrier implements Carrier, AutoCloseable {
   private final Place place;
   private final Thread thread;
   private final CompletableFuture<Worker> started = new CompletableFuture<>();
-  private final Offer offer;
+  private final Offer ringOffer;
+  private final Offer memoryOffer;
 
   /**
    * If the driver cannot be opened, this logs why, and the carrier refuses every route with that.
@@ -58,11 +59,15 @@ public final class DirectCarrier implements Carrier, AutoCloseable {
     this.place = place;
     thread =
         Thread.ofPlatform().name("transfer-direct").daemon().start(() -> work(driver, signals));
-    offer = awaitStart();
+    ringOffer = awaitStart();
+    memoryOffer =
+        ringOffer instanceof Offer.Keys
+            ? started.join().memoryFailure().map(this::refusal).orElse(ringOffer)
+            : ringOffer;
   }
 
-  public Offer offer() {
-    return offer;
+  public Offer offer(Region region) {
+    return region == Region.RING ? ringOffer : memoryOffer;
   }
 
   @Override
@@ -77,17 +82,21 @@ public final class DirectCarrier implements Carrier, AutoCloseable {
     if (greeting.kind() != kind) {
       throw Diagnosis.otherDeviceKind(kind, greeting.kind());
     }
-    // The second half of the probe region is for landing in, and holds nothing of worth.
-    long landing = regions.probe().bytes() / 2;
-    return open(
-        greeting, Region.PROBE, new Range(0, landing, Math.min(landing, greeting.probe().bytes())));
+    long bytes = Math.min(Regions.SCRATCH_BYTES, greeting.probe().bytes());
+    return open(greeting, Region.PROBE, new Range(0, regions.scratchOffset(), bytes));
   }
 
   /** Opens a route for one region, by reading a range of it whose content does not matter. */
   public Route open(Greeting greeting, Region region, Range trial) {
-    Offer.Keys keys = keysOf(greeting);
+    Offer.Keys keys = keysOf(greeting, region);
     Worker worker = started.join();
     DeviceKind kind = regions.get(region).device().kind();
+    Diagnosis diagnosis = new Diagnosis(place, greeting.place(), worker.catalogue());
+    diagnosis
+        .barToReading(kind)
+        .ifPresent(bar -> {
+          throw bar;
+        });
     ReadQueue reads =
         new ReadQueue(kind == DeviceKind.CPU ? HOST_PIECE_BYTES : GPU_PIECE_BYTES, 1, worker::wake);
     CompletableFuture<Protocol> used = new CompletableFuture<>();
@@ -104,8 +113,7 @@ public final class DirectCarrier implements Carrier, AutoCloseable {
     } catch (TransferException e) {
       symptom = e.getMessage();
     }
-    TransferException cause =
-        new Diagnosis(place, greeting.place(), worker.catalogue()).ofNoZeroCopy(kind, symptom);
+    TransferException cause = diagnosis.ofNoZeroCopy(kind, symptom);
     reads.close(cause);
     throw cause;
   }
@@ -116,11 +124,11 @@ public final class DirectCarrier implements Carrier, AutoCloseable {
     Connections.awaitEnd(thread);
   }
 
-  private Offer.Keys keysOf(Greeting greeting) {
-    if (offer instanceof Offer.None(Fault fault, String reason)) {
+  private Offer.Keys keysOf(Greeting greeting, Region region) {
+    if (offer(region) instanceof Offer.None(Fault fault, String reason)) {
       throw new TransferException(fault, reason);
     }
-    Offer.Keys keys = greeting.direct().accept();
+    Offer.Keys keys = (region == Region.RING ? greeting.directRing() : greeting.direct()).accept();
     if (!keys.issuer().equals(provider.toString())) {
       throw new TransferException(
           Fault.PROVIDER,
@@ -136,12 +144,15 @@ public final class DirectCarrier implements Carrier, AutoCloseable {
           provider.toString(),
           started.orTimeout(START_TIMEOUT.toSeconds(), TimeUnit.SECONDS).join().keys());
     } catch (CompletionException e) {
-      TransferException cause = TransferException.of(e);
-      if (provider != Provider.SOCKET) {
-        LOG.log(Level.WARNING, "No link of this process can be direct: " + cause.getMessage());
-      }
-      return new Offer.None(cause.fault(), cause.getMessage());
+      return refusal(TransferException.of(e));
     }
+  }
+
+  private Offer refusal(TransferException cause) {
+    if (provider != Provider.SOCKET) {
+      LOG.log(Level.WARNING, "No link of this process can be direct: " + cause.getMessage());
+    }
+    return new Offer.None(cause.fault(), cause.getMessage());
   }
 
   private void work(Supplier<Driver> driver, SignalPool signals) {

@@ -4,10 +4,11 @@ import dev.baton.transfer.TransferException;
 import dev.baton.transfer.host.Transport;
 import dev.baton.transfer.read.Region;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * A provider's library, with every {@link Region} registered. One thread opens, uses and closes it.
+ * A provider's library, after its {@link Registration}. One thread opens, uses and closes it.
  * Whatever fails throws an unchecked exception, at best a {@link TransferException} with a cure.
  */
 public interface Driver extends AutoCloseable {
@@ -37,6 +38,11 @@ public interface Driver extends AutoCloseable {
 
   /** What a peer's {@link #connect} needs. Its first element tells this process from any other. */
   List<byte[]> keys();
+
+  /** Why it can read and offer only the ring, if that is so. Any thread may call it. */
+  default Optional<TransferException> memoryFailure() {
+    return Optional.empty();
+  }
 
   /** What the library says of its transports, if it can. Any thread may call it. */
   default Transport.Catalogue catalogue() {

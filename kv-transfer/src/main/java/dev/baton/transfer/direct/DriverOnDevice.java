@@ -2,10 +2,12 @@ package dev.baton.transfer.direct;
 
 import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
+import dev.baton.transfer.TransferException;
 import dev.baton.transfer.host.Transport;
 import dev.baton.transfer.read.Region;
 import java.nio.channels.Channel;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
@@ -20,6 +22,11 @@ record DriverOnDevice(Driver driver, Device device) implements Driver {
   @Override
   public List<byte[]> keys() {
     return driver.keys();
+  }
+
+  @Override
+  public Optional<TransferException> memoryFailure() {
+    return driver.memoryFailure();
   }
 
   @Override

@@ -9,6 +9,7 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 
@@ -41,6 +42,10 @@ final class Worker {
 
   List<byte[]> keys() {
     return keys;
+  }
+
+  Optional<TransferException> memoryFailure() {
+    return driver.memoryFailure();
   }
 
   Transport.Catalogue catalogue() {

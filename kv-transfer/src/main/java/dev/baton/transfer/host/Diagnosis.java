@@ -24,6 +24,16 @@ public record Diagnosis(Place here, Place peer, Transport.Catalogue catalogue) {
     return switchedOff(transport);
   }
 
+  /** What rules out a one-sided read of this kind of memory, before UCX tries and complains. */
+  public Optional<TransferException> barToReading(DeviceKind kind) {
+    if (here.rdma() && peer.rdma()) {
+      return Optional.empty();
+    }
+    return here.sharesHostWith(peer)
+        ? switchedOff(Transport.onOneHost(kind)).or(this::otherPidNamespace)
+        : Optional.of(acrossHosts(kind));
+  }
+
   /** Why a mapping failed. */
   public TransferException ofMapping(DeviceKind kind, RuntimeException failure) {
     String cure =
@@ -52,6 +62,12 @@ public record Diagnosis(Place here, Place peer, Transport.Catalogue catalogue) {
             .formatted(peer, here));
   }
 
+  /** What lets an RDMA card reach this kind of GPU. */
+  public static String gpuDirectDrivers(DeviceKind kind) {
+    return (kind == DeviceKind.CUDA ? "nvidia_peermem" : "ROCm's own amdgpu")
+        + ", or a driver with dma-buf";
+  }
+
   private TransferException onOneHost(DeviceKind kind) {
     String transport = Transport.onOneHost(kind);
     return switchedOff(transport)
@@ -69,8 +85,8 @@ public record Diagnosis(Place here, Place peer, Transport.Catalogue catalogue) {
             new TransferException(
                 Fault.EMULATED,
                 kind == DeviceKind.CPU
-                    ? "UCX does not use cma; run both as one user that may ptrace the other, and see baton doctor"
-                    : "UCX does not use %s; make both GPUs visible to both, and see baton doctor"
+                    ? "UCX does not use cma; run both as one user that may ptrace the other, with room in /dev/shm, and see baton doctor"
+                    : "UCX does not use %s; run both as one user in one IPC namespace, with room in /dev/shm and both GPUs visible, and see baton doctor"
                         .formatted(transport)));
   }
 
@@ -79,16 +95,15 @@ public record Diagnosis(Place here, Place peer, Transport.Catalogue catalogue) {
         .flatMap(side ->
             found(
                 Fault.NO_RDMA,
-                "there is no active RDMA port %s; give both hosts one".formatted(side)))
+                "no active RDMA port can be opened %s; give both hosts one, and a container its device in /dev/infiniband"
+                    .formatted(side)))
         .or(() ->
             where(place -> kind != DeviceKind.CPU && !place.gpuDirect())
                 .flatMap(side ->
                     found(
                         Fault.NO_GPU_DIRECT,
-                        "the RDMA card cannot reach GPU memory %s; load %s, or a driver with dma-buf"
-                            .formatted(
-                                side,
-                                kind == DeviceKind.CUDA ? "nvidia_peermem" : "ROCm's own amdgpu"))))
+                        "the RDMA card cannot reach GPU memory %s; load %s"
+                            .formatted(side, gpuDirectDrivers(kind)))))
         .orElseGet(() ->
             new TransferException(
                 Fault.EMULATED,

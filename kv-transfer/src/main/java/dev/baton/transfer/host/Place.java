@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -13,6 +12,7 @@ import java.util.TreeMap;
  *
  * @param boot the kernel's boot id; empty, as is the namespace, where there is no /proc
  * @param ucxOptions the {@code UCX_} variables that the user set
+ * @param rdma whether it can open an active RDMA port
  * @param gpuDirect whether a kernel module lets RDMA cards reach GPU memory
  */
 public record Place(
@@ -21,17 +21,6 @@ public record Place(
     Map<String, String> ucxOptions,
     boolean rdma,
     boolean gpuDirect) {
-  private static final List<String> SHARED_MEMORY = List.of("mm", "sm", "shm");
-
-  /** The names in UCX_TLS that cover a transport, beside its own. */
-  private static final Map<String, List<String>> ALIASES =
-      Map.of(
-          "posix", SHARED_MEMORY,
-          "sysv", SHARED_MEMORY,
-          "cma", List.of("sm", "shm"),
-          "cuda_ipc", List.of("cuda"),
-          "rocm_ipc", List.of("rocm"));
-
   public static Place here() {
     Map<String, String> options = new TreeMap<>(System.getenv());
     options.keySet().removeIf(name -> !name.startsWith("UCX_"));
@@ -58,13 +47,6 @@ public record Place(
     if (transport.equals("shm")) {
       return allows("posix") || allows("sysv");
     }
-    String setting = ucxOptions.getOrDefault("UCX_TLS", "all");
-    boolean excluding = setting.startsWith("^");
-    List<String> names = List.of(setting.replaceAll("[\\^\\\\]", "").split(",", -1));
-    boolean named =
-        names.contains("all")
-            || names.contains(transport)
-            || !Collections.disjoint(names, ALIASES.getOrDefault(transport, List.of()));
-    return named != excluding;
+    return TransportList.parse(ucxOptions.getOrDefault("UCX_TLS", "all")).allows(transport);
   }
 }

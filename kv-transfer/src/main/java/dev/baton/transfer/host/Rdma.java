@@ -5,10 +5,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A host's RDMA cards, as sysfs shows them. */
-public record Rdma(Path sysfs) {
+/** A host's RDMA cards, as sysfs shows them and /dev lets this process use them. */
+public record Rdma(Path sysfs, Path dev) {
   /**
    * An active port.
    *
@@ -25,11 +26,22 @@ public record Rdma(Path sysfs) {
           "module/efa_nv_peermem");
 
   public static Rdma ofThisHost() {
-    return new Rdma(Path.of("/sys"));
+    return new Rdma(Path.of("/sys"), Path.of("/dev"));
   }
 
+  /** Those that this process can open. */
   public List<Port> ports() {
+    return activePorts(this::canOpen);
+  }
+
+  /** A container sees every card of its host, but can open only those that it was given. */
+  public List<Port> deniedPorts() {
+    return activePorts(card -> !canOpen(card));
+  }
+
+  private List<Port> activePorts(Predicate<String> cards) {
     return children(sysfs.resolve("class/infiniband")).stream()
+        .filter(card -> cards.test(card.getFileName().toString()))
         .flatMap(card ->
             children(card.resolve("ports")).stream()
                 .filter(port -> read(port.resolve("state")).endsWith(": ACTIVE"))
@@ -51,6 +63,15 @@ public record Rdma(Path sysfs) {
     List<Port> ports = ports();
     int best = ports.stream().mapToInt(port -> closeness(gpu, port.device())).max().orElse(0);
     return ports.stream().filter(port -> closeness(gpu, port.device()) == best).toList();
+  }
+
+  /** UCX's own rule: it can read and write the card's verbs device. */
+  private boolean canOpen(String card) {
+    return children(sysfs.resolve("class/infiniband_verbs")).stream()
+        .filter(verbs -> read(verbs.resolve("ibdev")).equals(card))
+        .map(verbs -> dev.resolve("infiniband").resolve(verbs.getFileName()))
+        .anyMatch(
+            node -> !Files.isRegularFile(node) && Files.isReadable(node) && Files.isWritable(node));
   }
 
   private static int closeness(Path gpu, Path card) {

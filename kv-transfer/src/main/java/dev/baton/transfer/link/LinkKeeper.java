@@ -132,7 +132,7 @@ public final class LinkKeeper implements Runnable {
   }
 
   private Choice choose(Session peer, List<Rejection> rejected, int belowRank) {
-    Choice choice = negotiator.choose(peer, rejected, belowRank, () -> !ending.isDone());
+    Choice choice = negotiator.choose(peer, rejected, belowRank, ending);
     choice.route().reads().onClose(_ -> news.ring());
     return choice;
   }

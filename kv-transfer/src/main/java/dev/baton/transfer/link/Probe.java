@@ -12,13 +12,14 @@ import dev.baton.transfer.TransferException;
 import dev.baton.transfer.peer.Greeting;
 import dev.baton.transfer.read.ReadQueue;
 import dev.baton.transfer.read.Region;
+import dev.baton.transfer.read.Regions;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.SplittableRandom;
 
 /**
- * A buffer beside the memory, all of which may be in use. Its first half holds a block of known
- * bytes for peers to read, and its second half is where theirs land, for one negotiation at a time.
+ * A buffer beside the memory, all of which may be in use. It holds a block of known bytes for peers
+ * to read, room for theirs to land, one at a time, and the scratch space of {@link Regions}.
  */
 public final class Probe implements AutoCloseable {
   private static final int MAX_BYTES = 64 << 20;
@@ -26,6 +27,7 @@ public final class Probe implements AutoCloseable {
   /** A GPU shares its memory with other processes in pages of this size. */
   private static final long PAGE_BYTES = 2 << 20;
 
+  private final long landing;
   private final Buffer buffer;
   private final Greeting.Pattern own;
 
@@ -33,7 +35,8 @@ public final class Probe implements AutoCloseable {
     own =
         new Greeting.Pattern(
             new SplittableRandom().nextLong(), (int) Math.min(blockBytes, MAX_BYTES));
-    buffer = device.allocate(2 * Math.ceilDiv(own.bytes(), PAGE_BYTES) * PAGE_BYTES);
+    landing = Math.ceilDiv(own.bytes(), PAGE_BYTES) * PAGE_BYTES;
+    buffer = device.allocate(2 * landing + Regions.SCRATCH_BYTES);
     try (Arena arena = Arena.ofConfined();
         Stream stream = device.newStream()) {
       stream.upload(content(own.seed(), own.bytes(), arena), buffer, 0);
@@ -54,8 +57,7 @@ public final class Probe implements AutoCloseable {
    *
    * @throws TransferException unless the right bytes arrive
    */
-  double verify(ReadQueue reads, Greeting.Pattern peer) {
-    long landing = buffer.bytes() / 2;
+  synchronized double verify(ReadQueue reads, Greeting.Pattern peer) {
     int bytes = (int) Math.min(landing, peer.bytes());
     RangeList block = RangeList.of(new Range(0, landing, bytes));
     try (Arena arena = Arena.ofConfined();

@@ -99,8 +99,17 @@ public record MappedCarrier(Provider provider, Regions regions, SignalPool signa
     } catch (DeviceException e) {
       return new Offer.None(
           Fault.PATH_FAILED,
-          e.getMessage()
-              + "; sharing needs Linux with memfd_create and /proc, and memory from Device.allocate");
+          "%s; sharing needs %s, and memory from Device.allocate"
+              .formatted(e.getMessage(), needsOfSharing(buffers[0].device().kind())));
     }
+  }
+
+  private static String needsOfSharing(DeviceKind kind) {
+    return switch (kind) {
+      case CPU -> "Linux with memfd_create and /proc";
+      case CUDA -> "a driver with CUDA IPC";
+      case ROCM ->
+          "a driver with HIP IPC (try HSA_ENABLE_IPC_MODE_LEGACY=0, or 1 if the driver lacks dma-buf)";
+    };
   }
 }

@@ -14,6 +14,7 @@ import dev.baton.transfer.TransferException;
 import dev.baton.transfer.direct.Protocol;
 import dev.baton.transfer.nixl.capi.AgentConfig;
 import dev.baton.transfer.nixl.capi.Capi;
+import dev.baton.transfer.ucx.UcxOptions;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
@@ -21,7 +22,6 @@ import java.security.SecureRandom;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HexFormat;
-import java.util.List;
 
 /** An agent with the UCX back end and registered buffers. It has no thread and takes no locks. */
 public final class NixlAgent implements AutoCloseable {
@@ -33,8 +33,8 @@ public final class NixlAgent implements AutoCloseable {
   private final MemorySegment notifications;
 
   /** It makes the device current on this thread. */
-  public NixlAgent(Device device, InetAddress address, List<Buffer> buffers) {
-    NixlLibrary.load(device, address);
+  public NixlAgent(Device device, InetAddress address) {
+    NixlLibrary.load();
     device.makeCurrent();
     try (Arena arena = Arena.ofConfined()) {
       handle =
@@ -46,23 +46,34 @@ public final class NixlAgent implements AutoCloseable {
       closers.push(() -> Capi.nixl_capi_destroy_agent(handle()));
       notifications = make("make a map", Capi::nixl_capi_create_notif_map);
       closers.push(this::destroyNotifications);
-      startBackend(arena);
-      buffers.forEach(this::register);
+      startBackend(device, address, arena);
     } catch (TransferException e) {
       close();
       throw new TransferException(
           Fault.NO_LIBRARY,
-          ("%s; see what it has printed, and check the UCX_ variables, that a GPU's driver runs the"
-                  + " wheel's release of CUDA and, with an RDMA card, that ulimit -l allows %s MiB")
-              .formatted(
-                  e.getMessage(),
-                  Math.ceilDiv(buffers.stream().mapToLong(Buffer::bytes).sum(), 1 << 20)),
+          ("%s; see what it has printed, and check the UCX_ variables and that a GPU's driver runs"
+                  + " the wheel's release of CUDA")
+              .formatted(e.getMessage()),
           e);
     }
   }
 
   public MemorySegment handle() {
     return handle;
+  }
+
+  /** Call it before {@link #metadata}. */
+  public void register(Buffer buffer) {
+    int type = Calls.memoryType(buffer.device().kind());
+    MemorySegment list =
+        make("make a list", result -> Capi.nixl_capi_create_reg_dlist(type, result));
+    closers.push(() -> Capi.nixl_capi_destroy_reg_dlist(list));
+    check(
+        Capi.nixl_capi_reg_dlist_add_desc(
+            list, buffer.address(), buffer.bytes(), Calls.ANY_DEVICE, NULL, 0),
+        "list memory");
+    check(Capi.nixl_capi_register_mem(handle, list, NULL), "register memory");
+    closers.push(() -> Capi.nixl_capi_deregister_mem(handle, list, NULL));
   }
 
   /** The agent's name, its address and the keys of its buffers. */
@@ -127,7 +138,7 @@ public final class NixlAgent implements AutoCloseable {
     Capi.nixl_capi_destroy_notif_map(notifications);
   }
 
-  private void startBackend(Arena arena) {
+  private void startBackend(Device device, InetAddress address, Arena arena) {
     MemorySegment params = make("make parameters", Capi::nixl_capi_create_params);
     closers.push(() -> Capi.nixl_capi_destroy_params(params));
     check(
@@ -135,23 +146,15 @@ public final class NixlAgent implements AutoCloseable {
             params, arena.allocateFrom("ucx_error_handling_mode"), arena.allocateFrom("peer")),
         "ask for peer error handling");
     MemorySegment backend =
-        make(
-            "start UCX",
-            result ->
-                Capi.nixl_capi_create_backend(handle, arena.allocateFrom("UCX"), params, result));
+        UcxOptions.newContext(
+            device,
+            address,
+            () ->
+                make(
+                    "start UCX",
+                    result ->
+                        Capi.nixl_capi_create_backend(
+                            handle, arena.allocateFrom("UCX"), params, result)));
     closers.push(() -> Capi.nixl_capi_destroy_backend(backend));
-  }
-
-  private void register(Buffer buffer) {
-    int type = Calls.memoryType(buffer.device().kind());
-    MemorySegment list =
-        make("make a list", result -> Capi.nixl_capi_create_reg_dlist(type, result));
-    closers.push(() -> Capi.nixl_capi_destroy_reg_dlist(list));
-    check(
-        Capi.nixl_capi_reg_dlist_add_desc(
-            list, buffer.address(), buffer.bytes(), Calls.ANY_DEVICE, NULL, 0),
-        "list memory");
-    check(Capi.nixl_capi_register_mem(handle, list, NULL), "register memory");
-    closers.push(() -> Capi.nixl_capi_deregister_mem(handle, list, NULL));
   }
 }

@@ -15,6 +15,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
@@ -32,13 +33,20 @@ final class NixlChannel implements Driver.Channel {
   private final Deque<Batch> batches = new ArrayDeque<>();
 
   private final NixlAgent agent;
+  private final Optional<TransferException> memoryFailure;
   private final Consumer<String> onLost;
   private final MemorySegment peer;
   private boolean closed;
 
   /** Once made, it owns the agent. */
-  NixlChannel(NixlAgent agent, Regions regions, List<byte[]> peerKeys, Consumer<String> onLost) {
+  NixlChannel(
+      NixlAgent agent,
+      Regions regions,
+      Optional<TransferException> memoryFailure,
+      List<byte[]> peerKeys,
+      Consumer<String> onLost) {
     this.agent = agent;
+    this.memoryFailure = memoryFailure;
     this.onLost = onLost;
     ByteBuffer remote = ByteBuffer.wrap(peerKeys.get(1));
     for (Region region : Region.values()) {
@@ -51,6 +59,9 @@ final class NixlChannel implements Driver.Channel {
   @Override
   public Driver.Get get(
       Region region, long remoteOffset, long localOffset, long bytes, boolean probe) {
+    if (region != Region.RING && memoryFailure.isPresent()) {
+      throw memoryFailure.get();
+    }
     Bases base = Objects.requireNonNull(bases.get(region));
     Batch batch = newest.get(region);
     if (batch == null || !batch.isGathering()) {

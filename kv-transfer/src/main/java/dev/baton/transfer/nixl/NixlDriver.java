@@ -1,6 +1,8 @@
 package dev.baton.transfer.nixl;
 
+import dev.baton.transfer.TransferException;
 import dev.baton.transfer.direct.Driver;
+import dev.baton.transfer.direct.Registration;
 import dev.baton.transfer.read.Region;
 import dev.baton.transfer.read.Regions;
 import java.net.InetAddress;
@@ -8,9 +10,9 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * One NIXL agent that peers read from, and one more for each peer that is read: only the end of its
@@ -26,6 +28,7 @@ public final class NixlDriver implements Driver {
   private final Regions regions;
   private final InetAddress address;
   private final NixlAgent owner;
+  private final Optional<TransferException> memoryFailure;
   private final List<byte[]> keys;
 
   public NixlDriver(Regions regions, InetAddress address) {
@@ -35,13 +38,21 @@ public final class NixlDriver implements Driver {
     for (Region region : Region.values()) {
       bases.putLong(regions.get(region).address());
     }
-    owner = newAgent();
+    NixlAgent agent = new NixlAgent(regions.device(), address);
     try {
-      keys = List.of(owner.metadata(), bases.array());
+      memoryFailure = register(agent);
+      if (memoryFailure.isPresent()) {
+        // No peer can load the metadata of an agent in which a registration has failed.
+        agent.close();
+        agent = new NixlAgent(regions.device(), address);
+        agent.register(regions.ring());
+      }
+      keys = List.of(agent.metadata(), bases.array());
     } catch (RuntimeException e) {
-      owner.close();
+      agent.close();
       throw e;
     }
+    owner = agent;
   }
 
   @Override
@@ -50,10 +61,15 @@ public final class NixlDriver implements Driver {
   }
 
   @Override
+  public Optional<TransferException> memoryFailure() {
+    return memoryFailure;
+  }
+
+  @Override
   public Channel connect(List<byte[]> peerKeys, Consumer<String> onLost) {
-    NixlAgent reader = newAgent();
+    NixlAgent reader = new NixlAgent(regions.device(), address);
     try {
-      channels.add(new NixlChannel(reader, regions, peerKeys, onLost));
+      channels.add(new NixlChannel(reader, regions, register(reader), peerKeys, onLost));
     } catch (RuntimeException e) {
       reader.close();
       throw e;
@@ -88,8 +104,7 @@ public final class NixlDriver implements Driver {
     owner.close();
   }
 
-  private NixlAgent newAgent() {
-    return new NixlAgent(
-        regions.device(), address, Stream.of(Region.values()).map(regions::get).toList());
+  private Optional<TransferException> register(NixlAgent agent) {
+    return Registration.of(regions, (_, buffer) -> agent.register(buffer));
   }
 }

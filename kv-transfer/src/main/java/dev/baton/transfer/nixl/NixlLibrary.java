@@ -1,6 +1,5 @@
 package dev.baton.transfer.nixl;
 
-import dev.baton.device.Device;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.Provider;
 import dev.baton.transfer.TransferException;
@@ -11,7 +10,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.SymbolLookup;
 import java.lang.reflect.Method;
-import java.net.InetAddress;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -24,10 +22,10 @@ final class NixlLibrary {
   private NixlLibrary() {}
 
   /** Fails with the cause and the cure. */
-  static synchronized void load(Device device, InetAddress address) {
+  static synchronized void load() {
     NixlFiles files = NixlFiles.find(System.getenv());
     SoleUcx.claim(Provider.NIXL);
-    UcxOptions.export(UcxOptions.of(device, address, null));
+    UcxOptions.export(null);
     try {
       System.load(files.library().toString());
       System.load(files.plugin().toString());

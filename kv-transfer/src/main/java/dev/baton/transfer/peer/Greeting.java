@@ -19,7 +19,8 @@ import java.util.TreeMap;
  * @param slotBytes of each slot in its ring
  * @param mapped its memory and its probe, to map
  * @param ring its ring, to map
- * @param direct all three, to read one-sidedly
+ * @param direct its memory and its probe, to read one-sidedly
+ * @param directRing its ring, to read one-sidedly
  */
 public record Greeting(
     DeviceKind kind,
@@ -29,7 +30,8 @@ public record Greeting(
     int slotBytes,
     Offer mapped,
     Offer ring,
-    Offer direct) {
+    Offer direct,
+    Offer directRing) {
 
   /** Far above any worker's address, which is the longest of the keys. */
   private static final int MAX_KEY_BYTES = 1 << 20;
@@ -44,7 +46,7 @@ public record Greeting(
     out.writeLong(probe.seed());
     out.writeInt(probe.bytes());
     out.writeInt(slotBytes);
-    for (Offer offer : List.of(mapped, ring, direct)) {
+    for (Offer offer : List.of(mapped, ring, direct, directRing)) {
       write(out, offer);
     }
   }
@@ -57,6 +59,7 @@ public record Greeting(
             in.readLong(),
             new Pattern(in.readLong(), in.readInt()),
             in.readInt(),
+            readOffer(in),
             readOffer(in),
             readOffer(in),
             readOffer(in));

@@ -72,7 +72,10 @@ public final class Listener implements AutoCloseable {
         Connections.hangUp(server);
       }
       throw new TransferException(
-          Fault.REFUSED, "cannot listen for KV transfers on %s, port %s: %s".formatted(address.getHostString(), address.getPort(), e.getMessage()), e);
+          Fault.REFUSED,
+          "cannot listen for KV transfers on %s, port %s: %s"
+              .formatted(address.getHostString(), address.getPort(), e.getMessage()),
+          e);
     }
   }
 

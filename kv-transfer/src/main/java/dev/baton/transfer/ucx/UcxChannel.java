@@ -21,6 +21,7 @@ final class UcxChannel implements Driver.Channel {
 
   private final UcpEndpoint endpoint;
   private final Map<Region, Source> sources = new EnumMap<>(Region.class);
+  private final KeyLifetime lifetime = new KeyLifetime(this::destroyKeys, this::closeEndpoint);
 
   UcxChannel(
       UcpWorker worker, Map<Region, Gets> targets, List<byte[]> peerKeys, Consumer<String> onLost) {
@@ -33,9 +34,11 @@ final class UcxChannel implements Driver.Channel {
                 .setErrorHandler((_, _, message) -> onLost.accept(message)));
     try {
       targets.forEach((region, target) -> {
-        ByteBuffer key = ByteBuffer.wrap(keys.next());
-        sources.put(
-            region, new Source(key.getLong(), endpoint.unpackRemoteKey(offHeap(key)), target));
+        if (keys.hasNext()) {
+          ByteBuffer key = ByteBuffer.wrap(keys.next());
+          sources.put(
+              region, new Source(key.getLong(), endpoint.unpackRemoteKey(offHeap(key)), target));
+        }
       });
     } catch (UcxException e) {
       close();
@@ -47,19 +50,27 @@ final class UcxChannel implements Driver.Channel {
   public Driver.Get get(
       Region region, long remoteOffset, long localOffset, long bytes, boolean probe) {
     Source source = Objects.requireNonNull(sources.get(region));
-    return source
-        .target()
-        .post(
-            endpoint.getNativeId(),
-            source.key().getNativeId(),
-            source.base() + remoteOffset,
-            localOffset,
-            bytes);
+    return lifetime.track(
+        source
+            .target()
+            .post(
+                endpoint.getNativeId(),
+                source.key().getNativeId(),
+                source.base() + remoteOffset,
+                localOffset,
+                bytes));
   }
 
   @Override
   public void close() {
+    lifetime.close();
+  }
+
+  private void destroyKeys() {
     sources.values().forEach(source -> source.key().close());
+  }
+
+  private void closeEndpoint() {
     // A flush would wait for the peer.
     endpoint.closeNonBlockingForce();
   }

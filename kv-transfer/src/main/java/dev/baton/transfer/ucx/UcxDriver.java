@@ -5,6 +5,7 @@ import dev.baton.device.DeviceKind;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.TransferException;
 import dev.baton.transfer.direct.Driver;
+import dev.baton.transfer.direct.Registration;
 import dev.baton.transfer.host.Transport;
 import dev.baton.transfer.read.Region;
 import dev.baton.transfer.read.Regions;
@@ -17,6 +18,7 @@ import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.openucx.jucx.UcxException;
 import org.openucx.jucx.ucp.UcpContext;
@@ -28,34 +30,30 @@ import org.openucx.jucx.ucp.UcpWorkerParams;
 import org.openucx.jucx.ucs.UcsConstants.MEMORY_TYPE;
 
 /**
- * A UCX context and worker. Its keys are the worker's address and then, for each region, its base
- * address followed by its packed key.
+ * A UCX context and worker. Its keys are the worker's address and then, for each registered region,
+ * its base address followed by its packed key.
  */
 public final class UcxDriver implements Driver {
   private final Deque<Runnable> closers = new ArrayDeque<>();
   private final Map<Region, Gets> targets = new EnumMap<>(Region.class);
   private final List<byte[]> keys = new ArrayList<>();
+  private final Optional<TransferException> memoryFailure;
   private final UcpWorker worker;
   private final Transport.Catalogue catalogue;
 
   public UcxDriver(Regions regions, InetAddress address) {
-    UcxLibrary.load(regions.device(), address);
+    UcxLibrary.load();
     catalogue = UcxTransports.catalogue(regions.device());
     try {
       regions.device().makeCurrent();
       UcpContext context =
-          new UcpContext(new UcpParams().requestRmaFeature().requestWakeupFeature());
+          UcxOptions.newContext(
+              regions.device(),
+              address,
+              () -> new UcpContext(new UcpParams().requestRmaFeature().requestWakeupFeature()));
       closers.push(context::close);
-      for (Region region : Region.values()) {
-        UcpMemory registered = register(context, regions.get(region));
-        targets.put(region, new Gets(registered));
-        ByteBuffer key = registered.getRemoteKeyBuffer().clear();
-        keys.add(
-            ByteBuffer.allocate(Long.BYTES + key.remaining())
-                .putLong(registered.getAddress())
-                .put(key)
-                .array());
-      }
+      memoryFailure =
+          Registration.of(regions, (region, buffer) -> offer(region, register(context, buffer)));
       worker = context.newWorker(new UcpWorkerParams());
       closers.push(worker::close);
       ByteBuffer where = worker.getAddress().clear();
@@ -64,11 +62,8 @@ public final class UcxDriver implements Driver {
       close();
       throw new TransferException(
           Fault.NO_LIBRARY,
-          ("UCX did not start (%s); check the UCX_ variables, the modules in its ucx/ folder and,"
-                  + " with an RDMA card, that ulimit -l allows %s MiB")
-              .formatted(
-                  e.getMessage(),
-                  Math.ceilDiv(regions.memory().bytes() + regions.ring().bytes(), 1 << 20)),
+          "UCX did not start (%s); check the UCX_ variables and the modules in its ucx/ folder"
+              .formatted(e.getMessage()),
           e);
     }
   }
@@ -76,6 +71,11 @@ public final class UcxDriver implements Driver {
   @Override
   public List<byte[]> keys() {
     return keys;
+  }
+
+  @Override
+  public Optional<TransferException> memoryFailure() {
+    return memoryFailure;
   }
 
   @Override
@@ -123,13 +123,23 @@ public final class UcxDriver implements Driver {
     };
   }
 
+  private void offer(Region region, UcpMemory registered) {
+    ByteBuffer key = registered.getRemoteKeyBuffer().clear();
+    keys.add(
+        ByteBuffer.allocate(Long.BYTES + key.remaining())
+            .putLong(registered.getAddress())
+            .put(key)
+            .array());
+    targets.put(region, new Gets(registered));
+  }
+
   private UcpMemory register(UcpContext context, Buffer buffer) {
     DeviceKind kind = buffer.device().kind();
     int type = memoryType(kind);
     if ((context.getMemoryTypesMask() & (1L << type)) == 0) {
       throw new TransferException(
           Fault.NO_LIBRARY,
-          "it has no module for " + kind + " memory; BATON_UCX_LIB can name a UCX that has");
+          "UCX has no module for " + kind + " memory; BATON_UCX_LIB can name a UCX that has");
     }
     UcpMemory registered =
         context.memoryMap(

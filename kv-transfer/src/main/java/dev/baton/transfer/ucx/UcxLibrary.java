@@ -1,6 +1,5 @@
 package dev.baton.transfer.ucx;
 
-import dev.baton.device.Device;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.Provider;
 import dev.baton.transfer.TransferException;
@@ -13,7 +12,6 @@ import java.lang.constant.ConstantDescs;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandles;
-import java.net.InetAddress;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +29,7 @@ public final class UcxLibrary {
   private UcxLibrary() {}
 
   /** Fails with the cause and the cure. */
-  public static synchronized void load(Device device, InetAddress address) {
+  public static synchronized void load() {
     String os = System.getProperty("os.name");
     String arch = System.getProperty("os.arch");
     URL jni = UcxException.class.getResource("/libjucx_" + arch + ".so");
@@ -45,7 +43,7 @@ public final class UcxLibrary {
     Path folder =
         variable == null || variable.isBlank() ? null : Path.of(variable).toAbsolutePath();
     SoleUcx.claim(Provider.UCX);
-    UcxOptions.export(UcxOptions.of(device, address, folder));
+    UcxOptions.export(folder);
     if (ucp != null) {
       return;
     }

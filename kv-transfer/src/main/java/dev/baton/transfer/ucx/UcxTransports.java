@@ -8,10 +8,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.baton.device.Device;
 import dev.baton.transfer.TransferException;
-import dev.baton.transfer.host.Rdma;
 import dev.baton.transfer.host.Transport;
 import java.lang.foreign.MemorySegment;
-import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,18 +53,17 @@ public record UcxTransports(String version, String folder, List<Transport> trans
   private static final int THREAD_MODE_SINGLE = 0;
 
   /**
-   * Loads UCX as a transfer would. An open TCP interface listens, so only the address's is opened.
+   * Loads UCX as a transfer would. An open TCP interface listens, so none is opened.
    *
    * @throws TransferException with the cure, if UCX does not load
    */
-  public static UcxTransports load(Device device, InetAddress address) {
-    UcxLibrary.load(device, address);
+  public static UcxTransports load(Device device) {
+    UcxLibrary.load();
     device.makeCurrent();
-    String own = UcxOptions.netDevices(device, address, Rdma.ofThisHost());
     return new UcxTransports(
         Uct.text("ucp_get_version_string"),
         String.valueOf(Path.of(Uct.text("ucs_sys_get_lib_path")).getParent()),
-        list(_ -> true, List.of(own.split(",", -1))));
+        list(_ -> true));
   }
 
   /** Of the loaded UCX. A same-host transport has a memory domain of its own name. */
@@ -74,14 +71,14 @@ public record UcxTransports(String version, String folder, List<Transport> trans
     return name -> {
       try {
         device.makeCurrent();
-        return Optional.of(list(name::equals, List.of()));
+        return Optional.of(list(name::equals));
       } catch (TransferException cannotAsk) {
         return Optional.empty();
       }
     };
   }
 
-  private static List<Transport> list(Predicate<String> domains, List<String> tcpDevices) {
+  private static List<Transport> list(Predicate<String> domains) {
     try (Uct uct = new Uct()) {
       List<Transport> found = new ArrayList<>();
       Uct.Array components = uct.list("uct_query_components", "uct_release_component_list");
@@ -89,7 +86,7 @@ public record UcxTransports(String version, String folder, List<Transport> trans
         MemorySegment component = slot.get(ADDRESS, 0);
         domainsOf(component, uct).stream()
             .filter(domains)
-            .forEach(domain -> found.addAll(transportsOf(component, domain, tcpDevices)));
+            .forEach(domain -> found.addAll(transportsOf(component, domain)));
       }
       return List.copyOf(found);
     }
@@ -111,8 +108,7 @@ public record UcxTransports(String version, String folder, List<Transport> trans
   }
 
   /** UCX itself passes over a domain that does not open. */
-  private static List<Transport> transportsOf(
-      MemorySegment component, String name, List<String> tcpDevices) {
+  private static List<Transport> transportsOf(MemorySegment component, String name) {
     try (Uct uct = new Uct()) {
       MemorySegment config =
           uct.make("uct_md_config_read", "uct_config_release", component, NULL, NULL);
@@ -123,7 +119,7 @@ public record UcxTransports(String version, String folder, List<Transport> trans
           .map(resource -> {
             String transport = resource.getString(0);
             String device = resource.getString(RESOURCE_DEVICE);
-            boolean open = !transport.equals("tcp") || tcpDevices.contains(device);
+            boolean open = !transport.equals("tcp");
             return new Transport(transport, device, open ? capabilities(domain, resource) : null);
           })
           .toList();

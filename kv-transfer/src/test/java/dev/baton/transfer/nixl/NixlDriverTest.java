@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Real NIXL between processes. */
 class NixlDriverTest {
   private static final String DIRECT = "right bytes, direct over cma";
-  private static final Map<String, String> ONLY_TCP = Map.of("UCX_TLS", "tcp");
+  private static final Map<String, String> NO_CMA = Map.of("UCX_MODULES", "^cma");
 
   private static NixlProcess owner;
 
@@ -38,13 +38,13 @@ class NixlDriverTest {
   @Test
   void judgesEachPeerByItselfAndKeepsNoEndpointOfAClosedLink() throws Exception {
     try (NixlProcess reader = new NixlProcess(Map.of(), "NIXL");
-        NixlProcess farOwner = new NixlProcess(ONLY_TCP, "NIXL")) {
+        NixlProcess farOwner = new NixlProcess(NO_CMA, "NIXL")) {
       assertThat(reader.read(owner)).startsWith(DIRECT);
       long files = reader.openFiles();
       for (int round = 0; round < 3; round++) {
         assertThat(reader.read(farOwner))
             .startsWith("right bytes, staged")
-            .contains("UCX_TLS at the peer leaves out cma", "software emulation tcp/lo");
+            .contains("software emulation posix/memory");
         assertThat(reader.read(owner)).startsWith(DIRECT);
       }
       Outcomes.soon().until(() -> reader.openFiles() <= files);

@@ -29,7 +29,8 @@ class PeerFuzzTest {
     Place place = new Place("boot", "pids", Map.of("UCX_TLS", "cma"), false, true);
     Offer none = new Offer.None(Fault.PROVIDER, "none");
     ByteArrayOutputStream valid = new ByteArrayOutputStream();
-    new Greeting(DeviceKind.CPU, place, 4096, new Greeting.Pattern(7, 64), 512, keys, none, keys)
+    new Greeting(
+            DeviceKind.CPU, place, 4096, new Greeting.Pattern(7, 64), 512, keys, none, none, keys)
         .write(new DataOutputStream(valid));
     int refused = 0;
     for (int round = 0; round < ROUNDS; round++) {

@@ -38,7 +38,15 @@ class StagedReceiverTest {
   private static final Offer NONE = new Offer.None(Fault.PROVIDER, "scripted");
   private static final Greeting GREETING =
       new Greeting(
-          DeviceKind.CPU, Place.here(), BYTES, new Greeting.Pattern(0, 1), BYTES, NONE, NONE, NONE);
+          DeviceKind.CPU,
+          Place.here(),
+          BYTES,
+          new Greeting.Pattern(0, 1),
+          BYTES,
+          NONE,
+          NONE,
+          NONE,
+          NONE);
 
   @AutoClose private final HostBuffer memory = new HostDevice().allocate(BYTES);
 
@@ -77,7 +85,10 @@ class StagedReceiverTest {
         };
     SignalPool signals = new SignalPool(2);
     try (Listener listener =
-            new Listener(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), GREETING, Map.of(Purpose.RING, owner));
+            new Listener(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                GREETING,
+                Map.of(Purpose.RING, owner));
         ScriptedReader session = new ScriptedReader(listener.card().text(), Purpose.RING).beat()) {
       SlotSource ring = new SlotSource.Shared(new HostDevice().allocate(BYTES), () -> {});
       StagedReceiver receiver =
