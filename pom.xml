@@ -37,6 +37,8 @@
     <java.version>25</java.version>
     <baton.root>${maven.multiModuleProjectDirectory}</baton.root>
     <baton.lib>${baton.root}/target/baton/lib</baton.lib>
+    <!-- The tags of the tests that only the profile 'all' runs. -->
+    <baton.skipped.tags>slow|gpu</baton.skipped.tags>
     <!-- Token ids and block tables travel in records as arrays, and FFM is how Baton reaches hardware. -->
     <errorprone.args>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF</errorprone.args>
     <javac.lint>-Xlint:all,-processing,-incubating,-restricted,-serial,-classfile,-path,-try</javac.lint>
@@ -114,6 +116,7 @@
         <configuration>
           <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</argLine>
           <runOrder>alphabetical</runOrder>
+          <excludedGroups>${baton.skipped.tags}</excludedGroups>
           <systemPropertyVariables>
             <baton.root>${baton.root}</baton.root>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
@@ -176,6 +179,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <profile>
+      <id>all</id>
+      <properties>
+        <baton.skipped.tags>no-such-tag</baton.skipped.tags>
+      </properties>
     </profile>
 
     <!-- The formatter and Error Prone on all code, and NullAway on the source. -->

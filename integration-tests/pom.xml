@@ -87,7 +87,7 @@
               <forkCount>2</forkCount>
               <!-- The same pairs on every machine, and short classes at the end. -->
               <runOrder>reversealphabetical</runOrder>
-              <excludedGroups>alone</excludedGroups>
+              <excludedGroups>alone|${baton.skipped.tags}</excludedGroups>
               <systemPropertyVariables>
                 <baton.fork>${surefire.forkNumber}</baton.fork>
               </systemPropertyVariables>

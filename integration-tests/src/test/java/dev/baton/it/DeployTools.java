@@ -2,7 +2,6 @@ package dev.baton.it;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
@@ -18,16 +17,14 @@ final class DeployTools {
 
   private DeployTools() {}
 
-  /** Skips the test if they are missing, except in CI, which installs them beside the build. */
+  /** Skips the test if they are missing, except in CI, where it goes on to fail. */
   static void assumeInstalled() {
     assumeInstalled(BASE_IMAGE);
   }
 
   static void assumeInstalled(Path part) {
-    if (System.getenv("CI") != null) {
-      await("scripts/deploy-tools.sh").atMost(Cluster.PATIENCE).until(() -> Files.exists(part));
-    }
-    assumeTrue(Files.exists(part), "scripts/deploy-tools.sh has not been run");
+    assumeTrue(
+        Files.exists(part) || System.getenv("CI") != null, "scripts/deploy-tools.sh has not been run");
   }
 
   /** It inherits no variable and no home, so it can find none of the user's clusters. */

@@ -2,7 +2,6 @@ package dev.baton.it;
 
 import static dev.baton.it.Completion.prompt;
 import static dev.baton.it.Completion.request;
-import static dev.baton.it.Installation.TINY_MODEL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.protocol.AttemptId;
@@ -13,7 +12,6 @@ import dev.baton.protocol.Wire;
 import dev.baton.protocol.lease.LeaseRoutes;
 import dev.baton.protocol.lease.LendOrder;
 import dev.baton.protocol.lease.LenderCard;
-import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -25,7 +23,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,20 +33,11 @@ import tools.jackson.databind.JsonNode;
 class DisaggregationTest {
   private static final int BLOCK = 64;
 
-  @AutoClose private static Cluster split;
+  private static Cluster split;
 
   @BeforeAll
-  static void start() throws IOException {
-    split =
-        Cluster.up(
-            "--model",
-            TINY_MODEL,
-            "--disaggregate",
-            "always",
-            "--kv-blocks",
-            "48",
-            "--queue-timeout",
-            "2m");
+  static void start() {
+    split = SharedCluster.DISAGGREGATED.get();
     assertThat(split.links())
         .as("settled before it was announced")
         .singleElement()

@@ -5,22 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.bench.soak.Answer;
 import dev.baton.bench.soak.Case;
 import dev.baton.bench.soak.Reception;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Map;
 
 /** One node that does everything alone, for all tests to compare with. */
 final class Reference {
-  private static Cluster single;
-
   private Reference() {}
 
   static synchronized Completion of(Map<String, Object> request) {
-    return single().complete(request).join();
+    return SharedCluster.ONE_NODE.get().complete(request).join();
   }
 
   static synchronized Case streamed(Map<String, Object> request) {
-    Answer answer = single().stream(request).await(Cluster.PATIENCE);
+    Answer answer = SharedCluster.ONE_NODE.get().stream(request).await(Cluster.PATIENCE);
     assertThat(answer.failure()).isNull();
     return new Case(request, answer);
   }
@@ -30,17 +26,5 @@ final class Reference {
     Answer answer = stream.await(Cluster.PATIENCE);
     assertThat(answer.failure()).isNull();
     assertThat(answer.differenceFrom(expected.reference())).isEmpty();
-  }
-
-  private static Cluster single() {
-    if (single == null) {
-      try {
-        single = Cluster.up("--model", Installation.TINY_MODEL, "--prefill=0", "--kv-blocks=256");
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-      Runtime.getRuntime().addShutdownHook(new Thread(single.supervisor::destroy));
-    }
-    return single;
   }
 }
