@@ -11,6 +11,7 @@ import dev.baton.transfer.link.Probe;
 import dev.baton.transfer.mapped.MappedCarrier;
 import dev.baton.transfer.nixl.NixlDriver;
 import dev.baton.transfer.peer.Card;
+import dev.baton.transfer.peer.CipherWarmUp;
 import dev.baton.transfer.peer.Connections;
 import dev.baton.transfer.peer.Greeting;
 import dev.baton.transfer.peer.Listener;
@@ -65,6 +66,9 @@ final class RegisteredMemory implements Transfer {
           "UCX_TLS allows tcp, but Baton keeps that off: whoever reached its port could read and"
               + " write this process's memory. Links without RDMA use Baton's own socket.");
     }
+    if (settings.encryption().appliesTo(settings.address())) {
+      var _ = CipherWarmUp.start();
+    }
     try {
       Probe probe = new Probe(memory.device(), settings.blockBytes());
       closers.push(probe::close);
@@ -96,6 +100,7 @@ final class RegisteredMemory implements Transfer {
       listener =
           new Listener(
               new InetSocketAddress(settings.address(), settings.port()),
+              settings.encryption(),
               greeting,
               Map.of(
                   Purpose.RING,

@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param checksums whether every read is compared with the peer's checksums of the same ranges
  * @param reprobe how long a link that fell back waits before it first tries the faster paths again
  * @param port the only one on which it listens; 0 takes any that is free
- * @param encryption whether its sockets speak TLS unless both ends are on loopback. Either end of a
- *     link can demand it, so it is off only where both have turned it off.
+ * @param encryption when its sockets speak TLS
  */
 public record TransferSettings(
     Provider provider,
@@ -28,7 +27,7 @@ public record TransferSettings(
     boolean checksums,
     Duration reprobe,
     int port,
-    boolean encryption) {
+    Encryption encryption) {
   public static final int DEFAULT_SIGNALS = 256;
 
   public TransferSettings {
@@ -51,7 +50,7 @@ public record TransferSettings(
     }
   }
 
-  /** On any free port, with encryption. */
+  /** On any free port, with encryption beyond loopback. */
   public TransferSettings(
       Provider provider,
       InetAddress address,
@@ -61,7 +60,17 @@ public record TransferSettings(
       int signals,
       boolean checksums,
       Duration reprobe) {
-    this(provider, address, fastest, slowest, blockBytes, signals, checksums, reprobe, 0, true);
+    this(
+        provider,
+        address,
+        fastest,
+        slowest,
+        blockBytes,
+        signals,
+        checksums,
+        reprobe,
+        0,
+        Encryption.BEYOND_LOOPBACK);
   }
 
   /** UCX, on the fastest path that works. */
@@ -186,7 +195,11 @@ public record TransferSettings(
   }
 
   /** Turn it off only where a mesh or a tunnel already protects every socket. */
-  public TransferSettings withEncryption(boolean encryption) {
+  public TransferSettings withEncryption(boolean on) {
+    return withEncryption(on ? Encryption.BEYOND_LOOPBACK : Encryption.NEVER);
+  }
+
+  public TransferSettings withEncryption(Encryption encryption) {
     return new TransferSettings(
         provider,
         address,

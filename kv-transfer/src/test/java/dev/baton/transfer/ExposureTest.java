@@ -2,6 +2,7 @@ package dev.baton.transfer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.device.DeviceKind;
 import dev.baton.transfer.peer.Card;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,7 +10,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,17 +26,31 @@ class ExposureTest {
   @ParameterizedTest
   @EnumSource(names = {"UCX", "NIXL"})
   void directReadsNeedNoPortButTheCardsEvenIfTheUserListsTcp(Provider provider) throws IOException {
+    assertClosed(provider, DeviceKind.CPU, "sm,tcp");
+  }
+
+  @Tag("gpu")
+  @ParameterizedTest
+  @EnumSource(names = {"UCX", "NIXL"})
+  void norDoThoseOfGpuMemory(Provider provider) throws IOException {
+    Needs.device(Needs.GPU);
+    assertClosed(provider, Needs.GPU, Needs.GPU.name().toLowerCase(Locale.ROOT) + ",tcp");
+  }
+
+  private static void assertClosed(Provider provider, DeviceKind kind, String transports)
+      throws IOException {
     Needs.library(provider);
-    var recipe = Map.of("UCX_TLS", "sm,tcp", "UCX_NET_DEVICES", "lo");
-    try (Peer plain = new Launch(provider).forcing(TransferPath.DIRECT).start();
-        Peer tuned =
-            new Launch(provider).forcing(TransferPath.DIRECT).environment(recipe).start()) {
+    String direct = "transport=" + Way.DIRECT.transport(kind);
+    Launch launch = new Launch(provider).on(kind).forcing(TransferPath.DIRECT);
+    var recipe = Map.of("UCX_TLS", transports, "UCX_NET_DEVICES", "lo");
+    try (Peer plain = launch.start();
+        Peer tuned = launch.environment(recipe).start()) {
       plain.card();
       List<String> before = sharedWithPeers(plain);
-      assertThat(tuned.readFrom(plain.card())).contains("transport=cma");
+      assertThat(tuned.readFrom(plain.card())).contains(direct);
       // Closing such an endpoint would unmap a reader's GPU memory under the owner's own reads.
       assertThat(sharedWithPeers(plain)).as("an endpoint back to the reader").isEqualTo(before);
-      assertThat(plain.readFrom(tuned.card())).contains("transport=cma");
+      assertThat(plain.readFrom(tuned.card())).contains(direct);
 
       for (Peer peer : List.of(plain, tuned)) {
         assertThat(ports(peer)).containsExactly(Card.parse(peer.card()).address().getPort());
@@ -41,6 +58,9 @@ class ExposureTest {
       }
       assertThat(plain.log()).doesNotContain("WARN", "ERROR");
       assertThat(tuned.log()).contains("UCX_TLS allows tcp, but Baton keeps that off");
+
+      plain.ask("close");
+      assertThat(tuned.ask("repeat 1")).contains(direct, "rejections=[]");
     }
   }
 

@@ -9,10 +9,12 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -57,12 +59,9 @@ class MeetingTest {
     }
   }
 
-  /**
-   * Nothing, a web server, and this version's welcome before half a greeting or a senseless one.
-   */
+  /** Nothing, a web server, the release before this one, and half a hello. */
   @ParameterizedTest
-  @ValueSource(
-      strings = {"", "485454502f312e31", "4241544f4e4b5602010003", "4241544f4e4b560201000141"})
+  @ValueSource(strings = {"", "485454502f312e31", "4241544f4e4b560200", "4241544f4e4b5603010003"})
   void aListenerThatAnswersNonsenseFailsTheConnect(String answer) throws IOException {
     try (ServerSocket server = listen()) {
       CompletableFuture<Link> link = connect(server);
@@ -76,6 +75,35 @@ class MeetingTest {
   }
 
   @Test
+  void anImpostorOnTheOwnersPortGetsNeitherTheSecretNorAProofOfIt() throws IOException {
+    try (ServerSocket server = listen()) {
+      CompletableFuture<Link> link = connect(server);
+      try (Socket accepted = server.accept()) {
+        byte[] hello = accepted.getInputStream().readNBytes(25);
+        accepted.getOutputStream().write(Arrays.copyOf(hello, 57));
+
+        fails(link, Fault.PEER_GONE, "refused the card");
+        assertThat(accepted.getInputStream().readAllBytes()).isEmpty();
+      }
+    }
+  }
+
+  @Test
+  void aFixedPortIsTheCardsAndASecondUseOfItIsNamed() {
+    int port = Card.parse(owner.card()).address().getPort();
+    TransferSettings fixed = Way.loopback(Provider.SOCKET).withPort(port);
+    assertThatThrownBy(() -> Transfer.open(fixed, reader.memory().buffer()))
+        .hasMessageContaining("port " + port);
+
+    reader.connect(owner.card());
+    owner.transfer().close();
+    try (Node restarted = Node.open(fixed)) {
+      assertThat(Card.parse(restarted.card()).address().getPort()).isEqualTo(port);
+    }
+  }
+
+  @Test
+  @Tag("slow")
   void aListenerThatNeverAnswersIsFrozen() throws IOException {
     try (ServerSocket server = listen()) {
       fails(connect(server), Fault.PEER_FROZEN, "timed out");

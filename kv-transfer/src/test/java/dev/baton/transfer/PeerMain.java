@@ -60,6 +60,10 @@ final class PeerMain {
       case "repeat" -> readChecked(Integer.parseInt(argument));
       case "flood" -> links.getLast().read(Memory.endless()).isDone();
       case "ending" -> links.getLast().ending().join().fault();
+      case "close" -> {
+        links.getLast().close();
+        yield links.getLast().ending().join().fault();
+      }
       case "churn" -> churn();
       default -> throw new IllegalArgumentException(command);
     };

@@ -46,7 +46,7 @@ class SeparateHostsTest {
     try (Peer owner = startOwner("mount --bind '" + boot + "' /proc/sys/kernel/random/boot_id");
         Peer reader = startReader(owner)) {
       assertThat(reader.readFrom(owner.card()))
-          .contains("path=staged, transport=socket", "path=direct, fault=no_rdma")
+          .contains("path=staged, transport=socket", "path=direct, fault=no_rdma", "encrypted=true")
           .doesNotContain("path=mapped", "other_pid_namespace");
       reader.ask("flood");
 

@@ -2,6 +2,7 @@ package dev.baton.bench.transfer;
 
 import dev.baton.device.Buffer;
 import dev.baton.device.DeviceKind;
+import dev.baton.transfer.Encryption;
 import dev.baton.transfer.Link;
 import dev.baton.transfer.Provider;
 import dev.baton.transfer.Range;
@@ -22,7 +23,11 @@ final class BatonMover implements Mover {
   private @Nullable Link link;
 
   BatonMover(Buffer memory, Provider provider, TransferPath path) {
-    var settings = TransferSettings.on(InetAddress.getLoopbackAddress());
+    this(memory, provider, path, Encryption.BEYOND_LOOPBACK);
+  }
+
+  BatonMover(Buffer memory, Provider provider, TransferPath path, Encryption encryption) {
+    var settings = TransferSettings.on(InetAddress.getLoopbackAddress()).withEncryption(encryption);
     transfer = Transfer.open(settings.withProvider(provider).withPath(path), memory);
     // Every baseline polls for its copy. On the host that would take a core from the copy itself.
     spins = memory.device().kind() != DeviceKind.CPU;
@@ -36,7 +41,7 @@ final class BatonMover implements Mover {
   @Override
   public String connect(String peerCard) {
     link = transfer.connect(peerCard).join();
-    return link.report().transport();
+    return link.report().transport() + (link.report().encrypted() ? " with TLS" : "");
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.baton.bench.transfer;
 
 import dev.baton.device.Buffer;
 import dev.baton.device.DeviceKind;
+import dev.baton.transfer.Encryption;
 import dev.baton.transfer.Provider;
 import dev.baton.transfer.TransferPath;
 import java.util.List;
@@ -17,7 +18,8 @@ enum Contender {
   DIRECT("direct"),
   DIRECT_NIXL("direct, provider nixl"),
   STAGED("staged"),
-  STAGED_SOCKET("staged, provider socket");
+  STAGED_SOCKET("staged, provider socket"),
+  STAGED_TLS("staged, provider socket, TLS");
 
   final String title;
 
@@ -29,12 +31,18 @@ enum Contender {
     return this != UCX_PIPELINE || kind != DeviceKind.CPU;
   }
 
+  /** While it runs, any user of the host can read and write its processes' memory. */
+  boolean opensUcxPort() {
+    return this == UCX_EMULATION;
+  }
+
   List<Contender> baselines() {
     return switch (this) {
       case MAPPED, DIRECT_NIXL -> List.of(NIXL);
       case DIRECT -> List.of(NIXL, JUCX);
       case STAGED -> List.of(UCX_PIPELINE);
       case STAGED_SOCKET -> List.of(UCX_EMULATION);
+      case STAGED_TLS -> List.of(STAGED_SOCKET);
       case NIXL, JUCX, UCX_PIPELINE, UCX_EMULATION -> List.of();
     };
   }
@@ -72,6 +80,8 @@ enum Contender {
       case DIRECT_NIXL -> new BatonMover(memory, Provider.NIXL, TransferPath.DIRECT);
       case STAGED -> new BatonMover(memory, Provider.UCX, TransferPath.STAGED);
       case STAGED_SOCKET -> new BatonMover(memory, Provider.SOCKET, TransferPath.STAGED);
+      case STAGED_TLS ->
+          new BatonMover(memory, Provider.SOCKET, TransferPath.STAGED, Encryption.ALWAYS);
     };
   }
 }

@@ -55,7 +55,11 @@ public final class TransferBench {
   private static List<Contender> chosen(DeviceKind kind, Pattern only) {
     List<Contender> all =
         Stream.of(Contender.values()).filter(each -> each.appliesTo(kind)).toList();
-    List<Contender> chosen = all.stream().filter(each -> only.matcher(each.title).find()).toList();
+    List<Contender> chosen =
+        all.stream()
+            .filter(each -> only.matcher(each.title).find())
+            .filter(each -> !each.opensUcxPort() || !only.pattern().isEmpty())
+            .toList();
     if (chosen.isEmpty()) {
       throw new IllegalArgumentException(
           "--only matches none of: "

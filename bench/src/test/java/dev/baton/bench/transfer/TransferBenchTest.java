@@ -11,6 +11,7 @@ import dev.baton.transfer.Range;
 import dev.baton.transfer.RangeList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -44,9 +45,14 @@ class TransferBenchTest {
   }
 
   @Test
-  void twoProcessesGiveARateForEachSize() throws InterruptedException {
+  @Tag("slow")
+  void twoProcessesGiveARateForEachSizeAndTheCostOfTls() throws InterruptedException {
     Report report = TransferBench.run(DeviceKind.CPU, Pattern.compile("socket"), 1, _ -> {});
-    assertThat(report.rows()).hasSize(Workload.values().length).allMatch(row -> row.value() > 0);
-    assertThat(report.rows().getFirst().note()).contains("by socket");
+    assertThat(report.rows())
+        .hasSize(2 * Workload.values().length)
+        .allMatch(row -> row.value() > 0);
+    assertThat(report.rows().getFirst().note()).endsWith("by socket");
+    assertThat(report.rows().get(Workload.values().length).note())
+        .contains("x staged, provider socket", "by socket with TLS");
   }
 }

@@ -5,6 +5,7 @@ import dev.baton.transfer.Link;
 import dev.baton.transfer.LinkReport;
 import dev.baton.transfer.RangeList;
 import dev.baton.transfer.TransferException;
+import dev.baton.transfer.peer.Session;
 import dev.baton.transfer.read.ReadQueue;
 import dev.baton.transfer.read.Region;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ final class FailoverLink implements Link {
   private record Pending(RangeList ranges, CompletableFuture<Void> result) {}
 
   private final long remoteBytes;
+  private final boolean encrypted;
   private final long localBytes;
   private final @Nullable Checksums checksums;
   private final CompletableFuture<TransferException> ending;
@@ -36,12 +38,13 @@ final class FailoverLink implements Link {
   /** Completing {@code ending} closes it. */
   FailoverLink(
       Choice first,
-      long remoteBytes,
+      Session peer,
       long localBytes,
       @Nullable Checksums checksums,
       CompletableFuture<TransferException> ending) {
     this.choice = first;
-    this.remoteBytes = remoteBytes;
+    this.remoteBytes = peer.greeting().bytes();
+    this.encrypted = peer.lifeline().isEncrypted();
     this.localBytes = localBytes;
     this.checksums = checksums;
     this.ending = ending;
@@ -78,7 +81,8 @@ final class FailoverLink implements Link {
         measured > 0 ? measured : now.probeGbPerSecond(),
         bytesRead.get(),
         now.avoidable(),
-        checksums == null ? 0 : checksums.failures());
+        checksums == null ? 0 : checksums.failures(),
+        encrypted);
   }
 
   @Override

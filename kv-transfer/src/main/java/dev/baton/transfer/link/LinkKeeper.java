@@ -62,7 +62,7 @@ public final class LinkKeeper implements Runnable {
   public void run() {
     Session peer;
     try {
-      peer = Session.begin(lifeline, card);
+      peer = new Session(lifeline, card, settings.encryption());
     } catch (IOException | RuntimeException e) {
       Fault fault = e instanceof SocketTimeoutException ? Fault.PEER_FROZEN : Fault.PEER_GONE;
       String cause = e.getMessage() == null ? "the connection was closed" : e.getMessage();
@@ -73,7 +73,8 @@ public final class LinkKeeper implements Runnable {
         "transfer-heartbeat",
         () ->
             ending.complete(
-                Heartbeats.exchange(lifeline, card.toString(), () -> nextBeat.complete(null))));
+                Heartbeats.exchange(
+                    peer.lifeline(), card.toString(), () -> nextBeat.complete(null))));
     try {
       keep(peer);
     } catch (RuntimeException | InterruptedException | Error e) {
@@ -87,9 +88,8 @@ public final class LinkKeeper implements Runnable {
   private void keep(Session peer) throws InterruptedException {
     Checksums checksums = settings.checksums() ? Checksums.open(peer, memory, ending) : null;
     Choice first = choose(peer, List.of(), negotiator.carriers().size());
-    FailoverLink link =
-        new FailoverLink(first, peer.greeting().bytes(), memory.bytes(), checksums, ending);
-    announce(first);
+    FailoverLink link = new FailoverLink(first, peer, memory.bytes(), checksums, ending);
+    announce(peer, first);
     if (!opened.complete(link)) {
       link.close();
     }
@@ -104,7 +104,7 @@ public final class LinkKeeper implements Runnable {
         continue;
       }
       if (failure != null && isPeerAlive()) {
-        move(link, fallBack(peer, current, failure));
+        move(peer, link, fallBack(peer, current, failure));
         backoff = 1;
       } else if (failure == null && !current.avoidable().isEmpty()) {
         tryFaster(peer, link);
@@ -125,7 +125,7 @@ public final class LinkKeeper implements Runnable {
 
   private void tryFaster(Session peer, FailoverLink link) {
     try {
-      move(link, choose(peer, List.of(), link.choice().rank()));
+      move(peer, link, choose(peer, List.of(), link.choice().rank()));
     } catch (TransferException stillNone) {
       LOG.log(Level.DEBUG, "The link to " + card + " stays as it is: " + stillNone.getMessage());
     }
@@ -137,13 +137,18 @@ public final class LinkKeeper implements Runnable {
     return choice;
   }
 
-  private void move(FailoverLink link, Choice choice) {
-    announce(choice);
+  private void move(Session peer, FailoverLink link, Choice choice) {
+    announce(peer, choice);
     link.use(choice);
   }
 
-  private void announce(Choice choice) {
-    String state = "The link to " + card + " is " + choice;
+  private void announce(Session peer, Choice choice) {
+    String state =
+        "The link to "
+            + card
+            + " is "
+            + choice
+            + (peer.lifeline().isEncrypted() ? ", with TLS" : "");
     if (choice.avoidable().isEmpty()) {
       LOG.log(Level.INFO, state);
     } else {

@@ -1,69 +1,69 @@
 package dev.baton.transfer.peer;
 
-import java.io.BufferedOutputStream;
+import dev.baton.tls.MutualTls;
+import dev.baton.transfer.Encryption;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.ProtocolException;
-import java.net.Socket;
 import java.nio.channels.SocketChannel;
-import java.security.MessageDigest;
 import java.time.Duration;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The first exchange on every connection. The reader sends the magic number, the secret, its
- * session's id and the purpose. The owner answers with the magic number and whether it admits it.
+ * The start of every connection to one card. The ends pass a {@link Challenge}, and begin TLS with
+ * the card's secret if either demands it. Then the reader names its session and the purpose, and
+ * the owner says whether it admits it. Thread-safe.
  */
 final class Handshake {
   record Call(long session, Purpose purpose) {}
 
-  /** "BATONKV" and the version of everything that is said on these sockets. */
-  private static final long MAGIC = 0x4241544f4e4b5602L;
+  /** To connect, and for the challenge. */
+  static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-  private static final Duration TIMEOUT = Duration.ofSeconds(5);
+  /** For each step after it, since a JVM's first use of TLS is slow. */
+  private static final Duration PROVEN_TIMEOUT = Duration.ofSeconds(15);
 
-  private Handshake() {}
+  private final Card card;
+  private final Encryption encryption;
+  private @Nullable MutualTls tls;
 
-  /** The reader's side. It connects the channel. */
-  static void call(SocketChannel channel, Card card, Call call) throws IOException {
-    channel.socket().connect(card.address(), (int) TIMEOUT.toMillis());
-    configure(channel.socket());
-    DataOutputStream out = output(channel);
-    out.writeLong(MAGIC);
-    out.write(card.secret());
+  Handshake(Card card, Encryption encryption) {
+    this.card = card;
+    this.encryption = encryption;
+  }
+
+  /** The reader's side. It connects the socket. */
+  Connection call(SocketChannel socket, Call call) throws IOException {
+    Challenge challenge = new Challenge(card.secret());
+    socket.socket().connect(card.address(), (int) TIMEOUT.toMillis());
+    boolean encrypt = challenge.asReader(begin(socket), demandsTls(socket));
+    Connection connection = proven(socket, encrypt, true);
+    DataOutputStream out = connection.output();
     out.writeLong(call.session());
     out.writeUTF(call.purpose().name());
     out.flush();
-
-    DataInputStream in = input(channel);
-    if (in.readLong() != MAGIC) {
-      throw new IOException("what listens there is not this version of Baton");
+    if (!connection.input().readBoolean()) {
+      throw new IOException("it has ended this link's session");
     }
-    if (!in.readBoolean()) {
-      throw new IOException(
-          "it refused the card, which is from another process or an earlier boot");
-    }
+    return connection;
   }
 
-  /** The owner's side. Empty unless the caller knows the secret. Either way, {@link #answer}. */
-  static Optional<Call> hear(SocketChannel channel, Card card) throws IOException {
-    configure(channel.socket());
-    DataInputStream in = input(channel);
-    if (in.readLong() != MAGIC) {
-      return Optional.empty();
-    }
-    byte[] secret = in.readNBytes(Card.SECRET_BYTES);
-    long session = in.readLong();
-    String purpose = in.readUTF();
-    return MessageDigest.isEqual(secret, card.secret())
-        ? Optional.of(new Call(session, constant(Purpose.class, purpose)))
-        : Optional.empty();
+  /** The owner's side. It throws unless the caller knows the secret. Next comes {@link #hear}. */
+  Connection accept(SocketChannel socket, Runnable onProof) throws IOException {
+    boolean encrypt = new Challenge(card.secret()).asOwner(begin(socket), demandsTls(socket));
+    onProof.run();
+    return proven(socket, encrypt, false);
   }
 
-  static void answer(SocketChannel channel, boolean admitted) throws IOException {
-    DataOutputStream out = output(channel);
-    out.writeLong(MAGIC);
+  /** Next comes {@link #answer}. */
+  static Call hear(Connection connection) throws IOException {
+    DataInputStream in = connection.input();
+    return new Call(in.readLong(), constant(Purpose.class, in.readUTF()));
+  }
+
+  static void answer(Connection connection, boolean admitted) throws IOException {
+    DataOutputStream out = connection.output();
     out.writeBoolean(admitted);
     out.flush();
   }
@@ -76,18 +76,29 @@ final class Handshake {
     }
   }
 
-  /** It reads no further than it is asked to, so the channel can be used afterwards. */
-  static DataInputStream input(SocketChannel channel) throws IOException {
-    return new DataInputStream(channel.socket().getInputStream());
+  private boolean demandsTls(SocketChannel socket) {
+    return encryption.appliesTo(socket.socket().getLocalAddress())
+        || encryption.appliesTo(socket.socket().getInetAddress());
   }
 
-  static DataOutputStream output(SocketChannel channel) throws IOException {
-    return new DataOutputStream(new BufferedOutputStream(channel.socket().getOutputStream()));
+  private static Connection begin(SocketChannel socket) throws IOException {
+    socket.socket().setTcpNoDelay(true);
+    Connection clear = Connection.inClear(socket);
+    clear.setTimeout(TIMEOUT);
+    return clear;
   }
 
-  /** The timeout binds the socket's streams, and not the channel's own reads that follow. */
-  private static void configure(Socket socket) throws IOException {
-    socket.setSoTimeout((int) TIMEOUT.toMillis());
-    socket.setTcpNoDelay(true);
+  private Connection proven(SocketChannel socket, boolean encrypt, boolean client)
+      throws IOException {
+    Connection clear = Connection.inClear(socket);
+    clear.setTimeout(PROVEN_TIMEOUT);
+    return encrypt ? new Connection(socket, new TlsChannel(socket.socket(), tls(), client)) : clear;
+  }
+
+  private synchronized MutualTls tls() {
+    if (tls == null) {
+      tls = MutualTls.of(card.secret());
+    }
+    return tls;
   }
 }

@@ -3,10 +3,10 @@ package dev.baton.transfer.peer;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.TransferException;
 import java.io.IOException;
-import java.net.Socket;
+import java.io.InputStream;
 import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
-import java.nio.channels.SocketChannel;
 import java.time.Duration;
 
 /**
@@ -22,19 +22,19 @@ public final class Heartbeats {
   private Heartbeats() {}
 
   /** Beats until the lifeline ends, and returns why it did. */
-  public static TransferException exchange(SocketChannel lifeline, String peer, Runnable onBeat) {
+  public static TransferException exchange(Connection lifeline, String peer, Runnable onBeat) {
     byte[] beats = new byte[64];
     try {
-      Socket socket = lifeline.socket();
-      socket.setSoTimeout((int) INTERVAL.toMillis());
+      lifeline.setTimeout(INTERVAL);
+      InputStream in = lifeline.input();
       long lastSent = System.nanoTime();
       for (int silent = 0; silent < SILENT_INTERVALS; ) {
         if (System.nanoTime() - lastSent > INTERVAL.toNanos() / 2) {
-          socket.getOutputStream().write(0);
+          lifeline.bytes().write(ByteBuffer.allocate(1));
           lastSent = System.nanoTime();
         }
         try {
-          if (socket.getInputStream().read(beats) < 0) {
+          if (in.read(beats) < 0) {
             throw new IOException("it hung up");
           }
           silent = 0;
@@ -48,7 +48,7 @@ public final class Heartbeats {
           "the peer at %s has been silent for %s ms"
               .formatted(peer, SILENT_INTERVALS * INTERVAL.toMillis()));
     } catch (IOException e) {
-      return e instanceof ClosedChannelException || !lifeline.isOpen()
+      return e instanceof ClosedChannelException || !lifeline.socket().isOpen()
           ? new TransferException(Fault.CLOSED, "the link is closed")
           : new TransferException(Fault.PEER_GONE, "the peer at " + peer + " has gone", e);
     }

@@ -1,5 +1,6 @@
 package dev.baton.transfer.peer;
 
+import dev.baton.transfer.Encryption;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.TransferException;
 import java.io.DataOutputStream;
@@ -11,7 +12,6 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -24,7 +24,7 @@ public final class Listener implements AutoCloseable {
   }
 
   /** A link may have one for its lifeline, one for the ring and one for checksums. */
-  private static final int MAX_CONNECTIONS = 3 * Connections.MAX_LINKS;
+  private static final int MAX_CONNECTIONS = 3 * Connections.MAX_LINKS + Strangers.MAX;
 
   /** Keeps a lasting failure, such as having no file descriptor left, from spinning. */
   private static final Duration ACCEPT_PAUSE = Duration.ofMillis(100);
@@ -32,8 +32,10 @@ public final class Listener implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(Listener.class.getName());
 
   private final Connections readers = new Connections("transfer-serve", MAX_CONNECTIONS);
+  private final Strangers strangers = new Strangers();
   private final ServerSocketChannel server;
   private final Card card;
+  private final Handshake handshake;
   private final Greeting greeting;
   private final Map<Purpose, Service> services;
 
@@ -43,11 +45,16 @@ public final class Listener implements AutoCloseable {
   private final Thread acceptor;
 
   /** Port 0 takes any that is free. */
-  public Listener(InetSocketAddress address, Greeting greeting, Map<Purpose, Service> services) {
+  public Listener(
+      InetSocketAddress address,
+      Encryption encryption,
+      Greeting greeting,
+      Map<Purpose, Service> services) {
     this.greeting = greeting;
     this.services = services;
     server = bind(address);
     card = Card.draw(new InetSocketAddress(address.getAddress(), server.socket().getLocalPort()));
+    handshake = new Handshake(card, encryption);
     acceptor = Thread.ofPlatform().name("transfer-accept").daemon().start(this::accept);
   }
 
@@ -83,7 +90,8 @@ public final class Listener implements AutoCloseable {
     while (server.isOpen()) {
       try {
         SocketChannel channel = server.accept();
-        readers.start(channel, () -> serve(channel));
+        Runnable welcome = strangers.add(channel);
+        readers.start(channel, () -> serve(channel, welcome));
       } catch (IOException | TransferException e) {
         if (server.isOpen()) {
           LOG.log(Level.WARNING, "Could not accept a reader: " + e.getMessage());
@@ -93,33 +101,35 @@ public final class Listener implements AutoCloseable {
     }
   }
 
-  private void serve(SocketChannel channel) {
+  private void serve(SocketChannel channel, Runnable welcome) {
     try {
-      Optional<Handshake.Call> call = Handshake.hear(channel, card);
-      if (call.isEmpty()) {
-        Handshake.answer(channel, false);
-      } else if (call.get().purpose() == Purpose.LIFELINE) {
-        keepSession(channel, call.get().session());
+      Connection connection = handshake.accept(channel, welcome);
+      Handshake.Call call = Handshake.hear(connection);
+      if (call.purpose() == Purpose.LIFELINE) {
+        keepSession(connection, call.session());
       } else {
-        joinSession(channel, call.get());
+        joinSession(connection, call);
       }
     } catch (IOException e) {
       LOG.log(Level.DEBUG, "A reader's connection ended", e);
     } catch (RuntimeException e) {
       LOG.log(Level.ERROR, "Could not serve a reader", e);
+    } finally {
+      welcome.run(); // one that has left needs no place among the strangers
     }
   }
 
-  private void keepSession(SocketChannel lifeline, long id) throws IOException {
+  private void keepSession(Connection lifeline, long id) throws IOException {
     CompletableFuture<Void> end = new CompletableFuture<>();
     sessions.put(id, end);
     try {
       Handshake.answer(lifeline, true);
-      DataOutputStream out = Handshake.output(lifeline);
+      DataOutputStream out = lifeline.output();
       greeting.write(out);
       out.flush();
       TransferException cause =
-          Heartbeats.exchange(lifeline, String.valueOf(lifeline.getRemoteAddress()), () -> {});
+          Heartbeats.exchange(
+              lifeline, String.valueOf(lifeline.socket().getRemoteAddress()), () -> {});
       LOG.log(
           cause.fault() == Fault.PEER_FROZEN ? Level.WARNING : Level.DEBUG,
           "A reader is dropped: " + cause.getMessage());
@@ -129,12 +139,13 @@ public final class Listener implements AutoCloseable {
     }
   }
 
-  private void joinSession(SocketChannel channel, Handshake.Call call) throws IOException {
+  private void joinSession(Connection connection, Handshake.Call call) throws IOException {
     CompletableFuture<Void> end = sessions.get(call.session());
-    Handshake.answer(channel, end != null);
+    Handshake.answer(connection, end != null);
     if (end != null) {
-      var _ = end.thenRun(() -> Connections.hangUp(channel));
-      Objects.requireNonNull(services.get(call.purpose())).serve(new Pipe(channel));
+      var _ = end.thenRun(() -> Connections.hangUp(connection.socket()));
+      Objects.requireNonNull(services.get(call.purpose()))
+          .serve(Pipe.open(connection, call.purpose()));
     }
   }
 }

@@ -4,7 +4,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
+import java.time.Duration;
 
 /**
  * Small messages and bulk bytes on a blocking socket. What was put is sent before any wait for
@@ -14,12 +14,21 @@ public final class Pipe implements AutoCloseable {
   /** The most that is put between two flushes, or taken at once. */
   public static final int BUFFER_BYTES = 32 << 10;
 
-  private final SocketChannel channel;
+  private final Connection connection;
   private final ByteBuffer in = ByteBuffer.allocate(BUFFER_BYTES).flip();
   private final ByteBuffer out = ByteBuffer.allocate(BUFFER_BYTES);
 
-  Pipe(SocketChannel channel) {
-    this.channel = channel;
+  private Pipe(Connection connection) {
+    this.connection = connection;
+  }
+
+  /** One for KV waits for the cipher, or its probe would report a rate that does not last. */
+  static Pipe open(Connection connection, Purpose purpose) throws IOException {
+    connection.setTimeout(Duration.ZERO);
+    if (connection.isEncrypted() && purpose == Purpose.RING_AND_BYTES) {
+      CipherWarmUp.start().join();
+    }
+    return new Pipe(connection);
   }
 
   public ByteBuffer put() {
@@ -59,17 +68,17 @@ public final class Pipe implements AutoCloseable {
 
   @Override
   public void close() {
-    Connections.hangUp(channel);
+    Connections.hangUp(connection.socket());
   }
 
   private void drain(ByteBuffer bytes) throws IOException {
     while (bytes.hasRemaining()) {
-      channel.write(bytes);
+      connection.bytes().write(bytes);
     }
   }
 
   private void readSome(ByteBuffer target) throws IOException {
-    if (channel.read(target) < 0) {
+    if (connection.bytes().read(target) < 0) {
       throw new EOFException("the peer hung up");
     }
   }

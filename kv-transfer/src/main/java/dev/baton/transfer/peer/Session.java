@@ -1,5 +1,6 @@
 package dev.baton.transfer.peer;
 
+import dev.baton.transfer.Encryption;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.TransferException;
 import java.io.IOException;
@@ -13,21 +14,22 @@ import java.util.List;
  */
 public final class Session {
   private final Card card;
-  private final long id;
+  private final long id = new SecureRandom().nextLong();
+  private final Handshake handshake;
+  private final Connection lifeline;
   private final Greeting greeting;
   private final List<Thread> threads = new ArrayList<>();
 
-  private Session(Card card, long id, Greeting greeting) {
+  /** Connects the socket as the lifeline, on which {@link Heartbeats} must follow at once. */
+  public Session(SocketChannel socket, Card card, Encryption encryption) throws IOException {
     this.card = card;
-    this.id = id;
-    this.greeting = greeting;
+    handshake = new Handshake(card, encryption);
+    lifeline = handshake.call(socket, new Handshake.Call(id, Purpose.LIFELINE));
+    greeting = Greeting.read(lifeline.input());
   }
 
-  /** Connects the lifeline, on which {@link Heartbeats} must follow at once. */
-  public static Session begin(SocketChannel lifeline, Card card) throws IOException {
-    long id = new SecureRandom().nextLong();
-    Handshake.call(lifeline, card, new Handshake.Call(id, Purpose.LIFELINE));
-    return new Session(card, id, Greeting.read(Handshake.input(lifeline)));
+  public Connection lifeline() {
+    return lifeline;
   }
 
   public Greeting greeting() {
@@ -37,8 +39,7 @@ public final class Session {
   public Pipe dial(Purpose purpose) {
     SocketChannel channel = Connections.newChannel();
     try {
-      Handshake.call(channel, card, new Handshake.Call(id, purpose));
-      return new Pipe(channel);
+      return Pipe.open(handshake.call(channel, new Handshake.Call(id, purpose)), purpose);
     } catch (IOException e) {
       Connections.hangUp(channel);
       throw new TransferException(Fault.PATH_FAILED, "a second connection failed: " + e, e);

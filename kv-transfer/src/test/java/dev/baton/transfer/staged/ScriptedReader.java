@@ -1,5 +1,6 @@
 package dev.baton.transfer.staged;
 
+import dev.baton.transfer.Encryption;
 import dev.baton.transfer.peer.Card;
 import dev.baton.transfer.peer.Connections;
 import dev.baton.transfer.peer.Greeting;
@@ -21,12 +22,13 @@ final class ScriptedReader implements AutoCloseable {
 
   /** It is silent on its lifeline until it is told to {@link #beat}. */
   ScriptedReader(String card, Purpose purpose) throws IOException {
-    session = Session.begin(lifeline, Card.parse(card));
+    session = new Session(lifeline, Card.parse(card), Encryption.NEVER);
     pipe = session.dial(purpose);
   }
 
   ScriptedReader beat() {
-    session.start("scripted-heartbeat", () -> Heartbeats.exchange(lifeline, "the owner", () -> {}));
+    session.start(
+        "scripted-heartbeat", () -> Heartbeats.exchange(session.lifeline(), "the owner", () -> {}));
     return this;
   }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.HostBuffer;
 import dev.baton.device.host.HostDevice;
+import dev.baton.transfer.Encryption;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.Range;
 import dev.baton.transfer.RangeList;
@@ -87,6 +88,7 @@ class StagedReceiverTest {
     try (Listener listener =
             new Listener(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                Encryption.NEVER,
                 GREETING,
                 Map.of(Purpose.RING, owner));
         ScriptedReader session = new ScriptedReader(listener.card().text(), Purpose.RING).beat()) {
