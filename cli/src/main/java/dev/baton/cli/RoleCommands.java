@@ -1,5 +1,6 @@
 package dev.baton.cli;
 
+import dev.baton.cli.options.EncryptionOptions;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.NodeOptions;
 import dev.baton.cli.options.PoolOptions;
@@ -38,8 +39,10 @@ final class RoleCommands {
     @Option(
         names = "--cluster-token",
         paramLabel = "TOKEN",
-        description = "The secret that routers and nodes share. Optional on loopback.")
+        description = "The secret that routers and nodes share. Default, on loopback only: this user's own.")
     @Nullable String clusterToken;
+
+    @Mixin EncryptionOptions encryption = new EncryptionOptions();
 
     private final Program program;
 
@@ -105,6 +108,13 @@ final class RoleCommands {
         paramLabel = "N",
         description = "Which GPU, in place of --devices. Default: 0.")
     int deviceIndex;
+
+    @Option(
+        names = "--kv-port",
+        paramLabel = "N",
+        description =
+            "For KV. Further stages, and then a drafter, take the next ports. Default: free ones.")
+    int kvPort;
 
     Node(Program program, int defaultPort) {
       super(program, defaultPort);

@@ -7,7 +7,6 @@ import static dev.baton.decode.LenderClient.events;
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.Outlet;
 import dev.baton.handoff.pull.Lenders;
-import dev.baton.node.NodeSettings;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.lease.Commit;
 import dev.baton.protocol.lease.LeaseId;
@@ -15,6 +14,7 @@ import dev.baton.protocol.lease.LeaseRoutes;
 import dev.baton.protocol.lease.LendEvent;
 import dev.baton.protocol.lease.LendOrder;
 import dev.baton.protocol.lease.LenderCard;
+import dev.baton.protocol.trust.Trust;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -32,8 +32,8 @@ final class HttpLenders implements Lenders {
   private final LenderClient client;
   private final Map<Peer, CommitSocket> sockets = new ConcurrentHashMap<>();
 
-  HttpLenders(NodeSettings settings) {
-    client = new LenderClient(settings);
+  HttpLenders(Trust trust) {
+    client = new LenderClient(trust);
   }
 
   @Override

@@ -3,12 +3,13 @@ package dev.baton.decode;
 import static io.netty.handler.codec.http.HttpHeaderNames.CONTENT_TYPE;
 import static io.netty.handler.codec.http.HttpHeaderValues.APPLICATION_JSON;
 
-import dev.baton.node.NodeSettings;
-import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.Wire;
 import dev.baton.protocol.lease.LeaseRoutes;
 import dev.baton.protocol.lease.LendEvent;
+import dev.baton.protocol.trust.ClientHandshake;
+import dev.baton.protocol.trust.Mismatch;
+import dev.baton.protocol.trust.Trust;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
@@ -31,9 +32,11 @@ final class LenderClient {
 
   private static final Duration IDLE_CONNECTION_LIFE = Duration.ofSeconds(30);
 
+  private final Trust trust;
   private final HttpClient http;
 
-  LenderClient(NodeSettings settings) {
+  LenderClient(Trust trust) {
+    this.trust = trust;
     ConnectionProvider connections =
         ConnectionProvider.builder("lenders")
             .maxConnections(MAX_CONNECTIONS)
@@ -43,12 +46,10 @@ final class LenderClient {
             .build();
     http =
         HttpClient.create(connections)
+            .doOnChannelInit((_, channel, _) -> ClientHandshake.addTo(channel, trust))
             .headers(all -> {
               all.set(CONTENT_TYPE, APPLICATION_JSON);
-              settings
-                  .clusterToken()
-                  .header()
-                  .ifPresent(token -> all.set(ClusterToken.HEADER, token));
+              trust.header().ifPresent(value -> all.set(Trust.HEADER, value));
             });
     http.warmup().block(ANSWER_WAIT);
   }
@@ -86,8 +87,8 @@ final class LenderClient {
     return answer;
   }
 
-  private static String url(Peer lender, String route) {
-    return lender.url().resolve(route).toString();
+  private String url(Peer lender, String route) {
+    return trust.url(lender.url(), route).toString();
   }
 
   private static boolean isOk(HttpClientResponse head) {
@@ -95,8 +96,9 @@ final class LenderClient {
   }
 
   private static Mono<byte[]> refusal(HttpClientResponse head) {
-    boolean stranger = head.status().equals(HttpResponseStatus.UNAUTHORIZED);
     return Mono.error(
-        new IOException(stranger ? ClusterToken.REFUSAL : "it answered " + head.status()));
+        Mismatch.ofStatus(head.status().code())
+            .map(Mismatch::exception)
+            .orElseGet(() -> new IOException("it answered " + head.status())));
   }
 }

@@ -10,7 +10,6 @@ import dev.baton.handoff.station.Exit;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.CacheEvent;
-import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
@@ -21,6 +20,9 @@ import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Sampling;
 import dev.baton.protocol.Wire;
 import dev.baton.protocol.lease.LeaseRoutes;
+import dev.baton.protocol.trust.Encryption;
+import dev.baton.protocol.trust.Mismatch;
+import dev.baton.protocol.trust.Trust;
 import java.lang.reflect.Field;
 import java.net.http.HttpRequest;
 import java.util.ArrayList;
@@ -40,8 +42,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** A decode node over HTTP, as routers, orchestrators and its peers see it. */
 class RoutesTest {
-  private static final String TOKEN = "token-of-the-test";
+  private static final String TOKEN = RunningNode.TOKEN;
 
+  private static final Trust WITHOUT_ENCRYPTION = Trust.of(TOKEN, Encryption.OFF);
   @AutoClose private static final RunningNode NODE = new RunningNode(TOKEN);
 
   static List<String> routes() throws IllegalAccessException {
@@ -58,22 +61,16 @@ class RoutesTest {
 
   @ParameterizedTest
   @MethodSource("routes")
-  void everyRouteNeedsTheToken(String route) {
+  void noRouteAnswersInPlainHttpWhateverTheHeader(String route) {
     for (String method : List.of("GET", "POST")) {
       HttpRequest.Builder request =
           NODE.anonymous(route).method(method, HttpRequest.BodyPublishers.noBody());
 
-      assertThat(send(request).statusCode()).isEqualTo(401);
-      assertThat(send(request.header(ClusterToken.HEADER, "Bearer other")).body())
-          .contains(ClusterToken.VARIABLE);
+      assertThat(send(request).statusCode()).isEqualTo(426);
+      for (String header : List.of("Bearer " + TOKEN, WITHOUT_ENCRYPTION.header().orElseThrow())) {
+        assertThat(send(request.setHeader(Trust.HEADER, header)).body()).contains("--encryption");
+      }
     }
-    assertThat(NODE.station.state()).isEqualTo(NodeState.READY);
-  }
-
-  @Test
-  void aWebPageCannotDrainANode() {
-    assertThat(send(NODE.post(Wire.DRAIN).header("Origin", "http://localhost:3000")).statusCode())
-        .isEqualTo(403);
     assertThat(NODE.station.state()).isEqualTo(NodeState.READY);
   }
 
@@ -105,7 +102,7 @@ class RoutesTest {
   @Test
   void aPeerWithAnotherTokenGetsNoLinkAndAFaultyNodeFailsBothProbes() {
     try (RunningNode stranger = new RunningNode("another-token")) {
-      assertThat(stranger.meet(NODE).fallbackReason()).contains(ClusterToken.REFUSAL);
+      assertThat(stranger.meet(NODE).fallbackReason()).contains(Mismatch.TOKEN.message());
 
       stranger.station.stop("a test's fault");
 

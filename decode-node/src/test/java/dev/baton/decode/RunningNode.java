@@ -6,12 +6,12 @@ import dev.baton.handoff.Outlet;
 import dev.baton.handoff.station.Station;
 import dev.baton.node.NodeApplication;
 import dev.baton.protocol.CacheEvent;
-import dev.baton.protocol.ClusterToken;
-import dev.baton.protocol.Introduction;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.Peer;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.trust.Encryption;
+import dev.baton.protocol.trust.Trust;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -31,16 +31,19 @@ final class RunningNode implements AutoCloseable {
   /** Only a hang reaches it. */
   static final Duration PATIENCE = Duration.ofMinutes(1);
 
+  static final String TOKEN = "de".repeat(32);
+
   private static final HttpClient HTTP =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .sslContext(Trust.of(TOKEN, Encryption.ON).tls())
+          .build();
 
   final Station station;
   final Peer peer;
-  private final String token;
   private final ConfigurableApplicationContext context;
 
   RunningNode(String token) {
-    this.token = token;
     context =
         NodeApplication.start(
             Role.DECODE,
@@ -63,7 +66,7 @@ final class RunningNode implements AutoCloseable {
   }
 
   HttpRequest.Builder get(String route) {
-    return anonymous(route).header(ClusterToken.HEADER, "Bearer " + token);
+    return anonymous(route).uri(URI.create("https://" + peer.url().getAuthority() + route));
   }
 
   HttpRequest.Builder post(String route) {
@@ -90,7 +93,7 @@ final class RunningNode implements AutoCloseable {
 
   /** Introduces the lender, and waits until the link has opened or failed. */
   LinkStatus meet(RunningNode lender) {
-    send(post(Wire.MEET, new Introduction(List.of(lender.peer))));
+    station.puller().meet(List.of(lender.peer));
     return await()
         .atMost(PATIENCE)
         .until(

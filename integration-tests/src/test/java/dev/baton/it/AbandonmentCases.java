@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.baton.protocol.AttemptId;
-import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.NodeStatus;
@@ -189,9 +188,8 @@ abstract class AbandonmentCases {
         };
     Cluster.HTTP
         .newWebSocketBuilder()
-        .header(ClusterToken.HEADER, "Bearer " + Installation.CLUSTER_TOKEN)
         .buildAsync(
-            URI.create("ws://" + rig.prefill.url.getAuthority() + LeaseRoutes.COMMIT), listener)
+            URI.create("wss://" + rig.prefill.url.getAuthority() + LeaseRoutes.COMMIT), listener)
         .thenCompose(
             socket -> socket.sendBinary(ByteBuffer.wrap(Wire.JSON.writeValueAsBytes(lease)), true))
         .join();

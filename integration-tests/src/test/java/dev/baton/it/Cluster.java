@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.baton.bench.soak.Reception;
-import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,7 +29,10 @@ import tools.jackson.databind.JsonNode;
 final class Cluster implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofMinutes(2);
   static final HttpClient HTTP =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .sslContext(Installation.TRUST.tls())
+          .build();
 
   private static final Pattern ANNOUNCEMENT = Pattern.compile("Baton serves .* at (http\\S+)\n");
 
@@ -114,14 +116,14 @@ final class Cluster implements AutoCloseable {
 
   /** It has the secret that its route may ask for. A router that has none ignores it. */
   static HttpRequest.Builder request(URI target) {
+    if (target.getPath().startsWith("/node/")) {
+      URI overTls = URI.create("https://" + target.getAuthority() + target.getPath());
+      return HttpRequest.newBuilder(overTls).timeout(PATIENCE);
+    }
     String secret =
-        switch (target.getPath().replaceFirst("(.)/.*", "$1")) {
-          case "/v1" -> Installation.API_KEY;
-          case "/admin" -> Installation.OPERATOR_TOKEN;
-          default -> Installation.CLUSTER_TOKEN;
-        };
+        target.getPath().startsWith("/admin") ? Installation.OPERATOR_TOKEN : Installation.API_KEY;
     return HttpRequest.newBuilder(target)
-        .header(ClusterToken.HEADER, "Bearer " + secret)
+        .header("Authorization", "Bearer " + secret)
         .timeout(PATIENCE);
   }
 

@@ -3,6 +3,8 @@ package dev.baton.it;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.protocol.ClusterToken;
+import dev.baton.protocol.trust.Encryption;
+import dev.baton.protocol.trust.Trust;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -14,7 +16,8 @@ import java.util.List;
 final class Installation {
   static final Path ROOT = Path.of(System.getProperty("baton.root"));
   static final String TINY_MODEL = ROOT.resolve("testdata/models/llama3").toString();
-  static final String CLUSTER_TOKEN = "token-of-the-test-cluster";
+  static final String CLUSTER_TOKEN = "7e57".repeat(16);
+  static final Trust TRUST = Trust.of(CLUSTER_TOKEN, Encryption.ON);
   static final String API_KEY = "key-of-the-test-clients";
   static final String OPERATOR_TOKEN = "token-of-the-test-operator";
 

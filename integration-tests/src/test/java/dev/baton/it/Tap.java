@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.baton.protocol.Wire;
 import dev.baton.protocol.lease.LeaseRoutes;
+import dev.baton.protocol.trust.SocketProof;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -113,6 +114,8 @@ final class Tap implements AutoCloseable {
           Socket server = new Socket(node.getHost(), node.getPort())) {
         client.setTcpNoDelay(true);
         server.setTcpNoDelay(true);
+        SocketProof.asClient(server, Installation.TRUST);
+        SocketProof.asNode(client, Installation.TRUST);
         Thread.startVirtualThread(() -> passAnswers(server));
         for (String text = read(client); text != null; text = read(client)) {
           if (text.matches("(?s)(GET|POST) /.*")) {

@@ -2,6 +2,9 @@ package dev.baton.router;
 
 import dev.baton.model.ModelFolder;
 import dev.baton.model.hub.Hub;
+import dev.baton.protocol.ClusterToken;
+import dev.baton.protocol.trust.Trust;
+import dev.baton.router.access.Secrets;
 import dev.baton.router.dispatch.Dispatcher;
 import dev.baton.router.nodes.Breakers;
 import dev.baton.router.nodes.NodeClient;
@@ -39,6 +42,13 @@ class Wiring {
   @Bean
   Breakers breakers() {
     return breakers;
+  }
+
+  /** A router with only other engines' workers proves nothing, so it keeps no token in a file. */
+  @Bean
+  Trust trust(Secrets secrets) {
+    String secret = router.hasBatonPool() ? secrets.clusterToken() : ClusterToken.newSecret();
+    return Trust.of(secret, secrets.encryption());
   }
 
   @Bean

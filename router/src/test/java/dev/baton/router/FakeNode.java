@@ -3,7 +3,6 @@ package dev.baton.router;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Capacity;
-import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Drafts;
 import dev.baton.protocol.Fingerprint;
@@ -16,6 +15,9 @@ import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.trust.Encryption;
+import dev.baton.protocol.trust.ServerHandshake;
+import dev.baton.protocol.trust.Trust;
 import io.netty.channel.Channel;
 import java.net.SocketAddress;
 import java.util.List;
@@ -39,7 +41,8 @@ import reactor.netty.http.server.HttpServerRoutes;
 final class FakeNode implements AutoCloseable {
   static final int CONTEXT_LIMIT = 100_000;
   static final int BLOCK_SIZE = 64;
-  static final String TOKEN = "cluster-test";
+  static final String TOKEN = "c1".repeat(32);
+  static final Trust TRUST = Trust.of(TOKEN, Encryption.ON);
 
   private static final TransferState TRANSFER =
       new TransferState(
@@ -54,7 +57,7 @@ final class FakeNode implements AutoCloseable {
 
   final FakeCache cache = new FakeCache();
   volatile String id;
-  volatile String token;
+  volatile Trust trust = TRUST;
   volatile Fingerprint fingerprint;
   volatile int contextLimit;
   volatile int maxSequences;
@@ -96,7 +99,7 @@ final class FakeNode implements AutoCloseable {
 
   synchronized void reset(String idSuffix) {
     id = name + idSuffix;
-    token = TOKEN;
+    trust = TRUST;
     fingerprint = model;
     contextLimit = CONTEXT_LIMIT;
     maxSequences = 1024;
@@ -126,15 +129,16 @@ final class FakeNode implements AutoCloseable {
 
   /** Only orders keep their connections. */
   private DisposableServer listen(int on) {
-    return HttpServer.create().host("127.0.0.1").port(on).route(this::route).bindNow();
+    return HttpServer.create()
+        .host("127.0.0.1")
+        .port(on)
+        .doOnChannelInit((_, channel, _) -> ServerHandshake.addTo(channel, trust))
+        .route(this::route)
+        .bindNow();
   }
 
   private void route(HttpServerRoutes routes) {
     routes
-        .route(
-            request ->
-                !ClusterToken.of(token).admits(request.requestHeaders().get(ClusterToken.HEADER)),
-            (_, response) -> response.status(401).keepAlive(false).send())
         .get(Wire.STATUS, (_, response) -> frozen ? Mono.never() : status(response))
         .get(Wire.CACHE, (_, response) -> stream(response.keepAlive(false), cache.subscribe(id)))
         .post(Wire.DRAIN, (_, response) -> become(NodeState.DRAINING, response))

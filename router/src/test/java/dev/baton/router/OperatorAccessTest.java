@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.baton.protocol.trust.Encryption;
+import dev.baton.protocol.trust.Trust;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -64,17 +66,35 @@ class OperatorAccessTest {
           403 | page.test:8000      | Origin: http://page.test:8000
           403 | 127.0.0.1.page.test | Sec-Fetch-Site: same-origin
           403 | localhost.page.test | X-Forwarded-Host: localhost
+          403 | 127.0.0.1:8000      | X-Forwarded-For: 192.0.2.1
+          403 | 127.0.0.1:8000      | Forwarded: for=192.0.2.1
           """)
-  void withNoTokenAdminIsClosedToOtherOriginsAndReboundNames(int status, String host, String header)
+  void withNoTokenAdminIsClosedToProxiesOtherOriginsAndReboundNames(int status, String host, String header)
       throws IOException {
-    assertThat(open.statusOf("GET /admin/cluster", "Host: " + host, header)).isEqualTo(status);
+    assertThat(open.statusOf("GET /admin/cluster", "Host: " + host, header, bearer(Rig.KEY)))
+        .isEqualTo(status);
   }
 
-  @Test
-  void aNodeWithAnotherClusterTokenIsDownAndTheCureIsNamed() {
-    open.decodes.getFirst().token = "another";
-    await()
-        .until(() -> open.node("d1").get("problem").asString("").contains("BATON_CLUSTER_TOKEN"));
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "GET /admin/cluster",
+        "GET /admin/requests",
+        "GET /admin/requests/any",
+        "POST /admin/nodes/d1/cordon"
+      })
+  void withNoTokenAdminAsksForTheApiKey(String route) throws IOException {
+    assertThat(open.statusOf(route, "Host: 127.0.0.1:8000")).isEqualTo(401);
+    assertThat(open.statusOf(route, "Host: localhost", bearer("wrong"))).isEqualTo(401);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ab, ON, BATON_CLUSTER_TOKEN", "c1, OFF, --encryption"})
+  void aNodeWithAnotherTokenOrEncryptionIsDownAndTheCureIsNamed(
+      String token, Encryption encryption, String cure) {
+    open.decodes.getFirst().trust = Trust.of(token.repeat(32), encryption);
+
+    await().until(() -> open.node("d1").get("problem").asString("").contains(cure));
   }
 
   @Test

@@ -118,7 +118,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
                 "baton.decode-url=" + decodes.get(0).url() + "," + decodes.get(1).url() + "/")
             .run(settings);
     port = portOf(router);
-    operatorToken = router.getBean(Secrets.class).operatorToken();
+    operatorToken = router.getBean(Secrets.class).adminSecret();
   }
 
   CompletableFuture<Void> stopRouter() {

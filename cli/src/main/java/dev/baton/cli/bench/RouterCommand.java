@@ -95,6 +95,7 @@ final class RouterCommand extends BenchCommand.Benchmark {
         Properties.of(model)
             .with("model", folder.path().toAbsolutePath())
             .with("host", "127.0.0.1")
+            .with("encryption", "off") // the test nodes prove no token
             .with("port", 0);
     return StreamsBench.run(
         folder,

@@ -1,28 +1,16 @@
 package dev.baton.cli.doctor;
 
-import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.Wire;
 import dev.baton.protocol.lease.LeaseRoutes;
 import dev.baton.transfer.peer.Card;
 import java.io.IOException;
-import java.net.ConnectException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodyHandlers;
-import java.nio.channels.UnresolvedAddressException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -31,24 +19,22 @@ import tools.jackson.databind.JsonNode;
  * @param card lets its holder read the node's pool, and so is never printed
  */
 record Node(Report.Peer description, String card) {
-  private static final Duration TIMEOUT = Duration.ofSeconds(10);
   private static final String EXAMPLE = "such as http://10.0.0.5:8100";
 
   /** Fails with what is there instead. */
   static Node find(String given) throws IOException, InterruptedException {
     URI url = parse(given);
-    HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    try {
-      JsonNode status = get(http, url, Wire.STATUS);
+    try (NodeCalls calls = NodeCalls.to(url, System.getenv())) {
+      JsonNode status = calls.get(Wire.STATUS);
       if (!status.has("fingerprint")) {
         throw new IOException(
-            get(http, url, "/admin/cluster").has("nodes")
+            calls.isRouter()
                 ? "%s is a router; give --peer one of the nodes that %s/admin/cluster lists"
                     .formatted(url, url)
                 : url + " answers, but is not a Baton node; check the port");
       }
       String role = status.path("role").asString("").toLowerCase(Locale.ROOT);
-      JsonNode card = get(http, url, LeaseRoutes.CARD).path("transfer");
+      JsonNode card = calls.get(LeaseRoutes.CARD).path("transfer");
       if (!card.isString()) {
         throw new IOException(
             "the %s node at %s offers no card; run the same version of Baton on both hosts"
@@ -59,8 +45,6 @@ record Node(Report.Peer description, String card) {
       return new Node(
           new Report.Peer(url.toString(), id, role, status.path("device").asString("")),
           card.asString().lines().findFirst().orElse(""));
-    } finally {
-      http.shutdownNow();
     }
   }
 
@@ -103,46 +87,5 @@ record Node(Report.Peer description, String card) {
 
   private static String notAUrl(String given) {
     return "--peer takes a node's URL, %s, and not '%s'".formatted(EXAMPLE, given);
-  }
-
-  /** An empty object unless the answer is a success with JSON. */
-  private static JsonNode get(HttpClient http, URI url, String route)
-      throws IOException, InterruptedException {
-    HttpRequest.Builder request = HttpRequest.newBuilder(url.resolve(route));
-    ClusterToken token = ClusterToken.of(System.getenv(ClusterToken.VARIABLE));
-    token.header().ifPresent(value -> request.header(ClusterToken.HEADER, value));
-    try {
-      HttpResponse<String> response =
-          http.sendAsync(
-                  request.build(),
-                  BodyHandlers.limiting(BodyHandlers.ofString(), Wire.MAX_MESSAGE_BYTES))
-              .get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
-      if (response.statusCode() == 401 && route.equals(Wire.STATUS)) {
-        throw new IOException(
-            "%s asks for the cluster token; set %s to the one that it has"
-                .formatted(url, ClusterToken.VARIABLE));
-      }
-      return Wire.JSON.readTree(response.statusCode() == 200 ? response.body() : "{}");
-    } catch (JacksonException notJson) {
-      return Wire.JSON.createObjectNode();
-    } catch (TimeoutException e) {
-      throw new IOException(
-          "%s did not answer in %s s; check the address, and any firewall between the hosts"
-              .formatted(url, TIMEOUT.toSeconds()),
-          e);
-    } catch (ExecutionException e) {
-      throw new IOException(explain(url, e), e);
-    }
-  }
-
-  private static String explain(URI url, ExecutionException failure) {
-    if (!(failure.getCause() instanceof ConnectException refusal)) {
-      return "%s does not speak %s; give the node's --port, with http://"
-          .formatted(url, url.getScheme().toUpperCase(Locale.ROOT));
-    }
-    return refusal.getCause() instanceof UnresolvedAddressException
-        ? "the host name %s is not known; check its spelling".formatted(url.getHost())
-        : "cannot connect to %s; check the port (8100 for prefill and 8200 for decode, by default), and the node's --host"
-            .formatted(url);
   }
 }

@@ -47,7 +47,8 @@ public final class RouterOptions {
   @Option(
       names = "--operator-token",
       paramLabel = "TOKEN",
-      description = "/admin and the console ask for it as a bearer token. Optional on loopback.")
+      description =
+          "/admin and the console ask for it as a bearer token. Default, on loopback only: the API key.")
   public @Nullable String operatorToken;
 
   @Option(
@@ -106,6 +107,11 @@ public final class RouterOptions {
       description =
           "The most tokens and alternatives in an unstreamed answer or an echo. Default: 1000000.")
   public @Nullable Integer maxHeldTokens;
+
+  /** What {@code /admin} asks for, if anything. */
+  public @Nullable String adminSecret() {
+    return operatorToken != null ? operatorToken : apiKey;
+  }
 
   /** Variables for the router's process. */
   public Map<String, String> secrets() {

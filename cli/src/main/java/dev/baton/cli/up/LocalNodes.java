@@ -22,6 +22,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the nodes that share this host's cores and GPUs. */
@@ -33,6 +34,7 @@ final class LocalNodes {
   private final String speculate;
   private final Map<String, String> secrets;
   private final Map<Role, Split> splits = new EnumMap<>(Role.class);
+  private BiConsumer<Role, Properties> customizer = (_, _) -> {};
 
   /** Checks the options before it fetches the model, which may take long. */
   LocalNodes(
@@ -59,6 +61,11 @@ final class LocalNodes {
 
   Path model() {
     return model;
+  }
+
+  /** Has the last word on the properties of each node that is started from now on. */
+  void customize(BiConsumer<Role, Properties> customizer) {
+    this.customizer = customizer;
   }
 
   void start(List<URI> prefills, List<URI> decodes) {
@@ -89,10 +96,12 @@ final class LocalNodes {
             .with("speculate", speculate)
             .with("device", kind)
             .with("device-index", 0) // whatever its variable says
+            .with("kv-port", 0)
             .with("devices", share.devices())
             .with("split", split(role).layers().values())
             .with("gpu-memory-utilization", share.gpuMemory())
             .with("threads", requireNonNullElse(options.threads, share.threads()));
+    customizer.accept(role, properties);
     Program program = role == Role.PREFILL ? Program.PREFILL : Program.DECODE;
     supervisor.start(role + " node at " + url, program.command(properties.arguments()), secrets);
   }

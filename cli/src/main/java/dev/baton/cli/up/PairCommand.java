@@ -59,9 +59,10 @@ public final class PairCommand implements Callable<Integer> {
   @Option(
       names = "--cluster-token",
       paramLabel = "TOKEN",
-      description = "The secret that routers and nodes share. Optional on loopback.")
+      description = "The secret that routers and nodes share. Default, on loopback only: this user's own.")
   @Nullable String clusterToken;
 
+  @Mixin PairLinks links = new PairLinks();
   @Mixin NodeOptions node = new NodeOptions();
   @Mixin RoleSplits splits = new RoleSplits();
 
@@ -82,6 +83,7 @@ public final class PairCommand implements Callable<Integer> {
     URI decode = new URI("http", null, address.getHostAddress(), decodePort, null, null, null);
     LocalNodes nodes = new LocalNodes(supervisor, node, splits, model, clusterToken);
     Shutdown.drainAll(supervisor);
+    links.applyTo(nodes);
     nodes.start(List.of(prefill), List.of(decode));
 
     PairProbes probes = new PairProbes(prefill, decode);

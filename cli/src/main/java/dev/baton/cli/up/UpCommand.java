@@ -10,11 +10,10 @@ import dev.baton.cli.options.Secret;
 import dev.baton.cli.process.Program;
 import dev.baton.cli.process.Shutdown;
 import dev.baton.cli.process.Supervisor;
+import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.Wire;
 import java.net.URI;
-import java.security.SecureRandom;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -60,7 +59,7 @@ public final class UpCommand implements Callable<Integer> {
       names = "--cluster-token",
       paramLabel = "TOKEN",
       description = "The secret that the router and the nodes share. Default: a new one.")
-  String clusterToken = newToken();
+  String clusterToken = ClusterToken.newSecret();
 
   @Mixin RouterOptions router = new RouterOptions();
   @Mixin NodeOptions node = new NodeOptions();
@@ -97,7 +96,7 @@ public final class UpCommand implements Callable<Integer> {
             .with("decode-url", decodes);
     supervisor.start(ROUTER, Program.ROUTER.command(routing.arguments()), secrets);
 
-    new Readiness(url, router.operatorToken).await(prefill, decode, supervisor);
+    new Readiness(url, router.adminSecret()).await(prefill, decode, supervisor);
     supervisor.keepAlive();
     System.out.print(announcement(url, name, router.apiKey != null));
     supervisor.awaitStop();
@@ -115,12 +114,6 @@ public final class UpCommand implements Callable<Integer> {
 
   private List<URI> freeUrls(int count) {
     return Stream.generate(() -> loopback(ports.any())).limit(count).toList();
-  }
-
-  private static String newToken() {
-    byte[] bytes = new byte[32];
-    new SecureRandom().nextBytes(bytes);
-    return HexFormat.of().formatHex(bytes);
   }
 
   private static URI loopback(int port) {

@@ -4,6 +4,7 @@ import dev.baton.handoff.pull.Lenders;
 import dev.baton.handoff.station.Exit;
 import dev.baton.handoff.station.Station;
 import dev.baton.protocol.Role;
+import dev.baton.protocol.trust.Trust;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -89,8 +90,19 @@ public class NodeApplication {
   }
 
   @Bean
-  Connections connections() {
-    return new Connections();
+  Trust trust(NodeSettings settings) {
+    Trust trust = Trust.of(settings.clusterToken(), settings.encryption());
+    if (!trust.encrypts()) {
+      LOG.info("Encryption is off: prompts and KV leave this node in clear");
+    } else if (!settings.host().isLoopbackAddress()) {
+      trust.tls(); // or the first connection would hold up an event loop for it
+    }
+    return trust;
+  }
+
+  @Bean
+  Connections connections(Trust trust) {
+    return new Connections(trust);
   }
 
   @Bean

@@ -8,13 +8,13 @@ import static dev.baton.node.Handlers.stream;
 import dev.baton.handoff.Outlet;
 import dev.baton.handoff.station.Station;
 import dev.baton.protocol.CacheEvent;
-import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Wire;
 import dev.baton.protocol.lease.LeaseId;
 import dev.baton.protocol.lease.LeaseRoutes;
 import dev.baton.protocol.lease.LendEvent;
 import dev.baton.protocol.lease.LendOrder;
+import dev.baton.protocol.trust.Trust;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.reactor.netty.NettyRouteProvider;
 import org.springframework.core.Ordered;
@@ -33,19 +33,19 @@ final class NodeRoutes implements NettyRouteProvider {
   private static final int MAX_UNSENT_CHANGES = 1024;
 
   private final Station station;
-  private final ClusterToken token;
+  private final Trust trust;
   private final int cacheBacklog;
 
-  NodeRoutes(Station station, NodeSettings settings) {
+  NodeRoutes(Station station, Trust trust) {
     this.station = station;
-    token = settings.clusterToken();
+    this.trust = trust;
     cacheBacklog = station.status().blocks().total() / CacheEvent.MAX_HASHES + MAX_UNSENT_CHANGES;
   }
 
   @Override
   public HttpServerRoutes apply(HttpServerRoutes routes) {
     Probes.add(routes, station);
-    Guard.add(routes, token);
+    Guard.add(routes, trust);
     return routes
         .get(Wire.STATUS, (_, out) -> reply(out, station.status()))
         .ws(LeaseRoutes.COMMIT, this::commit)

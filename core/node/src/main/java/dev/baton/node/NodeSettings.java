@@ -13,6 +13,7 @@ import dev.baton.handoff.HandoffLimits;
 import dev.baton.handoff.station.NodeLimits;
 import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.lease.LendEvent;
+import dev.baton.protocol.trust.Encryption;
 import dev.baton.transfer.Provider;
 import dev.baton.transfer.TransferPath;
 import dev.baton.transfer.TransferSettings;
@@ -50,7 +51,9 @@ public record NodeSettings(
     @DurationUnit(SECONDS) @Nullable Duration leaseTerm,
     @DurationUnit(SECONDS) @Nullable Duration passTimeout,
     @DurationUnit(SECONDS) @Nullable Duration drainTimeout,
-    @DefaultValue("") ClusterToken clusterToken) {
+    @DefaultValue("0") int kvPort,
+    @DefaultValue("on") Encryption encryption,
+    @DefaultValue("") String clusterToken) {
 
   public enum DeviceChoice {
     AUTO,
@@ -70,7 +73,7 @@ public record NodeSettings(
       throw new IllegalArgumentException(
           "--host must be an address at which other nodes reach this one, not a wildcard");
     }
-    if (!host.isLoopbackAddress() && clusterToken.header().isEmpty()) {
+    if (!host.isLoopbackAddress() && clusterToken.isBlank()) {
       throw new IllegalArgumentException(
           "%s is beyond loopback, so set %s (or --cluster-token), the same on every router and node"
               .formatted(host.getHostAddress(), ClusterToken.VARIABLE));
@@ -82,6 +85,9 @@ public record NodeSettings(
     if (!Split.parse(devices, split).devices().values().isEmpty() && deviceIndex != 0) {
       throw new IllegalArgumentException(
           "--devices and --device-index both choose the GPU; give one");
+    }
+    if (kvPort < 0 || kvPort > 65_535) {
+      throw new IllegalArgumentException("--kv-port must be from 0 to 65535");
     }
     if (transferSignals < 2) {
       throw new IllegalArgumentException("--transfer-signals must be at least 2");
@@ -126,6 +132,8 @@ public record NodeSettings(
 
   TransferSettings transfer() {
     return TransferSettings.on(host)
+        .withPort(kvPort)
+        .withEncryption(encryption == Encryption.ON)
         .withProvider(provider)
         .withPath(path)
         .requiring(requirePath)
@@ -144,6 +152,11 @@ public record NodeSettings(
             handoff.reservation()),
         requireNonNullElse(passTimeout, usual.pass()),
         requireNonNullElse(drainTimeout, usual.drain()));
+  }
+
+  @Override
+  public String toString() {
+    return "NodeSettings[" + model + " on " + host + "]"; // without the token
   }
 
   private static void requireTime(String flag, @Nullable Duration time) {

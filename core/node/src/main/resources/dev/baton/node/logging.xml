@@ -12,6 +12,8 @@
   <logger name="org.springframework.boot.SpringApplication" level="OFF"/>
   <logger name="org.springframework.boot.diagnostics" level="OFF"/>
   <logger name="org.springframework.boot.web.server.reactive.context" level="ERROR"/>
+  <!-- A node reports a failed call to its peer itself, in one line. -->
+  <logger name="reactor.netty.http.client.HttpClientConnect" level="ERROR"/>
 
   <root level="WARN">
     <appender-ref ref="console"/>

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatException;
 
 import dev.baton.engine.stage.Layers;
 import dev.baton.engine.stage.Placement;
+import dev.baton.protocol.ClusterToken;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -29,13 +30,16 @@ class NodeSettingsTest {
   void theTokenMayEndInALineBreakAndIsNeverPrinted() {
     NodeSettings settings = bind(Map.of("host", BEYOND_LOOPBACK, "cluster-token", "hush,1\n"));
 
-    assertThat(settings.clusterToken().admits("Bearer hush,1")).isTrue();
+    assertThat(ClusterToken.of(settings.clusterToken()).derive("test"))
+        .isEqualTo(ClusterToken.of("hush,1").derive("test"));
     assertThat(settings.toString()).doesNotContain("hush");
   }
 
   @Test
-  void onLoopbackTheTokenIsOptional() {
-    assertThat(bind(Map.of()).clusterToken().admits(null)).isTrue();
+  void thePortAndTheEncryptionReachTheKvLinks() {
+    assertThat(bind(Map.of("kv-port", "8101", "encryption", "off")).transfer())
+        .isEqualTo(bind(Map.of()).transfer().withPort(8101).withEncryption(false))
+        .isNotEqualTo(bind(Map.of()).transfer().withPort(8101));
   }
 
   @ParameterizedTest

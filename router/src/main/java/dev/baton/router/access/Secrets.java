@@ -1,5 +1,6 @@
 package dev.baton.router.access;
 
+import dev.baton.protocol.trust.Encryption;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,13 +13,15 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param apiKey what clients send to the inference routes
  * @param operatorToken what operators send to {@code /admin}
- * @param clusterToken what the router sends to nodes
+ * @param clusterToken what the router and its nodes prove to each other
+ * @param encryption of what they then say
  */
 @ConfigurationProperties("baton")
 public record Secrets(
     @DefaultValue("") String apiKey,
     @DefaultValue("") String operatorToken,
-    @DefaultValue("") String clusterToken) {
+    @DefaultValue("") String clusterToken,
+    @DefaultValue("on") Encryption encryption) {
 
   public Secrets {
     apiKey = checked("baton.api-key", apiKey);
@@ -30,6 +33,11 @@ public record Secrets(
       throw new IllegalArgumentException(
           "baton.api-key, baton.operator-token and baton.cluster-token must all differ");
     }
+  }
+
+  /** What {@code /admin} asks for, which is never less than the API does. */
+  public String adminSecret() {
+    return operatorToken.isEmpty() ? apiKey : operatorToken;
   }
 
   /** Throws, naming what to set, unless these suffice for a router that listens there. */

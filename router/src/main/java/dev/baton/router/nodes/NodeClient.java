@@ -2,18 +2,20 @@ package dev.baton.router.nodes;
 
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.CacheEvent;
-import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Introduction;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Wire;
-import dev.baton.router.access.Secrets;
+import dev.baton.protocol.trust.ClientHandshake;
+import dev.baton.protocol.trust.Mismatch;
+import dev.baton.protocol.trust.Trust;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.load.Load;
 import io.netty.channel.ChannelOption;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Optional;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.http.MediaType;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;
@@ -44,18 +46,20 @@ public final class NodeClient implements Control {
           .evictInBackground(MAX_IDLE)
           .disposeInactivePoolsInBackground(MAX_IDLE, MAX_IDLE) // of addresses that have left
           .build();
+  private final Trust trust;
   private final WebClient http;
 
-  NodeClient(Secrets secrets) {
-    ClusterToken token = ClusterToken.of(secrets.clusterToken());
+  NodeClient(Trust trust) {
+    this.trust = trust;
     HttpClient client =
         HttpClient.create(connections)
+            .doOnChannelInit((_, channel, _) -> ClientHandshake.addTo(channel, trust))
             .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) Cluster.SILENCE_LIMIT.toMillis());
     http =
         WebClient.builder()
             .clientConnector(new ReactorClientHttpConnector(client))
             .defaultHeaders(headers ->
-                token.header().ifPresent(value -> headers.set(ClusterToken.HEADER, value)))
+                trust.header().ifPresent(value -> headers.set(Trust.HEADER, value)))
             .codecs(codecs -> {
               codecs.defaultCodecs().jacksonJsonDecoder(new JacksonJsonDecoder(Wire.JSON));
               codecs.defaultCodecs().maxInMemorySize(Wire.MAX_MESSAGE_BYTES);
@@ -65,18 +69,18 @@ public final class NodeClient implements Control {
 
   @Override
   public Mono<NodeStatus> status(URI node) {
-    return statusOf(http.get().uri(node.resolve(Wire.STATUS)));
+    return statusOf(http.get().uri(trust.url(node, Wire.STATUS)));
   }
 
   @Override
   public Mono<NodeStatus> command(URI node, Command command) {
-    return statusOf(http.post().uri(node.resolve(command.route())));
+    return statusOf(http.post().uri(trust.url(node, command.route())));
   }
 
   @Override
   public Flux<CacheEvent> cache(URI node) {
     return Streams.read(
-        () -> http.get().uri(node.resolve(Wire.CACHE)).accept(STREAM), CacheEvent.class);
+        () -> http.get().uri(trust.url(node, Wire.CACHE)).accept(STREAM), CacheEvent.class);
   }
 
   @Override
@@ -96,7 +100,7 @@ public final class NodeClient implements Control {
 
   private WebClient.RequestHeadersSpec<?> post(URI node, String route, Object message) {
     return http.post()
-        .uri(node.resolve(route))
+        .uri(trust.url(node, route))
         .contentType(MediaType.APPLICATION_JSON)
         .bodyValue(Wire.JSON.writeValueAsBytes(message));
   }
@@ -110,8 +114,11 @@ public final class NodeClient implements Control {
 
   /** Why a call failed, in one line. */
   public static String explain(Throwable error) {
-    if (error instanceof WebClientResponseException.Unauthorized) {
-      return ClusterToken.REFUSAL;
+    if (error instanceof WebClientResponseException refusal) {
+      Optional<Mismatch> mismatch = Mismatch.ofStatus(refusal.getStatusCode().value());
+      if (mismatch.isPresent()) {
+        return mismatch.get().message();
+      }
     }
     Throwable root = NestedExceptionUtils.getMostSpecificCause(error);
     String message = root.getMessage() == null ? "" : root.getMessage();

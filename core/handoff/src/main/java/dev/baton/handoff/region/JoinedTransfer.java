@@ -26,7 +26,11 @@ public final class JoinedTransfer implements Transfer {
   public static Transfer open(List<KvRegion> regions, TransferSettings settings) {
     return open(
         regions,
-        region -> Transfer.open(settings.withBlockBytes(region.blockBytes()), region.buffer()));
+        region -> {
+          int port = settings.port() == 0 ? 0 : settings.port() + regions.indexOf(region);
+          return Transfer.open(
+              settings.withPort(port).withBlockBytes(region.blockBytes()), region.buffer());
+        });
   }
 
   /** The result owns the transfers that {@code register} opens. */
