@@ -35,6 +35,7 @@ class OpenAiClientsTest {
             "--model=" + Installation.TINY_MODEL,
             "--served-model-name=" + MODEL,
             "--api-key=" + KEY,
+            "--operator-token=" + Installation.OPERATOR_TOKEN,
             "--disaggregate=always",
             "--max-queued=0",
             "--outage-timeout=0s");

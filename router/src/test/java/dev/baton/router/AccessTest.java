@@ -46,8 +46,8 @@ class AccessTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"/health", "/metrics", "/admin/cluster"})
-  void probesAndOperatorsNeedNoKey(String path) {
+  @ValueSource(strings = {"/health", "/metrics"})
+  void probesAndMetricsNeedNoKey(String path) {
     assertThat(rig.send(rig.keyless(path)).join().status()).isEqualTo(200);
   }
 

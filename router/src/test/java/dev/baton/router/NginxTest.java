@@ -6,8 +6,10 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -62,6 +64,16 @@ class NginxTest {
     assertThat(streamed.isDone()).isTrue();
     assertThat(rig.send(request("")).join().text()).isEqualTo("ok");
     rig.send(request(",'stream':true,'top_p':2")).join().error(400, "top_p");
+  }
+
+  @Test
+  void nobodyWithoutASecretReachesAdminThroughIt() {
+    URI cordon = nginx.url.resolve("/admin/nodes/d1/cordon");
+
+    Reply reply = rig.send(HttpRequest.newBuilder(cordon).POST(BodyPublishers.noBody())).join();
+
+    assertThat(reply.status()).isIn(401, 403);
+    assertThat(rig.node("d1").get("state").asString()).isEqualTo("ready");
   }
 
   @Test
