@@ -14,6 +14,7 @@ x-baton: &baton
 x-environment: &environment
   BATON_MODEL: ${BATON_MODEL:-HuggingFaceTB/SmolLM2-135M-Instruct}
   BATON_CLUSTER_TOKEN: ${BATON_CLUSTER_TOKEN:?see docs/kubernetes.md}
+  BATON_ENCRYPTION:
   HF_TOKEN:
 
 services:
@@ -60,7 +61,7 @@ services:
     ports: ["127.0.0.1:3000:3000"]
 
 networks:
-  # UCX's ports have no authentication, so only the router shares a network with the nodes.
+  # Only the router needs to reach the nodes.
   nodes:
 
 volumes:

@@ -16,6 +16,9 @@ secrets:
   clusterToken: {existingSecret: "", key: cluster-token}
   hubToken: {existingSecret: "", key: token} # for gated and private models
 
+# TLS between routers and Baton's nodes, keyed by the cluster token. Turn it off if a mesh does that.
+encryption: true
+
 # For every Pod. `router`, and a pool's `nodes`, `prefill`, `decode` and `pair`, take these keys too.
 # The more specific wins: maps merge, the extra* lists add up, and other lists are replaced.
 podDefaults:
@@ -177,7 +180,7 @@ ingress:
 rbac:
   create: true
 
-# UCX's ports have no authentication: whoever reaches them can read a node's memory.
+# Baton's nodes admit only the cluster token. Whoever reaches a vLLM or SGLang worker can read its memory.
 networkPolicy:
   enabled: true
   routerFrom: [] # the peers that may reach routers; empty for all

@@ -24,6 +24,9 @@
       key: {{ ternary $secret.key (kebabcase $name) (not (empty $secret.existingSecret)) | quote }}
 {{- end }}
 {{- end }}
+{{- if and (has "clusterToken" .secrets) (not $values.encryption) }}
+- {name: BATON_ENCRYPTION, value: "off"}
+{{- end }}
 {{- if .offline }}
 - {name: HF_HUB_OFFLINE, value: "1"}
 {{- end }}

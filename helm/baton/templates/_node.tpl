@@ -32,6 +32,11 @@ terminationGracePeriodSeconds: {{ .graceSeconds }}
 {{- end }}
 {{- end }}
 
+{{/* The first of a role's ports for KV. */}}
+{{- define "baton.kvPort" -}}
+{{ get (dict "prefill" 8101 "decode" 8201) . }}
+{{- end }}
+
 {{/* Changes a workload so that it can use RDMA. Takes workload and rdma. */}}
 {{- define "baton.addRdma" -}}
 {{- $w := .workload }}

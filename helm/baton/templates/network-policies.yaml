@@ -16,11 +16,24 @@ spec:
     matchLabels: {{- toYaml $nodes | nindent 6 }}
   policyTypes: [Ingress]
   ingress:
-    # Transfers use ports that the kernel picks.
     - from:
         - podSelector:
             matchLabels: {{- toYaml $nodes | nindent 14 }}
-        {{- with $.Values.networkPolicy.nodesFrom }}{{ toYaml . | nindent 8 }}{{ end }}
+      {{- /* Other engines' transfers use ports that the kernel picks. */}}
+      {{- if eq $pool "default" }}
+      ports:
+        - {port: 8100}
+        - {port: 8200}
+        {{- /* One for each stage and the drafter, listed, since not every plugin knows endPort. */}}
+        {{- range $role := list "prefill" "decode" }}
+        {{- range until 17 }}
+        - {port: {{ add (include "baton.kvPort" $role) . }}}
+        {{- end }}
+        {{- end }}
+      {{- end }}
+    {{- with $.Values.networkPolicy.nodesFrom }}
+    - from: {{- toYaml . | nindent 8 }}
+    {{- end }}
     - from:
         - podSelector:
             matchLabels: {{- toYaml $routers | nindent 14 }}

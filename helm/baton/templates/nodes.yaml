@@ -14,10 +14,13 @@
   "lease-term" (printf "%ds" (int $pool.timeouts.leaseSeconds)) }}
 {{- if $paired }}
   {{- range $role := list "prefill" "decode" }}
+    {{- $_ := set $flags (printf "%s-kv-port" $role) (include "baton.kvPort" $role) }}
     {{- range $name, $numbers := pick (get $pool $role) "devices" "split" }}
       {{- $_ := set $flags (printf "%s-%s" $role $name) (join "," $numbers) }}
     {{- end }}
   {{- end }}
+{{- else }}
+  {{- $_ := set $flags "kv-port" (include "baton.kvPort" $w.component) }}
 {{- end }}
 
 {{- /* A JVM knows its CPU limit. Without one it would start a thread for each core of the host. */}}

@@ -171,6 +171,30 @@ class ChartValuesTest {
   }
 
   @Test
+  void nodesReachEachOtherOnlyAtThePortsThatTheyAreGiven() throws IOException {
+    Map<String, JsonNode> separate = render("");
+
+    assertThat(arguments(separate, "prefill")).contains("--kv-port=8101");
+    assertThat(arguments(separate, "decode")).contains("--kv-port=8201");
+    assertThat(arguments(render("pools: {default: {layout: paired}}"), "pair"))
+        .contains("--prefill-kv-port=8101", "--decode-kv-port=8201");
+    assertThat(separate.get("NetworkPolicy/baton-nodes").requiredAt("/spec/ingress/0/ports"))
+        .extracting(port -> port.required("port").asInt())
+        .contains(8100, 8101, 8102, 8200, 8201, 8202)
+        .allMatch(port -> port >= 8100 && port < 8300);
+  }
+
+  @Test
+  void oneValueTurnsEncryptionOffForRoutersAndNodes() throws IOException {
+    Map<String, JsonNode> objects = render("encryption: false");
+
+    for (String component : List.of("router", "prefill", "decode")) {
+      assertThat(variables(objects.get("Deployment/baton-" + component).requiredAt(CONTAINER)))
+          .containsEntry("BATON_ENCRYPTION", "off");
+    }
+  }
+
+  @Test
   void aRoleHasItsOwnStagesInEitherLayoutAndOnlyNodesSpeculate() throws IOException {
     String staged =
         "pools: {default: {layout: %s, speculate: ngram, nodes: {devices: [0, 1]}, decode: {split: [18, 14]}}}";
