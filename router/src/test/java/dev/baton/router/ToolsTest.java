@@ -101,6 +101,28 @@ class ToolsTest {
     assertThat(rig.chat(TOOLS + ",'stop':'Köln'").finishReason()).isEqualTo("stop");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          <tool_call>{'name': 'weather', 'arguments': {'city': 'Kö               | stop       | {'city': 'Kö
+          <tool_call>{'name': 'weather', 'arguments': {'city': Köln}}            | stop       | {'city': Köln}}
+          <think>So. <tool_call>{'name': 'weather', 'arguments': {}}</tool_call> | tool_calls | {}
+          ```json {'parameters': {'city': 'Köln',}, 'name': 'weather'}```        | tool_calls | {'city': 'Köln'}
+          """)
+  void theFinishReasonSaysWhetherTheArgumentsParse(String text, String finish, String arguments) {
+    rig.script(says(rig.spell(text.replace('\'', '"'))));
+    for (String fields : List.of("", ",'stream':true", ",'parallel_tool_calls':false")) {
+      Reply reply = rig.chat(TOOLS + fields);
+
+      assertThat(reply.finishReason()).isEqualTo(finish);
+      assertThat(Said.by(reply).calls()).containsExactly("weather" + arguments.replace('\'', '"'));
+      assertThat(reply.text()).isEmpty();
+    }
+  }
+
   @Test
   void aModelThatMayCallNoneSeesNoTools() {
     rig.script(says(rig.spell(TWO_CALLS)));

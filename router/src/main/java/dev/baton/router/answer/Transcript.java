@@ -59,10 +59,7 @@ public final class Transcript {
   }
 
   private @Nullable Ending ending(Progress progress) {
-    if (reader.isDone()) {
-      return Ending.TOOL_CALLS;
-    }
-    if (pipeline.stopped() || progress.finish() == FinishReason.STOP) {
+    if (reader.isDone() || pipeline.stopped() || progress.finish() == FinishReason.STOP) {
       return reader.hasCalled() ? Ending.TOOL_CALLS : Ending.STOP;
     }
     return progress.finish() == null ? null : Ending.LENGTH;

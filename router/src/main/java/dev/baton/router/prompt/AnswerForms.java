@@ -33,6 +33,7 @@ final class AnswerForms {
         toolFormat.orElse(ToolFormat.QWEN),
         structure.tools().stream().map(Structure.Tool::name).collect(Collectors.toSet()),
         structure.oneCall(),
-        structure.response() != null);
+        structure.response() != null,
+        structure.binds());
   }
 }

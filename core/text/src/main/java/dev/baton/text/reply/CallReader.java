@@ -1,146 +1,155 @@
 package dev.baton.text.reply;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.json.JsonMapper;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one tool call's JSON object, a character at a time. It is a call from the moment that it
- * has a name, and from then on its arguments are passed on as they are written. It only follows
- * strings and brackets: arguments that a model got wrong are the client's to judge.
+ * Reads the members of what may be a tool call's JSON object, a character at a time, into a {@link
+ * CallDraft}. Quotes and commas between them are optional, and braces may be doubled.
  */
 final class CallReader {
-  private final int index;
-  private final Predicate<String> isTool;
-  private final Deltas out;
-
-  /** The key or the value of the object's current member. */
-  private final StringBuilder word = new StringBuilder();
-
-  private final StringBuilder unsentArguments = new StringBuilder();
-  private String key = "";
-  private int depth;
-  private boolean inString;
-  private boolean escaped;
+  private final CallDraft draft;
+  private final StringBuilder key = new StringBuilder();
+  private final StringBuilder json = new StringBuilder();
+  private @Nullable JsonMender value;
+  private int depth = 1;
+  private boolean afterComma;
+  private boolean afterKey;
+  private boolean afterColon;
   private boolean inArguments;
-  private boolean hasArguments;
-  private boolean named;
   private boolean ended;
 
-  CallReader(int index, Predicate<String> isTool, Deltas out) {
-    this.index = index;
-    this.isTool = isTool;
-    this.out = out;
+  /** Starts after the opening brace. */
+  CallReader(CallDraft draft) {
+    this.draft = draft;
   }
 
-  /** Returns whether the character belongs to the object. If not, the object ended before it. */
+  CallDraft draft() {
+    return draft;
+  }
+
+  /** Returns whether the character belongs to the object. If not, the reading has ended. */
   boolean accept(char next) {
-    if (depth == 0) {
-      depth = next == '{' ? 1 : 0;
-      ended = depth == 0 && !Character.isWhitespace(next);
-      return !ended;
+    boolean taken = value != null ? inValue(value, next) : between(next);
+    if (!taken) {
+      giveUp();
     }
-    if (!inString && next == '<') { // the closing tag, after too few brackets
-      endMember();
-      end();
-      return false;
-    }
-    if (inString || depth > 1 || ":,}".indexOf(next) < 0) {
-      append(next);
-    } else if (next == ':') {
-      key = string(word).orElse("");
-      word.setLength(0);
-    } else {
-      endMember();
-      if (next == '}') {
-        end();
-      }
-    }
-    return true;
-  }
-
-  boolean isCall() {
-    return named;
+    return taken;
   }
 
   boolean hasEnded() {
     return ended;
   }
 
-  /** The model has stopped by itself, so a call without arguments has none. */
-  void end() {
-    ended = true;
-    if (!hasArguments) {
-      addArguments("{}");
-    }
+  boolean inString() {
+    return value != null && value.inString();
   }
 
-  private void append(char next) {
-    if (!inString && depth == 1 && next == '{' && awaitsArguments()) {
-      inArguments = true;
+  /** A tag has come, so the model takes the object for finished. */
+  void close() {
+    JsonMender last = value;
+    if (last != null) {
+      last.close();
+      pass(last);
     }
-    if (inArguments) {
-      addArguments(String.valueOf(next));
+    if (value == null && key.isEmpty()) {
+      draft.close();
+    }
+    giveUp();
+  }
+
+  /** Passes on what is held of arguments that will never be whole. */
+  void giveUp() {
+    if (value != null && inArguments) {
+      draft.addArguments(json + value.rest(), false);
+    } else if (value != null && draft.awaitsArguments(key.toString())) {
+      String text = json + value.rest();
+      draft.addArguments(text.equals("null") ? "{}" : text, text.equals("null"));
+    }
+    value = null;
+    ended = true;
+  }
+
+  private boolean between(char next) {
+    if (Character.isWhitespace(next) || (!afterColon && (next == '"' || next == '\''))) {
+      afterKey = !key.isEmpty();
+    } else if (afterColon || (afterKey && next == '{')) {
+      return beginValue(next);
+    } else if (Character.isLetterOrDigit(next) || next == '_' || next == '-') {
+      key.append(next);
+      return !afterKey && (afterComma || !draft.isWhole());
+    } else if (!key.isEmpty()) {
+      afterColon = next == ':' || next == '=';
+      return afterColon && draft.admits(key.toString());
     } else {
-      word.append(next);
+      return punctuate(next);
     }
-    if (inString) {
-      inString = escaped || next != '"';
-      escaped = !escaped && next == '\\';
-    } else if (next == '"') {
-      inString = true;
-    } else if (next == '{' || next == '[') {
+    return true;
+  }
+
+  private boolean punctuate(char next) {
+    if (next == ',') {
+      afterComma = true;
+    } else if (next == '{' && !draft.isCall()) {
       depth++;
-    } else if (depth > 1 && (next == '}' || next == ']')) {
-      inArguments &= --depth > 1;
+    } else if (next != '}') {
+      return false;
+    } else if (--depth == 0) {
+      draft.close();
+      ended = true;
     }
+    return true;
+  }
+
+  private boolean beginValue(char next) {
+    String name = key.toString();
+    if (next == '{' && draft.awaitsName(name)) {
+      endMember();
+      return punctuate(next);
+    }
+    inArguments = next == '{' && draft.awaitsArguments(name);
+    value = new JsonMender(json);
+    return inValue(value, next);
+  }
+
+  private boolean inValue(JsonMender mender, char next) {
+    boolean taken = mender.accept(next);
+    return pass(mender) && (taken || (mender.isWhole() && between(next)));
+  }
+
+  /** Returns whether the object can still be a call. */
+  private boolean pass(JsonMender mender) {
+    if (inArguments) {
+      draft.addArguments(json, mender.isWhole());
+      json.setLength(0);
+    }
+    if (!mender.isWhole()) {
+      return true;
+    }
+    boolean streamed = inArguments;
+    String name = key.toString();
+    String text = json.toString();
+    endMember();
+    if (streamed) {
+      return true;
+    }
+    if (!draft.awaitsArguments(name)) {
+      return draft.member(name, text);
+    }
+    if (text.equals("\"{\"")) { // a string in which the model has not escaped the quotes
+      key.append(name);
+      return beginValue('{') && accept('"');
+    }
+    draft.addEncodedArguments(text);
+    return true;
   }
 
   private void endMember() {
-    if (key.equals("name") && !named) {
-      string(word).filter(isTool).ifPresent(this::name);
-    } else if (awaitsArguments()) {
-      // Models also write them as the API does, in a string.
-      String value = string(word).orElse(word.toString()).strip();
-      addArguments(value.isEmpty() || value.equals("null") ? "{}" : value);
-    }
-    key = "";
-    word.setLength(0);
-  }
-
-  /** Models mix up the two formats' keys. */
-  private boolean awaitsArguments() {
-    return !hasArguments
-        && Stream.of(ToolFormat.values()).anyMatch(format -> format.argumentsKey().equals(key));
-  }
-
-  private void name(String name) {
-    named = true;
-    out.add(new Delta.Call(index, name));
-    out.add(new Delta.Arguments(index, unsentArguments.toString()));
-  }
-
-  private void addArguments(String text) {
-    hasArguments = true;
-    if (named) {
-      out.add(new Delta.Arguments(index, text));
-    } else {
-      unsentArguments.append(text);
-    }
-  }
-
-  private static Optional<String> string(CharSequence json) {
-    try {
-      return JsonMapper.shared()
-          .readTree(json.toString())
-          .stringValueOpt()
-          .filter(UTF_8.newEncoder()::canEncode);
-    } catch (JacksonException e) {
-      return Optional.empty();
-    }
+    key.setLength(0);
+    json.setLength(0);
+    value = null;
+    afterComma = false;
+    afterKey = false;
+    afterColon = false;
+    inArguments = false;
   }
 }

@@ -3,48 +3,37 @@ package dev.baton.text.reply;
 import java.util.List;
 
 /**
- * Splits one answer into thinking, content and tool calls. It takes one character at a time, so the
- * result cannot depend on how the text fell into tokens. White space around tags is dropped, and
- * what looked like a tag or a call and was none is content. Not thread-safe.
+ * Splits one answer into thinking, content and tool calls. The result does not depend on how the
+ * text fell into tokens. White space around tags is dropped, and what looked like a tag or a call
+ * and was none is content. Not thread-safe.
  */
 public final class ReplyReader {
   private enum State {
-    BEFORE_THINKING,
+    /** At the start of the thinking or of the answer, where a tag may come, or come again. */
+    EDGE,
     THINKING,
-    BEFORE_ANSWER,
-    /** Content that a call may follow. */
-    PROSE,
-    /** Content to the end. */
-    VERBATIM,
-    CALL,
-    CLOSING_TAG,
-    DONE
+    ANSWER
   }
 
   private final ReplyFormat format;
   private final Deltas out = new Deltas();
-  private final Passage thinking = new Passage(Thinking.CLOSE);
-  private final Passage prose = new Passage(ToolFormat.OPEN);
+  private final Thought thought;
+  private final CallFinder finder;
 
-  /** Content, unless it turns out to belong to a tag or a call. */
-  private final StringBuilder undecided = new StringBuilder();
+  /** White space, and then the start of a tag. */
+  private final StringBuilder edge = new StringBuilder();
 
   private State state;
-  private CallReader call;
-  private int calls;
-  private int tagLength;
-  private boolean dropsSpace;
+  private int tagStart;
+  private boolean opened;
+  private boolean closed;
 
   public ReplyReader(ReplyFormat format) {
     this.format = format;
-    call = nextCall();
-    dropsSpace = format.thinking() == Thinking.BEGUN;
-    state =
-        switch (format.thinking()) {
-          case NONE -> answerStart();
-          case POSSIBLE -> State.BEFORE_THINKING;
-          case BEGUN -> State.THINKING;
-        };
+    thought = new Thought(format, out);
+    finder = new CallFinder(format, out);
+    opened = format.thinking() == Thinking.BEGUN;
+    state = format.thinking() == Thinking.NONE ? State.ANSWER : State.EDGE;
   }
 
   public List<Delta> accept(String text) {
@@ -59,147 +48,73 @@ public final class ReplyReader {
    */
   public List<Delta> finish(String text, boolean whole) {
     read(text);
-    if (state == State.CALL && whole) {
-      call.end();
+    if (!edge.isEmpty()) {
+      leaveEdge();
     }
-    if (state == State.CALL && call.isCall()) {
-      undecided.setLength(0);
+    if (state != State.ANSWER) {
+      state = State.ANSWER;
+      read(thought.finish(whole));
     }
-    out.add(new Delta.Reasoning(thinking.release()));
-    out.add(new Delta.Content(prose.release() + takeUndecided()));
+    finder.finish();
     return out.take();
   }
 
   /** Whether the answer has the one call that it may have. Nothing follows. */
   public boolean isDone() {
-    return state == State.DONE;
+    return finder.isDone();
   }
 
-  /** Whether the answer has calls, and all are complete. */
+  /** Whether the answer has calls, and the arguments of each are a valid JSON object. */
   public boolean hasCalled() {
-    return (state == State.CALL && call.isCall()) ? call.hasEnded() : calls > 0;
+    return finder.hasCalled();
   }
 
   private void read(String text) {
     for (int i = 0; i < text.length(); i++) {
-      read(text.charAt(i));
+      if (state == State.ANSWER && format.tools().isEmpty()) {
+        out.add(new Delta.Content(text.substring(i)));
+        return;
+      }
+      switch (state) {
+        case EDGE -> atEdge(text.charAt(i));
+        case THINKING -> think(text.charAt(i));
+        case ANSWER -> finder.accept(text.charAt(i));
+      }
     }
   }
 
-  private void read(char next) {
-    if (dropsSpace && Character.isWhitespace(next)) {
+  private void atEdge(char next) {
+    if (edge.length() == tagStart && Character.isWhitespace(next)) {
+      tagStart = edge.append(opened || closed ? "" : next).length();
       return;
     }
-    dropsSpace = false;
-    switch (state) {
-      case BEFORE_THINKING -> beforeThinking(next);
-      case THINKING -> think(next);
-      case BEFORE_ANSWER -> beforeAnswer(next);
-      case PROSE -> prose(next);
-      case VERBATIM -> out.add(new Delta.Content(String.valueOf(next)));
-      case CALL -> call(next);
-      case CLOSING_TAG -> closingTag(next);
-      case DONE -> {}
+    String tag = edge.append(next).substring(tagStart);
+    if (tag.equals(Thinking.OPEN) || tag.equals(Thinking.CLOSE)) {
+      opened = true;
+      closed = tag.equals(Thinking.CLOSE);
+      takeEdge();
+    } else if (!Thinking.CLOSE.startsWith(tag) && (closed || !Thinking.OPEN.startsWith(tag))) {
+      leaveEdge();
     }
   }
 
-  private void beforeThinking(char next) {
-    undecided.append(next);
-    if (next == Thinking.OPEN.charAt(tagLength)) {
-      if (++tagLength == Thinking.OPEN.length()) {
-        afterTag(State.THINKING);
-      }
-    } else if (tagLength > 0 || !Character.isWhitespace(next)) {
-      reread(answerStart());
-    }
+  private void leaveEdge() {
+    state = opened && !closed ? State.THINKING : State.ANSWER;
+    thought.release();
+    read(takeEdge());
+  }
+
+  private String takeEdge() {
+    String text = edge.toString();
+    edge.setLength(0);
+    tagStart = 0;
+    return text;
   }
 
   private void think(char next) {
-    out.add(new Delta.Reasoning(thinking.accept(next)));
-    if (thinking.atTag()) {
-      thinking.release();
-      afterTag(answerStart());
+    if (thought.closesWith(next)) {
+      closed = true;
+      state = State.EDGE;
     }
-  }
-
-  private void beforeAnswer(char next) {
-    if (format.calls() == ToolFormat.QWEN) {
-      state = format.json() && next != '<' ? State.VERBATIM : State.PROSE;
-      read(next);
-    } else {
-      state = State.CALL;
-      read(next);
-    }
-  }
-
-  private void prose(char next) {
-    out.add(new Delta.Content(prose.accept(next)));
-    if (prose.atTag()) {
-      undecided.append(prose.release());
-      state = State.CALL;
-    }
-  }
-
-  private void call(char next) {
-    boolean taken = call.accept(next);
-    if (taken) {
-      undecided.append(next);
-    }
-    if (call.hasEnded()) {
-      endCall();
-    }
-    if (!taken) {
-      read(next);
-    }
-  }
-
-  private void endCall() {
-    boolean tagged = format.calls() == ToolFormat.QWEN;
-    if (call.isCall()) {
-      calls++;
-      afterTag(format.oneCall() ? State.DONE : State.CLOSING_TAG);
-    } else {
-      out.add(new Delta.Content(takeUndecided()));
-      state = tagged ? State.PROSE : State.VERBATIM;
-    }
-    call = nextCall();
-  }
-
-  private void closingTag(char next) {
-    if (next != ToolFormat.CLOSE.charAt(tagLength)) {
-      undecided.append(ToolFormat.CLOSE, 0, tagLength).append(next);
-      reread(State.PROSE);
-    } else if (++tagLength == ToolFormat.CLOSE.length()) {
-      afterTag(State.PROSE);
-    }
-  }
-
-  private State answerStart() {
-    return format.tools().isEmpty() ? State.VERBATIM : State.BEFORE_ANSWER;
-  }
-
-  /** Without tags, only a tool's name tells a call from an answer that is JSON. */
-  private CallReader nextCall() {
-    return new CallReader(
-        calls, name -> format.calls() == ToolFormat.QWEN || format.tools().contains(name), out);
-  }
-
-  private void afterTag(State following) {
-    undecided.setLength(0);
-    tagLength = 0;
-    dropsSpace = true;
-    state = following;
-  }
-
-  private void reread(State following) {
-    tagLength = 0;
-    state = following;
-    read(takeUndecided());
-  }
-
-  private String takeUndecided() {
-    String text = undecided.toString();
-    undecided.setLength(0);
-    return text;
   }
 }

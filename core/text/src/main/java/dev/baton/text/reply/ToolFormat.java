@@ -45,8 +45,4 @@ public enum ToolFormat {
   public String afterArguments() {
     return this == QWEN ? "}\n" + CLOSE : "}";
   }
-
-  String argumentsKey() {
-    return argumentsKey;
-  }
 }

@@ -13,9 +13,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ReplyReaderTest {
   private static final Set<String> TOOLS = Set.of("weather", "time");
   private static final ReplyFormat QWEN =
-      new ReplyFormat(Thinking.POSSIBLE, ToolFormat.QWEN, TOOLS, false, false);
+      new ReplyFormat(Thinking.POSSIBLE, ToolFormat.QWEN, TOOLS, false, false, false);
   private static final ReplyFormat LLAMA =
-      new ReplyFormat(Thinking.NONE, ToolFormat.LLAMA_3, TOOLS, false, false);
+      new ReplyFormat(Thinking.NONE, ToolFormat.LLAMA_3, TOOLS, false, false, false);
 
   /** In both columns ' stands for a quotation mark and ~ for a line break. */
   @ParameterizedTest
@@ -29,7 +29,8 @@ class ReplyReaderTest {
           <think>~~</think>~~Hi                                        | say[Hi]
           <thin                                                        | say[<thin]
           Hi <think>x</think>                                          | say[Hi <think>x</think>]
-          <think><tool_call>{'name':'time'}</think>                    | think[<tool_call>{'name':'time'}]
+          <think><tool_call>{'name':'time'}</think>No                  | think[<tool_call>{'name':'time'}]say[No]
+          <think>a <tool_call> tag~<tool_call>{'name':'time'}          | think[a <tool_call> tag]0:time[{}]
           Wait.~<tool_call>~{'name': 'time'}~</tool_call>~             | say[Wait.]0:time[{}]
           <tool_call>{'name':'time','arguments':null}</tool_call>Done  | 0:time[{}]say[Done]
           <tool_call>{'arguments':{'a':[1,{}]},'name':'time'}          | 0:time[{'a':[1,{}]}]
@@ -39,7 +40,14 @@ class ReplyReaderTest {
           <tool_call>{'name':'time','arguments':{'a':1}~</tool_call>   | 0:time[{'a':1}]
           <tool_call>{'name':'time'}<tool_call>{'name':'other'}        | 0:time[{}]1:other[{}]
           a <tool_call> is a tag                                       | say[a <tool_call> is a tag]
-          <tool_call>{'nom':'time'}</tool_call>                        | say[<tool_call>{'nom':'time'}</tool_call>]
+          <tool_call>{'nom':'time'}</tool_call>                        | say[{'nom':'time'}]
+          <tool_call>{'name':'weather','city':'Rome'}                  | 0:weather[{'city': 'Rome'}]
+          <tool_call>{'name':'time','arguments':{'a':[1~</tool_call>   | 0:time[{'a':[1~]}]
+          <tool_call>{'name':'time','arguments':{'a':1<2}}</tool_call> | 0:time[{'a':1<2}}]
+          <tool_call>{'name':'time','arguments':{'a':x}}<tool_call>{'name':'time'} | 0:time[{'a':x}}]1:time[{}]
+          Wait.~<tool_call>~{'name': 'ti                               | say[Wait.]
+          {'name':'time','description':'Now','parameters':{}}          | say[{'name':'time','description':'Now','parameters':{}}]
+          {'plan':[~{'name':'time','arguments':{}}]}                   | say[{'plan':[~{'name':'time','arguments':{}}]}]
           <<tool_call>{'name':'time'}                                  | say[<]0:time[{}]
           """)
   void readsWhatQwenWrites(String text, String expected) {
@@ -67,20 +75,36 @@ class ReplyReaderTest {
   void thinkingThatThePromptOpenedNeedsNoTag() {
     assertThat(Thinking.after("assistant\n<think>\n")).isEqualTo(Thinking.BEGUN);
     assertThat(Thinking.after("<think>\n\n</think>\n\n")).isEqualTo(Thinking.NONE);
-    ReplyFormat begun = new ReplyFormat(Thinking.BEGUN, ToolFormat.QWEN, Set.of(), false, false);
+    ReplyFormat begun = new ReplyFormat(Thinking.BEGUN, ToolFormat.QWEN, Set.of(), false, false, false);
     assertReads(begun, "Hm.~</think>~<tool_call>", "think[Hm.]say[<tool_call>]");
   }
 
   @Test
   void aTagInAJsonAnswerIsText() {
-    ReplyFormat json = new ReplyFormat(Thinking.NONE, ToolFormat.QWEN, TOOLS, false, true);
+    ReplyFormat json = new ReplyFormat(Thinking.NONE, ToolFormat.QWEN, TOOLS, false, true, true);
     assertReads(json, "['<tool_call>{','name',':']", "say[['<tool_call>{','name',':']]");
     assertReads(json, "<tool_call>{'name':'time'}", "0:time[{}]");
   }
 
   @Test
+  void underAGrammarOnlyWhatItHasHeldToASchemaIsACall() {
+    ReplyFormat bound = new ReplyFormat(Thinking.BEGUN, ToolFormat.QWEN, TOOLS, false, false, true);
+    assertReads(bound, "</think>{'name':'time'}", "say[{'name':'time'}]");
+    assertReads(bound, "<tool_call>{'name':'time'}</think>", "think[<tool_call>{'name':'time'}]");
+    assertReads(bound, "</think>So <tool_call>~{'name':'time'}", "say[So]0:time[{}]");
+  }
+
+  @Test
+  void aCallInAThoughtThatGoesOnUntilItIsCutIsADraft() {
+    String thought = unescape("<tool_call>{'name':'time'}</tool_call> Or else");
+
+    assertThat(new ReplyReader(QWEN).finish("<think>" + thought, false))
+        .containsExactly(new Delta.Reasoning(thought));
+  }
+
+  @Test
   void anAnswerThatMayHaveOneCallEndsWithIt() {
-    ReplyFormat one = new ReplyFormat(Thinking.NONE, ToolFormat.QWEN, TOOLS, true, false);
+    ReplyFormat one = new ReplyFormat(Thinking.NONE, ToolFormat.QWEN, TOOLS, true, false, false);
     assertReads(one, "<tool_call>{'name':'time'}<tool_call>{'name':'weather'}", "0:time[{}]");
   }
 
@@ -124,7 +148,7 @@ class ReplyReaderTest {
       assertThat(read(format, pieces)).as(text).isEqualTo(whole);
       if (whole.contains("0:")) {
         withCalls++;
-      } else if (!text.isEmpty() && !text.strip().startsWith("<think>")) {
+      } else if (!text.isEmpty() && !text.matches("(?s).*(<tool|tool_call>|think>).*")) {
         assertThat(whole).isEqualTo("say[" + text + "]");
       }
     }

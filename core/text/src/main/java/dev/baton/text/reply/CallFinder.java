@@ -1,0 +1,160 @@
+package dev.baton.text.reply;
+
+import dev.baton.text.reply.CallDraft.Place;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Splits what follows the thinking into content and tool calls, a character at a time. Where a
+ * grammar holds the model to its format, only what that grammar takes for a call is one.
+ */
+final class CallFinder {
+  private final ReplyFormat format;
+  private final Deltas out;
+  private final Prose prose;
+
+  /** The start of what may be a {@link Marker}. */
+  private final StringBuilder word = new StringBuilder();
+
+  /** The text of an object that is not known to be a call. */
+  private final StringBuilder undecided = new StringBuilder();
+
+  private @Nullable CallReader reader;
+  private int calls;
+  private boolean allWhole = true;
+  private boolean begun;
+  private boolean afterOwnTag;
+
+  /** Whether the last call could not be mended. It runs to the next tag as the model wrote it. */
+  private boolean inBrokenCall;
+
+  /** Whether the rest is content. */
+  private boolean verbatim;
+
+  CallFinder(ReplyFormat format, Deltas out) {
+    this.format = format;
+    this.out = out;
+    this.prose = new Prose(out);
+  }
+
+  void accept(char next) {
+    if (!word.isEmpty()) {
+      if (Marker.mayBe(word.append(next))) {
+        return;
+      }
+      word.setLength(word.length() - 1);
+      endWord();
+    }
+    if (isDone()) {
+      return;
+    }
+    verbatim |= !begun && format.json() && next != '<' && format.calls() == ToolFormat.QWEN;
+    if (!verbatim && Marker.startsWith(next) && (reader == null || !reader.inString())) {
+      word.append(next);
+    } else {
+      read(next);
+    }
+    begun |= !Character.isWhitespace(next);
+  }
+
+  void finish() {
+    boolean inMarkup = reader != null || inBrokenCall || prose.isAfterTag() || prose.isAfterCall();
+    if (word.indexOf("<tool") == 0) {
+      word.replace(0, word.length(), ToolFormat.OPEN);
+    } else if (inMarkup && Marker.of(word.toString()).isEmpty()) {
+      word.setLength(0); // half of a marker
+    }
+    endWord();
+    if (reader != null) {
+      reader.giveUp();
+      reader.draft().cut();
+      if (reader.draft().isCall() || !prose.isAfterTag()) {
+        endCall(reader.draft());
+      } else {
+        allWhole = false;
+      }
+    }
+    prose.finish();
+  }
+
+  boolean isDone() {
+    return format.oneCall() && calls > 0 && !inBrokenCall;
+  }
+
+  boolean hasCalled() {
+    return calls > 0 && allWhole;
+  }
+
+  private void endWord() {
+    String text = word.toString();
+    word.setLength(0);
+    Marker.of(text)
+        .ifPresentOrElse(
+            marker -> mark(marker, text), () -> text.chars().forEach(c -> read((char) c)));
+  }
+
+  private void mark(Marker marker, String text) {
+    if (reader != null) {
+      reader.close();
+      endCall(reader.draft());
+    }
+    inBrokenCall = false;
+    afterOwnTag = text.equals(format.calls().opening());
+    prose.accept(marker, text);
+  }
+
+  private void read(char next) {
+    if (reader != null) {
+      readCall(reader, next);
+    } else if (verbatim) {
+      out.add(new Delta.Content(String.valueOf(next)));
+    } else if (inBrokenCall) {
+      out.add(new Delta.Arguments(calls - 1, String.valueOf(next)));
+    } else if (next == '{' && mayBeCall()) {
+      reader = new CallReader(new CallDraft(calls, place(), format.tools(), out));
+      undecided.append(next);
+    } else if (!isDone()) {
+      prose.accept(next);
+    }
+  }
+
+  private boolean mayBeCall() {
+    if (format.bound()) {
+      return format.calls() == ToolFormat.QWEN ? afterOwnTag && prose.isAfterTag() : !begun;
+    }
+    return prose.isAfterTag() || prose.isApart();
+  }
+
+  private Place place() {
+    if (prose.isAfterTag()) {
+      return Place.AFTER_TAG;
+    }
+    return prose.isAtLineStart() ? Place.LINE_START : Place.MID_LINE;
+  }
+
+  private void readCall(CallReader call, char next) {
+    boolean taken = call.accept(next);
+    if (taken && !call.draft().isCall()) {
+      undecided.append(next);
+    }
+    if (call.hasEnded()) {
+      endCall(call.draft());
+      inBrokenCall = !taken && call.draft().isCall() && !call.draft().isWhole();
+    }
+    if (!taken) {
+      read(next);
+    }
+  }
+
+  private void endCall(CallDraft draft) {
+    if (draft.isCall()) {
+      calls++;
+      allWhole &= draft.isWhole();
+      prose.called();
+    } else {
+      prose.write(undecided.toString());
+      verbatim = format.json();
+    }
+    undecided.setLength(0);
+    reader = null;
+  }
+}
