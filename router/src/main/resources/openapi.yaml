@@ -225,13 +225,13 @@ components:
         max_completion_tokens: {type: integer, minimum: 0, description: Wins over `max_tokens`}
         max_tokens: {type: integer, minimum: 0, description: 0 needs `echo`}
         n: {type: integer, minimum: 1, default: 1}
-        temperature: {type: number, minimum: 0, maximum: 2, default: 1}
-        top_p: {type: number, minimum: 0, maximum: 1, default: 1}
+        temperature: {type: number, minimum: 0, maximum: 2, description: "By default the model's own, or else 1"}
+        top_p: {type: number, minimum: 0, maximum: 1, description: "By default the model's own, or else 1"}
         top_k: {type: integer, minimum: -1, description: -1 and 0 are off}
-        min_p: {type: number, minimum: 0, maximum: 1, default: 0}
-        presence_penalty: {type: number, minimum: -2, maximum: 2, default: 0}
-        frequency_penalty: {type: number, minimum: -2, maximum: 2, default: 0}
-        repetition_penalty: {type: number, minimum: 0.01, maximum: 100, default: 1}
+        min_p: {type: number, minimum: 0, maximum: 1, description: "By default the model's own, or else 0"}
+        presence_penalty: {type: number, minimum: -2, maximum: 2, description: "By default the model's own, or else 0"}
+        frequency_penalty: {type: number, minimum: -2, maximum: 2, description: "By default the model's own, or else 0"}
+        repetition_penalty: {type: number, minimum: 0.01, maximum: 100, description: "By default the model's own, or else 1"}
         logit_bias:
           type: object
           maxProperties: 1024

@@ -35,7 +35,8 @@ public final class Shutdown {
     install(supervisor, _ -> true, child -> child.toHandle().destroyForcibly());
   }
 
-  private static void install(Supervisor supervisor, Predicate<String> first, Consumer<Process> cut) {
+  private static void install(
+      Supervisor supervisor, Predicate<String> first, Consumer<Process> cut) {
     Runnable stop =
         () -> {
           awaitOrCut(supervisor.beginStop(first), cut);

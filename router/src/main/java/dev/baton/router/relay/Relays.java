@@ -77,7 +77,8 @@ public final class Relays {
       headers.add(name, exchange.getRequest().getHeaders().getOrEmpty(name));
     }
     Channel channel = channel(exchange);
-    Order order = new Order(pool, channel.eventLoop(), endpoint, headers, priority(body), recording);
+    Order order =
+        new Order(pool, channel.eventLoop(), endpoint, headers, priority(body), recording);
     return Mono.create(done -> {
       Delivery delivery = new Delivery(exchange.getResponse(), channel, recording, upload, done);
       Source source = Fan.of(order, ReservedFields.removeFrom(body), upload, limits, delivery);

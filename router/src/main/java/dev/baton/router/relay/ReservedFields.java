@@ -14,7 +14,8 @@ final class ReservedFields {
           "disagg_prefill_dp_rank",
           "routed_dp_rank",
           "data_parallel_rank",
-          // These name requests. SGLang aborts every request whose id starts with the one that left.
+          // These name requests. SGLang aborts every request whose id starts with the one that
+          // left.
           "rid",
           "request_id",
           "session_params");

@@ -24,7 +24,8 @@ final class CallDraft {
     MID_LINE
   }
 
-  private static final Set<String> NAME_KEYS = Set.of("name", "function", "tool");
+  private static final Set<String> NAME_KEYS =
+      Set.of("name", "function", "tool", "function_name", "tool_name");
   private static final Set<String> LABEL_KEYS = Set.of("type", "id");
   private static final Set<String> ARGUMENTS_KEYS =
       Set.of("arguments", "parameters", "argument", "parameter", "args", "params", "input");

@@ -47,7 +47,10 @@ final class CallFinder {
     if (isDone()) {
       return;
     }
-    verbatim |= !begun && format.json() && next != '<' && format.calls() == ToolFormat.QWEN;
+    if (!begun && format.json() && !Character.isWhitespace(next) && next != firstOfCall()) {
+      prose.finish();
+      verbatim = true;
+    }
     if (!verbatim && Marker.startsWith(next) && (reader == null || !reader.inString())) {
       word.append(next);
     } else {
@@ -57,7 +60,8 @@ final class CallFinder {
   }
 
   void finish() {
-    boolean inMarkup = reader != null || inBrokenCall || prose.isAfterTag() || prose.isAfterCall();
+    boolean inMarkup =
+        prose.isAfterTag() || (reader == null ? prose.isAfterCall() : reader.draft().isCall());
     if (word.indexOf("<tool") == 0) {
       word.replace(0, word.length(), ToolFormat.OPEN);
     } else if (inMarkup && Marker.of(word.toString()).isEmpty()) {
@@ -99,7 +103,9 @@ final class CallFinder {
     }
     inBrokenCall = false;
     afterOwnTag = text.equals(format.calls().opening());
-    prose.accept(marker, text);
+    if (!isDone()) {
+      prose.accept(marker, text);
+    }
   }
 
   private void read(char next) {
@@ -115,6 +121,10 @@ final class CallFinder {
     } else if (!isDone()) {
       prose.accept(next);
     }
+  }
+
+  private char firstOfCall() {
+    return format.calls() == ToolFormat.QWEN ? '<' : '{';
   }
 
   private boolean mayBeCall() {

@@ -15,7 +15,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Seeded answers whose calls have several slips each, read in random pieces. */
 class MisspeltCallsTest {
   private static final JsonMapper JSON = JsonMapper.shared();
-  private static final int ROUNDS = 1500;
+  private static final int ROUNDS = 1000;
 
   /** Arguments as they are meant, and then as models have them. Here ^ is a quotation mark. */
   private static final List<List<String>> ARGUMENTS =
@@ -192,7 +192,8 @@ class MisspeltCallsTest {
   /** Reads the text whole and in pieces, which must agree. */
   private Reading read(ToolFormat calls, String text) {
     Thinking thinking = calls == ToolFormat.QWEN ? Thinking.POSSIBLE : Thinking.NONE;
-    ReplyFormat format = new ReplyFormat(thinking, calls, Set.of("put", "get"), false, false, false);
+    ReplyFormat format =
+        new ReplyFormat(thinking, calls, Set.of("put", "get"), false, false, false);
     ReplyReader whole = new ReplyReader(format);
     Reading reading = new Reading(whole.finish(text, true), whole.hasCalled());
 

@@ -75,7 +75,8 @@ class ReplyReaderTest {
   void thinkingThatThePromptOpenedNeedsNoTag() {
     assertThat(Thinking.after("assistant\n<think>\n")).isEqualTo(Thinking.BEGUN);
     assertThat(Thinking.after("<think>\n\n</think>\n\n")).isEqualTo(Thinking.NONE);
-    ReplyFormat begun = new ReplyFormat(Thinking.BEGUN, ToolFormat.QWEN, Set.of(), false, false, false);
+    ReplyFormat begun =
+        new ReplyFormat(Thinking.BEGUN, ToolFormat.QWEN, Set.of(), false, false, false);
     assertReads(begun, "Hm.~</think>~<tool_call>", "think[Hm.]say[<tool_call>]");
   }
 
