@@ -100,8 +100,9 @@ class RoutesTest {
   }
 
   @Test
-  void aPeerWithAnotherTokenGetsNoLinkAndAFaultyNodeFailsBothProbes() {
-    try (RunningNode stranger = new RunningNode("another-token")) {
+  void aNodeWithNoTokenSetIsAStrangerToAllAndAFaultyOneFailsBothProbes() {
+    try (RunningNode stranger = new RunningNode("")) {
+      assertThat(send(stranger.anonymous(LeaseRoutes.CARD)).statusCode()).isEqualTo(426);
       assertThat(stranger.meet(NODE).fallbackReason()).contains(Mismatch.TOKEN.message());
 
       stranger.station.stop("a test's fault");

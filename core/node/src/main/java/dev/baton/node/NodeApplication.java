@@ -19,6 +19,7 @@ import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.core.NestedExceptionUtils;
@@ -69,6 +70,7 @@ public class NodeApplication {
   }
 
   @Bean
+  @DependsOn("trust") // which may fail, and should before a model loads
   Node node(Role role, NodeSettings settings, Optional<Lenders> lenders) {
     return new Node(role, settings, lenders.orElse(null));
   }
