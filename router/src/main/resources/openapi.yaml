@@ -197,7 +197,7 @@ paths:
 components:
   securitySchemes:
     apiKey: {type: http, scheme: bearer, description: Needed if the router was given --api-key}
-    operatorToken: {type: http, scheme: bearer, description: Needed if the router was given --operator-token}
+    operatorToken: {type: http, scheme: bearer, description: "The router's --operator-token or, with none, its --api-key"}
   responses:
     Error:
       description: Any status but 200. A 429 or 503 has `Retry-After`.
