@@ -39,7 +39,8 @@ final class RoleCommands {
     @Option(
         names = "--cluster-token",
         paramLabel = "TOKEN",
-        description = "The secret that routers and nodes share. Default, on loopback only: this user's own.")
+        description =
+            "The secret that routers and nodes share. Default, on loopback only: this user's own.")
     @Nullable String clusterToken;
 
     @Mixin EncryptionOptions encryption = new EncryptionOptions();

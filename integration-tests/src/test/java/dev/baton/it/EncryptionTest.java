@@ -32,7 +32,8 @@ import tools.jackson.databind.JsonNode;
 @EnabledOnOs(OS.LINUX)
 class EncryptionTest {
   private static final String TOKEN = "a-token-that-a-person-chose";
-  private static final String PROMPT = "The key to the safe is under the third flowerpot. ".repeat(4);
+  private static final String PROMPT =
+      "The key to the safe is under the third flowerpot. ".repeat(4);
   private static final String ROUTER = "http://127.0.0.1:8000";
   private static final String PREFILL = "http://10.0.0.1:8100";
   private static final String NEAR_DECODE = "http://10.0.0.1:8200";
@@ -56,7 +57,8 @@ class EncryptionTest {
   void aRequestAndADrainShowNothingToTheNetworkAndAStrangerGetsNothing() throws Exception {
     startNode(near, "decode", 8200, Encryption.ON);
     startCluster(Encryption.ON, FAR_DECODE + "," + NEAR_DECODE);
-    awaitCluster(cluster -> links(cluster, link -> link.path("state").asString().equals("open")) == 2);
+    awaitCluster(
+        cluster -> links(cluster, link -> link.path("state").asString().equals("open")) == 2);
     assertThat(near.listeners())
         .containsExactlyInAnyOrder(
             "127.0.0.1:8000", "10.0.0.1:8100", "10.0.0.1:8101", "10.0.0.1:8200", "10.0.0.1:8201");
@@ -83,7 +85,8 @@ class EncryptionTest {
   @Test
   void withEncryptionOffTheSameSearchFindsThePromptAndKvButStillNoToken() throws Exception {
     startCluster(Encryption.OFF, FAR_DECODE);
-    awaitCluster(cluster -> links(cluster, link -> link.path("state").asString().equals("open")) == 1);
+    awaitCluster(
+        cluster -> links(cluster, link -> link.path("state").asString().equals("open")) == 1);
 
     serveWithAHandOff();
 
@@ -123,7 +126,8 @@ class EncryptionTest {
     Map<String, Object> request =
         Map.of("prompt", PROMPT, "n", 32, "max_tokens", 1800, "ignore_eos", true, "stream", true);
     JsonNode leaving = node(cluster(), FAR_DECODE);
-    near.start(new ProcessBuilder(post("/v1/completions", request)).redirectOutput(Redirect.DISCARD));
+    near.start(
+        new ProcessBuilder(post("/v1/completions", request)).redirectOutput(Redirect.DISCARD));
     awaitCluster(cluster -> node(cluster, FAR_DECODE).path("tokensGenerated").asLong() > 200);
     command(NEAR_DECODE, "uncordon");
     command(FAR_DECODE, "drain");
@@ -153,7 +157,8 @@ class EncryptionTest {
     if (encryption == Encryption.OFF) {
       baton.command().add("--encryption=off");
     }
-    return host.start(baton.redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile())));
+    return host.start(
+        baton.redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile())));
   }
 
   /** Some of them, as they stand in an order. */
@@ -187,7 +192,9 @@ class EncryptionTest {
 
   private static String[] post(String route, Object body) {
     String json = Wire.JSON.writeValueAsString(body);
-    return new String[] {"curl", "-sSf", ROUTER + route, "-HContent-Type:application/json", "-d", json};
+    return new String[] {
+      "curl", "-sSf", ROUTER + route, "-HContent-Type:application/json", "-d", json
+    };
   }
 
   private static JsonNode node(JsonNode cluster, String url) {

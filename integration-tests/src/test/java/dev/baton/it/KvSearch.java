@@ -34,7 +34,8 @@ final class KvSearch {
   }
 
   private static boolean isVaried(long piece) {
-    return LongStream.range(0, Long.BYTES).map(i -> (piece >>> (8 * i)) & 0xff).distinct().count() > 6;
+    return LongStream.range(0, Long.BYTES).map(i -> (piece >>> (8 * i)) & 0xff).distinct().count()
+        > 6;
   }
 
   /** The pool is the largest file in memory that the node has open. */

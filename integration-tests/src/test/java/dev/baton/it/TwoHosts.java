@@ -40,7 +40,8 @@ final class TwoHosts implements AutoCloseable {
         "needs ip, tcpdump, curl and the right to make user namespaces");
     packets = folder.resolve("packets");
     holder =
-        new ProcessBuilder("sh", "-c", "exec " + UNSHARE + " sh \"$0\" \"$1\"", "" + SCRIPT, "" + folder)
+        new ProcessBuilder(
+                "sh", "-c", "exec " + UNSHARE + " sh \"$0\" \"$1\"", "" + SCRIPT, "" + folder)
             .redirectErrorStream(true)
             .start();
     BufferedReader output = holder.inputReader(UTF_8);
@@ -83,7 +84,8 @@ final class TwoHosts implements AutoCloseable {
 
     Process start(ProcessBuilder command) throws IOException {
       List<String> line =
-          new ArrayList<>(List.of("nsenter", "-t" + pid, "-U", "-m", "-n", "--preserve-credentials"));
+          new ArrayList<>(
+              List.of("nsenter", "-t" + pid, "-U", "-m", "-n", "--preserve-credentials"));
       line.addAll(command.command());
       processes.add(command.command(line).start());
       return processes.getLast();

@@ -69,8 +69,8 @@ class OperatorAccessTest {
           403 | 127.0.0.1:8000      | X-Forwarded-For: 192.0.2.1
           403 | 127.0.0.1:8000      | Forwarded: for=192.0.2.1
           """)
-  void withNoTokenAdminIsClosedToProxiesOtherOriginsAndReboundNames(int status, String host, String header)
-      throws IOException {
+  void withNoTokenAdminIsClosedToProxiesOtherOriginsAndReboundNames(
+      int status, String host, String header) throws IOException {
     assertThat(open.statusOf("GET /admin/cluster", "Host: " + host, header, bearer(Rig.KEY)))
         .isEqualTo(status);
   }

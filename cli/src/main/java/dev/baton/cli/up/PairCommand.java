@@ -59,7 +59,8 @@ public final class PairCommand implements Callable<Integer> {
   @Option(
       names = "--cluster-token",
       paramLabel = "TOKEN",
-      description = "The secret that routers and nodes share. Default, on loopback only: this user's own.")
+      description =
+          "The secret that routers and nodes share. Default, on loopback only: this user's own.")
   @Nullable String clusterToken;
 
   @Mixin PairLinks links = new PairLinks();

@@ -42,7 +42,9 @@ public final class SocketProof {
 
   private static void send(Socket socket, byte[] challenge, byte[] proof) throws IOException {
     ByteBuffer message = ByteBuffer.allocate(1 + challenge.length + proof.length);
-    socket.getOutputStream().write(message.put(LoopbackProof.MARK).put(challenge).put(proof).array());
+    socket
+        .getOutputStream()
+        .write(message.put(LoopbackProof.MARK).put(challenge).put(proof).array());
   }
 
   private static byte[] receive(Socket socket, int challengeBytes, int proofBytes)

@@ -58,8 +58,8 @@ public final class NodeClient implements Control {
     http =
         WebClient.builder()
             .clientConnector(new ReactorClientHttpConnector(client))
-            .defaultHeaders(headers ->
-                trust.header().ifPresent(value -> headers.set(Trust.HEADER, value)))
+            .defaultHeaders(
+                headers -> trust.header().ifPresent(value -> headers.set(Trust.HEADER, value)))
             .codecs(codecs -> {
               codecs.defaultCodecs().jacksonJsonDecoder(new JacksonJsonDecoder(Wire.JSON));
               codecs.defaultCodecs().maxInMemorySize(Wire.MAX_MESSAGE_BYTES);

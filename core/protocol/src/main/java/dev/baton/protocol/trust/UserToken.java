@@ -17,7 +17,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The cluster token of one user's processes that were given none. The first to need it makes it. */
+/**
+ * The cluster token of one user's processes that were given none. The first to need it makes it.
+ */
 final class UserToken {
   private static final Set<PosixFilePermission> PRIVATE =
       PosixFilePermissions.fromString("rw-------");
@@ -26,7 +28,8 @@ final class UserToken {
 
   static ClusterToken load(Map<String, String> environment) {
     String home = variable(environment, "HOME").orElse(System.getProperty("user.home"));
-    Path folder = Path.of(variable(environment, "XDG_CACHE_HOME").orElse(home + "/.cache"), "baton");
+    Path folder =
+        Path.of(variable(environment, "XDG_CACHE_HOME").orElse(home + "/.cache"), "baton");
     Path file = folder.resolve("cluster-token");
     try {
       Files.createDirectories(folder);
