@@ -48,13 +48,16 @@
           </execution>
         </executions>
       </plugin>
-      <!-- A JVM sets UCX up once: for one provider and one kind of device. -->
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <reuseForks>false</reuseForks>
-        </configuration>
-      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- A JVM holds JUCX or NIXL, and one GPU library. Only the slow tests load a second. -->
+    <profile>
+      <id>all</id>
+      <properties>
+        <reuseForks>false</reuseForks>
+      </properties>
+    </profile>
+  </profiles>
 </project>

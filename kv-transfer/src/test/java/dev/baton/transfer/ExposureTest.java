@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ExposureTest {
   private static final String TCP_LISTEN = "0A";
 
+  @Tag("slow")
   @ParameterizedTest
   @EnumSource(names = {"UCX", "NIXL"})
   void directReadsNeedNoPortButTheCardsEvenIfTheUserListsTcp(Provider provider) throws IOException {

@@ -2,6 +2,7 @@ package dev.baton.transfer;
 
 import dev.baton.device.DeviceKind;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
@@ -40,6 +41,25 @@ class HostPathsTest {
   class StagedSocket extends PathContract {
     StagedSocket() {
       super(Provider.SOCKET, Way.STAGED_SOCKET, DeviceKind.CPU);
+    }
+  }
+
+  @Nested
+  @Tag("slow")
+  class StagedSocketWithTls extends PathContract {
+    StagedSocketWithTls() {
+      super(Provider.SOCKET, Way.STAGED_SOCKET, DeviceKind.CPU);
+    }
+
+    @Override
+    TransferSettings settings() {
+      return super.settings().withEncryption(Encryption.ALWAYS);
+    }
+
+    /** Only the optimizing compiler uses AES instructions. */
+    @Override
+    Launch launch() {
+      return super.launch().options("-XX:TieredStopAtLevel=4");
     }
   }
 }

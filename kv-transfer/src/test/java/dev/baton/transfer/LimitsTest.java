@@ -10,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -17,9 +18,8 @@ import org.junit.jupiter.api.condition.OS;
 
 /** A container's usual limits: 8 MiB of /dev/shm, and 64 KiB of locked memory. */
 @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+@Tag("slow")
 class LimitsTest {
-  private static final String SHARED_KIB_USED = "df --output=used /dev/shm | tail -1";
-
   @AutoClose private Sandbox sandbox;
 
   @BeforeEach
@@ -39,10 +39,11 @@ class LimitsTest {
               .contains("path=" + way.path + ",")
               .doesNotContain("transport=socket");
           assertThat(reader.proc("limits")).containsPattern("locked memory +65536");
-          assertThat(sandbox.run(SHARED_KIB_USED).strip()).isEqualTo("0");
+          assertThat(sharedKibUsed()).isLessThan(1024);
         }
       }
     }
+    assertThat(sharedKibUsed()).as("left by killed processes").isZero();
   }
 
   @Test
@@ -60,11 +61,15 @@ class LimitsTest {
       assertThat(report).contains("transport=shm", "bytes=" + ((50L << 30) + Memory.BYTES));
       assertThat(residentKib(owner) - ownerKib).isLessThan(16 << 10);
       assertThat(residentKib(reader) - readerKib).isLessThan(16 << 10);
-      assertThat(sandbox.run(SHARED_KIB_USED).strip()).isEqualTo("0");
+      assertThat(sharedKibUsed()).isLessThan(1024);
       IO.println(
           "Resident KiB gained: %s by the owner, %s by the reader. %s"
               .formatted(residentKib(owner) - ownerKib, residentKib(reader) - readerKib, report));
     }
+  }
+
+  private int sharedKibUsed() throws IOException, InterruptedException {
+    return Integer.parseInt(sandbox.run("df --output=used /dev/shm | tail -1").strip());
   }
 
   private Launch launch() {

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The whole contract: to that for reads it adds what every path promises when a process ends. */
@@ -23,6 +24,7 @@ abstract class PathContract extends ReadContract {
   }
 
   @Test
+  @Tag("slow")
   void aPeerKilledInMidReadIsGoneLeavesNothingAndHarmsNoOtherLink() throws IOException {
     try (Peer doomed = startPeer()) {
       Link other = connect(owner);
@@ -44,6 +46,7 @@ abstract class PathContract extends ReadContract {
   }
 
   @Test
+  @Tag("slow")
   void aPeerStoppedInMidReadIsFrozenLeavesNothingAndServesAgainOnceItWakes() throws Exception {
     connect(owner); // a driver keeps what it opens at its first use
     reopen(settings());
@@ -84,6 +87,7 @@ abstract class PathContract extends ReadContract {
   }
 
   @Test
+  @Tag("slow")
   void aReaderKilledInMidReadLeavesNoSharedMemoryAndItsOwnerServesOn() throws IOException {
     try (Peer reader = startPeer()) {
       assertThat(reader.readFrom(owner.card())).contains("transport=" + way.transport(kind));
@@ -105,6 +109,7 @@ abstract class PathContract extends ReadContract {
   }
 
   @Test
+  @Tag("slow")
   void aProcessWithOpenLinksSleepsAndAnIdleLinkNoticesWhenItQuits() throws Exception {
     try (Peer idle = startPeer()) {
       idle.readFrom(owner.card());

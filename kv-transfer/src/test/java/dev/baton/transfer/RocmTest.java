@@ -28,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -36,6 +37,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Transfers between the two devices of testdata/gpu-double, through HIP's real bindings. */
 @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+@Tag("slow")
 class RocmTest {
   private static final Path ROOT = Path.of(System.getProperty("baton.root"));
   private static final String BUILT = ROOT + "/target/gpu-double";
@@ -126,6 +128,18 @@ class RocmTest {
     }
   }
 
+  /** HIP refuses a handle of the same process, and UCX would abort where it could not attach. */
+  @Test
+  void memoryThatHipCannotOpenIsNotGivenToUcx() {
+    try (Node owner = node(0, true);
+        Node reader = node(1, true, TransferPath.MAPPED)) {
+      Link link = reader.connect(owner.card());
+
+      assertThat(link.report().path()).isEqualTo(TransferPath.STAGED);
+      assertThat(lastDriver.copies).hasValue(0);
+    }
+  }
+
   @Test
   void withItALinkIsDirectOverRocmIpc() {
     try (Node owner = node(0, true);
@@ -186,8 +200,12 @@ class RocmTest {
     }
   }
 
-  /** An owner on device 0 or a reader on device 1, which asks for more signals than there are. */
   private Node node(int index, boolean peerErrorHandling) {
+    return node(index, peerErrorHandling, TransferPath.DIRECT);
+  }
+
+  /** An owner on device 0 or a reader on device 1, which asks for more signals than there are. */
+  private Node node(int index, boolean peerErrorHandling, TransferPath fastest) {
     Memory memory = new Memory((index == 0 ? first : second).allocate(Memory.BYTES));
     if (index == 0) {
       memory.fill();
@@ -196,7 +214,7 @@ class RocmTest {
     }
     TransferSettings settings =
         Way.loopback(Provider.UCX)
-            .withPaths(TransferPath.DIRECT, TransferPath.STAGED)
+            .withPaths(fastest, TransferPath.STAGED)
             .withSignals(4 * RocmIpcDriver.SIGNALS);
     Runnable requireCurrent =
         () -> {

@@ -65,12 +65,12 @@ abstract class TwoProcesses {
     transfer = Transfer.open(settings, memory.buffer());
   }
 
+  Launch launch() {
+    return new Launch(provider).on(kind).forcing(way.path).environment(way.environment(kind));
+  }
+
   Peer startPeer() throws IOException {
-    return new Launch(provider)
-        .on(kind)
-        .forcing(way.path)
-        .environment(way.environment(kind))
-        .start();
+    return launch().start();
   }
 
   Link connect(Peer peer) {

@@ -1,5 +1,6 @@
 package dev.baton.transfer;
 
+import java.io.ByteArrayOutputStream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.baton.transfer.peer.Card;
@@ -14,7 +15,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** The network between a reader and an owner: it records all, and can damage one byte. */
 final class Wiretap implements AutoCloseable {
   private final ServerSocket server = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
-  private final List<StringBuffer> streams = new CopyOnWriteArrayList<>();
+  private final List<ByteArrayOutputStream> streams = new CopyOnWriteArrayList<>();
   private final Card owner;
 
   /** The low bit of this byte is flipped in all that the owner sends on a connection. */
@@ -31,12 +32,12 @@ final class Wiretap implements AutoCloseable {
   }
 
   boolean hasSeen(byte[] bytes) {
-    return streams.stream().anyMatch(seen -> seen.indexOf(new String(bytes, ISO_8859_1)) >= 0);
+    return streams.stream().anyMatch(seen -> seen.toString(ISO_8859_1).contains(new String(bytes, ISO_8859_1)));
   }
 
   /** All that the reader has said on its first connection. */
   byte[] firstCall() {
-    return streams.getFirst().toString().getBytes(ISO_8859_1);
+    return streams.getFirst().toByteArray();
   }
 
   @Override
@@ -58,7 +59,7 @@ final class Wiretap implements AutoCloseable {
   }
 
   private void relay(Socket from, Socket to, long damaged) throws IOException {
-    StringBuffer seen = new StringBuffer();
+    ByteArrayOutputStream seen = new ByteArrayOutputStream();
     streams.add(seen);
     to.setTcpNoDelay(true);
     Thread.ofVirtual()
@@ -67,8 +68,8 @@ final class Wiretap implements AutoCloseable {
           try (from;
               to) {
             for (int bytes; (bytes = from.getInputStream().read(chunk)) > 0; ) {
-              long index = damaged - seen.length();
-              seen.append(new String(chunk, 0, bytes, ISO_8859_1));
+              long index = damaged - seen.size();
+              seen.write(chunk, 0, bytes);
               if (index >= 0 && index < bytes) {
                 chunk[(int) index] ^= 1;
               }

@@ -50,8 +50,12 @@ public final class DoctorCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     Node node = peer == null ? null : Node.find(peer);
     List<String> examiner = new ArrayList<>(Program.EXAMINER.command(List.of()));
-    examiner.add(1, "-XX:TieredStopAtLevel=1"); // It ends before a second compiler would pay.
-    String address = address(host, node).getHostAddress();
+    InetAddress own = address(host, node);
+    if (own.isLoopbackAddress()) {
+      // It ends before the second compiler would pay, unless TLS needs its AES instructions.
+      examiner.add(1, "-XX:TieredStopAtLevel=1");
+    }
+    String address = own.getHostAddress();
     Doctor doctor = new Doctor(() -> new Child(examiner, DEADLINE), address, node);
     Report report = doctor.examine(device.isAuto() ? null : device.kind());
     System.out.print(json ? Wire.JSON.writeValueAsString(report) + "\n" : Tables.of(report));

@@ -73,7 +73,7 @@ final class Tables {
 
   private static String transfers(Report report) {
     List<List<String>> rows = new ArrayList<>();
-    rows.add(List.of("provider", "path", "result", "transport", "GB/s"));
+    rows.add(List.of("provider", "path", "result", "transport", "GB/s", "sockets"));
     for (Trial trial : report.transfers()) {
       rows.add(
           List.of(
@@ -81,7 +81,8 @@ final class Tables {
               trial.path().toString(),
               trial.works() ? "verified" : "fails: " + trial.rejections().getLast().fault(),
               Objects.requireNonNullElse(trial.transport(), ""),
-              trial.works() ? String.format(Locale.ROOT, "%.2f", trial.gbPerSecond()) : ""));
+              trial.works() ? String.format(Locale.ROOT, "%.2f", trial.gbPerSecond()) : "",
+ !trial.works() ? "" : trial.encrypted() ? "TLS" : "in clear"));
     }
     Report.Peer peer = report.peer();
     String source =

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One transfer between two processes, on one path.
  *
  * @param works whether the right bytes arrived
+ * @param encrypted whether the link's sockets spoke TLS
  * @param rejections why it failed or, if it works, why not over a faster transport
  */
 record Trial(
@@ -20,13 +21,14 @@ record Trial(
     TransferPath path,
     boolean works,
     @Nullable String transport,
+    boolean encrypted,
     @Nullable Double gbPerSecond,
     List<Rejection> rejections) {
 
   static Trial passed(Provider provider, LinkReport link) {
     // That the socket provider uses a socket needs no cure.
     List<Rejection> rejections = provider == Provider.SOCKET ? List.of() : link.rejections();
-    return new Trial(provider, link.path(), true, link.transport(), link.gbPerSecond(), rejections);
+    return new Trial(provider, link.path(), true, link.transport(), link.encrypted(), link.gbPerSecond(), rejections);
   }
 
   static Trial failed(Provider provider, TransferPath path, TransferException cause) {
@@ -34,7 +36,7 @@ record Trial(
         cause.rejections().isEmpty()
             ? List.of(new Rejection(path, cause.fault(), cause.getMessage()))
             : cause.rejections();
-    return new Trial(provider, path, false, null, null, rejections);
+    return new Trial(provider, path, false, null, false, null, rejections);
   }
 
   static Trial failed(Provider provider, TransferPath path, Child.Failure failure) {

@@ -5,6 +5,7 @@ import dev.baton.transfer.Fault;
 import dev.baton.transfer.Provider;
 import dev.baton.transfer.Range;
 import dev.baton.transfer.RangeList;
+import dev.baton.transfer.Rejection;
 import dev.baton.transfer.TransferException;
 import dev.baton.transfer.TransferPath;
 import dev.baton.transfer.host.Diagnosis;
@@ -21,6 +22,8 @@ import dev.baton.transfer.read.Route;
 import dev.baton.transfer.read.SignalPool;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -73,6 +76,18 @@ public final class DirectCarrier implements Carrier, AutoCloseable {
   @Override
   public TransferPath path() {
     return TransferPath.DIRECT;
+  }
+
+  /** UCX's rocm_ipc aborts the process if it cannot attach memory, as HIP has just failed to. */
+  @Override
+  public void checkAfter(List<Rejection> faster) {
+    for (Rejection rejection : faster) {
+      if (regions.device().kind() == DeviceKind.ROCM
+          && rejection.path() == TransferPath.MAPPED
+          && Set.of(Fault.PATH_FAILED, Fault.OTHER_PID_NAMESPACE).contains(rejection.fault())) {
+        throw new TransferException(rejection.fault(), rejection.reason());
+      }
+    }
   }
 
   @Override

@@ -41,6 +41,7 @@ public record Negotiator(List<Carrier> carriers, Probe probe) {
       Session peer,
       List<Rejection> rejections,
       CompletableFuture<TransferException> ending) {
+    carrier.checkAfter(rejections);
     Route route = carrier.open(peer);
     // Other links' probes wait for this one, so it must not outlast a peer that freezes.
     CompletableFuture<TransferException> watch = ending.copy();

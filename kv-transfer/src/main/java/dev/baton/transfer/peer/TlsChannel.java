@@ -109,10 +109,10 @@ final class TlsChannel implements ByteChannel {
 
   /** Takes one record, and returns how many bytes of it were for the target. */
   private int decrypt(ByteBuffer target) throws IOException {
-    SSLEngineResult result;
-    while ((result = engine.unwrap(incoming, target)).getStatus()
-        == SSLEngineResult.Status.BUFFER_UNDERFLOW) {
+    SSLEngineResult result = engine.unwrap(incoming, target);
+    while (result.getStatus() == SSLEngineResult.Status.BUFFER_UNDERFLOW) {
       receive();
+      result = engine.unwrap(incoming, target);
     }
     check(result);
     obeyEngine();

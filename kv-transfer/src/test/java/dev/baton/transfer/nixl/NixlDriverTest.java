@@ -10,10 +10,12 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real NIXL between processes. */
+@Tag("slow")
 class NixlDriverTest {
   private static final String DIRECT = "right bytes, direct over cma";
   private static final Map<String, String> NO_CMA = Map.of("UCX_MODULES", "^cma");

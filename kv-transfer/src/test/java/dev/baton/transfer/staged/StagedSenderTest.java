@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -60,6 +61,7 @@ class StagedSenderTest {
   }
 
   @Test
+  @Tag("slow")
   void creditsHeldBackUntilTheWholeRingIsTakenBackAreDropped() throws IOException {
     List<ScriptedReader> silent = List.of(reader(), reader(), reader());
     List<Ready> held = new ArrayList<>();
@@ -115,6 +117,7 @@ class StagedSenderTest {
   }
 
   @Test
+  @Tag("slow")
   void damagedMessagesEndNoConnectionButTheirOwnAndLoseNoSlot() throws IOException {
     ByteBuffer valid = ByteBuffer.allocate(39);
     ask(valid, 2).putLong(0).putInt(BYTES).putLong(777).putInt(1).put(Protocol.CREDIT).putLong(1);
