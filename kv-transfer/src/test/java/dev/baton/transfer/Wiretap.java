@@ -1,9 +1,9 @@
 package dev.baton.transfer;
 
-import java.io.ByteArrayOutputStream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.baton.transfer.peer.Card;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -32,7 +32,8 @@ final class Wiretap implements AutoCloseable {
   }
 
   boolean hasSeen(byte[] bytes) {
-    return streams.stream().anyMatch(seen -> seen.toString(ISO_8859_1).contains(new String(bytes, ISO_8859_1)));
+    return streams.stream()
+        .anyMatch(seen -> seen.toString(ISO_8859_1).contains(new String(bytes, ISO_8859_1)));
   }
 
   /** All that the reader has said on its first connection. */
