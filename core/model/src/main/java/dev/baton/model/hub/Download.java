@@ -94,6 +94,8 @@ final class Download {
       for (int fruitless = 0; out.length() < file.size(); ) {
         try {
           append(out);
+        } catch (HubFailure lastWord) {
+          throw lastWord;
         } catch (IOException e) {
           if (out.length() > furthest) {
             furthest = out.length();
@@ -142,11 +144,6 @@ final class Download {
   }
 
   private static void pause() throws InterruptedIOException {
-    try {
-      Thread.sleep(PAUSE);
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("the download was interrupted");
-    }
+    ((Backoff.Sleeper) Thread::sleep).pause(PAUSE);
   }
 }

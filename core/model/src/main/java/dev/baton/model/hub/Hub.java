@@ -4,7 +4,6 @@ import dev.baton.model.ModelException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,14 +26,16 @@ public final class Hub {
   }
 
   private final HubSettings settings;
+  private final Backoff.Sleeper sleeper;
 
-  private Hub(HubSettings settings) {
+  Hub(HubSettings settings, Backoff.Sleeper sleeper) {
+    this.sleeper = sleeper;
     this.settings = settings;
   }
 
   /** Reads huggingface_hub's variables and the usual ones for proxies. */
   public static Hub fromEnvironment(Map<String, String> environment) {
-    return new Hub(new HubSettings(environment));
+    return new Hub(new HubSettings(environment), Thread::sleep);
   }
 
   /**
@@ -51,14 +52,15 @@ public final class Hub {
   private Path snapshot(ModelSource.Repository repository, Files files, Progress progress) {
     RepositoryCache cache = new RepositoryCache(settings.cache(), repository.id());
     if (settings.offline()) {
-      return cached(cache, repository, files)
+      return SnapshotFetch.cached(cache, repository, files)
           .orElseThrow(() ->
               new ModelException(
                   "HF_HUB_OFFLINE is set, and %s is neither a folder nor wholly in the cache at %s"
                       .formatted(repository, settings.cache())));
     }
     try {
-      return SnapshotFetch.run(new HubClient(settings, repository), cache, files, progress);
+      return SnapshotFetch.run(
+          new HubClient(settings, repository, sleeper), cache, files, progress);
     } catch (IOException e) {
       String reason =
           e instanceof HubFailure
@@ -66,18 +68,10 @@ public final class Hub {
               : "Cannot fetch %s from %s into %s: %s"
                   .formatted(repository, settings.endpoint(), settings.cache(), e);
       Path snapshot =
-          cached(cache, repository, files).orElseThrow(() -> new ModelException(reason, e));
+          SnapshotFetch.cached(cache, repository, files)
+              .orElseThrow(() -> new ModelException(reason, e));
       LOG.warn("{}. Using the cached copy in {}", reason, snapshot);
       return snapshot;
     }
-  }
-
-  private static Optional<Path> cached(
-      RepositoryCache cache, ModelSource.Repository repository, Files files) {
-    return (repository.pinned()
-            ? Optional.of(repository.revision())
-            : cache.commitOf(repository.revision()))
-        .map(cache::snapshot)
-        .filter(snapshot -> SnapshotFetch.complete(snapshot, files));
   }
 }

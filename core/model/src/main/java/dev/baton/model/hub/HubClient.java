@@ -27,10 +27,11 @@ final class HubClient {
   private final HubRequests requests;
   private final URI endpoint;
 
-  HubClient(HubSettings settings, ModelSource.Repository repository) throws IOException {
+  HubClient(HubSettings settings, ModelSource.Repository repository, Backoff.Sleeper sleeper)
+      throws IOException {
     this.settings = settings;
     this.repository = repository;
-    requests = new HubRequests(settings);
+    requests = new HubRequests(settings, sleeper);
     endpoint = settings.endpoint();
   }
 
@@ -38,9 +39,9 @@ final class HubClient {
     return repository;
   }
 
-  Lookup lookUp(String revision, String name) throws IOException {
+  Lookup lookUp(String revision, String name, int retries) throws IOException {
     List<HttpURLConnection> hops =
-        requests.send("HEAD", address(revision, name), 0, settings.lookupTimeout());
+        requests.send("HEAD", address(revision, name), 0, settings.lookupTimeout(), retries);
     HttpURLConnection last = hops.getLast();
     String code = header(hops, "X-Error-Code").orElse("");
     if (last.getResponseCode() == 404 && (code.isEmpty() || code.equals("EntryNotFound"))) {
@@ -67,18 +68,23 @@ final class HubClient {
   /** The caller closes the stream. */
   Body read(RemoteFile file, long from) throws IOException {
     URI address = address(file.commit(), file.name());
-    List<HttpURLConnection> hops = requests.send("GET", address, from, settings.downloadTimeout());
+    List<HttpURLConnection> hops =
+        requests.send("GET", address, from, settings.downloadTimeout(), Backoff.RETRIES);
     HttpURLConnection last = hops.getLast();
     int status = last.getResponseCode();
     if (status != 200 && status != 206) {
+      String code = header(hops, "X-Error-Code").orElse("");
       last.disconnect();
-      throw new IOException(last.getURL().getHost() + " answered HTTP " + status);
+      // The store's own refusal, as of a link that has expired, may pass with a new link.
+      throw hops.size() == 1 || Backoff.isTransient(status)
+          ? failure(status, code)
+          : new IOException(last.getURL().getHost() + " answered HTTP " + status);
     }
     return new Body(last.getInputStream(), status == 206 ? from : 0);
   }
 
   HubFailure failure(int status, String code) {
-    return HubFailure.of(status, code, endpoint, repository, requests.hasToken());
+    return HubFailure.of(status, code, endpoint, repository, requests.accessAdvice());
   }
 
   private URI address(String revision, String name) {

@@ -12,12 +12,8 @@ final class HubFailure extends IOException {
 
   /** {@code code} is the hub's X-Error-Code, which mirrors leave out. */
   static HubFailure of(
-      int status, String code, URI hub, ModelSource.Repository repository, boolean hasToken) {
+      int status, String code, URI hub, ModelSource.Repository repository, String access) {
     String id = repository.id();
-    String access =
-        hasToken
-            ? "check that your token (HF_TOKEN or `hf auth login`) is valid and may read it"
-            : "set HF_TOKEN";
     if (code.equals("GatedRepo")) {
       return new HubFailure(
           "%s is gated: accept its terms at %s/%s and %s".formatted(id, hub, id, access));
@@ -36,7 +32,9 @@ final class HubFailure extends IOException {
           "There is no folder %s, and %s offers no model %s (HTTP %d). Check the spelling; if it is private, %s"
               .formatted(Path.of(id).toAbsolutePath(), hub, repository, status, access));
     }
+    String cure =
+        status == 429 ? ", its rate limit; try later, or set HF_TOKEN for a higher limit" : "";
     return new HubFailure(
-        "Cannot fetch %s: %s answered HTTP %d".formatted(repository, hub, status));
+        "Cannot fetch %s: %s answered HTTP %d%s".formatted(repository, hub, status, cure));
   }
 }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -41,7 +42,9 @@ final class SnapshotFetch {
   static Path run(HubClient client, RepositoryCache cache, Hub.Files files, Hub.Progress progress)
       throws IOException {
     ModelSource.Repository repository = client.repository();
-    String commit = repository.pinned() ? repository.revision() : currentCommit(client);
+    // As in huggingface_hub, a start that the cache can serve does not wait for the hub to recover.
+    int retries = cached(cache, repository, files).isPresent() ? 0 : Backoff.RETRIES;
+    String commit = repository.pinned() ? repository.revision() : currentCommit(client, retries);
     SnapshotFetch fetch = new SnapshotFetch(client, cache, commit, progress);
     fetch.require(CONFIG);
     if (isHead(fetch.snapshot, files)) {
@@ -59,8 +62,17 @@ final class SnapshotFetch {
     return fetch.snapshot;
   }
 
-  /** Whether a snapshot can serve without the hub. */
-  static boolean complete(Path snapshot, Hub.Files files) {
+  /** The snapshot that can serve without the hub. */
+  static Optional<Path> cached(
+      RepositoryCache cache, ModelSource.Repository repository, Hub.Files files) {
+    return (repository.pinned()
+            ? Optional.of(repository.revision())
+            : cache.commitOf(repository.revision()))
+        .map(cache::snapshot)
+        .filter(snapshot -> complete(snapshot, files));
+  }
+
+  private static boolean complete(Path snapshot, Hub.Files files) {
     if (isHead(snapshot, files)) {
       return has(snapshot, WeightFiles.WHOLE) || has(snapshot, WeightFiles.TORCH);
     }
@@ -73,8 +85,8 @@ final class SnapshotFetch {
             && shards(snapshot).stream().allMatch(shard -> has(snapshot, shard)));
   }
 
-  private static String currentCommit(HubClient client) throws IOException {
-    return switch (client.lookUp(client.repository().revision(), CONFIG)) {
+  private static String currentCommit(HubClient client, int retries) throws IOException {
+    return switch (client.lookUp(client.repository().revision(), CONFIG, retries)) {
       case HubClient.Found found -> found.file().commit();
       case HubClient.Absent absent when absent.certain() -> throw lacks(client, CONFIG);
       case HubClient.Absent _ -> throw client.failure(404, "");
@@ -122,7 +134,7 @@ final class SnapshotFetch {
   /** False if the commit has no such file. */
   private boolean fetch(String name) throws IOException {
     if (!has(snapshot, name) && !cache.knownAbsent(commit, name)) {
-      switch (client.lookUp(commit, name)) {
+      switch (client.lookUp(commit, name, Backoff.RETRIES)) {
         case HubClient.Found found -> {
           new Download(client, cache, found.file(), progress).run();
           cache.link(found.file());

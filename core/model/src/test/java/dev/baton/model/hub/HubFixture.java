@@ -6,7 +6,9 @@ import dev.baton.model.ModelException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -17,6 +19,7 @@ abstract class HubFixture {
   static final String WEIGHTS = "model.safetensors";
 
   final Map<String, String> environment = new HashMap<>();
+  final List<Long> waitedSeconds = new CopyOnWriteArrayList<>();
   @TempDir Path home;
   MockHub hub;
 
@@ -48,7 +51,8 @@ abstract class HubFixture {
   }
 
   Path resolve(String model, String revision, Hub.Files files) {
-    return Hub.fromEnvironment(environment).resolve(model, revision, files, (_, _, _) -> {});
+    return new Hub(new HubSettings(environment), wait -> waitedSeconds.add(wait.toSeconds()))
+        .resolve(model, revision, files, (_, _, _) -> {});
   }
 
   static void assertRefused(ThrowingCallable call, String... words) {

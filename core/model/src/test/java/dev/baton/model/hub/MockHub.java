@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -32,6 +33,10 @@ final class MockHub implements AutoCloseable {
 
   record Request(boolean atStore, String method, String file, String range, String authorization) {}
 
+  /** An answer that is given once, to the first request that it matches. */
+  record Hiccup(Predicate<Request> to, int status, Map<String, String> headers) {}
+
+  final List<Hiccup> hiccups = new CopyOnWriteArrayList<>();
   final Map<String, byte[]> files = new ConcurrentHashMap<>();
   final List<Request> requests = new CopyOnWriteArrayList<>();
   volatile String commit = "a".repeat(40);
@@ -39,14 +44,19 @@ final class MockHub implements AutoCloseable {
   volatile int failsWith;
   volatile boolean ignoresRanges;
   volatile String gateToken;
+  volatile String expiredToken;
 
   /** What is sent of the weights' bytes that were asked for. */
   volatile UnaryOperator<byte[]> weightsInTransit = bytes -> bytes;
 
   private final HttpServer hub = start(this::answer);
   private final HttpServer store =
-      start(exchange ->
-          send(exchange, record(exchange, true, exchange.getRequestURI().getPath().substring(1))));
+      start(exchange -> {
+        String name = record(exchange, true, exchange.getRequestURI().getPath().substring(1));
+        if (!hiccup(exchange)) {
+          send(exchange, name);
+        }
+      });
 
   MockHub(String model) throws IOException {
     try (Stream<Path> list =
@@ -83,8 +93,13 @@ final class MockHub implements AutoCloseable {
     String[] path = exchange.getRequestURI().getRawPath().split("/", 6);
     String name = record(exchange, false, path[5]);
     Headers headers = exchange.getResponseHeaders();
+    if (hiccup(exchange)) {
+      return;
+    }
     if (failsWith != 0) {
       exchange.sendResponseHeaders(failsWith, -1);
+    } else if (("Bearer " + expiredToken).equals(requests.getLast().authorization())) {
+      exchange.sendResponseHeaders(401, -1);
     } else if (!ID.equals(path[1] + "/" + path[2])) {
       refuse(exchange, 401, "RepoNotFound");
     } else if (gateToken != null
@@ -109,6 +124,18 @@ final class MockHub implements AutoCloseable {
           "Location", lfs(name) ? address(store) + "/" + name : String.join("/", path) + "?cached");
       exchange.sendResponseHeaders(lfs(name) ? 302 : 307, -1);
     }
+  }
+
+  private boolean hiccup(HttpExchange exchange) throws IOException {
+    for (Hiccup hiccup : hiccups) {
+      if (hiccup.to().test(requests.getLast())) {
+        hiccups.remove(hiccup);
+        hiccup.headers().forEach(exchange.getResponseHeaders()::add);
+        exchange.sendResponseHeaders(hiccup.status(), -1);
+        return true;
+      }
+    }
+    return false;
   }
 
   private void refuse(HttpExchange exchange, int status, String code) throws IOException {
