@@ -96,7 +96,7 @@ final class Adjuster {
         && generation.sampling().temperature() > 0;
   }
 
-  private static boolean masksStops(Generation generation, int position) {
+  static boolean masksStops(Generation generation, int position) {
     return position - generation.promptLength() < generation.sampling().adjustments().minTokens();
   }
 }

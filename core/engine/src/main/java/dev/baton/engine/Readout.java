@@ -3,7 +3,6 @@ package dev.baton.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.engine.backend.Backend;
-import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.cpu.HostSampler;
 import dev.baton.engine.grammar.Cursor;
@@ -98,28 +97,26 @@ final class Readout {
   }
 
   /**
-   * The token that follows the slice: {@code drawn}, unless the logits must be adjusted or the
-   * grammar forbids it. Keeping an allowed token, and else drawing anew among the allowed, gives
-   * the odds of one masked draw, and mostly needs neither the mask nor the logits.
+   * The token that follows the slice: {@code drawn}, unless the logits must be adjusted or masked.
    *
    * @throws GrammarException if the answer cannot go on
    */
   private Pick pick(Sequence sequence, Slice slice, int row, int drawn) {
     Generation generation = sequence.job().generation();
     read = false;
-    int token =
-        Adjuster.isNeeded(generation, slice.to())
-            ? redraw(generation, slice, row, requireNonNull(slice.draw()), null)
-            : drawn;
     Cursor cursor = sequence.cursor(grammars, slice.to());
     boolean ends = cursor != null && cursor.isComplete();
-    if (cursor != null && !cursor.allows(token)) {
-      // No position is negative, so this draw is independent of all others.
-      Draw again = Draw.at(~slice.to(), generation.sampling());
-      token =
-          ends
-              ? cursor.stopToken().orElse(token)
-              : cursor.require(redraw(generation, slice, row, again, cursor));
+    boolean adjusts = Adjuster.isNeeded(generation, slice.to());
+    int token;
+    if (cursor == null) {
+      token = adjusts ? redraw(generation, slice, row, null) : drawn;
+    } else if (!adjusts && generation.sampling().temperature() == 0 && cursor.allows(drawn)) {
+      token = drawn; // The likeliest of all tokens is the likeliest of the allowed ones.
+    } else if (ends
+        && (Adjuster.masksStops(generation, slice.to()) || cursor.stopToken().isEmpty())) {
+      token = cursor.stopToken().orElse(drawn); // The mask would leave nothing to draw.
+    } else {
+      token = cursor.require(redraw(generation, slice, row, cursor));
     }
     Integer alternatives = generation.topLogprobs();
     return new Pick(
@@ -136,11 +133,14 @@ final class Readout {
         logits, slice.tokens()[slice.to()], requireNonNull(generation.promptLogprobs()));
   }
 
-  private int redraw(
-      Generation generation, Slice slice, int row, Draw draw, @Nullable Cursor mask) {
-    System.arraycopy(logits(row), 0, adjusted, 0, adjusted.length);
+  private int redraw(Generation generation, Slice slice, int row, @Nullable Cursor mask) {
+    if (generation.topLogprobs() == null) {
+      backend.readLogits(row, adjusted);
+    } else {
+      System.arraycopy(logits(row), 0, adjusted, 0, adjusted.length);
+    }
     adjuster.adjust(adjusted, generation, slice.tokens(), slice.to(), mask);
-    return sampler.pick(adjusted, draw);
+    return sampler.pick(adjusted, requireNonNull(slice.draw()));
   }
 
   private float[] logits(int row) {

@@ -29,6 +29,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -38,6 +39,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
 
 class ConstrainedAnswerTest {
@@ -153,7 +155,7 @@ class ConstrainedAnswerTest {
   @Test
   void allowedTokensKeepTheirOddsAndReportTheModelsOwnLogprobs() {
     int digit = rules.range('0', '1');
-    // About half of the first draws are forbidden.
+    // About half of the weight is forbidden.
     Adjustments bias =
         new Adjustments(0, 0, 1, Map.of(id('0'), 60f, id('1'), 60f, id('2'), 64f), 0, 0);
     List<Token> drawn =
@@ -171,6 +173,30 @@ class ConstrainedAnswerTest {
     assertThat(drawn)
         .allSatisfy(
             token -> assertThat(token.logprobs()).isEqualTo(LogSoftmax.of(logits, token.id(), 1)));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, 1, 0", "0, 0.7, 0", "0, 1, 0.6"})
+  void theMaskComesBeforeTopKTopPAndMinP(int topK, float topP, float minP) {
+    int digit = rules.range('0', '1');
+    tokens(generation(digit, Sampling.GREEDY).within(BLOCK + 1));
+    float[] logits = new float[VOCABULARY];
+    backend.readLogits(0, logits);
+    // The model then gives '0' 0.40, the forbidden '2' 0.35 and '1' 0.25.
+    Map<Integer, Float> bias = new HashMap<>();
+    Map.of('0', 0.40, '2', 0.35, '1', 0.25)
+        .forEach((it, odds) -> bias.put(id(it), (float) (60 + Math.log(odds) - logits[id(it)])));
+    Adjustments adjustments = new Adjustments(0, 0, 1, bias, minP, 0);
+
+    double share =
+        IntStream.range(0, 600)
+            .mapToObj(choice -> new Sampling(1, topK, topP, 1, choice, adjustments))
+            .map(sampling -> tokens(generation(digit, sampling).within(BLOCK + 1)).getFirst())
+            .mapToInt(token -> token.id() == id('0') ? 1 : 0)
+            .average()
+            .orElseThrow();
+
+    assertThat(share).isCloseTo(0.40 / 0.65, within(0.06));
   }
 
   @Test
