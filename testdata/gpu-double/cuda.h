@@ -6,6 +6,7 @@ SAME(cuDeviceGetCount, hipGetDeviceCount)
 SAME(cuDeviceGet, hipDeviceGet)
 SAME(cuDeviceGetName, hipDeviceGetName)
 SAME(cuDeviceGetPCIBusId, hipDeviceGetPCIBusId)
+SAME(cuDeviceCanAccessPeer, hipDeviceCanAccessPeer)
 SAME(cuDeviceTotalMem_v2, hipDeviceTotalMem)
 SAME(cuMemGetInfo_v2, hipMemGetInfo)
 SAME(cuMemAlloc_v2, hipMalloc)
@@ -52,6 +53,9 @@ API cuGetErrorString(int status, const char** text) { return *text = hipGetError
 API cuDevicePrimaryCtxRetain(Handle* context, int device) { return *context = FIRST_CONTEXT + device, 0; }
 API cuDevicePrimaryCtxRelease_v2(int) { return 0; }
 API cuCtxSetCurrent(Handle it) { return it < FIRST_CONTEXT ? INVALID_VALUE : hipSetDevice(it - FIRST_CONTEXT); }
+API cuCtxEnablePeerAccess(Handle it, unsigned flags) {
+  return it < FIRST_CONTEXT ? INVALID_VALUE : hipDeviceEnablePeerAccess(it - FIRST_CONTEXT, flags);
+}
 API cuMemAllocHost_v2(char** result, size_t bytes) { return hipHostMalloc(result, bytes, 0); }
 
 API cuMemcpyAsync(char* target, const char* source, size_t bytes, Handle stream) {

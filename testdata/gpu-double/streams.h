@@ -58,7 +58,7 @@ API hipStreamDestroy(Handle stream) {
 API hipMemcpyAsync(char* target, const char* source, size_t bytes, int kind, Handle stream) {
   return call([&] {
     require(kind == 4, "the kind of copy must be left to the addresses");
-    holding(target, bytes), holding(source, bytes);
+    count_copy(holding(target, bytes), holding(source, bytes));
     own<Stream>(stream)->give([=] { memcpy(target, source, bytes); });
   });
 }

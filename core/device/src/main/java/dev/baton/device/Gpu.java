@@ -20,6 +20,14 @@ public interface Gpu extends Device {
   }
 
   /**
+   * Lets this card reach the peer's memory, so that copies between them do not go through the host.
+   * It does nothing if the peer is this card, or is reached already.
+   *
+   * @throws DeviceException if the cards cannot do so; copies between them still work
+   */
+  void enablePeerAccess(Gpu peer);
+
+  /**
    * Compiles C++ that includes no headers. On AMD, {@code __HIP__} is defined.
    *
    * @throws DeviceException with the compiler's log, or saying what to install

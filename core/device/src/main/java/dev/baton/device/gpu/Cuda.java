@@ -34,6 +34,7 @@ final class Cuda extends Driver {
   private final Function retainContext = bind("cuDevicePrimaryCtxRetain", ADDRESS, JAVA_INT);
   private final Function releaseContext = bind("cuDevicePrimaryCtxRelease_v2", JAVA_INT);
   private final Function setContext = bind("cuCtxSetCurrent", HANDLE);
+  private final Function enablePeer = bind("cuCtxEnablePeerAccess", HANDLE, JAVA_INT);
   private final Function allocateHost = bind("cuMemAllocHost_v2", ADDRESS, JAVA_LONG);
   private final Function copy = bind("cuMemcpyAsync", HANDLE, HANDLE, JAVA_LONG, HANDLE);
 
@@ -72,6 +73,11 @@ final class Cuda extends Driver {
   @Override
   void letGo(int device) {
     releaseContext.call(device);
+  }
+
+  @Override
+  void enablePeerAccess(long retained) {
+    checkPeerAccess(enablePeer, enablePeer.status(retained, 0));
   }
 
   @Override

@@ -21,6 +21,7 @@ import java.lang.foreign.MemoryLayout;
 abstract sealed class Driver permits Cuda, Hip {
   static final int OUT_OF_MEMORY = 2;
   static final int NOT_READY = 600;
+  static final int PEER_ACCESS_ALREADY_ENABLED = 704;
   static final int STREAM_NON_BLOCKING = 1;
   static final int IPC_LAZY_PEER_ACCESS = 1;
   static final int EVENT_NO_TIMING = 2;
@@ -44,6 +45,8 @@ abstract sealed class Driver permits Cuda, Hip {
       bind("cuDeviceGetPCIBusId", "hipDeviceGetPCIBusId", ADDRESS, JAVA_INT, JAVA_INT);
   final Function attribute =
       bind("cuDeviceGetAttribute", "hipDeviceGetAttribute", ADDRESS, JAVA_INT, JAVA_INT);
+  final Function canAccessPeer =
+      bind("cuDeviceCanAccessPeer", "hipDeviceCanAccessPeer", ADDRESS, JAVA_INT, JAVA_INT);
 
   final Function totalMemory = bind("cuDeviceTotalMem_v2", "hipDeviceTotalMem", ADDRESS, JAVA_INT);
   final Function memoryInfo = bind("cuMemGetInfo_v2", "hipMemGetInfo", ADDRESS, ADDRESS);
@@ -131,6 +134,9 @@ abstract sealed class Driver permits Cuda, Hip {
 
   abstract void letGo(int device);
 
+  /** From the current device to one that was retained. */
+  abstract void enablePeerAccess(long retained);
+
   abstract int processors(int device);
 
   /** As the compiler names it. */
@@ -150,6 +156,12 @@ abstract sealed class Driver permits Cuda, Hip {
 
   final int attribute(int device, int which) {
     return Library.intResult(result -> attribute.call(result, which, device));
+  }
+
+  static void checkPeerAccess(Function enable, int status) {
+    if (status != PEER_ACCESS_ALREADY_ENABLED) {
+      enable.check(status);
+    }
   }
 
   final Function bind(String name, MemoryLayout... parameters) {

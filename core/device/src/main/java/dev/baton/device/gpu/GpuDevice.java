@@ -111,6 +111,19 @@ public final class GpuDevice implements Gpu {
   }
 
   @Override
+  public void enablePeerAccess(Gpu peer) {
+    GpuDevice other = (GpuDevice) peer;
+    if (other.device == device) {
+      return;
+    }
+    if (Library.intResult(can -> driver.canAccessPeer.call(can, device, other.device)) == 0) {
+      throw new DeviceException(
+          "GPU %d has no peer access to GPU %d".formatted(device, other.device));
+    }
+    current().enablePeerAccess(other.context);
+  }
+
+  @Override
   public Buffer allocate(long bytes) {
     return GpuBuffer.allocate(this, bytes);
   }

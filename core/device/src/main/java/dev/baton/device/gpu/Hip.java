@@ -28,6 +28,7 @@ final class Hip extends Driver {
 
   private final IntFunction<String> errorString = library.statusText("hipGetErrorString");
   private final Function setDevice = bind("hipSetDevice", JAVA_INT);
+  private final Function enablePeer = bind("hipDeviceEnablePeerAccess", JAVA_INT, JAVA_INT);
   private final Function properties = bind("hipGetDevicePropertiesR0600", ADDRESS, JAVA_INT);
   private final Function allocateHost = bind("hipHostMalloc", ADDRESS, JAVA_LONG, JAVA_INT);
   private final Function copy = bind("hipMemcpyAsync", HANDLE, HANDLE, JAVA_LONG, JAVA_INT, HANDLE);
@@ -64,6 +65,11 @@ final class Hip extends Driver {
 
   @Override
   void letGo(int device) {}
+
+  @Override
+  void enablePeerAccess(long retained) {
+    checkPeerAccess(enablePeer, enablePeer.status((int) retained, 0));
+  }
 
   @Override
   int processors(int device) {

@@ -30,44 +30,29 @@ import org.junit.platform.commons.support.ReflectionSupport;
  */
 class BindingsTest {
   private static final Map<String, Integer> CUDA =
-      Map.of(
-          "CUDA_ERROR_OUT_OF_MEMORY",
-          Driver.OUT_OF_MEMORY,
-          "CUDA_ERROR_NOT_READY",
-          Driver.NOT_READY,
-          "CU_STREAM_NON_BLOCKING",
-          Driver.STREAM_NON_BLOCKING,
-          "CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS",
-          Driver.IPC_LAZY_PEER_ACCESS,
-          "CU_EVENT_DISABLE_TIMING",
-          Driver.EVENT_NO_TIMING,
-          "CU_STREAM_CAPTURE_MODE_THREAD_LOCAL",
-          Driver.CAPTURE_THREAD_LOCAL,
-          "CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT",
-          Cuda.MULTIPROCESSOR_COUNT,
-          "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR",
-          Cuda.CAPABILITY_MAJOR,
-          "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR",
-          Cuda.CAPABILITY_MINOR,
-          "CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES",
-          Cuda.MAX_DYNAMIC_SHARED_BYTES);
+      Map.ofEntries(
+          entry("CUDA_ERROR_OUT_OF_MEMORY", Driver.OUT_OF_MEMORY),
+          entry("CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED", Driver.PEER_ACCESS_ALREADY_ENABLED),
+          entry("CUDA_ERROR_NOT_READY", Driver.NOT_READY),
+          entry("CU_STREAM_NON_BLOCKING", Driver.STREAM_NON_BLOCKING),
+          entry("CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS", Driver.IPC_LAZY_PEER_ACCESS),
+          entry("CU_EVENT_DISABLE_TIMING", Driver.EVENT_NO_TIMING),
+          entry("CU_STREAM_CAPTURE_MODE_THREAD_LOCAL", Driver.CAPTURE_THREAD_LOCAL),
+          entry("CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT", Cuda.MULTIPROCESSOR_COUNT),
+          entry("CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR", Cuda.CAPABILITY_MAJOR),
+          entry("CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR", Cuda.CAPABILITY_MINOR),
+          entry("CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES", Cuda.MAX_DYNAMIC_SHARED_BYTES));
 
   private static final Map<String, Integer> HIP =
-      Map.of(
-          "hipErrorOutOfMemory",
-          Driver.OUT_OF_MEMORY,
-          "hipErrorNotReady",
-          Driver.NOT_READY,
-          "hipStreamNonBlocking",
-          Driver.STREAM_NON_BLOCKING,
-          "hipEventDisableTiming",
-          Driver.EVENT_NO_TIMING,
-          "hipStreamCaptureModeThreadLocal",
-          Driver.CAPTURE_THREAD_LOCAL,
-          "hipDeviceAttributeMultiprocessorCount",
-          Hip.MULTIPROCESSOR_COUNT,
-          "hipMemcpyDefault",
-          Hip.COPY_BY_ADDRESS);
+      Map.ofEntries(
+          entry("hipErrorOutOfMemory", Driver.OUT_OF_MEMORY),
+          entry("hipErrorPeerAccessAlreadyEnabled", Driver.PEER_ACCESS_ALREADY_ENABLED),
+          entry("hipErrorNotReady", Driver.NOT_READY),
+          entry("hipStreamNonBlocking", Driver.STREAM_NON_BLOCKING),
+          entry("hipEventDisableTiming", Driver.EVENT_NO_TIMING),
+          entry("hipStreamCaptureModeThreadLocal", Driver.CAPTURE_THREAD_LOCAL),
+          entry("hipDeviceAttributeMultiprocessorCount", Hip.MULTIPROCESSOR_COUNT),
+          entry("hipMemcpyDefault", Hip.COPY_BY_ADDRESS));
 
   /** Debian's headers are too old for these. */
   private static final Map<String, Integer> NEWER_HIP =

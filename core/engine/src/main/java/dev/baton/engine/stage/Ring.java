@@ -1,15 +1,21 @@
 package dev.baton.engine.stage;
 
 import dev.baton.device.Buffer;
+import dev.baton.device.DeviceException;
 import dev.baton.device.Event;
+import dev.baton.device.Gpu;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Carries activations from one stage to the next, through slots on the next one's device. Events
  * alone order the two streams, so the caller never waits.
  */
 final class Ring implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Ring.class);
+
   /** One is filled while the other is emptied. */
   private static final int SLOTS = 2;
 
@@ -25,6 +31,10 @@ final class Ring implements AutoCloseable {
     this.writer = writer;
     this.reader = reader;
     rowBytes = reader.activations().rowBytes();
+    if (writer.activations().buffer().device() instanceof Gpu from
+        && reader.activations().buffer().device() instanceof Gpu to) {
+      connect(from, to);
+    }
     long slotBytes = maxRows * rowBytes;
     memory = reader.activations().buffer().device().allocate(SLOTS * slotBytes);
     slots =
@@ -32,6 +42,18 @@ final class Ring implements AutoCloseable {
             .mapToObj(i ->
                 new Slot(i * slotBytes, writer.stream().newEvent(), reader.stream().newEvent()))
             .toList();
+  }
+
+  /** Both ways, since the driver may make the copy on either card. */
+  private static void connect(Gpu from, Gpu to) {
+    try {
+      from.enablePeerAccess(to);
+      to.enablePeerAccess(from);
+    } catch (DeviceException e) {
+      LOG.warn(
+          "Activations between two stages go through host memory, which is slower: {}. Give --devices cards that are peers; `nvidia-smi topo -p2p r` or `rocm-smi --showtopoaccess` lists them",
+          e.getMessage());
+    }
   }
 
   /** The micro-batch that last had the slot must have been given to {@link #take}. */
