@@ -1,5 +1,6 @@
 package dev.baton.bench.load;
 
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -13,10 +14,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Azure's format: a table of times and lengths, whose prompts share nothing. */
 final class AzureRows implements Trace.Format {
@@ -30,24 +29,29 @@ final class AzureRows implements Trace.Format {
           .parseDefaulting(ChronoField.OFFSET_SECONDS, ZoneOffset.UTC.getTotalSeconds())
           .toFormatter(Locale.ROOT);
 
-  /** Not 1.000, which is a thousand in half of the world. */
-  private static final Pattern COUNT = Pattern.compile("(\\d{1,9})(?:[.,]0{1,2})?");
+  /** 374, 374.0 or 3.74E+02, but not 1.000, which is a thousand in half of the world. */
+  private static final Pattern COUNT =
+      Pattern.compile("\\+?\\d{1,9}(?:[.,]0{1,2}|[.,]0{4,20}|(?:[.,]\\d{1,20})?[eE]\\+?\\d{1,2})?");
 
-  private record Header(char separator, int width, List<Integer> columns) {}
+  private record Header(char separator, int width, List<Integer> columns, String timeName) {}
 
-  private @Nullable Header header;
+  private final Header header;
 
-  /** Whatever stands above the header is a title. */
+  private AzureRows(Header header) {
+    this.header = header;
+  }
+
+  /** Empty unless the line is the header. */
+  static Optional<AzureRows> under(String line) {
+    return Stream.of(',', ';', '\t')
+        .flatMap(mark -> header(line, mark).stream())
+        .findAny()
+        .map(AzureRows::new);
+  }
+
+  /** The header may come again, where files were joined. */
   @Override
   public Optional<Request> parse(String line, int number) {
-    if (header == null) {
-      header =
-          Stream.of(',', ';', '\t')
-              .flatMap(mark -> header(line, mark).stream())
-              .findAny()
-              .orElse(null);
-      return Optional.empty();
-    }
     List<String> cells = cells(line, header.separator());
     if (cells.stream().allMatch(String::isEmpty)) {
       return Optional.empty();
@@ -58,16 +62,20 @@ final class AzureRows implements Trace.Format {
           "it has %d cells, and the header has %d".formatted(cells.size(), header.width()));
     }
     List<String> row = header.columns().stream().map(cells::get).toList();
+    if (row.getFirst().equalsIgnoreCase(header.timeName())) {
+      return Optional.empty();
+    }
     Request.Span prompt = new Request.Span(number, count(row, 1));
     return Optional.of(new Request(time(row.getFirst()), List.of(prompt), count(row, 2)));
   }
 
   private static Optional<Header> header(String line, char separator) {
-    List<String> names = cells(line, separator).stream().map(AzureRows::letters).toList();
+    List<String> cells = cells(line, separator);
+    List<String> names = cells.stream().map(AzureRows::letters).toList();
     List<Integer> columns = COLUMNS.stream().map(name -> names.indexOf(letters(name))).toList();
     return columns.contains(-1)
         ? Optional.empty()
-        : Optional.of(new Header(separator, names.size(), columns));
+        : Optional.of(new Header(separator, names.size(), columns, cells.get(columns.getFirst())));
   }
 
   private static String letters(String name) {
@@ -91,7 +99,8 @@ final class AzureRows implements Trace.Format {
   private static Duration time(String cell) {
     try {
       return Duration.between(
-          Instant.EPOCH, OffsetDateTime.parse(cell.replace(' ', 'T').replace(',', '.'), TIME));
+          Instant.EPOCH,
+          OffsetDateTime.parse(cell.replace(' ', 'T').replace('/', '-').replace(',', '.'), TIME));
     } catch (DateTimeParseException e) {
       throw new IllegalArgumentException(
           "TIMESTAMP must look like 2023-11-16 18:15:46.68, not '%s'".formatted(cell), e);
@@ -100,12 +109,15 @@ final class AzureRows implements Trace.Format {
 
   /** No prompt is empty, and an empty answer still takes one token, which ends it. */
   private static int count(List<String> row, int column) {
-    Matcher count = COUNT.matcher(row.get(column));
-    if (!count.matches()) {
-      throw new IllegalArgumentException(
-          "%s must be a whole number in plain digits, not '%s'"
-              .formatted(COLUMNS.get(column), row.get(column)));
+    String cell = row.get(column);
+    try {
+      if (COUNT.matcher(cell).matches()) {
+        return Math.max(1, new BigDecimal(cell.replace(',', '.')).intValueExact());
+      }
+    } catch (ArithmeticException _) {
+      // It has a fraction, or is too large.
     }
-    return Math.max(1, Integer.parseInt(count.group(1)));
+    throw new IllegalArgumentException(
+        "%s must be a whole number in plain digits, not '%s'".formatted(COLUMNS.get(column), cell));
   }
 }

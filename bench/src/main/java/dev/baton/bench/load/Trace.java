@@ -10,8 +10,11 @@ import java.util.Comparator;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 
-/** Reads a trace in Mooncake's format or in Azure's, which it tells by the first line. */
+/**
+ * Reads a trace in Mooncake's format or in Azure's, which it tells by the first line that fits one.
+ */
 public final class Trace {
   /** Reads a file's lines in turn. It throws {@link IllegalArgumentException} with the cause. */
   interface Format {
@@ -20,6 +23,12 @@ public final class Trace {
   }
 
   private record Entry(Request request, int line) {}
+
+  private static final String EXPECTED =
+      "a trace has a JSON object on each line, or rows under the header "
+          + String.join(",", AzureRows.COLUMNS);
+
+  private static final Pattern COMMENT = Pattern.compile("\\s*(#|//)");
 
   private Trace() {}
 
@@ -33,37 +42,60 @@ public final class Trace {
         new TreeSet<>(
             Comparator.comparing((Entry entry) -> entry.request().at())
                 .thenComparingInt(Entry::line));
+    Format format = null;
+    int firstTitle = 0;
     try (LineNumberReader lines = new LineNumberReader(new FileReader(file.toFile(), UTF_8))) {
-      Format format = null;
       for (String read = lines.readLine(); read != null; read = lines.readLine()) {
-        String line = read.replace("\uFEFF", "").strip();
+        String line = read.replace("\uFEFF", "");
         int number = lines.getLineNumber();
-        if (line.isEmpty()) {
+        if (line.isBlank()) {
           continue;
         }
+        if (format == null) {
+          if (line.contains("\0")) {
+            throw refusal(
+                file, number, "it is not UTF-8 text; unpack the file, or save it as that");
+          }
+          format = formatOf(line).orElse(null);
+          if (format == null) {
+            firstTitle = firstTitle > 0 || isComment(line) ? firstTitle : number;
+            continue;
+          }
+          // Above JSON lines it is more likely a damaged request than a title.
+          if (firstTitle > 0 && format instanceof MooncakeLines) {
+            throw refusal(file, firstTitle, EXPECTED);
+          }
+        }
         try {
-          format = format == null ? formatOf(line) : format;
           format.parse(line, number).ifPresent(request -> earliest.add(new Entry(request, number)));
         } catch (IllegalArgumentException e) {
-          throw new IOException("%s, line %d: %s".formatted(file, number, e.getMessage()), e);
+          if (!isComment(line)) {
+            throw refusal(file, number, String.valueOf(e.getMessage()));
+          }
         }
         if (earliest.size() > count) {
           earliest.removeLast();
         }
       }
     }
+    if (format == null && firstTitle > 0) {
+      throw refusal(file, firstTitle, EXPECTED);
+    }
     if (earliest.isEmpty()) {
-      throw new IOException(
-          "%s has no requests: a trace has a JSON object on each line, or rows under the header %s"
-              .formatted(file, String.join(",", AzureRows.COLUMNS)));
+      throw new IOException("%s has no requests: %s".formatted(file, EXPECTED));
     }
     return new Load(earliest.stream().map(Entry::request).toList());
   }
 
-  private static Format formatOf(String firstLine) {
-    if (firstLine.contains("\0")) {
-      throw new IllegalArgumentException("it is not UTF-8 text; save the file as that");
-    }
-    return firstLine.startsWith("{") ? new MooncakeLines() : new AzureRows();
+  private static Optional<? extends Format> formatOf(String line) {
+    return line.strip().startsWith("{") ? Optional.of(new MooncakeLines()) : AzureRows.under(line);
+  }
+
+  private static boolean isComment(String line) {
+    return COMMENT.matcher(line).lookingAt();
+  }
+
+  private static IOException refusal(Path file, int line, String cause) {
+    return new IOException("%s, line %d: %s".formatted(file, line, cause));
   }
 }

@@ -27,6 +27,18 @@ class TraceTest {
   @ValueSource(
       strings = {
         HEADER + ROWS,
+        HEADER
+            + "2023-11-16 18:15:46.68059,3.74E+02,4.400000000000000000e+01\n2023-11-16 18:15:50.995169,\"1,396E3\",109.000000\n",
+        "# exported on Monday\n# "
+            + HEADER
+            + "// first hour\n"
+            + ROWS
+            + "#2023-11-16 18:16:00,1,1\n",
+        HEADER
+            + "2023/11/16 18:15:46.68059,374,44\n"
+            + HEADER
+            + "2023-11-16 18:15:50.995169,1396,109\n",
+        "\tTIMESTAMP\tContextTokens\tGeneratedTokens\n#1\t2023-11-16 18:15:46.68059\t374\t44\n#2\t2023-11-16 18:15:50.995169\t1396\t109\n",
         "\uFEFFTIMESTAMP,ContextTokens,GeneratedTokens\r\n2023-11-16 18:15:46.68059,374,44\r\n,,\r\n2023-11-16 18:15:50.995169,1396,109",
         "My trace;;\n\nTimestamp;Context Tokens;Generated Tokens\n2023-11-16 18:15:46,68059;374,0;44\n2023-11-16 18:15:50,995169;1396;109\n",
         "note,GeneratedTokens,ContextTokens,TIMESTAMP\n\"a, b\",109,\"1396\",2023-11-16T20:15:50.995169+02:00\n,44,374,2023-11-16T18:15:46.68059Z\n",
@@ -44,6 +56,8 @@ class TraceTest {
           15:46.7,374,44 | line 2: TIMESTAMP must look like
           11/12/2023 18:15,374,44 | line 2: TIMESTAMP must look like
           2023-11-16 18:15:46,1.000,44 | line 2: ContextTokens must be a whole number in plain digits, not '1.000'
+          2023-11-16 18:15:46,3.745E+02,4 | line 2: ContextTokens must be
+          2023-11-16 18:15:46,1E+12,4 | line 2: ContextTokens must be
           2023-11-16 18:15:46,374,-4 | line 2: GeneratedTokens must be
           2023-11-16 18:15:46,1,374,44 | line 2: it has 4 cells, and the header has 3
           2023-11-16 18:15:46,374 | line 2: it has 2 cells
@@ -57,7 +71,18 @@ class TraceTest {
     Path wide =
         Files.writeString(folder.resolve("wide.csv"), HEADER + ROWS, StandardCharsets.UTF_16);
     assertThatThrownBy(() -> Trace.read(wide)).hasMessageContaining("line 1: it is not UTF-8");
-    assertThatThrownBy(() -> Trace.read(file(ROWS))).hasMessageContaining(HEADER.strip());
+    assertThatThrownBy(() -> Trace.read(file(ROWS)))
+        .hasMessageContainingAll("line 1", HEADER.strip());
+  }
+
+  @Test
+  void commentsAmongJsonLinesAreSkippedAndOtherTextIsNamed() throws IOException {
+    String line =
+        "{\"timestamp\": 0, \"input_length\": 20, \"output_length\": 5, \"hash_ids\": [1]}\n";
+    assertThat(brief(Trace.read(file("// exported on Monday\n" + line + "# end\n"))))
+        .containsExactly("PT0S 20 5");
+    assertThatThrownBy(() -> Trace.read(file("# note\n" + line.substring(9) + line)))
+        .hasMessageContaining("line 2: a trace has a JSON object on each line");
   }
 
   @Test
