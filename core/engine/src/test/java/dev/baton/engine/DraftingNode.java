@@ -44,7 +44,7 @@ final class DraftingNode implements AutoCloseable {
   private static final int ROWS_PER_SEQUENCE = 6;
 
   private static final int MAX_LENGTH = 192;
-  private static final Weights WEIGHTS = MODEL.mapWeights();
+  static final Weights WEIGHTS = MODEL.mapWeights();
 
   /** Each draft so far: its position, and then its guesses. */
   final List<List<Integer>> drafts = new ArrayList<>();
@@ -68,6 +68,11 @@ final class DraftingNode implements AutoCloseable {
 
   /** The devices stay the caller's. */
   DraftingNode(String drafter, int blocks, List<Placement> stages, int sequences) {
+    this(WEIGHTS, drafter, blocks, stages, sequences);
+  }
+
+  /** With a copy of the model's weights, which stay the caller's. */
+  DraftingNode(Weights weights, String drafter, int blocks, List<Placement> stages, int sequences) {
     int chunk = ROWS_PER_SEQUENCE * sequences;
     Device device = stages.getFirst().device();
     BackendSettings settings =
@@ -77,10 +82,10 @@ final class DraftingNode implements AutoCloseable {
     backend =
         Backends.open(
             MODEL.config(),
-            WEIGHTS,
+            weights,
             stages,
-            choice.map(one -> one.makeRoom(settings, WEIGHTS, stages.getFirst())).orElse(settings));
-    speculation = choice.map(one -> one.open(backend, WEIGHTS, device, settings)).orElse(null);
+            choice.map(one -> one.makeRoom(settings, weights, stages.getFirst())).orElse(settings));
+    speculation = choice.map(one -> one.open(backend, weights, device, settings)).orElse(null);
     EngineLimits limits =
         new EngineLimits(
             MODEL.config().vocabSize(),

@@ -13,15 +13,15 @@ final class Checkpoint {
   Checkpoint(Path folder, Arena arena) {
     this.folder = folder;
     if (WeightFiles.sharded(folder)) {
-      Map<String, Safetensors> mapped = new HashMap<>();
+      Map<String, Safetensors> opened = new HashMap<>();
       WeightFiles.shards(folder)
           .forEach((tensor, shard) ->
               fileOfTensor.put(
                   tensor,
-                  mapped.computeIfAbsent(
-                      shard, name -> Safetensors.map(folder.resolve(name), arena))));
+                  opened.computeIfAbsent(
+                      shard, name -> Safetensors.open(folder.resolve(name), arena))));
     } else {
-      Safetensors whole = Safetensors.map(folder.resolve(WeightFiles.WHOLE), arena);
+      Safetensors whole = Safetensors.open(folder.resolve(WeightFiles.WHOLE), arena);
       whole.header().propertyNames().forEach(tensor -> fileOfTensor.put(tensor, whole));
     }
   }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** An EAGLE-3 head's tensors. Any thread may read them until this is closed. */
+/** An EAGLE-3 head's tensors in their open file, with the guarantees of {@link Weights}. */
 public final class HeadWeights implements AutoCloseable {
   private static final String EMBEDDING = "embed_tokens.weight";
 
@@ -68,6 +68,11 @@ public final class HeadWeights implements AutoCloseable {
     }
   }
 
+  /** As {@link Weights#loadInto}, which loads a borrowed embedding. */
+  public void loadInto(Tensor.Allocator allocator) {
+    Tensor.load(tensors.values(), allocator, arena);
+  }
+
   public HeadConfig config() {
     return config;
   }
@@ -113,7 +118,7 @@ public final class HeadWeights implements AutoCloseable {
   public long bytesPerGuess() {
     return tensors.values().stream()
         .filter(tensor -> !tensor.equals(embedding))
-        .mapToLong(tensor -> tensor.data().byteSize())
+        .mapToLong(Tensor::bytes)
         .sum();
   }
 
@@ -129,10 +134,10 @@ public final class HeadWeights implements AutoCloseable {
 
   private static Safetensors open(Path folder, Arena arena) {
     if (Files.exists(folder.resolve(WeightFiles.WHOLE))) {
-      return Safetensors.map(folder.resolve(WeightFiles.WHOLE), arena);
+      return Safetensors.open(folder.resolve(WeightFiles.WHOLE), arena);
     }
     if (Files.exists(folder.resolve(WeightFiles.TORCH))) {
-      return TorchFile.load(folder.resolve(WeightFiles.TORCH), arena);
+      return TorchFile.open(folder.resolve(WeightFiles.TORCH), arena);
     }
     throw WeightFiles.absentFromHead(folder.toString());
   }

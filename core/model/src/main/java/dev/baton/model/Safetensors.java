@@ -1,9 +1,13 @@
 package dev.baton.model;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -11,39 +15,65 @@ import java.util.Arrays;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
-/** One mapped safetensors file: the header's length in 8 bytes, the JSON header, then the data. */
-record Safetensors(Path path, JsonNode header, MemorySegment data) {
+/**
+ * One open safetensors file: the header's length in 8 bytes, the JSON header, then the data.
+ *
+ * @param dataBytes the size of the data
+ */
+record Safetensors(JsonNode header, TensorFile data, long dataBytes) {
   /** The format's own limit. */
   private static final long MAX_HEADER_BYTES = 100_000_000;
 
-  static Safetensors map(Path path, Arena arena) {
-    try (FileChannel channel = FileChannel.open(path)) {
-      return parse(path, channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena));
+  /** The file closes with the arena. */
+  static Safetensors open(Path path, Arena arena) {
+    FileStamp stamp = FileStamp.of(path);
+    try {
+      return parse(stamp, TensorFile.closeWith(arena, FileChannel.open(path)));
     } catch (NoSuchFileException e) {
       throw new ModelException("The weight file " + path + " is missing", e);
     } catch (IOException e) {
-      throw new ModelException("Cannot map " + path + ": " + e, e);
+      throw new ModelException("Cannot read " + path + ": " + e, e);
     } catch (JacksonException e) {
       throw new ModelException(path + " has a damaged header; download it again", e);
     }
   }
 
-  private static Safetensors parse(Path path, MemorySegment file) {
-    long length = file.byteSize() < Long.BYTES ? 0 : file.get(ValueLayout.JAVA_LONG_UNALIGNED, 0);
-    if (length <= 0 || length > Math.min(MAX_HEADER_BYTES, file.byteSize() - Long.BYTES)) {
+  private static Safetensors parse(FileStamp stamp, FileChannel file) throws IOException {
+    Path path = stamp.path();
+    long size = file.size();
+    long length =
+        size < Long.BYTES
+            ? 0
+            : read(file, 0, ByteBuffer.allocate(Long.BYTES)).order(LITTLE_ENDIAN).getLong(0);
+    if (length <= 0 || length > Math.min(MAX_HEADER_BYTES, size - Long.BYTES)) {
       throw new ModelException(
           "%s (%d bytes) is cut short or is not a safetensors file; download it again, with `git lfs pull` if it came from git"
-              .formatted(path, file.byteSize()));
+              .formatted(path, size));
     }
     JsonNode header =
-        JsonFile.JSON.readTree(file.asSlice(Long.BYTES, length).toArray(ValueLayout.JAVA_BYTE));
-    MemorySegment data = file.asSlice(Long.BYTES + length);
+        JsonFile.JSON.readTree(read(file, Long.BYTES, ByteBuffer.allocate((int) length)).array());
+    long start = Long.BYTES + length;
     long end = header.valueStream().mapToLong(entry -> offset(entry, 1)).max().orElse(0);
-    if (end > data.byteSize()) {
+    if (end > size - start) {
       throw new ModelException(
-          "%s is cut short by %d bytes; download it again".formatted(path, end - data.byteSize()));
+          "%s is cut short by %d bytes; download it again".formatted(path, start + end - size));
     }
-    return new Safetensors(path, header, data);
+    TensorFile data = new TensorFile(stamp, (offset, target) -> read(file, start + offset, target));
+    return new Safetensors(header, data, size - start);
+  }
+
+  private static ByteBuffer read(FileChannel file, long position, ByteBuffer target)
+      throws IOException {
+    while (target.hasRemaining()) {
+      if (file.read(target, position + target.position()) < 0) {
+        throw new EOFException("it is cut short");
+      }
+    }
+    return target;
+  }
+
+  Path path() {
+    return data.stamp().path();
   }
 
   /** The named vector or matrix, which must have the given shape. */
@@ -62,13 +92,20 @@ record Safetensors(Path path, JsonNode header, MemorySegment data) {
   /** The named vector of whole numbers. */
   long[] integers(String name, int length) {
     return switch (dtype(name)) {
-      case "I64" -> bytes(name, Long.BYTES, length).toArray(ValueLayout.JAVA_LONG_UNALIGNED);
+      case "I64" -> copy(name, Long.BYTES, length).toArray(ValueLayout.JAVA_LONG);
       case "I32" ->
-          Arrays.stream(bytes(name, Integer.BYTES, length).toArray(ValueLayout.JAVA_INT_UNALIGNED))
+          Arrays.stream(copy(name, Integer.BYTES, length).toArray(ValueLayout.JAVA_INT))
               .asLongStream()
               .toArray();
       default -> throw error(name, "is stored as " + dtype(name) + ", and not as I64 or I32");
     };
+  }
+
+  private MemorySegment copy(String name, int elementBytes, int length) {
+    StoredBytes stored = bytes(name, elementBytes, length);
+    MemorySegment copy = Arena.ofAuto().allocate((long) elementBytes * length, elementBytes);
+    stored.read(0, copy);
+    return copy;
   }
 
   private String dtype(String name) {
@@ -78,7 +115,7 @@ record Safetensors(Path path, JsonNode header, MemorySegment data) {
     return header.path(name).path("dtype").asString("");
   }
 
-  private MemorySegment bytes(String name, int elementBytes, int... shape) {
+  private StoredBytes bytes(String name, int elementBytes, int... shape) {
     JsonNode entry = header.path(name);
     int[] found = entry.path("shape").valueStream().mapToInt(size -> size.asInt(-1)).toArray();
     if (!Arrays.equals(found, shape)) {
@@ -92,10 +129,10 @@ record Safetensors(Path path, JsonNode header, MemorySegment data) {
 
     long start = offset(entry, 0);
     long bytes = Arrays.stream(shape).asLongStream().reduce(elementBytes, Math::multiplyExact);
-    if (start < 0 || start > data.byteSize() || offset(entry, 1) != start + bytes) {
+    if (start < 0 || start > dataBytes || offset(entry, 1) != start + bytes) {
       throw error(name, "has offsets that do not fit its shape");
     }
-    return data.asSlice(start, bytes);
+    return new StoredBytes(data, start, bytes);
   }
 
   private static long offset(JsonNode entry, int which) {
@@ -103,6 +140,6 @@ record Safetensors(Path path, JsonNode header, MemorySegment data) {
   }
 
   private ModelException error(String name, String problem) {
-    return new ModelException(path + ": tensor " + name + " " + problem);
+    return new ModelException(path() + ": tensor " + name + " " + problem);
   }
 }

@@ -1,6 +1,111 @@
 package dev.baton.model;
 
-import java.lang.foreign.MemorySegment;
+import static java.util.Objects.requireNonNull;
 
-/** A row-major matrix; a vector has one row. Its data is read-only and may be unaligned. */
-public record Tensor(DType type, int rows, int columns, MemorySegment data) {}
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row-major matrix; a vector has one row. One from a checkpoint stays in its file until it is
+ * loaded for the CPU, or {@linkplain #read read} on its way to a GPU.
+ */
+public final class Tensor {
+  /** The unit of reading, which has a checksum. */
+  public static final long PIECE_BYTES = 4 << 20;
+
+  private static final int CACHE_LINE_BYTES = 64;
+
+  /** Provides the memory that tensors are loaded into. */
+  @FunctionalInterface
+  public interface Allocator {
+    /** Aligned to a cache line, and freed with the arena. */
+    MemorySegment allocate(long bytes, Arena arena);
+  }
+
+  private final DType type;
+  private final int rows;
+  private final int columns;
+  private @Nullable StoredBytes stored;
+  private @Nullable MemorySegment data;
+
+  public Tensor(DType type, int rows, int columns, MemorySegment data) {
+    this(type, rows, columns);
+    this.data = data;
+  }
+
+  Tensor(DType type, int rows, int columns, StoredBytes stored) {
+    this(type, rows, columns);
+    this.stored = stored;
+  }
+
+  private Tensor(DType type, int rows, int columns) {
+    this.type = type;
+    this.rows = rows;
+    this.columns = columns;
+  }
+
+  /** Copies those that are still in their files into one allocation, on all cores. */
+  static void load(Collection<Tensor> tensors, Allocator allocator, Arena arena) {
+    List<Tensor> absent = tensors.stream().filter(tensor -> tensor.data == null).toList();
+    if (absent.isEmpty()) {
+      return;
+    }
+    MemorySegment rest =
+        allocator.allocate(absent.stream().mapToLong(Tensor::paddedBytes).sum(), arena);
+    Map<Tensor, MemorySegment> places = new LinkedHashMap<>();
+    for (Tensor tensor : absent) {
+      places.put(tensor, rest.asSlice(0, tensor.bytes()));
+      rest = rest.asSlice(tensor.paddedBytes());
+    }
+    Parallel.forEach(absent, tensor -> tensor.read(0, requireNonNull(places.get(tensor))));
+    places.forEach((tensor, place) -> tensor.data = place.asReadOnly());
+  }
+
+  public DType type() {
+    return type;
+  }
+
+  public int rows() {
+    return rows;
+  }
+
+  public int columns() {
+    return columns;
+  }
+
+  public long bytes() {
+    return (long) rows * columns * type.bytes();
+  }
+
+  /** Only once it is loaded. */
+  public MemorySegment data() {
+    return requireNonNull(data, "the tensor is not loaded");
+  }
+
+  /**
+   * Fills the target with the bytes from {@code offset} on. Both ends of the range lie at multiples
+   * of {@link #PIECE_BYTES}, or at the tensor's end.
+   *
+   * @throws ModelException if its file has changed
+   */
+  public void read(long offset, MemorySegment target) {
+    if (data == null) {
+      stored().read(offset, target);
+    } else {
+      MemorySegment.copy(data, offset, target, 0, target.byteSize());
+    }
+  }
+
+  StoredBytes stored() {
+    return requireNonNull(stored, "the tensor is from no file");
+  }
+
+  private long paddedBytes() {
+    return Math.ceilDiv(bytes(), CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
+  }
+}

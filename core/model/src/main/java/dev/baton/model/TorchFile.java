@@ -2,17 +2,21 @@ package dev.baton.model;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import tools.jackson.databind.node.ObjectNode;
@@ -24,7 +28,6 @@ import tools.jackson.databind.node.ObjectNode;
 final class TorchFile {
   private static final String PICKLE = "data.pkl";
   private static final int MAX_PICKLE_BYTES = 1 << 20;
-  private static final int PIECE_BYTES = 1 << 20;
   private static final int MAX_AXES = 8;
 
   /** torch.save compresses nothing, but two tied tensors share one storage. */
@@ -46,27 +49,31 @@ final class TorchFile {
 
   private TorchFile() {}
 
-  /** Copies the tensors into the arena, laid out as a safetensors file's would be. */
-  static Safetensors load(Path path, Arena arena) {
-    try (ZipFile zip = new ZipFile(path.toFile())) {
+  /** Presents the tensors as a safetensors file's would lie. The file closes with the arena. */
+  static Safetensors open(Path path, Arena arena) {
+    FileStamp stamp = FileStamp.of(path);
+    try {
+      ZipFile zip = TensorFile.closeWith(arena, new ZipFile(path.toFile()));
       Map<String, Stored> tensors = list(zip);
       long bytes = tensors.values().stream().mapToLong(Stored::bytes).reduce(0, Math::addExact);
       if (bytes > MAX_GROWTH * Files.size(path)) {
         throw new IllegalArgumentException(
             "its tensors claim %d bytes, far more than it has".formatted(bytes));
       }
-      MemorySegment data = arena.allocate(bytes, 64);
+      NavigableMap<Long, Stored> byOffset = new TreeMap<>();
       ObjectNode header = JsonFile.JSON.createObjectNode();
       long at = 0;
       for (Map.Entry<String, Stored> named : tensors.entrySet()) {
         Stored tensor = named.getValue();
-        copy(zip, tensor, data.asSlice(at, tensor.bytes));
+        byOffset.put(at, tensor);
         ObjectNode entry = header.putObject(named.getKey()).put("dtype", tensor.type.name);
         tensor.shape.forEach(entry.putArray("shape")::add);
         entry.putArray("data_offsets").add(at).add(at + tensor.bytes);
         at += tensor.bytes;
       }
-      return new Safetensors(path, header, data);
+      TensorFile data =
+          new TensorFile(stamp, (offset, target) -> read(zip, byOffset, offset, target));
+      return new Safetensors(header, data, bytes);
     } catch (IOException | RuntimeException e) {
       throw new ModelException(
           "%s is not a plain state dict from torch.save (%s); download it again, or save it as %s"
@@ -115,12 +122,17 @@ final class TorchFile {
     return new Stored(type, shape, file, offset * type.bytes, elements * type.bytes);
   }
 
-  private static void copy(ZipFile zip, Stored tensor, MemorySegment target) throws IOException {
-    try (InputStream in = zip.getInputStream(tensor.storage)) {
-      in.skipNBytes(tensor.offset);
-      for (long at = 0; at < tensor.bytes; at += PIECE_BYTES) {
-        int length = (int) Math.min(PIECE_BYTES, tensor.bytes - at);
-        MemorySegment.copy(in.readNBytes(length), 0, target, ValueLayout.JAVA_BYTE, at, length);
+  private static void read(
+      ZipFile zip, NavigableMap<Long, Stored> byOffset, long offset, ByteBuffer target)
+      throws IOException {
+    Map.Entry<Long, Stored> tensor = requireNonNull(byOffset.floorEntry(offset));
+    try (InputStream in = zip.getInputStream(tensor.getValue().storage)) {
+      in.skipNBytes(tensor.getValue().offset + offset - tensor.getKey());
+      ReadableByteChannel bytes = Channels.newChannel(in);
+      while (target.hasRemaining()) {
+        if (bytes.read(target) < 0) {
+          throw new EOFException("a storage is cut short");
+        }
       }
     }
   }

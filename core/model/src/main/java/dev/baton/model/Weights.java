@@ -9,7 +9,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A model's mapped tensors. Any thread may read them until this is closed. */
+/**
+ * A model's tensors in their open files. Any thread may read them until this is closed, and gets
+ * either the bytes that {@link #digest} covers or a {@link ModelException} that names the file.
+ */
 public final class Weights implements AutoCloseable {
   private static final String EMBEDDING = "model.embed_tokens.weight";
   private static final String HEAD = "lm_head.weight";
@@ -29,7 +32,10 @@ public final class Weights implements AutoCloseable {
     embedding = stored.tensor(file.tied() && !stored.has(EMBEDDING) ? HEAD : EMBEDDING, table);
     Tensor output = file.tied() && !stored.has(HEAD) ? embedding : stored.tensor(HEAD, table);
     // Some fine-tunes train a head of their own and leave the flag set. transformers keeps it too.
-    head = file.tied() && output.data().mismatch(embedding.data()) < 0 ? embedding : output;
+    head =
+        file.tied() && !output.equals(embedding) && WeightsDigest.same(output, embedding)
+            ? embedding
+            : output;
     layers = IntStream.range(0, config.layers()).mapToObj(i -> layer(stored, file, i)).toList();
     finalNorm = stored.tensor("model.norm.weight", config.hiddenSize());
   }
@@ -66,6 +72,11 @@ public final class Weights implements AutoCloseable {
         stored.linear(at + "mlp.down_proj", hidden, wide, file.mlpBias()));
   }
 
+  /** Copies the tensors into memory, unless they are there. The files no longer matter then. */
+  public synchronized void loadInto(Tensor.Allocator allocator) {
+    Tensor.load(tensors(), allocator, arena);
+  }
+
   public Tensor embedding() {
     return embedding;
   }
@@ -85,7 +96,7 @@ public final class Weights implements AutoCloseable {
 
   /** The size of all tensors in use, a tied one counted once. */
   public long bytes() {
-    return tensors().stream().mapToLong(tensor -> tensor.data().byteSize()).sum();
+    return tensors().stream().mapToLong(Tensor::bytes).sum();
   }
 
   /** Covers every byte in use and the model's shape, but not RoPE, sharding or the path. */

@@ -1,18 +1,18 @@
 package dev.baton.model;
 
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.zip.CRC32C;
 
 /**
  * Tells models apart at the speed of memory: a CRC of each piece, on all cores, folded with
  * SHA-256. It guards against mistakes, not forgery.
  */
 final class WeightsDigest {
-  private static final long PIECE_BYTES = 4 << 20;
-  private static final int COPY_BYTES = 32 << 10;
+  private record Piece(StoredBytes tensor, int index) {
+    long checksum() {
+      return tensor.checksum(index);
+    }
+  }
 
   private WeightsDigest() {}
 
@@ -30,27 +30,21 @@ final class WeightsDigest {
             config.maxPositions(),
             config.normEpsilon())
         .forEach(digest::add);
-    List<MemorySegment> pieces = new ArrayList<>();
+    List<Piece> pieces = new ArrayList<>();
     for (Tensor tensor : tensors) {
       List.of(tensor.type(), tensor.rows(), tensor.columns()).forEach(digest::add);
-      long size = tensor.data().byteSize();
-      for (long at = 0; at < size; at += PIECE_BYTES) {
-        pieces.add(tensor.data().asSlice(at, Math.min(PIECE_BYTES, size - at)));
-      }
+      tensor.stored().pieces().forEach(index -> pieces.add(new Piece(tensor.stored(), index)));
     }
-    pieces.parallelStream().map(WeightsDigest::crc).toList().forEach(digest::add);
+    Parallel.forEach(pieces, Piece::checksum);
+    pieces.forEach(piece -> digest.add(piece.checksum()));
     return digest.hex();
   }
 
-  private static long crc(MemorySegment piece) {
-    // Copied through the cache: a fault in a mapped file is then an error, and not a JVM crash.
-    byte[] copy = new byte[COPY_BYTES];
-    CRC32C crc = new CRC32C();
-    for (long at = 0; at < piece.byteSize(); at += COPY_BYTES) {
-      int length = (int) Math.min(COPY_BYTES, piece.byteSize() - at);
-      MemorySegment.copy(piece, ValueLayout.JAVA_BYTE, at, copy, 0, length);
-      crc.update(copy, 0, length);
-    }
-    return crc.getValue();
+  /** Whether two tensors of one shape hold the same values, by their checksums. */
+  static boolean same(Tensor one, Tensor other) {
+    return one.type() == other.type()
+        && one.stored()
+            .pieces()
+            .allMatch(piece -> one.stored().checksum(piece) == other.stored().checksum(piece));
   }
 }

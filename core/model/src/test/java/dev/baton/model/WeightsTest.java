@@ -30,6 +30,7 @@ class WeightsTest {
     TinyModel model = TinyModel.copy("qwen3", scratch);
     StoredTensors stored = model.tensors(WHOLE);
     try (Weights weights = model.open().mapWeights()) {
+      weights.loadInto((bytes, arena) -> arena.allocate(bytes, 64));
       Tensor key = weights.layers().get(1).key().weight();
       assertThat(List.of(key.type(), key.rows(), key.columns()))
           .isEqualTo(List.of(DType.BF16, 128, 96));

@@ -9,12 +9,14 @@ import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.draft.Speculation;
 import dev.baton.engine.stage.Placement;
+import dev.baton.model.FolderStamp;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
 import dev.baton.model.hub.Hub;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.Wire;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -47,10 +49,10 @@ record LoadedModel(
   static LoadedModel load(NodeSettings settings) {
     List<Device> opened = settings.openDevices(); // a missing driver shows before a long download
     Hub hub = Hub.fromEnvironment(System.getenv());
-    ModelFolder folder =
-        ModelFolder.open(
-            hub.resolve(
-                settings.model(), settings.revision(), Hub.Files.ALL, LoadedModel::logDownload));
+    Path path =
+        hub.resolve(settings.model(), settings.revision(), Hub.Files.ALL, LoadedModel::logDownload);
+    FolderStamp files = FolderStamp.of(path);
+    ModelFolder folder = ModelFolder.open(path);
     Optional<DrafterChoice> drafter =
         DrafterChoice.of(settings.speculate(), folder, hub, LoadedModel::logDownload);
     ModelConfig config = folder.config();
@@ -65,6 +67,8 @@ record LoadedModel(
     Backend backend = Backends.open(config, weights, stages, roomy);
     Speculation speculation =
         drafter.map(one -> one.open(backend, weights, device, bounds)).orElse(null);
+    Fingerprint fingerprint = fingerprintOf(folder, weights, backend.layout(), speculation);
+    files.requireUnchanged(); // Nothing reads them from here on.
     backend.warmUp();
     if (speculation != null) {
       speculation.drafter().warmUp();
@@ -76,7 +80,7 @@ record LoadedModel(
         backend,
         drafter,
         speculation,
-        fingerprintOf(folder, weights, backend.layout(), speculation),
+        fingerprint,
         limitsOf(settings, config, bounds, backend.layout()));
   }
 

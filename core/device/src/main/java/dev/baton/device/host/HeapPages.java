@@ -1,7 +1,6 @@
 package dev.baton.device.host;
 
 import dev.baton.device.Device;
-import dev.baton.device.DeviceException;
 import dev.baton.device.HostBuffer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -15,11 +14,7 @@ record HeapPages(Device device, MemorySegment segment, Arena arena) implements H
 
   @SuppressWarnings("MustBeClosedChecker") // the buffer owns the arena
   static HeapPages allocate(Device device, long bytes) {
-    MemorySegment pages =
-        Libc.alignedAlloc(PAGE_BYTES, Math.ceilDiv(bytes, PAGE_BYTES) * PAGE_BYTES);
-    if (pages.address() == 0) {
-      throw new DeviceException("the host cannot allocate %,d MiB".formatted(bytes >> 20));
-    }
+    MemorySegment pages = Libc.allocatePages(PAGE_BYTES, bytes);
     Arena arena = Arena.ofShared();
     return new HeapPages(device, pages.reinterpret(bytes, arena, Libc::free), arena);
   }

@@ -12,21 +12,38 @@ import java.lang.foreign.MemorySegment;
 /** The C library's functions for memory. */
 final class Libc {
   private static final Linker LINKER = Linker.nativeLinker();
+  private static final int MADV_HUGEPAGE = 14;
   private static final int MFD_CLOEXEC = 1;
 
   private Libc() {}
 
-  static MemorySegment alignedAlloc(long alignment, long bytes) {
-    return (MemorySegment)
-        call(
-            "aligned_alloc",
-            FunctionDescriptor.of(ADDRESS, JAVA_LONG, JAVA_LONG),
-            alignment,
-            bytes);
+  /** Whole pages of that size, which are not yet resident. */
+  static MemorySegment allocatePages(long pageBytes, long bytes) {
+    MemorySegment pages =
+        (MemorySegment)
+            call(
+                "aligned_alloc",
+                FunctionDescriptor.of(ADDRESS, JAVA_LONG, JAVA_LONG),
+                pageBytes,
+                Math.ceilDiv(bytes, pageBytes) * pageBytes);
+    if (pages.address() == 0) {
+      throw new DeviceException("the host cannot allocate %,d MiB".formatted(bytes >> 20));
+    }
+    return pages;
   }
 
   static void free(MemorySegment pages) {
     call("free", FunctionDescriptor.ofVoid(ADDRESS), pages);
+  }
+
+  /** Only advice, which a system without transparent huge pages refuses. */
+  static void adviseHugePages(MemorySegment pages, long bytes) {
+    call(
+        "madvise",
+        FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_INT),
+        pages,
+        bytes,
+        MADV_HUGEPAGE);
   }
 
   static boolean hasMemoryFiles() {

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.baton.device.Device;
 import dev.baton.device.Stream;
+import dev.baton.device.host.HugePages;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.Draw;
@@ -22,7 +23,7 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Runs a model with the Vector API: weights in place, activations as floats and KV as bfloat16.
+ * Runs a model with the Vector API: weights as stored, activations as floats and KV as bfloat16.
  *
  * <p>Unless the settings size it, the pool takes 1 GiB, or more if one longest sequence needs it,
  * but at most a quarter of the host's memory. Its pages become resident as they are written.
@@ -50,9 +51,10 @@ public final class CpuBackend implements Backend {
 
   private boolean closed;
 
-  /** The weights must stay open until this is closed. */
+  /** Loads the weights, which must stay open until this is closed. */
   public CpuBackend(
       ModelConfig config, Weights weights, List<Placement> stages, BackendSettings settings) {
+    weights.loadInto(HugePages::allocate);
     WarmUp.once(weights.head().type(), stages.getFirst().device());
     this(
         new Network(

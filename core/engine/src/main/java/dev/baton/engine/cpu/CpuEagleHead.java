@@ -3,6 +3,7 @@ package dev.baton.engine.cpu;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.device.Device;
+import dev.baton.device.host.HugePages;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
@@ -29,9 +30,10 @@ public final class CpuEagleHead implements EagleHead {
   private final long featureBytes;
   private final long noFeature;
 
-  /** The weights stay the caller's. */
+  /** Loads the weights, which stay the caller's. */
   public CpuEagleHead(
       HeadWeights weights, CpuBackend model, Device host, BackendSettings settings) {
+    weights.loadInto(HugePages::allocate);
     WarmUp.once(weights.output().type(), host);
     ModelConfig config = weights.config().shape();
     featureBytes = 4L * config.hiddenSize();

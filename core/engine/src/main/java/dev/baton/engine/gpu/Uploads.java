@@ -12,13 +12,14 @@ import dev.baton.device.Stream;
 import dev.baton.engine.gpu.Slab.Span;
 import dev.baton.model.DType;
 import dev.baton.model.Tensor;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Gives tensors their places in a slab, and copies them there once it is allocated. */
 final class Uploads {
-  private static final long STAGING_BYTES = 16 << 20;
+  private static final long STAGING_BYTES = 8 * Tensor.PIECE_BYTES;
 
   private final Slab slab;
   private final List<Upload> uploads = new ArrayList<>();
@@ -41,15 +42,25 @@ final class Uploads {
     return span;
   }
 
+  /** The host holds no more of the weights than the staging memory. */
   void run(Device device, Stream stream) {
-    try (HostBuffer staging = device.allocateStaging(STAGING_BYTES)) {
+    try (HostBuffer staging = device.allocateStaging(STAGING_BYTES);
+        Arena arena = Arena.ofShared()) {
+      MemorySegment stored = arena.allocate(STAGING_BYTES);
       for (Upload upload : uploads) {
+        Tensor tensor = upload.tensor();
+        int storedWidth = tensor.type().bytes();
         int width = upload.precision().bytes();
-        long elements = elements(upload.tensor());
-        for (long first = 0; first < elements; first += STAGING_BYTES / width) {
-          MemorySegment piece =
-              staging.segment().asSlice(0, Math.min(STAGING_BYTES, (elements - first) * width));
-          convert(upload.tensor(), first, upload.precision(), piece);
+        long step = STAGING_BYTES / Math.max(width, storedWidth);
+        for (long first = 0; first < elements(tensor); first += step) {
+          long count = Math.min(step, elements(tensor) - first);
+          MemorySegment piece = staging.segment().asSlice(0, count * width);
+          if (upload.precision() == precisionOf(tensor.type())) {
+            tensor.read(first * width, piece);
+          } else {
+            tensor.read(first * storedWidth, stored.asSlice(0, count * storedWidth));
+            convert(stored, tensor.type(), piece, upload.precision());
+          }
           stream.upload(piece, upload.span().buffer(), upload.offset() + first * width);
           stream.synchronize();
         }
@@ -57,16 +68,12 @@ final class Uploads {
     }
   }
 
-  /** Fills {@code target} with the tensor's elements from {@code first} on. */
+  /** Fills {@code target} with the first elements of {@code source}. */
   private static void convert(
-      Tensor tensor, long first, Precision precision, MemorySegment target) {
-    if (precision == precisionOf(tensor.type())) {
-      MemorySegment.copy(tensor.data(), first * precision.bytes(), target, 0, target.byteSize());
-      return;
-    }
+      MemorySegment source, DType type, MemorySegment target, Precision precision) {
     long count = target.byteSize() / precision.bytes();
     for (long i = 0; i < count; i++) {
-      float value = element(tensor, first + i);
+      float value = element(source, type, i);
       switch (precision) {
         case F32 -> target.setAtIndex(JAVA_FLOAT, i, value);
         case F16 -> target.setAtIndex(JAVA_SHORT, i, Float.floatToFloat16(value));
@@ -75,9 +82,8 @@ final class Uploads {
     }
   }
 
-  private static float element(Tensor tensor, long index) {
-    MemorySegment data = tensor.data();
-    return switch (tensor.type()) {
+  private static float element(MemorySegment data, DType type, long index) {
+    return switch (type) {
       case F32 -> data.getAtIndex(JAVA_FLOAT_UNALIGNED, index);
       case F16 -> Float.float16ToFloat(data.getAtIndex(JAVA_SHORT_UNALIGNED, index));
       case BF16 -> Float.intBitsToFloat(data.getAtIndex(JAVA_SHORT_UNALIGNED, index) << 16);
