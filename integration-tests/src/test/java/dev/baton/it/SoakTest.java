@@ -47,6 +47,7 @@ class SoakTest {
             "streams",
             "attempts with a prefill node",
             "retries",
+            "streams moved with their KV",
             "guesses accepted",
             "router: memory");
   }

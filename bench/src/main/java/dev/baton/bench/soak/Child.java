@@ -14,6 +14,8 @@ public final class Child {
   private static final Executor STARTER =
       Executors.newSingleThreadExecutor(Thread.ofPlatform().name("starter").daemon().factory());
 
+  private static final int ENDED_BY_SIGTERM = 128 + 15;
+
   private final String name;
   private final URI url;
   private final ProcessBuilder launch;
@@ -66,11 +68,17 @@ public final class Child {
     dismiss().destroyForcibly().onExit().join();
   }
 
-  /** Sends SIGTERM, and returns the exit status to come. */
-  CompletableFuture<Integer> terminate() {
+  /** Sends SIGTERM, and throws unless it then exits cleanly. */
+  void drain() throws InterruptedException {
     Process leaving = dismiss();
     leaving.destroy();
-    return leaving.onExit().thenApply(Process::exitValue);
+    if (!leaving.waitFor(Fleet.PATIENCE)) {
+      throw new IllegalStateException(name + " has not exited after SIGTERM");
+    }
+    int status = leaving.exitValue();
+    if (status != 0 && status != ENDED_BY_SIGTERM) {
+      throw new IllegalStateException("%s ended its drain with status %d".formatted(name, status));
+    }
   }
 
   /** Stops it for so long, with its sockets open. */

@@ -1,5 +1,6 @@
 package dev.baton.bench.soak;
 
+import dev.baton.protocol.Role;
 import dev.baton.protocol.Wire;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -77,6 +78,18 @@ public final class Fleet implements AutoCloseable {
   void command(Child node, String verb) throws IOException, InterruptedException {
     String route = "/admin/nodes/%s/%s".formatted(find(view(), node).path("id").asString(""), verb);
     send(request(route).POST(HttpRequest.BodyPublishers.noBody()));
+  }
+
+  /** Whether a recent request has had KV read from a decode node, and not just been offered it. */
+  boolean hasMovedKv() throws IOException, InterruptedException {
+    return Wire.JSON
+        .readTree(send(request("/admin/requests?limit=1024")))
+        .findValues("attempts")
+        .stream()
+        .flatMap(JsonNode::valueStream)
+        .anyMatch(attempt ->
+            attempt.path("prefill").asString("").startsWith(Role.DECODE.toString())
+                && attempt.path("transferBytes").asLong(0) > 0);
   }
 
   /** The sum of the samples whose line starts so. */

@@ -26,6 +26,7 @@ public final class Reception {
 
   private final Map<Integer, List<String>> choices = new TreeMap<>();
   private final CompletableFuture<Void> over = new CompletableFuture<>();
+  private final CompletableFuture<Void> begun = new CompletableFuture<>();
   private final CompletableFuture<?> exchange;
   private final int wantedEvents;
   private int events;
@@ -59,6 +60,13 @@ public final class Reception {
   /** Between two events. */
   public synchronized Duration longestPause() {
     return Duration.ofNanos(longestPauseNanos);
+  }
+
+  /** Returns at the deadline too, or at the end of an answer that has none. */
+  void awaitFirstEvent(Duration deadline) {
+    CompletableFuture.anyOf(begun, over)
+        .completeOnTimeout(null, deadline.toNanos(), NANOSECONDS)
+        .join();
   }
 
   /** Waits for the end. An answer that takes longer than the deadline has failed. */
@@ -103,6 +111,7 @@ public final class Reception {
       longestPauseNanos = Math.max(longestPauseNanos, now - lastEventNanos);
     }
     lastEventNanos = now;
+    begun.complete(null);
   }
 
   private synchronized void ended(@Nullable Throwable error) {

@@ -2,6 +2,7 @@ package dev.baton.bench.soak;
 
 import dev.baton.protocol.Wire;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,11 @@ final class Requests {
           request(random, ids(random, 260), Map.of("response_format", Wire.JSON.readTree(SCHEMA))));
     }
     return requests;
+  }
+
+  /** Thirty-two of its prompts fit in a pool, so that they all start at once. */
+  static Map<String, Object> longAnswer(Random random) {
+    return request(random, Arrays.copyOf(ids(random, 8), 8), Map.of("max_tokens", 1000));
   }
 
   private static Map<String, Object> request(

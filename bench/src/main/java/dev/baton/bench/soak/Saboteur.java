@@ -1,7 +1,5 @@
 package dev.baton.bench.soak;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,8 +7,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -33,8 +29,6 @@ final class Saboteur {
   private static final double SHORTEST_FREEZE_MILLIS = 500;
 
   private static final double LONGEST_FREEZE_MILLIS = 15_000;
-
-  private static final int ENDED_BY_SIGTERM = 128 + 15;
 
   private final Fleet fleet;
   private final List<Fault> deck;
@@ -110,22 +104,10 @@ final class Saboteur {
         node.restart();
       }
       case SIGTERM -> {
-        drain(node);
+        node.drain();
         node.restart();
       }
     }
     fleet.awaitReady(node);
-  }
-
-  private static void drain(Child node) throws InterruptedException {
-    try {
-      int status = node.terminate().get(Fleet.PATIENCE.toSeconds(), SECONDS);
-      if (status != 0 && status != ENDED_BY_SIGTERM) {
-        throw new IllegalStateException(
-            "%s ended its drain with status %d".formatted(node.name(), status));
-      }
-    } catch (TimeoutException | ExecutionException e) {
-      throw new IllegalStateException(node.name() + " has not exited after SIGTERM", e);
-    }
   }
 }

@@ -57,10 +57,16 @@ public final class Soak {
   public Outcome run(Duration duration) throws InterruptedException {
     try {
       fleet.awaitNodes();
-      List<Case> cases = references();
+      List<Map<String, Object>> requests = new ArrayList<>(Requests.draw(random));
+      requests.add(Requests.longAnswer(random));
+      List<Case> cases = references(requests);
+      Case longAnswer = cases.removeLast();
       fleet.decodes.getFirst().takeItsPlace();
       fleet.awaitWhole();
       endure(cases, duration.dividedBy(2));
+      if (!new MoveDrill(fleet, longAnswer, tally, log).repeatUntilOneMoves()) {
+        problems.add("no drain has moved a stream with its KV");
+      }
       Map<Child, Footprint> halfTime = footprints();
       endure(cases, duration.dividedBy(2));
       countRecoveries();
@@ -76,8 +82,8 @@ public final class Soak {
   }
 
   /** With the others cordoned, one decode node answers each request alone and from a cold cache. */
-  private List<Case> references() throws IOException, InterruptedException {
-    List<Map<String, Object>> requests = Requests.draw(random);
+  private List<Case> references(List<Map<String, Object>> requests)
+      throws IOException, InterruptedException {
     log.accept("Taking %d reference answers from one idle node".formatted(requests.size()));
     List<Child> others =
         fleet.nodes().stream().filter(node -> !node.equals(fleet.decodes.getFirst())).toList();
