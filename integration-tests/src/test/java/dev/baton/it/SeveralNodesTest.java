@@ -7,11 +7,11 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -69,31 +69,62 @@ class SeveralNodesTest {
                 == 4);
   }
 
-  /** Each request has a salt of its own, or they would all follow the first one's cache. */
+  /** Placement follows measured rates, which a busy host distorts, so cordons choose each pair. */
   @Test
   void everyNodeTakesPartAndEveryPairGivesTheSameAnswer() {
-    List<Completion> answers =
-        IntStream.range(0, 16)
-            .mapToObj(i -> {
-              Map<String, Object> request = request(prompt(1, 600), 40);
-              request.put("cache_salt", "salt-" + i);
-              return cluster.complete(request);
-            })
-            .toList()
-            .stream()
-            .map(CompletableFuture::join)
-            .toList();
+    List<Completion> answers = new ArrayList<>();
+    for (String prefill : ids("prefill")) {
+      for (String decode : ids("decode")) {
+        answers.add(completeWithout(List.of(prefill, decode)));
+      }
+    }
 
     assertThat(answers.stream().map(Completion::content).distinct()).hasSize(1);
-    for (String role : List.of("prefill", "decode")) {
-      assertThat(answers.stream().map(answer -> answer.servedBy(role)).distinct()).hasSize(2);
-    }
+    assertThat(answers)
+        .extracting(answer -> List.of(answer.servedBy("prefill"), answer.servedBy("decode")))
+        .doesNotHaveDuplicates()
+        .allSatisfy(pair -> assertThat(pair).doesNotContain(""));
     assertThat(cluster.links())
         .isNotEmpty()
         .allSatisfy(link -> {
           assertThat(link.required("path").asString()).isEqualTo("staged");
           assertThat(link.required("transport").asString()).isEqualTo("socket");
         });
+    cluster.awaitClean();
+  }
+
+  /** It has a salt of its own, or the decode node's cache would spare it the prefill node. */
+  private static Completion completeWithout(List<String> ids) {
+    Map<String, Object> request = request(prompt(1, 600), 40);
+    request.put("cache_salt", ids.toString());
+    ids.forEach(id -> cluster.post("/admin/nodes/" + id + "/cordon", "").join());
+    try {
+      return cluster.complete(request).join();
+    } finally {
+      ids.forEach(id -> cluster.post("/admin/nodes/" + id + "/uncordon", "").join());
+    }
+  }
+
+  private static List<String> ids(String role) {
+    return cluster.nodes(role).stream().map(node -> node.required("id").asString()).toList();
+  }
+
+  @Test
+  void aShortRequestIsServedWhileAnotherWantsEveryPlace() {
+    Map<String, Object> small = request(prompt(3, 10), 4);
+    List<JsonNode> alone = cluster.complete(small).join().content();
+    Map<String, Object> greedy = request(prompt(4, 10), 2000);
+    greedy.put("n", 128);
+    greedy.remove("logprobs");
+    CompletableFuture<?> large = cluster.post("/v1/completions", greedy);
+    try {
+      await().atMost(Cluster.PATIENCE).until(() -> cluster.total("decode", "running") == 64);
+
+      assertThat(cluster.complete(small).join().content()).isEqualTo(alone);
+      assertThat(cluster.metric("baton_requests_queued")).as("its other choices").isPositive();
+    } finally {
+      large.cancel(true);
+    }
     cluster.awaitClean();
   }
 

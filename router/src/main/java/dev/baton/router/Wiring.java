@@ -1,8 +1,10 @@
 package dev.baton.router;
 
 import dev.baton.model.ModelFolder;
+import dev.baton.model.ModelShape;
 import dev.baton.model.hub.Hub;
 import dev.baton.protocol.ClusterToken;
+import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.trust.Trust;
 import dev.baton.router.access.Secrets;
 import dev.baton.router.dispatch.Dispatcher;
@@ -20,6 +22,7 @@ import dev.baton.router.request.SamplingDefaults;
 import dev.baton.router.wire.Connections;
 import dev.baton.router.workers.Workers;
 import dev.baton.routing.Routing;
+import dev.baton.routing.cluster.Fitness;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,7 +75,8 @@ class Wiring {
     ModelFolder folder = ModelFolder.open(path);
     Routing routing =
         new Routing(
-            folder.tokenizerDigest(),
+            new Fitness(
+                folder.tokenizerDigest(), ModelIdentity.of(path, ModelShape.of(folder.config()))),
             bounds.with(settings.disaggregate()),
             System::nanoTime,
             breakers::gateFor);

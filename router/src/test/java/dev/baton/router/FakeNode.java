@@ -10,6 +10,7 @@ import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.HandoffTail;
 import dev.baton.protocol.Introduction;
 import dev.baton.protocol.LinkStatus;
+import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
@@ -28,6 +29,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -59,6 +61,7 @@ final class FakeNode implements AutoCloseable {
   volatile String id;
   volatile Trust trust = TRUST;
   volatile Fingerprint fingerprint;
+  volatile @Nullable ModelIdentity identity;
   volatile int contextLimit;
   volatile int maxSequences;
   volatile NodeState state;
@@ -101,6 +104,7 @@ final class FakeNode implements AutoCloseable {
     id = name + idSuffix;
     trust = TRUST;
     fingerprint = model;
+    identity = null;
     contextLimit = CONTEXT_LIMIT;
     maxSequences = 1024;
     state = NodeState.READY;
@@ -189,7 +193,8 @@ final class FakeNode implements AutoCloseable {
             0,
             new Capacity(1 << 20, maxSequences, 0, 0, 0),
             new Drafts(50, 20),
-            false);
+            false,
+            identity);
     return response
         .keepAlive(false)
         .header("content-type", "application/json")

@@ -111,7 +111,8 @@ final class PaperCluster {
         0,
         new Capacity(BLOCK_BYTES, MAX_SEQUENCES, 0, 0, queuedTokens),
         null,
-        false);
+        false,
+        null);
   }
 
   private LinkStatus link(URI from, URI to) {

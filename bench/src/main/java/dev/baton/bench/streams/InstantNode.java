@@ -87,7 +87,8 @@ final class InstantNode implements AutoCloseable {
             0,
             new Capacity(1, MAX_SEQUENCES, 0, 0, 0),
             null,
-            false);
+            false,
+            null);
     try (exchange) {
       send(begin(exchange, "application/json"), status);
     }

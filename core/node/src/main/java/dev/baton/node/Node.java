@@ -11,6 +11,8 @@ import dev.baton.handoff.pull.Lenders;
 import dev.baton.handoff.region.JoinedTransfer;
 import dev.baton.handoff.station.Identity;
 import dev.baton.handoff.station.Station;
+import dev.baton.model.ModelShape;
+import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.Role;
 import dev.baton.transfer.Transfer;
 import java.security.SecureRandom;
@@ -46,7 +48,12 @@ final class Node implements AutoCloseable {
     transfer = JoinedTransfer.open(engine.regions(), settings.transfer());
     Identity self =
         new Identity(
-            id, role, ProcessHandle.current().pid(), model.deviceNames(), model.fingerprint());
+            id,
+            role,
+            ProcessHandle.current().pid(),
+            model.deviceNames(),
+            model.fingerprint(),
+            ModelIdentity.of(model.folder().path(), ModelShape.of(model.folder().config())));
     station =
         new Station(
             self, engine, transfer, lenders, settings.limits(), handoffThread, AgentThread.CLOCK);

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param leases that it has granted and that have not ended
  * @param drafts null unless it speculates
  * @param kernelFallback whether portable GPU kernels stand in for tuned ones that failed
+ * @param model null unless it has loaded one from a folder
  */
 public record NodeStatus(
     String id,
@@ -36,4 +37,5 @@ public record NodeStatus(
     int leases,
     Capacity capacity,
     @Nullable Drafts drafts,
-    boolean kernelFallback) {}
+    boolean kernelFallback,
+    @Nullable ModelIdentity model) {}

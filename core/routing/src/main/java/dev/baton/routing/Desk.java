@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /** Gives each waiting course its turn: an attempt, or a refusal. The router's lock guards it. */
@@ -25,15 +26,17 @@ final class Desk {
   private final Monitor monitor;
   private final Placer placer;
   private final RoutingSettings settings;
+  private final BooleanSupplier nodesAreJoining;
   private final Duration resumeWait;
   private final WaitingLine<Wait> line;
   private final Set<Attempt> open = new LinkedHashSet<>();
   private long rounds;
 
-  Desk(Monitor monitor, Placer placer, RoutingSettings settings) {
+  Desk(Monitor monitor, Placer placer, RoutingSettings settings, BooleanSupplier nodesAreJoining) {
     this.monitor = monitor;
     this.placer = placer;
     this.settings = settings;
+    this.nodesAreJoining = nodesAreJoining;
     this.resumeWait =
         Collections.max(List.of(RESUME_WAIT, settings.queueWait(), settings.outageWait()));
     this.line = new WaitingLine<>(settings.maxQueued());
@@ -92,7 +95,7 @@ final class Desk {
       Wait wait = next.get();
       switch (placer.place(wait.demand, wait.course.site(), monitor.now())) {
         case Booking booking -> grant(wait, booking);
-        case Placement.Unavailable(String reason) -> outage(wait, reason);
+        case Placement.Unavailable obstacle -> outage(wait, obstacle);
         case Placement.Busy _ -> {
           return;
         }
@@ -126,11 +129,16 @@ final class Desk {
     monitor.completeLater(wait.turn, attempt);
   }
 
-  /** A new request can go elsewhere at no loss, so only a stream waits for a node to return. */
-  private void outage(Wait wait, String reason) {
-    if (!hasBegun(wait)
-        || wait.outage(rounds, monitor.now()).compareTo(settings.outageWait()) >= 0) {
-      refuse(wait, Refusal.of(Refusal.Kind.UNAVAILABLE, withHistory(wait, reason)));
+  /**
+   * A stream waits for a node to return. A new request can go elsewhere at no loss, so it waits
+   * only for what is about to happen.
+   */
+  private void outage(Wait wait, Placement.Unavailable obstacle) {
+    boolean waits =
+        hasBegun(wait)
+            || ((obstacle.shortLived() || nodesAreJoining.getAsBoolean()) && !isOverdue(wait));
+    if (!waits || wait.outage(rounds, monitor.now()).compareTo(settings.outageWait()) >= 0) {
+      refuse(wait, Refusal.of(Refusal.Kind.UNAVAILABLE, withHistory(wait, obstacle.reason())));
     }
   }
 

@@ -6,6 +6,7 @@ import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Origin;
 import dev.baton.protocol.Peer;
 import dev.baton.routing.cluster.Cluster;
+import dev.baton.routing.cluster.Fitness;
 import dev.baton.routing.cluster.Gate;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.Membership;
@@ -67,28 +68,37 @@ public final class Routing {
       LongSupplier nanoClock,
       Function<Peer, Gate> gates,
       Rule rule) {
-    this(PoolKind.BATON, tokenizerDigest, settings, nanoClock, gates, rule);
+    this(PoolKind.BATON, new Fitness(tokenizerDigest, null), settings, nanoClock, gates, rule);
+  }
+
+  /** Refuses the nodes of any other model. */
+  public Routing(
+      Fitness fitness,
+      RoutingSettings settings,
+      LongSupplier nanoClock,
+      Function<Peer, Gate> gates) {
+    this(PoolKind.BATON, fitness, settings, nanoClock, gates, new PredictedTime());
   }
 
   /** For foreign workers, whose fingerprints give their kind in place of a tokenizer. */
   public Routing(
       PoolKind kind, RoutingSettings settings, LongSupplier nanoClock, Function<Peer, Gate> gates) {
-    this(kind, kind.toString(), settings, nanoClock, gates, new PredictedTime());
+    this(kind, new Fitness(kind.toString(), null), settings, nanoClock, gates, new PredictedTime());
   }
 
   private Routing(
       PoolKind kind,
-      String tokenizerDigest,
+      Fitness fitness,
       RoutingSettings settings,
       LongSupplier nanoClock,
       Function<Peer, Gate> gates,
       Rule rule) {
     monitor = new Monitor(nanoClock);
-    membership = new Membership(tokenizerDigest);
+    membership = new Membership(fitness);
     cluster = new Cluster(membership);
     roster = new Roster(kind, gates);
     placer = new Placer(roster, settings.disaggregation(), rule);
-    desk = new Desk(monitor, placer, settings);
+    desk = new Desk(monitor, placer, settings, membership::awaitsFirstAnswer);
     rescue = new Rescue(desk, placer);
     lastTickNanos = monitor.now();
   }

@@ -76,11 +76,11 @@ class DisaggregationTest {
     Rig rig = new Rig(ALWAYS, "p1", "p2", "d1");
     URI d1 = rig.node("d1").url;
     rig.change("d1", node -> node.links.clear());
-    assertThat(rig.submit(LONG).refusal().message()).contains("negotiating");
+    assertThat(rig.routing.obstacle().orElseThrow()).contains("negotiating");
     assertThat(rig.routing.cluster().strangersTo(d1)).hasSize(2);
 
     rig.change("d1", node -> node.failLink("p1", "no allowed path works"));
-    assertThat(rig.submit(LONG).refusal().message()).contains("no allowed path works");
+    assertThat(rig.routing.obstacle().orElseThrow()).contains("no allowed path works");
     assertThat(rig.routing.cluster().strangersTo(d1)).extracting(Peer::id).containsExactly("p2");
 
     rig.change("d1", node -> node.openLink("p2", 0));

@@ -5,6 +5,7 @@ import dev.baton.protocol.Capacity;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.HandoffTail;
 import dev.baton.protocol.LinkStatus;
+import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
@@ -12,6 +13,7 @@ import dev.baton.protocol.Share;
 import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +24,14 @@ final class FakeNode {
   static final int BLOCK = 64;
   static final Fingerprint MODEL = fingerprint("weights", "tokenizer", BLOCK);
 
+  static final ModelIdentity IDENTITY = cached("org/small", "aaaaaaa1", "small");
+
   final URI url;
   final Map<String, LinkStatus> links = new LinkedHashMap<>();
   String id;
   Role role;
   Fingerprint fingerprint = MODEL;
+  ModelIdentity identity = IDENTITY;
   NodeState state = NodeState.READY;
   int maxModelLength = 32_768;
   int maxSequences = 256;
@@ -48,12 +53,22 @@ final class FakeNode {
     return new Fingerprint(Wire.VERSION, weights, tokenizer, "rope", "bf16", blockSize);
   }
 
+  static ModelIdentity cached(String hubId, String commit, String shape) {
+    Path folder = Path.of("/hub/models--" + hubId.replace("/", "--"), "snapshots", commit);
+    return ModelIdentity.of(folder, shape);
+  }
+
+  /** It has carried nothing, so the rate is its probe's. */
+  void probeLink(String from, String transport, double gbPerSecond) {
+    link(from, LinkStatus.State.OPEN, transport, gbPerSecond, 0, null);
+  }
+
   void openLink(String from, double gbPerSecond) {
-    link(from, LinkStatus.State.OPEN, gbPerSecond, null);
+    link(from, LinkStatus.State.OPEN, "shm", gbPerSecond, 1, null);
   }
 
   void failLink(String from, String reason) {
-    link(from, LinkStatus.State.FAILED, 0, reason);
+    link(from, LinkStatus.State.FAILED, null, 0, 0, reason);
   }
 
   NodeStatus status() {
@@ -76,13 +91,20 @@ final class FakeNode {
         0,
         new Capacity(8 << 20, maxSequences, 0, 0, queuedTokens, shares),
         null,
-        false);
+        false,
+        identity);
   }
 
-  private void link(String from, LinkStatus.State state, double rate, @Nullable String reason) {
+  private void link(
+      String from,
+      LinkStatus.State state,
+      @Nullable String transport,
+      double rate,
+      long bytes,
+      @Nullable String reason) {
     links.put(
         from,
         new LinkStatus(
-            from, id, state, null, null, rate, 0, reason, List.of(), 0, HandoffTail.NONE));
+            from, id, state, null, transport, rate, bytes, reason, List.of(), 0, HandoffTail.NONE));
   }
 }

@@ -87,6 +87,25 @@ class PlacementTest {
   }
 
   @Test
+  void aSlowProbeDoesNotKeepALinkFromBeingUsed() {
+    Rig rig = new Rig(ALWAYS, "p1", "d1", "d2");
+    rig.change("d1", node -> node.probeLink("p1", "socket", 0.5));
+    rig.change("d2", node -> node.probeLink("p1", "socket", 0.05));
+
+    assertThat(Stream.generate(() -> rig.submit(600).route()).limit(16))
+        .filteredOn("p1>d2"::equals)
+        .hasSize(8);
+  }
+
+  @Test
+  void aSlowerTransportIsAvoidedBeforeItHasCarriedAnything() {
+    Rig rig = new Rig(ALWAYS, "p1", "d1", "d2");
+    rig.change("d1", node -> node.probeLink("p1", "socket", 0.45));
+
+    assertThat(Stream.generate(() -> rig.submit(4000).route()).limit(3)).containsOnly("p1>d2");
+  }
+
+  @Test
   void aLinkThatWasSlowIsTriedAgainAfterAnIdleMinute() {
     Rig rig = new Rig(ALWAYS, "p1", "p2", "d1");
     rig.change("d1", node -> node.openLink("p1", 0.45));

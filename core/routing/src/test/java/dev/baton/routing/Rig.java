@@ -11,6 +11,7 @@ import dev.baton.protocol.NodeState;
 import dev.baton.protocol.Origin;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.Sampling;
+import dev.baton.routing.cluster.Fitness;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.placement.Disaggregation;
 import dev.baton.routing.placement.Site;
@@ -40,7 +41,12 @@ final class Rig {
   }
 
   Rig(RoutingSettings settings, String... names) {
-    routing = new Routing("tokenizer", settings, () -> nanos, peer -> gate(peer.id()));
+    routing =
+        new Routing(
+            new Fitness("tokenizer", FakeNode.IDENTITY),
+            settings,
+            () -> nanos,
+            peer -> gate(peer.id()));
     list(names);
   }
 

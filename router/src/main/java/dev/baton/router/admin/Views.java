@@ -3,6 +3,7 @@ package dev.baton.router.admin;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Drafts;
 import dev.baton.protocol.LinkStatus;
+import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.TransferState;
@@ -13,6 +14,7 @@ import dev.baton.router.pool.Pools;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.Node;
 import dev.baton.routing.cluster.RefusedPair;
+import dev.baton.routing.cluster.Revision;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
@@ -30,8 +32,14 @@ record Views(Pools pools, Breakers breakers) {
       int queued,
       List<PoolView> pools) {}
 
-  /** {@code problem} is why it can serve no request, or null. */
-  record PoolView(String name, String kind, List<String> models, @Nullable String problem) {}
+  /** {@code problem} is why it can serve no request, or null. Several revisions are a rollout. */
+  record PoolView(
+      String name,
+      String kind,
+      List<String> models,
+      @Nullable String problem,
+      @Nullable String routerRevision,
+      List<Revision> revisions) {}
 
   /** A node that is down keeps its last identity and totals, and shows no load. */
   record NodeView(
@@ -74,7 +82,9 @@ record Views(Pools pools, Breakers breakers) {
         pool.name(),
         pool.settings().kind().toString(),
         pool.models().stream().map(ModelCard::name).toList(),
-        pool.routing().obstacle().orElse(null));
+        pool.routing().obstacle().orElse(null),
+        pool.routing().cluster().model().map(ModelIdentity::name).orElse(null),
+        pool.routing().cluster().revisions());
   }
 
   NodeView node(Pool pool, Member member) {

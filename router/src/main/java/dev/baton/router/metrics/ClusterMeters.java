@@ -21,6 +21,11 @@ final class ClusterMeters {
       Tags tags = pools.all().size() > 1 ? Tags.of("pool", pool.name()) : Tags.empty();
       routing.cluster().members().forEach(member -> nodes.describe(member, routing, tags));
       routing.cluster().links().forEach(link -> links.describe(link, tags));
+      scrape.gauge(
+          "baton.model.revisions",
+          "Versions of the model on the nodes that are up",
+          tags,
+          routing.cluster().revisions().size());
       refusedPairs += routing.cluster().refusedPairs().size();
     }
     scrape.gauge(

@@ -1,14 +1,18 @@
 package dev.baton.router.nodes;
 
+import dev.baton.protocol.ModelIdentity;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.RefusedPair;
+import dev.baton.routing.cluster.Revision;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,6 +23,7 @@ final class ChangeLog {
   private final Cluster cluster;
   private final Map<URI, Member> reported = new HashMap<>();
   private List<RefusedPair> refusedPairs = List.of();
+  private Set<List<String>> revisions = Set.of();
 
   ChangeLog(Cluster cluster) {
     this.cluster = cluster;
@@ -30,7 +35,9 @@ final class ChangeLog {
     changed.ifPresent(member -> {
       reported.put(url, member);
       report(member);
+      member.ifUp().map(node -> node.status().model()).ifPresent(this::reportOtherCommit);
       reportRefusedPairs();
+      reportRevisions();
     });
     return changed;
   }
@@ -38,6 +45,7 @@ final class ChangeLog {
   synchronized void left(URI url) {
     reported.remove(url);
     log.info("the node at {} has left the cluster", url);
+    reportRevisions();
   }
 
   private boolean isNews(Member member) {
@@ -60,6 +68,31 @@ final class ChangeLog {
           member.id(),
           member.url(),
           member.problem());
+    }
+  }
+
+  private void reportOtherCommit(ModelIdentity theirs) {
+    cluster
+        .model()
+        .filter(theirs::isOtherCommitThan)
+        .ifPresent(own ->
+            log.warn(
+                "a node serves {}, and the router has the chat template and sampling defaults of {}; give both the same --revision",
+                theirs.name(),
+                own.name()));
+  }
+
+  private void reportRevisions() {
+    List<Revision> now = cluster.revisions();
+    Set<List<String>> versions = now.stream().map(Revision::version).collect(Collectors.toSet());
+    if (now.isEmpty() || versions.equals(revisions)) {
+      return;
+    }
+    revisions = versions;
+    if (now.size() > 1) {
+      log.warn("a rollout is under way, and new requests may get any of {}", now);
+    } else {
+      log.info("the nodes serve {}", now.getFirst());
     }
   }
 

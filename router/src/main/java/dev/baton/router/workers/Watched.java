@@ -146,6 +146,7 @@ final class Watched {
             0,
             prompts * USUAL_PROMPT_TOKENS),
         null,
-        false);
+        false,
+        null);
   }
 }

@@ -153,7 +153,8 @@ public final class Station implements Agent {
         lender.open(),
         stats.capacity(),
         stats.drafts(),
-        engine.kernelFallback());
+        engine.kernelFallback(),
+        self.model());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.baton.routing.cluster;
 
 import dev.baton.protocol.LinkStatus;
+import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Peer;
@@ -78,6 +79,16 @@ public final class Cluster {
         .flatMap(node -> node.status().links().stream())
         .filter(link -> ids.contains(link.from()))
         .toList();
+  }
+
+  /** The router's own, whose chat template and sampling defaults apply on every node. */
+  public Optional<ModelIdentity> model() {
+    return membership.model();
+  }
+
+  /** Of the nodes that are up. Empty for foreign workers. */
+  public List<Revision> revisions() {
+    return Revision.among(nodes(_ -> true));
   }
 
   public List<RefusedPair> refusedPairs() {

@@ -1,14 +1,20 @@
 package dev.baton.routing.cluster;
 
 import dev.baton.protocol.Fingerprint;
+import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.Wire;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Whether a node that answers can serve this router at all. */
-record Fitness(String tokenizerDigest) {
+/**
+ * Whether a node that answers can serve this router at all.
+ *
+ * @param model the router's; null if it has no folder
+ */
+public record Fitness(String tokenizerDigest, @Nullable ModelIdentity model) {
   /** Null if it can. */
   @Nullable String problem(Role listedAs, NodeStatus status) {
     Fingerprint fingerprint = status.fingerprint();
@@ -19,10 +25,29 @@ record Fitness(String tokenizerDigest) {
     if (status.role() != listedAs) {
       return "it is a %s node, but is listed as a %s node".formatted(status.role(), listedAs);
     }
-    if (!tokenizerDigest.equals(fingerprint.tokenizer())) {
-      return "its tokenizer (%s) differs from the router's (%s)"
-          .formatted(fingerprint.tokenizer(), tokenizerDigest);
+    String mismatch = mismatch(status);
+    if (mismatch != null) {
+      return mismatch;
     }
     return status.state() == NodeState.FAULTY ? "its engine has failed: " + status.fault() : null;
+  }
+
+  private @Nullable String mismatch(NodeStatus status) {
+    String tokenizer = status.fingerprint().tokenizer();
+    String reason =
+        tokenizerDigest.equals(tokenizer)
+            ? null
+            : "its tokenizer (%s) differs from the router's (%s)"
+                .formatted(tokenizer, tokenizerDigest);
+    ModelIdentity theirs = status.model();
+    if (model == null || theirs == null) {
+      return reason;
+    }
+    return Optional.ofNullable(reason)
+        .or(() -> theirs.difference(model))
+        .map(why ->
+            "it serves %s and the router %s: %s; give both the same --model"
+                .formatted(theirs.name(), model.name(), why))
+        .orElse(null);
   }
 }

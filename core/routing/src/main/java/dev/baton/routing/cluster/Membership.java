@@ -1,5 +1,6 @@
 package dev.baton.routing.cluster;
 
+import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import java.net.URI;
@@ -24,7 +25,11 @@ public final class Membership {
   private final Map<URI, Entry> entries = new LinkedHashMap<>();
 
   public Membership(String tokenizerDigest) {
-    this.fitness = new Fitness(tokenizerDigest);
+    this(new Fitness(tokenizerDigest, null));
+  }
+
+  public Membership(Fitness fitness) {
+    this.fitness = fitness;
   }
 
   /** Members that are not named stay, unlisted, until they are forgotten. */
@@ -68,6 +73,16 @@ public final class Membership {
     return forgiven
         ? Optional.empty()
         : update(url, askedNanos, last -> last.with(last.status(), reason));
+  }
+
+  /** Whether some node has just been listed, and its first status request is still out. */
+  public synchronized boolean awaitsFirstAnswer() {
+    return entries.values().stream()
+        .anyMatch(entry -> entry.member().listed() && entry.askedNanos() == Long.MIN_VALUE);
+  }
+
+  Optional<ModelIdentity> model() {
+    return Optional.ofNullable(fitness.model());
   }
 
   synchronized Optional<Member> find(URI url) {

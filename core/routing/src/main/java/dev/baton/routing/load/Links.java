@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /** Every open link's rate, arranged by lender so that placing a request reads one short row. */
 final class Links {
@@ -16,6 +17,9 @@ final class Links {
 
   /** A link that is avoided is not measured. After so long idle it counts as the fastest. */
   private static final Duration RATE_LIFE = Duration.ofMinutes(1);
+
+  /** A decode node tries three times in so long to mend a link that has ended. */
+  private static final Duration MENDING = Duration.ofSeconds(5);
 
   /** All that a link has carried, and since when that has not grown. */
   private record Traffic(long bytes, long sinceNanos) {}
@@ -29,6 +33,7 @@ final class Links {
     private final BitSet open = new BitSet();
     private float[] gbPerSecond = new float[0];
     private boolean owned;
+    private OptionalLong brokeNanos = OptionalLong.empty();
 
     private Row(Lender lender) {
       this.lender = lender;
@@ -40,6 +45,10 @@ final class Links {
 
     boolean reachesAny(BitSet slots) {
       return open.intersects(slots);
+    }
+
+    boolean hasJustBroken(long nowNanos) {
+      return brokeNanos.isPresent() && nowNanos - brokeNanos.getAsLong() < MENDING.toNanos();
     }
 
     double gbPerSecond(int slot) {
@@ -57,6 +66,7 @@ final class Links {
 
   private final Map<Lender, Row> rows = new HashMap<>();
   private final Map<Integer, Map<Row, Traffic>> rowsBySlot = new HashMap<>();
+  private final Map<String, Double> fastestByTransport = new HashMap<>();
   private double fastest;
 
   /** The row may be there already: a decode node's report can come before its lender's. */
@@ -83,14 +93,33 @@ final class Links {
             last != null && last.bytes() == link.bytes()
                 ? last
                 : new Traffic(link.bytes(), nowNanos);
-        boolean outdated =
-            link.gbPerSecond() > 0 && nowNanos - traffic.sinceNanos() >= RATE_LIFE.toNanos();
-        fastest = Math.max(fastest, link.gbPerSecond());
-        row.open(slot, outdated ? fastest : link.gbPerSecond());
+        row.open(slot, expectedRate(link, nowNanos - traffic.sinceNanos()));
         inbound.put(row, traffic);
       }
     }
     rowsBySlot.put(slot, inbound);
+    for (Row row : before.keySet()) {
+      if (!inbound.containsKey(row)) {
+        row.brokeNanos = OptionalLong.of(nowNanos);
+      }
+    }
+  }
+
+  /**
+   * Until KV has crossed, the rate is that of one probe by cold code, which may be far too low. The
+   * link would then never be used, so it counts as the best of its transport.
+   */
+  private double expectedRate(LinkStatus link, long idleNanos) {
+    double rate = link.gbPerSecond();
+    if (rate == 0) {
+      return 0;
+    }
+    fastest = Math.max(fastest, rate);
+    double bestAlike = fastestByTransport.merge(String.valueOf(link.transport()), rate, Math::max);
+    if (idleNanos >= RATE_LIFE.toNanos()) {
+      return fastest;
+    }
+    return link.bytes() == 0 ? bestAlike : rate;
   }
 
   void closeAll(int slot) {

@@ -1,6 +1,7 @@
 package dev.baton.routing.load;
 
 import dev.baton.protocol.Fingerprint;
+import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.Origin;
 import dev.baton.protocol.Role;
 import dev.baton.routing.PoolKind;
@@ -108,6 +109,17 @@ public final class Worker {
 
   public boolean lendsTo(Worker decode) {
     return links.reaches(decode.slot);
+  }
+
+  /** Whether a link to the decode node is about to open: for the first time, or after a break. */
+  public boolean isLinkingTo(Worker decode, long nowNanos) {
+    return node.pairsWith(decode.node)
+        && (links.hasJustBroken(nowNanos)
+            || decode
+                .node
+                .linkFrom(node)
+                .filter(l -> l.state() == LinkStatus.State.FAILED)
+                .isEmpty());
   }
 
   public boolean lendsToAny(BitSet slots) {

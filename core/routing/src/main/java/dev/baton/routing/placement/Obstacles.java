@@ -2,8 +2,10 @@ package dev.baton.routing.placement;
 
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.Role;
+import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.Node;
 import dev.baton.routing.load.Worker;
+import dev.baton.routing.placement.Placement.Unavailable;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -12,21 +14,34 @@ import java.util.Optional;
 final class Obstacles {
   private Obstacles() {}
 
-  static Optional<String> to(Filter filter, boolean mustBeRemote) {
+  static Optional<Unavailable> to(Filter filter, boolean mustBeRemote) {
     List<Worker> decodes = filter.serving(Role.DECODE).toList();
     if (decodes.isEmpty()) {
-      return Optional.of("no decode node is available");
+      return Optional.of(new Unavailable(whyNoDecode(filter), false));
     }
     BitSet slots = Filter.slots(decodes);
     if (!mustBeRemote || filter.serving(Role.PREFILL).anyMatch(p -> p.lendsToAny(slots))) {
       return Optional.empty();
     }
-    List<Node> prefills = filter.serving(Role.PREFILL).map(Worker::node).toList();
-    String why = filter.roster().kind().isForeign() ? "" : ", and --disaggregate is always";
-    return Optional.of(
-        prefills.isEmpty()
-            ? "no prefill node is available" + why
-            : whyNoPair(prefills, decodes.stream().map(Worker::node).toList()));
+    List<Worker> prefills = filter.serving(Role.PREFILL).toList();
+    if (prefills.isEmpty()) {
+      String why = filter.roster().kind().isForeign() ? "" : ", and --disaggregate is always";
+      return Optional.of(new Unavailable("no prefill node is available" + why, false));
+    }
+    boolean linking =
+        prefills.stream()
+            .anyMatch(p -> decodes.stream().anyMatch(d -> p.isLinkingTo(d, filter.nowNanos())));
+    return Optional.of(new Unavailable(whyNoPair(nodes(prefills), nodes(decodes)), linking));
+  }
+
+  private static String whyNoDecode(Filter filter) {
+    return filter.roster().of(Role.DECODE).stream().anyMatch(d -> d.state() == Member.State.READY)
+        ? "no decode node is left with the revision of the model that began this answer"
+        : "no decode node is available";
+  }
+
+  private static List<Node> nodes(List<Worker> workers) {
+    return workers.stream().map(Worker::node).toList();
   }
 
   private static String whyNoPair(List<Node> prefills, List<Node> decodes) {

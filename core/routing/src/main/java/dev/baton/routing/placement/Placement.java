@@ -5,5 +5,10 @@ public sealed interface Placement permits Booking, Placement.Busy, Placement.Una
   /** Sound nodes exist, but none can take it now. */
   record Busy() implements Placement {}
 
-  record Unavailable(String reason) implements Placement {}
+  /**
+   * No node could take it, however little load there were.
+   *
+   * @param shortLived whether that is about to change by itself
+   */
+  record Unavailable(String reason, boolean shortLived) implements Placement {}
 }

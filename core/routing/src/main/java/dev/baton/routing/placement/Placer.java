@@ -81,7 +81,7 @@ public final class Placer {
   /** Why no new request can be served, however little load there is. Empty if one can. */
   public Optional<String> obstacle(long nowNanos) {
     Filter filter = new Filter(roster, Demand.LEAST, nowNanos);
-    return Obstacles.to(filter, mustBeRemote(filter.demand()));
+    return Obstacles.to(filter, mustBeRemote(filter.demand())).map(Placement.Unavailable::reason);
   }
 
   /** The smallest limit among the nodes in use, so that a request can resume on any of them. */
@@ -116,7 +116,7 @@ public final class Placer {
     }
     if (decodes.isEmpty() || (mustBeRemote && prefills.isEmpty())) {
       return Obstacles.to(filter, mustBeRemote)
-          .<Placement>map(Placement.Unavailable::new)
+          .map(Placement.class::cast)
           .orElseGet(Placement.Busy::new);
     }
 
