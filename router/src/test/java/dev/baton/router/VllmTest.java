@@ -24,6 +24,14 @@ class VllmTest {
   private final Vllm vllm = rig.vllm;
 
   @Test
+  void embeddingsThatWouldShareOneHandOffAreRefused() {
+    rig.complete(rig.vllm, ",'prompt':null,'prompt_embeds':['a','b']").error(400, "prompt_embeds");
+    rig.complete(rig.vllm, ",'prompt_embeds':'a'").error(400, "prompt_embeds");
+    assertThat(rig.complete(rig.vllm, ",'prompt':'','prompt_embeds':['a']").status())
+        .isEqualTo(200);
+  }
+
+  @Test
   void onlyThePrefillRequestIsLimitedToOneToken() {
     String limits =
         ",'max_tokens':50,'max_completion_tokens':'40','min_tokens':30,'stream':true,'stream_options':{}";

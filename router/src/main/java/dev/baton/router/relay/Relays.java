@@ -68,6 +68,7 @@ public final class Relays {
       Members body,
       Recording recording) {
     requireAnswerable(pool, body);
+    requireOneEmbedding(pool, body);
     if (pool.settings().kind() == PoolKind.VLLM && endpoint == Endpoint.CHAT) {
       ReservedFields.eraseMediaIds(body);
     }
@@ -139,6 +140,22 @@ public final class Relays {
           "unsupported_value",
           "echo",
           "'echo' is not supported with 'logprobs': SGLang scores a prompt only on a plain replica.");
+    }
+  }
+
+  /**
+   * A {@link Fan} splits only {@code prompt}, and vLLM would give the others the first one's KV.
+   */
+  private static void requireOneEmbedding(ForeignPool pool, Members body) {
+    if (pool.settings().kind() == PoolKind.VLLM
+        && body.has("prompt_embeds")
+        && (body.raw("prompt").readableBytes() > "[]".length()
+            || body.batch("prompt_embeds").size() > 1)
+        && pool.routing().handsOver()) {
+      throw ApiException.badRequest(
+          "unsupported_value",
+          "prompt_embeds",
+          "'prompt_embeds' must be a request's only prompt, since a hand-off carries one.");
     }
   }
 

@@ -30,6 +30,7 @@ enum Marker {
   }
 
   /** Whether the text is a marker, or the start of one. */
+  @SuppressWarnings("JdkObsolete") // hitEnd is meant for text that is still arriving
   static boolean mayBe(CharSequence text) {
     Matcher matcher = ANY.matcher(text);
     return matcher.matches() || matcher.hitEnd();
