@@ -122,8 +122,9 @@ class GenerationConfigTest {
     write(config);
     SamplingDefaults defaults = SamplingDefaults.read(SamplingDefaults.Source.AUTO, folder);
     Limits limits = new Limits(16, 64, 32, 1, 1, 1, 1, 1);
-    String body = "{'prompt':'Hi','messages':[{'role':'user','content':'Hi'}],'seed':7%s}";
-    byte[] json = body.formatted(fields).replace('\'', '"').getBytes(StandardCharsets.UTF_8);
+    String body =
+        "{'prompt':'Hi','messages':[{'role':'user','content':'Hi'}],'seed':7" + fields + "}";
+    byte[] json = body.replace('\'', '"').getBytes(StandardCharsets.UTF_8);
     try (ServedModel model = new ServedModel("m", limits, ModelFolder.open(Rig.MODEL), defaults)) {
       return model.prepare("r", model.parser().parse(endpoint, json), CONTEXT).choices().getFirst();
     }

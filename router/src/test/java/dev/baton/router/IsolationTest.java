@@ -84,9 +84,9 @@ class IsolationTest {
         "'uuid':'theirs','uuid':'','type':'image_url','image_url':{'url':'uuid'},'uuid':1,'uuid':2"
       })
   void anImageReachesVllmWithoutTheClientsCacheKey(String part) {
-    String body = "{'model':'big/vllm','messages':[{'content':'Hi'},{'content':['a',{%s}]}]}";
-    assertThat(rig.router.post("/v1/chat/completions", body.formatted(part)).status())
-        .isEqualTo(200);
+    String body =
+        "{'model':'big/vllm','messages':[{'content':'Hi'},{'content':['a',{" + part + "}]}]}";
+    assertThat(rig.router.post("/v1/chat/completions", body).status()).isEqualTo(200);
 
     Exchange request = rig.vllm.received(Role.DECODE).getFirst();
     assertThat(request.body().at("/messages/1/content/1"))
