@@ -20,8 +20,11 @@ import org.springframework.stereotype.Component;
 class Listener implements WebServerFactoryCustomizer<NettyReactiveWebServerFactory> {
   private static final Logger log = LoggerFactory.getLogger(Listener.class);
 
-  /** For a client to send its body, and for it to make room for a write. */
+  /** For a client to make room for a write. */
   private static final Duration CLIENT_DEADLINE = Duration.ofSeconds(60);
+
+  /** For a body that no route reads. One that is read waits for room, and gets a 408, sooner. */
+  private static final Duration BODY_DEADLINE = Duration.ofMinutes(4);
 
   /** Longer than clients and proxies keep an unused connection, so that they close it first. */
   private static final Duration IDLE_DEADLINE = Duration.ofMinutes(15);
@@ -45,7 +48,7 @@ class Listener implements WebServerFactoryCustomizer<NettyReactiveWebServerFacto
     factory.setPort(settings.port());
     factory.addServerCustomizers(server ->
         server
-            .requestTimeout(CLIENT_DEADLINE)
+            .requestTimeout(BODY_DEADLINE)
             .idleTimeout(IDLE_DEADLINE)
             .doOnChannelInit((_, channel, _) ->
                 channel

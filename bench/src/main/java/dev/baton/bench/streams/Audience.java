@@ -64,12 +64,16 @@ final class Audience implements AutoCloseable {
     }
   }
 
+  /** Each word is one token in a real model's vocabulary. */
+  static String prose(long seed, int words) {
+    return new SplittableRandom(seed)
+        .ints(words, 0, WORDS.size())
+        .mapToObj(WORDS::get)
+        .collect(Collectors.joining(" "));
+  }
+
   private static HttpRequest chat(URI router, long seed) {
-    String prompt =
-        new SplittableRandom(seed)
-            .ints(PROMPT_WORDS, 0, WORDS.size())
-            .mapToObj(WORDS::get)
-            .collect(Collectors.joining(" "));
+    String prompt = prose(seed, PROMPT_WORDS);
     Map<String, Object> body =
         Map.of(
             "messages",

@@ -2,6 +2,8 @@ package dev.baton.bench.streams;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.baton.model.ModelFolder;
+import dev.baton.model.Vocabulary;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.Capacity;
@@ -20,19 +22,25 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
 /** A decode node with no model. It sends one token, waits for a signal, and sends all the rest. */
 final class InstantNode implements AutoCloseable {
   static final int MAX_SEQUENCES = 1024;
 
-  private static final int BLOCKS = 1 << 16;
+  /** The text of every token that it sends. */
+  static final String TOKEN_TEXT = "a";
+
+  private static final int BLOCKS = 1 << 18;
   private static final int BLOCK_SIZE = 64;
-  private static final int MAX_MODEL_LENGTH = 4096;
+  private static final int MAX_MODEL_LENGTH = 1 << 21;
 
   private final String id = UUID.randomUUID().toString();
   private final Fingerprint fingerprint;
@@ -41,10 +49,10 @@ final class InstantNode implements AutoCloseable {
   private final HttpServer server;
   private final AtomicInteger running = new AtomicInteger();
 
-  InstantNode(String tokenizerDigest, int token, CountDownLatch go) throws IOException {
+  InstantNode(ModelFolder model, CountDownLatch go) throws IOException {
     this.fingerprint =
-        new Fingerprint(Wire.VERSION, "none", tokenizerDigest, "none", "none", BLOCK_SIZE);
-    this.token = token;
+        new Fingerprint(Wire.VERSION, "none", model.tokenizerDigest(), "none", "none", BLOCK_SIZE);
+    this.token = tokenOf(model.vocabulary());
     this.go = go;
     server =
         HttpServer.create(
@@ -60,6 +68,15 @@ final class InstantNode implements AutoCloseable {
     server.createContext(
         Wire.GENERATE, exchange -> Thread.startVirtualThread(() -> generate(exchange)));
     server.start();
+  }
+
+  private static int tokenOf(Vocabulary vocabulary) {
+    byte[] text = TOKEN_TEXT.getBytes(StandardCharsets.UTF_8);
+    return IntStream.range(0, vocabulary.size())
+        .filter(id -> Arrays.equals(vocabulary.bytes(id), text))
+        .findFirst()
+        .orElseThrow(
+            () -> new IllegalArgumentException("the model has no token for " + TOKEN_TEXT));
   }
 
   URI url() {

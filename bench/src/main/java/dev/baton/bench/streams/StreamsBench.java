@@ -1,20 +1,15 @@
 package dev.baton.bench.streams;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.bench.Report;
 import dev.baton.model.ModelFolder;
-import dev.baton.model.Vocabulary;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /**
  * The memory that a router needs for streams that are all open at once. No node sends a second
@@ -22,8 +17,6 @@ import java.util.stream.IntStream;
  */
 public final class StreamsBench {
   public static final int STREAMS = 2000;
-
-  private static final String TOKEN_TEXT = "a";
 
   private final int streams;
   private final CountDownLatch go = new CountDownLatch(1);
@@ -45,7 +38,7 @@ public final class StreamsBench {
     try {
       // Twice the room that is needed, so that no stream queues.
       while (nodes.size() * InstantNode.MAX_SEQUENCES < 2 * streams) {
-        nodes.add(new InstantNode(model.tokenizerDigest(), tokenOf(model.vocabulary()), bench.go));
+        nodes.add(new InstantNode(model, bench.go));
       }
       try (RouterProcess router =
           new RouterProcess(launch.apply(nodes.stream().map(InstantNode::url).toList()))) {
@@ -58,7 +51,7 @@ public final class StreamsBench {
   }
 
   private Report measure(RouterProcess router, URI url) throws IOException, InterruptedException {
-    try (Audience audience = new Audience(streams, TOKEN_TEXT)) {
+    try (Audience audience = new Audience(streams, InstantNode.TOKEN_TEXT)) {
       audience.begin(url);
       long start = System.nanoTime();
       go.countDown();
@@ -93,13 +86,5 @@ public final class StreamsBench {
         "chats of %d words in and %d tokens out"
             .formatted(Audience.PROMPT_WORDS, Audience.ANSWER_TOKENS),
         rows);
-  }
-
-  private static int tokenOf(Vocabulary vocabulary) {
-    return IntStream.range(0, vocabulary.size())
-        .filter(id -> Arrays.equals(vocabulary.bytes(id), TOKEN_TEXT.getBytes(UTF_8)))
-        .findFirst()
-        .orElseThrow(
-            () -> new IllegalArgumentException("the model has no token for " + TOKEN_TEXT));
   }
 }

@@ -4,6 +4,7 @@ import dev.baton.bench.Report;
 import dev.baton.bench.relay.Entrant;
 import dev.baton.bench.relay.RelayBench;
 import dev.baton.bench.router.PlacementBench;
+import dev.baton.bench.streams.CrowdBench;
 import dev.baton.bench.streams.StreamsBench;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.Properties;
@@ -11,16 +12,18 @@ import dev.baton.cli.process.Program;
 import dev.baton.cli.process.Supervisor;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.hub.Hub;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The router's three benchmarks, in one report. */
+/** The router's four benchmarks, in one report. */
 @Command(
     name = "router",
     description = "Measures a router, with no weights and no real nodes.",
@@ -29,6 +32,7 @@ final class RouterCommand extends BenchCommand.Benchmark {
   enum Part {
     PLACEMENT,
     STREAMS,
+    CROWD,
     RELAY
   }
 
@@ -42,9 +46,9 @@ final class RouterCommand extends BenchCommand.Benchmark {
 
   @Option(
       names = "--only",
-      paramLabel = "placement|streams|relay",
+      paramLabel = "placement|streams|crowd|relay",
       description = {
-        "placement (the time to pick nodes), streams (memory) or relay (the cost in front of vLLM or SGLang). Default: all three.",
+        "placement (the time to pick nodes), streams (memory), crowd (short chats beside costly requests, and long prompts) or relay (the cost in front of vLLM or SGLang). Default: all four.",
         "relay needs Linux, takes minutes, and measures vllm-router and sglang-router too if they are on the PATH."
       })
   @Nullable Part only;
@@ -67,7 +71,14 @@ final class RouterCommand extends BenchCommand.Benchmark {
       reports.add(
           switch (part) {
             case PLACEMENT -> PlacementBench.run(PlacementBench.NODES, PlacementBench.PLACEMENTS);
-            case STREAMS -> streams();
+            case STREAMS -> {
+              ModelFolder folder = model.fetch(Hub.Files.WITHOUT_WEIGHTS);
+              yield StreamsBench.run(folder, streams, routerFor(folder));
+            }
+            case CROWD -> {
+              ModelFolder folder = model.fetch(Hub.Files.WITHOUT_WEIGHTS);
+              yield CrowdBench.run(folder, routerFor(folder));
+            }
             case RELAY ->
                 RelayBench.run(
                     List.of(baton("vllm"), baton("sglang")),
@@ -86,21 +97,19 @@ final class RouterCommand extends BenchCommand.Benchmark {
     if (only == Part.RELAY) {
       throw new IllegalArgumentException("--only relay needs Linux, to keep routers on one core");
     }
-    return only == null ? List.of(Part.PLACEMENT, Part.STREAMS) : List.of(only);
+    return only == null ? List.of(Part.PLACEMENT, Part.STREAMS, Part.CROWD) : List.of(only);
   }
 
-  private Report streams() throws Exception {
-    ModelFolder folder = model.fetch(Hub.Files.WITHOUT_WEIGHTS);
+  /** Launches a router with default settings in front of some decode nodes. */
+  private Function<List<URI>, ProcessBuilder> routerFor(ModelFolder folder) {
     Properties properties =
         Properties.of(model)
             .with("model", folder.path().toAbsolutePath())
             .with("host", "127.0.0.1")
             .with("encryption", "off") // the test nodes prove no token
             .with("port", 0);
-    return StreamsBench.run(
-        folder,
-        streams,
-        nodes -> launch(Program.ROUTER.command(properties.with("decode-url", nodes).arguments())));
+    return nodes ->
+        launch(Program.ROUTER.command(properties.with("decode-url", nodes).arguments()));
   }
 
   private static Entrant baton(String pool) {

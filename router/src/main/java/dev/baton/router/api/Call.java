@@ -1,5 +1,6 @@
 package dev.baton.router.api;
 
+import dev.baton.model.Vocabulary;
 import dev.baton.router.answer.AnswerJson;
 import dev.baton.router.answer.Piece;
 import dev.baton.router.error.ApiException;
@@ -28,6 +29,12 @@ final class Call {
   /** Choices that run together fill that many times faster, up to this many. */
   private static final int MAX_UNSENT_CHOICES = 16;
 
+  /** A stream's unsent token is a whole piece, which takes as much as this many that are joined. */
+  private static final int PIECE_TOKENS = 2;
+
+  /** The text of a long token is held, joined and written, so it counts again for these bytes. */
+  private static final int BYTES_PER_TOKEN = 24;
+
   private final ServerHttpResponse response;
   private final Recording recording;
   private final AtomicInteger unfinished = new AtomicInteger();
@@ -38,9 +45,10 @@ final class Call {
   }
 
   /** Nothing is written before the first piece, so a failure until then is an HTTP error. */
-  Mono<Void> deliver(Job job, Flux<Piece> pieces, AnswerJson json, HeldTokens.Share share) {
+  Mono<Void> deliver(Job job, Flux<Piece> pieces, AnswerJson json, Vocabulary vocabulary, HeldTokens.Share share) {
     int weight = job.request().output().tokenWeight();
-    ToLongFunction<Piece> size = piece -> (long) weight * piece.tokens().size();
+    int perPiece = job.request().output().stream() ? PIECE_TOKENS : 0;
+    ToLongFunction<Piece> size = piece -> perPiece + weight * tokensIn(piece, vocabulary);
     unfinished.set(job.choices().size());
     AnswerWriter writer = new AnswerWriter(json, weight);
     int maxUnsent = MAX_UNSENT_TOKENS * Math.min(job.choices().size(), MAX_UNSENT_CHOICES);
@@ -68,6 +76,14 @@ final class Call {
         .then();
   }
 
+  private static long tokensIn(Piece piece, Vocabulary vocabulary) {
+    long tokens = 0;
+    for (Piece.Entry token : piece.tokens()) {
+      tokens += 1 + vocabulary.bytes(token.id()).length / BYTES_PER_TOKEN;
+    }
+    return tokens;
+  }
+
   /** Notes how the call ended, and returns the error as the client is to see it. */
   Throwable fail(Throwable error) {
     return response.isCommitted() || error instanceof AbortedException ? error : explain(error);
@@ -89,11 +105,11 @@ final class Call {
   private Mono<Void> collect(Flux<Piece> pieces, AnswerWriter writer, HeldTokens.Share share) {
     String full = "it holds too many unstreamed answers; a stream needs no such room";
     return pieces
-        .takeUntilOther(
-            Mono.fromFuture(share.evicted()).then(Mono.error(() -> ApiException.busy(full))))
-        .collectList()
+        .collect(WholeChoices::new, WholeChoices::add)
+        .map(WholeChoices::pieces)
         .flatMap(writer::whole)
-        .flatMap(body -> Replies.bytes(response, MediaType.APPLICATION_JSON, body));
+        .flatMap(body -> Replies.bytes(response, MediaType.APPLICATION_JSON, body))
+        .or(Mono.fromFuture(share.evicted(), true).then(Mono.error(() -> ApiException.busy(full))));
   }
 
   private Mono<Void> stream(Flux<Piece> pieces, AnswerWriter writer) {

@@ -1,7 +1,6 @@
 package dev.baton.router.api;
 
 import dev.baton.model.Vocabulary;
-import dev.baton.protocol.Generation;
 import dev.baton.protocol.Origin;
 import dev.baton.router.answer.Piece;
 import dev.baton.router.answer.Transcript;
@@ -18,12 +17,6 @@ import reactor.core.publisher.Signal;
 
 /** Runs all the choices of one request, so that those of a prompt share its prefill. */
 final class Choices {
-  /** A GPU's batch. More would only fill the nodes' queues, and turn other requests away. */
-  private static final int MAX_OPEN = 128;
-
-  /** Each open choice holds copies of its prompt and its grammar, here and on its node. */
-  private static final int MAX_OPEN_PROMPT_TOKENS = 1 << 20;
-
   private final Job job;
   private final Dispatcher dispatcher;
   private final Recording recording;
@@ -37,8 +30,7 @@ final class Choices {
     this.dispatcher = dispatcher;
     this.vocabulary = vocabulary;
     this.n = job.request().n();
-    int longest = job.choices().stream().mapToInt(Generation::size).max().orElseThrow();
-    this.window = Math.clamp(MAX_OPEN_PROMPT_TOKENS / longest, 2, MAX_OPEN);
+    this.window = job.window();
   }
 
   /** Each choice's pieces in order, interleaved. A failure or a cancellation ends them all. */

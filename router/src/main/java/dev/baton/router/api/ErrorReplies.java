@@ -42,6 +42,9 @@ public final class ErrorReplies implements WebExceptionHandler {
         .retryAfter()
         .ifPresent(wait ->
             response.getHeaders().set(HttpHeaders.RETRY_AFTER, Long.toString(wait.toSeconds())));
+    if (reply.status().isSameCodeAs(HttpStatus.REQUEST_TIMEOUT)) {
+      response.getHeaders().setConnection("close");
+    }
     response.setStatusCode(reply.status());
     return Replies.json(response, reply.body());
   }

@@ -3,19 +3,20 @@ package dev.baton.router.api;
 import dev.baton.router.answer.AnswerJson;
 import dev.baton.router.answer.Piece;
 import dev.baton.router.error.ApiException;
+import dev.baton.router.intake.Bodies;
+import dev.baton.router.intake.Body;
+import dev.baton.router.intake.Intake;
 import dev.baton.router.pool.BatonPool;
 import dev.baton.router.pool.ForeignPool;
 import dev.baton.router.pool.Pools;
 import dev.baton.router.prompt.Job;
 import dev.baton.router.prompt.ServedModel;
 import dev.baton.router.relay.Relays;
-import dev.baton.router.relay.Upload;
-import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
 import dev.baton.router.splice.Members;
 import dev.baton.router.timeline.Recording;
-import io.netty.buffer.ByteBufUtil;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
@@ -25,13 +26,15 @@ import reactor.core.publisher.Mono;
 /** Chat and text completions, streamed or not, from the pool that has their model. */
 @RestController
 final class GenerationRoutes {
+  private final Bodies bodies;
   private final Intake intake;
   private final Relays relays;
   private final Pools pools;
   private final Recorder recorder;
   private final HeldTokens heldTokens = HeldTokens.fittingTheHeap();
 
-  GenerationRoutes(Intake intake, Relays relays, Pools pools, Recorder recorder) {
+  GenerationRoutes(Bodies bodies, Intake intake, Relays relays, Pools pools, Recorder recorder) {
+    this.bodies = bodies;
     this.intake = intake;
     this.relays = relays;
     this.pools = pools;
@@ -53,46 +56,38 @@ final class GenerationRoutes {
         () -> recorder.begin(endpoint, exchange),
         recording -> {
           Call call = new Call(exchange.getResponse(), recording);
-          return pools
-              .onlyBaton()
-              .map(pool ->
-                  intake
-                      .read(exchange.getRequest(), body -> prepare(pool, recording, endpoint, body))
-                      .flatMap(job -> answer(pool, job, call, recording)))
-              .orElseGet(() ->
-                  relays.receive(
-                      exchange, upload -> route(upload, endpoint, exchange, call, recording)))
+          return bodies
+              .receive(
+                  exchange.getRequest(), body -> route(body, endpoint, exchange, call, recording))
               .onErrorMap(call::fail);
         },
         recording -> recorder.end(recording, exchange));
   }
 
   private Mono<Void> route(
-      Upload upload,
-      Endpoint endpoint,
-      ServerWebExchange exchange,
-      Call call,
-      Recording recording) {
-    Members body = upload.members();
-    return switch (pools.serving(body)) {
-      case ForeignPool pool -> relays.relay(pool, endpoint, exchange, upload, body, recording);
-      case BatonPool pool -> {
-        byte[] bytes = ByteBufUtil.getBytes(body.source());
-        upload.close();
-        yield intake
-            .take(bytes, json -> prepare(pool, recording, endpoint, json))
-            .flatMap(job -> answer(pool, job, call, recording));
-      }
-    };
-  }
-
-  private static Job prepare(BatonPool pool, Recording recording, Endpoint endpoint, byte[] body) {
-    ApiRequest request = pool.model().parser().parse(endpoint, body);
-    int contextLimit =
-        pool.routing()
-            .contextLimit()
-            .orElseThrow(() -> ApiException.unavailable("no decode node is available"));
-    return pool.model().prepare(recording.id(), request, contextLimit);
+      Body body, Endpoint endpoint, ServerWebExchange exchange, Call call, Recording recording) {
+    Function<BatonPool, Mono<Void>> generate =
+        pool ->
+            intake.process(
+                body,
+                new Intake.Work<>(
+                    new Preparation(pool, recording.id(), endpoint)::prepare, Job::heapBytes),
+                job -> answer(pool, job, call, recording));
+    return pools
+        .onlyBaton()
+        .map(generate)
+        .orElseGet(() ->
+            relays.hold(
+                exchange,
+                body,
+                upload -> {
+                  Members members = upload.members();
+                  return switch (pools.serving(members)) {
+                    case ForeignPool pool ->
+                        relays.relay(pool, endpoint, exchange, upload, members, recording);
+                    case BatonPool pool -> generate.apply(pool);
+                  };
+                }));
   }
 
   private Mono<Void> answer(BatonPool pool, Job job, Call call, Recording recording) {
@@ -105,7 +100,7 @@ final class GenerationRoutes {
         job.request().output().stream()
             ? pieces
             : holdable(job, pieces, model.parser().limits().maxHeldTokens());
-    return Mono.using(heldTokens::open, share -> call.deliver(job, bounded, json, share));
+    return Mono.using(heldTokens::open, share -> call.deliver(job, bounded, json, model.vocabulary(), share));
   }
 
   /** How long the choices are is known only as they come. */

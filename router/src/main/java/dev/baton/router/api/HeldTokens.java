@@ -1,5 +1,6 @@
 package dev.baton.router.api;
 
+import dev.baton.router.memory.Shares;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -12,10 +13,8 @@ import java.util.concurrent.CompletableFuture;
  * streams that are not being read. Past the bound, whoever holds most is evicted. Thread-safe.
  */
 final class HeldTokens {
-  /**
-   * A held token takes about half of this, which leaves the rest of the heap to everything else.
-   */
-  private static final int HEAP_BYTES_PER_TOKEN = 512;
+  /** What a short token of an unstreamed answer takes. */
+  private static final int HEAP_BYTES_PER_TOKEN = 120;
 
   private final long capacity;
   private final Set<Share> shares = new HashSet<>();
@@ -26,7 +25,7 @@ final class HeldTokens {
   }
 
   static HeldTokens fittingTheHeap() {
-    return new HeldTokens(Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_TOKEN);
+    return new HeldTokens(Shares.ANSWERS / HEAP_BYTES_PER_TOKEN);
   }
 
   synchronized Share open() {

@@ -2,6 +2,7 @@ package dev.baton.router.api;
 
 import dev.baton.router.wire.Events;
 import dev.baton.routing.placement.Assignment;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
@@ -15,6 +16,11 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Writes response bodies. Each has one form, so the client's Accept header has no say. */
 public final class Replies {
+  /** Netty copies what it is given out of the heap, and takes up to 128 buffers ahead. */
+  private static final int SLICE_BYTES = 4 << 10;
+
+  static final int MAX_UNSLICED_BYTES = 128 * SLICE_BYTES;
+
   private Replies() {}
 
   public static Mono<Void> json(ServerHttpResponse response, Object value) {
@@ -25,7 +31,14 @@ public final class Replies {
   public static Mono<Void> bytes(ServerHttpResponse response, MediaType type, byte[] body) {
     response.getHeaders().setContentType(type);
     response.getHeaders().setContentLength(body.length);
-    return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));
+    if (body.length <= MAX_UNSLICED_BYTES) {
+      return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));
+    }
+    return response.writeWith(
+        Flux.range(0, Math.ceilDiv(body.length, SLICE_BYTES))
+            .map(slice -> slice * SLICE_BYTES)
+            .map(from -> ByteBuffer.wrap(body, from, Math.min(SLICE_BYTES, body.length - from)))
+            .map(response.bufferFactory()::wrap));
   }
 
   /**

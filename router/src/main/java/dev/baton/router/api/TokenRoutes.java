@@ -1,12 +1,17 @@
 package dev.baton.router.api;
 
+import dev.baton.router.intake.Bodies;
+import dev.baton.router.intake.Intake;
 import dev.baton.router.pool.BatonPool;
 import dev.baton.router.pool.ForeignPool;
 import dev.baton.router.pool.Pool;
 import dev.baton.router.pool.Pools;
+import dev.baton.router.prompt.ServedModel;
 import dev.baton.router.request.Limits;
 import dev.baton.router.splice.Members;
 import io.netty.buffer.Unpooled;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
@@ -24,11 +29,22 @@ import tools.jackson.databind.node.ObjectNode;
 /** Text to token ids and back, in vLLM's shapes. Only a foreign pool needs a node for that. */
 @RestController
 final class TokenRoutes {
+  /** To read an answer, which holds its memory until then. */
+  private static final Duration READ_DEADLINE = Duration.ofMinutes(2);
+
+  /** A worker's answer is not known when its room is claimed. */
+  private static final int RELAYED_BYTES_PER_BYTE = 8;
+
+  /** An answer, or the way to it, and about what that holds. */
+  private record Answer(Mono<ResponseEntity<byte[]>> entity, long heapBytes) {}
+
+  private final Bodies bodies;
   private final Intake intake;
   private final Pools pools;
   private final Limits limits;
 
-  TokenRoutes(Intake intake, Pools pools, Limits limits) {
+  TokenRoutes(Bodies bodies, Intake intake, Pools pools, Limits limits) {
+    this.bodies = bodies;
     this.intake = intake;
     this.pools = pools;
     this.limits = limits;
@@ -45,11 +61,13 @@ final class TokenRoutes {
 
   @PostMapping("/detokenize")
   Mono<Void> detokenize(ServerWebExchange exchange) {
-    return serve(
-        exchange,
-        "/detokenize",
-        (pool, body) ->
-            Map.of("prompt", pool.model().detokenize(pool.model().parser().parseDetokenize(body))));
+    return serve(exchange, "/detokenize", (pool, body) -> spell(pool.model(), body));
+  }
+
+  private static Map<String, String> spell(ServedModel model, byte[] body) {
+    int[] tokens = model.parser().parseDetokenize(body);
+    SpelledIds.requireShort(model, "tokens", List.of(tokens));
+    return Map.of("prompt", model.detokenize(tokens));
   }
 
   private static ObjectNode describe(BatonPool pool, int[] tokens) {
@@ -62,26 +80,33 @@ final class TokenRoutes {
   /** The answer is as long as the body, so it too is written away from the event loops. */
   private Mono<Void> serve(
       ServerWebExchange exchange, String route, BiFunction<BatonPool, byte[], Object> work) {
-    ServerHttpResponse response = exchange.getResponse();
-    return intake
-        .read(
-            exchange.getRequest(),
-            body ->
-                switch (poolFor(body)) {
-                  case BatonPool pool ->
-                      Mono.just(
-                          ResponseEntity.ok(
-                              JsonMapper.shared().writeValueAsBytes(work.apply(pool, body))));
-                  case ForeignPool pool -> pool.workers().ask(route, body);
-                })
-        .flatMap(answer -> answer)
-        .flatMap(answer -> {
-          response.setStatusCode(answer.getStatusCode());
-          return Replies.bytes(
-              response,
-              MediaType.APPLICATION_JSON,
-              Objects.requireNonNullElse(answer.getBody(), new byte[0]));
-        });
+    Intake.Work<Answer> answering =
+        new Intake.Work<>((body, _) -> answer(body, route, work), Answer::heapBytes);
+    return bodies.receive(
+        exchange.getRequest(),
+        body ->
+            intake.process(
+                body,
+                answering,
+                answer -> answer.entity().flatMap(entity -> send(exchange.getResponse(), entity))));
+  }
+
+  private Answer answer(byte[] body, String route, BiFunction<BatonPool, byte[], Object> work) {
+    return switch (poolFor(body)) {
+      case BatonPool pool -> {
+        byte[] json = JsonMapper.shared().writeValueAsBytes(work.apply(pool, body));
+        long copied = Math.min(json.length, Replies.MAX_UNSLICED_BYTES);
+        yield new Answer(Mono.just(ResponseEntity.ok(json)), json.length + copied);
+      }
+      case ForeignPool pool ->
+          new Answer(pool.workers().ask(route, body), (long) RELAYED_BYTES_PER_BYTE * body.length);
+    };
+  }
+
+  private static Mono<Void> send(ServerHttpResponse response, ResponseEntity<byte[]> answer) {
+    response.setStatusCode(answer.getStatusCode());
+    byte[] json = Objects.requireNonNullElse(answer.getBody(), new byte[0]);
+    return Replies.bytes(response, MediaType.APPLICATION_JSON, json).timeout(READ_DEADLINE);
   }
 
   private Pool poolFor(byte[] body) {

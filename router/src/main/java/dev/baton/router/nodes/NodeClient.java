@@ -47,6 +47,7 @@ public final class NodeClient implements Control {
           .disposeInactivePoolsInBackground(MAX_IDLE, MAX_IDLE) // of addresses that have left
           .build();
   private final Trust trust;
+  private final OrderBodies orders = new OrderBodies();
   private final WebClient http;
 
   NodeClient(Trust trust) {
@@ -95,7 +96,8 @@ public final class NodeClient implements Control {
   /** Cancelling the stream closes its connection, which stops the work on both nodes. */
   public Flux<GenerationEvent> generate(URI node, DecodeOrder order) {
     return Streams.read(
-        () -> post(node, Wire.GENERATE, order).accept(STREAM), GenerationEvent.class);
+        () -> http.post().uri(trust.url(node, Wire.GENERATE)).accept(STREAM).body(orders.of(order)),
+        GenerationEvent.class);
   }
 
   private WebClient.RequestHeadersSpec<?> post(URI node, String route, Object message) {

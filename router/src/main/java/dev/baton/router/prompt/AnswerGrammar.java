@@ -19,22 +19,28 @@ final class AnswerGrammar {
   private final ToolFormat format;
   private final boolean oneCall;
   private final GrammarBuilder builder;
+  private final boolean trial;
 
   private AnswerGrammar(Structure structure, ReplyFormat reply, SchemaLimits limits) {
     this.structure = structure;
     this.format = reply.calls();
     this.oneCall = reply.oneCall();
     this.builder = new GrammarBuilder(limits);
+    this.trial = limits.maxWords() < Grammar.MAX_WORDS;
   }
 
-  /** Null if the model may write anything. */
+  /**
+   * Null if the model may write anything.
+   *
+   * @throws SchemaException if the limits are a {@link SchemaLimits#trial}'s, and are passed
+   */
   static @Nullable Grammar of(Structure structure, ReplyFormat reply, SchemaLimits limits) {
     if (!structure.binds()) {
       return null;
     }
     AnswerGrammar grammar = new AnswerGrammar(structure, reply, limits);
     String param = structure.tools().isEmpty() ? "response_format" : "tools";
-    return blaming(param, () -> grammar.after(reply.thinking()));
+    return grammar.blaming(param, () -> grammar.after(reply.thinking()));
   }
 
   private Grammar after(Thinking thinking) {
@@ -89,10 +95,13 @@ final class AnswerGrammar {
         builder.literal(format.afterArguments()));
   }
 
-  private static <T> T blaming(String param, Supplier<T> compilation) {
+  private <T> T blaming(String param, Supplier<T> compilation) {
     try {
       return compilation.get();
     } catch (SchemaException e) {
+      if (trial && e.isOverBudget()) {
+        throw e;
+      }
       throw ApiException.badRequest(
           "invalid_json_schema",
           param,

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a request's tokenized prompts into what the nodes are asked, a choice at a time. */
 final class JobBuilder {
+  /** Twice what ordinary text has. A token of blanks may have hundreds. */
+  private static final long CHARACTERS_PER_TOKEN = 8;
+
   private final String id = UUID.randomUUID().toString().replace("-", "");
   private final List<Generation> choices = new ArrayList<>();
   private final List<Echo> echoes = new ArrayList<>();
@@ -25,12 +28,13 @@ final class JobBuilder {
   private final Limits limits;
   private final @Nullable Grammar grammar;
   private long echoedTokens;
+  private long echoedCharacters;
 
   JobBuilder(
       String requestId, ApiRequest request, ReplyFormat reply, int[] stopTokens, Limits limits) {
     this.requestId = requestId;
     this.reply = reply;
-    this.grammar = AnswerGrammar.of(request.structure(), reply, limits.schemas());
+    this.grammar = AnswerGrammar.of(request.structure(), reply, request.schemaLimits());
     this.request = request;
     this.stopTokens = stopTokens;
     this.limits = limits;
@@ -75,10 +79,16 @@ final class JobBuilder {
           "would repeat more than the limit of %d tokens and alternatives"
               .formatted(limits.maxHeldTokens()));
     }
+    echoedCharacters += (long) echo.text().length() * request.n();
+    long most = Math.max(limits.maxBodyBytes(), CHARACTERS_PER_TOKEN * limits.maxHeldTokens());
+    if (echoedCharacters > most) {
+      throw ApiException.invalid(
+          "echo", "would repeat more than the limit of %d characters".formatted(most));
+    }
     echoes.add(echo);
   }
 
   Job build() {
-    return new Job(id, request, choices, echoes, reply);
+    return new Job(id, request.spent(), choices, echoes, reply);
   }
 }

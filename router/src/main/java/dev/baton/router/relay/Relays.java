@@ -2,6 +2,8 @@ package dev.baton.router.relay;
 
 import dev.baton.router.Departure;
 import dev.baton.router.error.ApiException;
+import dev.baton.router.intake.Body;
+import dev.baton.router.memory.Shares;
 import dev.baton.router.pool.ForeignPool;
 import dev.baton.router.request.Endpoint;
 import dev.baton.router.request.Limits;
@@ -23,7 +25,6 @@ import org.springframework.web.server.ServerWebExchange;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 import reactor.netty.Connection;
-import reactor.netty.http.server.HttpServerRequest;
 
 /** The way in to foreign pools. */
 @Component
@@ -34,22 +35,19 @@ public final class Relays {
   private final Limits limits;
   private final Departure departure;
 
-  /** Direct memory is limited to the size of the heap, and connections need the other half. */
-  private final AtomicLong room = new AtomicLong(Runtime.getRuntime().maxMemory() / 2);
+  private final AtomicLong room = new AtomicLong(Shares.RELAYED_ANSWERS);
 
   Relays(Limits limits, Departure departure) {
     this.limits = limits;
     this.departure = departure;
   }
 
-  /** Reads the body, and keeps it for at most as long as {@code use} takes. */
-  public Mono<Void> receive(ServerWebExchange exchange, Function<Upload, Mono<Void>> use) {
-    HttpServerRequest request = ServerHttpRequestDecorator.getNativeRequest(exchange.getRequest());
+  /** Keeps the body for at most as long as {@code use} takes. */
+  public Mono<Void> hold(ServerWebExchange exchange, Body body, Function<Upload, Mono<Void>> use) {
     Channel channel = channel(exchange);
-    long announced = exchange.getRequest().getHeaders().getContentLength();
     return Mono.using(
-        () -> new Upload(room, limits, channel.alloc(), announced),
-        upload -> request.receive().doOnNext(upload::add).then(Mono.defer(() -> use.apply(upload))),
+        () -> new Upload(room, limits, body),
+        use,
         upload -> {
           if (channel.eventLoop().inEventLoop()) {
             upload.close();

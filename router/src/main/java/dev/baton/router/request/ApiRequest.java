@@ -1,6 +1,7 @@
 package dev.baton.router.request;
 
 import dev.baton.protocol.Sampling;
+import dev.baton.text.schema.SchemaLimits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,20 @@ public record ApiRequest(
     Output output,
     Structure structure,
     int priority,
-    @Nullable String cacheSalt) {
+    @Nullable String cacheSalt,
+    SchemaLimits schemaLimits) {
+
+  public ApiRequest within(SchemaLimits limits) {
+    return new ApiRequest(
+        endpoint, inputs, n, stopping, output, structure, priority, cacheSalt, limits);
+  }
+
+  /** Without its prompts, tools and schemas, which take far more than what is made of them. */
+  public ApiRequest spent() {
+    Structure none = new Structure(List.of(), false, false, null);
+    return new ApiRequest(
+        endpoint, List.of(), n, stopping, output, none, priority, cacheSalt, schemaLimits);
+  }
 
   /**
    * A prompt, which is continued {@code n} times.

@@ -4,11 +4,11 @@ import static dev.baton.router.request.JsonBody.JSON;
 
 import dev.baton.router.error.ApiException;
 import java.nio.charset.StandardCharsets;
+import java.util.AbstractList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -66,9 +66,20 @@ record Field(String path, JsonNode json) {
     return (int) json.longValue();
   }
 
+  /** A view, so that the first wrong item is refused before millions have been given a path. */
   List<Field> items() {
     expect(json.isArray(), "an array");
-    return IntStream.range(0, json.size()).mapToObj(this::item).toList();
+    return new AbstractList<>() {
+      @Override
+      public Field get(int index) {
+        return item(index);
+      }
+
+      @Override
+      public int size() {
+        return json.size();
+      }
+    };
   }
 
   Field item(int index) {
@@ -77,9 +88,13 @@ record Field(String path, JsonNode json) {
 
   int[] tokenIds(int vocabularySize) {
     expect(json.isArray(), "an array of token ids");
-    return IntStream.range(0, json.size())
-        .map(i -> item(i).integer(0, vocabularySize - 1))
-        .toArray();
+    int[] ids = new int[json.size()];
+    for (int i = 0; i < ids.length; i++) {
+      JsonNode id = json.get(i);
+      boolean plain = id.isInt() && id.intValue() >= 0 && id.intValue() < vocabularySize;
+      ids[i] = plain ? id.intValue() : item(i).integer(0, vocabularySize - 1);
+    }
+    return ids;
   }
 
   /** This object as plain Java values, without its null members. */

@@ -17,8 +17,12 @@ final class JsonBody {
   private JsonBody() {}
 
   static Field read(byte[] body, Limits limits) {
-    requireFewValues(body, limits.maxValues());
-    int maxDepth = limits.maxJsonDepth();
+    requireUtf8(body);
+    BodySize size = BodySize.of(body);
+    if (size.depth() > limits.maxJsonDepth()) {
+      throw BodyErrors.tooDeep(limits.maxJsonDepth());
+    }
+    requireFewValues(size.values(), limits.maxValues());
     JsonNode json;
     try {
       json = JSON.readTree(body);
@@ -28,33 +32,22 @@ final class JsonBody {
     if (!json.isObject()) {
       throw BodyErrors.notAnObject();
     }
-    if (nestsBeyond(json, maxDepth)) {
-      throw BodyErrors.tooDeep(maxDepth);
-    }
     return new Field("", json);
   }
 
-  private static boolean nestsBeyond(JsonNode json, int levels) {
-    if (!json.isContainer()) {
-      return false;
-    }
-    for (JsonNode child : json) {
-      if (levels > 0 && nestsBeyond(child, levels - 1)) {
-        return true;
+  /** Jackson would also read UTF-16 and UTF-32, which {@link BodySize} cannot measure. */
+  private static void requireUtf8(byte[] body) {
+    for (int at = 0; at < Math.min(body.length, Integer.BYTES); at++) {
+      if (body[at] == 0) {
+        throw BodyErrors.malformed(": it must be UTF-8, not UTF-16 or UTF-32.");
       }
     }
-    return levels == 0;
   }
 
-  /** Counts inside strings too, since a tool call's arguments are JSON in a string. */
-  private static void requireFewValues(byte[] body, int most) {
-    int values = 0;
-    for (byte b : body) {
-      values += b == ',' || b == '[' || b == '{' ? 1 : 0;
-    }
+  private static void requireFewValues(long values, int most) {
     if (values > most) {
       String message =
-          "The body has %d commas and opening brackets, and the limit is %d."
+          "The body has %d JSON values other than token ids, and the limit is %d."
               .formatted(values, most);
       throw new ApiException(HttpStatus.CONTENT_TOO_LARGE, "body_too_large", null, message);
     }

@@ -28,7 +28,7 @@ public record Limits(
     @DefaultValue("64") int maxStops,
     @DefaultValue("1024") int maxStopLength) {
 
-  /** A value of two bytes takes a hundred once parsed. The default admits 256 Ki token ids. */
+  /** A value of two bytes takes a hundred once parsed. */
   private static final int VALUES_PER_MIB = 37_500;
 
   public Limits {

@@ -38,7 +38,8 @@ public record RequestParser(
         output(endpoint, body),
         StructureFields.read(endpoint, body),
         priority,
-        salt);
+        salt,
+        limits.schemas());
   }
 
   /** The body of {@code /tokenize}: messages, or else a text. */

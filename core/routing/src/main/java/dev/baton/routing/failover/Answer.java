@@ -20,8 +20,8 @@ final class Answer {
   private final int promptLength;
   private final int maxLength;
 
-  /** [0, promptLength) is the prompt, and [promptLength, length) the answer so far. */
-  private int[] tokens;
+  /** Positions [promptLength, length). The prompt is shared with the request's other choices. */
+  private int[] generated = new int[0];
 
   private int length;
   private List<Logprobs> promptLogprobs = new ArrayList<>();
@@ -30,8 +30,7 @@ final class Answer {
 
   Answer(Generation request) {
     this.request = request;
-    this.tokens = request.tokens(); // full, so it is copied before a token is added
-    this.promptLength = tokens.length;
+    this.promptLength = request.tokens().length;
     this.length = promptLength;
     this.maxLength = Math.addExact(promptLength, request.maxTokens());
   }
@@ -41,7 +40,13 @@ final class Answer {
     if (!hasBegun()) {
       promptLogprobs = new ArrayList<>(); // this attempt reports them from the start
     }
-    return request.resume(id, hasBegun() ? Arrays.copyOf(tokens, length) : tokens);
+    return request.resume(id, hasBegun() ? soFar() : request.tokens());
+  }
+
+  private int[] soFar() {
+    int[] tokens = Arrays.copyOf(request.tokens(), length);
+    System.arraycopy(generated, 0, tokens, promptLength, length - promptLength);
+    return tokens;
   }
 
   int length() {
@@ -90,10 +95,11 @@ final class Answer {
     if (scoresDue() > 0 || length == maxLength) {
       return misscored();
     }
-    if (length == tokens.length) {
-      tokens = Arrays.copyOf(tokens, (int) Math.min(length + 256L + length / 4, maxLength));
+    int made = length++ - promptLength;
+    if (made == generated.length) {
+      generated = Arrays.copyOf(generated, Math.min(made + 256 + made / 4, request.maxTokens()));
     }
-    tokens[length++] = token.id();
+    generated[made] = token.id();
     FinishReason finish =
         token.finish() == null && length == maxLength ? FinishReason.LENGTH : token.finish();
     finished = finish != null;

@@ -1,5 +1,6 @@
 package dev.baton.text.schema;
 
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** Bounds one compilation. A step takes up to some tens of nanoseconds and of bytes. */
@@ -26,16 +27,21 @@ final class Budget {
     this.keyword = keyword;
   }
 
+  /** Throws {@link CancellationException} once the thread has been interrupted. */
   void spend(long steps) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException();
+    }
     stepsLeft -= steps;
     if (stepsLeft < 0) {
-      throw refusal("is too complex to compile");
+      throw refusal("is too complex to compile").overBudget();
     }
   }
 
   void grow(int words) {
     if (words > limits.maxWords()) {
-      throw refusal("takes the grammar over its limit of %d words".formatted(limits.maxWords()));
+      throw refusal("takes the grammar over its limit of %d words".formatted(limits.maxWords()))
+          .overBudget();
     }
   }
 

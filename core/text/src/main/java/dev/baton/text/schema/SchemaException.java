@@ -9,6 +9,8 @@ public final class SchemaException extends RuntimeException {
   /** Paths hold the user's property names, which can be of any length. */
   private static final int MAX_SHOWN = 300;
 
+  private boolean overBudget;
+
   /**
    * @param keyword null if no one keyword is at fault
    * @param path the schema that holds the keyword, as a JSON Pointer after {@code #}
@@ -17,6 +19,16 @@ public final class SchemaException extends RuntimeException {
     super(
         "%s at %s %s"
             .formatted(keyword == null ? "the schema" : '"' + keyword + '"', shown(path), reason));
+  }
+
+  /** Whether a larger {@link SchemaLimits#maxWords} might admit the schema. */
+  public boolean isOverBudget() {
+    return overBudget;
+  }
+
+  SchemaException overBudget() {
+    overBudget = true;
+    return this;
   }
 
   private static String shown(String path) {

@@ -15,6 +15,11 @@ public record SchemaLimits(int maxDepth, int maxWords) {
 
   public static final SchemaLimits DEFAULT = new SchemaLimits(32, Grammar.MAX_WORDS);
 
+  /** The schemas that people write for Pydantic and Zod fit this part of the limit. */
+  private static final int TRIAL_WORDS = Grammar.MAX_WORDS / 16;
+
+  private static final int HEAP_BYTES_PER_WORD = 256;
+
   public SchemaLimits {
     if (maxDepth < 1 || maxDepth > MAX_DEPTH) {
       throw new IllegalArgumentException("the schema depth must be from 1 to " + MAX_DEPTH);
@@ -23,5 +28,15 @@ public record SchemaLimits(int maxDepth, int maxWords) {
       throw new IllegalArgumentException(
           "a grammar's size must be from 1024 to " + Grammar.MAX_WORDS);
     }
+  }
+
+  /** Limits under which a costly schema soon shows itself. Others get the same grammar. */
+  public SchemaLimits trial() {
+    return new SchemaLimits(maxDepth, Math.min(maxWords, TRIAL_WORDS));
+  }
+
+  /** About the most that a compilation holds. */
+  public long heapBytes() {
+    return (long) HEAP_BYTES_PER_WORD * maxWords;
   }
 }
