@@ -274,7 +274,7 @@ class RequestsTest {
     IntFunction<Reply> nested = n -> rig.chat(",'metadata':" + "[".repeat(n) + "]".repeat(n));
     assertThat(nested.apply(63).text()).isEqualTo("ok");
     assertThat(nested.apply(64).error(400, null)).contains("64 levels");
-    assertThat(nested.apply(100_000).error(400, null)).contains("nesting depth");
+    assertThat(nested.apply(100_000).error(400, null)).contains("64 levels");
   }
 
   @Test

@@ -1,4 +1,4 @@
-/** Measures a real router process that holds thousands of streams. */
+/** Measures a real router process: with thousands of streams, and with costly requests. */
 @NullMarked
 package dev.baton.bench.streams;
 
