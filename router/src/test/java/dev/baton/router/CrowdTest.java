@@ -81,9 +81,9 @@ class CrowdTest {
 
   @Test
   void aSchemaThatIsTooCostlyForItsTrialIsStillEnforced() {
-    assertThat(rig.complete(COSTLY.formatted(10)).status()).isEqualTo(200);
+    assertThat(rig.complete(COSTLY.formatted(12)).status()).isEqualTo(200);
 
-    assertThat(rig.takeOrders().getFirst().generation().grammar().size()).isGreaterThan(1 << 14);
+    assertThat(rig.takeOrders().getFirst().generation().grammar().size()).isGreaterThan(1 << 16);
   }
 
   @Test

@@ -65,9 +65,9 @@ final class Crowd implements AutoCloseable {
     statuses.put(kind, sent);
   }
 
-  /** Its automaton must remember the last twelve characters, which takes 4,096 states. */
+  /** Its automaton must remember the last thirteen characters, which takes 8,192 states. */
   private static byte[] costlySchema(int number) {
-    String pattern = "^[ab]*a[ab]{11}%d$".formatted(number);
+    String pattern = "^[ab]*a[ab]{12}%d$".formatted(number);
     return Caller.chatWithSchema(Map.of("type", "string", "pattern", pattern));
   }
 

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The nodes' real scheduler, pool, leases and cache events, around a model that takes no time. */
@@ -36,6 +37,7 @@ class MillionTokensTest {
       };
 
   @Test
+  @Tag("slow")
   void thePromptIsHandedOverAndThenFoundCached() {
     Fleet.Nodes nodes = new Fleet.Nodes(1, CONTEXT / BLOCK + 1, 512, 8);
     int[] prompt = new SplittableRandom(0).ints(TOKENS, 0, Fleet.VOCABULARY).toArray();

@@ -15,8 +15,9 @@ import java.util.List;
 record Preparation(BatonPool pool, String requestId, Endpoint endpoint) {
   Job prepare(byte[] body, Lane lane) {
     ApiRequest request = pool.model().parser().parse(endpoint, body);
-    if (lane == Lane.SHORT && request.structure().binds()) {
-      throw new Lane.Change(Lane.SCHEMA, 0);
+    boolean binds = request.structure().binds();
+    if (binds && lane == Lane.SHORT) {
+      throw moveOn(request, lane);
     }
     if (request.output().echo()) {
       SpelledIds.requireShort(pool.model(), "prompt", givenIds(request));
@@ -25,15 +26,22 @@ record Preparation(BatonPool pool, String requestId, Endpoint endpoint) {
         pool.routing()
             .contextLimit()
             .orElseThrow(() -> ApiException.unavailable("no decode node is available"));
-    SchemaLimits full = request.schemaLimits();
-    if (lane == Lane.COSTLY_SCHEMA) {
-      return pool.model().prepare(requestId, request, contextLimit);
-    }
     try {
-      return pool.model().prepare(requestId, request.within(full.trial()), contextLimit);
+      return pool.model()
+          .prepare(
+              requestId, binds ? request.within(limitsIn(lane, request)) : request, contextLimit);
     } catch (SchemaException _) {
-      throw new Lane.Change(Lane.COSTLY_SCHEMA, full.heapBytes());
+      throw moveOn(request, lane);
     }
+  }
+
+  private static Lane.Change moveOn(ApiRequest request, Lane lane) {
+    Lane next = lane.forCostlierSchema();
+    return new Lane.Change(next, limitsIn(next, request).heapBytes());
+  }
+
+  private static SchemaLimits limitsIn(Lane lane, ApiRequest request) {
+    return request.schemaLimits().trial(lane.grammarWords());
   }
 
   private static List<int[]> givenIds(ApiRequest request) {

@@ -1,22 +1,46 @@
 package dev.baton.router.intake;
 
+import dev.baton.protocol.grammar.Grammar;
+
 /** Work of one order of cost. Each lane has threads of its own, so none waits for another. */
 public enum Lane {
   /** Milliseconds each. A request that binds a schema moves on. */
-  SHORT,
-  /** Short requests with a schema, which gets a trial budget. */
-  SCHEMA,
-  /** Up to about a second each. A schema gets a trial budget. */
-  LONG,
-  /** Requests whose schema has spent a trial budget. */
-  COSTLY_SCHEMA,
+  SHORT(0),
+  /** Short requests whose schema takes milliseconds, as most from Pydantic and Zod do. */
+  SCHEMA(1 << 12),
+  /** Schemas of some tens of milliseconds: many formats, or hundreds of properties. */
+  LARGE_SCHEMA(1 << 16),
+  /** Schemas up to the limit. */
+  COSTLY_SCHEMA(Grammar.MAX_WORDS),
+  /** Up to about a second each. */
+  LONG(1 << 14),
   /** Megabytes of text, and whatever must wait for much memory. */
-  HUGE;
+  HUGE(1 << 14);
 
   static final long MAX_SHORT_WEIGHT = 32 << 10;
   static final long MAX_LONG_WEIGHT = 1 << 20;
 
   private static final int THREADS = Math.clamp(Runtime.getRuntime().availableProcessors(), 2, 8);
+
+  private final int grammarWords;
+
+  Lane(int grammarWords) {
+    this.grammarWords = grammarWords;
+  }
+
+  /** The size of the largest grammar that is compiled here, which bounds the work too. */
+  public int grammarWords() {
+    return grammarWords;
+  }
+
+  /** Where a schema goes that is too costly for this lane. */
+  public Lane forCostlierSchema() {
+    return switch (this) {
+      case SHORT -> SCHEMA;
+      case SCHEMA, LONG -> LARGE_SCHEMA;
+      case LARGE_SCHEMA, COSTLY_SCHEMA, HUGE -> COSTLY_SCHEMA;
+    };
+  }
 
   static Lane of(long weight) {
     return weight <= MAX_SHORT_WEIGHT ? SHORT : weight <= MAX_LONG_WEIGHT ? LONG : HUGE;

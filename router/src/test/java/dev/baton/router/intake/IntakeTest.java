@@ -61,7 +61,7 @@ class IntakeTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"LONG", "COSTLY_SCHEMA", "HUGE"})
+  @EnumSource(names = {"LONG", "LARGE_SCHEMA", "COSTLY_SCHEMA", "HUGE"})
   void shortRequestsAndCheapSchemasDoNotWaitForAFullLane(Lane full) throws Exception {
     for (int i = 0; i < 16; i++) {
       var _ = process("{}", in(full, _ -> hold(new CountDownLatch(1))));

@@ -15,9 +15,6 @@ public record SchemaLimits(int maxDepth, int maxWords) {
 
   public static final SchemaLimits DEFAULT = new SchemaLimits(32, Grammar.MAX_WORDS);
 
-  /** The schemas that people write for Pydantic and Zod fit this part of the limit. */
-  private static final int TRIAL_WORDS = Grammar.MAX_WORDS / 16;
-
   private static final int HEAP_BYTES_PER_WORD = 256;
 
   public SchemaLimits {
@@ -30,9 +27,9 @@ public record SchemaLimits(int maxDepth, int maxWords) {
     }
   }
 
-  /** Limits under which a costly schema soon shows itself. Others get the same grammar. */
-  public SchemaLimits trial() {
-    return new SchemaLimits(maxDepth, Math.min(maxWords, TRIAL_WORDS));
+  /** Lower limits, under which a costly schema soon shows itself. Others get the same grammar. */
+  public SchemaLimits trial(int words) {
+    return new SchemaLimits(maxDepth, Math.min(maxWords, words));
   }
 
   /** About the most that a compilation holds. */
