@@ -1,5 +1,6 @@
 package dev.baton.router;
 
+import dev.baton.model.FolderStamp;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.ModelShape;
 import dev.baton.model.hub.Hub;
@@ -72,6 +73,7 @@ class Wiring {
     Path path =
         Hub.fromEnvironment(System.getenv())
             .resolve(router.model(), router.revision(), Hub.Files.WITHOUT_WEIGHTS, (_, _, _) -> {});
+    FolderStamp files = FolderStamp.of(path);
     ModelFolder folder = ModelFolder.open(path);
     Routing routing =
         new Routing(
@@ -83,6 +85,7 @@ class Wiring {
     NodeWatch watch = new NodeWatch(routing, client);
     SamplingDefaults defaults = SamplingDefaults.read(router.generationConfig(), path);
     ServedModel model = new ServedModel(settings.servedModelName(), limits, folder, defaults);
+    files.requireUnchanged();
     return new BatonPool(
         name, settings, routing, watch, model, new Dispatcher(routing, client, watch, departure));
   }
