@@ -6,4 +6,5 @@ pools:
     layout: separate
     nodes:
       resources:
-        requests: {cpu: 4, memory: 4Gi}
+        # 1.1 GiB of weights, up to 4.4 GiB of KV for the whole context, and the JVM.
+        requests: {cpu: 4, memory: 7Gi}
