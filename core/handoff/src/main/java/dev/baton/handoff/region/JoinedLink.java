@@ -63,7 +63,8 @@ final class JoinedLink implements Link {
         gbPerSecond,
         reports.stream().mapToLong(LinkReport::bytes).sum(),
         reports.stream().flatMap(report -> report.rejections().stream()).distinct().toList(),
-        reports.stream().mapToLong(LinkReport::checksumFailures).sum());
+        reports.stream().mapToLong(LinkReport::checksumFailures).sum(),
+        reports.stream().allMatch(LinkReport::encrypted));
   }
 
   @Override
