@@ -24,7 +24,8 @@ final class DeployTools {
 
   static void assumeInstalled(Path part) {
     assumeTrue(
-        Files.exists(part) || System.getenv("CI") != null, "scripts/deploy-tools.sh has not been run");
+        Files.exists(part) || System.getenv("CI") != null,
+        "scripts/deploy-tools.sh has not been run");
   }
 
   /** It inherits no variable and no home, so it can find none of the user's clusters. */

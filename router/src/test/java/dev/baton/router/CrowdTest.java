@@ -75,7 +75,8 @@ class CrowdTest {
 
     assertThat(rig.post("/detokenize", "{'tokens':" + ids + "}").error(400, "tokens"))
         .contains("bytes of text");
-    assertThat(rig.post("/v1/completions", "{'echo':true,'prompt':" + ids + "}").error(400, "prompt"))
+    assertThat(
+            rig.post("/v1/completions", "{'echo':true,'prompt':" + ids + "}").error(400, "prompt"))
         .contains("bytes of text");
   }
 

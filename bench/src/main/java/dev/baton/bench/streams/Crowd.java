@@ -51,8 +51,7 @@ final class Crowd implements AutoCloseable {
       }
       List<String> parts = new ArrayList<>();
       counts.forEach((status, count) -> parts.add(count + " got " + status));
-      rows.add(
-          new Report.Row(kind.getKey(), kind.getValue().size(), "", String.join(", ", parts)));
+      rows.add(new Report.Row(kind.getKey(), kind.getValue().size(), "", String.join(", ", parts)));
     }
     return rows;
   }

@@ -82,7 +82,7 @@ final class Tables {
               trial.works() ? "verified" : "fails: " + trial.rejections().getLast().fault(),
               Objects.requireNonNullElse(trial.transport(), ""),
               trial.works() ? String.format(Locale.ROOT, "%.2f", trial.gbPerSecond()) : "",
- !trial.works() ? "" : trial.encrypted() ? "TLS" : "in clear"));
+              !trial.works() ? "" : trial.encrypted() ? "TLS" : "in clear"));
     }
     Report.Peer peer = report.peer();
     String source =

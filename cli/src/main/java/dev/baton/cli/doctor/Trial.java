@@ -28,7 +28,14 @@ record Trial(
   static Trial passed(Provider provider, LinkReport link) {
     // That the socket provider uses a socket needs no cure.
     List<Rejection> rejections = provider == Provider.SOCKET ? List.of() : link.rejections();
-    return new Trial(provider, link.path(), true, link.transport(), link.encrypted(), link.gbPerSecond(), rejections);
+    return new Trial(
+        provider,
+        link.path(),
+        true,
+        link.transport(),
+        link.encrypted(),
+        link.gbPerSecond(),
+        rejections);
   }
 
   static Trial failed(Provider provider, TransferPath path, TransferException cause) {

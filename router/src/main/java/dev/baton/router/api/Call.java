@@ -45,7 +45,8 @@ final class Call {
   }
 
   /** Nothing is written before the first piece, so a failure until then is an HTTP error. */
-  Mono<Void> deliver(Job job, Flux<Piece> pieces, AnswerJson json, Vocabulary vocabulary, HeldTokens.Share share) {
+  Mono<Void> deliver(
+      Job job, Flux<Piece> pieces, AnswerJson json, Vocabulary vocabulary, HeldTokens.Share share) {
     int weight = job.request().output().tokenWeight();
     int perPiece = job.request().output().stream() ? PIECE_TOKENS : 0;
     ToLongFunction<Piece> size = piece -> perPiece + weight * tokensIn(piece, vocabulary);

@@ -100,7 +100,8 @@ final class GenerationRoutes {
         job.request().output().stream()
             ? pieces
             : holdable(job, pieces, model.parser().limits().maxHeldTokens());
-    return Mono.using(heldTokens::open, share -> call.deliver(job, bounded, json, model.vocabulary(), share));
+    return Mono.using(
+        heldTokens::open, share -> call.deliver(job, bounded, json, model.vocabulary(), share));
   }
 
   /** How long the choices are is known only as they come. */

@@ -11,7 +11,9 @@ import dev.baton.text.schema.SchemaException;
 import dev.baton.text.schema.SchemaLimits;
 import java.util.List;
 
-/** Turns a body into a job. A schema's cost shows only as it is compiled, and may change the lane. */
+/**
+ * Turns a body into a job. A schema's cost shows only as it is compiled, and may change the lane.
+ */
 record Preparation(BatonPool pool, String requestId, Endpoint endpoint) {
   Job prepare(byte[] body, Lane lane) {
     ApiRequest request = pool.model().parser().parse(endpoint, body);

@@ -48,10 +48,12 @@ public final class Intake implements AutoCloseable {
     return Mono.using(
         Disposables::swap,
         kept ->
-            new Attempts<>(body, work, kept).first().flatMap(result -> {
-              body.close();
-              return use.apply(result);
-            }),
+            new Attempts<>(body, work, kept)
+                .first()
+                .flatMap(result -> {
+                  body.close();
+                  return use.apply(result);
+                }),
         Disposable::dispose);
   }
 

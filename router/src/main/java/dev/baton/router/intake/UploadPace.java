@@ -8,8 +8,8 @@ import java.util.function.Supplier;
 import org.springframework.http.HttpStatus;
 
 /**
- * Decides when to give up on a body. It counts checks and reads no clock, so a pause of the router's
- * own is not held against a client.
+ * Decides when to give up on a body. It counts checks and reads no clock, so a pause of the
+ * router's own is not held against a client.
  */
 final class UploadPace {
   /** Between two checks. */
