@@ -1,5 +1,6 @@
 package dev.baton.router;
 
+import dev.baton.protocol.DescriptorGuard;
 import dev.baton.router.access.Secrets;
 import io.netty.handler.timeout.WriteTimeoutHandler;
 import java.net.InetAddress;
@@ -50,6 +51,7 @@ class Listener implements WebServerFactoryCustomizer<NettyReactiveWebServerFacto
         server
             .requestTimeout(BODY_DEADLINE)
             .idleTimeout(IDLE_DEADLINE)
+            .doOnBound(bound -> DescriptorGuard.addTo(bound.channel(), log::error))
             .doOnChannelInit((_, channel, _) ->
                 channel
                     .pipeline()

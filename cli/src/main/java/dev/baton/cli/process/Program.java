@@ -32,6 +32,9 @@ public enum Program {
   private static final List<String> ROUTER_JVM =
       List.of(
           "-Xmx512m",
+          // Malloc's arenas would keep what the tokenizer has freed. Only Linux can trim them.
+          "-XX:TrimNativeHeapInterval=5000",
+          "-Xlog:trimnative=off",
           "-XX:FreqInlineSize=50",
           "-XX:InlineSmallCode=500",
           "-XX:MaxInlineLevel=6",

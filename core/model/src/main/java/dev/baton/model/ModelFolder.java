@@ -3,10 +3,10 @@ package dev.baton.model;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeSet;
 import tools.jackson.databind.JsonNode;
 
@@ -16,6 +16,7 @@ public final class ModelFolder {
   private final ConfigFile config;
   private final Vocabulary vocabulary;
   private final Map<String, String> namedTokens;
+  private final SortedMap<Integer, AddedToken> addedTokens;
   private final Set<Integer> eosTokens;
   private final String tokenizerDigest;
 
@@ -33,10 +34,12 @@ public final class ModelFolder {
           path
               + " has no tokenizer.json; transformers writes one with AutoTokenizer.from_pretrained(folder).save_pretrained(folder)");
     }
-    TokenizerFile tokenizer = TokenizerFile.read(tokenizerPath);
+    TokenizerSettings settings = new TokenizerSettings(path);
+    TokenizerFile tokenizer = TokenizerFile.read(tokenizerPath, settings);
     vocabulary = tokenizer.vocabulary();
-    tokenizerDigest = TokenizerFile.digest(tokenizerPath);
-    namedTokens = readNamedTokens(path);
+    tokenizerDigest = tokenizer.digest();
+    addedTokens = tokenizer.added();
+    namedTokens = settings.namedTokens();
 
     Set<Integer> eos = new TreeSet<>(eosIds(json));
     eos.addAll(eosIds(JsonFile.readIfPresent(path.resolve("generation_config.json"))));
@@ -94,6 +97,11 @@ public final class ModelFolder {
     return namedTokens;
   }
 
+  /** By id: those of tokenizer.json, and those that the files beside it add. */
+  public SortedMap<Integer, AddedToken> addedTokens() {
+    return addedTokens;
+  }
+
   private static List<Integer> eosIds(JsonFile file) {
     List<JsonNode> ids = file.list("eos_token_id");
     if (!ids.stream().allMatch(JsonNode::canConvertToInt)) {
@@ -102,25 +110,5 @@ public final class ModelFolder {
               + file.root().path("eos_token_id"));
     }
     return ids.stream().map(JsonNode::asInt).toList();
-  }
-
-  private static Map<String, String> readNamedTokens(Path folder) {
-    JsonFile settings = JsonFile.readIfPresent(folder.resolve("tokenizer_config.json"));
-    JsonFile legacy = JsonFile.readIfPresent(folder.resolve("special_tokens_map.json"));
-    Map<String, String> tokens = new HashMap<>();
-    // The later file wins. transformers trusts settings that list their added tokens.
-    for (JsonFile file :
-        settings.has("added_tokens_decoder")
-            ? List.of(legacy, settings)
-            : List.of(settings, legacy)) {
-      file.root()
-          .forEachEntry((name, value) -> {
-            JsonNode text = value.isObject() ? value.path("content") : value;
-            if (name.endsWith("_token") && text.isString()) {
-              tokens.put(name, text.asString());
-            }
-          });
-    }
-    return Map.copyOf(tokens);
   }
 }

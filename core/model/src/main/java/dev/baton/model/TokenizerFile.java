@@ -5,11 +5,12 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -17,47 +18,56 @@ import tools.jackson.core.filter.FilteringParserDelegate;
 import tools.jackson.core.filter.TokenFilter;
 import tools.jackson.databind.JsonNode;
 
-/** What Baton needs of tokenizer.json besides encoding. */
-record TokenizerFile(Vocabulary vocabulary, Map<String, Integer> ids) {
-  /** Some models mark these special, but an answer cannot be read or constrained without them. */
-  private static final Set<String> TAGS =
-      Set.of("<think>", "</think>", "<tool_call>", "</tool_call>");
-
+/** What Baton needs of tokenizer.json besides encoding, with what its settings add. */
+record TokenizerFile(
+    Vocabulary vocabulary,
+    Map<String, Integer> ids,
+    SortedMap<Integer, AddedToken> added,
+    String digest) {
   /** Sixteen times the largest vocabulary in use; a wild id must not size an array. */
   private static final int MAX_TOKENS = 1 << 22;
 
-  static TokenizerFile read(Path path) {
+  static TokenizerFile read(Path path, TokenizerSettings settings) {
     JsonFile file = new JsonFile(path, JsonFile.parse(path, TokenizerFile::withoutMerges));
     JsonFile model = file.object("model");
     if (!model.root().path("vocab").isObject()) {
       throw file.error(
           "tokenizer model \"" + model.text("type", "") + "\" is not supported; Baton has BPE");
     }
-    Map<String, Integer> ids = new HashMap<>();
-    model.root().path("vocab").forEachEntry((token, id) -> ids.put(token, id(file, id)));
-    BitSet special = new BitSet();
-    Map<Integer, String> added = new HashMap<>();
+    Map<String, Integer> base = new HashMap<>();
+    model.root().path("vocab").forEachEntry((token, id) -> base.put(token, id(file, id)));
+    AddedTokens added = new AddedTokens(base);
     for (JsonNode token : file.list("added_tokens")) {
-      int id = id(file, token.path("id"));
-      added.put(id, token.path("content").asString(""));
-      special.set(id, token.path("special").asBoolean(false) && !TAGS.contains(added.get(id)));
+      id(file, token.path("id"));
+      added.put(AddedToken.of(token, false));
     }
-    added.forEach((id, token) -> ids.put(token, id));
+    Map<Integer, AddedToken> own = Map.copyOf(added.byId());
+    settings.addTo(added);
+    return new TokenizerFile(
+        vocabulary(file, added),
+        added.ids(),
+        Collections.unmodifiableSortedMap(added.byId()),
+        digest(path, own.equals(added.byId()) ? Map.of() : added.byId()));
+  }
 
+  private static Vocabulary vocabulary(JsonFile file, AddedTokens added) {
+    Map<String, Integer> ids = added.ids();
+    BitSet special = new BitSet();
+    added.byId().forEach((id, token) -> special.set(id, token.special() && !token.isAnswerTag()));
     JsonNode decoder = file.root().path("decoder");
     List<String> steps = texts(decoder, "type");
     Spelling spelling = spelling(file, steps);
     byte[][] tokens = new byte[ids.values().stream().mapToInt(id -> id + 1).max().orElse(0)][];
     Arrays.fill(tokens, new byte[0]);
-    ids.forEach((token, id) -> tokens[id] = spelling.bytes(added.getOrDefault(id, token)));
+    ids.forEach((token, id) -> tokens[id] = spelling.bytes(token));
     boolean prefixesSpace =
         steps.contains("Strip")
             || (steps.contains("Metaspace") && !texts(decoder, "prepend_scheme").contains("never"));
-    return new TokenizerFile(new Vocabulary(tokens, special, prefixesSpace), ids);
+    return new Vocabulary(tokens, special, prefixesSpace);
   }
 
   /** Covers the file's content, but not its indentation, line ends or escapes. */
-  static String digest(Path path) {
+  private static String digest(Path path, Map<Integer, AddedToken> amended) {
     return JsonFile.parse(
         path,
         in -> {
@@ -67,6 +77,7 @@ record TokenizerFile(Vocabulary vocabulary, Map<String, Integer> ids) {
               digest.add(parser.getString());
             }
           }
+          amended.entrySet().forEach(digest::add);
           return digest.hex();
         });
   }
@@ -86,7 +97,7 @@ record TokenizerFile(Vocabulary vocabulary, Map<String, Integer> ids) {
         "decoder " + steps + " is not supported; Baton has ByteLevel, Metaspace and ByteFallback");
   }
 
-  private static int id(JsonFile file, JsonNode id) {
+  static int id(JsonFile file, JsonNode id) {
     if (!id.isInt() || id.asInt() < 0 || id.asInt() >= MAX_TOKENS) {
       throw file.error(id + " is not a token id");
     }

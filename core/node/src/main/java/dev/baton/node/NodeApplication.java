@@ -3,6 +3,7 @@ package dev.baton.node;
 import dev.baton.handoff.pull.Lenders;
 import dev.baton.handoff.station.Exit;
 import dev.baton.handoff.station.Station;
+import dev.baton.protocol.DescriptorGuard;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.trust.Trust;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.springframework.boot.Banner;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.reactor.netty.NettyServerCustomizer;
 import org.springframework.boot.reactor.netty.autoconfigure.NettyReactiveWebServerAutoConfiguration;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -105,6 +107,11 @@ public class NodeApplication {
   @Bean
   Connections connections(Trust trust) {
     return new Connections(trust);
+  }
+
+  @Bean
+  NettyServerCustomizer descriptorGuard() {
+    return server -> server.doOnBound(bound -> DescriptorGuard.addTo(bound.channel(), LOG::error));
   }
 
   @Bean

@@ -1,9 +1,14 @@
 package dev.baton.text;
 
-/** Counts characters in UTF-8 that may start or end inside one. */
+import java.util.regex.Pattern;
+
+/** What Unicode says of characters, where Java has no single call for it. */
 public final class Characters {
+  private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
+
   private Characters() {}
 
+  /** Counts characters in UTF-8 that may start or end inside one. */
   public static int begunBy(byte[] bytes) {
     int count = 0;
     for (byte b : bytes) {
@@ -11,5 +16,27 @@ public final class Characters {
       count += continuation ? 0 : 1;
     }
     return count;
+  }
+
+  /** With U+FFFD for each half of a surrogate pair that stands alone. */
+  static String wellFormed(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return LONE_SURROGATE.matcher(text).replaceAll("\uFFFD");
+      }
+    }
+    return text;
+  }
+
+  /** Unicode's White_Space, which is {@code \s} in a tokenizer's splitter. */
+  static boolean isWhitespace(int character) {
+    return Character.isSpaceChar(character)
+        || (character >= '\t' && character <= '\r')
+        || character == 0x85;
+  }
+
+  static boolean isMark(int character) {
+    int type = Character.getType(character);
+    return type == Character.NON_SPACING_MARK || type == Character.COMBINING_SPACING_MARK;
   }
 }

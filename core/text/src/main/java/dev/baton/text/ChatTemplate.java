@@ -20,23 +20,27 @@ import tools.jackson.databind.JsonNode;
 
 /** A model's own chat template, found and fed as transformers does. Thread-safe. */
 public final class ChatTemplate {
+  private record Source(Path file, String text) {}
+
   private record Parsed(String source, Template template) {}
 
+  private final ControlTokens controls;
   private final Parsed usual;
   private final Parsed withTools;
-  private final Map<String, String> namedTokens;
+  private final Map<String, String> namedTokens = new HashMap<>();
 
-  private ChatTemplate(Parsed usual, Parsed withTools, Map<String, String> namedTokens) {
-    this.usual = usual;
-    this.withTools = withTools;
-    this.namedTokens = namedTokens;
+  private ChatTemplate(ModelFolder folder, Source usual, Optional<Source> withTools) {
+    this.controls = new ControlTokens(folder.addedTokens().values());
+    this.usual = parse(usual);
+    this.withTools = withTools.map(this::parse).orElse(this.usual);
+    folder.namedTokens().forEach((name, token) -> namedTokens.put(name, controls.sign(token)));
   }
 
   /** Empty for a model without a template; a {@link ModelException} for a broken one. */
   public static Optional<ChatTemplate> of(ModelFolder folder) {
     Path path = folder.path();
-    Optional<Parsed> usual = fromFile(path.resolve("chat_template.jinja"));
-    Optional<Parsed> tools = fromFile(path.resolve("additional_chat_templates/tool_use.jinja"));
+    Optional<Source> usual = fromFile(path.resolve("chat_template.jinja"));
+    Optional<Source> tools = fromFile(path.resolve("additional_chat_templates/tool_use.jinja"));
     if (usual.isEmpty()) {
       JsonFile settings = JsonFile.readIfPresent(path.resolve("tokenizer_config.json"));
       usual = fromSettings(settings, "default");
@@ -45,27 +49,45 @@ public final class ChatTemplate {
     if (usual.isEmpty()) {
       return Optional.empty();
     }
-    return Optional.of(
-        new ChatTemplate(usual.get(), tools.orElse(usual.get()), folder.namedTokens()));
+    return Optional.of(new ChatTemplate(folder, usual.get(), tools));
   }
 
   /**
-   * The prompt, special tokens included. Values are those of JSON: maps, lists, strings, numbers,
-   * booleans and null.
+   * The prompt, in which only the template's own control tokens count. Values are those of JSON:
+   * maps, lists, strings, numbers, booleans and null.
    *
    * @param variables such as {@code add_generation_prompt} and {@code tools}
    * @throws TemplateException if the template refuses the messages or fails on them
    */
+  public PromptText prompt(
+      List<? extends Map<String, ? extends @Nullable Object>> messages,
+      Map<String, ? extends @Nullable Object> variables) {
+    Conversation conversation =
+        new Conversation(messages, variables)
+            .withTexts(Characters::wellFormed)
+            .withAnswers(controls::signAnswerTags);
+    return AssembledTokens.render(controls, this::run, conversation);
+  }
+
+  /** The text of the {@link #prompt}, as transformers renders it. */
   public String render(
       List<? extends Map<String, ? extends @Nullable Object>> messages,
       Map<String, ? extends @Nullable Object> variables) {
+    return prompt(messages, variables).text();
+  }
+
+  private PromptText run(Conversation conversation) {
     Map<String, @Nullable Object> all = new HashMap<>(namedTokens);
     all.put("add_generation_prompt", false);
     all.put("tools", null);
     all.put("documents", null);
-    all.putAll(variables);
-    all.put("messages", messages);
-    return (all.get("tools") == null ? usual : withTools).template().render(all);
+    conversation.variables().forEach((name, value) -> all.put(String.valueOf(name), value));
+    all.put("messages", conversation.messages());
+    try {
+      return controls.read((all.get("tools") == null ? usual : withTools).template().render(all));
+    } catch (TemplateException e) {
+      throw new TemplateException(ControlTokens.unsign(String.valueOf(e.getMessage())));
+    }
   }
 
   /** Empty if the template shows the model no tools, or has calls in a format that is not known. */
@@ -78,10 +100,10 @@ public final class ChatTemplate {
     return usual.source().contains(Thinking.OPEN) || usual.source().contains(Thinking.CLOSE);
   }
 
-  private static Optional<Parsed> fromFile(Path file) {
+  private static Optional<Source> fromFile(Path file) {
     try {
       return Files.exists(file)
-          ? Optional.of(parse(file, Files.readString(file)))
+          ? Optional.of(new Source(file, Files.readString(file)))
           : Optional.empty();
     } catch (IOException e) {
       throw new ModelException("Cannot read " + file + ": " + e, e);
@@ -89,7 +111,7 @@ public final class ChatTemplate {
   }
 
   /** The setting is one template, or a list of named ones. */
-  private static Optional<Parsed> fromSettings(JsonFile settings, String name) {
+  private static Optional<Source> fromSettings(JsonFile settings, String name) {
     JsonNode templates = settings.root().path("chat_template");
     Optional<JsonFile> holder =
         templates.isArray()
@@ -102,17 +124,19 @@ public final class ChatTemplate {
     String key = templates.isArray() ? "template" : "chat_template";
     return holder
         .filter(entry -> entry.has(key))
-        .map(entry -> parse(settings.path(), entry.text(key, "")));
+        .map(entry -> new Source(settings.path(), entry.text(key, "")));
   }
 
-  private static Parsed parse(Path file, String text) {
+  private Parsed parse(Source given) {
+    Path file = given.file();
     // Editors on Windows write a byte order mark, which would open every prompt.
-    String source = text.replaceFirst("^\uFEFF", "");
+    String source = given.text().replaceFirst("^\uFEFF", "");
     if (source.isBlank()) {
       throw new ModelException(file + ": the chat template is empty; restore it or remove it");
     }
     try {
-      return new Parsed(source, new Template(source, Clock.system(ZoneId.systemDefault())));
+      return new Parsed(
+          source, new Template(controls.sign(source), Clock.system(ZoneId.systemDefault())));
     } catch (TemplateException e) {
       throw new ModelException(file + ": the chat template is not valid: " + e.getMessage(), e);
     }

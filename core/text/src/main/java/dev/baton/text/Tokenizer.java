@@ -1,91 +1,128 @@
 package dev.baton.text;
 
-import ai.djl.huggingface.tokenizers.jni.LibUtils;
-import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
+import dev.baton.model.AddedToken;
 import dev.baton.model.ModelException;
 import dev.baton.model.ModelFolder;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.regex.Pattern;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.stream.IntStream;
 
-/**
- * Hugging Face's own tokenizer, through DJL's JNI binding. Thread-safe.
- *
- * <p>It calls the binding itself, because DJL's wrapper also copies each token's text and span.
- */
+/** Text to the ids that transformers gives, in memory that does not grow with it. Thread-safe. */
 public final class Tokenizer implements AutoCloseable {
-  static {
-    // Left alone, DJL reports to a cloud's metadata service and downloads native code.
-    System.setProperty("OPT_OUT_TRACKING", "true");
-    System.setProperty("ai.djl.offline", "true");
-    System.setProperty("RUST_FLAVOR", "cpu");
-  }
+  /** A piece of this many characters takes 5 to 15 MB of native memory. */
+  private static final int PIECE_LENGTH = 1 << 14;
 
-  private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
+  private final NativeTokenizer usual;
 
-  private final TokenizersLibrary library = TokenizersLibrary.LIB;
-  private final long handle;
+  /** For a text with quoted control tokens. It looks for none of them after the normalizer. */
+  private final NativeTokenizer quoting;
 
-  /** Keeps {@link #close} from freeing native memory under a running call. */
-  private final ReadWriteLock lock = new ReentrantReadWriteLock();
+  private final int pieceLength;
+  private final boolean prefixesSpace;
 
-  private boolean closed;
+  /** What the model expects around a text. */
+  private final int[] opening;
 
-  private Tokenizer(String json) {
-    handle = library.createTokenizerFromString(json);
-    // tokenizer.json may keep these from training; transformers ignores them too.
-    library.disableTruncation(handle);
-    library.disablePadding(handle);
+  private final int[] closing;
+
+  Tokenizer(ModelFolder folder, int pieceLength) {
+    this.pieceLength = pieceLength;
+    usual = new NativeTokenizer(TokenizerJson.of(folder, AddedToken::normalized));
+    quoting =
+        folder.addedTokens().values().stream().anyMatch(it -> it.normalized() && it.isControl())
+            ? new NativeTokenizer(
+                TokenizerJson.of(folder, it -> it.normalized() && !it.isControl()))
+            : usual;
+    int[] bare = usual.ids("a", false);
+    int[] framed = usual.ids("a", true);
+    int at = Collections.indexOfSubList(boxed(framed), boxed(bare));
+    opening = Arrays.copyOfRange(framed, 0, at);
+    closing = Arrays.copyOfRange(framed, at + bare.length, framed.length);
+    prefixesSpace =
+        IntStream.of(bare).map(id -> folder.vocabulary().bytes(id).length).sum() > "a".length();
   }
 
   public static Tokenizer open(ModelFolder folder) {
-    LibUtils.checkStatus();
-    Path file = folder.path().resolve("tokenizer.json");
     try {
-      return new Tokenizer(Files.readString(file));
-    } catch (IOException | RuntimeException e) {
-      throw new ModelException("Cannot load " + file + ": " + e.getMessage(), e);
+      return new Tokenizer(folder, PIECE_LENGTH);
+    } catch (ModelException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw new ModelException(
+          "Cannot load " + TokenizerJson.in(folder) + ": " + e.getMessage(), e);
     }
+  }
+
+  /** All the ids of a {@linkplain PromptText#raw raw} text. */
+  public int[] encode(String text, boolean addSpecial) {
+    return encode(PromptText.raw(text), addSpecial, Integer.MAX_VALUE);
   }
 
   /**
    * Half a surrogate pair counts as U+FFFD.
    *
    * @param addSpecial whether to add what the model expects around a text, such as a BOS
+   * @param limit the work stops once there are more ids than this, so a longer result may be cut
+   * @throws UncuttableTextException for some runs of over 100,000 characters
+   * @throws CancellationException if the thread is interrupted in a long text
    */
-  public int[] encode(String text, boolean addSpecial) {
-    // One lone surrogate would make the binding misread every emoji and NUL in the text.
-    String wellFormed = LONE_SURROGATE.matcher(text).replaceAll("\uFFFD");
-    lock.readLock().lock();
-    try {
-      if (closed) {
-        throw new IllegalStateException("The tokenizer is closed");
-      }
-      long encoding = library.encode(handle, wellFormed, addSpecial);
-      try {
-        return Arrays.stream(library.getTokenIds(encoding)).mapToInt(Math::toIntExact).toArray();
-      } finally {
-        library.deleteEncoding(encoding);
-      }
-    } finally {
-      lock.readLock().unlock();
+  public int[] encode(PromptText prompt, boolean addSpecial, int limit) {
+    NativeTokenizer tokenizer = prompt.quoted().isEmpty() ? usual : quoting;
+    String text = withBreaks(prompt);
+    if (text.length() <= pieceLength) {
+      return tokenizer.ids(text, addSpecial);
     }
+    List<int[]> parts = new ArrayList<>();
+    parts.add(addSpecial ? opening : new int[0]);
+    int count = 0;
+    Pieces pieces = new Pieces(tokenizer, prefixesSpace, text, pieceLength);
+    while (pieces.hasNext() && count <= limit) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw new CancellationException();
+      }
+      parts.add(pieces.next());
+      count += parts.getLast().length;
+    }
+    parts.add(addSpecial ? closing : new int[0]);
+    return joined(parts);
+  }
+
+  /** Breaks each quoted token after its first character, and likewise a break in the text. */
+  private static String withBreaks(PromptText prompt) {
+    String text = prompt.text();
+    if (prompt.quoted().isEmpty() && !text.contains(TokenizerJson.BREAK)) {
+      return text;
+    }
+    StringBuilder broken = new StringBuilder(text.length());
+    for (int at = 0; at < text.length(); at = text.offsetByCodePoints(at, 1)) {
+      broken.appendCodePoint(text.codePointAt(at));
+      if (prompt.quoted().get(at) || text.startsWith(TokenizerJson.BREAK, at)) {
+        broken.append(TokenizerJson.BREAK);
+      }
+    }
+    return broken.toString();
+  }
+
+  private static int[] joined(List<int[]> parts) {
+    int[] all = new int[parts.stream().mapToInt(part -> part.length).sum()];
+    int at = 0;
+    for (int[] part : parts) {
+      System.arraycopy(part, 0, all, at, part.length);
+      at += part.length;
+    }
+    return all;
+  }
+
+  private static List<Integer> boxed(int[] ids) {
+    return IntStream.of(ids).boxed().toList();
   }
 
   @Override
   public void close() {
-    lock.writeLock().lock();
-    try {
-      if (!closed) {
-        closed = true;
-        library.deleteTokenizer(handle);
-      }
-    } finally {
-      lock.writeLock().unlock();
-    }
+    usual.close();
+    quoting.close();
   }
 }

@@ -99,11 +99,6 @@ class TokenizerTest {
   }
 
   private ModelFolder edited(Consumer<ObjectNode> edit) throws IOException {
-    Models.copy("llama3", folder);
-    Path file = folder.resolve("tokenizer.json");
-    ObjectNode json = (ObjectNode) Models.JSON.readTree(file);
-    edit.accept(json);
-    Models.JSON.writeValue(file, json);
-    return ModelFolder.open(folder);
+    return Tokenizers.edited("llama3", folder, edit);
   }
 }

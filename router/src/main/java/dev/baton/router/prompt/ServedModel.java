@@ -1,8 +1,9 @@
 package dev.baton.router.prompt;
 
+import static dev.baton.router.prompt.PromptEncoder.tooLong;
+
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Vocabulary;
-import dev.baton.protocol.Sampling;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
@@ -11,12 +12,8 @@ import dev.baton.router.request.Prompt;
 import dev.baton.router.request.RequestParser;
 import dev.baton.router.request.SamplingDefaults;
 import dev.baton.text.ChatTemplate;
-import dev.baton.text.TemplateException;
-import dev.baton.text.Tokenizer;
+import dev.baton.text.PromptText;
 import dev.baton.text.reply.ReplyFormat;
-import java.io.ByteArrayOutputStream;
-import java.nio.charset.StandardCharsets;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -28,11 +25,9 @@ public final class ServedModel implements AutoCloseable {
 
   private final RequestParser parser;
   private final Vocabulary vocabulary;
-  private final Tokenizer tokenizer;
-  private final Optional<ChatTemplate> template;
+  private final PromptEncoder encoder;
   private final AnswerForms forms;
   private final int[] eosTokens;
-  private final int longestTokenBytes;
 
   public ServedModel(String name, Limits limits, ModelFolder folder) {
     this(name, limits, folder, SamplingDefaults.NONE);
@@ -41,15 +36,10 @@ public final class ServedModel implements AutoCloseable {
   public ServedModel(String name, Limits limits, ModelFolder folder, SamplingDefaults defaults) {
     this.parser = new RequestParser(name, folder.config().vocabSize(), limits, defaults);
     this.vocabulary = folder.vocabulary();
-    this.template = ChatTemplate.of(folder);
+    Optional<ChatTemplate> template = ChatTemplate.of(folder);
     this.forms = new AnswerForms(template);
-    this.tokenizer = Tokenizer.open(folder);
+    this.encoder = new PromptEncoder(folder, template);
     this.eosTokens = folder.eosTokens().stream().mapToInt(Integer::intValue).sorted().toArray();
-    this.longestTokenBytes =
-        IntStream.range(0, vocabulary.size())
-            .map(id -> vocabulary.bytes(id).length)
-            .max()
-            .orElse(1);
   }
 
   public String name() {
@@ -66,91 +56,69 @@ public final class ServedModel implements AutoCloseable {
 
   /** Renders and tokenizes, which can take long: never call it on an event loop. */
   public Job prepare(String requestId, ApiRequest request, int contextLimit) {
-
-    int least = Objects.equals(request.stopping().maxTokens(), 0) ? 0 : 1;
-    List<ApiRequest.Input> inputs = request.inputs();
-    ReplyFormat reply = ReplyFormat.TEXT;
-    if (inputs.getFirst()
-        instanceof ApiRequest.Input(String param, Prompt.Chat chat, Sampling sampling)) {
-      Prompt.Text rendered = render(chat);
-      inputs = List.of(new ApiRequest.Input(param, rendered, sampling));
-      reply = forms.ofChat(request.structure(), rendered.text());
+    ApiRequest.Input first = request.inputs().getFirst();
+    if (first.prompt() instanceof Prompt.Chat chat) {
+      PromptText text = encoder.render(chat);
+      ReplyFormat reply = forms.ofChat(request.structure(), text.text());
+      int[] tokens =
+          encoder.encodeWithin(first.param(), text, chat.addSpecialTokens(), contextLimit);
+      JobBuilder job = newJob(requestId, request, reply);
+      job.addChoices(first, tokens, maxTokens(request, first.param(), tokens.length, contextLimit));
+      return job.build();
     }
-    JobBuilder job =
-        new JobBuilder(requestId, request, reply, stopTokens(request.stopping()), parser.limits());
-    for (ApiRequest.Input input : inputs) {
-      int[] tokens = promptTokens(input, least, contextLimit);
-      job.addChoices(input, tokens, maxTokens(request, tokens.length, contextLimit));
+    JobBuilder job = newJob(requestId, request, ReplyFormat.TEXT);
+    for (ApiRequest.Input input : request.inputs()) {
+      String param = input.param();
+      int[] tokens =
+          input.prompt() instanceof Prompt.Text(String text, boolean addSpecial)
+              ? encoder.encodeWithin(param, PromptText.raw(text), addSpecial, contextLimit)
+              : tokenize(input.prompt());
+      job.addChoices(input, tokens, maxTokens(request, param, tokens.length, contextLimit));
       if (request.output().echo()) {
         String text =
-            input.prompt() instanceof Prompt.Text given ? given.text() : detokenize(tokens);
+            input.prompt() instanceof Prompt.Text given
+                ? given.text()
+                : encoder.decode(param, tokens);
         job.addEcho(Echo.of(text, tokens, vocabulary));
       }
     }
     return job.build();
   }
 
-  private int[] promptTokens(ApiRequest.Input input, int leastAnswer, int contextLimit) {
-    String param = input.param();
-    int[] tokens =
-        input.prompt() instanceof Prompt.Text text
-            ? encode(text, param, contextLimit)
-            : tokenize(input.prompt());
-    if (tokens.length == 0) {
-      throw ApiException.invalid(param, "must make at least one token");
-    }
-    if (tokens.length + leastAnswer > contextLimit) {
-      throw tooLong(
-          param,
-          contextLimit,
-          "the prompt has %d and the answer needs %d".formatted(tokens.length, leastAnswer));
-    }
-    return tokens;
+  private JobBuilder newJob(String requestId, ApiRequest request, ReplyFormat reply) {
+    return new JobBuilder(
+        requestId, request, reply, stopTokens(request.stopping()), parser.limits());
   }
 
   /** As slow as {@link #prepare}. The result may be empty or longer than the context. */
   public int[] tokenize(Prompt prompt) {
     return switch (prompt) {
       case Prompt.Tokens given -> given.ids();
-      case Prompt.Text text -> tokenizer.encode(text.text(), text.addSpecialTokens());
-      case Prompt.Chat chat -> tokenize(render(chat));
+      case Prompt.Text text ->
+          encoder.encode("prompt", PromptText.raw(text.text()), text.addSpecialTokens());
+      case Prompt.Chat chat ->
+          encoder.encode("messages", encoder.render(chat), chat.addSpecialTokens());
     };
   }
 
   /** Special tokens appear by name. */
   public String detokenize(int[] tokens) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    IntStream.of(tokens).forEach(id -> bytes.writeBytes(vocabulary.bytes(id)));
-    String text = bytes.toString(StandardCharsets.UTF_8);
-    return vocabulary.prefixesSpace() && text.startsWith(" ") ? text.substring(1) : text;
+    return encoder.decode("tokens", tokens);
   }
 
-  private Prompt.Text render(Prompt.Chat chat) {
-    if (template.isEmpty()) {
-      String message = "The model has no chat template, so it can only serve /v1/completions.";
-      throw ApiException.badRequest("no_chat_template", "messages", message);
+  private int maxTokens(ApiRequest request, String param, int promptTokens, int contextLimit) {
+    if (promptTokens == 0) {
+      throw ApiException.invalid(param, "must make at least one token");
     }
-    try {
-      String text = template.get().render(chat.messages(), chat.variables());
-      return new Prompt.Text(text, chat.addSpecialTokens());
-    } catch (TemplateException e) {
-      String message = "The model's chat template refuses these messages: " + e.getMessage();
-      throw ApiException.badRequest("invalid_value", "messages", message);
-    }
-  }
-
-  private int[] encode(Prompt.Text prompt, String param, int contextLimit) {
-    // Tokenizing megabytes takes seconds, so text that cannot fit is refused by its length.
-    int characters = prompt.text().length();
-    if (characters > (long) contextLimit * longestTokenBytes) {
-      throw tooLong(param, contextLimit, "the prompt has %d characters".formatted(characters));
-    }
-    return tokenize(prompt);
-  }
-
-  private int maxTokens(ApiRequest request, int promptTokens, int contextLimit) {
     int room = contextLimit - promptTokens;
     Integer asked = request.stopping().maxTokens();
+    int least = Objects.equals(asked, 0) ? 0 : 1;
+    if (room < least) {
+      throw tooLong(
+          param,
+          contextLimit,
+          "the prompt has %d and the answer needs %d".formatted(promptTokens, least));
+    }
     if (asked == null) {
       boolean chat = request.endpoint() == Endpoint.CHAT;
       return Math.min(room, chat ? parser.defaults().maxChatTokens() : DEFAULT_COMPLETION_TOKENS);
@@ -170,14 +138,8 @@ public final class ServedModel implements AutoCloseable {
     return IntStream.concat(eos, IntStream.of(stopping.tokens())).distinct().toArray();
   }
 
-  private static ApiException tooLong(String param, int contextLimit, String detail) {
-    String message =
-        "This model's maximum context length is %d tokens, but %s.".formatted(contextLimit, detail);
-    return ApiException.badRequest("context_length_exceeded", param, message);
-  }
-
   @Override
   public void close() {
-    tokenizer.close();
+    encoder.close();
   }
 }

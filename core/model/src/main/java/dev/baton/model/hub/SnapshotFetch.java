@@ -21,6 +21,7 @@ final class SnapshotFetch {
           "generation_config.json",
           "tokenizer_config.json",
           "special_tokens_map.json",
+          "added_tokens.json",
           "chat_template.jinja",
           "additional_chat_templates/tool_use.jinja");
 

@@ -34,12 +34,12 @@ final class Filters {
       case "first" -> Subscripts.item(Values.items(value), 0L);
       case "last" -> Subscripts.item(Values.items(value), -1L);
       case "reverse" -> Subscripts.slice(value, Nothing.NONE, Nothing.NONE, -1);
-      case "join" -> join(Values.items(value), given);
+      case "join" -> join(Values.visited(value), given);
       case "items" -> value == Nothing.UNDEFINED ? List.of() : Values.pairs(value);
-      case "map" -> Values.items(value).stream().map(item -> map(item, given)).toList();
+      case "map" -> Values.visited(value).stream().map(item -> map(item, given)).toList();
       case "select", "reject", "selectattr", "rejectattr" -> select(name, value, given);
-      case "unique" -> unique(Values.items(value), key(given, 0));
-      case "sort" -> sort(Values.items(value), key(given, 1), given.flag(0, "reverse"));
+      case "unique" -> unique(Values.visited(value), key(given, 0));
+      case "sort" -> sort(Values.visited(value), key(given, 1), given.flag(0, "reverse"));
       case "dictsort" -> dictsort(value, given);
       case "abs", "int", "float" -> jinjavas(name, value, given);
       default -> throw new TemplateException("the filter '" + name + "' is not supported");
@@ -84,7 +84,7 @@ final class Filters {
   private static List<?> select(String name, Object items, Arguments given) {
     Object attribute = name.endsWith("attr") ? given.get(0) : Nothing.NONE;
     Arguments test = given.from(name.endsWith("attr") ? 1 : 0);
-    return (Values.isTrue(items) ? Values.items(items) : List.of())
+    return (Values.isTrue(items) ? Values.visited(items) : List.of())
         .stream()
             .filter(item -> passes(attribute(item, attribute), test) == name.startsWith("select"))
             .toList();

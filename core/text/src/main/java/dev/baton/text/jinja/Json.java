@@ -1,10 +1,10 @@
 package dev.baton.text.jinja;
 
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 
 /**
  * transformers' {@code tojson}, which is Python's {@code json.dumps}. A model has learned its
@@ -12,69 +12,98 @@ import java.util.stream.Stream;
  *
  * @param indent one level of it, or {@link Nothing#NONE} for a single line
  */
-record Json(boolean ascii, Object indent, String comma, String colon, boolean sorted) {
+record Json(
+    StringBuilder out, boolean ascii, Object indent, String comma, String colon, boolean sorted) {
   static String write(Object value, Arguments given) {
     Object width = given.get(1, "indent", Nothing.NONE);
     Object indent = width instanceof Number ? Operators.multiply(" ", width) : width;
     List<String> usual = List.of(indent == Nothing.NONE ? ", " : ",", ": ");
     List<?> separators = given.get(2, "separators", usual) instanceof List<?> own ? own : usual;
-    return new Json(
+    Json json =
+        new Json(
+            new StringBuilder(),
             given.flag(0, "ensure_ascii"),
             indent,
             Values.text(separators.getFirst()),
             Values.text(separators.getLast()),
-            given.flag(3, "sort_keys"))
-        .write(value, 0);
+            given.flag(3, "sort_keys"));
+    json.write(value, 0);
+    return Rendering.current().budget.spendOn(json.out.toString());
   }
 
-  private String write(Object value, int depth) {
+  private void write(Object value, int depth) {
+    switch (value) {
+      case String text -> quote(text);
+      case List<?> list -> enclose('[', list, item -> write(item, depth + 1), ']', depth);
+      case Map<?, ?> dict ->
+          enclose('{', members(dict), pair -> member(pair, depth + 1), '}', depth);
+      default -> out.append(scalar(value));
+    }
+  }
+
+  private static String scalar(Object value) {
     return switch (value) {
       case Nothing nothing when nothing == Nothing.NONE -> "null";
       case Boolean flag -> flag.toString();
       case Double number when !Double.isFinite(number) -> number.toString();
       case Number number -> Printing.repr(number);
-      case String text -> quote(text);
-      case List<?> list ->
-          enclose("[", list.stream().map(item -> write(item, depth + 1)), "]", depth);
-      case Map<?, ?> dict -> enclose("{", members(dict, depth + 1), "}", depth);
       default -> throw Values.expected("a value that JSON can hold", value);
     };
   }
 
-  private Stream<String> members(Map<?, ?> dict, int depth) {
-    Stream<List<Object>> pairs = Values.pairs(dict).stream();
-    if (sorted) {
-      pairs = pairs.sorted(Comparator.comparing(List::getFirst, Operators::compare));
+  private List<List<Object>> members(Map<?, ?> dict) {
+    List<List<Object>> pairs = Values.pairs(dict);
+    return sorted
+        ? pairs.stream().sorted(Comparator.comparing(List::getFirst, Operators::compare)).toList()
+        : pairs;
+  }
+
+  private void member(List<Object> pair, int depth) {
+    quote(pair.getFirst() instanceof String text ? text : scalar(pair.getFirst()));
+    out.append(colon);
+    write(pair.getLast(), depth);
+  }
+
+  private <T> void enclose(char open, List<T> parts, Consumer<T> writer, char close, int depth) {
+    Budget budget = Rendering.current().budget;
+    out.append(open);
+    for (int i = 0; i < parts.size(); i++) {
+      out.append(i == 0 ? "" : comma);
+      newLine(depth + 1);
+      writer.accept(parts.get(i));
+      budget.requireLength(out.length());
     }
-    return pairs.map(pair -> key(pair.getFirst()) + colon + write(pair.getLast(), depth));
-  }
-
-  private String key(Object key) {
-    return quote(key instanceof String text ? text : write(key, 0));
-  }
-
-  private String enclose(String open, Stream<String> parts, String close, int depth) {
-    String inside = parts.collect(Collectors.joining(comma + newLine(depth + 1)));
-    return open + (inside.isEmpty() ? "" : newLine(depth + 1) + inside + newLine(depth)) + close;
-  }
-
-  private String newLine(int depth) {
-    return indent instanceof String level ? "\n" + level.repeat(depth) : "";
-  }
-
-  private String quote(String text) {
-    StringBuilder quoted = new StringBuilder("\"");
-    for (int i = 0; i < text.length(); i++) {
-      char character = text.charAt(i);
-      int named = "\"\\\n\r\t\b\f".indexOf(character);
-      if (named >= 0) {
-        quoted.append('\\').append("\"\\nrtbf".charAt(named));
-      } else if (character < ' ' || (ascii && character > '~')) {
-        quoted.append("\\u%04x".formatted((int) character));
-      } else {
-        quoted.append(character);
-      }
+    if (!parts.isEmpty()) {
+      newLine(depth);
     }
-    return quoted.append('"').toString();
+    out.append(close);
+  }
+
+  private void newLine(int depth) {
+    if (indent instanceof String level) {
+      out.append('\n').repeat(level, depth);
+    }
+  }
+
+  /** Half a surrogate pair stands for a character of the template's own, so it is left alone. */
+  private void quote(String text) {
+    out.append('"');
+    text.codePoints()
+        .forEach(character -> {
+          int named = "\"\\\n\r\t\b\f".indexOf(character);
+          if (named >= 0) {
+            out.append('\\').append("\"\\nrtbf".charAt(named));
+          } else if (character < ' '
+              || (ascii
+                  && character > '~'
+                  && Character.getType(character) != Character.SURROGATE)) {
+            for (char unit : Character.toChars(character)) {
+              out.append("\\u").append(HexFormat.of().toHexDigits(unit));
+            }
+          } else {
+            out.appendCodePoint(character);
+          }
+        });
+    out.append('"');
   }
 }

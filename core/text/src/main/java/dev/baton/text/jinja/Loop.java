@@ -4,6 +4,7 @@ import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import com.hubspot.jinjava.lib.tag.ForTag;
 import com.hubspot.jinjava.tree.TagNode;
 import dev.baton.text.TemplateException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -29,18 +30,21 @@ final class Loop extends ForTag {
     if (items.isEmpty() && branches.size() > 1) {
       return rendering.body(branches.getLast().body());
     }
-    StringBuilder text = new StringBuilder();
+    List<String> passes = new ArrayList<>();
+    long length = 0;
     for (int i = 0; i < items.size(); i++) {
       try (var _ = rendering.enterScope()) {
         bind(rendering, names, items.get(i));
         rendering.define("loop", position(items, i));
-        text.append(rendering.body(branches.getFirst().body()));
+        passes.add(rendering.body(branches.getFirst().body()));
       }
+      length += passes.getLast().length();
+      rendering.budget.requireLength(length);
       if (rendering.takeJump() == Rendering.Jump.BREAK) {
         break;
       }
     }
-    return text.toString();
+    return rendering.join(passes);
   }
 
   private static List<?> items(Rendering rendering, List<String> names, String clause) {
@@ -72,6 +76,7 @@ final class Loop extends ForTag {
   }
 
   private static void bind(Rendering rendering, List<String> names, Object item) {
+    rendering.budget.spendOnPass();
     List<?> values = names.size() == 1 ? List.of(item) : Values.items(item);
     if (values.size() != names.size()) {
       throw new TemplateException("cannot unpack " + values.size() + " values into " + names);

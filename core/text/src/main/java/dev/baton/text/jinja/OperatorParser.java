@@ -22,7 +22,8 @@ final class OperatorParser extends ValueParser {
         new ExtensionHandler(ExtensionPoint.ADD) {
           @Override
           public AstNode createAstNode(AstNode... sides) {
-            return Computed.of(sides[0], sides[1], (a, b) -> Printing.str(a) + Printing.str(b));
+            return Computed.of(
+                sides[0], sides[1], (a, b) -> Operators.add(Printing.str(a), Printing.str(b)));
           }
         });
   }

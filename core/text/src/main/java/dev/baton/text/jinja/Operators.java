@@ -17,10 +17,10 @@ final class Operators {
 
   static Object add(Object left, Object right) {
     if (left instanceof String a && right instanceof String b) {
-      return a + b;
+      return Rendering.current().budget.spendOn(a + b);
     }
     if (left instanceof List<?> a && right instanceof List<?> b) {
-      return Stream.concat(a.stream(), b.stream()).toList();
+      return Rendering.current().budget.spendOn(Stream.concat(a.stream(), b.stream()).toList());
     }
     if (left instanceof Number && right instanceof Number) {
       return NumberOperations.add(TypeConverter.DEFAULT, left, right);
@@ -69,7 +69,7 @@ final class Operators {
     return switch (whole) {
       case String text -> text.contains(Values.text(part));
       case Map<?, ?> dict -> dict.containsKey(part);
-      default -> Values.items(whole).stream().anyMatch(item -> equal(item, part));
+      default -> Values.visited(whole).stream().anyMatch(item -> equal(item, part));
     };
   }
 

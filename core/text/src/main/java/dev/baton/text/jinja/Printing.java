@@ -10,7 +10,8 @@ import java.util.stream.Collectors;
 
 /** Python's {@code str} and {@code repr}. */
 final class Printing {
-  private static final Pattern ESCAPED = Pattern.compile("[\\\\\\p{C}\\p{Z}&&[^ ]]");
+  /** Half a surrogate pair stands for a character of the template's own, so it is left alone. */
+  private static final Pattern ESCAPED = Pattern.compile("[\\\\\\p{C}\\p{Z}&&[^ \\p{Cs}]]");
 
   private Printing() {}
 

@@ -5,6 +5,7 @@ import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import com.hubspot.jinjava.interpret.TemplateError;
 import com.hubspot.jinjava.tree.Node;
 import dev.baton.text.TemplateException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,8 @@ final class Rendering extends JinjavaInterpreter {
     BREAK,
     CONTINUE
   }
+
+  final Budget budget = new Budget();
 
   private Jump jump = Jump.NONE;
 
@@ -40,13 +43,20 @@ final class Rendering extends JinjavaInterpreter {
 
   /** Renders up to the end, or up to a jump. */
   String body(List<Node> nodes) {
-    StringBuilder text = new StringBuilder();
+    List<String> parts = new ArrayList<>();
     for (Node node : nodes) {
       if (jump == Jump.NONE) {
-        text.append(node.render(this).getValue());
+        parts.add(node.render(this).getValue());
       }
     }
-    return text.toString();
+    return join(parts);
+  }
+
+  /** Copies each part once, and a lone part not at all: one may be megabytes long. */
+  String join(List<String> parts) {
+    parts.removeIf(String::isEmpty);
+    budget.requireLength(parts.stream().mapToLong(String::length).sum());
+    return parts.size() == 1 ? parts.getFirst() : budget.spendOn(String.join("", parts));
   }
 
   void jump(Jump kind) {

@@ -52,9 +52,13 @@ final class Subscripts {
     Stream<?> taken =
         LongStream.iterate(from, i -> by > 0 ? i < to : i > to, i -> i + by)
             .mapToObj(i -> items.get((int) i));
-    return owner instanceof String
-        ? taken.collect(StringBuilder::new, StringBuilder::append, StringBuilder::append).toString()
-        : taken.toList();
+    Budget budget = Rendering.current().budget;
+    return budget.spendOn(
+        owner instanceof String
+            ? taken
+                .collect(StringBuilder::new, StringBuilder::append, StringBuilder::append)
+                .toString()
+            : taken.toList());
   }
 
   private static int bound(Object given, int size, int lowest) {

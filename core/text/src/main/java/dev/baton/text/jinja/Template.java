@@ -50,7 +50,11 @@ public final class Template {
   public String render(Map<String, ? extends @Nullable Object> variables) {
     Rendering rendering = new Rendering(jinjava);
     functions.forEach(rendering::define);
-    variables.forEach((name, value) -> rendering.define(name, Values.fromJson(value)));
+    variables.forEach((name, json) -> {
+      Object value = Values.fromJson(json);
+      rendering.budget.allowFor(value);
+      rendering.define(name, value);
+    });
     return rendering.run(nodes);
   }
 

@@ -56,6 +56,11 @@ final class Values {
     };
   }
 
+  /** The {@link #items} of a value, for a caller that goes through them all. */
+  static List<?> visited(Object value) {
+    return Rendering.current().budget.spendOn(items(value));
+  }
+
   /** A view, since a template that looks at one end of a long message needs few of them. */
   private static List<String> characters(String text) {
     int[] points = text.codePoints().toArray();

@@ -1,0 +1,45 @@
+package dev.baton.model;
+
+import java.util.Set;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/** A token that is found by its spelling before a text is split. The flags are Hugging Face's. */
+public record AddedToken(
+    String content,
+    boolean special,
+    boolean normalized,
+    boolean lstrip,
+    boolean rstrip,
+    boolean singleWord) {
+  /** Some models mark these special, but an answer cannot be read or constrained without them. */
+  private static final Set<String> ANSWER_TAGS =
+      Set.of("<think>", "</think>", "<tool_call>", "</tool_call>");
+
+  private static final Pattern MARKUP = Pattern.compile("(?Us)(?=.*\\p{L})[^\\w\\s].+[^\\w\\s]");
+
+  /** From a bare spelling or an object, with Hugging Face's defaults for what it leaves out. */
+  static AddedToken of(JsonNode json, boolean forceSpecial) {
+    boolean special = forceSpecial || json.path("special").asBoolean(false);
+    return new AddedToken(
+        (json.isObject() ? json.path("content") : json).asString(""),
+        special,
+        json.path("normalized").asBoolean(!special),
+        json.path("lstrip").asBoolean(false),
+        json.path("rstrip").asBoolean(false),
+        json.path("single_word").asBoolean(false));
+  }
+
+  /** Whether a model writes it around its thinking or its tool calls. */
+  public boolean isAnswerTag() {
+    return ANSWER_TAGS.contains(content);
+  }
+
+  /**
+   * Whether it gives a prompt structure, as opposed to a word that a fine-tune has added. Not all
+   * such tokens are marked special: Qwen's {@code <tool_response>} is not.
+   */
+  public boolean isControl() {
+    return special || MARKUP.matcher(content).matches();
+  }
+}

@@ -1,0 +1,113 @@
+package dev.baton.text;
+
+import dev.baton.model.AddedToken;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells the control tokens that a template writes from those that a client spells. Immutable.
+ *
+ * <p>A template's own are <em>signed</em> before it runs: their {@code <} becomes half a surrogate
+ * pair, which no client's text holds. However the template cuts and joins its input, it cannot make
+ * that of it. Signing keeps a text's length, so slices still fit.
+ */
+final class ControlTokens {
+  /** A high surrogate, so that a signed spelling is never found inside a whole pair. */
+  private static final char SIGN = '\uD800';
+
+  private static final class Trie {
+    final Map<Character, Trie> next = new HashMap<>();
+    @Nullable String token;
+  }
+
+  private final Trie spellings = new Trie();
+  private final BitSet firstCharacters = new BitSet();
+  private final List<String> answerTags;
+
+  ControlTokens(Collection<AddedToken> added) {
+    answerTags = added.stream().filter(AddedToken::isAnswerTag).map(AddedToken::content).toList();
+    added.stream()
+        .filter(AddedToken::isControl)
+        .map(AddedToken::content)
+        .filter(token -> token.codePoints().count() > 1)
+        .forEach(this::add);
+  }
+
+  private void add(String token) {
+    Trie node = spellings;
+    for (int i = 0; i < token.length(); i++) {
+      node = node.next.computeIfAbsent(token.charAt(i), _ -> new Trie());
+    }
+    node.token = token;
+    firstCharacters.set(token.charAt(0));
+  }
+
+  /** The longest control token that starts there, or else an empty string. */
+  String at(String text, int start) {
+    String longest = "";
+    Trie node = firstCharacters.get(text.charAt(start)) ? spellings : null;
+    for (int i = start; node != null && i < text.length(); i++) {
+      node = node.next.get(text.charAt(i));
+      longest = node != null && node.token != null ? node.token : longest;
+    }
+    return longest;
+  }
+
+  /** For a template's source, and the model's named tokens. */
+  String sign(String text) {
+    StringBuilder signed = new StringBuilder(text);
+    for (int i = text.indexOf('<'); i >= 0; i = text.indexOf('<', i + 1)) {
+      if (!at(text, i).isEmpty()) {
+        signed.setCharAt(i, SIGN);
+      }
+    }
+    return signed.toString();
+  }
+
+  /** For a model's earlier answer, in which the tags of thinking and of calls are its own. */
+  String signAnswerTags(String answer) {
+    String signed = answer;
+    for (String tag : answerTags) {
+      signed = signed.replace(tag, SIGN + tag.substring(1));
+    }
+    return signed;
+  }
+
+  static boolean isSign(String text, int at) {
+    return text.charAt(at) == SIGN && text.codePointAt(at) == SIGN;
+  }
+
+  /** A template's output as plain text, with every control token quoted that was not signed. */
+  PromptText read(String output) {
+    String text = unsign(output);
+    BitSet quoted = new BitSet();
+    int at = 0;
+    while (at < text.length()) {
+      int length = at(text, at).length();
+      if (length > 0 && isSign(output, at)) {
+        at += length;
+      } else if (length > 0) {
+        quoted.set(at++);
+      } else {
+        at++;
+      }
+    }
+    return new PromptText(text, quoted);
+  }
+
+  static String unsign(String signed) {
+    StringBuilder text = new StringBuilder(signed.length());
+    int copied = 0;
+    for (int i = signed.indexOf(SIGN); i >= 0; i = signed.indexOf(SIGN, i + 1)) {
+      if (isSign(signed, i)) {
+        text.append(signed, copied, i).append('<');
+        copied = i + 1;
+      }
+    }
+    return text.append(signed, copied, signed.length()).toString();
+  }
+}

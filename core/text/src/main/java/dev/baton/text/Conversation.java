@@ -1,0 +1,62 @@
+package dev.baton.text;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** All that a client gives a chat template. A change copies only the parts that it touches. */
+record Conversation(List<? extends Map<?, ?>> messages, Map<?, ?> variables) {
+  /** Changes every string and key but the roles, which a client cannot choose freely. */
+  Conversation withTexts(UnaryOperator<String> change) {
+    return new Conversation(
+        messages.stream()
+            .map(message -> with(changed(message, change), "role", message.get("role")))
+            .toList(),
+        changed(variables, change));
+  }
+
+  /** Changes the content of the assistant's messages. */
+  Conversation withAnswers(UnaryOperator<String> change) {
+    return new Conversation(
+        messages.stream()
+            .<Map<?, ?>>map(message ->
+                "assistant".equals(message.get("role"))
+                    ? with(message, "content", changedValue(message.get("content"), change))
+                    : message)
+            .toList(),
+        variables);
+  }
+
+  private static Map<?, ?> with(Map<?, ?> message, String key, @Nullable Object value) {
+    if (value == null || value.equals(message.get(key))) {
+      return message;
+    }
+    Map<Object, @Nullable Object> copy = new LinkedHashMap<>(message);
+    copy.put(key, value);
+    return copy;
+  }
+
+  private static Map<?, ?> changed(Map<?, ?> map, UnaryOperator<String> change) {
+    Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
+    map.forEach((key, value) -> copy.put(changedValue(key, change), changedValue(value, change)));
+    return copy.equals(map) ? map : copy;
+  }
+
+  private static @Nullable Object changedValue(
+      @Nullable Object value, UnaryOperator<String> change) {
+    return switch (value) {
+      case String text -> change.apply(text);
+      case Map<?, ?> map -> changed(map, change);
+      case Collection<?> items -> {
+        List<@Nullable Object> copy = new ArrayList<>(items.size());
+        items.forEach(item -> copy.add(changedValue(item, change)));
+        yield copy.equals(value) ? value : copy;
+      }
+      case null, default -> value;
+    };
+  }
+}

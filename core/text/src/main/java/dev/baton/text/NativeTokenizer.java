@@ -1,0 +1,87 @@
+package dev.baton.text;
+
+import ai.djl.huggingface.tokenizers.jni.CharSpan;
+import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
+import java.util.Arrays;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.LongFunction;
+
+/**
+ * Hugging Face's own tokenizer, through DJL's JNI binding. Thread-safe. A call takes hundreds of
+ * bytes of native memory for each byte of text, so texts must be short.
+ *
+ * <p>It calls the binding itself, because DJL's wrapper also copies each token's text and span.
+ */
+final class NativeTokenizer implements AutoCloseable {
+  /**
+   * @param words for each token, the number of the word that the splitter put it in
+   * @param spans in code points; the tokens of one character share its span
+   */
+  record Encoding(int[] ids, long[] words, CharSpan[] spans) {}
+
+  private final TokenizersLibrary library = NativeLibrary.get();
+  private final long handle;
+  private final boolean composes;
+
+  /** Keeps {@link #close} from freeing native memory under a running call. */
+  private final ReadWriteLock lock = new ReentrantReadWriteLock();
+
+  private boolean closed;
+
+  NativeTokenizer(TokenizerJson file) {
+    handle = library.createTokenizerFromString(file.json());
+    composes = file.composes();
+  }
+
+  boolean composes() {
+    return composes;
+  }
+
+  int[] ids(String text, boolean addSpecial) {
+    return encode(text, addSpecial, this::idsOf);
+  }
+
+  Encoding locate(String text) {
+    return encode(
+        text,
+        false,
+        it -> new Encoding(idsOf(it), library.getWordIds(it), library.getTokenCharSpans(it)));
+  }
+
+  private int[] idsOf(long encoding) {
+    return Arrays.stream(library.getTokenIds(encoding)).mapToInt(Math::toIntExact).toArray();
+  }
+
+  private <T> T encode(String text, boolean addSpecial, LongFunction<T> reader) {
+    // One lone surrogate would make the binding misread every emoji and NUL in the text.
+    String wellFormed = Characters.wellFormed(text);
+    lock.readLock().lock();
+    try {
+      if (closed) {
+        throw new IllegalStateException("The tokenizer is closed");
+      }
+      long encoding = library.encode(handle, wellFormed, addSpecial);
+      try {
+        return reader.apply(encoding);
+      } finally {
+        library.deleteEncoding(encoding);
+      }
+    } finally {
+      lock.readLock().unlock();
+    }
+  }
+
+  @Override
+  public void close() {
+    lock.writeLock().lock();
+    try {
+      if (!closed) {
+        closed = true;
+        library.deleteTokenizer(handle);
+      }
+    } finally {
+      lock.writeLock().unlock();
+    }
+  }
+}
