@@ -6,9 +6,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The chart's alert rules, with no cluster. */
+@Tag("slow")
 class AlertRulesTest {
   private static final Path CASES =
       Installation.ROOT.resolve("integration-tests/src/test/resources/alerts-test.yaml");

@@ -9,11 +9,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The chart on a real API server and its controllers. No Pod runs here. */
+@Tag("slow")
 class ChartTest {
   private static final Path EXAMPLES = Installation.ROOT.resolve("helm/examples");
 

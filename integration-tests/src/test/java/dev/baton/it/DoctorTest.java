@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** {@code baton doctor} on real UCX, with parts of it taken away, and against real nodes. */
+@Tag("slow")
 class DoctorTest {
   private record Outcome(int status, String out, String err) {
     JsonNode json() {

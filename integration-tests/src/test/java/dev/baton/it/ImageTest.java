@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.testcontainers.containers.BindMode;
 import org.testcontainers.containers.GenericContainer;
@@ -19,6 +20,7 @@ import org.testcontainers.lifecycle.Startables;
 import tools.jackson.databind.JsonNode;
 
 /** The CPU image, built from the real Dockerfile, with a read-only root and no capability. */
+@Tag("slow")
 class ImageTest {
   private static final URI PREFILL = NodeProcess.freeUrl();
   private static final URI DECODE = NodeProcess.freeUrl();

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -32,6 +33,7 @@ import tools.jackson.databind.JsonNode;
 /**
  * What an operator sees of a real cluster, whose link is degraded so that there is a cause to show.
  */
+@Tag("slow")
 class MonitoringTest {
   static final Path MANUAL = Installation.ROOT.resolve("docs/operations.md");
   private static final String PRIVATE_TEXT = "xylophone";

@@ -17,11 +17,13 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** One prefill node, and decode nodes from which real UCX's paths or the right model are taken. */
+@Tag("slow")
 class NegotiationTest {
   private static final Map<String, String> NO_SHM = Map.of("UCX_TLS", "cma,tcp");
   private static final Map<String, String> NO_CMA =

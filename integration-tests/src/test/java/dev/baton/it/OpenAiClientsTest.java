@@ -13,9 +13,11 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** OpenAI's own clients, unmodified, against a router, a prefill node and a decode node. */
+@Tag("slow")
 class OpenAiClientsTest {
   private static final String KEY = "sk-clients";
   private static final String MODEL = "test/tiny";

@@ -12,12 +12,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 /** {@code baton pair} by itself. {@link KubernetesTest} serves requests through one. */
 @EnabledOnOs(OS.LINUX)
+@Tag("slow")
 class PairTest {
   private final URI prefill = NodeProcess.freeUrl();
   private final URI decode = NodeProcess.freeUrl();

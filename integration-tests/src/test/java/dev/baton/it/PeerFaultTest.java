@@ -33,6 +33,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -44,6 +45,7 @@ import org.junit.jupiter.params.provider.FieldSource;
  * A prefill node with a short lease and a small pool, and a decode node on each path, in trouble.
  */
 @EnabledOnOs(OS.LINUX)
+@Tag("slow")
 class PeerFaultTest {
   private static final List<String> PATHS = List.of("mapped", "direct", "staged");
   private static final int RESTARTS = 10;

@@ -35,6 +35,7 @@ import tools.jackson.databind.JsonNode;
 @EnabledOnOs(OS.LINUX)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Tag("alone") // it watches the whole host's shared memory
+@Tag("slow")
 class ReleaseTest {
   private static final long MIB = 1 << 20;
   private static final long WEIGHT_BYTES = 269_030_016;

@@ -7,12 +7,14 @@ import dev.baton.bench.soak.Soak;
 import dev.baton.protocol.Wire;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 @EnabledOnOs(OS.LINUX)
+@Tag("slow")
 class SoakTest {
   @Test
   @Timeout(600)

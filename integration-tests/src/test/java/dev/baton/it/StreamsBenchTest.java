@@ -6,8 +6,10 @@ import dev.baton.bench.Report;
 import dev.baton.bench.streams.StreamsBench;
 import dev.baton.model.ModelFolder;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class StreamsBenchTest {
   @Test
   void itMeasuresARouterWithTheHeapThatItShipsWith() throws Exception {

@@ -8,12 +8,14 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.ClassOrderer;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestClassOrder;
 
 /**
  * Runs three groups of cases on one cluster. Those that end processes come last, to save starts.
  */
 @TestClassOrder(ClassOrderer.OrderAnnotation.class)
+@Tag("slow")
 class TappedClusterTest {
   @AutoClose private static TappedCluster rig;
 

@@ -2,7 +2,7 @@ package dev.baton.model;
 
 import java.util.HashMap;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
@@ -11,7 +11,7 @@ import java.util.TreeMap;
  */
 final class AddedTokens {
   private final Map<String, Integer> ids;
-  private final SortedMap<Integer, AddedToken> byId = new TreeMap<>();
+  private final NavigableMap<Integer, AddedToken> byId = new TreeMap<>();
   private int next;
 
   AddedTokens(Map<String, Integer> vocabulary) {
@@ -39,7 +39,7 @@ final class AddedTokens {
     return ids;
   }
 
-  SortedMap<Integer, AddedToken> byId() {
+  NavigableMap<Integer, AddedToken> byId() {
     return byId;
   }
 }

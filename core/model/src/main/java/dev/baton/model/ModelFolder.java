@@ -5,8 +5,8 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeSet;
 import tools.jackson.databind.JsonNode;
 
@@ -16,7 +16,7 @@ public final class ModelFolder {
   private final ConfigFile config;
   private final Vocabulary vocabulary;
   private final Map<String, String> namedTokens;
-  private final SortedMap<Integer, AddedToken> addedTokens;
+  private final NavigableMap<Integer, AddedToken> addedTokens;
   private final Set<Integer> eosTokens;
   private final String tokenizerDigest;
 
@@ -98,7 +98,7 @@ public final class ModelFolder {
   }
 
   /** By id: those of tokenizer.json, and those that the files beside it add. */
-  public SortedMap<Integer, AddedToken> addedTokens() {
+  public NavigableMap<Integer, AddedToken> addedTokens() {
     return addedTokens;
   }
 

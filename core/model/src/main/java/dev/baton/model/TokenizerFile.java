@@ -9,8 +9,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -22,7 +22,7 @@ import tools.jackson.databind.JsonNode;
 record TokenizerFile(
     Vocabulary vocabulary,
     Map<String, Integer> ids,
-    SortedMap<Integer, AddedToken> added,
+    NavigableMap<Integer, AddedToken> added,
     String digest) {
   /** Sixteen times the largest vocabulary in use; a wild id must not size an array. */
   private static final int MAX_TOKENS = 1 << 22;
@@ -46,7 +46,7 @@ record TokenizerFile(
     return new TokenizerFile(
         vocabulary(file, added),
         added.ids(),
-        Collections.unmodifiableSortedMap(added.byId()),
+        Collections.unmodifiableNavigableMap(added.byId()),
         digest(path, own.equals(added.byId()) ? Map.of() : added.byId()));
   }
 

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
@@ -58,7 +58,7 @@ final class TokenizerSettings {
   }
 
   private void addListed(AddedTokens tokens) {
-    SortedMap<Integer, AddedToken> listed = new TreeMap<>();
+    NavigableMap<Integer, AddedToken> listed = new TreeMap<>();
     for (var entry : settings.object(DECODER).root().properties()) {
       if (!entry.getKey().matches("\\d{1,9}") || !entry.getValue().path("content").isString()) {
         throw settings.error(DECODER + " must map ids to objects with a content, but has " + entry);
@@ -78,7 +78,7 @@ final class TokenizerSettings {
 
   private void addLegacy(AddedTokens tokens, List<String> specials) {
     JsonFile file = JsonFile.readIfPresent(folder.resolve("added_tokens.json"));
-    SortedMap<Integer, String> listed = new TreeMap<>();
+    NavigableMap<Integer, String> listed = new TreeMap<>();
     file.root().forEachEntry((content, id) -> listed.put(TokenizerFile.id(file, id), content));
     listed.keySet().removeAll(tokens.byId().keySet());
     for (String content : listed.values()) {

@@ -1,5 +1,7 @@
 package dev.baton.router.intake;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.router.memory.Room;
 import dev.baton.router.memory.Shares;
 import dev.baton.router.request.BodySize;
@@ -83,8 +85,7 @@ public final class Intake implements AutoCloseable {
     }
 
     private Mono<T> in(Lane lane, long leastBytes) {
-      return lanes
-          .get(lane)
+      return requireNonNull(lanes.get(lane))
           .run(weight, () -> attempt(lane, leastBytes))
           .onErrorResume(
               Lane.Change.class, change -> in(change.lane, Math.max(leastBytes, change.heapBytes)));

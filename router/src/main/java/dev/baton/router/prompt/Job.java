@@ -43,7 +43,7 @@ public record Job(
       promptTokens += choices.get(choice).tokens().length;
     }
     long words = promptTokens + first.size() - first.tokens().length;
-    long entries = choices.size() + first.sampling().adjustments().logitBias().size();
+    long entries = (long) choices.size() + first.sampling().adjustments().logitBias().size();
     long open = Math.min(choices.size(), window());
     long characters = open * length(request.stopping().strings()) + length(reply.tools());
     if (!echoes.isEmpty()) {
