@@ -75,6 +75,13 @@ class RoutesTest {
   }
 
   @Test
+  void aConnectionThatProvedNothingEndsWithItsAnswer() {
+    for (String route : List.of(Wire.LIVE, Wire.READY, Wire.STATUS)) {
+      assertThat(send(NODE.anonymous(route)).headers().firstValue("connection")).contains("close");
+    }
+  }
+
+  @Test
   void aCordonedNodeStaysLiveAndReady() {
     assertThat(command(NODE, Wire.CORDON)).isEqualTo(NodeState.CORDONED);
     assertThat(probes(NODE)).containsExactly(200, 200);

@@ -28,7 +28,9 @@ final class Guard {
   private static Mono<Void> refuse(HttpServerResponse out, Trust trust) {
     return trust.encrypts()
         ? Handlers.refuse(
-            out, HttpResponseStatus.UPGRADE_REQUIRED, Mismatch.NODE_ENCRYPTS.message())
+            out.keepAlive(false),
+            HttpResponseStatus.UPGRADE_REQUIRED,
+            Mismatch.NODE_ENCRYPTS.message())
         : Handlers.refuse(
             out.header(WWW_AUTHENTICATE, "Bearer"),
             HttpResponseStatus.UNAUTHORIZED,

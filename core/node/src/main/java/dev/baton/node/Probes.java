@@ -28,6 +28,7 @@ final class Probes {
       HttpServerResponse out, NodeState state, Set<NodeState> failing) {
     out.status(
         failing.contains(state) ? HttpResponseStatus.SERVICE_UNAVAILABLE : HttpResponseStatus.OK);
-    return reply(out, Map.of("state", state));
+    // An unproved connection has a deadline, which must not cut a later probe.
+    return reply(out.keepAlive(false), Map.of("state", state));
   }
 }

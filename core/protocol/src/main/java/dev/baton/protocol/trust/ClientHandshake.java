@@ -11,7 +11,6 @@ import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.security.MessageDigest;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -24,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  * that was really connected chooses between the {@link LoopbackProof} and TLS.
  */
 public final class ClientHandshake extends Handshake {
-  /** A frozen node's kernel still accepts connections, which would otherwise pile up. */
-  private static final Duration DEADLINE = Duration.ofSeconds(30);
-
   private final byte[] challenge = LoopbackProof.newChallenge();
   private @Nullable Future<?> deadline;
   private boolean over;

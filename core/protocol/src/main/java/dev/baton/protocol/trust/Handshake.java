@@ -5,11 +5,15 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.ssl.SslHandler;
+import java.time.Duration;
 import javax.net.ssl.SSLEngine;
 
 /** What both ends of a connection do before its first request. Then it leaves the pipeline. */
 abstract sealed class Handshake extends ByteToMessageDecoder
     permits ClientHandshake, ServerHandshake {
+  /** Or connections would pile up: a stranger's at a node, and a client's at a frozen node. */
+  static final Duration DEADLINE = Duration.ofSeconds(30);
+
   final Trust trust;
 
   Handshake(Trust trust) {

@@ -14,6 +14,8 @@ import io.netty.handler.ssl.SslHandler;
 import io.netty.util.AttributeKey;
 import java.security.MessageDigest;
 import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +42,23 @@ public final class ServerHandshake extends Handshake {
   /** Whether the other end has proved the token. */
   public static boolean isProved(Channel channel) {
     return channel.hasAttr(PROVED);
+  }
+
+  /** The deadline outlasts this handler, so it also ends a plain request that never finishes. */
+  @Override
+  public void handlerAdded(ChannelHandlerContext context) {
+    if (trust.encrypts()) {
+      Channel channel = context.channel();
+      Runnable dropStranger =
+          () -> {
+            if (!isProved(channel)) {
+              var _ = channel.close();
+            }
+          };
+      Future<?> deadline =
+          context.executor().schedule(dropStranger, DEADLINE.toSeconds(), TimeUnit.SECONDS);
+      channel.closeFuture().addListener(_ -> deadline.cancel(false));
+    }
   }
 
   @Override

@@ -11,6 +11,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -70,6 +71,30 @@ class HandshakeTest {
     assertThat(heardBy(later)).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "!half a challenge", "GET /live"})
+  void aCallerThatProvesNothingIsDroppedAtTheDeadline(String said) throws Exception {
+    EmbeddedChannel node = node(REMOTE, 8100, CLUSTER);
+    node.writeInbound(Unpooled.copiedBuffer(said, ISO_8859_1));
+    assertThat(node.isOpen()).isTrue();
+
+    assertThat(outlastsTheDeadline(node)).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {LOOPBACK, REMOTE})
+  void aProvedConnectionHasNoDeadline(String host) throws Exception {
+    EmbeddedChannel node = node(host, 8100, CLUSTER);
+    connect(client(host), node);
+
+    assertThat(outlastsTheDeadline(node)).isTrue();
+  }
+
+  @Test
+  void withEncryptionOffNoConnectionHasADeadline() throws Exception {
+    assertThat(outlastsTheDeadline(node(REMOTE, 8100, Trust.of(TOKEN, Encryption.OFF)))).isTrue();
+  }
+
   @Test
   void withEncryptionOffTheHeaderIsNotTheTokenAndOpensOnlySuchNodes() {
     Trust mesh = Trust.of(TOKEN, Encryption.OFF);
@@ -79,6 +104,12 @@ class HandshakeTest {
     assertThat(mesh.admits(header)).isTrue();
     assertThat(mesh.admits("Bearer " + TOKEN)).isFalse();
     assertThat(CLUSTER.admits(header)).isFalse();
+  }
+
+  private static boolean outlastsTheDeadline(EmbeddedChannel node) {
+    node.advanceTimeBy(Handshake.DEADLINE.toSeconds(), TimeUnit.SECONDS);
+    node.runPendingTasks();
+    return node.isOpen();
   }
 
   private void assertEncrypted(EmbeddedChannel client, EmbeddedChannel node) throws Exception {
