@@ -11,7 +11,7 @@ trap 'stopping=yes' TERM
 first=$!
 "${@:count+1}" &
 second=$!
-wait -n
+[[ $stopping ]] || wait -n # SIGTERM may have come while they were started
 status=$?
 [[ $stopping && $status == "$stopped" ]] && status=0
 kill "$first" "$second" 2>/dev/null
