@@ -1,7 +1,7 @@
 # Baton's images, made from the release archive by ./baton image cpu|cuda|rocm, which names the
 # target. Each runs every role.
 
-# Any x86-64 Linux with glibc, libstdc++, sh and coreutils. For ROCm it must hold UCX too.
+# Any x86-64 Linux with glibc, libstdc++, sh and coreutils. For ROCm it must hold HIP too.
 ARG BASE=debian:bookworm-slim
 ARG INSTALLER=mambaorg/micromamba:2
 

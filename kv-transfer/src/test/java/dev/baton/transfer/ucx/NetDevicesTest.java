@@ -96,7 +96,16 @@ class NetDevicesTest {
     assertThat(seenByUcx(GPU, Map.of())).isEqualTo("mlx5_0:1");
     assertThat(seenByUcx(other, Map.of())).isEqualTo("mlx5_1:1");
     assertThat(seenByUcx(other, Map.of("UCX_NET_DEVICES", "mlx5_0:1"))).isEqualTo("mlx5_0:1");
-    assertThat(netDevicesInC()).isEqualTo(System.getenv().getOrDefault("UCX_NET_DEVICES", "unset"));
+    assertThat(inC("UCX_NET_DEVICES"))
+        .isEqualTo(System.getenv().getOrDefault("UCX_NET_DEVICES", "unset"));
+  }
+
+  @Test
+  void cardsMayReachAmdGpusThroughDmaBuf() {
+    UcxOptions.export(null);
+
+    assertThat(inC("UCX_ROCM_COPY_DMABUF"))
+        .isEqualTo(System.getenv().getOrDefault("UCX_ROCM_COPY_DMABUF", "try"));
   }
 
   @Test
@@ -119,10 +128,10 @@ class NetDevicesTest {
   private String seenByUcx(String busId, Map<String, String> users) {
     return UcxOptions.with(
         UcxOptions.forContext(device(busId), ADDRESS, rdma(), users),
-        NetDevicesTest::netDevicesInC);
+        () -> inC("UCX_NET_DEVICES"));
   }
 
-  private static String netDevicesInC() {
+  private static String inC(String variable) {
     Linker linker = Linker.nativeLinker();
     try (Arena arena = Arena.ofConfined()) {
       var value =
@@ -131,7 +140,7 @@ class NetDevicesTest {
                   .downcallHandle(
                       linker.defaultLookup().findOrThrow("getenv"),
                       FunctionDescriptor.of(ValueLayout.ADDRESS, ValueLayout.ADDRESS))
-                  .invokeExact(arena.allocateFrom("UCX_NET_DEVICES"));
+                  .invokeExact(arena.allocateFrom(variable));
       return value.address() == 0 ? "unset" : value.reinterpret(Long.MAX_VALUE).getString(0);
     } catch (Throwable e) {
       throw new AssertionError(e);
