@@ -30,14 +30,20 @@ final class SnapshotFetch {
   private final String commit;
   private final Path snapshot;
   private final Hub.Progress progress;
+  private final int retries;
 
   private SnapshotFetch(
-      HubClient client, RepositoryCache cache, String commit, Hub.Progress progress) {
+      HubClient client,
+      RepositoryCache cache,
+      String commit,
+      Hub.Files files,
+      Hub.Progress progress) {
     this.client = client;
     this.cache = cache;
     this.commit = commit;
     this.progress = progress;
     snapshot = cache.snapshot(commit);
+    retries = complete(snapshot, files) ? 0 : Backoff.RETRIES;
   }
 
   static Path run(HubClient client, RepositoryCache cache, Hub.Files files, Hub.Progress progress)
@@ -46,7 +52,7 @@ final class SnapshotFetch {
     // As in huggingface_hub, a start that the cache can serve does not wait for the hub to recover.
     int retries = cached(cache, repository, files).isPresent() ? 0 : Backoff.RETRIES;
     String commit = repository.pinned() ? repository.revision() : currentCommit(client, retries);
-    SnapshotFetch fetch = new SnapshotFetch(client, cache, commit, progress);
+    SnapshotFetch fetch = new SnapshotFetch(client, cache, commit, files, progress);
     fetch.require(CONFIG);
     if (isHead(fetch.snapshot, files)) {
       fetch.headWeights();
@@ -135,7 +141,7 @@ final class SnapshotFetch {
   /** False if the commit has no such file. */
   private boolean fetch(String name) throws IOException {
     if (!has(snapshot, name) && !cache.knownAbsent(commit, name)) {
-      switch (client.lookUp(commit, name, Backoff.RETRIES)) {
+      switch (client.lookUp(commit, name, retries)) {
         case HubClient.Found found -> {
           new Download(client, cache, found.file(), progress).run();
           cache.link(found.file());

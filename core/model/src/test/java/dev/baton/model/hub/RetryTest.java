@@ -73,6 +73,15 @@ class RetryTest extends HubFixture {
   }
 
   @Test
+  void aCachedCommitDoesNotWaitToAskForFilesThatItMayLack() {
+    hub.mirror = true; // whose 404 is not remembered
+    Path cached = resolve(MockHub.ID, hub.commit, Hub.Files.ALL);
+    hub.failsWith = 429;
+    assertThat(resolve(MockHub.ID, hub.commit, Hub.Files.ALL)).isEqualTo(cached);
+    assertThat(waitedSeconds).isEmpty();
+  }
+
+  @Test
   void aPublicModelDownloadsThoughTheTokenHasExpired() throws IOException {
     logInAndExpire();
     assertThat(resolve().resolve(WEIGHTS)).exists();
