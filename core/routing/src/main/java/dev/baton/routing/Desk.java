@@ -91,7 +91,8 @@ final class Desk {
   void serve() {
     long round = ++rounds;
     Predicate<Wait> untried = wait -> !wait.foundOutageIn(round);
-    for (Optional<Wait> next = line.first(untried); next.isPresent(); next = line.first(untried)) {
+    Optional<Wait> next = line.first(untried);
+    while (next.isPresent()) {
       Wait wait = next.get();
       switch (placer.place(wait.demand, wait.course.site(), monitor.now())) {
         case Booking booking -> grant(wait, booking);
@@ -100,6 +101,7 @@ final class Desk {
           return;
         }
       }
+      next = line.after(wait.place, untried);
     }
   }
 

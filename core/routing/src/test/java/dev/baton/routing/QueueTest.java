@@ -7,7 +7,9 @@ import dev.baton.protocol.Failure;
 import dev.baton.protocol.Origin;
 import dev.baton.routing.admission.WaitingLine;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -61,6 +63,24 @@ class QueueTest {
     assertThat(line.excess()).isEmpty();
     line.add(new WaitingLine.Place(new Origin("b", 0), false, false, 1, 1), "second");
     assertThat(line.excess()).hasValue("second");
+  }
+
+  @Test
+  void aPassOverChoicesThatAllStayLooksAtEachOnce() {
+    WaitingLine<WaitingLine.Place> line = new WaitingLine<>(100);
+    for (int arrival = 0; arrival < 12; arrival++) {
+      WaitingLine.Place place =
+          new WaitingLine.Place(new Origin("r" + arrival % 3, 0), true, true, arrival, 1);
+      line.add(place, place);
+    }
+
+    List<WaitingLine.Place> seen = new ArrayList<>();
+    Optional<WaitingLine.Place> next = line.first(seen::add);
+    while (next.isPresent()) {
+      next = line.after(next.get(), seen::add);
+    }
+
+    assertThat(seen).isEqualTo(line.all());
   }
 
   @Test

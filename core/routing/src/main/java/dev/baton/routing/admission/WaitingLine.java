@@ -95,7 +95,28 @@ public final class WaitingLine<T> {
 
   /** The first choice that passes the test. */
   public Optional<T> first(Predicate<T> test) {
-    for (RequestQueue<T> request : line) {
+    return firstAmong(line, test);
+  }
+
+  /**
+   * The next that passes the test. If this place has left the line, ranks may have changed, and the
+   * search starts again at the front.
+   */
+  public Optional<T> after(Place place, Predicate<T> test) {
+    RequestQueue<T> request = requests.get(place.origin());
+    if (request == null || !request.waiting.containsKey(place)) {
+      return first(test);
+    }
+    for (T choice : request.waiting.tailMap(place, false).values()) {
+      if (test.test(choice)) {
+        return Optional.of(choice);
+      }
+    }
+    return firstAmong(line.tailSet(request, false), test);
+  }
+
+  private Optional<T> firstAmong(NavigableSet<RequestQueue<T>> part, Predicate<T> test) {
+    for (RequestQueue<T> request : part) {
       for (T choice : request.waiting.values()) {
         if (test.test(choice)) {
           return Optional.of(choice);
