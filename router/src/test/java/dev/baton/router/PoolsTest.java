@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -186,6 +187,38 @@ class PoolsTest {
     await().until(() -> rig.plain.open.get() == 16 && router.metric("baton_requests_queued") == 1);
     go.countDown();
     assertThat(replies).allSatisfy(reply -> assertThat(reply.join().text()).isEqualTo("Hi/0"));
+  }
+
+  @Test
+  void theNextFreePlaceGoesToAChatAndNotToARequestOfManyChoices() {
+    for (StandIn full : rig.vllm.of(Role.DECODE)) {
+      full.metrics = "vllm:num_requests_running 5000\n"; // it then gets one request at a time
+      await().until(() -> rig.node(full).get("running").intValue() == 5000);
+    }
+    Semaphore places = new Semaphore(0);
+    for (int i = 0; i < 7; i++) {
+      rig.vllm.next(
+          Role.DECODE,
+          request -> {
+            places.acquire();
+            rig.vllm.usual(Role.DECODE, request);
+          });
+    }
+    CompletableFuture<Reply> large = rig.completeAsync(rig.vllm, ",'n':6");
+    CompletableFuture<Reply> chat;
+    try {
+      await().until(() -> rig.vllm.scriptsLeft(Role.DECODE) == 5);
+      chat = rig.completeAsync(rig.vllm, ",'prompt':'Chat'");
+      await().until(() -> router.metric("baton_requests_queued") == 5);
+
+      places.release();
+      await().until(() -> rig.vllm.scriptsLeft(Role.DECODE) == 4);
+      assertThat(rig.vllm.received(Role.DECODE)).anyMatch(sent -> sent.text.contains("Chat"));
+    } finally {
+      places.release(7);
+    }
+    assertThat(chat.join().text()).isEqualTo("Chat/0");
+    assertThat(large.join().status()).isEqualTo(200);
   }
 
   @Test

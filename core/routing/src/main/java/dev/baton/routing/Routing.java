@@ -197,11 +197,9 @@ public final class Routing {
   /**
    * The same, for a request that foreign workers answer, with an estimate of its prompt's length.
    */
-  public Course openRelayed(PromptHashes prompt, int tokens, int priority) {
+  public Course openRelayed(PromptHashes prompt, int tokens, Origin origin) {
     Ledger ledger = new RelayLedger(tokens, desk.settings().maxAttempts());
-    long arrival = arrivals.getAndIncrement();
-    Origin origin = new Origin(Long.toString(arrival), priority);
-    return new Course(desk, ledger, prompt, origin, arrival, null);
+    return new Course(desk, ledger, prompt, origin, arrivals.getAndIncrement(), null);
   }
 
   /** See {@link Placer#obstacle}. */

@@ -1,5 +1,6 @@
 package dev.baton.router.relay;
 
+import dev.baton.protocol.Origin;
 import dev.baton.router.pool.ForeignPool;
 import dev.baton.router.request.Endpoint;
 import dev.baton.router.splice.Members;
@@ -16,14 +17,14 @@ import java.util.concurrent.TimeUnit;
  * What all the attempts at one request have in common.
  *
  * @param headers for the workers
- * @param priority the client's: the lowest goes first
+ * @param origin of all its choices, so that they take turns with other requests as one
  */
 record Order(
     ForeignPool pool,
     EventLoop loop,
     Endpoint endpoint,
     HttpHeaders headers,
-    int priority,
+    Origin origin,
     Recording recording) {
   static final String REQUEST_ID = "x-request-id";
 
@@ -34,7 +35,7 @@ record Order(
         loop,
         endpoint,
         headers.copy().set(REQUEST_ID, headers.get(REQUEST_ID) + "-" + index),
-        priority,
+        origin,
         recording);
   }
 
@@ -53,7 +54,7 @@ record Order(
 
   Post post(Node worker, Members body, Post.Listener listener) {
     String route = endpoint == Endpoint.CHAT ? "/v1/chat/completions" : "/v1/completions";
-    Members own = pool.workers().priorityOrder(worker.url()).apply(body, priority);
+    Members own = pool.workers().priorityOrder(worker.url()).apply(body, origin.priority());
     return pool.connections().post(loop, worker.url(), route, headers, own.write(), listener);
   }
 }

@@ -62,7 +62,7 @@ final class Relay implements Source, Handoff.Listener {
     this.record = order.recording().choice(choice);
     PromptGuess prompt = PromptGuess.of(order.endpoint(), body);
     this.course =
-        order.pool().routing().openRelayed(prompt.hashes(), prompt.tokens(), order.priority());
+        order.pool().routing().openRelayed(prompt.hashes(), prompt.tokens(), order.origin());
   }
 
   @Override

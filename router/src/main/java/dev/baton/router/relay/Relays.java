@@ -1,5 +1,6 @@
 package dev.baton.router.relay;
 
+import dev.baton.protocol.Origin;
 import dev.baton.router.Departure;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.intake.Body;
@@ -36,6 +37,7 @@ public final class Relays {
   private final Departure departure;
 
   private final AtomicLong room = new AtomicLong(Shares.RELAYED_ANSWERS);
+  private final AtomicLong requests = new AtomicLong();
 
   Relays(Limits limits, Departure departure) {
     this.limits = limits;
@@ -76,8 +78,9 @@ public final class Relays {
       headers.add(name, exchange.getRequest().getHeaders().getOrEmpty(name));
     }
     Channel channel = channel(exchange);
-    Order order =
-        new Order(pool, channel.eventLoop(), endpoint, headers, priority(body), recording);
+    // No worker is told it, so it need only be unique in this router.
+    Origin origin = new Origin(Long.toString(requests.incrementAndGet()), priority(body));
+    Order order = new Order(pool, channel.eventLoop(), endpoint, headers, origin, recording);
     return Mono.create(done -> {
       Delivery delivery = new Delivery(exchange.getResponse(), channel, recording, upload, done);
       Source source = Fan.of(order, ReservedFields.removeFrom(body), upload, limits, delivery);

@@ -21,10 +21,15 @@ record Filter(Roster roster, Demand demand, long nowNanos) {
     return decodes(worker -> worker.hasRoomFor(demand.tokens()));
   }
 
-  /** The same or, if none has room, those on which a larger request must make some. */
+  /**
+   * The same or, if none has room, those on which a larger request must make some. A foreign worker
+   * gives no sequence back.
+   */
   List<Worker> decodesOrOversubscribed() {
     List<Worker> roomy = decodes();
-    return roomy.isEmpty() ? decodes(worker -> worker.load().owesRoomTo(demand.origin())) : roomy;
+    return roomy.isEmpty() && !roster.kind().isForeign()
+        ? decodes(worker -> worker.load().owesRoomTo(demand.origin()))
+        : roomy;
   }
 
   private List<Worker> decodes(Predicate<Worker> hasRoom) {
