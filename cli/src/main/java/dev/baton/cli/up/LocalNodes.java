@@ -10,9 +10,11 @@ import dev.baton.cli.process.Program;
 import dev.baton.cli.process.Supervisor;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
+import dev.baton.device.host.HostDevice;
 import dev.baton.engine.DrafterChoice;
 import dev.baton.engine.stage.Split;
 import dev.baton.model.ModelFolder;
+import dev.baton.model.Weights;
 import dev.baton.protocol.Role;
 import java.net.URI;
 import java.nio.file.Path;
@@ -30,7 +32,7 @@ final class LocalNodes {
   private final Supervisor supervisor;
   private final NodeOptions options;
   private final DeviceKind kind;
-  private final Path model;
+  private final ModelFolder folder;
   private final String speculate;
   private final Map<String, String> secrets;
   private final Map<Role, Split> splits = new EnumMap<>(Role.class);
@@ -53,14 +55,13 @@ final class LocalNodes {
     for (Role role : Role.values()) {
       splits.put(role, roles.of(role, options.stages));
     }
-    ModelFolder folder = model.fetch();
+    folder = model.fetch();
     splits.values().forEach(split -> split.over(folder.config().layers()));
-    this.model = folder.path().toAbsolutePath();
     speculate = options.drafter.fetch(folder).map(DrafterChoice::argument).orElse("");
   }
 
   Path model() {
-    return model;
+    return folder.path().toAbsolutePath();
   }
 
   /** Has the last word on the properties of each node that is started from now on. */
@@ -69,6 +70,12 @@ final class LocalNodes {
   }
 
   void start(List<URI> prefills, List<URI> decodes) {
+    if (kind == DeviceKind.CPU) {
+      try (Weights weights = folder.mapWeights()) {
+        int nodes = prefills.size() + decodes.size();
+        Shares.requireRoom(nodes, weights.bytes(), new HostDevice().totalBytes());
+      }
+    }
     List<List<Integer>> asked = new ArrayList<>();
     decodes.forEach(_ -> asked.add(split(Role.DECODE).devices().values()));
     prefills.forEach(_ -> asked.add(split(Role.PREFILL).devices().values()));
@@ -92,7 +99,7 @@ final class LocalNodes {
         Properties.of(options)
             .with("host", url.getHost())
             .with("port", url.getPort())
-            .with("model", model)
+            .with("model", model())
             .with("speculate", speculate)
             .with("device", kind)
             .with("device-index", 0) // whatever its variable says

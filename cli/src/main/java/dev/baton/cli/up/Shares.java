@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Divides a host's cores and GPUs among its nodes. */
+/** Divides a host's cores, memory and GPUs among its nodes. */
 final class Shares {
   /** One node's part, with {@code gpuMemory} as a fraction of each of its cards. */
   record Share(int threads, List<Integer> devices, double gpuMemory) {}
@@ -31,6 +31,15 @@ final class Shares {
       shares.add(new Share(Math.max(1, threads), own, gpuMemory / crowd));
     }
     return shares;
+  }
+
+  /** Each CPU node has a copy of the weights, and the kernel would kill one that does not fit. */
+  static void requireRoom(int nodes, long weightBytes, long hostBytes) {
+    if (nodes * weightBytes > hostBytes) {
+      throw new IllegalArgumentException(
+          "the weights take %,d MiB in each node and %,d MiB in all, but this host or container has %,d MiB; use fewer nodes (`baton up --prefill 0` starts one), a smaller model or more memory"
+              .formatted(weightBytes >> 20, (nodes * weightBytes) >> 20, hostBytes >> 20));
+    }
   }
 
   /** Nodes that ask for nothing take in turn the cards that nobody asks for, or else all cards. */

@@ -1,6 +1,7 @@
 package dev.baton.cli.up;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.cli.up.Shares.Share;
 import java.util.Collections;
@@ -28,6 +29,14 @@ class SharesTest {
     assertThat(Shares.divide(List.of(List.of(0, 0), List.of(1, 2), List.of(2)), 3, 3, 0.9))
         .extracting(Share::gpuMemory)
         .containsExactly(0.9, 0.45, 0.45);
+  }
+
+  @Test
+  void weightsThatFitOnceAreRefusedForTwoNodes() {
+    Shares.requireRoom(1, 15L << 30, 24L << 30);
+
+    assertThatThrownBy(() -> Shares.requireRoom(2, 15L << 30, 24L << 30))
+        .hasMessageContainingAll("in each node", "--prefill 0");
   }
 
   @Test
