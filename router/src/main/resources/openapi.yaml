@@ -270,6 +270,7 @@ components:
         messages: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Message"}}
         add_generation_prompt: {type: boolean, default: true}
         chat_template_kwargs: {type: object}
+        enable_thinking: {type: boolean}
         tools: {type: array, items: {$ref: "#/components/schemas/Tool"}}
         tool_choice:
           default: auto

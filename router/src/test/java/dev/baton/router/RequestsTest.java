@@ -187,6 +187,10 @@ class RequestsTest {
           'top_logprobs':2                           | top_logprobs
           'chat_template_kwargs':{'a':['\\udc00']}   | chat_template_kwargs.a
           'chat_template_kwargs':{'messages':[]}     | chat_template_kwargs
+          'lora_path':'sql'                          | lora_path
+          'stop_regex':'a+'                          | stop_regex
+          'no_stop_trim':true                        | no_stop_trim
+          'repeat_penalty':1.1                       | repeat_penalty
           'model':7                                  | model
           """)
   void aBadOrUnsupportedFieldIsNamed(String field, String param) {

@@ -82,6 +82,7 @@ class ToolsTest {
     assertThat(reply.json().at("/choices/0/message/reasoning").stringValue()).isEqualTo("Hm.");
     assertThat(rig.chat(",'chat_template_kwargs':{'enable_thinking':false}").text())
         .isEqualTo(text);
+    assertThat(rig.chat(",'enable_thinking':false").text()).isEqualTo(text);
     assertThat(rig.complete(",'max_tokens':99").text()).isEqualTo(text);
   }
 

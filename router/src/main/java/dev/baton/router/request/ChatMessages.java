@@ -19,6 +19,7 @@ final class ChatMessages {
     }
     Map<String, Object> variables = new LinkedHashMap<>();
     variables.put("add_generation_prompt", body.flag("add_generation_prompt", true));
+    body.optional("enable_thinking").ifPresent(on -> variables.put("enable_thinking", on.bool()));
     body.optional("chat_template_kwargs").ifPresent(given -> variables.putAll(variables(given)));
     List<Map<String, Object>> tools = StructureFields.shown(body);
     if (!tools.isEmpty()) {

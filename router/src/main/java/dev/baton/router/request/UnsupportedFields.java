@@ -6,8 +6,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Fields of the OpenAI and vLLM APIs that would change the answer and that Baton does not honour.
- * Many clients always send them, so the values that change nothing are accepted.
+ * Fields of the APIs of OpenAI, vLLM, SGLang and llama.cpp that would change the answer and that
+ * Baton does not honour. Many clients always send them, so the values that change nothing are
+ * accepted.
  */
 final class UnsupportedFields {
   private record Rule(String name, List<JsonNode> neutral) {}
@@ -48,7 +49,11 @@ final class UnsupportedFields {
           rule("grammar", "\"\""),
           rule("json_schema"),
           rule("regex"),
-          rule("ebnf"));
+          rule("ebnf"),
+          rule("lora_path", "\"\""),
+          rule("stop_regex", "[]"),
+          rule("no_stop_trim", "false"),
+          rule("repeat_penalty", "1"));
 
   private UnsupportedFields() {}
 
