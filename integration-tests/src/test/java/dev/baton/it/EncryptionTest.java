@@ -101,8 +101,10 @@ class EncryptionTest {
   private void assertStrangersGetNothing() throws Exception {
     for (String port : near.listeners().stream().filter(at -> at.startsWith("10.")).toList()) {
       for (String scheme : List.of("http://", "https://")) {
-        String ask = "curl -sk --http0.9 -m 60 -H 'Authorization: Bearer another' %s || true";
-        assertThat(far.run("sh", "-c", ask.formatted(scheme + port + LeaseRoutes.CARD)))
+        String ask =
+            "curl -sk --http0.9 -m 60 -H 'Authorization: Bearer another' %s || true"
+                .formatted(scheme + port + LeaseRoutes.CARD);
+        assertThat(far.run("sh", "-c", ask))
             .as(scheme + port)
             .doesNotContainPattern("[0-9a-f]{12}")
             .hasSizeLessThan(200);
@@ -139,15 +141,18 @@ class EncryptionTest {
   private void startCluster(Encryption encryption, String decodeUrls) throws IOException {
     prefill = startNode(near, "prefill", 8100, encryption);
     startNode(far, "decode", 8200, encryption);
-    String flags = "router --disaggregate=always --prefill-url=%s --decode-url=%s";
-    start(near, encryption, flags.formatted(PREFILL, decodeUrls));
+    String flags =
+        "router --disaggregate=always --prefill-url=%s --decode-url=%s"
+            .formatted(PREFILL, decodeUrls);
+    start(near, encryption, flags);
   }
 
   private Process startNode(Host host, String role, int port, Encryption encryption)
       throws IOException {
     String flags =
-        "%s --host=%s --port=%d --kv-port=%d --device=cpu --threads=1 --kv-blocks=1024 --lease-term=2m";
-    return start(host, encryption, flags.formatted(role, host.address, port, port + 1));
+        "%s --host=%s --port=%d --kv-port=%d --device=cpu --threads=1 --kv-blocks=1024 --lease-term=2m"
+            .formatted(role, host.address, port, port + 1);
+    return start(host, encryption, flags);
   }
 
   private Process start(Host host, Encryption encryption, String flags) throws IOException {

@@ -96,8 +96,10 @@ class RouterMemoryTest {
     byte[] body = json.replace('\'', '"').getBytes(UTF_8);
     Socket socket = new Socket(InetAddress.getLoopbackAddress(), port);
     sockets.add(socket);
-    String head = "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n";
-    socket.getOutputStream().write(head.formatted(route, body.length).getBytes(US_ASCII));
+    String head =
+        "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
+            .formatted(route, body.length);
+    socket.getOutputStream().write(head.getBytes(US_ASCII));
     return threads.submit(() -> {
       socket.getOutputStream().write(body, 0, body.length - withheld);
       byte[] start = socket.getInputStream().readNBytes("HTTP/1.1 200".length());

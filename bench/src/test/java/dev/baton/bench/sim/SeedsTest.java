@@ -82,7 +82,7 @@ class SeedsTest {
     } catch (Violation | RuntimeException e) {
       throw new AssertionError(
           ("seed %d: %s%nReplay it, with its journal: ./baton test -pl bench -am"
-                  + " -Dtest='SeedsTest#every*' -Dsurefire.failIfNoSpecifiedTests=false"
+                  + " -Dtest='SeedsTest#every*'"
                   + " -Dbaton.sim.first=%d -Dbaton.sim.seeds=1")
               .formatted(seed, e.getMessage(), seed),
           e);

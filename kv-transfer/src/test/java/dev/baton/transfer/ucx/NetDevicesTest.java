@@ -127,8 +127,7 @@ class NetDevicesTest {
 
   private String seenByUcx(String busId, Map<String, String> users) {
     return UcxOptions.with(
-        UcxOptions.forContext(device(busId), ADDRESS, rdma(), users),
-        () -> inC("UCX_NET_DEVICES"));
+        UcxOptions.forContext(device(busId), ADDRESS, rdma(), users), () -> inC("UCX_NET_DEVICES"));
   }
 
   private static String inC(String variable) {
