@@ -10,13 +10,16 @@ import org.jspecify.annotations.Nullable;
 
 /** All that a client gives a chat template. A change copies only the parts that it touches. */
 record Conversation(List<? extends Map<?, ?>> messages, Map<?, ?> variables) {
-  /** Changes every string and key but the roles, which a client cannot choose freely. */
+  /**
+   * Changes every string and key that a client can get into a prompt. That leaves the roles, and
+   * the names by which a template finds its variables and a message's fields.
+   */
   Conversation withTexts(UnaryOperator<String> change) {
     return new Conversation(
         messages.stream()
-            .map(message -> with(changed(message, change), "role", message.get("role")))
+            .map(message -> with(changedFields(message, change), "role", message.get("role")))
             .toList(),
-        changed(variables, change));
+        changedFields(variables, change));
   }
 
   /** Changes the content of the assistant's messages. */
@@ -40,9 +43,14 @@ record Conversation(List<? extends Map<?, ?>> messages, Map<?, ?> variables) {
     return copy;
   }
 
-  private static Map<?, ?> changed(Map<?, ?> map, UnaryOperator<String> change) {
+  private static Map<?, ?> changedFields(Map<?, ?> map, UnaryOperator<String> change) {
+    return changed(map, UnaryOperator.identity(), change);
+  }
+
+  private static Map<?, ?> changed(
+      Map<?, ?> map, UnaryOperator<String> keys, UnaryOperator<String> values) {
     Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
-    map.forEach((key, value) -> copy.put(changedValue(key, change), changedValue(value, change)));
+    map.forEach((key, value) -> copy.put(changedValue(key, keys), changedValue(value, values)));
     return copy.equals(map) ? map : copy;
   }
 
@@ -50,7 +58,7 @@ record Conversation(List<? extends Map<?, ?>> messages, Map<?, ?> variables) {
       @Nullable Object value, UnaryOperator<String> change) {
     return switch (value) {
       case String text -> change.apply(text);
-      case Map<?, ?> map -> changed(map, change);
+      case Map<?, ?> map -> changed(map, change, change);
       case Collection<?> items -> {
         List<@Nullable Object> copy = new ArrayList<>(items.size());
         items.forEach(item -> copy.add(changedValue(item, change)));

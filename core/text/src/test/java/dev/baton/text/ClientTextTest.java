@@ -116,6 +116,18 @@ class ClientTextTest {
   }
 
   @Test
+  void aTemplatesTokenMayHoldTheNameOfAFieldOrAVariable() throws IOException {
+    ModelFolder model =
+        model(
+            "{% if tools %}[TOOL_CALLS]{{ tools | tojson }}{% endif %}[END]"
+                + "{% if messages[0].tool_calls %}[TOOL_CALLS]{% endif %}{{ calls }}");
+    Map<String, Object> answer = Map.of("role", "assistant", "tool_calls", List.of(1));
+    Map<String, Object> variables = Map.of("tools", List.of(Map.of("[END]", 1)), "calls", "[END]");
+    assertThat(controls(model, List.of(answer), variables))
+        .containsExactly("[TOOL_CALLS]", "[END]", "[TOOL_CALLS]");
+  }
+
+  @Test
   void aTemplateThatCannotBeKeptApartFromItsInputRefuses() throws IOException {
     ModelFolder model = model("{{ a.split('|')[0] }}{{ '<|' + 'user|>' }}");
     assertThatThrownBy(() -> ids(model, List.of(), Map.of("a", "x|y")))
@@ -150,7 +162,8 @@ class ClientTextTest {
     Files.writeString(folder.resolve("chat_template.jinja"), template);
     Files.writeString(
         folder.resolve("added_tokens.json"),
-        "{\"<tool_response>\": 394, \"<|user|>\": 395, \"[END]\": 396, \"Zagreb\": 397}");
+        "{\"<tool_response>\": 394, \"<|user|>\": 395, \"[END]\": 396, \"Zagreb\": 397,"
+            + " \"[TOOL_CALLS]\": 398}");
     return Tokenizers.edited("qwen3", folder, _ -> {});
   }
 
