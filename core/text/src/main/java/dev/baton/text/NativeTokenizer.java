@@ -4,6 +4,7 @@ import ai.djl.huggingface.tokenizers.jni.CharSpan;
 import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
 import java.util.Arrays;
 import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.LongFunction;
 
@@ -19,6 +20,12 @@ final class NativeTokenizer implements AutoCloseable {
    * @param spans in code points; the tokens of one character share its span
    */
   record Encoding(int[] ids, long[] words, CharSpan[] spans) {}
+
+  /** A longer text may take 100 MB. Only a run that cannot be cut makes a piece so long. */
+  private static final int MAX_SHORT_LENGTH = 1 << 15;
+
+  /** Longer texts take turns, so that their memory does not grow with the number of threads. */
+  static final ReentrantLock LONG_TEXT_TURN = new ReentrantLock(true);
 
   private final TokenizersLibrary library = NativeLibrary.get();
   private final long handle;
@@ -54,6 +61,18 @@ final class NativeTokenizer implements AutoCloseable {
   }
 
   private <T> T encode(String text, boolean addSpecial, LongFunction<T> reader) {
+    if (text.length() <= MAX_SHORT_LENGTH) {
+      return encodeNow(text, addSpecial, reader);
+    }
+    LONG_TEXT_TURN.lock();
+    try {
+      return encodeNow(text, addSpecial, reader);
+    } finally {
+      LONG_TEXT_TURN.unlock();
+    }
+  }
+
+  private <T> T encodeNow(String text, boolean addSpecial, LongFunction<T> reader) {
     // One lone surrogate would make the binding misread every emoji and NUL in the text.
     String wellFormed = Characters.wellFormed(text);
     lock.readLock().lock();

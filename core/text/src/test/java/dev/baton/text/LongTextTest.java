@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -93,6 +94,29 @@ class LongTextTest {
       assertThatThrownBy(() -> tokenizer.encode("e" + "\u0301\u0323".repeat(1 << 20), false))
           .isInstanceOf(UncuttableTextException.class)
           .hasMessageContaining("combining marks");
+    }
+  }
+
+  @Test
+  void longRunsThatCannotBeCutTakeTurnsAndOtherTextsPassThem() throws Exception {
+    try (Tokenizer tokenizer = Tokenizer.open(Models.folder("qwen2"))) {
+      FutureTask<int[]> run =
+          new FutureTask<>(() -> tokenizer.encode("e" + "\u0301".repeat(40_000), false));
+      FutureTask<int[]> words =
+          new FutureTask<>(() -> tokenizer.encode("a ".repeat(40_000), false));
+      NativeTokenizer.LONG_TEXT_TURN.lock();
+      try {
+        Thread waiting = Thread.ofPlatform().start(run);
+        Thread.ofPlatform().start(words);
+        assertThat(words.get()).isNotEmpty();
+        while (!run.isDone() && !NativeTokenizer.LONG_TEXT_TURN.hasQueuedThread(waiting)) {
+          Thread.onSpinWait();
+        }
+        assertThat(run.isDone()).isFalse();
+      } finally {
+        NativeTokenizer.LONG_TEXT_TURN.unlock();
+      }
+      assertThat(run.get()).isNotEmpty();
     }
   }
 
