@@ -78,6 +78,14 @@ class TokenRoutesTest {
   }
 
   @Test
+  void aTextThatItsNormalFormSwellsPastItsMemoryIsRefused() {
+    String eighthNote = Character.toString(0x1D160); // Four bytes, and twelve in NFC.
+    String body = "{'prompt':'" + eighthNote.repeat(100_000) + "'}";
+    assertThat(rig.post("/tokenize", body).error(400, "prompt"))
+        .contains("more than 1048576 tokens");
+  }
+
+  @Test
   void aTextBeyondTheContextIsStillCounted() {
     rig.decodes.getFirst().contextLimit = 32;
     rig.get("/admin/cluster");

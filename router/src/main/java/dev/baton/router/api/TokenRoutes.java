@@ -35,6 +35,9 @@ final class TokenRoutes {
   /** A worker's answer is not known when its room is claimed. */
   private static final int RELAYED_BYTES_PER_BYTE = 8;
 
+  /** Any body may make this many tokens. */
+  private static final int FREE_TOKENS = 1 << 20;
+
   /** An answer, or the way to it, and about what that holds. */
   private record Answer(Mono<ResponseEntity<byte[]>> entity, long heapBytes) {}
 
@@ -52,16 +55,17 @@ final class TokenRoutes {
 
   @PostMapping("/tokenize")
   Mono<Void> tokenize(ServerWebExchange exchange) {
-    return serve(
-        exchange,
-        "/tokenize",
-        (pool, body) ->
-            describe(pool, pool.model().tokenize(pool.model().parser().parseTokenize(body))));
+    return serve(exchange, "/tokenize", (pool, body) -> describe(pool, split(pool.model(), body)));
   }
 
   @PostMapping("/detokenize")
   Mono<Void> detokenize(ServerWebExchange exchange) {
     return serve(exchange, "/detokenize", (pool, body) -> spell(pool.model(), body));
+  }
+
+  /** The memory claimed for a body holds a token for each byte. A normal form can triple a text. */
+  private static int[] split(ServedModel model, byte[] body) {
+    return model.tokenize(model.parser().parseTokenize(body), Math.max(FREE_TOKENS, body.length));
   }
 
   private static Map<String, String> spell(ServedModel model, byte[] body) {

@@ -16,9 +16,6 @@ import java.util.stream.IntStream;
 
 /** Messages to text, text to token ids and back, with the API's errors. Thread-safe. */
 final class PromptEncoder implements AutoCloseable {
-  /** Four times the text of a million tokens. One id can stand for over a hundred bytes. */
-  private static final int MAX_DECODED_BYTES = 16 << 20;
-
   private final Vocabulary vocabulary;
   private final int modelTokens;
   private final Optional<ChatTemplate> template;
@@ -50,9 +47,14 @@ final class PromptEncoder implements AutoCloseable {
     }
   }
 
-  /** All of a text's ids, however many. */
-  int[] encode(String param, PromptText text, boolean addSpecial) {
-    return encodeUpTo(param, text, addSpecial, Integer.MAX_VALUE);
+  /** All of a text's ids, whatever the context holds, unless they are more than the limit. */
+  int[] encode(String param, PromptText text, boolean addSpecial, int limit) {
+    int[] tokens = encodeUpTo(param, text, addSpecial, limit);
+    if (tokens.length > limit) {
+      throw ApiException.invalid(
+          param, "makes more than %d tokens; send it in parts".formatted(limit));
+    }
+    return tokens;
   }
 
   /** The ids of a text that the model can take. The work ends with the context. */
@@ -70,7 +72,7 @@ final class PromptEncoder implements AutoCloseable {
         throw ApiException.invalid(
             param,
             "holds %s, a token that the tokenizer has but the model lacks"
-                .formatted(decode(param, new int[] {id})));
+                .formatted(decode(new int[] {id})));
       }
     }
     return tokens;
@@ -85,15 +87,10 @@ final class PromptEncoder implements AutoCloseable {
   }
 
   /** Special tokens appear by name. */
-  String decode(String param, int[] tokens) {
+  String decode(int[] tokens) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     for (int id : tokens) {
-      byte[] token = vocabulary.bytes(id);
-      if (bytes.size() + token.length > MAX_DECODED_BYTES) {
-        throw ApiException.invalid(
-            param, "would make more than %d MiB of text".formatted(MAX_DECODED_BYTES >> 20));
-      }
-      bytes.writeBytes(token);
+      bytes.writeBytes(vocabulary.bytes(id));
     }
     String text = bytes.toString(StandardCharsets.UTF_8);
     return vocabulary.prefixesSpace() && text.startsWith(" ") ? text.substring(1) : text;

@@ -72,13 +72,11 @@ public final class ServedModel implements AutoCloseable {
       int[] tokens =
           input.prompt() instanceof Prompt.Text(String text, boolean addSpecial)
               ? encoder.encodeWithin(param, PromptText.raw(text), addSpecial, contextLimit)
-              : tokenize(input.prompt());
+              : tokenize(input.prompt(), contextLimit);
       job.addChoices(input, tokens, maxTokens(request, param, tokens.length, contextLimit));
       if (request.output().echo()) {
         String text =
-            input.prompt() instanceof Prompt.Text given
-                ? given.text()
-                : encoder.decode(param, tokens);
+            input.prompt() instanceof Prompt.Text given ? given.text() : encoder.decode(tokens);
         job.addEcho(Echo.of(text, tokens, vocabulary));
       }
     }
@@ -90,20 +88,24 @@ public final class ServedModel implements AutoCloseable {
         requestId, request, reply, stopTokens(request.stopping()), parser.limits());
   }
 
-  /** As slow as {@link #prepare}. The result may be empty or longer than the context. */
-  public int[] tokenize(Prompt prompt) {
+  /**
+   * As slow as {@link #prepare}. The result may be empty or longer than the context.
+   *
+   * @param limit a text or a chat that makes more tokens is refused
+   */
+  public int[] tokenize(Prompt prompt, int limit) {
     return switch (prompt) {
       case Prompt.Tokens given -> given.ids();
       case Prompt.Text text ->
-          encoder.encode("prompt", PromptText.raw(text.text()), text.addSpecialTokens());
+          encoder.encode("prompt", PromptText.raw(text.text()), text.addSpecialTokens(), limit);
       case Prompt.Chat chat ->
-          encoder.encode("messages", encoder.render(chat), chat.addSpecialTokens());
+          encoder.encode("messages", encoder.render(chat), chat.addSpecialTokens(), limit);
     };
   }
 
   /** Special tokens appear by name. */
   public String detokenize(int[] tokens) {
-    return encoder.decode("tokens", tokens);
+    return encoder.decode(tokens);
   }
 
   private int maxTokens(ApiRequest request, String param, int promptTokens, int contextLimit) {
