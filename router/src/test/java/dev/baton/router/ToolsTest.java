@@ -110,6 +110,7 @@ class ToolsTest {
           """
           <tool_call>{'name': 'weather', 'arguments': {'city': 'Kö               | stop       | {'city': 'Kö
           <tool_call>{'name': 'weather', 'arguments': {'city': Köln}}            | stop       | {'city': Köln}}
+          <tool_call>{'name': 'weather', 'arguments': {{},'city': 'Köln'}}       | tool_calls | {'city': 'Köln'}
           <think>So. <tool_call>{'name': 'weather', 'arguments': {}}</tool_call> | tool_calls | {}
           ```json {'parameters': {'city': 'Köln',}, 'name': 'weather'}```        | tool_calls | {'city': 'Köln'}
           """)

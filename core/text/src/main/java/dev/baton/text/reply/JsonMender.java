@@ -136,11 +136,15 @@ final class JsonMender {
       return false;
     }
     int last = closers.length() - 1;
+    boolean isDoubled = closers.charAt(last) == DOUBLED;
+    boolean awaitsFirstKey = isDoubled && expected == Expected.KEY && gap.indexOf(",") < 0;
     out.append(gap.toString().replace(",", ""));
-    out.append(closers.charAt(last) == DOUBLED ? "" : closers.charAt(last));
+    out.append(isDoubled ? "" : closers.charAt(last));
     gap.setLength(0);
     closers.setLength(last);
-    expected = last == 0 ? Expected.NOTHING : Expected.COMMA;
+    if (!awaitsFirstKey) {
+      expected = last == 0 ? Expected.NOTHING : Expected.COMMA;
+    }
     return true;
   }
 
