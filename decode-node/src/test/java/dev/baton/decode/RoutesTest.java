@@ -36,11 +36,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A decode node over HTTP, as routers, orchestrators and its peers see it. */
+@Tag("slow")
 class RoutesTest {
   private static final String TOKEN = RunningNode.TOKEN;
 

@@ -45,7 +45,8 @@ class RouterMemoryTest {
   @Test
   void theLargestBodiesOfEveryShapeAreAnsweredWithinAGibibyte() throws Exception {
     try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-        LoggedProcess router = start("http://127.0.0.1:" + silent.getLocalPort())) {
+        ServerSocket worker = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        LoggedProcess router = start(silent, worker)) {
       List<Future<Integer>> stalled = new ArrayList<>();
       while (stalled.size() < 20) {
         stalled.add(send("/v1/completions", " ".repeat(BYTES), 1));
@@ -72,16 +73,17 @@ class RouterMemoryTest {
     }
   }
 
-  private LoggedProcess start(String silentUrl) throws IOException, InterruptedException {
+  private LoggedProcess start(ServerSocket node, ServerSocket worker)
+      throws IOException, InterruptedException {
     LoggedProcess router =
         new LoggedProcess(
             Installation.baton(
                 "router",
                 "--port=0",
                 "--model=" + Installation.TINY_MODEL,
-                "--decode-url=" + silentUrl,
+                "--decode-url=http://127.0.0.1:" + node.getLocalPort(),
                 "--pools=other.kind=vllm",
-                "--pools=other.decode-url=" + silentUrl));
+                "--pools=other.decode-url=http://127.0.0.1:" + worker.getLocalPort()));
     router.await("the router has not started", () -> !router.find(PORT).isEmpty());
     port = Integer.parseInt(router.find(PORT).getFirst());
     return router;

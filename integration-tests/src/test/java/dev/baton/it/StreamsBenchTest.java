@@ -21,6 +21,7 @@ class StreamsBenchTest {
                 Installation.baton(
                     "router",
                     "--port=0",
+                    "--encryption=off",
                     "--model=" + Installation.TINY_MODEL,
                     "--decode-url=" + nodes.getFirst()));
 

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Counts copies at the device, without asking the pool. */
 @EnabledOnOs(OS.LINUX)
+@Tag("slow")
 class CopiesInFlightTest {
   private final TappedDevice device = new TappedDevice();
   private final AtomicInteger inFlight = new AtomicInteger();

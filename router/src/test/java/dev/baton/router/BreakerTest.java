@@ -15,10 +15,12 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import reactor.core.publisher.Flux;
 
+@Tag("slow")
 class BreakerTest {
   @RegisterExtension static final Rig rig = Rig.SHARED;
 

@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,6 +31,7 @@ import reactor.core.publisher.Sinks;
 /** Streams through a real nginx, whose default towards its upstream was HTTP/1.0 for long. */
 @ParameterizedClass
 @ValueSource(strings = {"", "proxy_http_version 1.0;"})
+@Tag("slow")
 class NginxTest {
   private static final int DOCUMENTED_BOUND = 4096;
   private static final int BURST = 200;

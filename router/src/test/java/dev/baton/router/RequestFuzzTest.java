@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.baton.router.fuzz.Fuzz;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,6 +16,7 @@ import reactor.core.publisher.Sinks;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
+@Tag("slow")
 class RequestFuzzTest {
   private static final String BYSTANDER = "bystander";
   private static final String STORY = "Once upon a time, é😀. ".repeat(20);

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.bench.Report;
 import dev.baton.device.DeviceKind;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class EngineBenchTest {
   @Test
   void reportsEachWorkloadUnderTheNameThatThePeersScriptsRead() {

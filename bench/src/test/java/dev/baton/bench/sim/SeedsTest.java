@@ -12,9 +12,11 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** See docs/simulation.md. */
+@Tag("slow")
 class SeedsTest {
   private static final int SEEDS = Integer.getInteger("baton.sim.seeds", 1000);
   private static final long FIRST = Long.getLong("baton.sim.first", 0);

@@ -14,9 +14,11 @@ import dev.baton.protocol.Sampling;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** On a double of a GPU, which runs the real kernels. */
+@Tag("slow")
 class GpuDraftersTest {
   @AutoClose private final Gpu gpu = GpuDouble.open(DeviceKind.ROCM, 0);
   private final List<Placement> stages = Placement.whole(gpu, DraftingNode.MODEL.config().layers());

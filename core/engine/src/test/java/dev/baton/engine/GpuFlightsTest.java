@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
  * log-probabilities. That one hears of each change a step later. So both run the very same batches,
  * and even a GPU's tokens must be equal.
  */
+@Tag("slow")
 class GpuFlightsTest {
   private static final Path MODEL =
       Path.of(System.getProperty("baton.root"), "testdata/models/llama3");

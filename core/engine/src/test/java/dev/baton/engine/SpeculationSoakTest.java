@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class SpeculationSoakTest {
   private static final List<String> DRAFTERS = List.of("ngram", "small", "eagle3");
 

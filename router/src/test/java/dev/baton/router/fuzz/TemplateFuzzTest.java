@@ -13,10 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.json.JsonMapper;
 
+@Tag("slow")
 class TemplateFuzzTest {
   private static final Path SAMPLES =
       Path.of(System.getProperty("baton.root"), "core/text/src/test/resources/dev/baton/text");

@@ -9,6 +9,7 @@ import dev.baton.device.GpuDouble;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class GpuDeviceTest {
   @Nested
   @Tag("gpu")

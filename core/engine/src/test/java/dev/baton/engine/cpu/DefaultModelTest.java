@@ -13,10 +13,12 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Downloads the default model unless the hub's cache has it. */
+@Tag("slow")
 class DefaultModelTest {
   private static final String MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
 

@@ -17,10 +17,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compares this JVM, once its kernels are compiled, with JVMs that are set up otherwise. */
+@Tag("slow")
 class OtherJvmTest {
   private static float[] compiled;
 

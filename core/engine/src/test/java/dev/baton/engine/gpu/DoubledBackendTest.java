@@ -21,11 +21,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The portable kernels and HIP's bindings, on the double's 64-lane wavefronts. */
+@Tag("slow")
 class DoubledBackendTest {
   @AutoClose private final Gpu gpu = GpuDouble.open(DeviceKind.ROCM, 1);
 

@@ -10,8 +10,10 @@ import dev.baton.model.ModelConfig;
 import dev.baton.model.Weights;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 
 /** Stages alternate between two ROCm devices that fail any call made with the other current. */
+@Tag("slow")
 class DoubledStagesTest extends StageContract {
   private static final int MICRO_BATCH_ROWS = 8;
 

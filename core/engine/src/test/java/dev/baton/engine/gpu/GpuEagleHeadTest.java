@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class GpuEagleHeadTest {
   /** Twice the distance of PyTorch's own bf16 run. Cards and their libraries round differently. */
   private static final double ON_ANY_CARD = 2 * 0.157;

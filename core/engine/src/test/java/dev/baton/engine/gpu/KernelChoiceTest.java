@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** On the double of CUDA the tuned kernels run too, with NVIDIA's instructions imitated. */
+@Tag("slow")
 class KernelChoiceTest {
   /** That of the tiny llama3, so that the tests share what is compiled. */
   private static final Shape SHAPE = new Shape(Precision.BF16, 2, 128, 176, 4, 2, 32, 400, 16);

@@ -16,12 +16,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Needs the vendors' real compilers, but no GPU. */
+@Tag("slow")
 class KernelSourceTest {
   /**
    * Llama-3.1-8B's, the most awkward, that with the widest heads, and awkward ones for the kernels
