@@ -111,8 +111,9 @@ class Overload(unittest.TestCase):
         stream = client.chat.completions.create(
             **chat(), n=64, max_tokens=2000, stream=True, extra_body={"ignore_eos": True}
         )
+        # The stream would make way for a request of its own priority.
         with self.assertRaises(openai.RateLimitError):
-            client.completions.create(model=MODEL, prompt=["Hi " * 400] * 128, max_tokens=500)
+            client.chat.completions.create(**chat(), extra_body={"priority": 1})
 
         os.kill(int(os.environ["DECODE_PID"]), signal.SIGKILL)
         with self.assertRaises(openai.APIError) as cut:

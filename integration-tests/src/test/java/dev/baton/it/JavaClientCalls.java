@@ -24,7 +24,6 @@ import com.openai.models.completions.CompletionCreateParams;
 import com.openai.models.models.Model;
 import io.swagger.v3.oas.annotations.media.ArraySchema;
 import io.swagger.v3.oas.annotations.media.Schema;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AutoClose;
@@ -162,19 +161,11 @@ abstract class JavaClientCalls {
         .isThrownBy(() -> complete(chat().model("gpt-4")));
     assertThatExceptionOfType(UnauthorizedException.class)
         .isThrownBy(() -> client.withOptions(options -> options.apiKey("wrong")).models().list());
-    CompletionCreateParams flood =
-        CompletionCreateParams.builder()
-            .model(model)
-            .promptOfArrayOfStrings(Collections.nCopies(128, "Hi ".repeat(400)))
-            .maxTokens(500)
-            .build();
-    assertThatExceptionOfType(RateLimitException.class)
-        .isThrownBy(() -> client.completions().create(flood));
   }
 
   @Test
   @Order(Integer.MAX_VALUE)
-  void losingTheLastNodeFailsAStreamAndThenARequest() {
+  void aFullNodeRefusesAndALostOneFailsAStreamAndThenARequest() {
     ChatCompletionCreateParams endless =
         chat()
             .n(64)
@@ -183,6 +174,10 @@ abstract class JavaClientCalls {
             .build();
     try (StreamResponse<ChatCompletionChunk> stream =
         client.chat().completions().createStreaming(endless)) {
+      // The stream would make way for a request of its own priority.
+      assertThatExceptionOfType(RateLimitException.class)
+          .isThrownBy(
+              () -> complete(chat().putAdditionalBodyProperty("priority", JsonValue.from(1))));
       killDecodeNode.run();
       assertThatExceptionOfType(SseException.class)
           .isThrownBy(() -> stream.stream().forEach(ChatCompletionChunk::validate))
