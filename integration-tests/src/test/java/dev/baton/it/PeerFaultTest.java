@@ -16,6 +16,7 @@ import dev.baton.protocol.Sampling;
 import dev.baton.protocol.Wire;
 import dev.baton.protocol.lease.LeaseRoutes;
 import dev.baton.protocol.lease.LenderCard;
+import dev.baton.protocol.trust.Encryption;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -150,10 +151,11 @@ class PeerFaultTest {
     serve(broken, LeaseRoutes.CARD, () -> Wire.JSON.writeValueAsString(card));
     serve(broken, LeaseRoutes.LEND, () -> message.get().replace('\'', '"') + "\n");
     broken.start();
-    Peer peer =
-        new Peer(card.id(), URI.create("http://127.0.0.1:" + broken.getAddress().getPort()));
+    URI url = URI.create("http://127.0.0.1:" + broken.getAddress().getPort());
 
-    try (Load load = new Load(cluster, 1)) {
+    try (Tap trusted = new Tap(url, Encryption.OFF);
+        Load load = new Load(cluster, 1)) {
+      Peer peer = new Peer(card.id(), trusted.url);
       for (String malformed :
           List.of(
               "[1",

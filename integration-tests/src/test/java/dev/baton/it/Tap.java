@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.baton.protocol.Wire;
 import dev.baton.protocol.lease.LeaseRoutes;
+import dev.baton.protocol.trust.Encryption;
 import dev.baton.protocol.trust.SocketProof;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -53,12 +54,19 @@ final class Tap implements AutoCloseable {
 
   final URI url = NodeProcess.freeUrl();
   private final URI node;
+  private final Encryption atNode;
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private ServerSocket listener;
   private volatile Hold hold;
 
   Tap(URI node) throws IOException {
+    this(node, Encryption.ON);
+  }
+
+  /** With encryption off at the node, the tap proves the token in its place. */
+  Tap(URI node, Encryption atNode) throws IOException {
     this.node = node;
+    this.atNode = atNode;
     open();
   }
 
@@ -114,7 +122,9 @@ final class Tap implements AutoCloseable {
           Socket server = new Socket(node.getHost(), node.getPort())) {
         client.setTcpNoDelay(true);
         server.setTcpNoDelay(true);
-        SocketProof.asClient(server, Installation.TRUST);
+        if (atNode == Encryption.ON) {
+          SocketProof.asClient(server, Installation.TRUST);
+        }
         SocketProof.asNode(client, Installation.TRUST);
         Thread.startVirtualThread(() -> passAnswers(server));
         for (String text = read(client); text != null; text = read(client)) {
