@@ -111,9 +111,10 @@ class Overload(unittest.TestCase):
         stream = client.chat.completions.create(
             **chat(), n=64, max_tokens=2000, stream=True, extra_body={"ignore_eos": True}
         )
-        # The stream would make way for a request of its own priority.
+        # The stream fills the node only after its first token, and makes way for its own priority.
         with self.assertRaises(openai.RateLimitError):
-            client.chat.completions.create(**chat(), extra_body={"priority": 1})
+            for _ in range(1000):
+                client.chat.completions.create(**chat(), extra_body={"priority": 1})
 
         os.kill(int(os.environ["DECODE_PID"]), signal.SIGKILL)
         with self.assertRaises(openai.APIError) as cut:

@@ -2,6 +2,7 @@ package dev.baton.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.awaitility.Awaitility.await;
 
 import com.openai.client.OpenAIClient;
 import com.openai.client.okhttp.OpenAIOkHttpClient;
@@ -174,10 +175,14 @@ abstract class JavaClientCalls {
             .build();
     try (StreamResponse<ChatCompletionChunk> stream =
         client.chat().completions().createStreaming(endless)) {
-      // The stream would make way for a request of its own priority.
-      assertThatExceptionOfType(RateLimitException.class)
-          .isThrownBy(
-              () -> complete(chat().putAdditionalBodyProperty("priority", JsonValue.from(1))));
+      // The stream fills the node only after its first token, and makes way for its own priority.
+      ChatCompletionCreateParams.Builder lessUrgent =
+          chat().putAdditionalBodyProperty("priority", JsonValue.from(1));
+      await()
+          .atMost(Cluster.PATIENCE)
+          .untilAsserted(() ->
+              assertThatExceptionOfType(RateLimitException.class)
+                  .isThrownBy(() -> complete(lessUrgent)));
       killDecodeNode.run();
       assertThatExceptionOfType(SseException.class)
           .isThrownBy(() -> stream.stream().forEach(ChatCompletionChunk::validate))
