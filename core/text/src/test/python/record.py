@@ -4,6 +4,7 @@ import json
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from transformers import AutoTokenizer
 from transformers.utils.chat_template_utils import render_jinja_template
@@ -33,7 +34,7 @@ def encoded() -> list[dict[str, object]]:
     return cases
 
 
-def with_files(files: dict[str, dict]) -> dict[str, object]:
+def with_files(files: dict[str, dict[str, Any]]) -> dict[str, object]:
     """How qwen2's tokenizer reads ADDED once these keys are set in the files beside it."""
     with tempfile.TemporaryDirectory() as folder:
         for name in ["tokenizer.json", "tokenizer_config.json"]:
