@@ -172,7 +172,6 @@ final class FakeNode implements AutoCloseable {
   }
 
   private Mono<Void> status(HttpServerResponse response) {
-
     NodeStatus status =
         new NodeStatus(
             id,
@@ -183,7 +182,7 @@ final class FakeNode implements AutoCloseable {
             contextLimit,
             openStreams.get(),
             0,
-            new BlockCounts(10_000, 9996, 3, 1, 0),
+            new BlockCounts(10_000, 9997, 3, 0, 0), // a held block would make an idle node look busy
             30,
             40,
             TRANSFER,

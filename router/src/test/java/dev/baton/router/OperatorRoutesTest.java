@@ -39,7 +39,7 @@ class OperatorRoutesTest {
         {"id": "p1", "pool": "default", "role": "prefill", "host": "127.0.0.1", "url": "%s", "pid": 77,
          "device": "cpu", "state": "ready", "problem": null, "stalled": false, "breaker": "closed",
          "running": 0, "waiting": 0, "leases": 0,
-         "blocks": {"total": 10000, "free": 9996, "cached": 3, "held": 1, "quarantined": 0},
+         "blocks": {"total": 10000, "free": 9997, "cached": 3, "held": 0, "quarantined": 0},
          "promptTokensComputed": 30, "tokensGenerated": 40, "drafts": {"drafted": 50, "accepted": 20},
          "transfer": {"provider": "ucx", "ucxOptions": {"UCX_TLS": "cma,tcp"},
                       "signals": {"size": 8, "inUse": 1, "peak": 5, "waitedSeconds": 0.25}}}
