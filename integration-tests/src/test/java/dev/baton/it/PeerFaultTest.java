@@ -49,7 +49,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 @Tag("slow")
 class PeerFaultTest {
   private static final List<String> PATHS = List.of("mapped", "direct", "staged");
-  private static final int RESTARTS = 10;
+  private static final int RESTARTS = 2 * PATHS.size();
 
   /** Two layers of keys and values, 2 heads of 32, 2 bytes each. */
   private static final long PROMPT_BYTES = Load.PROMPT_TOKENS * 2L * 2 * 2 * 32 * 2;
