@@ -39,6 +39,10 @@
     <baton.lib>${baton.root}/target/baton/lib</baton.lib>
     <!-- The tags of the tests that only the profile 'all' runs. -->
     <baton.skipped.tags>slow|gpu</baton.skipped.tags>
+    <!-- In the quick suite the optimizing compiler pays only in modules that run kernels or ciphers. -->
+    <baton.test.jit>1</baton.test.jit>
+    <!-- Whether the tests start enough services to repay archiving their classes. -->
+    <baton.test.archives>false</baton.test.archives>
     <!-- Token ids and block tables travel in records as arrays, and FFM is how Baton reaches hardware. -->
     <errorprone.args>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF</errorprone.args>
     <javac.lint>-Xlint:all,-processing,-incubating,-restricted,-serial,-classfile,-path,-try</javac.lint>
@@ -114,11 +118,12 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</argLine>
+          <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=${baton.test.jit}</argLine>
           <runOrder>alphabetical</runOrder>
           <excludedGroups>${baton.skipped.tags}</excludedGroups>
           <systemPropertyVariables>
             <baton.root>${baton.root}</baton.root>
+            <baton.test.archives>${baton.test.archives}</baton.test.archives>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>
         </configuration>
@@ -185,6 +190,8 @@
       <id>all</id>
       <properties>
         <baton.skipped.tags>no-such-tag</baton.skipped.tags>
+        <baton.test.jit>4</baton.test.jit>
+        <baton.test.archives>true</baton.test.archives>
       </properties>
     </profile>
 

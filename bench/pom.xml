@@ -10,6 +10,10 @@
   <artifactId>baton-bench</artifactId>
   <description>Benchmarks</description>
 
+  <properties>
+    <baton.test.jit>4</baton.test.jit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>

@@ -11,6 +11,7 @@
   <description>Pulls blocks and generates</description>
 
   <properties>
+    <baton.test.jit>4</baton.test.jit>
     <start-class>dev.baton.decode.DecodeApplication</start-class>
   </properties>
 

@@ -11,6 +11,7 @@
   <description>Moves byte ranges between processes</description>
 
   <properties>
+    <baton.test.jit>4</baton.test.jit>
     <errorprone.args>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -XepExcludedPaths:.*/src/main/generated/.*</errorprone.args>
   </properties>
 

@@ -11,6 +11,10 @@
   <artifactId>baton-engine</artifactId>
   <description>Paged KV pool, prefix cache, scheduler, forward pass and sampling</description>
 
+  <properties>
+    <baton.test.jit>4</baton.test.jit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>

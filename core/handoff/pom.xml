@@ -11,6 +11,10 @@
   <artifactId>baton-handoff</artifactId>
   <description>Lending and pulling KV blocks under leases</description>
 
+  <properties>
+    <baton.test.jit>4</baton.test.jit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>

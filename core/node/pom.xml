@@ -11,6 +11,10 @@
   <artifactId>baton-node</artifactId>
   <description>The Spring shell that prefill and decode nodes share</description>
 
+  <properties>
+    <baton.test.jit>4</baton.test.jit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>

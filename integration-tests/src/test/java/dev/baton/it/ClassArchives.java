@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The classes that each service loads as it starts, archived once for all tests, which start dozens
- * of services. A JVM whose archive is missing or does not fit starts without it.
+ * The classes that each service loads as it starts, archived once for the slow tests, which start
+ * dozens of services. A JVM whose archive is missing or does not fit starts without it.
  */
 final class ClassArchives {
   private static final List<String> ROLES = List.of("router", "prefill", "decode");
@@ -26,8 +26,10 @@ final class ClassArchives {
       Installation.ROOT.resolve("integration-tests/target/classes-jsa");
 
   private static final String KERNELS_ONLY =
-      " -XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile="
+      "-XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile="
           + Installation.ROOT.resolve("integration-tests/src/test/resources/kernels-only.json");
+
+  private static final boolean WANTED = Boolean.getBoolean("baton.test.archives");
 
   private static boolean made;
 
@@ -38,17 +40,15 @@ final class ClassArchives {
     if (FOLDER.toString().contains(" ")) {
       return Map.of(); // options are split at spaces
     }
-    if (!made) {
+    if (WANTED && !made) {
       made = true;
       make();
     }
     Map<String, String> variables = new HashMap<>();
-    ROLES.forEach(role ->
-        variables.put(
-            variable(role), "-Xlog:cds=off -Xlog:aot=off -XX:SharedArchiveFile=" + archive(role)));
-    variables.merge(variable("router"), " -XX:TieredStopAtLevel=1", String::concat);
-    for (String node : List.of("prefill", "decode")) {
-      variables.merge(variable(node), KERNELS_ONLY, String::concat);
+    for (String role : ROLES) {
+      String compiler = role.equals("router") ? "-XX:TieredStopAtLevel=1" : KERNELS_ONLY;
+      String classes = " -Xlog:cds=off -Xlog:aot=off -XX:SharedArchiveFile=" + archive(role);
+      variables.put(variable(role), WANTED ? compiler + classes : compiler);
     }
     return variables;
   }

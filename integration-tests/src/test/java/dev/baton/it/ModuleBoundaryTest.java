@@ -12,9 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The module table of docs/architecture.md, held against the compiled classes. */
+@Tag("slow")
 class ModuleBoundaryTest {
   /** By package under {@code dev.baton}. A module may also use whatever these use. */
   private static final Map<String, List<String>> USES =
