@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -67,6 +68,7 @@ class DisaggregationTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, BLOCK - 1, BLOCK, BLOCK + 1, 2 * BLOCK})
+  @Tag("slow")
   void promptsAroundABlockBoundaryAreRightWhateverEachNodeHasCached(int length) throws Exception {
     int seed = 1000 * length;
     int[] coldHalfAndFull = {0, length / 2, length};
@@ -100,6 +102,7 @@ class DisaggregationTest {
   }
 
   @Test
+  @Tag("slow")
   void anEndOfSequenceTokenThatComesFirstEndsTheAnswer() {
     Map<String, Object> request = request(prompt(51, 90), 1);
     request.putAll(Map.of("ignore_eos", false, "temperature", 2));

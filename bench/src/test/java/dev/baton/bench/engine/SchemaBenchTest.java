@@ -7,8 +7,10 @@ import dev.baton.bench.Report;
 import dev.baton.device.DeviceKind;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class SchemaBenchTest {
   @Test
   void reportsBothSidesAndWhatTheSchemaAdds() {
