@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -131,12 +132,19 @@ abstract class PathContract extends ReadContract {
     }
   }
 
-  /** A new thread takes a moment to tell Linux its name. */
+  /**
+   * A new thread takes a moment to tell Linux its name, and a listing under /proc can skip an entry
+   * while others come or go. So this waits for a list that stays the same.
+   */
   private static List<String> holdingsOnceStarted() {
+    AtomicReference<List<String>> last = new AtomicReference<>(List.of());
     return soon()
+        .pollInterval(Duration.ofMillis(100))
         .until(
             Holdings::ofThisProcess,
-            held -> held.stream().anyMatch(it -> it.startsWith("transfer-accept")));
+            held ->
+                held.equals(last.getAndSet(held))
+                    && held.stream().anyMatch(it -> it.startsWith("transfer-accept")));
   }
 
   /** Returns once it is under way. */
