@@ -182,7 +182,8 @@ final class FakeNode implements AutoCloseable {
             contextLimit,
             openStreams.get(),
             0,
-            new BlockCounts(10_000, 9997, 3, 0, 0), // a held block would make an idle node look busy
+            new BlockCounts(
+                10_000, 9997, 3, 0, 0), // a held block would make an idle node look busy
             30,
             40,
             TRANSFER,
