@@ -1,7 +1,9 @@
 package dev.baton.router.access;
 
+import dev.baton.router.error.ApiException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.server.PathContainer;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
@@ -11,7 +13,10 @@ import org.springframework.web.util.pattern.PathPattern;
 import org.springframework.web.util.pattern.PathPatternParser;
 import reactor.core.publisher.Mono;
 
-/** Keeps the inference routes to those who have the API key, before any body is read. */
+/**
+ * Keeps the inference routes to those who have the API key, before any body is read. With none set
+ * it refuses strangers' web pages, which reach loopback through their reader's browser.
+ */
 @Component
 final class ApiKeyGuard implements WebFilter {
   /** Matched as the routes themselves are, so that no spelling of a path reaches one unguarded. */
@@ -29,8 +34,18 @@ final class ApiKeyGuard implements WebFilter {
   @Override
   public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
     PathContainer path = exchange.getRequest().getPath().pathWithinApplication();
-    return key.isSet() && GUARDED.stream().anyMatch(route -> route.matches(path))
-        ? key.check(exchange).then(Mono.defer(() -> chain.filter(exchange)))
-        : chain.filter(exchange);
+    if (GUARDED.stream().noneMatch(route -> route.matches(path))) {
+      return chain.filter(exchange);
+    }
+    if (key.isSet()) {
+      return key.check(exchange).then(Mono.defer(() -> chain.filter(exchange)));
+    }
+    if (Origins.isForeignPage(exchange.getRequest().getHeaders().getOrigin())) {
+      String message =
+          "With no API key set, the only web pages that are served are those from localhost or a"
+              + " loopback address. Set BATON_API_KEY to allow more.";
+      return Mono.error(new ApiException(HttpStatus.FORBIDDEN, "foreign_origin", null, message));
+    }
+    return chain.filter(exchange);
   }
 }

@@ -2,10 +2,7 @@ package dev.baton.router.access;
 
 import dev.baton.router.error.ApiException;
 import io.netty.handler.codec.http.HttpVersion;
-import io.netty.util.NetUtil;
-import java.net.InetAddress;
 import java.util.List;
-import java.util.Locale;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -69,7 +66,7 @@ final class OperatorGuard implements WebFilter {
     String origin = headers.getOrigin();
     String site = headers.getFirst("sec-fetch-site");
     return host != null
-        && namesLoopback(host)
+        && Origins.namesLoopback(host)
         && (origin == null || origin.equalsIgnoreCase(scheme + host))
         && (site == null || site.equals("same-origin") || site.equals("none"));
   }
@@ -79,12 +76,5 @@ final class OperatorGuard implements WebFilter {
     HttpServerRequest received = ServerHttpRequestDecorator.getNativeRequest(request);
     return received.version().equals(HttpVersion.HTTP_1_0)
         || PROXY_HEADERS.stream().anyMatch(request.getHeaders()::containsHeader);
-  }
-
-  /** Looks no name up: what a name resolves to is its owner's choice. */
-  private static boolean namesLoopback(String host) {
-    String name = host.replaceFirst(":\\d*$", "").toLowerCase(Locale.ROOT);
-    InetAddress literal = NetUtil.createInetAddressFromIpAddressString(name);
-    return name.equals("localhost") || (literal != null && literal.isLoopbackAddress());
   }
 }
