@@ -49,6 +49,11 @@ public final class Tensor {
     this.columns = columns;
   }
 
+  /** An f32 vector on the heap. */
+  public static Tensor of(float[] values) {
+    return new Tensor(DType.F32, 1, values.length, MemorySegment.ofArray(values));
+  }
+
   /** Copies those that are still in their files into one allocation, on all cores. */
   static void load(Collection<Tensor> tensors, Allocator allocator, Arena arena) {
     List<Tensor> absent = tensors.stream().filter(tensor -> tensor.data == null).toList();
@@ -99,6 +104,17 @@ public final class Tensor {
     } else {
       MemorySegment.copy(data, offset, target, 0, target.byteSize());
     }
+  }
+
+  /** For a small tensor, such as a norm's weights. */
+  public float[] toFloats() {
+    MemorySegment elements = Arena.ofAuto().allocate(bytes());
+    read(0, elements);
+    float[] values = new float[Math.multiplyExact(rows, columns)];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = type.get(elements, i);
+    }
+    return values;
   }
 
   StoredBytes stored() {
