@@ -41,7 +41,7 @@ class LatencyBenchTest {
       assertThat(middle.getFirst().to()).isCloseTo(1024, within(2));
       assertThat(
               middle.stream()
-                  .flatMapToInt(slice -> Arrays.stream(slice.blocks(), 0, 16))
+                  .flatMapToInt(slice -> Arrays.stream(slice.table(0), 0, 16))
                   .distinct())
           .hasSize(slices == 1 + 4 ? 16 : 16 * slices);
     }

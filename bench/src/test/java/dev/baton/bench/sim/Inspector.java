@@ -54,7 +54,7 @@ final class Inspector implements Seams {
     for (int i = 0; i < batch.size(); i++) {
       Slice slice = batch.get(i);
       // A guess goes on from the slice before it, which is not yet written.
-      if (i == 0 || !Arrays.equals(slice.blocks(), batch.get(i - 1).blocks())) {
+      if (i == 0 || !Arrays.equals(slice.table(0), batch.get(i - 1).table(0))) {
         checkKv(node, slice);
         countPreemption(node, slice);
       }
@@ -122,8 +122,8 @@ final class Inspector implements Seams {
     for (int from = 0; from < slice.from(); from += size) {
       int to = Math.min(from + size, slice.from());
       digest = DigestModel.extend(digest, slice.tokens(), from, to);
-      int block = slice.blocks()[from / size];
-      if (node.model().readBefore(to, slice.blocks()) != digest) {
+      int block = slice.table(0)[from / size];
+      if (node.model().readBefore(to, slice.table(0)) != digest) {
         journal.violated(
             Violation.Promise.KV_IS_WHOLE_AND_VALID,
             "%s reads block %d for position %d, and it holds other KV"

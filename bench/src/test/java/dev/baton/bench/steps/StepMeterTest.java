@@ -69,7 +69,7 @@ class StepMeterTest {
   }
 
   private static List<Integer> blocks(Slice slice, int tokens) {
-    return Arrays.stream(slice.blocks(), 0, POOL.blocksFor(tokens)).boxed().toList();
+    return Arrays.stream(slice.table(0), 0, POOL.blocksFor(tokens)).boxed().toList();
   }
 
   /** Milliseconds for the weights, each token, each draw, and each sequence's attention. */

@@ -173,7 +173,7 @@ public sealed interface DrafterChoice {
       Weights own = folder.mapWeights();
       Backend small =
           Backends.open(
-              folder.config(), own, device, settings.withKvBlocks(backend.layout().blocks()));
+              folder.config(), own, device, settings.withOneTable(backend.layout().blocks()));
       return new Speculation(
           new ModelDrafter(
               small, own, folder.config(), settings.maxBatchTokens(), model.config().vocabSize()),

@@ -67,7 +67,7 @@ final class Speculator {
         count(sequence, entry.getValue().size() - 1, computed - first.to());
         sequence.table().trim(computed);
       }
-      Slice kept = new Slice(first.tokens(), first.from(), computed, first.blocks(), null);
+      Slice kept = new Slice(first.tokens(), first.from(), computed, first.table(0), null);
       progress.add(new Progress(kept, row, sequence.isLent(), sequence.trail()));
       row += rows(entry.getValue());
     }

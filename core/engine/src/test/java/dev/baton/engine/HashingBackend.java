@@ -55,7 +55,7 @@ final class HashingBackend implements Backend {
   }
 
   private int[] block(Slice slice, int position) {
-    return slots[slice.blocks()[position / BLOCK_SIZE]];
+    return slots[slice.table(0)[position / BLOCK_SIZE]];
   }
 
   @Override

@@ -37,7 +37,7 @@ final class LateBackend implements Backend, Lookahead {
   Set<Integer> blocksInFlight() {
     return unfinished.stream()
         .flatMap(List::stream)
-        .flatMap(slice -> Arrays.stream(slice.blocks()).boxed())
+        .flatMap(slice -> Arrays.stream(slice.table(0)).boxed())
         .collect(Collectors.toSet());
   }
 
@@ -88,7 +88,7 @@ final class LateBackend implements Backend, Lookahead {
   private static Slice withToken(Slice slice, int token) {
     int[] tokens = new int[slice.to()];
     tokens[slice.from()] = token;
-    return new Slice(tokens, slice.from(), slice.to(), slice.blocks(), slice.draw());
+    return new Slice(tokens, slice.from(), slice.to(), slice.table(0), slice.draw());
   }
 
   @Override

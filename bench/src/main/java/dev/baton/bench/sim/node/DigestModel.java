@@ -97,12 +97,12 @@ public final class DigestModel implements Backend {
   private long compute(Slice slice) {
     int size = layout.blockSize();
     int from = slice.from();
-    long digest = readBefore(from, slice.blocks());
+    long digest = readBefore(from, slice.table(0));
     while (from < slice.to()) {
       int index = from / size;
       int to = Math.min(slice.to(), (index + 1) * size);
       digest = extend(digest, slice.tokens(), from, to);
-      write(slice.blocks()[index], from % size, digest);
+      write(slice.table(0)[index], from % size, digest);
       from = to;
     }
     return digest;

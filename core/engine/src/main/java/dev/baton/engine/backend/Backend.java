@@ -8,8 +8,8 @@ public interface Backend extends AutoCloseable {
   KvLayout layout();
 
   /**
-   * The pool's memory. A whole block is its parts in these regions, in order, and it has the same
-   * bytes wherever the regions end.
+   * The pool's memory. A whole block is its parts in the regions of its group, in order, and it has
+   * the same bytes wherever the regions end.
    */
   List<KvRegion> regions();
 

@@ -7,12 +7,13 @@ import org.jspecify.annotations.Nullable;
  * The bounds that a back end allocates for.
  *
  * @param blockSize tokens in a block: a power of two, so that kernels' tiles never straddle blocks
- * @param kvBlocks the size of the pool; null leaves it to the back end
+ * @param kvBlocks the size of the first group's pool; null leaves it to the back end
  * @param gpuMemoryShare the part of a GPU's memory that this process may fill, weights included
  * @param maxBatchTokens the most positions in one pass
  * @param maxSequences the most slices in one pass
  * @param maxModelLength the most positions in one sequence
  * @param threads for a pass on the CPU
+ * @param oneTable whether all groups are read through one table, and so need equal pools
  */
 public record BackendSettings(
     int blockSize,
@@ -21,7 +22,8 @@ public record BackendSettings(
     int maxBatchTokens,
     int maxSequences,
     int maxModelLength,
-    int threads) {
+    int threads,
+    boolean oneTable) {
 
   public BackendSettings {
     require(
@@ -37,6 +39,25 @@ public record BackendSettings(
     require(threads > 0, "--threads must be at least 1");
   }
 
+  public BackendSettings(
+      int blockSize,
+      @Nullable Integer kvBlocks,
+      double gpuMemoryShare,
+      int maxBatchTokens,
+      int maxSequences,
+      int maxModelLength,
+      int threads) {
+    this(
+        blockSize,
+        kvBlocks,
+        gpuMemoryShare,
+        maxBatchTokens,
+        maxSequences,
+        maxModelLength,
+        threads,
+        false);
+  }
+
   /** A node's default. It keeps a pass to about a second on a CPU core, and a GPU busy. */
   public static int usualBatchTokens(DeviceKind kind) {
     return kind == DeviceKind.CPU ? 128 : 4096;
@@ -49,17 +70,51 @@ public record BackendSettings(
 
   public BackendSettings withKvBlocks(int blocks) {
     return new BackendSettings(
-        blockSize, blocks, gpuMemoryShare, maxBatchTokens, maxSequences, maxModelLength, threads);
+        blockSize,
+        blocks,
+        gpuMemoryShare,
+        maxBatchTokens,
+        maxSequences,
+        maxModelLength,
+        threads,
+        oneTable);
+  }
+
+  /** For a drafter, whose state lies under the block numbers of one table of its model. */
+  public BackendSettings withOneTable(int blocks) {
+    return new BackendSettings(
+        blockSize,
+        blocks,
+        gpuMemoryShare,
+        maxBatchTokens,
+        maxSequences,
+        maxModelLength,
+        threads,
+        true);
   }
 
   public BackendSettings withGpuMemoryShare(double share) {
     return new BackendSettings(
-        blockSize, kvBlocks, share, maxBatchTokens, maxSequences, maxModelLength, threads);
+        blockSize,
+        kvBlocks,
+        share,
+        maxBatchTokens,
+        maxSequences,
+        maxModelLength,
+        threads,
+        oneTable);
   }
 
   public BackendSettings withMaxSequences(int slices) {
     return new BackendSettings(
-        blockSize, kvBlocks, gpuMemoryShare, maxBatchTokens, slices, maxModelLength, threads);
+        blockSize,
+        kvBlocks,
+        gpuMemoryShare,
+        maxBatchTokens,
+        slices,
+        maxModelLength,
+        threads,
+        oneTable);
   }
 
   private static void require(boolean holds, String message) {

@@ -1,23 +1,74 @@
 package dev.baton.engine.backend;
 
 import java.util.List;
+import java.util.Objects;
 
 /**
- * The shape of a KV pool. A block holds its tokens' keys and values for all layers, in their order.
+ * The shape of a KV cache: one pool for each cache group, each with block numbers of its own.
  *
  * @param type names the element type and the arrangement within a block; blocks can move between
- *     two pools of one model only if it and the block size are equal
+ *     two caches of one model only if it and the block size are equal
  * @param blockSize in tokens
- * @param blockBytes over all regions
+ * @param groups the model's full group, if it has one, is first
  */
-public record KvLayout(String type, int blockSize, long blockBytes, int blocks) {
+public record KvLayout(String type, int blockSize, List<KvGroup> groups) {
+  public KvLayout {
+    groups = List.copyOf(groups);
+  }
+
+  /** Of one group without a window. */
+  public KvLayout(String type, int blockSize, long blockBytes, int blocks) {
+    this(type, blockSize, List.of(new KvGroup(null, blockBytes, blocks)));
+  }
+
   /** With each block longer by its parts in more regions. */
   public KvLayout with(List<KvRegion> more) {
     long added = more.stream().mapToLong(KvRegion::blockBytes).sum();
-    return new KvLayout(type, blockSize, blockBytes + added, blocks);
+    return new KvLayout(type, blockSize, blockBytes() + added, blocks());
+  }
+
+  /** The size of the first group's pool, which is what {@code --kv-blocks} sets. */
+  public int blocks() {
+    return groups.getFirst().blocks();
+  }
+
+  /** Of one block in every group. */
+  public long blockBytes() {
+    return groups.stream().mapToLong(KvGroup::blockBytes).sum();
+  }
+
+  public long bytes() {
+    return groups.stream().mapToLong(KvGroup::bytes).sum();
   }
 
   public int blocksFor(int tokens) {
     return Math.ceilDiv(tokens, blockSize);
+  }
+
+  /** The most tokens of one sequence. A pool that has room for its window sets no bound. */
+  public int longestSequence() {
+    long longest = Integer.MAX_VALUE;
+    for (KvGroup group : groups) {
+      if (group.blocks() < group.blocksHeld(Integer.MAX_VALUE, blockSize)) {
+        longest = Math.min(longest, (long) group.blocks() * blockSize);
+      }
+    }
+    return (int) longest;
+  }
+
+  /**
+   * Checks every entry of the slice's tables that a pass reads.
+   *
+   * @throws IndexOutOfBoundsException if one is missing or lies outside its pool
+   */
+  public void check(Slice slice) {
+    int end = blocksFor(slice.to());
+    for (int index = 0; index < groups.size(); index++) {
+      KvGroup group = groups.get(index);
+      int[] table = slice.table(index);
+      for (int entry = group.firstBlock(slice.from(), blockSize); entry < end; entry++) {
+        Objects.checkIndex(table[entry], group.blocks());
+      }
+    }
   }
 }

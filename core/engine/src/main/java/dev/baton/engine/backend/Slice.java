@@ -9,10 +9,20 @@ import org.jspecify.annotations.Nullable;
  * The arrays stay the caller's, and may be longer than needed.
  *
  * @param tokens the sequence from its start
- * @param blocks position {@code p} lives in {@code blocks[p / blockSize]}
+ * @param tables one for each cache group: position {@code p} lives in block {@code table[p /
+ *     blockSize]}. Entries wholly behind the window of {@code from} may be -1 and are never read
  * @param draw how to pick the token at position {@code to}; null while the prompt goes on
  */
-public record Slice(int[] tokens, int from, int to, int[] blocks, @Nullable Draw draw) {
+public record Slice(int[] tokens, int from, int to, int[][] tables, @Nullable Draw draw) {
+  /** For a cache of one group. */
+  public Slice(int[] tokens, int from, int to, int[] table, @Nullable Draw draw) {
+    this(tokens, from, to, new int[][] {table}, draw);
+  }
+
+  public int[] table(int group) {
+    return tables[group];
+  }
+
   public int length() {
     return to - from;
   }
@@ -26,7 +36,7 @@ public record Slice(int[] tokens, int from, int to, int[] blocks, @Nullable Draw
       int end = slice.from + Math.min(slice.length(), to - start);
       if (first < end) {
         parts.add(
-            new Slice(slice.tokens, first, end, slice.blocks, end == slice.to ? slice.draw : null));
+            new Slice(slice.tokens, first, end, slice.tables, end == slice.to ? slice.draw : null));
       }
       start += slice.length();
     }

@@ -94,7 +94,7 @@ public final class CpuBackend implements Backend {
   private Decoder open(Placement stage) {
     Layers layers = stage.layers();
     KvPool pool = new KvPool(network.config(), stage.device(), layout, layers.count());
-    regions.add(new KvRegion(layers.toString(), pool.buffer(), pool.layout().blockBytes()));
+    regions.add(new KvRegion(layers.toString(), 0, pool.buffer(), pool.layout().blockBytes()));
     return new Decoder(network, layers, pool, settings, stream, workers, scratch);
   }
 
@@ -152,9 +152,7 @@ public final class CpuBackend implements Backend {
       for (int position = slice.from(); position < slice.to(); position++) {
         Objects.checkIndex(slice.tokens()[position], network.config().vocabSize());
       }
-      for (int i = 0; i < layout().blocksFor(slice.to()); i++) {
-        Objects.checkIndex(slice.blocks()[i], layout().blocks());
-      }
+      layout.check(slice);
     }
   }
 

@@ -69,13 +69,13 @@ public final class CpuEagleHead implements EagleHead {
           layer.store(entries);
           entries.clear();
         }
-        layer.setFeature(entries.size(), featureBefore(at, kept.blocks()));
-        entries.add(new Slice(kept.tokens(), at, at + 1, kept.blocks(), null));
+        layer.setFeature(entries.size(), featureBefore(at, kept.table(0)));
+        entries.add(new Slice(kept.tokens(), at, at + 1, kept.table(0), null));
         MemorySegment.copy(
             Raw.MEMORY,
             fused.row(row),
             Raw.MEMORY,
-            featureBefore(at + 1, kept.blocks()),
+            featureBefore(at + 1, kept.table(0)),
             featureBytes);
       }
     }
@@ -85,7 +85,7 @@ public final class CpuEagleHead implements EagleHead {
   @Override
   public int[] predict(List<Slice> entries, boolean chained) {
     for (int row = 0; !chained && row < entries.size(); row++) {
-      layer.setFeature(row, featureBefore(entries.get(row).from(), entries.get(row).blocks()));
+      layer.setFeature(row, featureBefore(entries.get(row).from(), entries.get(row).table(0)));
     }
     layer.predict(entries, logits);
     int[] picks = new int[entries.size()];
@@ -102,7 +102,7 @@ public final class CpuEagleHead implements EagleHead {
 
   @Override
   public List<KvRegion> regions() {
-    return List.of(new KvRegion("the EAGLE-3 head", pool.buffer(), pool.layout().blockBytes()));
+    return List.of(new KvRegion("the EAGLE-3 head", 0, pool.buffer(), pool.layout().blockBytes()));
   }
 
   @Override

@@ -85,7 +85,7 @@ final class EagleLayer {
         int column = head * config.headDim();
         rotary.rotate(row, keys.at(row, column));
         pool.store(
-            entry.blocks(), entry.from(), 0, head, keys.at(row, column), values.at(row, column));
+            entry.table(0), entry.from(), 0, head, keys.at(row, column), values.at(row, column));
       }
     }
   }

@@ -40,7 +40,7 @@ final class Round {
   }
 
   int[] blocks(int row) {
-    return slices[row].blocks();
+    return slices[row].table(0);
   }
 
   /** Whether the row goes on with the sequence of the row before it, in one slice or another. */

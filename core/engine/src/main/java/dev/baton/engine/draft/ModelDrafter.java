@@ -80,7 +80,7 @@ public final class ModelDrafter implements Drafter {
       trail.moveTo(Math.min(trail.prepared(), kept.to()));
       int due = progress.lent() ? kept.to() : kept.to() - kept.to() % backend.layout().blockSize();
       if (trail.prepared() < due) {
-        slices.add(catchUp(trail, kept.tokens(), kept.to(), kept.blocks(), null));
+        slices.add(catchUp(trail, kept.tokens(), kept.to(), kept.table(0), null));
       }
     }
     run(slices);
@@ -94,7 +94,7 @@ public final class ModelDrafter implements Drafter {
   @Override
   public List<KvRegion> regions() {
     return backend.regions().stream()
-        .map(region -> new KvRegion("the draft model", region.buffer(), region.blockBytes()))
+        .map(region -> new KvRegion("the draft model", 0, region.buffer(), region.blockBytes()))
         .toList();
   }
 

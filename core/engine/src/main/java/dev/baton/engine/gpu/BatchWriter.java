@@ -127,7 +127,7 @@ final class BatchWriter {
             picks == null
                 ? Objects.checkIndex(slice.tokens()[position], shape.vocabulary())
                 : ~picks[row]);
-        out.putInt(position).putInt(slice.blocks()[position / shape.blockSize()]);
+        out.putInt(position).putInt(slice.table(0)[position / shape.blockSize()]);
       }
     }
     for (; row < rows; row++) {
@@ -137,7 +137,7 @@ final class BatchWriter {
 
   private void putTable(Slice slice, ByteBuffer out) {
     for (int i = 0, blocks = blocksOf(slice); i < blocks; i++) {
-      out.putInt(Objects.checkIndex(slice.blocks()[i], poolBlocks));
+      out.putInt(Objects.checkIndex(slice.table(0)[i], poolBlocks));
     }
   }
 

@@ -102,7 +102,7 @@ final class FeatureMoves {
     if (position < 0) {
       return 0;
     }
-    long offset = slice.blocks()[position / layout.shape().blockSize()] * layout.featureBytes();
+    long offset = slice.table(0)[position / layout.shape().blockSize()] * layout.featureBytes();
     return saved.address() + Objects.checkIndex(offset, saved.bytes());
   }
 }

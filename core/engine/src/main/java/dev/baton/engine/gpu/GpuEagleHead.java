@@ -96,8 +96,8 @@ public final class GpuEagleHead implements EagleHead {
   @Override
   public List<KvRegion> regions() {
     return List.of(
-        new KvRegion("the EAGLE-3 head", stage.region().buffer(), stage.region().blockBytes()),
-        new KvRegion("the EAGLE-3 head's features", saved, layout.featureBytes()));
+        new KvRegion("the EAGLE-3 head", 0, stage.region().buffer(), stage.region().blockBytes()),
+        new KvRegion("the EAGLE-3 head's features", 0, saved, layout.featureBytes()));
   }
 
   @Override

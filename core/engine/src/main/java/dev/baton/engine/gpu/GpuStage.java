@@ -45,7 +45,7 @@ final class GpuStage implements Stage {
     Scratch scratch = plan.scratch();
     Buffer slab = owned.add(plan.slab().allocate(gpu));
     Buffer pool = owned.add(gpu.allocate(blocks * shape.blockBytes()));
-    region = new KvRegion(plan.layers().toString(), pool, shape.blockBytes());
+    region = new KvRegion(plan.layers().toString(), 0, pool, shape.blockBytes());
     activations =
         new Activations(slab, scratch.residual().offset(), (long) shape.hidden() * Float.BYTES);
     stream = owned.add(gpu.newStream());

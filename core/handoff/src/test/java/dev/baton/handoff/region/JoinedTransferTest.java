@@ -89,7 +89,7 @@ class JoinedTransferTest {
   private final HeldLink b = new HeldLink(TransferPath.STAGED, 3.5, cure);
   private final Transfer reader =
       JoinedTransfer.open(
-          List.of(new KvRegion("all", null, 100)), _ -> new Reaching(Map.of("a", a, "b", b)));
+          List.of(new KvRegion("all", 0, null, 100)), _ -> new Reaching(Map.of("a", a, "b", b)));
 
   @Test
   void aBlockIsCutWhereThePeersRegionsMeet() {

@@ -1,0 +1,39 @@
+package dev.baton.engine.backend;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pool of one cache group. A block holds its tokens' keys and values for the group's layers, in
+ * their order.
+ *
+ * @param window position {@code p} sees (p - window, p]; null if it sees all that came before
+ * @param blockBytes over all regions
+ */
+public record KvGroup(@Nullable Integer window, long blockBytes, int blocks) {
+  /** A group that {@link PoolSizes} has yet to size. */
+  public static KvGroup unsized(@Nullable Integer window, long blockBytes) {
+    return new KvGroup(window, blockBytes, 0);
+  }
+
+  public KvGroup withBlocks(int count) {
+    return new KvGroup(window, blockBytes, count);
+  }
+
+  public long bytes() {
+    return blocks * blockBytes;
+  }
+
+  /** The first entry of a table that {@code position} reads. */
+  public int firstBlock(int position, int blockSize) {
+    return window == null ? 0 : Math.max(0, position - window + 1) / blockSize;
+  }
+
+  /**
+   * The blocks that a sequence of so many tokens cannot do without. With a window, that is a block
+   * and the window before it.
+   */
+  public int blocksHeld(int tokens, int blockSize) {
+    int all = Math.ceilDiv(tokens, blockSize);
+    return window == null ? all : Math.min(all, Math.ceilDiv(window - 1, blockSize) + 1);
+  }
+}
