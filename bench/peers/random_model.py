@@ -1,6 +1,7 @@
 """Writes a Hugging Face folder with a real model's shape and random weights.
 
-Its speed and memory use are the real model's; its answers are noise.
+Its speed and memory use are the real model's; its answers are noise. Baton alone needs no such
+folder, since it has `--load-format dummy`.
 
     python bench/peers/random_model.py llama-3.1-8b /tmp/llama-8b-random
 """
@@ -14,39 +15,8 @@ from typing import Any
 import tokenizers
 import torch
 import transformers
+from shapes import SHAPES
 
-LLAMA_3: dict[str, Any] = {
-    "model_type": "llama",
-    "vocab_size": 128256,
-    "num_attention_heads": 32,
-    "num_key_value_heads": 8,
-    "max_position_embeddings": 131072,
-    "rms_norm_eps": 1e-5,
-}
-LLAMA_3_ROPE: dict[str, Any] = {
-    "rope_type": "llama3",
-    "rope_theta": 500000.0,
-    "low_freq_factor": 1.0,
-    "high_freq_factor": 4.0,
-    "original_max_position_embeddings": 8192,
-}
-SHAPES: dict[str, dict[str, Any]] = {
-    "llama-3.1-8b": {
-        **LLAMA_3,
-        "hidden_size": 4096,
-        "intermediate_size": 14336,
-        "num_hidden_layers": 32,
-        "rope_parameters": {**LLAMA_3_ROPE, "factor": 8.0},
-    },
-    "llama-3.2-1b": {
-        **LLAMA_3,
-        "hidden_size": 2048,
-        "intermediate_size": 8192,
-        "num_hidden_layers": 16,
-        "tie_word_embeddings": True,
-        "rope_parameters": {**LLAMA_3_ROPE, "factor": 32.0},
-    },
-}
 BEGIN, END = "<|begin_of_text|>", "<|end_of_text|>"
 CHAT_TEMPLATE = (
     "{{ bos_token }}{% for m in messages %}{{ m.role }}: {{ m.content }}\n{% endfor %}"
@@ -89,9 +59,10 @@ def main() -> None:
     parser.add_argument("shape", choices=SHAPES)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--layers", type=int, help="default: as many as the model has")
     args = parser.parse_args()
 
-    shape = SHAPES[args.shape]
+    shape = SHAPES[args.shape] | ({"num_hidden_layers": args.layers} if args.layers else {})
     tokenizer = make_tokenizer(shape["vocab_size"])
     config = transformers.AutoConfig.for_model(
         **shape, bos_token_id=tokenizer.bos_token_id, eos_token_id=tokenizer.eos_token_id

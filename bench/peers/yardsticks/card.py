@@ -12,7 +12,11 @@ import transformers
 from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from yardsticks.shape import Experts, Shape
+
+DEVICE = "cuda"
 ROUNDS = 3
+WEIGHT_DEVIATION = 0.02
 ATTENTIONS = {"cuDNN": SDPBackend.CUDNN_ATTENTION, "flash": SDPBackend.FLASH_ATTENTION}
 # As in `baton bench engine`.
 TOP_K, VOCABULARY, LOGIT_DEVIATION, DRAWS_A_GRAPH = 50, 151_936, 3, 100
@@ -44,14 +48,14 @@ def captured(work: Callable[[], object], times: int = 1) -> Callable[[], object]
 @cache
 def bytes_a_millisecond() -> float:
     """The faster of a sum, and of a copy with its writes counted."""
-    source, target = torch.randn(2, 1 << 29, device="cuda")
+    source, target = torch.randn(2, 1 << 29, device=DEVICE)
     fastest = min(millis(source.sum, 10), millis(lambda: target.copy_(source), 10) / 2)
     return float(source.nbytes / fastest)
 
 
 def top_k_micros(rows: int) -> float:
     """Sorted or not, whichever is faster."""
-    logits = LOGIT_DEVIATION * torch.randn(rows, VOCABULARY, device="cuda")
+    logits = LOGIT_DEVIATION * torch.randn(rows, VOCABULARY, device=DEVICE)
 
     def micros(sort: bool) -> float:
         graph = captured(lambda: torch.topk(logits, TOP_K, sorted=sort), DRAWS_A_GRAPH)
@@ -60,62 +64,78 @@ def top_k_micros(rows: int) -> float:
     return min(micros(True), micros(False))
 
 
-class Model:
-    """The GPU must hold its weights twice, since the products' matrices are joined."""
+class Libraries:
+    """Times a shape's products and attention on made-up values."""
 
-    def __init__(self, folder: str) -> None:
-        load: Any = transformers.AutoModelForCausalLM.from_pretrained
-        self.whole = load(folder, dtype=torch.bfloat16, device_map="cuda").requires_grad_(False)
-        self.config = self.whole.config
-        self.head_width = self.whole.model.layers[0].self_attn.head_dim
-        self.matrices = []
-        for layer in self.whole.model.layers:
-            attention, mlp = layer.self_attn, layer.mlp
-            qkv = [attention.q_proj.weight, attention.k_proj.weight, attention.v_proj.weight]
-            self.matrices += [torch.cat(qkv), attention.o_proj.weight]
-            self.matrices += [torch.cat([mlp.gate_proj.weight, mlp.up_proj.weight])]
-            self.matrices += [mlp.down_proj.weight]
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
+        self.matrices = [weights(*matrix) for layer in shape.layers for matrix in layer.matrices]
+        self.head = weights(*shape.head)
 
     def products_millis(self, rows: int, drawn: int) -> float:
-        """Of a pass in which only the rows that are drawn from need logits."""
+        """Without the experts', of a pass in which only the rows that are drawn from need logits."""
         inputs = {width: noise(rows, width) for width in {m.shape[1] for m in self.matrices}}
 
         def multiply() -> None:
             for matrix in self.matrices:
                 functional.linear(inputs[matrix.shape[1]], matrix)
-            self.whole.lm_head(inputs[self.config.hidden_size][:drawn])
+            functional.linear(inputs[self.shape.hidden][:drawn], self.head)
 
         return millis(captured(multiply), 16 if rows == drawn else 1)
 
-    def kv_millis(self, tokens: int) -> float:
-        """To read their keys and values."""
-        width = self.config.num_hidden_layers * self.config.num_key_value_heads * self.head_width
-        return float(tokens * 2 * width * torch.bfloat16.itemsize / bytes_a_millisecond())
+    def grouped_millis(self, experts: Experts, tokens: int) -> float:
+        """Of the experts' products alone, on rows that are already grouped, with even routing."""
+        chosen = torch.rand(tokens, experts.count, device=DEVICE).topk(experts.chosen).indices
+        ends = chosen.flatten().bincount(minlength=experts.count).cumsum(0).int()
+        # One layer's experts stand for all: they are far larger than the card's cache.
+        products = [
+            (noise(chosen.numel(), inputs), weights(experts.count, outputs, inputs).mT)
+            for outputs, inputs in experts.matrices
+        ]
+
+        def multiply() -> None:
+            for rows, matrices in products:
+                torch._grouped_mm(rows, matrices, offs=ends)
+
+        layers = sum(layer.experts is not None for layer in self.shape.layers)
+        return layers * millis(multiply, layers)
 
     def attention_millis(self, tokens: int) -> dict[str, float]:
-        """Of all layers, by each library that takes the shape."""
-        query = noise(1, self.config.num_attention_heads, tokens, self.head_width)
-        key, value = noise(2, 1, self.config.num_key_value_heads, tokens, self.head_width)
+        """Of all layers, by each library that takes the shape. A window counts as its share."""
+        shape = self.shape
+        query = noise(1, shape.heads, tokens, shape.head_width)
+        key, value = noise(2, 1, shape.kv_heads, tokens, shape.head_width)
+        layers = sum(layer.share_of_pairs(tokens) for layer in shape.layers)
 
         def attend() -> None:
-            for _ in range(self.config.num_hidden_layers):
-                functional.scaled_dot_product_attention(
-                    query, key, value, is_causal=True, enable_gqa=True
-                )
+            functional.scaled_dot_product_attention(
+                query, key, value, is_causal=True, enable_gqa=True
+            )
 
         times = {}
         for name, backend in ATTENTIONS.items():
             try:
                 with sdpa_kernel(backend):
-                    times[name] = millis(attend)
+                    times[name] = layers * millis(attend, len(shape.layers))
             except RuntimeError as error:
                 print(f"Left out {name} attention: {error}", file=sys.stderr)
         return times
 
+
+class Transformers:
+    def __init__(self, model: str) -> None:
+        load: Any = transformers.AutoModelForCausalLM.from_pretrained
+        self.model = load(model, dtype=torch.bfloat16, device_map=DEVICE).requires_grad_(False)
+
     def prefill_millis(self, tokens: int) -> float:
-        prompt = torch.randint(self.config.vocab_size, (1, tokens), device="cuda")
-        return millis(lambda: self.whole(prompt, logits_to_keep=1).logits.argmax())
+        vocabulary = self.model.config.get_text_config().vocab_size
+        prompt = torch.randint(vocabulary, (1, tokens), device=DEVICE)
+        return millis(lambda: self.model(prompt, logits_to_keep=1).logits.argmax())
 
 
 def noise(*shape: int) -> Any:
-    return torch.randn(shape, dtype=torch.bfloat16, device="cuda")
+    return torch.randn(shape, dtype=torch.bfloat16, device=DEVICE)
+
+
+def weights(*shape: int) -> Any:
+    return noise(*shape).mul_(WEIGHT_DEVIATION)
