@@ -73,3 +73,14 @@ def for_default_model() -> list[Conversation]:
         chat(f"{ledger(30)}\n\nWhich ship came on day 12?"),
         chat(f"{STORY}\n\n{ledger(120)}\n\nWhat did the ferry carry?"),
     ]
+
+
+def for_larger_models() -> list[Conversation]:
+    return [
+        chat("What is the capital of France?"),
+        chat("Write a Java method that reverses a string."),
+        chat("Where is the treasure?", system="You are a pirate. Keep it brief."),
+        chat("My name is Ada.", "Hello, Ada! How can I help?", "What is my name?"),
+        chat("Übersetze ins Englische: Die Straße führt über den Fluß. 你好 🙂"),
+        chat(f"{STORY}\n\n{ledger(12)}\n\nWho made the soup, and from what?"),
+    ]

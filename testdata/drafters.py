@@ -9,7 +9,8 @@ from typing import Any
 import torch
 from eagle3 import Head, Weights
 from safetensors.torch import save_file
-from tiny_models import VOCABULARY, randomize
+from tiny_tokenizers import VOCABULARY
+from tiny_weights import randomize
 from torch.nn.functional import cross_entropy
 from transformers import AutoConfig, AutoModelForCausalLM
 

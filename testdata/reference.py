@@ -1,25 +1,33 @@
-"""Records what transformers answers. As a script, does so for the default model."""
+"""Records what transformers answers. As a script, does so for real models: those named, or all."""
 
 import json
+import sys
+from datetime import date
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
-from conversations import Conversation, for_default_model
+from conversations import Conversation, for_default_model, for_larger_models
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+REAL_MODELS = {
+    "smollm2": ("HuggingFaceTB/SmolLM2-135M-Instruct", for_default_model()),
+    "granite-4.0-350m": ("ibm-granite/granite-4.0-350m", for_larger_models()),
+    "granite-3.1-1b-a400m": ("ibm-granite/granite-3.1-1b-a400m-instruct", for_larger_models()),
+}
+# Some chat templates print the date.
+TODAY = date(2025, 1, 15)
 ANSWER_TOKENS = 24
 TOP = 5
 
 
-def greedy(model: Any, prompt: list[int], eos: int) -> tuple[list[int], torch.Tensor]:
+def greedy(model: Any, prompt: list[int], ends: set[int]) -> tuple[list[int], torch.Tensor]:
     """The answer, a final EOS included, and each position's log-probabilities."""
     answer: list[int] = []
     rows = []
     cache = None
-    while len(answer) < ANSWER_TOKENS and eos not in answer:
+    while len(answer) < ANSWER_TOKENS and ends.isdisjoint(answer):
         fresh = torch.tensor([answer[-1:] or prompt])
         output = model(fresh, past_key_values=cache, use_cache=True, logits_to_keep=1)
         cache = output.past_key_values
@@ -44,12 +52,14 @@ def record(source: str, conversations: list[Conversation], target: Path) -> None
     tokenizer: Any = AutoTokenizer.from_pretrained(source)
     f32 = AutoModelForCausalLM.from_pretrained(source, dtype=torch.float32)
     bf16 = AutoModelForCausalLM.from_pretrained(source, dtype=torch.bfloat16)
+    listed = f32.generation_config.eos_token_id
+    ends = {tokenizer.eos_token_id, *(listed if isinstance(listed, list) else [listed])}
     lines = []
     for messages in conversations:
         prompt = tokenizer.apply_chat_template(
-            messages, add_generation_prompt=True, return_dict=False
+            messages, add_generation_prompt=True, return_dict=False, strftime_now=TODAY.strftime
         )
-        answer, exact = greedy(f32, prompt, tokenizer.eos_token_id)
+        answer, exact = greedy(f32, prompt, ends)
         top = exact.topk(TOP)
         case = {
             "messages": messages,
@@ -66,5 +76,5 @@ def record(source: str, conversations: list[Conversation], target: Path) -> None
 
 
 if __name__ == "__main__":
-    here = Path(__file__).parent
-    record(DEFAULT_MODEL, for_default_model(), here / "smollm2-reference.json")
+    for name in sys.argv[1:] or REAL_MODELS:
+        record(*REAL_MODELS[name], Path(__file__).parent / f"{name}-reference.json")
