@@ -1,5 +1,6 @@
 package dev.baton.bench.engine;
 
+import dev.baton.bench.BlockTables;
 import dev.baton.bench.Report;
 import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
@@ -12,13 +13,11 @@ import dev.baton.engine.backend.Slice;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 
 /** Tokens per second through a back end, in the workloads of llama-bench's tg128 and pp512. */
 public final class EngineBench {
@@ -39,8 +38,7 @@ public final class EngineBench {
   }
 
   /** Runs on the first device of the kind. {@code threads} matters only on the CPU. */
-  public static Report run(Path modelFolder, DeviceKind kind, int threads) {
-    ModelFolder model = ModelFolder.open(modelFolder);
+  public static Report run(ModelFolder model, DeviceKind kind, int threads) {
     ModelConfig config = model.config();
     BackendSettings settings =
         new BackendSettings(
@@ -91,11 +89,9 @@ public final class EngineBench {
   /** From an empty context. Each token is drawn at temperature 1 and fed back. */
   private void decode(int sequences) {
     int[][] tokens = new int[sequences][];
-    int[][] blocks = new int[sequences][];
+    int[][][] tables = new int[sequences][][];
     Arrays.setAll(tokens, _ -> random.ints(DECODE_TOKENS + 1, 0, vocabSize).toArray());
-    Arrays.setAll(
-        blocks,
-        i -> IntStream.range(i * BLOCKS_PER_SEQUENCE, (i + 1) * BLOCKS_PER_SEQUENCE).toArray());
+    Arrays.setAll(tables, i -> BlockTables.of(backend.layout(), i, DECODE_TOKENS));
     for (int position = 0; position < DECODE_TOKENS; position++) {
       List<Slice> batch = new ArrayList<>();
       for (int i = 0; i < sequences; i++) {
@@ -104,7 +100,7 @@ public final class EngineBench {
                 tokens[i],
                 position,
                 position + 1,
-                blocks[i],
+                tables[i],
                 new Draw(1, 0, 1, random.nextDouble())));
       }
       int[] drawn = backend.run(batch);
@@ -116,7 +112,7 @@ public final class EngineBench {
 
   private void prefill() {
     int[] tokens = random.ints(PREFILL_TOKENS, 0, vocabSize).toArray();
-    int[] blocks = IntStream.range(0, PREFILL_TOKENS / BLOCK_SIZE).toArray();
-    backend.run(List.of(new Slice(tokens, 0, PREFILL_TOKENS, blocks, Draw.GREEDY)));
+    int[][] tables = BlockTables.of(backend.layout(), 0, PREFILL_TOKENS);
+    backend.run(List.of(new Slice(tokens, 0, PREFILL_TOKENS, tables, Draw.GREEDY)));
   }
 }

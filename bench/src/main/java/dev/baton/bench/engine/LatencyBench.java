@@ -9,7 +9,7 @@ import dev.baton.engine.Backends;
 import dev.baton.engine.EngineLimits;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
-import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.draft.Drafter;
 import dev.baton.engine.draft.Speculation;
 import dev.baton.engine.draft.Wish;
@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** How long steps and prompts take on an engine that is set up as a node's is by default. */
@@ -31,6 +32,9 @@ public final class LatencyBench {
   private static final int LONGEST_PROMPT = 16_384;
   private static final int PROMPT_ROUNDS = 3;
   private static final int GUESSES = 4;
+
+  /** More than a node's, so that the largest batch of a 60 GB model fits a card of 80 GB. */
+  private static final double GPU_MEMORY_SHARE = 0.95;
 
   /** One token more than whole blocks, so that a cached prompt leaves only a step to compute. */
   private static final int DECODE_PROMPT = CONTEXT - TimedEngine.MIDDLE_STEP + 1;
@@ -56,12 +60,18 @@ public final class LatencyBench {
     int sequences = BackendSettings.usualSequences(kind);
     BackendSettings settings =
         new BackendSettings(
-            BLOCK_SIZE, null, 0.9, chunk, sequences + Speculation.EXTRA_SLICES, longest, threads);
+            BLOCK_SIZE,
+            null,
+            GPU_MEMORY_SHARE,
+            chunk,
+            sequences + Speculation.EXTRA_SLICES,
+            longest,
+            threads);
     try (Weights weights = model.mapWeights();
         Device device = Devices.open(kind, 0);
         Backend backend =
             Backends.open(config, weights, device, withinFreeMemory(settings, device))) {
-      int length = (int) Math.min(longest, (long) backend.layout().blocks() * BLOCK_SIZE);
+      int length = Math.min(longest, backend.layout().longestSequence());
       EngineLimits limits =
           new EngineLimits(
               config.vocabSize(),
@@ -133,13 +143,19 @@ public final class LatencyBench {
   }
 
   private boolean fits(String name, int sequences, int tokens) {
-    KvLayout pool = backend.layout();
-    int blocks = sequences * pool.blocksFor(tokens + 1);
+    ToIntFunction<KvGroup> needed = pool -> sequences * pool.blocksHeld(tokens + 1, BLOCK_SIZE);
+    KvGroup tooSmall =
+        backend.layout().groups().stream()
+            .filter(pool -> needed.applyAsInt(pool) > pool.blocks())
+            .findFirst()
+            .orElse(null);
     String obstacle;
     if (sequences > limits.maxSequences()) {
       obstacle = "a batch on this device has at most " + limits.maxSequences();
-    } else if (blocks > pool.blocks()) {
-      obstacle = "it needs %d KV blocks and the pool has %d".formatted(blocks, pool.blocks());
+    } else if (tooSmall != null) {
+      obstacle =
+          "it needs %d KV blocks and the pool has %d"
+              .formatted(needed.applyAsInt(tooSmall), tooSmall.blocks());
     } else if (tokens >= limits.maxModelLength()) {
       obstacle = "the model takes at most " + limits.maxModelLength() + " tokens";
     } else {

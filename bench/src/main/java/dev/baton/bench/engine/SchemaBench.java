@@ -20,7 +20,6 @@ import dev.baton.protocol.Sampling;
 import dev.baton.protocol.grammar.Grammar;
 import dev.baton.text.schema.GrammarBuilder;
 import dev.baton.text.schema.SchemaLimits;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Arrays;
@@ -53,8 +52,7 @@ public final class SchemaBench {
   }
 
   /** Runs on the first device of the kind. {@code threads} matters only on the CPU. */
-  public static Report run(Path modelFolder, DeviceKind kind, int threads, int rounds) {
-    ModelFolder model = ModelFolder.open(modelFolder);
+  public static Report run(ModelFolder model, DeviceKind kind, int threads, int rounds) {
     BackendSettings settings =
         new BackendSettings(
             BLOCK_SIZE,

@@ -1,5 +1,6 @@
 package dev.baton.bench.engine;
 
+import dev.baton.bench.BlockTables;
 import dev.baton.bench.Report;
 import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
@@ -7,6 +8,7 @@ import dev.baton.engine.Backends;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.stage.Layers;
 import dev.baton.engine.stage.Placement;
@@ -17,7 +19,7 @@ import dev.baton.model.Weights;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What a split adds to the time of a step, against one stage on the first of its devices. */
 public final class StagesBench {
@@ -49,15 +51,24 @@ public final class StagesBench {
     int blocks = Math.max(BATCH, Math.ceilDiv(prompt, BLOCK_SIZE));
     BackendSettings settings =
         new BackendSettings(BLOCK_SIZE, blocks, 0.9, prompt, BATCH, prompt, threads);
-    int[] tokens = new SplittableRandom(0).ints(prompt, 0, config.vocabSize()).toArray();
+    // Equal tokens would all go to the same experts.
+    SplittableRandom random = new SplittableRandom(0);
+    List<int[]> texts =
+        Stream.generate(() -> random.ints(prompt, 0, config.vocabSize()).toArray())
+            .limit(BATCH)
+            .toList();
     List<Placement> stages = split.place(split.open(kind, 0), config.layers());
     Device first = stages.getFirst().device();
     try (Weights weights = model.mapWeights();
         Backend whole = Backends.open(config, weights, first, settings);
         Backend staged = Backends.open(config, weights, stages, settings)) {
       List<Report.Row> rows = new ArrayList<>();
+      KvLayout layout = whole.layout();
       for (Workload work :
-          List.of(decode(tokens, 1), decode(tokens, BATCH), prefill(tokens, blocks))) {
+          List.of(
+              decode(texts.subList(0, 1), layout),
+              decode(texts, layout),
+              prefill(texts.getFirst(), layout))) {
         rows.addAll(compare(work, whole, staged, rounds));
       }
       List<Layers> layers = stages.stream().map(Placement::layers).toList();
@@ -87,21 +98,22 @@ public final class StagesBench {
   }
 
   /** From an empty context, with a block for each sequence. */
-  private static Workload decode(int[] tokens, int sequences) {
+  private static Workload decode(List<int[]> texts, KvLayout layout) {
     List<List<Slice>> steps = new ArrayList<>();
-    for (int position = 0; position < Math.min(DECODE_STEPS, tokens.length); position++) {
+    for (int position = 0; position < Math.min(DECODE_STEPS, texts.getFirst().length); position++) {
       List<Slice> batch = new ArrayList<>();
-      for (int block = 0; block < sequences; block++) {
-        batch.add(new Slice(tokens, position, position + 1, new int[] {block}, Draw.GREEDY));
+      for (int i = 0; i < texts.size(); i++) {
+        int[][] tables = BlockTables.of(layout, i, DECODE_STEPS);
+        batch.add(new Slice(texts.get(i), position, position + 1, tables, Draw.GREEDY));
       }
       steps.add(batch);
     }
-    return new Workload("decode, batch " + sequences, steps);
+    return new Workload("decode, batch " + texts.size(), steps);
   }
 
-  private static Workload prefill(int[] tokens, int blocks) {
+  private static Workload prefill(int[] tokens, KvLayout layout) {
     Slice all =
-        new Slice(tokens, 0, tokens.length, IntStream.range(0, blocks).toArray(), Draw.GREEDY);
+        new Slice(tokens, 0, tokens.length, BlockTables.of(layout, 0, tokens.length), Draw.GREEDY);
     return new Workload("prefill, " + tokens.length + " tokens", List.of(List.of(all)));
   }
 }

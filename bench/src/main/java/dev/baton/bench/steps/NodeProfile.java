@@ -2,10 +2,13 @@ package dev.baton.bench.steps;
 
 import dev.baton.bench.Report;
 import dev.baton.device.DeviceKind;
+import dev.baton.engine.backend.KvGroup;
+import dev.baton.engine.backend.KvLayout;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
@@ -17,6 +20,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One node of a model on a device: its default sizes and its step times. This is the file that
@@ -52,11 +56,14 @@ public record NodeProfile(int version, Subject subject, Sizes sizes, StepTimes t
    * What a node is given or takes, in the meaning of its flags.
    *
    * @param maxModelLen the model's own limit, whatever the pool holds
+   * @param blockBytes of one block in every cache group
+   * @param windows the groups that have one. The rest of {@code blockBytes} is a full group's
    */
   public record Sizes(
       int maxModelLen,
       int blockSize,
       long blockBytes,
+      List<Window> windows,
       int kvBlocks,
       int maxNumSeqs,
       int maxNumBatchedTokens) {
@@ -67,6 +74,10 @@ public record NodeProfile(int version, Subject subject, Sizes sizes, StepTimes t
       if (maxModelLen < 1 || blockSize < 1 || blockBytes < 1) {
         throw new IllegalArgumentException(
             "maxModelLen, blockSize and blockBytes must be at least 1");
+      }
+      windows = List.copyOf(windows);
+      if (Window.blockBytes(windows) > blockBytes) {
+        throw new IllegalArgumentException("the windows' blockBytes must be a part of the whole");
       }
       requireCount("--kv-blocks", kvBlocks);
       requireCount("--max-num-seqs", maxNumSeqs);
@@ -79,9 +90,40 @@ public record NodeProfile(int version, Subject subject, Sizes sizes, StepTimes t
       }
     }
 
-    /** The most tokens in a prompt and its answer. */
+    /** Unsized, in a node's order. */
+    public List<KvGroup> groups() {
+      long fullBytes = blockBytes - Window.blockBytes(windows);
+      return Stream.concat(
+              fullBytes > 0 ? Stream.of(KvGroup.unsized(null, fullBytes)) : Stream.empty(),
+              windows.stream().map(one -> KvGroup.unsized(one.tokens(), one.blockBytes())))
+          .toList();
+    }
+
+    /** The most tokens in a prompt and its answer. The first group's pool is what bounds them. */
     public int longestRequest() {
-      return (int) Math.min(maxModelLen, (long) kvBlocks * blockSize);
+      List<KvGroup> first = List.of(groups().getFirst().withBlocks(kvBlocks));
+      return Math.min(maxModelLen, new KvLayout("", blockSize, first).longestSequence());
+    }
+  }
+
+  /** A cache group whose layers see only the last so many tokens. */
+  public record Window(int tokens, long blockBytes) {
+    public Window {
+      if (tokens < 1 || blockBytes < 1) {
+        throw new IllegalArgumentException("a window's tokens and blockBytes must be at least 1");
+      }
+    }
+
+    static List<Window> allOf(KvLayout layout) {
+      return layout.groups().stream()
+          .flatMap(group ->
+              Stream.ofNullable(group.window())
+                  .map(tokens -> new Window(tokens, group.blockBytes())))
+          .toList();
+    }
+
+    private static long blockBytes(List<Window> windows) {
+      return windows.stream().mapToLong(Window::blockBytes).sum();
     }
   }
 
@@ -93,6 +135,7 @@ public record NodeProfile(int version, Subject subject, Sizes sizes, StepTimes t
             sizes.maxModelLen(),
             sizes.blockSize(),
             sizes.blockBytes(),
+            sizes.windows(),
             Objects.requireNonNullElse(kvBlocks, sizes.kvBlocks()),
             Objects.requireNonNullElse(sequences, sizes.maxNumSeqs()),
             Objects.requireNonNullElse(batchTokens, sizes.maxNumBatchedTokens()));
@@ -113,6 +156,9 @@ public record NodeProfile(int version, Subject subject, Sizes sizes, StepTimes t
         throw new IOException(
             "%s has version %s, and this Baton reads version %d%s"
                 .formatted(file, json.path("version"), VERSION, cure));
+      }
+      if (json.path("sizes") instanceof ObjectNode sizes && !sizes.has("windows")) {
+        sizes.putArray("windows"); // optional
       }
       return JSON.treeToValue(json, NodeProfile.class);
     } catch (JacksonException e) {

@@ -1,9 +1,9 @@
 package dev.baton.bench.steps;
 
+import dev.baton.bench.BlockTables;
 import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.Slice;
-import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -16,33 +16,39 @@ final class Passes {
   private static final Draw DRAW = new Draw(1, 0, 1, 0.5);
 
   private final KvLayout layout;
+  private final int vocabulary;
   private final int[] tokens;
-  private final int[] blocks;
+  private final int[][] tables;
 
   Passes(KvLayout layout, int vocabulary, int length) {
     this.layout = layout;
-    tokens = new SplittableRandom(0).ints(length, 0, vocabulary).toArray();
-    blocks = IntStream.range(0, layout.blocks()).toArray();
+    this.vocabulary = vocabulary;
+    tokens = text(0, length);
+    tables = BlockTables.of(layout, 0, length);
   }
 
   /** Positions [from, to) of the long sequence. */
   List<Slice> chunk(int from, int to) {
-    return List.of(new Slice(tokens, from, to, blocks, null));
+    return List.of(new Slice(tokens, from, to, tables, null));
   }
 
   /**
-   * The last token of so many sequences. Each has blocks of its own, or they would share a cache.
+   * The last token of so many sequences. Each has blocks and tokens of its own, or they would share
+   * a cache and their experts.
    */
   List<Slice> decode(int sequences, int length) {
-    int each = layout.blocksFor(length);
     return IntStream.range(0, sequences)
-        .mapToObj(i -> Arrays.copyOfRange(blocks, i * each, (i + 1) * each))
-        .map(own -> new Slice(tokens, length - 1, length, own, DRAW))
+        .mapToObj(i ->
+            new Slice(text(i, length), length - 1, length, BlockTables.of(layout, i, length), DRAW))
         .toList();
   }
 
   /** How many sequences of this length the long one's blocks can stand for. */
   int sequencesOf(int length) {
     return layout.blocksFor(tokens.length) / layout.blocksFor(length);
+  }
+
+  private int[] text(int sequence, int length) {
+    return new SplittableRandom(sequence).ints(length, 0, vocabulary).toArray();
   }
 }

@@ -54,6 +54,7 @@ public final class StepBench {
               config.maxPositions(),
               pool.blockSize(),
               pool.blockBytes(),
+              NodeProfile.Window.allOf(pool),
               pool.blocks(),
               sequences,
               batchTokens);

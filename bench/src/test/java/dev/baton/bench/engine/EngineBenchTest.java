@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.bench.Report;
 import dev.baton.device.DeviceKind;
+import dev.baton.model.ModelFolder;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -13,7 +14,7 @@ class EngineBenchTest {
   @Test
   void reportsEachWorkloadUnderTheNameThatThePeersScriptsRead() {
     Path model = Path.of(System.getProperty("baton.root"), "testdata", "models", "llama3");
-    Report report = EngineBench.run(model, DeviceKind.CPU, 1);
+    Report report = EngineBench.run(ModelFolder.open(model), DeviceKind.CPU, 1);
     assertThat(report.title()).contains("bf16", "threads: 1");
     assertThat(report.rows())
         .extracting(Report.Row::name)

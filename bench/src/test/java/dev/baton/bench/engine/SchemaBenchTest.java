@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.baton.bench.Report;
 import dev.baton.device.DeviceKind;
+import dev.baton.model.ModelFolder;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -16,7 +17,7 @@ class SchemaBenchTest {
   void reportsBothSidesAndWhatTheSchemaAdds() {
     Path model = Path.of(System.getProperty("baton.root"), "testdata", "models", "qwen2");
 
-    List<Report.Row> rows = SchemaBench.run(model, DeviceKind.CPU, 1, 1).rows();
+    List<Report.Row> rows = SchemaBench.run(ModelFolder.open(model), DeviceKind.CPU, 1, 1).rows();
 
     assertThat(rows)
         .extracting(Report.Row::name)

@@ -34,7 +34,7 @@ class PlannerTest {
       new NodeProfile(
           1,
           new NodeProfile.Subject("a/b: \"c\"", "1.0", DeviceKind.CUDA, "a card", 1),
-          new NodeProfile.Sizes(2048, 64, 1000, 256, 32, 128),
+          new NodeProfile.Sizes(2048, 64, 1000, List.of(), 256, 32, 128),
           new StepTimes(PASS, PASS, Curve.line(1, 0), Curve.line(1, 0)));
 
   private static final List<Integer> CHUNKS = List.of(8, 128);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.device.DeviceKind;
+import dev.baton.engine.backend.KvGroup;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.ModelFolder;
 import java.io.IOException;
@@ -32,6 +33,38 @@ class NodeProfileTest {
     assertThat(profile.sizes().blockBytes())
         .isEqualTo(64L * 4 * config.layers() * config.kvHeads() * config.headDim());
     assertThat(profile.report().table()).contains("tiny", "decode pass, batch 32");
+  }
+
+  @Test
+  void aFileWithoutWindowsHasOneFullGroup() throws IOException {
+    NodeProfile.Sizes sizes = sizesIn("");
+
+    assertThat(sizes.groups()).containsExactly(KvGroup.unsized(null, 1000));
+    assertThat(sizes.longestRequest()).isEqualTo(640);
+  }
+
+  @Test
+  void onlyAFullGroupsPoolBoundsARequest() throws IOException {
+    String window = "\"windows\": [{\"tokens\": 128, \"blockBytes\": %d}],";
+    NodeProfile.Sizes mixed = sizesIn(window.formatted(800));
+
+    assertThat(mixed.groups())
+        .containsExactly(KvGroup.unsized(null, 200), KvGroup.unsized(128, 800));
+    assertThat(mixed.longestRequest()).isEqualTo(640);
+    assertThat(sizesIn(window.formatted(1000)).longestRequest()).isEqualTo(4096);
+  }
+
+  private NodeProfile.Sizes sizesIn(String windows) throws IOException {
+    String text =
+        """
+        {"version": 1,
+         "subject": {"model": "m", "revision": "main", "device": "CPU", "deviceName": "cpu", "threads": 1},
+         "sizes": {"maxModelLen": 4096, "blockSize": 64, "blockBytes": 1000, %1$s
+                   "kvBlocks": 10, "maxNumSeqs": 32, "maxNumBatchedTokens": 128},
+         "times": {"decodePass": %2$s, "promptPass": %2$s, "decodeAttention": %2$s, "promptAttention": %2$s}}
+        """
+            .formatted(windows, "[{\"tokens\": 0, \"millis\": 1}, {\"tokens\": 1, \"millis\": 2}]");
+    return NodeProfile.read(Files.writeString(folder.resolve("steps.json"), text)).sizes();
   }
 
   @ParameterizedTest

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.Slice;
 import java.util.ArrayList;
@@ -18,7 +19,7 @@ class StepMeterTest {
   private static final int LONGEST = 4096;
   private static final KvLayout POOL = new KvLayout("test", 64, 1024, 100);
   private static final NodeProfile.Sizes SIZES =
-      new NodeProfile.Sizes(8192, 64, 1024, 100, 32, 128);
+      new NodeProfile.Sizes(8192, 64, 1024, List.of(), 100, 32, 128);
 
   private final List<List<Slice>> seen = new ArrayList<>();
 
@@ -61,6 +62,19 @@ class StepMeterTest {
       }
     }
     assertThat(written).hasSize(LONGEST / 64);
+  }
+
+  @Test
+  void aBatchHasDifferentTokensAndFitsAWindowedPoolThatIsSmallerThanItsSequences() {
+    KvLayout windowed =
+        new KvLayout("test", 64, List.of(new KvGroup(null, 1, 100), new KvGroup(100, 1, 40)));
+    Passes passes = new Passes(windowed, 1 << 20, LONGEST);
+
+    assertThat(passes.chunk(LONGEST - 128, LONGEST)).allSatisfy(windowed::check);
+    assertThat(passes.decode(4, 1024))
+        .allSatisfy(windowed::check)
+        .extracting(slice -> slice.tokens()[slice.from()])
+        .doesNotHaveDuplicates();
   }
 
   private double note(List<Slice> pass) {

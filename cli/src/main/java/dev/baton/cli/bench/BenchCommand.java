@@ -170,7 +170,7 @@ public final class BenchCommand {
       DrafterChoice choice = drafter.fetch(folder).orElseGet(DrafterChoice.Ngram::new);
       List<Report> parts = new ArrayList<>();
       if (only == null || only == Part.RATES) {
-        parts.add(EngineBench.run(folder.path(), device.kind(), threads));
+        parts.add(EngineBench.run(folder, device.kind(), threads));
       }
       if (only == Part.LATENCY || (only == null && device.kind() != DeviceKind.CPU)) {
         announce("latency");
@@ -196,7 +196,7 @@ public final class BenchCommand {
 
     @Override
     Report measure() throws Exception {
-      return SchemaBench.run(model.fetch().path(), device.kind(), threads, ROUNDS);
+      return SchemaBench.run(model.fetch(), device.kind(), threads, ROUNDS);
     }
   }
 

@@ -109,14 +109,14 @@ record LoadedModel(
   }
 
   private static int longestThatFits(ModelConfig config, KvLayout layout) {
-    long capacity = (long) layout.blocks() * layout.blockSize();
+    int capacity = layout.longestSequence();
     if (capacity < config.maxPositions()) {
       LOG.warn(
           "The KV pool limits a request to {} of the model's {} tokens; --kv-blocks raises that",
           capacity,
           config.maxPositions());
     }
-    return (int) Math.min(capacity, config.maxPositions());
+    return Math.min(capacity, config.maxPositions());
   }
 
   private static void logDownload(String file, long done, long total) {

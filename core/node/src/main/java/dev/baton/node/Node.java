@@ -93,7 +93,7 @@ final class Node implements AutoCloseable {
         model.deviceNames(),
         layout.blocks(),
         layout.blockSize(),
-        (layout.blocks() * layout.blockBytes()) >> 20);
+        layout.bytes() >> 20);
     if (engine.regions().size() > 1) {
       LOG.info(
           "Its pool's regions hold {}", engine.regions().stream().map(KvRegion::holds).toList());
