@@ -20,8 +20,10 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import gguf
 import ml_dtypes
@@ -33,6 +35,7 @@ TYPES = {
     ml_dtypes.bfloat16: gguf.GGMLQuantizationType.BF16,
     np.float16: gguf.GGMLQuantizationType.F16,
 }
+ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "granitemoe": gguf.MODEL_ARCH.GRANITE_MOE}
 REPEATS = 3
 
 
@@ -82,15 +85,36 @@ def add_vocabulary(writer: gguf.GGUFWriter, folder: Path) -> None:
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer, quiet=True)
 
 
+def add_granite_moe(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+    writer.add_expert_count(config["num_local_experts"])
+    writer.add_expert_used_count(config["num_experts_per_tok"])
+    writer.add_attention_scale(config["attention_multiplier"])
+    writer.add_embedding_scale(config["embedding_multiplier"])
+    writer.add_residual_scale(config["residual_multiplier"])
+    writer.add_logit_scale(config["logits_scaling"])
+
+
+def unfused(folder: Path) -> Iterator[tuple[str, np.ndarray]]:
+    """A model's tensors, with the gates of Granite's experts apart from their up projections."""
+    for shard in sorted(folder.glob("*.safetensors")):
+        for name, tensor in safetensors.numpy.load_file(shard).items():
+            if name.endswith("block_sparse_moe.input_linear.weight"):
+                for part, half in zip(["gate", "up"], np.split(tensor, 2, axis=1), strict=True):
+                    yield f"blk.{name.split('.')[2]}.ffn_{part}_exps.weight", half
+            else:
+                yield name, tensor
+
+
 def convert(folder: Path, dtype: type, target: Path, vocabulary: bool = False) -> None:
     """A server needs the vocabulary. llama-bench does not, since it feeds random ids."""
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-    if config["model_type"] != "llama":
-        sys.exit(f"only llama models can be converted, and this one is {config['model_type']}")
+    architecture = ARCHITECTURES.get(config["model_type"])
+    if architecture is None:
+        sys.exit(f"{config['model_type']} cannot be converted; {' and '.join(ARCHITECTURES)} can")
     heads = config["num_attention_heads"]
     kv_heads = config.get("num_key_value_heads", heads)
     head_size = config.get("head_dim") or config["hidden_size"] // heads
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[architecture])
     if vocabulary:
         add_vocabulary(writer, folder)
     else:
@@ -106,19 +130,20 @@ def convert(folder: Path, dtype: type, target: Path, vocabulary: bool = False) -
     writer.add_value_length(head_size)
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_rope_freq_base((config.get("rope_parameters") or config).get("rope_theta", 1e4))
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    for shard in sorted(folder.glob("*.safetensors")):
-        for name, tensor in safetensors.numpy.load_file(shard).items():
-            if ".q_proj." in name or ".k_proj." in name:
-                tensor = interleaved(tensor, heads if ".q_proj." in name else kv_heads)
-            renamed = names.get_name(name, try_suffixes=(".weight", ".bias"))
-            if renamed is None:
-                sys.exit(f"llama.cpp has no tensor like {name}")
-            if tensor.ndim == 1:
-                writer.add_tensor(renamed, tensor.astype(np.float32))
-            else:
-                bits = tensor.astype(dtype).view(np.int16)
-                writer.add_tensor(renamed, bits, raw_dtype=TYPES[dtype])
+    if architecture == gguf.MODEL_ARCH.GRANITE_MOE:
+        add_granite_moe(writer, config)
+    names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
+    for name, tensor in unfused(folder):
+        if ".q_proj." in name or ".k_proj." in name:
+            tensor = interleaved(tensor, heads if ".q_proj." in name else kv_heads)
+        renamed = names.get_name(name, try_suffixes=(".weight", ".bias"))
+        if renamed is None:
+            sys.exit(f"llama.cpp has no tensor like {name}")
+        if tensor.ndim == 1 or "ffn_gate_inp" in renamed:  # as llama.cpp's own converter
+            writer.add_tensor(renamed, tensor.astype(np.float32))
+        else:
+            bits = tensor.astype(dtype).view(np.int16)
+            writer.add_tensor(renamed, bits, raw_dtype=TYPES[dtype])
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
