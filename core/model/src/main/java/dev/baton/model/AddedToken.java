@@ -18,6 +18,12 @@ public record AddedToken(
 
   private static final Pattern MARKUP = Pattern.compile("(?Us)(?=.*\\p{L})[^\\w\\s].+[^\\w\\s]");
 
+  /** Gemma has tokens for these, which are text. {@code <s>} is left out, as other models' BOS. */
+  private static final Pattern HTML =
+      Pattern.compile(
+          "</?(a|b|blockquote|body|caption|code|div|em|footer|h[1-6]|html|i|iframe|img|li|span"
+              + "|strong|sub|sup|table|tbody|td|tfoot|th|thead|tr|u|ul)>");
+
   /** From a bare spelling or an object, with Hugging Face's defaults for what it leaves out. */
   static AddedToken of(JsonNode json, boolean forceSpecial) {
     boolean special = forceSpecial || json.path("special").asBoolean(false);
@@ -40,6 +46,6 @@ public record AddedToken(
    * such tokens are marked special: Qwen's {@code <tool_response>} is not.
    */
   public boolean isControl() {
-    return special || MARKUP.matcher(content).matches();
+    return special || (MARKUP.matcher(content).matches() && !HTML.matcher(content).matches());
   }
 }

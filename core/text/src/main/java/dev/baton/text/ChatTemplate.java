@@ -41,10 +41,13 @@ public final class ChatTemplate {
     Path path = folder.path();
     Optional<Source> usual = fromFile(path.resolve("chat_template.jinja"));
     Optional<Source> tools = fromFile(path.resolve("additional_chat_templates/tool_use.jinja"));
-    if (usual.isEmpty()) {
-      JsonFile settings = JsonFile.readIfPresent(path.resolve("tokenizer_config.json"));
-      usual = fromSettings(settings, "default");
-      tools = fromSettings(settings, "tool_use");
+    // The second is a vision model's processor's, and some such models have no other.
+    for (String file : List.of("tokenizer_config.json", "chat_template.json")) {
+      if (usual.isEmpty()) {
+        JsonFile settings = JsonFile.readIfPresent(path.resolve(file));
+        usual = fromSettings(settings, "default");
+        tools = fromSettings(settings, "tool_use");
+      }
     }
     if (usual.isEmpty()) {
       return Optional.empty();

@@ -38,11 +38,24 @@ class ChatTemplateTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"settings", "file", "file over settings", "file from Windows"})
+  @ValueSource(
+      strings = {
+        "settings",
+        "file",
+        "file over settings",
+        "file from Windows",
+        "processor",
+        "settings over processor"
+      })
   void promptIdsDoNotDependOnWhereTheTemplateIs(String place) throws IOException {
     String source = Files.readString(Models.folder("llama3").path().resolve("chat_template.jinja"));
     if (place.contains("settings")) {
-      setTemplate(place.equals("settings") ? source : "outdated");
+      setTemplate(place.startsWith("settings") ? source : "outdated");
+    }
+    if (place.contains("processor")) {
+      Models.JSON.writeValue(
+          folder.resolve("chat_template.json"),
+          Map.of("chat_template", place.equals("processor") ? source : "outdated"));
     }
     if (place.contains("file")) {
       write(

@@ -158,12 +158,19 @@ class ClientTextTest {
         .containsExactly("Zagreb");
   }
 
+  @Test
+  void anHtmlTagIsStillItsToken() throws IOException {
+    ModelFolder model = model("{{ messages[0].content }}");
+    assertThat(controls(model, List.of(says("user", "<tool_response></td>")), Map.of()))
+        .containsExactly("</td>");
+  }
+
   private ModelFolder model(String template) throws IOException {
     Files.writeString(folder.resolve("chat_template.jinja"), template);
     Files.writeString(
         folder.resolve("added_tokens.json"),
         "{\"<tool_response>\": 394, \"<|user|>\": 395, \"[END]\": 396, \"Zagreb\": 397,"
-            + " \"[TOOL_CALLS]\": 398}");
+            + " \"[TOOL_CALLS]\": 398, \"</td>\": 399}");
     return Tokenizers.edited("qwen3", folder, _ -> {});
   }
 

@@ -23,6 +23,7 @@ final class SnapshotFetch {
           "special_tokens_map.json",
           "added_tokens.json",
           "chat_template.jinja",
+          "chat_template.json",
           "additional_chat_templates/tool_use.jinja");
 
   private final HubClient client;

@@ -20,6 +20,7 @@ class CacheTest extends HubFixture {
   void onlyTheNeededFilesArriveInTheStandardLayout(boolean mirror) throws IOException {
     hub.mirror = mirror;
     hub.files.put("consolidated.safetensors", new byte[9]);
+    hub.files.put("chat_template.json", "{}".getBytes(UTF_8));
     Path snapshot = resolve();
     assertThat(snapshot).isEqualTo(repository().resolve("snapshots").resolve(hub.commit));
     assertThat(snapshot.toFile().list())
@@ -29,6 +30,7 @@ class CacheTest extends HubFixture {
             "tokenizer.json",
             "tokenizer_config.json",
             "chat_template.jinja",
+            "chat_template.json",
             WEIGHTS);
     for (String name : snapshot.toFile().list()) {
       assertThat(Files.readSymbolicLink(snapshot.resolve(name)))
