@@ -68,6 +68,20 @@ API cuDeviceGetAttribute(int* value, int attribute, int) {
   return attribute == 16 || attribute == 75 || attribute == 76 ? 0 : INVALID_VALUE;
 }
 
+struct LaunchConfig {
+  unsigned x, y, z, threads, threads_y, threads_z, shared_bytes;
+  Handle stream;
+  const int* attribute;  // its id, padding, its value
+  unsigned attributes;
+};
+
+// A kernel that may overlap the one before it need not do so.
+API cuLaunchKernelEx(const LaunchConfig* it, Handle function, void** parameters, void** extra) {
+  if (it->attributes != 1 || it->attribute[0] != 6 || it->attribute[2] != 1) return INVALID_VALUE;
+  return hipModuleLaunchKernel(function, it->x, it->y, it->z, it->threads, it->threads_y, it->threads_z,
+                               it->shared_bytes, it->stream, parameters, extra);
+}
+
 API cuFuncSetAttribute(Handle, int, int) { return INVALID_VALUE; }
 
 API nvrtcCompileProgram(Program* program, int, const char** options) {

@@ -9,4 +9,14 @@ public interface Kernel {
    *     a Long for each pointer
    */
   void launch(Stream stream, Grid grid, Number... arguments);
+
+  /**
+   * The same kernel, which may start before the one ahead of it on its stream has ended: CUDA's
+   * programmatic dependent launch. It is only for Hopper's kernels that wait for that one by
+   * themselves, with {@code griddepcontrol.wait}. Where the driver cannot do so, it starts as
+   * usual.
+   */
+  default Kernel overlapping() {
+    return this;
+  }
 }

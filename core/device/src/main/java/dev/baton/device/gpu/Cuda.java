@@ -40,8 +40,16 @@ final class Cuda extends Driver {
 
   private final Function setFunction = bind("cuFuncSetAttribute", HANDLE, JAVA_INT, JAVA_INT);
 
+  /** A {@link LaunchConfig}, function, parameters, extra. */
+  final Function launchWithConfig = bind("cuLaunchKernelEx", ADDRESS, HANDLE, ADDRESS, ADDRESS);
+
   Cuda(Toolkit toolkit) {
     super(toolkit);
+  }
+
+  /** Graphs capture programmatic dependent launches from CUDA 12.3 on. */
+  boolean overlapsInGraphs() {
+    return Library.intResult(version::call) >= 12_030;
   }
 
   @Override

@@ -41,7 +41,16 @@ class BindingsTest {
           entry("CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT", Cuda.MULTIPROCESSOR_COUNT),
           entry("CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR", Cuda.CAPABILITY_MAJOR),
           entry("CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR", Cuda.CAPABILITY_MINOR),
-          entry("CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES", Cuda.MAX_DYNAMIC_SHARED_BYTES));
+          entry("CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES", Cuda.MAX_DYNAMIC_SHARED_BYTES),
+          entry("sizeof(CUlaunchConfig)", LaunchConfig.BYTES),
+          entry("__builtin_offsetof(CUlaunchConfig, hStream)", LaunchConfig.STREAM),
+          entry("__builtin_offsetof(CUlaunchConfig, attrs)", LaunchConfig.ATTRIBUTES),
+          entry("__builtin_offsetof(CUlaunchConfig, numAttrs)", LaunchConfig.ATTRIBUTE_COUNT),
+          entry("sizeof(CUlaunchAttribute)", LaunchConfig.ATTRIBUTE_BYTES),
+          entry("__builtin_offsetof(CUlaunchAttribute, value)", LaunchConfig.ATTRIBUTE_VALUE),
+          entry(
+              "CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION",
+              LaunchConfig.PROGRAMMATIC_SERIALIZATION));
 
   private static final Map<String, Integer> HIP =
       Map.ofEntries(

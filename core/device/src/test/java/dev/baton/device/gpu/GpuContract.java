@@ -101,6 +101,19 @@ abstract class GpuContract {
   }
 
   @Test
+  void anOverlappingLaunchHasTheSameGridAndArguments() {
+    try (Program program = gpu.compile(KERNELS);
+        Buffer out = gpu.allocate(12)) {
+      program
+          .kernel("ramp")
+          .overlapping()
+          .launch(stream, new Grid(1, 1, 3), 7, out.address(), 0.5f);
+
+      assertThat(floats(out)).containsExactly(7f, 7.5f, 8f);
+    }
+  }
+
+  @Test
   void aProductReplacesOrAddsToItsOutput() {
     Product product = new Product(2, 2, 3, Precision.F16, Precision.F32);
     try (Multiplier multiplier = gpu.newMultiplier();
