@@ -1,0 +1,165 @@
+package dev.baton.engine.gpu.experts;
+
+import static dev.baton.engine.gpu.experts.Tuning.DOWN_COLUMNS;
+import static dev.baton.engine.gpu.experts.Tuning.FEW_COLUMNS;
+import static dev.baton.engine.gpu.experts.Tuning.FEW_THREADS;
+import static dev.baton.engine.gpu.experts.Tuning.ROUTE_THREADS;
+import static java.lang.Math.ceilDiv;
+
+import dev.baton.device.DeviceException;
+import dev.baton.device.Gpu;
+import dev.baton.device.Grid;
+import dev.baton.device.Kernel;
+import dev.baton.device.Program;
+import dev.baton.device.Stream;
+
+/** One compiled set of kernels, and its launches. Their grids depend only on the number of rows. */
+final class ExpertKernels implements AutoCloseable {
+  /** Up to so many rows, grouping them by expert costs more than it saves. */
+  static final int FEW_ROWS = 4;
+
+  private static final int WARP = 32;
+
+  private final ExpertShape shape;
+  private final Tuning tuning;
+  private final int processors;
+  private final Program program;
+  private final Kernel logitsNarrow;
+  private final Kernel logitsWide;
+  private final Kernel gateUpFew;
+  private final Kernel downFew;
+  private final Kernel route;
+  private final Kernel gateUp;
+  private final Kernel down;
+  private final Kernel combine;
+
+  ExpertKernels(Gpu gpu, ExpertShape shape, Tuning tuning) {
+    this.shape = shape;
+    this.tuning = tuning;
+    processors = Math.min(gpu.processors(), ExpertScratch.MAX_MAPPED_GROUPS);
+    program = gpu.compile(tuning.source(shape));
+    try {
+      logitsNarrow = kernel("logits_narrow", 0);
+      logitsWide = kernel("logits_wide", 0);
+      gateUpFew = kernel("gate_up_few", 0);
+      downFew = kernel("down_few", 0);
+      route = kernel("route", 0);
+      gateUp = kernel("gate_up", tuning.productSharedBytes);
+      down = kernel("down", tuning.productSharedBytes);
+      combine = kernel("combine", 0);
+    } catch (DeviceException e) {
+      program.close();
+      throw e;
+    }
+  }
+
+  Tuning tuning() {
+    return tuning;
+  }
+
+  void queue(Stream stream, ExpertCall call) {
+    int rows = call.rows();
+    boolean wide = rows > tuning.narrowRows;
+    Grid grid =
+        new Grid(
+            ceilDiv(rows, wide ? 32 : 16), ceilDiv(shape.experts(), wide ? 64 : 8), ROUTE_THREADS);
+    ExpertScratch scratch = call.scratch();
+    Kernel logits = wide ? logitsWide : logitsNarrow;
+    logits.launch(
+        stream,
+        grid,
+        call.input(),
+        call.weights().router(),
+        rows,
+        scratch.logits(),
+        scratch.counts());
+    if (rows <= FEW_ROWS) {
+      queueFew(stream, call, scratch);
+    } else {
+      queueGrouped(stream, call, scratch);
+    }
+  }
+
+  @Override
+  public void close() {
+    program.close();
+  }
+
+  private void queueFew(Stream stream, ExpertCall call, ExpertScratch scratch) {
+    int groups = ceilDiv(shape.intermediate(), FEW_THREADS / WARP * FEW_COLUMNS);
+    gateUpFew.launch(
+        stream,
+        new Grid(groups, call.rows() * shape.topK(), FEW_THREADS),
+        scratch.logits(),
+        call.input(),
+        call.weights().gateUp(),
+        call.gateUpStride(),
+        scratch.activations());
+    downFew.launch(
+        stream,
+        new Grid(shape.hidden() / DOWN_COLUMNS, call.rows(), shape.topK() * WARP),
+        scratch.logits(),
+        call.input(),
+        scratch.activations(),
+        call.weights().down(),
+        call.downStride(),
+        call.scale(),
+        call.residual());
+  }
+
+  private void queueGrouped(Stream stream, ExpertCall call, ExpertScratch scratch) {
+    int rows = call.rows();
+    route.launch(
+        stream,
+        new Grid(ceilDiv(rows, ROUTE_THREADS / WARP), 1, ROUTE_THREADS),
+        scratch.logits(),
+        call.input(),
+        rows,
+        scratch.choices(),
+        scratch.counts(),
+        scratch.members());
+    gateUp.launch(
+        stream,
+        productGrid(rows, 2 * shape.intermediate()),
+        call.input(),
+        call.weights().gateUp(),
+        call.gateUpStride(),
+        scratch.counts(),
+        scratch.members(),
+        rows,
+        scratch.activations(),
+        scratch.maps());
+    down.launch(
+        stream,
+        productGrid(rows, shape.hidden()),
+        scratch.activations(),
+        call.weights().down(),
+        call.downStride(),
+        scratch.counts(),
+        scratch.members(),
+        rows,
+        scratch.outputs(),
+        scratch.maps());
+    Grid pieces =
+        new Grid(rows, ceilDiv(shape.hidden(), ROUTE_THREADS * ExpertShape.PIECE), ROUTE_THREADS);
+    combine.launch(
+        stream, pieces, scratch.choices(), scratch.outputs(), call.scale(), call.residual());
+  }
+
+  /**
+   * Hopper's groups loop. Otherwise each panel has a group for the most tiles that any routing
+   * makes.
+   */
+  private Grid productGrid(int rows, int matrixRows) {
+    int pairs = rows * shape.topK();
+    int tiles = Math.min(pairs, shape.experts() + pairs / tuning.tilePairs);
+    int threads = tuning.productThreads;
+    return new Grid(
+        tuning == Tuning.HOPPER ? processors : tiles * ceilDiv(matrixRows, threads), 1, threads);
+  }
+
+  private Kernel kernel(String name, int sharedBytes) {
+    Kernel kernel = sharedBytes == 0 ? program.kernel(name) : program.kernel(name, sharedBytes);
+    return tuning == Tuning.HOPPER ? kernel.overlapping() : kernel;
+  }
+}

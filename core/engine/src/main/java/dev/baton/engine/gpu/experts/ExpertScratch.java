@@ -1,0 +1,45 @@
+package dev.baton.engine.gpu.experts;
+
+/**
+ * The addresses of what the kernels hand to each other. Each part is written before it is read, so
+ * nothing lasts from one call to the next. A pair is a row and one of its choices.
+ *
+ * @param maps a tensor map for each group of Hopper's two products
+ * @param counts how many pairs chose each expert
+ * @param logits f32 [rows][experts]
+ * @param choices each pair's expert and weight
+ * @param members [experts][rows], the pairs that chose each expert
+ * @param activations [pairs][intermediate]
+ * @param outputs [pairs][hidden]
+ */
+record ExpertScratch(
+    long maps,
+    long counts,
+    long logits,
+    long choices,
+    long members,
+    long activations,
+    long outputs,
+    long end) {
+  /** No Hopper has more multiprocessors. */
+  static final int MAX_MAPPED_GROUPS = 144;
+
+  /** The size of a tensor map and of a count, and the alignment of each part. */
+  private static final long LINE = 128;
+
+  static ExpertScratch at(long start, ExpertShape shape, long rows) {
+    long pairs = rows * shape.topK();
+    long counts = after(start, 2 * MAX_MAPPED_GROUPS * LINE);
+    long logits = after(counts, shape.experts() * LINE);
+    long choices = after(logits, rows * shape.experts() * Float.BYTES);
+    long members = after(choices, pairs * (Integer.BYTES + Float.BYTES));
+    long activations = after(members, rows * shape.experts() * Integer.BYTES);
+    long outputs = after(activations, pairs * shape.intermediate() * Short.BYTES);
+    long end = after(outputs, pairs * shape.hidden() * Short.BYTES);
+    return new ExpertScratch(start, counts, logits, choices, members, activations, outputs, end);
+  }
+
+  private static long after(long address, long bytes) {
+    return address + Math.ceilDiv(bytes, LINE) * LINE;
+  }
+}
