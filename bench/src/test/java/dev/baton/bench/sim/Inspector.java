@@ -38,6 +38,7 @@ final class Inspector implements Seams {
   private final IdentityHashMap<int[], Integer> decoded = new IdentityHashMap<>();
 
   private final Set<String> quarantining = new HashSet<>();
+  private final Set<String> sliding = new HashSet<>();
   private final Set<String> guessing = new HashSet<>();
 
   Inspector(Scenario scenario, Journal journal, Storm storm, Cues cues, Seams lie) {
@@ -55,7 +56,9 @@ final class Inspector implements Seams {
       Slice slice = batch.get(i);
       // A guess goes on from the slice before it, which is not yet written.
       if (i == 0 || !Arrays.equals(slice.table(0), batch.get(i - 1).table(0))) {
-        checkKv(node, slice);
+        for (int group = 0; group < slice.tables().length; group++) {
+          checkKv(node, slice, group);
+        }
         countPreemption(node, slice);
       }
     }
@@ -115,15 +118,19 @@ final class Inspector implements Seams {
     }
   }
 
-  /** Attention would read every block before the slice, so every one must be right. */
-  private void checkKv(SimNode node, Slice slice) {
+  /** Attention would read every block in the slice's window, so every one must be right. */
+  private void checkKv(SimNode node, Slice slice, int group) {
     int size = scenario.fleet().blockSize();
-    long digest = DigestModel.EMPTY;
-    for (int from = 0; from < slice.from(); from += size) {
+    int start = size * node.model().layout().groups().get(group).firstBlock(slice.from(), size);
+    long digest = DigestModel.extend(DigestModel.EMPTY, slice.tokens(), 0, start);
+    if (start > 0 && sliding.add(node.id())) {
+      journal.count(Sighting.SLIDING_WINDOW, node.id());
+    }
+    for (int from = start; from < slice.from(); from += size) {
       int to = Math.min(from + size, slice.from());
       digest = DigestModel.extend(digest, slice.tokens(), from, to);
-      int block = slice.table(0)[from / size];
-      if (node.model().readBefore(to, slice.table(0)) != digest) {
+      int block = slice.table(group)[from / size];
+      if (node.model().readBefore(to, slice, group) != digest) {
         journal.violated(
             Violation.Promise.KV_IS_WHOLE_AND_VALID,
             "%s reads block %d for position %d, and it holds other KV"

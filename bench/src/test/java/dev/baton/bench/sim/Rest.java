@@ -3,6 +3,7 @@ package dev.baton.bench.sim;
 import dev.baton.bench.sim.node.SimNode;
 import dev.baton.bench.sim.node.World;
 import dev.baton.engine.EngineStats;
+import dev.baton.engine.backend.KvGroup;
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.Outlet;
 import dev.baton.protocol.BlockHash;
@@ -14,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** What must hold once no request is left. */
 final class Rest {
@@ -58,18 +60,25 @@ final class Rest {
 
   /** Finds wrong KV in blocks that were cached and that no pass has read since. */
   private void checkContent(SimNode node, Set<BlockHash> cache) {
-    Set<Long> pool = new HashSet<>();
-    for (int block = 0; block < node.model().layout().blocks(); block++) {
-      pool.add(node.model().read(block));
-    }
     if (cache.size() != node.stats().blocks().cached()) {
       journal.violated(
           Violation.Promise.INDEX_EQUALS_THE_CACHES,
           "%s has %s and lists %d".formatted(node.id(), node.stats().blocks(), cache.size()));
     }
-    if (!cache.stream()
-        .map(workload.blocks::get)
-        .allMatch(block -> block != null && pool.contains(block.digest()))) {
+    Set<BlockHash> unexplained = new HashSet<>(cache);
+    List<KvGroup> groups = node.model().layout().groups();
+    for (int group = 0; group < groups.size(); group++) {
+      Set<Long> pool = new HashSet<>();
+      for (int block = 0; block < groups.get(group).blocks(); block++) {
+        pool.add(node.model().read(group, block));
+      }
+      for (var known : workload.blocks.entrySet()) {
+        if (pool.contains(known.getValue().digest())) {
+          unexplained.remove(known.getKey().inGroup(group));
+        }
+      }
+    }
+    if (!unexplained.isEmpty()) {
       journal.violated(
           Violation.Promise.KV_IS_WHOLE_AND_VALID, node.id() + " caches KV that it does not have");
     }
@@ -77,7 +86,10 @@ final class Rest {
 
   private void checkIndex(Worker worker, Set<BlockHash> cache) {
     workload.blocks.forEach((hash, block) -> {
-      if (worker.cache().has(block.sequence(), block.index()) != cache.contains(hash)) {
+      if (IntStream.range(0, worker.node().status().pools().size())
+          .anyMatch(group ->
+              worker.cache().has(block.sequence(), group, block.index())
+                  != cache.contains(hash.inGroup(group)))) {
         journal.violated(
             Violation.Promise.INDEX_EQUALS_THE_CACHES,
             "a router is wrong about %s on %s".formatted(hash, worker.id()));

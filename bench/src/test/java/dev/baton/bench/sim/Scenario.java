@@ -1,6 +1,7 @@
 package dev.baton.bench.sim;
 
 import dev.baton.bench.sim.node.Seams;
+import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.Slice;
 import dev.baton.handoff.HandoffLimits;
 import dev.baton.handoff.station.NodeLimits;
@@ -51,8 +52,10 @@ record Scenario(
   static Scenario draw(RandomGenerator random) {
     int blockSize = random.nextInt(1, 9);
     int longest = random.nextInt(6, 17);
-    Fleet.Nodes prefill = nodes(random, random.nextInt(8) == 0 ? 0 : random.nextInt(1, 3), longest);
-    Fleet.Nodes decode = nodes(random, oneOf(random, 1, 2, 2, 3, 3), longest);
+    List<KvGroup> groups = groups(random, blockSize, longest);
+    int held = groups.getFirst().blocksHeld(longest * blockSize, blockSize);
+    Fleet.Nodes prefill = nodes(random, random.nextInt(8) == 0 ? 0 : random.nextInt(1, 3), held);
+    Fleet.Nodes decode = nodes(random, oneOf(random, 1, 2, 2, 3, 3), held);
     Costs costs =
         new Speeds(
             random.nextLong(5_000_000, 50_000_000),
@@ -71,7 +74,7 @@ record Scenario(
     RoutingSettings usual = RoutingSettings.of(when);
 
     return new Scenario(
-        new Fleet(prefill, decode, blockSize, 1 << 20, longest * blockSize, costs),
+        new Fleet(prefill, decode, blockSize, groups, longest * blockSize, costs),
         new NodeLimits(
             handoff, Duration.ofSeconds(2), oneOf(random, HASTY_DRAIN, Duration.ofMinutes(1))),
         new RoutingSettings(
@@ -84,6 +87,18 @@ record Scenario(
         random.nextInt(8, 32),
         oneOf(random, Seams.PassFate.THROWS, Seams.PassFate.HANGS),
         mishaps(random));
+  }
+
+  /** Half of all models have a window: on every layer, or beside a full group and short of room. */
+  private static List<KvGroup> groups(RandomGenerator random, int blockSize, int longest) {
+    KvGroup full = KvGroup.unsized(null, 1 << 20);
+    KvGroup windowed = KvGroup.unsized(random.nextInt(2, 3 + 4 * blockSize), 3 << 19);
+    int held = windowed.blocksHeld(longest * blockSize, blockSize);
+    return switch (random.nextInt(4)) {
+      case 0 -> List.of(windowed);
+      case 1 -> List.of(full, windowed.withBlocks(random.nextInt(held, 4 * held)));
+      default -> List.of(full);
+    };
   }
 
   /** Often only one or two kinds, since each kind excuses some failures. */

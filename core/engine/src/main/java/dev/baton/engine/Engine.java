@@ -6,16 +6,18 @@ import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.draft.Speculation;
-import dev.baton.engine.pool.BlockPool;
-import dev.baton.engine.pool.BlockTable;
+import dev.baton.engine.pool.BlockTables;
 import dev.baton.engine.pool.CacheFeed;
+import dev.baton.engine.pool.KvCache;
 import dev.baton.model.Vocabulary;
+import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.Capacity;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Origin;
+import dev.baton.protocol.PoolStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -43,7 +45,7 @@ public final class Engine implements Agent {
   private final EngineLimits limits;
   private final Executor mailbox;
   private final InstantSource clock;
-  private final BlockPool pool;
+  private final KvCache cache;
   private final Scheduler scheduler;
   private final Admission admission;
   private final Flights flights;
@@ -83,21 +85,23 @@ public final class Engine implements Agent {
       EngineLimits limits,
       Executor mailbox,
       InstantSource clock) {
-    if (backend.layout().blocksFor(limits.maxModelLength()) > backend.layout().blocks()) {
+    List<KvRegion> drafters = speculation == null ? List.of() : speculation.drafter().regions();
+    layout = backend.layout().with(drafters);
+    if (limits.maxModelLength() > layout.longestSequence()) {
       throw new IllegalArgumentException(
           "--max-model-len %d needs %d KV blocks and the pool has %d; lower it or raise --kv-blocks"
               .formatted(
                   limits.maxModelLength(),
-                  backend.layout().blocksFor(limits.maxModelLength()),
-                  backend.layout().blocks()));
+                  layout.blocksHeld(limits.maxModelLength()),
+                  layout.blocksFor(layout.longestSequence())));
     }
     this.backend = backend;
-    drafterRegions = speculation == null ? List.of() : speculation.drafter().regions();
-    layout = backend.layout().with(drafterRegions);
+    int drafterGroup = layout.fullGroup().orElse(0);
+    drafterRegions = drafters.stream().map(region -> region.inGroup(drafterGroup)).toList();
     this.limits = limits;
     this.mailbox = mailbox;
     this.clock = clock;
-    pool = new BlockPool(backend.layout().blocks());
+    cache = new KvCache(layout);
     scheduler = new Scheduler(limits);
     admission = new Admission(scheduler, limits);
     flights =
@@ -106,7 +110,7 @@ public final class Engine implements Agent {
     readout = new Readout(backend, vocabulary, limits.vocabSize());
     recorder = new Recorder(scheduler, this::publishStats);
     pace = new Pace(limits.maxBatchTokens());
-    speculator = speculation == null ? null : new Speculator(speculation, limits);
+    speculator = speculation == null ? null : new Speculator(speculation, limits, drafterGroup);
     stats = currentStats();
   }
 
@@ -122,14 +126,13 @@ public final class Engine implements Agent {
   /** Queues the job. A refusal, too, comes as an event. */
   public Ticket submit(Job job, Precedent precedent, Origin origin) {
     int blockSize = layout().blockSize();
-    BlockTable table =
-        new BlockTable(pool, blockSize, BlockHash.root(job.generation().cacheSalt()));
+    BlockTables tables = cache.newTables(BlockHash.root(job.generation().cacheSalt()));
     Sequence sequence =
         new Sequence(
             job,
             origin,
             precedent.suspect(),
-            table,
+            tables,
             blockSize,
             limits.maxModelLength(),
             clock.instant());
@@ -161,11 +164,11 @@ public final class Engine implements Agent {
   /** Streams the prefix cache's content and changes, until the result is run. */
   public Runnable watchCache(String nodeId, Consumer<CacheEvent> events) {
     CacheFeed.Subscriber subscriber = new CacheFeed.Subscriber(nodeId, events);
-    mailbox.execute(() -> pool.feed().subscribe(subscriber));
-    return () -> mailbox.execute(() -> pool.feed().unsubscribe(subscriber));
+    mailbox.execute(() -> cache.feed().subscribe(subscriber));
+    return () -> mailbox.execute(() -> cache.feed().unsubscribe(subscriber));
   }
 
-  /** Of whole blocks, which hold the drafter's state after the model's KV. */
+  /** With the drafter's state, which follows the model's KV. */
   public KvLayout layout() {
     return layout;
   }
@@ -270,15 +273,16 @@ public final class Engine implements Agent {
   }
 
   private void publishStats() {
-    pool.feed().flush();
+    cache.feed().flush();
     stats = currentStats();
   }
 
   private EngineStats currentStats() {
+    List<PoolStatus> pools = cache.status();
     return new EngineStats(
         scheduler.holding(),
         scheduler.waiting(),
-        pool.counts(),
+        pools.stream().map(PoolStatus::blocks).reduce(BlockCounts::plus).orElseThrow(),
         recorder.promptTokensComputed(),
         recorder.tokensGenerated(),
         new Capacity(
@@ -287,7 +291,8 @@ public final class Engine implements Agent {
             pace.prefillTokensPerSecond(),
             pace.decodeStepSeconds(),
             scheduler.promptTokensLeft(),
-            scheduler.shares()),
+            scheduler.shares(),
+            pools),
         speculator == null ? null : speculator.drafts());
   }
 }

@@ -98,7 +98,7 @@ final class Scheduler {
 
   /** The last pass has finished, and one over these sequences is in flight. */
   void keepBlocksOf(Set<Sequence> sequences) {
-    lingering.forEach(sequence -> sequence.table().release());
+    lingering.forEach(sequence -> sequence.tables().release());
     lingering.clear();
     inFlight = sequences;
   }
@@ -155,7 +155,7 @@ final class Scheduler {
   void quarantine(Sequence sequence) {
     if (receiving.remove(sequence)) {
       fairShare.remove(sequence);
-      sequence.table().quarantine();
+      sequence.tables().quarantine();
       parked.add(sequence);
     }
   }
@@ -172,7 +172,7 @@ final class Scheduler {
         || stopRunning(sequence)
         || receiving.remove(sequence)
         || parked.remove(sequence)) {
-      sequence.table().release();
+      sequence.tables().release();
     }
   }
 
@@ -312,19 +312,26 @@ final class Scheduler {
   }
 
   /**
-   * When the pool runs out, the youngest of the largest request gives way, to be recomputed. So the
-   * oldest always ends. A sequence that lends has all its blocks from the start, and so is never
-   * the one that lacks room.
+   * When a pool runs out, the youngest of the largest request gives way, to be recomputed. So the
+   * oldest always ends.
+   *
+   * <p>A prompt trades the blocks that its window passes for new ones, so it lacks room only if
+   * another sequence shares those. If all that run then lend, the youngest is given back, since
+   * what it has lent cannot be recomputed in place.
    */
   private void makeRoomToDecode() {
     for (Sequence sequence : List.copyOf(running)) {
       while (running.contains(sequence) && !sequence.growBlocks()) {
-        Sequence youngest = FairShare.youngestOfLargest(running).orElseThrow();
-        stopRunning(youngest);
-        youngest.preempt();
-        waiting.addFirst(youngest);
+        FairShare.youngestOfLargest(running)
+            .ifPresentOrElse(this::preempt, () -> giveBack(running.getLast()));
       }
     }
+  }
+
+  private void preempt(Sequence sequence) {
+    stopRunning(sequence);
+    sequence.preempt();
+    waiting.addFirst(sequence);
   }
 
   /** Extra slices take only the places in the batch that no sequence needs, oldest first. */

@@ -7,9 +7,8 @@ import dev.baton.engine.draft.Trail;
 import dev.baton.engine.draft.Wish;
 import dev.baton.engine.grammar.Cursor;
 import dev.baton.engine.grammar.Grammars;
-import dev.baton.engine.pool.BlockTable;
+import dev.baton.engine.pool.BlockTables;
 import dev.baton.protocol.AttemptId;
-import dev.baton.protocol.BlockRun;
 import dev.baton.protocol.FinishReason;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
@@ -33,7 +32,7 @@ final class Sequence {
   private final Instant submitted;
   private final Acceptance acceptance = new Acceptance();
   private final Trail trail = new Trail();
-  private BlockTable table;
+  private BlockTables tables;
   private int[] tokens;
   private int length;
   private int computed;
@@ -50,14 +49,14 @@ final class Sequence {
       Job job,
       Origin origin,
       boolean suspect,
-      BlockTable table,
+      BlockTables tables,
       int blockSize,
       int maxModelLength,
       Instant submitted) {
     this.job = job;
     this.origin = origin;
     this.suspect = suspect;
-    this.table = table;
+    this.tables = tables;
     this.blockSize = blockSize;
     this.submitted = submitted;
     tokens = job.generation().tokens();
@@ -97,8 +96,8 @@ final class Sequence {
     return decoding || awaitsKv() ? 0 : length - computed;
   }
 
-  BlockTable table() {
-    return table;
+  BlockTables tables() {
+    return tables;
   }
 
   Acceptance acceptance() {
@@ -130,21 +129,22 @@ final class Sequence {
   }
 
   boolean canClaimBlocks() {
-    return table.canClaim(tokens, length, reusableTokens());
+    return tables.canTake(claim());
   }
 
-  /** Takes blocks for all its tokens, cached ones first, or changes nothing. */
+  /** Takes the blocks that it needs to begin, cached ones first, or changes nothing. */
   boolean claimBlocks() {
-    if (!table.claim(tokens, length, reusableTokens())) {
+    BlockTables.Claim claim = claim();
+    if (!tables.take(claim)) {
       return false;
     }
-    computed = table.publishedBlocks() * blockSize;
+    computed = claim.position();
     trail.moveTo(computed);
     decoding = false;
     if (!begun) {
       begun = true;
       if (job instanceof Job.Receive receive) {
-        receive.reserved().accept(blocks(table.publishedBlocks(), table.blocks().length));
+        receive.reserved().accept(tables.unwritten(length));
       } else {
         tell(new GenerationEvent.Started(computed));
         announceWritten();
@@ -162,7 +162,7 @@ final class Sequence {
 
   /** Takes over the blocks of a sequence that it {@link #follows}. All it lacks is one step. */
   void inherit(Sequence yielded) {
-    table = yielded.table;
+    tables = yielded.tables;
     computed = yielded.computed;
     trail.moveTo(yielded.trail.prepared());
     begun = true;
@@ -173,28 +173,27 @@ final class Sequence {
 
   /** Gives up its blocks, to be computed again. */
   void preempt() {
-    table.release();
+    tables.release();
     computed = 0;
     decoding = false;
   }
 
+  /** Makes room for its next position. A prompt lacks that only in a windowed group. */
   boolean growBlocks() {
-    return table.grow(length);
+    return tables.grow(computed + 1);
   }
 
   /**
-   * Its next positions, at most {@code budget} of them. A slice yields one row of logits, so each
-   * position that scores the prompt is a slice of its own.
+   * Its next positions: at most {@code budget} of them, and as many as there are blocks for. A
+   * slice yields one row of logits, so each position that scores the prompt is a slice of its own.
    */
   List<Slice> nextSlices(int budget, int maxSlices) {
-    int to = Math.min(length, computed + budget);
+    int limit = Math.min(length, computed + budget);
     if (!isScoring() || computed < firstLogits()) {
-      return List.of(slice(computed, Math.min(to, firstLogits() + 1)));
+      return List.of(slice(computed, tables.growToward(Math.min(limit, firstLogits() + 1))));
     }
-    return IntStream.range(computed, to)
-        .limit(maxSlices)
-        .mapToObj(at -> slice(at, at + 1))
-        .toList();
+    int to = tables.growToward(Math.min(limit, computed + maxSlices));
+    return IntStream.range(computed, to).mapToObj(at -> slice(at, at + 1)).toList();
   }
 
   /** Whether the token that is to be picked next is its last, whichever that is. */
@@ -204,7 +203,7 @@ final class Sequence {
 
   /** Makes room for the token that is to be picked next, unless that will need no KV. */
   boolean growBlocksAhead() {
-    return endsWithNextToken() || table.grow(length + 1);
+    return endsWithNextToken() || tables.grow(length + 1);
   }
 
   /** The position of the token that is to be picked next, which the slice's array lacks. */
@@ -213,13 +212,14 @@ final class Sequence {
   }
 
   /** Makes room for as many guesses as the answer's length and the pool allow, up to so many. */
-  Wish wish(int guesses) {
+  Wish wish(int guesses, int drafterGroup) {
     int count = 0;
-    while (count < Math.min(guesses, maxLength - length - 1) && table.grow(length + count + 1)) {
+    while (count < Math.min(guesses, maxLength - length - 1) && tables.grow(length + count + 1)) {
       count++;
     }
     reserve(length + count);
-    return new Wish(tokens, length, count, table.blocks(), job.generation().sampling(), trail);
+    int[] blocks = tables.entries()[drafterGroup];
+    return new Wish(tokens, length, count, blocks, job.generation().sampling(), trail);
   }
 
   /** A slice for its last token, and one for each guess that has been written after it. */
@@ -247,7 +247,7 @@ final class Sequence {
   /** The KV of [0, to) is now in the pool. */
   void written(int to) {
     computed = to;
-    table.publish(tokens, computed);
+    tables.written(tokens, computed, length);
     announceWritten();
   }
 
@@ -302,8 +302,10 @@ final class Sequence {
     }
   }
 
-  private int reusableTokens() {
-    return awaitsKv() ? length : firstLogits();
+  private BlockTables.Claim claim() {
+    return awaitsKv()
+        ? tables.toReceive(tokens, length)
+        : tables.toCompute(tokens, length, firstLogits());
   }
 
   private boolean isScoring() {
@@ -317,7 +319,7 @@ final class Sequence {
 
   private Slice slice(int from, int to) {
     boolean wanted = to > firstLogits() && to < maxLength;
-    return new Slice(tokens, from, to, table.blocks(), wanted ? draw(to) : null);
+    return new Slice(tokens, from, to, tables.entries(), wanted ? draw(to) : null);
   }
 
   /** Within the prompt only the logits matter, and a greedy draw costs least. */
@@ -327,14 +329,10 @@ final class Sequence {
 
   /** A partial block has had its last write only when the prompt ends in it. */
   private void announceWritten() {
-    int whole = computed == length ? table.blocks().length : computed / blockSize;
+    int whole = computed == length ? Math.ceilDiv(length, blockSize) : computed / blockSize;
     if (job instanceof Job.Prefill prefill && whole > announcedBlocks && length < maxLength) {
-      prefill.written().accept(blocks(announcedBlocks, whole));
+      tables.toLend(announcedBlocks, whole, length).forEach(prefill.written());
       announcedBlocks = whole;
     }
-  }
-
-  private BlockRun blocks(int from, int to) {
-    return new BlockRun(from, Arrays.copyOfRange(table.blocks(), from, to));
   }
 }

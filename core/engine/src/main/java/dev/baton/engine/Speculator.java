@@ -18,9 +18,14 @@ import java.util.SequencedMap;
 final class Speculator {
   private final Speculation speculation;
   private final EngineLimits limits;
+
+  /** The cache group under whose block numbers the drafter keeps its state, if it has any. */
+  private final int group;
+
   private Drafts drafts = Drafts.NONE;
 
-  Speculator(Speculation speculation, EngineLimits limits) {
+  Speculator(Speculation speculation, EngineLimits limits, int group) {
+    this.group = group;
     this.speculation = speculation;
     this.limits = limits;
   }
@@ -41,7 +46,7 @@ final class Speculator {
     for (Sequence sequence : batch.keySet()) {
       if (sequence.isDecoding() && !sequence.isLent()) {
         int best = speculation.bestLength(sequence.acceptance().odds(), rows);
-        Wish wish = sequence.wish(Math.min(best, room));
+        Wish wish = sequence.wish(Math.min(best, room), group);
         if (wish.count() > 0) {
           wishes.put(sequence, wish);
           room -= wish.count();
@@ -65,9 +70,9 @@ final class Speculator {
       int computed = outcomes.get(progress.size()).computed();
       if (sequence.isDecoding()) {
         count(sequence, entry.getValue().size() - 1, computed - first.to());
-        sequence.table().trim(computed);
+        sequence.tables().trim(computed);
       }
-      Slice kept = new Slice(first.tokens(), first.from(), computed, first.table(0), null);
+      Slice kept = new Slice(first.tokens(), first.from(), computed, first.table(group), null);
       progress.add(new Progress(kept, row, sequence.isLent(), sequence.trail()));
       row += rows(entry.getValue());
     }

@@ -32,7 +32,7 @@ final class Yields {
   void expire(Instant now) {
     for (Kept late : kept.stream().filter(one -> now.isAfter(one.expiry())).toList()) {
       kept.remove(late);
-      late.sequence().table().release();
+      late.sequence().tables().release();
     }
   }
 

@@ -120,11 +120,12 @@ final class DraftingNode implements AutoCloseable {
     List<GenerationEvent> events = new ArrayList<>();
     List<BlockRun> reserved = new ArrayList<>();
     Ticket received =
-        engine.submit(new Job.Receive(generation, events::add, reserved::add), precedent);
+        engine.submit(new Job.Receive(generation, events::add, reserved::addAll), precedent);
     engine.work();
     Ticket lent =
         lender.engine.submit(
-            new Job.Prefill(generation, events::add, run -> copy(lender, run, reserved.getFirst())),
+            new Job.Prefill(
+                generation, events::add, run -> copy(lender, run, reserved.get(run.group()))),
             precedent);
     Jobs.drain(lender.engine);
     lent.release();
@@ -135,15 +136,18 @@ final class DraftingNode implements AutoCloseable {
 
   private void copy(DraftingNode lender, BlockRun lent, BlockRun reserved) {
     for (int i = 0; i < engine.regions().size(); i++) {
+      if (engine.regions().get(i).group() != lent.group()) {
+        continue;
+      }
       Buffer target = engine.regions().get(i).buffer();
       long bytes = engine.regions().get(i).blockBytes();
       try (Stream stream = target.device().newStream()) {
         for (int index = Math.max(lent.first(), reserved.first()); index < lent.end(); index++) {
           stream.copy(
               lender.engine.regions().get(i).buffer(),
-              lent.blocks()[index - lent.first()] * bytes,
+              lent.block(index) * bytes,
               target,
-              reserved.blocks()[index - reserved.first()] * bytes,
+              reserved.block(index) * bytes,
               bytes);
         }
         stream.synchronize();

@@ -1,7 +1,9 @@
 package dev.baton.engine;
 
+import static dev.baton.engine.HashingBackend.group;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.engine.backend.KvGroup;
 import dev.baton.protocol.Adjustments;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockRun;
@@ -19,7 +21,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Overlapping passes change no answer and misuse no block, whatever happens between them. */
 class FlightsPropertyTest {
@@ -36,11 +38,22 @@ class FlightsPropertyTest {
   private LateBackend backend;
   private Engine engine;
 
+  static List<List<KvGroup>> pools() {
+    return List.of(
+        List.of(group(null, 12)),
+        List.of(group(null, 16)),
+        List.of(group(null, 24)),
+        List.of(group(null, 64)),
+        List.of(group(null, 24), group(5, 5)),
+        List.of(group(null, 16), group(8, 12), group(2, 9)),
+        List.of(group(7, 12)));
+  }
+
   @ParameterizedTest
-  @ValueSource(ints = {12, 16, 24, 64})
-  void everyAnswerEqualsThatOfAnIdleEngineThatNeverLooksAhead(int blocks) {
-    random = new Random(blocks);
-    backend = new LateBackend(blocks);
+  @MethodSource("pools")
+  void everyAnswerEqualsThatOfAnIdleEngineThatNeverLooksAhead(List<KvGroup> pools) {
+    random = new Random(pools.getFirst().blocks());
+    backend = new LateBackend(new HashingBackend(pools));
     engine = Jobs.engine(backend, () -> Instant.EPOCH);
 
     for (int step = 0; step < STEPS; step++) {
@@ -115,8 +128,8 @@ class FlightsPropertyTest {
       assertThat(answer).isEqualTo(left ? expected.subList(0, answer.size()) : expected);
     }
 
-    private void fill(BlockRun reserved) {
-      backend.receive(first.tokens(), reserved);
+    private void fill(List<BlockRun> reserved) {
+      reserved.forEach(run -> backend.receive(first.tokens(), run));
       answer.add(expected.getFirst());
       pending.add(() -> ticket.resume(expected.getFirst()));
     }

@@ -58,7 +58,9 @@ class FlightsTest {
     fly();
     Generation moved = generation(prompt(2, 6), 9);
     Ticket ticket =
-        engine.submit(new Job.Receive(moved, _ -> {}, run -> backend.receive(moved.tokens(), run)));
+        engine.submit(
+            new Job.Receive(
+                moved, _ -> {}, run -> backend.receive(moved.tokens(), run.getFirst())));
     work(1);
     ticket.resume(0);
     work(2);

@@ -1,6 +1,5 @@
 package dev.baton.engine;
 
-import static dev.baton.engine.HashingBackend.BLOCK_SIZE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.engine.backend.Backend;
@@ -31,23 +30,22 @@ final class LateBackend implements Backend, Lookahead {
   private int[] lastPicks = {};
 
   LateBackend(int blocks) {
-    model = new HashingBackend(blocks);
+    this(new HashingBackend(blocks));
   }
 
-  Set<Integer> blocksInFlight() {
-    return unfinished.stream()
-        .flatMap(List::stream)
-        .flatMap(slice -> Arrays.stream(slice.table(0)).boxed())
-        .collect(Collectors.toSet());
+  LateBackend(HashingBackend model) {
+    this.model = model;
   }
 
   /** Writes a prompt's KV at once, as a transfer on another stream would. */
   void receive(int[] prompt, BlockRun reserved) {
-    int[] table = new int[reserved.end()];
-    int first = table.length - reserved.blocks().length;
-    System.arraycopy(reserved.blocks(), 0, table, first, reserved.blocks().length);
-    assertThat(Arrays.stream(reserved.blocks())).noneMatch(blocksInFlight()::contains);
-    model.run(List.of(new Slice(prompt, first * BLOCK_SIZE, prompt.length, table, null)));
+    Set<Integer> inFlight =
+        unfinished.stream()
+            .flatMap(List::stream)
+            .flatMap(slice -> Arrays.stream(slice.table(reserved.group())).boxed())
+            .collect(Collectors.toSet());
+    assertThat(Arrays.stream(reserved.blocks())).noneMatch(inFlight::contains);
+    model.fill(prompt, reserved);
   }
 
   @Override
@@ -88,7 +86,7 @@ final class LateBackend implements Backend, Lookahead {
   private static Slice withToken(Slice slice, int token) {
     int[] tokens = new int[slice.to()];
     tokens[slice.from()] = token;
-    return new Slice(tokens, slice.from(), slice.to(), slice.table(0), slice.draw());
+    return new Slice(tokens, slice.from(), slice.to(), slice.tables(), slice.draw());
   }
 
   @Override

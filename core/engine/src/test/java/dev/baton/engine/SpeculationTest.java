@@ -1,5 +1,6 @@
 package dev.baton.engine;
 
+import static dev.baton.engine.HashingBackend.group;
 import static dev.baton.engine.Jobs.drain;
 import static dev.baton.engine.Jobs.generation;
 import static dev.baton.engine.Jobs.prompt;
@@ -8,6 +9,7 @@ import static dev.baton.engine.Jobs.submit;
 import static dev.baton.engine.Jobs.tokens;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.draft.Speculation;
 import dev.baton.model.Vocabulary;
 import dev.baton.protocol.BlockCounts;
@@ -24,6 +26,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * The engine's side of speculation, over a model whose tokens are a hash of the KV that it reads.
@@ -104,10 +108,15 @@ class SpeculationTest {
     assertThat(run(stopping)).hasSize(20).isEqualTo(reference(stopping, MAX_LENGTH));
   }
 
-  @Test
-  void aCrowdThatIsPreemptedInASmallPoolAnswersAsWithoutGuesses() {
+  static List<List<KvGroup>> smallPools() {
+    return List.of(List.of(group(null, 24)), List.of(group(null, 24), group(6, 11)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("smallPools")
+  void aCrowdThatIsPreemptedInASmallPoolAnswersAsWithoutGuesses(List<KvGroup> pools) {
     seer.accuracy = 0.8;
-    Engine crowded = engine(new HashingBackend(24), 0.01);
+    Engine crowded = engine(new HashingBackend(pools), 0.01);
     List<Generation> generations =
         IntStream.range(0, 12)
             .mapToObj(i -> shown(generation(IntStream.range(i, 2 * i + 3).toArray(), 20 + 5 * i)))

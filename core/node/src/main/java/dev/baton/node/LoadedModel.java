@@ -7,6 +7,7 @@ import dev.baton.engine.EngineLimits;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.draft.Speculation;
 import dev.baton.engine.stage.Placement;
 import dev.baton.model.FolderStamp;
@@ -73,6 +74,8 @@ record LoadedModel(
     if (speculation != null) {
       speculation.drafter().warmUp();
     }
+    List<KvRegion> drafterRegions =
+        speculation == null ? List.of() : speculation.drafter().regions();
     return new LoadedModel(
         folder,
         devices,
@@ -81,7 +84,7 @@ record LoadedModel(
         drafter,
         speculation,
         fingerprint,
-        limitsOf(settings, config, bounds, backend.layout()));
+        limitsOf(settings, config, bounds, backend.layout().with(drafterRegions)));
   }
 
   private static Fingerprint fingerprintOf(

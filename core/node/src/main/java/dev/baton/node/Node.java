@@ -5,6 +5,7 @@ import dev.baton.device.DeviceException;
 import dev.baton.engine.DryRun;
 import dev.baton.engine.Engine;
 import dev.baton.engine.agent.AgentThread;
+import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.handoff.pull.Lenders;
@@ -17,6 +18,7 @@ import dev.baton.protocol.Role;
 import dev.baton.transfer.Transfer;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -84,6 +86,10 @@ final class Node implements AutoCloseable {
     }
   }
 
+  private static String describe(KvGroup group) {
+    return group.blocks() + (group.window() == null ? "" : " (window " + group.window() + ")");
+  }
+
   private static void announce(String id, LoadedModel model, Engine engine) {
     KvLayout layout = engine.layout();
     LOG.info(
@@ -91,7 +97,7 @@ final class Node implements AutoCloseable {
         id,
         model.folder().config().architecture(),
         model.deviceNames(),
-        layout.blocks(),
+        layout.groups().stream().map(Node::describe).collect(Collectors.joining(" + ")),
         layout.blockSize(),
         layout.bytes() >> 20);
     if (engine.regions().size() > 1) {

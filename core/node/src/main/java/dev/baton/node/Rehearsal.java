@@ -31,7 +31,7 @@ final class Rehearsal {
         .forEach(event -> borrower.send(new LendEvent.Relay(event)));
     Logprobs logprobs = new Logprobs(-1, List.of(new Logprobs.Alternative(0, -1)));
     for (int round = 0; round < ROUNDS; round++) {
-      borrower.send(new LendEvent.Lent(new BlockRun(round, IntStream.range(0, 16).toArray())));
+      borrower.send(new LendEvent.Lent(new BlockRun(0, round, IntStream.range(0, 16).toArray())));
       borrower.send(new LendEvent.Relay(new GenerationEvent.Token(round, round, logprobs, null)));
     }
     borrower.close();

@@ -34,6 +34,16 @@ public record BlockHash(long high, long low) {
     return hashes;
   }
 
+  /** What a {@link CacheEvent} calls a cache group's part of this block. */
+  public BlockHash inGroup(int group) {
+    return new BlockHash(highInGroup(high, group), low);
+  }
+
+  /** The same, for those who keep only half of a hash. */
+  public static long highInGroup(long high, int group) {
+    return high + group * 0x9e3779b97f4a7c15L;
+  }
+
   /** The hash of the block that follows this one and holds [from, from + count) of the tokens. */
   public BlockHash followedBy(int[] tokens, int from, int count) {
     ByteBuffer input = ByteBuffer.allocate(2 * Long.BYTES + count * Integer.BYTES);

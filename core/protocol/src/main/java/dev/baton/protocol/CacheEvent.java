@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * A change to the set of blocks that a node can reuse, whether a request holds them or not. A
  * stream starts from the empty set with a snapshot. After a gap or the stream's end, subscribe
- * again.
+ * again. Each cache group lists its own blocks, by {@link BlockHash#inGroup}.
  *
  * @param nodeId the boot
  * @param sequence counts this stream's events from 0

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxModelLength the most tokens that a prompt and its answer may have together
  * @param running requests that hold blocks
  * @param waiting requests that wait for blocks or for a place in the batch
+ * @param blocks of all its pools together
  * @param promptTokensComputed tokens that this boot has computed other than by decoding them
  * @param links those that end at this node
  * @param fault why it is {@link NodeState#FAULTY}; otherwise null
@@ -38,4 +39,11 @@ public record NodeStatus(
     Capacity capacity,
     @Nullable Drafts drafts,
     boolean kernelFallback,
-    @Nullable ModelIdentity model) {}
+    @Nullable ModelIdentity model) {
+  /** There is one at least. */
+  public List<PoolStatus> pools() {
+    return capacity.pools().isEmpty()
+        ? List.of(new PoolStatus(null, capacity.blockBytes(), blocks))
+        : capacity.pools();
+  }
+}

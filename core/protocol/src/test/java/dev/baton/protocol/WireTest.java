@@ -18,7 +18,7 @@ class WireTest {
         List.of(
             new LendEvent.Granted(
                 new LeaseId("p", new AttemptId("c", 2), 7), Duration.ofSeconds(3)),
-            new LendEvent.Lent(new BlockRun(1, new int[] {5, 2})),
+            new LendEvent.Lent(new BlockRun(1, 1, new int[] {5, 2})),
             new LendEvent.Relay(new GenerationEvent.Started(64)),
             new LendEvent.Relay(new GenerationEvent.Token(9, 3, logprobs, FinishReason.STOP)),
             new LendEvent.Relay(new GenerationEvent.Failed(Failure.BUSY, "two\nlines")));

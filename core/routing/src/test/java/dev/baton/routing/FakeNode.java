@@ -8,6 +8,7 @@ import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.PoolStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.Share;
 import dev.baton.protocol.TransferState;
@@ -40,6 +41,7 @@ final class FakeNode {
   int running;
   long queuedTokens;
   List<Share> shares = List.of();
+  List<PoolStatus> pools = List.of();
   boolean answers = true;
   long nextCacheEvent;
 
@@ -89,7 +91,7 @@ final class FakeNode {
         state,
         state == NodeState.FAULTY ? "a pass hangs" : null,
         0,
-        new Capacity(8 << 20, maxSequences, 0, 0, queuedTokens, shares),
+        new Capacity(8 << 20, maxSequences, 0, 0, queuedTokens, shares, pools),
         null,
         false,
         identity);

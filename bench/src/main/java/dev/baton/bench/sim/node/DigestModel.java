@@ -2,6 +2,7 @@ package dev.baton.bench.sim.node;
 
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Slice;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A model whose KV is one number a block: the digest of every token up to the last that the block
  * holds. A pass goes on from the digest that it finds in the pool, so wrong KV gives wrong tokens.
+ *
+ * <p>Each cache group's block is a cell, in the order of {@link KvLayout#offset}. A window must be
+ * two tokens at least.
  */
 public final class DigestModel implements Backend {
   /** The digest of no tokens. */
@@ -31,8 +35,9 @@ public final class DigestModel implements Backend {
     this.layout = layout;
     this.vocabulary = vocabulary;
     this.onPass = onPass;
-    cells = new long[layout.blocks()];
-    slots = speculates ? new long[layout.blocks() * layout.blockSize()] : null;
+    int rows = layout.groups().stream().mapToInt(KvGroup::blocks).max().orElseThrow();
+    cells = new long[rows * layout.groups().size()];
+    slots = speculates ? new long[cells.length * layout.blockSize()] : null;
   }
 
   /** What {@code digest} becomes after tokens [from, to). */
@@ -49,30 +54,52 @@ public final class DigestModel implements Backend {
         .nextInt(vocabulary);
   }
 
-  public long read(int block) {
-    return cells[block];
+  public long read(int group, int block) {
+    return read(cell(group, block));
   }
 
-  /** The digest that a pass finds for the tokens before {@code position}. */
-  public long readBefore(int position, int[] blocks) {
+  /** The digest that the slice finds in a group for the tokens before {@code position}. */
+  public long readBefore(int position, Slice slice, int group) {
     if (position == 0) {
       return EMPTY;
     }
     int size = layout.blockSize();
-    int block = blocks[(position - 1) / size];
-    return slots == null ? cells[block] : slots[block * size + (position - 1) % size];
+    int cell = cell(group, slice.table(group)[(position - 1) / size]);
+    return slots == null ? cells[cell] : slots[cell * size + (position - 1) % size];
   }
 
-  void write(int block, long digest) {
-    write(block, 0, digest);
+  /** The cell that starts at this offset. */
+  int cellAt(long offset) {
+    long rowBytes = layout.blockBytes();
+    int cell = cell(0, (int) (offset / rowBytes));
+    for (long rest = offset % rowBytes; rest > 0; cell++) {
+      rest -= bytesOf(cell);
+    }
+    return cell;
   }
 
-  private void write(int block, int fromSlot, long digest) {
-    cells[block] = digest;
+  long bytesOf(int cell) {
+    return layout.groups().get(cell % layout.groups().size()).blockBytes();
+  }
+
+  long read(int cell) {
+    return cells[cell];
+  }
+
+  void write(int cell, long digest) {
+    write(cell, 0, digest);
+  }
+
+  private void write(int cell, int fromSlot, long digest) {
+    cells[cell] = digest;
     if (slots != null) {
       Arrays.fill(
-          slots, block * layout.blockSize() + fromSlot, (block + 1) * layout.blockSize(), digest);
+          slots, cell * layout.blockSize() + fromSlot, (cell + 1) * layout.blockSize(), digest);
     }
+  }
+
+  private int cell(int group, int block) {
+    return block * layout.groups().size() + group;
   }
 
   @Override
@@ -86,7 +113,10 @@ public final class DigestModel implements Backend {
     int[] sampled = new int[batch.size()];
     int rows = 0;
     for (Slice slice : batch) {
-      long digest = compute(slice);
+      long digest = EMPTY;
+      for (int group = 0; group < layout.groups().size(); group++) {
+        digest = compute(slice, group);
+      }
       if (slice.draw() != null) {
         sampled[rows++] = nextToken(digest, slice.draw(), vocabulary);
       }
@@ -94,15 +124,15 @@ public final class DigestModel implements Backend {
     return Arrays.copyOf(sampled, rows);
   }
 
-  private long compute(Slice slice) {
+  private long compute(Slice slice, int group) {
     int size = layout.blockSize();
     int from = slice.from();
-    long digest = readBefore(from, slice.table(0));
+    long digest = readBefore(from, slice, group);
     while (from < slice.to()) {
       int index = from / size;
       int to = Math.min(slice.to(), (index + 1) * size);
       digest = extend(digest, slice.tokens(), from, to);
-      write(slice.table(0)[index], from % size, digest);
+      write(cell(group, slice.table(group)[index]), from % size, digest);
       from = to;
     }
     return digest;

@@ -95,12 +95,14 @@ final class SimLink implements Link {
 
   /** Copies the blocks that lie within the first {@code whole} bytes, and tears the rest. */
   private void copy(RangeList ranges, long whole) {
-    long size = reader.model().layout().blockBytes();
+    DigestModel target = reader.model();
     for (int i = 0; i < ranges.size(); i++) {
-      for (long at = 0; at < ranges.bytes(i); at += size) {
-        long source = owner.model().read((int) ((ranges.remoteOffset(i) + at) / size));
-        boolean arrived = ranges.bytesBefore(i) + at + size <= whole;
-        reader.model().write((int) ((ranges.localOffset(i) + at) / size), arrived ? source : TORN);
+      int from = target.cellAt(ranges.remoteOffset(i));
+      int to = target.cellAt(ranges.localOffset(i));
+      for (long at = 0; at < ranges.bytes(i); from++, to++) {
+        at += target.bytesOf(to);
+        boolean arrived = ranges.bytesBefore(i) + at <= whole;
+        target.write(to, arrived ? owner.model().read(from) : TORN);
       }
     }
   }

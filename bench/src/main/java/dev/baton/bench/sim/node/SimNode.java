@@ -55,9 +55,7 @@ public final class SimNode {
     this.world = world;
     Fleet fleet = world.fleet();
     Tuning tuning = world.tuning();
-    KvLayout layout =
-        new KvLayout(
-            "digest", fleet.blockSize(), fleet.blockBytes(), fleet.of(slot.role()).blocks());
+    KvLayout layout = fleet.layout(slot.role());
     Speculation speculation = tuning.seams().speculation();
     model = new DigestModel(layout, tuning.vocabulary(), speculation != null, this::pass);
     engineThread = new SimThread(host, world.weather());

@@ -29,11 +29,22 @@ public record KvGroup(@Nullable Integer window, long blockBytes, int blocks) {
   }
 
   /**
-   * The blocks that a sequence of so many tokens cannot do without. With a window, that is a block
-   * and the window before it.
+   * The first entry that a sequence keeps once it has come to {@code position}. It goes by the
+   * start of that block, so that a later prompt can hit there.
    */
+  public int firstKept(int position, int blockSize) {
+    return firstBlock(position - position % blockSize, blockSize);
+  }
+
+  /** How many blocks before its own a position may read; null if it reads all. */
+  public @Nullable Integer windowBlocks(int blockSize) {
+    return window == null ? null : Math.ceilDiv(window - 1, blockSize);
+  }
+
+  /** The blocks that a sequence of so many tokens cannot do without. */
   public int blocksHeld(int tokens, int blockSize) {
     int all = Math.ceilDiv(tokens, blockSize);
-    return window == null ? all : Math.min(all, Math.ceilDiv(window - 1, blockSize) + 1);
+    Integer before = windowBlocks(blockSize);
+    return before == null ? all : Math.min(all, before + 1);
   }
 }

@@ -1,7 +1,10 @@
 package dev.baton.engine.backend;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 
 /**
  * The shape of a KV cache: one pool for each cache group, each with block numbers of its own.
@@ -21,10 +24,41 @@ public record KvLayout(String type, int blockSize, List<KvGroup> groups) {
     this(type, blockSize, List.of(new KvGroup(null, blockBytes, blocks)));
   }
 
-  /** With each block longer by its parts in more regions. */
-  public KvLayout with(List<KvRegion> more) {
-    long added = more.stream().mapToLong(KvRegion::blockBytes).sum();
-    return new KvLayout(type, blockSize, blockBytes() + added, blocks());
+  /**
+   * With a drafter's regions, which make each block of the {@link #fullGroup} longer. If the model
+   * has none, they are one of their own, with as many blocks as the first.
+   */
+  public KvLayout with(List<KvRegion> drafters) {
+    if (drafters.isEmpty()) {
+      return this;
+    }
+    long added = drafters.stream().mapToLong(KvRegion::blockBytes).sum();
+    List<KvGroup> all = new ArrayList<>(groups);
+    if (all.getFirst().window() == null) {
+      all.set(0, new KvGroup(null, all.getFirst().blockBytes() + added, blocks()));
+    } else {
+      all.add(new KvGroup(null, added, blocks()));
+    }
+    return new KvLayout(type, blockSize, all);
+  }
+
+  /** The first group without a window. */
+  public OptionalInt fullGroup() {
+    return IntStream.range(0, groups.size())
+        .filter(i -> groups.get(i).window() == null)
+        .findFirst();
+  }
+
+  /**
+   * Where a block starts if the pools are seen as one memory, as a transfer sees them: block 0 of
+   * each group in turn, then block 1 of each, and so on.
+   */
+  public long offset(int group, int block) {
+    long offset = 0;
+    for (int index = 0; index < groups.size(); index++) {
+      offset += (index < group ? block + 1L : block) * groups.get(index).blockBytes();
+    }
+    return offset;
   }
 
   /** The size of the first group's pool, which is what {@code --kv-blocks} sets. */
@@ -43,6 +77,14 @@ public record KvLayout(String type, int blockSize, List<KvGroup> groups) {
 
   public int blocksFor(int tokens) {
     return Math.ceilDiv(tokens, blockSize);
+  }
+
+  /** The most blocks that a sequence of so many tokens needs of any one pool. */
+  public int blocksHeld(int tokens) {
+    return groups.stream()
+        .mapToInt(group -> group.blocksHeld(tokens, blockSize))
+        .max()
+        .orElseThrow();
   }
 
   /** The most tokens of one sequence. A pool that has room for its window sets no bound. */

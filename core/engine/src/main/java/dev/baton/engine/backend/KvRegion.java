@@ -9,4 +9,8 @@ import dev.baton.device.Buffer;
  * @param holds for people, such as "layers 0-14"
  * @param group an index into the layout's groups
  */
-public record KvRegion(String holds, int group, Buffer buffer, long blockBytes) {}
+public record KvRegion(String holds, int group, Buffer buffer, long blockBytes) {
+  public KvRegion inGroup(int index) {
+    return new KvRegion(holds, index, buffer, blockBytes);
+  }
+}

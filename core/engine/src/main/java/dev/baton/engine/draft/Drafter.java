@@ -5,9 +5,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Guesses how sequences go on. If it needs state, it keeps that under the model's own block
- * numbers, so the state is cached, evicted and lent with the KV. A block's state must therefore
- * depend on no token after the block. The engine's thread uses it.
+ * Guesses how sequences go on. If it needs state, it keeps that under the block numbers of a cache
+ * group without a window, so the state is cached, evicted and lent with the KV. A block's state
+ * must therefore depend on no token after the block. The engine's thread uses it.
  */
 public interface Drafter extends AutoCloseable {
   /**
@@ -26,7 +26,10 @@ public interface Drafter extends AutoCloseable {
   /** Does now what would hold up its first guesses. */
   default void warmUp() {}
 
-  /** Where its state lies. Each region has as many blocks as the model's pool. */
+  /**
+   * Where its state lies. Each region has as many blocks as the model's first pool, and the engine
+   * decides its group.
+   */
   default List<KvRegion> regions() {
     return List.of();
   }

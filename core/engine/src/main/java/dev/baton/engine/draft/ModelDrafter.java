@@ -118,7 +118,9 @@ public final class ModelDrafter implements Drafter {
         Arrays.stream(tokens, from, to).allMatch(id -> id < config.vocabSize())
             ? tokens
             : Arrays.stream(tokens, 0, to).map(id -> id < config.vocabSize() ? id : 0).toArray();
-    return new Slice(known, from, to, blocks, draw);
+    int[][] tables = new int[backend.layout().groups().size()][];
+    Arrays.fill(tables, blocks); // its own windows free nothing
+    return new Slice(known, from, to, tables, draw);
   }
 
   /** In as many passes as it takes, since what has been put off may not fit in one. */

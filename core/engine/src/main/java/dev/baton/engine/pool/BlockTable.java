@@ -1,117 +1,121 @@
 package dev.baton.engine.pool;
 
+import dev.baton.engine.backend.KvGroup;
 import dev.baton.protocol.BlockHash;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 
-/** The blocks that one sequence holds, in the order of its tokens. */
-public final class BlockTable {
+/**
+ * The blocks that one sequence holds in one cache group. It holds entries [first, end), of which
+ * [first, published) are whole and may be shared. All other entries are -1.
+ */
+final class BlockTable {
+  private static final int NONE = -1;
+
   private final BlockPool pool;
+  private final KvGroup group;
   private final int blockSize;
-  private final BlockHash root;
 
-  /** Of the sequence's first full blocks. They outlive a release, since its tokens never change. */
-  private final List<BlockHash> hashes = new ArrayList<>();
-
-  private int[] blocks = {};
-
-  /** Blocks [0, published) are whole and may be shared. The rest are this sequence's alone. */
+  private int[] entries = {};
+  private int first;
   private int published;
+  private int end;
 
-  /** It shares blocks only with tables whose first block follows the same {@code root}. */
-  public BlockTable(BlockPool pool, int blockSize, BlockHash root) {
-    this.root = root;
+  BlockTable(BlockPool pool, KvGroup group, int blockSize) {
     this.pool = pool;
+    this.group = group;
     this.blockSize = blockSize;
   }
 
+  /** Whether there is room for {@link #claim}. */
+  boolean canClaim(List<BlockHash> reusable, int position, int length) {
+    int from = group.firstKept(position, blockSize);
+    int[] match = pool.match(reusable.subList(from, reusable.size()));
+    return steadyEnd(from, length) - from - match.length <= pool.available(match);
+  }
+
   /**
-   * Fills an empty table with room for {@code length} tokens, or changes nothing.
-   *
-   * @param reusable how many of the tokens may come from the cache
+   * Fills an empty table for a sequence of {@code length} tokens that goes on from {@code
+   * position}, starting with as much of {@code reusable} as is cached.
    */
-  public boolean claim(int[] tokens, int length, int reusable) {
-    int full = hashThrough(tokens, reusable);
-    Optional<BlockPool.Claim> claim =
-        pool.claim(hashes.subList(0, full), Math.ceilDiv(length, blockSize));
-    if (claim.isPresent()) {
-      blocks = claim.get().blocks();
-      published = claim.get().cached();
+  void claim(List<BlockHash> reusable, int position, int length) {
+    first = group.firstKept(position, blockSize);
+    end = first;
+    for (int block : pool.match(reusable.subList(first, reusable.size()))) {
+      pool.share(block);
+      append(block);
     }
-    return claim.isPresent();
+    published = end;
+    growTo(steadyEnd(first, length));
   }
 
-  /** Whether {@link #claim} would succeed. */
-  public boolean canClaim(int[] tokens, int length, int reusable) {
-    int full = hashThrough(tokens, reusable);
-    return pool.canClaim(hashes.subList(0, full), Math.ceilDiv(length, blockSize));
+  /** The greatest end, up to {@code wanted}, that {@link #growTo} can reach. */
+  int reach(int wanted) {
+    return wanted <= end ? wanted : Math.min(wanted, end + pool.available());
   }
 
-  /** Makes room for {@code length} tokens, at most one block more than now, or changes nothing. */
-  public boolean grow(int length) {
-    if (length <= blocks.length * blockSize) {
-      return true;
-    }
-    Optional<BlockPool.Claim> claim = pool.claim(List.of(), 1);
-    if (claim.isPresent()) {
-      blocks = Arrays.copyOf(blocks, blocks.length + 1);
-      blocks[blocks.length - 1] = claim.get().blocks()[0];
-    }
-    return claim.isPresent();
-  }
-
-  /** Frees the blocks that {@code length} tokens do not need. None of them may be published. */
-  public void trim(int length) {
-    int needed = Math.ceilDiv(length, blockSize);
-    if (needed < blocks.length) {
-      Arrays.stream(blocks, needed, blocks.length).forEach(pool::release);
-      blocks = Arrays.copyOf(blocks, needed);
+  void growTo(int newEnd) {
+    while (end < newEnd) {
+      append(pool.take());
     }
   }
 
-  /** Offers to the prefix cache each full block of the first {@code written} tokens. */
-  public void publish(int[] tokens, int written) {
-    for (int full = hashThrough(tokens, written); published < full; published++) {
-      pool.publish(blocks[published], hashes.get(published));
+  void publish(List<BlockHash> whole) {
+    for (; published < whole.size(); published++) {
+      pool.publish(entries[published], whole.get(published));
     }
   }
 
-  /** Lets go of the shared blocks, and quarantines the rest until {@link #release}. */
-  public void quarantine() {
-    releaseFirst(published);
-    Arrays.stream(blocks).forEach(pool::quarantine);
-  }
-
-  public void release() {
-    releaseFirst(blocks.length);
-  }
-
-  /** Not a copy, and never changed in place. */
-  public int[] blocks() {
-    return blocks;
-  }
-
-  public int publishedBlocks() {
-    return published;
+  /**
+   * Lets go of the blocks behind the window. A prompt takes others ahead for them at once, so that
+   * no other sequence gets its room.
+   */
+  void slide(int position, int length) {
+    for (int kept = group.firstKept(position, blockSize); first < kept; first++) {
+      pool.pass(entries[first]);
+      entries[first] = NONE;
+    }
+    growTo(reach(steadyEnd(first, length)));
   }
 
   /** Last first, so that a prefix is evicted from its end and what is left still matches. */
-  private void releaseFirst(int count) {
-    for (int i = count - 1; i >= 0; i--) {
-      pool.release(blocks[i]);
+  void trim(int newEnd) {
+    while (end > Math.max(first, newEnd)) {
+      pool.release(entries[--end]);
+      entries[end] = NONE;
     }
-    blocks = Arrays.copyOfRange(blocks, count, blocks.length);
-    published = 0;
   }
 
-  private int hashThrough(int[] tokens, int length) {
-    int full = length / blockSize;
-    while (hashes.size() < full) {
-      BlockHash last = hashes.isEmpty() ? root : hashes.getLast();
-      hashes.add(last.followedBy(tokens, hashes.size() * blockSize, blockSize));
+  /** Lets go of the shared blocks, and quarantines the rest until they are trimmed. */
+  void quarantine() {
+    for (int entry = published - 1; entry >= first; entry--) {
+      pool.release(entries[entry]);
+      entries[entry] = NONE;
     }
-    return full;
+    first = published;
+    Arrays.stream(entries, first, end).forEach(pool::quarantine);
+  }
+
+  /** Not a copy. It is replaced when it has to grow. */
+  int[] entries() {
+    return entries;
+  }
+
+  int published() {
+    return published;
+  }
+
+  /** A full group holds the whole sequence from the start, and a windowed one a window's worth. */
+  private int steadyEnd(int from, int length) {
+    return Math.min(Math.ceilDiv(length, blockSize), from + group.blocksHeld(length, blockSize));
+  }
+
+  private void append(int block) {
+    int size = entries.length;
+    if (end >= size) {
+      entries = Arrays.copyOf(entries, 2 * end + 1);
+      Arrays.fill(entries, size, entries.length, NONE);
+    }
+    entries[end++] = block;
   }
 }

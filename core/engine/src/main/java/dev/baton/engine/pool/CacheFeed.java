@@ -3,13 +3,16 @@ package dev.baton.engine.pool;
 import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.CacheEvent;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** Tells subscribers what a pool's prefix index holds, and then its net changes at each flush. */
+/**
+ * Tells subscribers what the pools' prefix indexes hold, and then the net changes at each flush.
+ */
 public final class CacheFeed {
   /** One stream of events. Its consumer runs on the pool's thread, and must not block. */
   public static final class Subscriber {
@@ -27,23 +30,23 @@ public final class CacheFeed {
     }
   }
 
-  private final Collection<BlockHash> index;
+  private final List<Supplier<Stream<BlockHash>>> indexes = new ArrayList<>();
   private final Set<Subscriber> subscribers = new LinkedHashSet<>();
 
-  /** Since the last flush. They share no hash, so the size of the pool bounds each. */
+  /** Since the last flush. They share no hash, so the size of the pools bounds each. */
   private final Set<BlockHash> stored = new LinkedHashSet<>();
 
   private final Set<BlockHash> removed = new LinkedHashSet<>();
 
-  /** Over a live view of the index. */
-  CacheFeed(Collection<BlockHash> index) {
-    this.index = index;
+  /** Adds an index to the snapshots. It must report its own changes. */
+  void include(Supplier<Stream<BlockHash>> index) {
+    indexes.add(index);
   }
 
   public void subscribe(Subscriber subscriber) {
     flush();
     subscribers.add(subscriber);
-    List<BlockHash> all = new ArrayList<>(index);
+    List<BlockHash> all = indexes.stream().flatMap(Supplier::get).toList();
     int pieces = Math.max(1, pieces(all));
     for (int i = 0; i < pieces; i++) {
       subscriber.send(piece(all, i), List.of(), i == pieces - 1);

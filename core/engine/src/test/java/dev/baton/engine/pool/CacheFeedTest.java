@@ -31,7 +31,8 @@ class CacheFeedTest {
     }
   }
 
-  private final BlockPool pool = new BlockPool(BLOCKS);
+  private final CacheFeed feed = new CacheFeed();
+  private final BlockPool pool = new BlockPool(0, BLOCKS, feed);
 
   @Test
   void aSnapshotComesInPiecesAndOnlyTheLastSaysThatItIsWhole() {
@@ -52,44 +53,38 @@ class CacheFeedTest {
       random.ints(random.nextInt(100), 0, 3 * BLOCKS).forEach(this::cache);
       replicas.add(subscribe());
       random.ints(random.nextInt(3 * BLOCKS), 0, 3 * BLOCKS).forEach(this::cache);
-      pool.feed().flush();
+      feed.flush();
 
       for (Replica replica : replicas) {
         assertThat(replica.hashes.equals(replicas.getFirst().hashes)).isTrue();
       }
       Set<BlockHash> known = replicas.getLast().hashes;
       assertThat(known.size()).isEqualTo(pool.counts().cached());
-      assertThat(known).allMatch(this::isReusable);
+      assertThat(known).allMatch(pool::has);
     }
   }
 
   @Test
   void oneThatHasLeftHearsNoMore() {
     Replica gone = subscribe();
-    pool.feed().unsubscribe(gone.subscriber);
+    feed.unsubscribe(gone.subscriber);
 
     cache(1);
-    pool.feed().flush();
+    feed.flush();
 
     assertThat(gone.events).hasSize(1);
   }
 
   private Replica subscribe() {
     Replica replica = new Replica();
-    pool.feed().subscribe(replica.subscriber);
+    feed.subscribe(replica.subscriber);
     return replica;
   }
 
   private void cache(int content) {
     BlockHash hash = new BlockHash(1, content);
-    int block = pool.claim(List.of(hash), 1).orElseThrow().blocks()[0];
+    int block = pool.take();
     pool.publish(block, hash);
     pool.release(block);
-  }
-
-  private boolean isReusable(BlockHash hash) {
-    BlockPool.Claim claim = pool.claim(List.of(hash), 1).orElseThrow();
-    pool.release(claim.blocks()[0]);
-    return claim.cached() == 1;
   }
 }

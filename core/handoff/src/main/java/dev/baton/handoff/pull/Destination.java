@@ -1,5 +1,6 @@
 package dev.baton.handoff.pull;
 
+import dev.baton.engine.backend.KvLayout;
 import dev.baton.protocol.BlockRun;
 import dev.baton.transfer.Range;
 import java.util.ArrayList;
@@ -7,39 +8,52 @@ import java.util.List;
 
 /** Maps the blocks that a lender announces to byte ranges in the blocks reserved for them. */
 final class Destination {
-  private final BlockRun reserved;
-  private final long blockBytes;
+  private final KvLayout layout;
+  private final List<BlockRun> reserved;
 
-  /** The lender has announced blocks [0, announced) of the prompt. */
-  private int announced;
+  /** For each group, the block of the prompt that the lender is to announce next. */
+  private final int[] next;
 
-  Destination(BlockRun reserved, long blockBytes) {
+  /** {@code reserved} has a run for each group. */
+  Destination(KvLayout layout, int promptLength, List<BlockRun> reserved) {
+    this.layout = layout;
     this.reserved = reserved;
-    this.blockBytes = blockBytes;
+    next =
+        layout.groups().stream()
+            .mapToInt(group -> group.firstKept(promptLength, layout.blockSize()))
+            .toArray();
   }
 
   /**
    * The ranges to read for those of the blocks that this node lacks.
    *
-   * @throws IllegalArgumentException unless they are the prompt's next blocks
+   * @throws IllegalArgumentException unless they are the next blocks that one of the groups needs
    */
   List<Range> rangesFor(BlockRun lent) {
-    if (lent.first() != announced || lent.end() > reserved.end()) {
+    int group = lent.group();
+    if (group < 0 || group >= next.length) {
+      throw new IllegalArgumentException("it lent blocks of the unknown cache group " + group);
+    }
+    BlockRun own = reserved.get(group);
+    if (lent.first() != next[group] || lent.end() > own.end()) {
       throw new IllegalArgumentException(
           "it lent blocks [%d, %d) after %d of %d"
-              .formatted(lent.first(), lent.end(), announced, reserved.end()));
+              .formatted(lent.first(), lent.end(), next[group], own.end()));
     }
-    announced = lent.end();
+    next[group] = lent.end();
+    long bytes = layout.groups().get(group).blockBytes();
     List<Range> ranges = new ArrayList<>();
-    for (int index = Math.max(lent.first(), reserved.first()); index < lent.end(); index++) {
-      long remote = lent.blocks()[index - lent.first()];
-      long local = reserved.blocks()[index - reserved.first()];
-      ranges.add(new Range(remote * blockBytes, local * blockBytes, blockBytes));
+    for (int index = Math.max(lent.first(), own.first()); index < lent.end(); index++) {
+      ranges.add(
+          new Range(
+              layout.offset(group, lent.block(index)),
+              layout.offset(group, own.block(index)),
+              bytes));
     }
     return ranges;
   }
 
   boolean isCovered() {
-    return announced == reserved.end();
+    return reserved.stream().allMatch(run -> next[run.group()] == run.end());
   }
 }

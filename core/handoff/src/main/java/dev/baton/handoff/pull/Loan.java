@@ -53,12 +53,12 @@ final class Loan {
   private Instant nextRenewal = Instant.MAX;
   private Instant reasonDeadline = Instant.MAX;
 
-  Loan(PullContext context, Peer lender, Link link, BlockRun reserved, Listener listener) {
+  Loan(PullContext context, Peer lender, Link link, Destination destination, Listener listener) {
     this.context = context;
     this.lender = lender;
     this.link = link;
     this.listener = listener;
-    destination = new Destination(reserved, context.engine().layout().blockBytes());
+    this.destination = destination;
     lastWord = context.clock().instant();
     lastRead = lastWord;
   }

@@ -15,6 +15,7 @@ import dev.baton.protocol.lease.LendOrder;
 import dev.baton.transfer.Link;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -134,7 +135,7 @@ final class Pull implements Loan.Listener {
   }
 
   /** The lender reserves only after this node has, so that the two never wait on each other. */
-  private void onReserved(Peer lender, BlockRun reserved) {
+  private void onReserved(Peer lender, List<BlockRun> reserved) {
     if (state != State.ACTIVE) {
       return;
     }
@@ -153,9 +154,11 @@ final class Pull implements Loan.Listener {
     relay(new GenerationEvent.Failed(Failure.HANDOFF, lender.id() + ": " + reason));
   }
 
-  private void borrow(Peer lender, Link link, BlockRun reserved) {
+  private void borrow(Peer lender, Link link, List<BlockRun> reserved) {
     if (state == State.ACTIVE) {
-      loan = new Loan(context, lender, link, reserved, this);
+      Destination destination =
+          new Destination(context.engine().layout(), order.generation().tokens().length, reserved);
+      loan = new Loan(context, lender, link, destination, this);
       Generation generation = order.generation().within(context.engine().limits().maxModelLength());
       loan.order(
           new LendOrder(

@@ -16,12 +16,12 @@ final class JoinedLink implements Link {
   record Lane(Overlap overlap, Link link) {}
 
   private final List<Lane> lanes;
-  private final long blockBytes;
+  private final long rowBytes;
   private final CompletableFuture<TransferException> ending = new CompletableFuture<>();
 
   private JoinedLink(List<Lane> lanes) {
     this.lanes = lanes;
-    blockBytes = lanes.stream().mapToLong(lane -> lane.overlap.bytes()).sum();
+    rowBytes = lanes.stream().mapToLong(lane -> lane.overlap.bytes()).sum();
   }
 
   static Link of(List<Lane> lanes) {
@@ -41,7 +41,7 @@ final class JoinedLink implements Link {
   public CompletableFuture<Void> read(RangeList blocks) {
     return CompletableFuture.allOf(
             lanes.stream()
-                .map(lane -> lane.link.read(lane.overlap.within(blocks, blockBytes)))
+                .map(lane -> read(lane.link, lane.overlap.within(blocks, rowBytes)))
                 .toArray(CompletableFuture<?>[]::new))
         .exceptionallyCompose(error -> CompletableFuture.failedFuture(causeOf(error)));
   }
@@ -54,7 +54,7 @@ final class JoinedLink implements Link {
     double gbPerSecond =
         IntStream.range(0, lanes.size())
             .mapToDouble(
-                i -> reports.get(i).gbPerSecond() * blockBytes / lanes.get(i).overlap.bytes())
+                i -> reports.get(i).gbPerSecond() * rowBytes / lanes.get(i).overlap.bytes())
             .min()
             .orElseThrow();
     return new LinkReport(
@@ -80,6 +80,11 @@ final class JoinedLink implements Link {
   @Override
   public void close() {
     lanes.forEach(lane -> lane.link.close());
+  }
+
+  /** A read of one group's blocks has nothing for the lanes of the others. */
+  private static CompletableFuture<Void> read(Link lane, RangeList ranges) {
+    return ranges.size() == 0 ? CompletableFuture.completedFuture(null) : lane.read(ranges);
   }
 
   /** The lanes that one lane's end has closed know only that they are closed. */

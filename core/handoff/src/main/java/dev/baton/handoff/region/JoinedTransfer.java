@@ -7,6 +7,7 @@ import dev.baton.transfer.Transfer;
 import dev.baton.transfer.TransferSettings;
 import dev.baton.transfer.TransferStatus;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -14,8 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Registers each region of a pool with a transfer of its own, which so has one device, and shows
- * them as one memory of whole blocks. A peer's regions may end elsewhere: a read is cut wherever
- * either side's do.
+ * them as one memory of rows. Row {@code b} is block {@code b} of each cache group in turn, as in
+ * {@link dev.baton.engine.backend.KvLayout#offset}. A peer's regions may end elsewhere: a read is
+ * cut wherever either side's do.
  */
 public final class JoinedTransfer implements Transfer {
   private final List<Transfer> transfers = new ArrayList<>();
@@ -37,7 +39,9 @@ public final class JoinedTransfer implements Transfer {
   public static Transfer open(List<KvRegion> regions, Function<KvRegion, Transfer> register) {
     JoinedTransfer joined = new JoinedTransfer();
     try {
-      regions.forEach(region -> joined.add(register.apply(region), region.blockBytes()));
+      regions.stream()
+          .sorted(Comparator.comparingInt(KvRegion::group))
+          .forEachOrdered(region -> joined.add(register.apply(region), region.blockBytes()));
     } catch (RuntimeException e) {
       joined.close();
       throw e;

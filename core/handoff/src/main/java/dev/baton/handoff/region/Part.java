@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * What one region holds of every block: bytes [from, to) of the whole.
+ * What one region holds of every row: bytes [from, to) of the whole.
  *
  * @param card of the transfer that the region is registered with
  */
@@ -20,19 +20,19 @@ record Part(String card, long from, long to) {
   }
 
   /**
-   * Reads what {@link #format} wrote for blocks of this size.
+   * Reads what {@link #format} wrote for rows of this size.
    *
-   * @throws TransferException unless the parts make up such a block
+   * @throws TransferException unless the parts make up such a row
    */
-  static List<Part> parse(String text, long blockBytes) {
+  static List<Part> parse(String text, long rowBytes) {
     String[] lines = text.split("\n", -1);
     List<Part> parts = new ArrayList<>();
     for (int line = 0; line < lines.length; line += 2) {
       long from = parts.isEmpty() ? 0 : parts.getLast().to;
-      long to = line + 1 < lines.length ? number(lines[line + 1]) : blockBytes;
+      long to = line + 1 < lines.length ? number(lines[line + 1]) : rowBytes;
       if (to <= from || lines.length % 2 == 0) {
         throw new TransferException(
-            Fault.REFUSED, "the peer's regions do not make up a block of " + blockBytes + " bytes");
+            Fault.REFUSED, "the peer's regions do not make up a block of " + rowBytes + " bytes");
       }
       parts.add(new Part(lines[line], from, to));
     }
@@ -43,9 +43,9 @@ record Part(String card, long from, long to) {
     return to - from;
   }
 
-  /** Where in the region this byte of this block lies. */
-  long offset(long block, long position) {
-    return block * bytes() + position - from;
+  /** Where in the region this byte of this row lies. */
+  long offset(long row, long position) {
+    return row * bytes() + position - from;
   }
 
   private static long number(String line) {

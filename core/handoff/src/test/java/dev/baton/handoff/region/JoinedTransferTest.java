@@ -99,6 +99,18 @@ class JoinedTransferTest {
   }
 
   @Test
+  void aBlockOfOneGroupIsReadOnlyFromTheRegionsThatHoldIt() {
+    List<KvRegion> regions =
+        List.of(new KvRegion("window", 1, null, 70), new KvRegion("full", 0, null, 30));
+    Transfer grouped = JoinedTransfer.open(regions, _ -> new Reaching(Map.of("a", a, "b", b)));
+
+    var _ = grouped.connect(PEER).join().read(RangeList.of(new Range(230, 530, 70)));
+
+    assertThat(a.asked).isNull();
+    assertThat(b.asked).isEqualTo(new Range(140, 350, 70));
+  }
+
+  @Test
   void aFailedReadEndsOnlyWhenEveryPartHasStopped() {
     CompletableFuture<Void> read = reader.connect(PEER).join().read(BLOCK_2_INTO_5);
     a.read.completeExceptionally(new TransferException(Fault.WRONG_BYTES, "bad"));

@@ -9,8 +9,9 @@ import dev.baton.protocol.GenerationEvent;
 import java.time.Duration;
 
 /**
- * A prefill node's answer to an order: the grant, the start, every block of the prompt in order,
- * and the first token. A failure may end it at any point. The stream lasts as long as the lease.
+ * A prefill node's answer to an order: the grant, the start, the blocks of each cache group in
+ * order, and the first token. Of a windowed group come only those from the last window on. A
+ * failure may end it at any point. The stream lasts as long as the lease.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({

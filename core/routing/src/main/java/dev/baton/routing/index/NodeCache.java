@@ -1,18 +1,24 @@
 package dev.baton.routing.index;
 
+import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.CacheEvent;
+import dev.baton.protocol.PoolStatus;
+import dev.baton.protocol.PrefixHit;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A copy of one boot's set of cached blocks, or a guess at it from the prompts that it was sent.
  */
 public final class NodeCache {
-  /** For each block of the node's pool, cached or not. */
+  /** For each block of the node's pools, cached or not. */
   public static final int BYTES_PER_BLOCK = KeySet.SLOTS_PER_KEY * Long.BYTES;
 
   /** Of one node, whatever pool it claims to have: 16 MiB. Blocks beyond it go unnoticed. */
   public static final int MAX_BLOCKS = 1 << 20;
 
+  private final PrefixHit prefixHit;
+  private final boolean firstIsFull;
   private KeySet keys;
 
   /** Of a guess: what {@code keys} held before it last started afresh. */
@@ -20,8 +26,11 @@ public final class NodeCache {
 
   private long due;
 
-  public NodeCache(int poolBlocks) {
-    keys = new KeySet(Math.clamp(poolBlocks, 0, MAX_BLOCKS));
+  public NodeCache(List<PoolStatus> pools) {
+    long blocks = pools.stream().mapToLong(pool -> pool.blocks().total()).sum();
+    keys = new KeySet(Math.clamp(blocks, 0, MAX_BLOCKS));
+    prefixHit = new PrefixHit(pools);
+    firstIsFull = pools.getFirst().windowBlocks() == null;
   }
 
   /** False after a gap. The copy is then empty until a new stream begins. */
@@ -56,34 +65,41 @@ public final class NodeCache {
     }
   }
 
-  /** How many of the prompt's first blocks the node has. */
+  /** How many of the prompt's first blocks the node need not compute. */
   public int match(PromptHashes prompt) {
-    int blocks = 0;
-    while (has(prompt, blocks)) {
-      blocks++;
-    }
-    return blocks;
+    return prefixHit.longest(prompt.blocks(), (group, block) -> has(prompt, group, block));
   }
 
-  public boolean has(PromptHashes prompt, int block) {
-    return block < prompt.blocks()
-        && (keys.contains(prompt.key(block))
-            || (older != null && older.contains(prompt.key(block))));
+  public boolean has(PromptHashes prompt, int group, int block) {
+    if (block >= prompt.blocks()) {
+      return false;
+    }
+    long key = KeySet.keyOf(BlockHash.highInGroup(prompt.key(block), group));
+    return keys.contains(key) || (older != null && older.contains(key));
+  }
+
+  /** False only if the match ends before this block. With a full group it is one look-up. */
+  public boolean mayMatch(PromptHashes prompt, int block) {
+    return firstIsFull ? has(prompt, 0, block) : match(prompt) > block;
   }
 
   /**
-   * Where a run of blocks that reaches {@code from} ends, in logarithmic time. It is never below
-   * {@link #match}, and is above it only if the node has lost a block and kept a later one.
+   * Where a run of blocks that reaches {@code from} ends, in logarithmic time if there is a full
+   * group. It is never below {@link #match}, and is above it only if the node has lost a window, or
+   * has lost a block and kept a later one.
    */
   public int reach(PromptHashes prompt, int from) {
+    if (!firstIsFull) {
+      return match(prompt);
+    }
     int low = from;
     int step = 1;
-    while (has(prompt, low + step - 1)) {
+    while (has(prompt, 0, low + step - 1)) {
       low += step;
       step *= 2;
     }
     for (step /= 2; step > 0; step /= 2) {
-      if (has(prompt, low + step - 1)) {
+      if (has(prompt, 0, low + step - 1)) {
         low += step;
       }
     }

@@ -14,7 +14,7 @@ public final class Claim {
   private boolean entered;
 
   /**
-   * @param blocks that it holds on a decode node
+   * @param blocks that it holds of a decode node's pool without a window
    */
   Claim(Worker worker, Origin origin, PromptHashes prompt, int tokens, int blocks) {
     this.worker = worker;

@@ -2,9 +2,11 @@ package dev.baton.routing.load;
 
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Origin;
+import dev.baton.protocol.PoolStatus;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -22,15 +24,11 @@ public final class Load {
   private int peakAttempts;
   private int othersSequences;
   private int maxSequences;
-  private long blocks;
-  private long peakBlocks;
-  private long totalBlocks;
+  private final List<Occupancy> pools;
 
-  /** Positive for other routers' blocks and for answers' growth, negative for shared prefixes. */
-  private long blockCorrection;
-
-  Load(Pace pace) {
+  Load(Pace pace, List<PoolStatus> pools) {
     backlog = new Backlog(pace);
+    this.pools = pools.stream().map(Occupancy::new).toList();
   }
 
   public Collection<Claim> claims() {
@@ -51,18 +49,30 @@ public final class Load {
     return attempts + othersSequences;
   }
 
-  public long heldBlocks() {
-    return Math.max(0, blocks + blockCorrection);
+  /** The share of the fullest pool that is held, from 0 to 1. */
+  public double fullness() {
+    double fullest = 0;
+    for (Occupancy pool : pools) {
+      fullest = Math.max(fullest, pool.fullness());
+    }
+    return fullest;
   }
 
-  /** The share of the pool that is held, from 0 to 1. */
-  public double fullness() {
-    return Math.min(1, (double) heldBlocks() / Math.max(1, totalBlocks));
+  long heldBytes() {
+    long bytes = 0;
+    for (Occupancy pool : pools) {
+      bytes += pool.heldBytes();
+    }
+    return bytes;
   }
 
   /** A router may always send one attempt, so that busier routers cannot starve it. */
-  boolean hasRoomFor(int neededBlocks) {
-    return attempts == 0 || (hasPlace() && heldBlocks() + neededBlocks <= totalBlocks);
+  boolean hasRoomFor(int blocks) {
+    boolean fits = hasPlace();
+    for (Occupancy pool : pools) {
+      fits &= pool.hasRoomFor(blocks);
+    }
+    return attempts == 0 || fits;
   }
 
   /** Whether larger requests owe this one more places than are being waited for already. */
@@ -78,9 +88,8 @@ public final class Load {
     claims.add(claim);
     shares.add(claim.origin());
     attempts++;
-    blocks += claim.blocks();
+    pools.forEach(pool -> pool.add(claim.blocks()));
     peakAttempts = Math.max(peakAttempts, attempts);
-    peakBlocks = Math.max(peakBlocks, blocks);
   }
 
   void remove(Claim claim) {
@@ -88,20 +97,19 @@ public final class Load {
     if (claims.remove(claim)) {
       shares.remove(claim.origin());
       attempts--;
-      blocks -= claim.blocks();
+      pools.forEach(pool -> pool.remove(claim.blocks()));
     }
   }
 
   void reported(NodeStatus status) {
     maxSequences = Math.min(MAX_ATTEMPTS, status.capacity().maxSequences());
-    totalBlocks = status.blocks().total();
     othersSequences = Math.max(0, status.running() + status.waiting() - peakAttempts);
-    long held = (long) status.blocks().held() + status.blocks().quarantined();
     boolean allHoldTheirs = status.waiting() == 0 && status.running() >= attempts;
-    blockCorrection =
-        held < blocks && allHoldTheirs ? held - blocks : Math.max(0, held - peakBlocks);
+    List<PoolStatus> latest = status.pools();
+    for (int i = 0; i < Math.min(pools.size(), latest.size()); i++) {
+      pools.get(i).reported(latest.get(i).blocks(), allHoldTheirs);
+    }
     peakAttempts = attempts;
-    peakBlocks = blocks;
     shares.reported(status.capacity().shares());
     backlog.reported(status.capacity().queuedPromptTokens());
   }

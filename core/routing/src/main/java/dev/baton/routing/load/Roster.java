@@ -121,7 +121,13 @@ public final class Roster {
     slots.set(slot);
     Health health = new Health(gates.apply(node.peer()), nowNanos);
     Worker worker =
-        new Worker(kind, node, slot, links.adopt(node.status()), new Load(pace), health);
+        new Worker(
+            kind,
+            node,
+            slot,
+            links.adopt(node.status()),
+            new Load(pace, node.status().pools()),
+            health);
     byUrl.put(node.url(), worker);
     of(worker.role()).add(worker);
     return worker;

@@ -3,6 +3,7 @@ package dev.baton.routing.load;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.Origin;
+import dev.baton.protocol.PoolStatus;
 import dev.baton.protocol.Role;
 import dev.baton.routing.PoolKind;
 import dev.baton.routing.cluster.Member;
@@ -10,6 +11,7 @@ import dev.baton.routing.cluster.Node;
 import dev.baton.routing.index.NodeCache;
 import dev.baton.routing.index.PromptHashes;
 import java.util.BitSet;
+import java.util.List;
 
 /** One boot of a node, with all that placement knows of it. The router's lock guards it. */
 public final class Worker {
@@ -19,6 +21,7 @@ public final class Worker {
   private final Fingerprint fingerprint;
   private final int blockSize;
   private final long blockBytes;
+  private final List<PoolStatus> pools;
   private final NodeCache cache;
   private final Links.Row links;
   private final Load load;
@@ -35,7 +38,8 @@ public final class Worker {
     this.fingerprint = node.status().fingerprint();
     this.blockSize = fingerprint.blockSize();
     this.blockBytes = node.status().capacity().blockBytes();
-    this.cache = new NodeCache(node.status().blocks().total());
+    this.pools = node.status().pools();
+    this.cache = new NodeCache(pools);
     this.links = links;
     this.load = load;
     this.health = health;
@@ -87,8 +91,9 @@ public final class Worker {
     return cache.match(prompt) * prompt.blockSize();
   }
 
+  /** What its pools hold, in tokens of all layers. */
   public long heldTokens() {
-    return load.heldBlocks() * blockSize;
+    return load.heldBytes() * blockSize / Math.max(1, blockBytes);
   }
 
   /** Whether this decode node could start on a sequence at once. */
@@ -126,9 +131,16 @@ public final class Worker {
     return links.reachesAny(slots);
   }
 
-  /** What each token's KV takes over the link to a node that this one {@link #lendsTo}. */
-  public double transferSeconds(Worker decode) {
-    return blockBytes / (blockSize * links.gbPerSecond(decode.slot) * 1e9);
+  /**
+   * What the KV of a sequence's last tokens takes over the link to a node that this one {@link
+   * #lendsTo}.
+   */
+  public double transferSeconds(Worker decode, int tokens) {
+    double bytes = 0;
+    for (PoolStatus pool : pools) {
+      bytes += (double) pool.blockBytes() * pool.inWindow(tokens, blockSize);
+    }
+    return bytes / (blockSize * links.gbPerSecond(decode.slot) * 1e9);
   }
 
   public Claim claim(Origin origin, PromptHashes prompt, int tokens, long turn) {

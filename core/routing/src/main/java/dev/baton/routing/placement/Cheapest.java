@@ -46,7 +46,7 @@ final class Cheapest {
     int usual = sample[sample.length / 2];
     ceilings = new int[workers.size()];
     for (int i = 0; i < ceilings.length; i++) {
-      ceilings[i] = workers.get(i).cache().has(prompt, usual) ? prompt.blocks() : usual;
+      ceilings[i] = workers.get(i).cache().mayMatch(prompt, usual) ? prompt.blocks() : usual;
     }
   }
 
@@ -75,7 +75,7 @@ final class Cheapest {
   /** Returns the worker's new ceiling. */
   private int consider(Worker worker, Cost cost, int needed, boolean exact) {
     NodeCache cache = worker.cache();
-    if (needed > 0 && !cache.has(prompt, needed - 1)) {
+    if (needed > 0 && !cache.mayMatch(prompt, needed - 1)) {
       return needed - 1;
     }
     int blocks = exact ? cache.match(prompt) : cache.reach(prompt, needed);

@@ -48,15 +48,12 @@ final class Costs {
     if (!lender.lendsTo(decode)) {
       return UNFIT;
     }
-    double perToken = lender.transferSeconds(decode) * workPerSecond;
     double crowding = crowding(decode);
-    return cached -> crowding + perToken * (tokens - cached);
+    return cached -> crowding + lender.transferSeconds(decode, tokens - cached) * workPerSecond;
   }
 
   double transfer(Worker lender, Pick decode) {
-    return lender.transferSeconds(decode.worker())
-        * workPerSecond
-        * (tokens - decode.cachedTokens());
+    return lender.transferSeconds(decode.worker(), tokens - decode.cachedTokens()) * workPerSecond;
   }
 
   /** Of computing the prompt and decoding, both on this node. */

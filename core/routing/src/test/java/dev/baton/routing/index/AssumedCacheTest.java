@@ -10,7 +10,7 @@ class AssumedCacheTest {
   private static final int BLOCK_BYTES =
       PromptHashes.TEXT_BLOCK_TOKENS * PromptHashes.BYTES_PER_TOKEN;
 
-  private final NodeCache cache = new NodeCache(100);
+  private final NodeCache cache = NodeCacheTest.cacheOf(100);
 
   @Test
   void aPromptMatchesAsFarAsItsBytesAndItsRootAgree() {

@@ -3,9 +3,11 @@ package dev.baton.routing.index;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.protocol.AttemptId;
+import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.Generation;
+import dev.baton.protocol.PoolStatus;
 import dev.baton.protocol.Sampling;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +31,7 @@ class NodeCacheTest {
     for (int seed = 0; seed < 50; seed++) {
       SplittableRandom random = new SplittableRandom(seed);
       int pool = 1 + random.nextInt(CHAIN.size());
-      NodeCache cache = new NodeCache(pool);
+      NodeCache cache = cacheOf(pool);
       List<BlockHash> truth = new ArrayList<>();
       for (int sequence = 0; sequence < 200; sequence++) {
         BlockHash added = CHAIN.get(random.nextInt(CHAIN.size()));
@@ -48,7 +50,7 @@ class NodeCacheTest {
   @ParameterizedTest
   @ValueSource(longs = {1, 3})
   void aGapOrARepeatEmptiesItUntilANewSnapshot(long wrong) {
-    NodeCache cache = new NodeCache(64);
+    NodeCache cache = cacheOf(64);
     cache.apply(stored(0, 0, 4));
     cache.apply(stored(1, 4, 8));
     assertThat(cache.match(PROMPT)).isEqualTo(8);
@@ -63,7 +65,7 @@ class NodeCacheTest {
 
   @Test
   void aNewSnapshotReplacesAllThatWasKnown() {
-    NodeCache cache = new NodeCache(64);
+    NodeCache cache = cacheOf(64);
     cache.apply(stored(0, 0, 8));
     cache.apply(stored(0, 8, 9));
     assertThat(contents(cache)).containsExactly(CHAIN.get(8));
@@ -71,11 +73,16 @@ class NodeCacheTest {
 
   @Test
   void itNeverGrowsWhateverANodeSendsOrClaims() {
-    NodeCache cache = new NodeCache(10);
+    NodeCache cache = cacheOf(10);
     cache.apply(stored(0, 0, 64));
     assertThat(contents(cache)).hasSize(10);
     assertThat(cache.bytes()).isEqualTo(10 * NodeCache.BYTES_PER_BLOCK);
-    assertThat(new NodeCache(Integer.MAX_VALUE).bytes()).isEqualTo(16 << 20);
+    assertThat(cacheOf(Integer.MAX_VALUE).bytes()).isEqualTo(16 << 20);
+  }
+
+  static NodeCache cacheOf(int blocks) {
+    return new NodeCache(
+        List.of(new PoolStatus(null, 1, new BlockCounts(blocks, blocks, 0, 0, 0))));
   }
 
   private static CacheEvent stored(long sequence, int from, int to) {
@@ -84,7 +91,7 @@ class NodeCacheTest {
 
   private static Set<BlockHash> contents(NodeCache cache) {
     return IntStream.range(0, CHAIN.size())
-        .filter(block -> cache.has(PROMPT, block))
+        .filter(block -> cache.has(PROMPT, 0, block))
         .mapToObj(CHAIN::get)
         .collect(Collectors.toSet());
   }

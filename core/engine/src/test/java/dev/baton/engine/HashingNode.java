@@ -1,0 +1,75 @@
+package dev.baton.engine;
+
+import dev.baton.engine.backend.KvGroup;
+import dev.baton.protocol.BlockRun;
+import dev.baton.protocol.Generation;
+import dev.baton.protocol.GenerationEvent;
+import dev.baton.protocol.GenerationEvent.Token;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** An engine over a {@link HashingBackend}, which counts the blocks that it holds and receives. */
+final class HashingNode {
+  final HashingBackend model;
+  final Engine engine;
+
+  /** For each group. */
+  final int[] mostHeld;
+
+  final int[] received;
+
+  HashingNode(List<KvGroup> groups, int maxBatchTokens, int maxLength) {
+    model = new HashingBackend(groups);
+    EngineLimits limits =
+        new EngineLimits(
+            HashingBackend.VOCABULARY,
+            maxBatchTokens,
+            6,
+            maxLength,
+            999,
+            99_999,
+            Duration.ofHours(1));
+    engine = new Engine(model, limits, Runnable::run, () -> Instant.EPOCH);
+    mostHeld = new int[groups.size()];
+    received = new int[groups.size()];
+    model.duringPass =
+        () -> Arrays.setAll(mostHeld, group -> Math.max(mostHeld[group], held(group)));
+  }
+
+  int held(int group) {
+    return engine.stats().capacity().pools().get(group).blocks().held();
+  }
+
+  List<Token> run(Generation generation) {
+    List<GenerationEvent> events = Jobs.submit(engine, generation);
+    Jobs.drain(engine);
+    return Jobs.tokens(events);
+  }
+
+  /** Has the lender make the next token, copies the blocks that are lacking, and goes on. */
+  List<Token> pullFrom(HashingNode lender, Generation generation, Precedent precedent) {
+    List<GenerationEvent> events = new ArrayList<>();
+    List<BlockRun> reserved = new ArrayList<>();
+    Ticket own =
+        engine.submit(new Job.Receive(generation, events::add, reserved::addAll), precedent);
+    engine.work();
+    Ticket lent =
+        lender.engine.submit(
+            new Job.Prefill(generation, events::add, run -> copy(lender, run, reserved)),
+            precedent);
+    Jobs.drain(lender.engine);
+    lent.release();
+    own.resume(Jobs.tokens(events).getFirst().id());
+    Jobs.drain(engine);
+    return Jobs.tokens(events);
+  }
+
+  void copy(HashingNode lender, BlockRun lent, List<BlockRun> reserved) {
+    BlockRun own = reserved.get(lent.group());
+    model.copy(lender.model, lent, own);
+    received[lent.group()] += Math.max(0, lent.end() - Math.max(lent.first(), own.first()));
+  }
+}
