@@ -1,5 +1,7 @@
 package dev.baton.model;
 
+import dev.baton.model.family.Architecture;
+import dev.baton.model.family.Llama;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -7,13 +9,13 @@ import java.util.List;
  * The config.json of an EAGLE-3 head, as its authors or the speculators library write it, checked
  * against the model that it is to draft for.
  *
- * @param shape of its one layer
+ * @param layer the settings of its one layer
  * @param draftVocabSize how many of the model's tokens it can guess
  * @param taps the three layers of the model whose inputs it reads, in order
  * @param normBeforeResidual whether its layer adds to the normalized feature, and not the raw one
  */
 public record HeadConfig(
-    ModelConfig shape, int draftVocabSize, List<Integer> taps, boolean normBeforeResidual) {
+    JsonFile layer, int draftVocabSize, List<Integer> taps, boolean normBeforeResidual) {
   private static final String SPECULATOR = "speculators_model_type";
   private static final String TAPS = "eagle_aux_hidden_state_layer_ids";
 
@@ -40,7 +42,8 @@ public record HeadConfig(
     }
     JsonFile layer =
         json.has("transformer_layer_config") ? json.object("transformer_layer_config") : json;
-    ModelConfig shape = ConfigFile.of(layer, Family.LLAMA).shape();
+    Architecture llama = Architecture.as(new Llama(), "llama", layer);
+    ModelConfig shape = ConfigFile.of(llama).config();
     if (shape.layers() != 1) {
       throw json.error("a head has one layer, but num_hidden_layers is " + shape.layers());
     }
@@ -57,7 +60,7 @@ public record HeadConfig(
               .formatted(draftVocabSize, shape.vocabSize()));
     }
     return new HeadConfig(
-        shape,
+        llama.settings(),
         draftVocabSize,
         taps(json, model.layers()),
         json.flag("norm_before_residual", false));

@@ -6,11 +6,13 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** An object in one of a model's JSON files. Null counts as absent; errors name file and key. */
 public record JsonFile(Path path, JsonNode root) {
@@ -19,7 +21,7 @@ public record JsonFile(Path path, JsonNode root) {
       JsonMapper.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
 
   /** Beyond any model's width, depth, vocabulary or context; a wild size must not fill the heap. */
-  static final int MAX_COUNT = 1 << 24;
+  public static final int MAX_COUNT = 1 << 24;
 
   public static JsonFile read(Path path) {
     JsonFile file = new JsonFile(path, parse(path, JSON::readTree));
@@ -47,6 +49,19 @@ public record JsonFile(Path path, JsonNode root) {
     }
   }
 
+  /** For settings that are not from a file. */
+  public static JsonFile of(Map<String, ?> settings) {
+    return new JsonFile(Path.of("config.json"), JSON.valueToTree(settings));
+  }
+
+  /** With these values for the keys that it lacks. A null that it has stays. */
+  public JsonFile over(JsonFile defaults) {
+    ObjectNode merged = JSON.createObjectNode();
+    defaults.root.forEachEntry(merged::set);
+    root.forEachEntry(merged::set);
+    return new JsonFile(path, merged);
+  }
+
   public boolean has(String key) {
     return root.hasNonNull(key);
   }
@@ -56,23 +71,23 @@ public record JsonFile(Path path, JsonNode root) {
     return has(key) ? root.path(key).asString() : otherwise;
   }
 
-  JsonFile object(String key) {
+  public JsonFile object(String key) {
     require(key, !has(key) || root.path(key).isObject(), "an object");
     return new JsonFile(path, root.path(key));
   }
 
   /** The elements of a list, or a lone value as a list of one. */
-  List<JsonNode> list(String key) {
+  public List<JsonNode> list(String key) {
     JsonNode value = root.path(key);
     return value.isArray() ? value.valueStream().toList() : has(key) ? List.of(value) : List.of();
   }
 
-  boolean flag(String key, boolean otherwise) {
+  public boolean flag(String key, boolean otherwise) {
     require(key, !has(key) || root.path(key).isBoolean(), "true or false");
     return has(key) ? root.path(key).asBoolean() : otherwise;
   }
 
-  int count(String key) {
+  public int count(String key) {
     require(
         key,
         root.path(key).canConvertToInt()
@@ -82,11 +97,11 @@ public record JsonFile(Path path, JsonNode root) {
     return root.path(key).asInt();
   }
 
-  int count(String key, int otherwise) {
+  public int count(String key, int otherwise) {
     return has(key) ? count(key) : otherwise;
   }
 
-  double positive(String key) {
+  public double positive(String key) {
     double value = root.path(key).isNumber() ? root.path(key).asDouble(0) : 0;
     require(
         key,
@@ -95,11 +110,11 @@ public record JsonFile(Path path, JsonNode root) {
     return value;
   }
 
-  double positive(String key, double otherwise) {
+  public double positive(String key, double otherwise) {
     return has(key) ? positive(key) : otherwise;
   }
 
-  ModelException error(String problem) {
+  public ModelException error(String problem) {
     return new ModelException(path + ": " + problem);
   }
 

@@ -1,15 +1,21 @@
 package dev.baton.model;
 
-/** The shape of a model. {@code architecture} is its {@code model_type}: llama, qwen2 or qwen3. */
+import dev.baton.model.block.CacheGroup;
+import java.util.List;
+
+/**
+ * What is known of a model without its weights.
+ *
+ * @param architecture its {@code model_type}
+ * @param shape the sizes that all revisions of a model have in common, for people
+ * @param rope equal for equal RoPE settings, however the file spelled them
+ */
 public record ModelConfig(
     String architecture,
     int layers,
     int hiddenSize,
-    int intermediateSize,
-    int heads,
-    int kvHeads,
-    int headDim,
     int vocabSize,
     int maxPositions,
-    float normEpsilon,
-    Rope rope) {}
+    List<CacheGroup> cacheGroups,
+    String shape,
+    String rope) {}

@@ -42,13 +42,14 @@ public final class ModelFolder {
     namedTokens = settings.namedTokens();
 
     Set<Integer> eos = new TreeSet<>(eosIds(json));
+    eos.addAll(eosIds(json.object("text_config")));
     eos.addAll(eosIds(JsonFile.readIfPresent(path.resolve("generation_config.json"))));
     Integer named = tokenizer.ids().get(namedTokens.get("eos_token"));
     if (named != null) {
       eos.add(named);
     }
     // The model never draws these, and a node refuses an order that names one.
-    eos.removeIf(id -> id < 0 || id >= config.shape().vocabSize());
+    eos.removeIf(id -> id < 0 || id >= config().vocabSize());
     eosTokens = Collections.unmodifiableSet(eos);
   }
 
@@ -63,7 +64,7 @@ public final class ModelFolder {
 
   /** Reads and checks config.json alone. */
   public static ModelConfig readConfig(Path folder) {
-    return ConfigFile.of(JsonFile.read(ConfigFile.in(folder))).shape();
+    return ConfigFile.read(folder).config();
   }
 
   public Path path() {
@@ -71,12 +72,17 @@ public final class ModelFolder {
   }
 
   public ModelConfig config() {
-    return config.shape();
+    return config.config();
   }
 
   /** The caller closes the result. */
   public Weights mapWeights() {
-    return Weights.map(path, config);
+    return Weights.open(arena -> FileStore.open(path, arena), config.architecture());
+  }
+
+  /** As {@link ConfigFile#randomWeights()}. */
+  public Weights randomWeights() {
+    return config.randomWeights();
   }
 
   /** Every id that config.json, generation_config.json or the tokenizer names as an end. */

@@ -18,6 +18,19 @@ public sealed interface Rope {
   /** Equal for equal settings, however the file spelled them. */
   String describe();
 
+  /** For a model without position embeddings: nothing turns. */
+  record None() implements Rope {
+    @Override
+    public float[] inverseFrequencies(int headDim) {
+      return new float[headDim / 2];
+    }
+
+    @Override
+    public String describe() {
+      return "none";
+    }
+  }
+
   record Default(double theta) implements Rope {
     @Override
     public float[] inverseFrequencies(int headDim) {

@@ -12,6 +12,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -76,8 +78,12 @@ record Safetensors(JsonNode header, TensorFile data, long dataBytes) {
     return data.stamp().path();
   }
 
-  /** The named vector or matrix, which must have the given shape. */
-  Tensor tensor(String name, int... shape) {
+  List<String> tensorNames() {
+    return header.propertyNames().stream().filter(name -> !name.equals("__metadata__")).toList();
+  }
+
+  /** As {@link TensorStore#split}. */
+  List<Tensor> split(String name, int parts, int... shape) {
     String stored = dtype(name);
     DType type =
         Arrays.stream(DType.values())
@@ -85,8 +91,14 @@ record Safetensors(JsonNode header, TensorFile data, long dataBytes) {
             .findAny()
             .orElseThrow(
                 () -> error(name, "is stored as " + stored + "; Baton serves BF16, F16 and F32"));
-    int rows = shape.length == 1 ? 1 : shape[0];
-    return new Tensor(type, rows, shape[shape.length - 1], bytes(name, type.bytes(), shape));
+    long start = start(name, type.bytes(), shape);
+    int rows = Tensor.rowsOf(name, shape) / parts;
+    int columns = shape[shape.length - 1];
+    long bytes = (long) rows * columns * type.bytes();
+    return IntStream.range(0, parts)
+        .mapToObj(part -> new StoredBytes(data, start + part * bytes, bytes))
+        .map(part -> new Tensor(type, rows, columns, part))
+        .toList();
   }
 
   /** The named vector of whole numbers. */
@@ -102,9 +114,9 @@ record Safetensors(JsonNode header, TensorFile data, long dataBytes) {
   }
 
   private MemorySegment copy(String name, int elementBytes, int length) {
-    StoredBytes stored = bytes(name, elementBytes, length);
+    long start = start(name, elementBytes, length);
     MemorySegment copy = Arena.ofAuto().allocate((long) elementBytes * length, elementBytes);
-    stored.read(0, copy);
+    new StoredBytes(data, start, copy.byteSize()).read(0, copy);
     return copy;
   }
 
@@ -115,7 +127,8 @@ record Safetensors(JsonNode header, TensorFile data, long dataBytes) {
     return header.path(name).path("dtype").asString("");
   }
 
-  private StoredBytes bytes(String name, int elementBytes, int... shape) {
+  /** Where the tensor begins, which must have the given shape. */
+  private long start(String name, int elementBytes, int... shape) {
     JsonNode entry = header.path(name);
     int[] found = entry.path("shape").valueStream().mapToInt(size -> size.asInt(-1)).toArray();
     if (!Arrays.equals(found, shape)) {
@@ -132,7 +145,7 @@ record Safetensors(JsonNode header, TensorFile data, long dataBytes) {
     if (start < 0 || start > dataBytes || offset(entry, 1) != start + bytes) {
       throw error(name, "has offsets that do not fit its shape");
     }
-    return new StoredBytes(data, start, bytes);
+    return start;
   }
 
   private static long offset(JsonNode entry, int which) {

@@ -13,7 +13,7 @@ import java.util.zip.CRC32C;
  * which is taken from the reader's own copy, and a later read must match it. So the digest
  * describes exactly the bytes that every reader got. Any thread may use it.
  */
-final class StoredBytes {
+final class StoredBytes implements TensorSource {
   private final TensorFile file;
   private final long start;
   private final long size;
@@ -33,7 +33,8 @@ final class StoredBytes {
   }
 
   /** Reads whole pieces, on all cores. */
-  void read(long offset, MemorySegment target) {
+  @Override
+  public void read(long offset, MemorySegment target) {
     long end = Objects.checkFromIndexSize(offset, target.byteSize(), size) + target.byteSize();
     if (offset % Tensor.PIECE_BYTES != 0 || (end != size && end % Tensor.PIECE_BYTES != 0)) {
       throw new IllegalArgumentException("a tensor is read in whole pieces");

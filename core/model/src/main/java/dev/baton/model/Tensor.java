@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,7 @@ public final class Tensor {
   private final DType type;
   private final int rows;
   private final int columns;
-  private @Nullable StoredBytes stored;
+  private @Nullable TensorSource source;
   private @Nullable MemorySegment data;
 
   public Tensor(DType type, int rows, int columns, MemorySegment data) {
@@ -38,9 +39,9 @@ public final class Tensor {
     this.data = data;
   }
 
-  Tensor(DType type, int rows, int columns, StoredBytes stored) {
+  Tensor(DType type, int rows, int columns, TensorSource source) {
     this(type, rows, columns);
-    this.stored = stored;
+    this.source = source;
   }
 
   private Tensor(DType type, int rows, int columns) {
@@ -100,7 +101,7 @@ public final class Tensor {
    */
   public void read(long offset, MemorySegment target) {
     if (data == null) {
-      stored().read(offset, target);
+      requireNonNull(source).read(offset, target);
     } else {
       MemorySegment.copy(data, offset, target, 0, target.byteSize());
     }
@@ -117,8 +118,36 @@ public final class Tensor {
     return values;
   }
 
+  /** Its values, if they are made up. */
+  public Optional<RandomValues> random() {
+    return source instanceof RandomValues values ? Optional.of(values) : Optional.empty();
+  }
+
+  @Override
+  public String toString() {
+    return "%s[%d, %d]".formatted(type, rows, columns);
+  }
+
   StoredBytes stored() {
-    return requireNonNull(stored, "the tensor is from no file");
+    return (StoredBytes) requireNonNull(source, "the tensor is from no file");
+  }
+
+  /** Of two stored tensors of one shape, by their checksums. */
+  boolean hasValuesOf(Tensor other) {
+    return type == other.type
+        && stored().pieces().allMatch(at -> stored().checksum(at) == other.stored().checksum(at));
+  }
+
+  /** A tensor of any rank is a matrix whose rows are its last dimension. */
+  static int rowsOf(String name, int... shape) {
+    long rows = 1;
+    for (int i = 0; i < shape.length - 1; i++) {
+      rows *= shape[i];
+      if (rows > Integer.MAX_VALUE) {
+        throw new ModelException("config.json makes " + name + " too large");
+      }
+    }
+    return (int) rows;
   }
 
   private long paddedBytes() {

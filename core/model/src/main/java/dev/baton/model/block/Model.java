@@ -1,11 +1,13 @@
 package dev.baton.model.block;
 
+import dev.baton.model.Rope;
 import dev.baton.model.Tensor;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,24 @@ public record Model(
 
   public Stream<Block> blocks() {
     return layers.stream().flatMap(Layer::blocks);
+  }
+
+  public Stream<Attention> attentions() {
+    return blocks().filter(Attention.class::isInstance).map(Attention.class::cast);
+  }
+
+  /** Equal for equal RoPE settings, however the file spelled them. */
+  public String describeRope() {
+    return ropes().map(Rope::describe).collect(Collectors.joining("; "));
+  }
+
+  /** Every other setting and shape. RoPE is left out so that a difference in it can be named. */
+  public String describeBlocks() {
+    return ropes().map(Rope::toString).reduce(toString(), (text, rope) -> text.replace(rope, ""));
+  }
+
+  private Stream<Rope> ropes() {
+    return attentions().map(Attention::rope).distinct();
   }
 
   /** Those without a window come first. */

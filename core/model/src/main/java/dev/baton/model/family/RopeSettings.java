@@ -1,17 +1,25 @@
-package dev.baton.model;
+package dev.baton.model.family;
+
+import dev.baton.model.JsonFile;
+import dev.baton.model.Rope;
 
 /** Reads RoPE from transformers 5's rope_parameters, or the older rope_theta and rope_scaling. */
 final class RopeSettings {
   private RopeSettings() {}
 
-  static Rope read(JsonFile config, int positions) {
-    JsonFile parameters = config.object("rope_parameters");
-    JsonFile scaling = config.object("rope_scaling");
+  static Rope read(JsonFile config) {
+    return read(
+        config, config.object("rope_parameters"), config.object("rope_scaling"), "rope_theta");
+  }
+
+  /** {@code thetaKey} names the base in {@code config}, for where neither object has one. */
+  static Rope read(JsonFile config, JsonFile parameters, JsonFile scaling, String thetaKey) {
+    int positions = config.count("max_position_embeddings");
     // Model cards still tell users to add rope_scaling by hand, so it wins where both are present.
     JsonFile rope = scaling.root().isEmpty() ? parameters : scaling;
     double theta =
         rope.positive(
-            "rope_theta", parameters.positive("rope_theta", config.positive("rope_theta", 10_000)));
+            "rope_theta", parameters.positive("rope_theta", config.positive(thetaKey, 10_000)));
     if (rope.positive("partial_rotary_factor", config.positive("partial_rotary_factor", 1)) != 1) {
       throw config.error("a partial_rotary_factor other than 1 is not supported");
     }
