@@ -2,7 +2,6 @@ package dev.baton.router;
 
 import dev.baton.model.FolderStamp;
 import dev.baton.model.ModelFolder;
-import dev.baton.model.ModelShape;
 import dev.baton.model.hub.Hub;
 import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.ModelIdentity;
@@ -78,7 +77,7 @@ class Wiring {
     Routing routing =
         new Routing(
             new Fitness(
-                folder.tokenizerDigest(), ModelIdentity.of(path, ModelShape.of(folder.config()))),
+                folder.tokenizerDigest(), ModelIdentity.of(path, folder.config().shape())),
             bounds.with(settings.disaggregate()),
             System::nanoTime,
             breakers::gateFor);

@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
-import dev.baton.model.ModelShape;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.Wire;
@@ -20,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 class RolloutTest {
   @RegisterExtension static final Rig rig = Rig.SHARED;
 
-  private final String shape = ModelShape.of(rig.folder.config());
+  private final String shape = rig.folder.config().shape();
 
   @Test
   void aNodeOfAnotherModelIsDownAndBothModelsAreNamed() {

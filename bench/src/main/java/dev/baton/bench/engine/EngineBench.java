@@ -59,7 +59,7 @@ public final class EngineBench {
               "Engine: %s, %,d MiB of %s weights, on %s%s",
               config.architecture(),
               weights.bytes() >> 20,
-              weights.head().type().name().toLowerCase(Locale.ROOT),
+              weights.model().head().type().name().toLowerCase(Locale.ROOT),
               device.name(),
               kind == DeviceKind.CPU ? ", threads: " + threads : "");
       return new Report(

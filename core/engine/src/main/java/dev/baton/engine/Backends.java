@@ -25,7 +25,7 @@ public final class Backends {
   public static Backend open(
       ModelConfig config, Weights weights, List<Placement> stages, BackendSettings settings) {
     return stages.getFirst().device() instanceof Gpu
-        ? new GpuBackend(config, weights, stages, settings)
-        : new CpuBackend(config, weights, stages, settings);
+        ? new GpuBackend(weights.model(), stages, settings)
+        : new CpuBackend(weights, stages, settings);
   }
 }

@@ -97,7 +97,7 @@ class ChangedWeightsTest {
           DraftingNode _ = node(weights, "", gpu)) {
         Change.OVERWRITTEN.apply(model.resolve(WHOLE));
         assertThat(weights.digest()).isEqualTo(DraftingNode.WEIGHTS.digest());
-        assertThatThrownBy(weights.head()::data).hasMessageContaining("not loaded");
+        assertThatThrownBy(weights.model().head()::data).hasMessageContaining("not loaded");
       }
     }
   }

@@ -93,7 +93,7 @@ record LoadedModel(
         Wire.VERSION,
         weights.digest(),
         folder.tokenizerDigest(),
-        folder.config().rope().describe(),
+        folder.config().rope(),
         layout.type(),
         layout.blockSize(),
         speculation == null ? null : speculation.drafter().fingerprint());

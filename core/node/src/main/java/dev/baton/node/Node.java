@@ -12,7 +12,6 @@ import dev.baton.handoff.pull.Lenders;
 import dev.baton.handoff.region.JoinedTransfer;
 import dev.baton.handoff.station.Identity;
 import dev.baton.handoff.station.Station;
-import dev.baton.model.ModelShape;
 import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.Role;
 import dev.baton.transfer.Transfer;
@@ -55,7 +54,7 @@ final class Node implements AutoCloseable {
             ProcessHandle.current().pid(),
             model.deviceNames(),
             model.fingerprint(),
-            ModelIdentity.of(model.folder().path(), ModelShape.of(model.folder().config())));
+            ModelIdentity.of(model.folder().path(), model.folder().config().shape()));
     station =
         new Station(
             self, engine, transfer, lenders, settings.limits(), handoffThread, AgentThread.CLOCK);

@@ -1,5 +1,7 @@
 package dev.baton.engine.backend;
 
+import static dev.baton.model.RandomValues.mix;
+
 import dev.baton.protocol.Sampling;
 
 /**
@@ -22,13 +24,5 @@ public record Draw(float temperature, int topK, float topP, double uniform) {
     long bits = mix(mix(mix(sampling.seed()) + sampling.choice()) + position);
     return new Draw(
         sampling.temperature(), sampling.topK(), sampling.topP(), (bits >>> 11) * 0x1p-53);
-  }
-
-  /** One round of SplitMix64. */
-  private static long mix(long value) {
-    long z = value + 0x9e3779b97f4a7c15L;
-    z = (z ^ (z >>> 30)) * 0xbf58476d1ce4e5b9L;
-    z = (z ^ (z >>> 27)) * 0x94d049bb133111ebL;
-    return z ^ (z >>> 31);
   }
 }

@@ -1,5 +1,9 @@
 package dev.baton.engine.backend;
 
+import dev.baton.model.block.CacheGroup;
+import java.util.List;
+import java.util.OptionalInt;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +17,16 @@ public record KvGroup(@Nullable Integer window, long blockBytes, int blocks) {
   /** A group that {@link PoolSizes} has yet to size. */
   public static KvGroup unsized(@Nullable Integer window, long blockBytes) {
     return new KvGroup(window, blockBytes, 0);
+  }
+
+  /** One for each of a model's groups. */
+  public static List<KvGroup> unsized(List<CacheGroup> groups, int blockSize) {
+    return groups.stream().map(group -> unsized(group, blockSize)).toList();
+  }
+
+  private static KvGroup unsized(CacheGroup group, int blockSize) {
+    OptionalInt window = group.spec().window();
+    return unsized(window.isPresent() ? window.getAsInt() : null, group.blockBytes(blockSize));
   }
 
   public KvGroup withBlocks(int count) {

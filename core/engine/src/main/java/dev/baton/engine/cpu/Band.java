@@ -46,25 +46,25 @@ final class Band {
   }
 
   /**
-   * Computes the outputs of bands [from, to). The strips of a band are taken far apart, since a few
+   * Computes the outputs of bands [from, to), for tiles [firstTile, endTile). The strips of a band are taken far apart, since a few
    * long streams suit the hardware's prefetcher and neighbouring rows do not.
    */
-  void multiply(Tensor weight, int from, int to, Matrix output) {
+  void multiply(Tensor weight, int from, int to, int firstTile, int endTile, Matrix output) {
     int lastStrip = (weight.rows() - 1) / LANES;
     for (int band = 0; band < to - from; band++) {
       for (int i = 0; i < ROWS; i++) {
         firstRows[i] = LANES * Math.min(from * ROWS + i * (to - from) + band, lastStrip);
       }
       locate(weight);
-      for (int tile = 0; tile < input.tiles(); tile++) {
+      for (int tile = firstTile; tile < endTile; tile++) {
         int size = ProductTile.sizeFor(input.tokensIn(tile));
         if (size == 1 && input.forBf16()) {
           multiplyOne(input.address(tile));
         } else {
-          accumulate(input.address(tile), size, tile == 0 ? input.steps() : cachedSteps(size));
+          accumulate(input.address(tile), size, tile == firstTile ? input.steps() : cachedSteps(size));
         }
         Lanes.fold(sums, size * ROWS);
-        store(output, tile * TOKENS, input.tokensIn(tile));
+        store(output, input.firstToken(tile), input.tokensIn(tile));
       }
     }
   }

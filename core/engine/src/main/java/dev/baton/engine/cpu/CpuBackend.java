@@ -1,5 +1,8 @@
 package dev.baton.engine.cpu;
 
+import dev.baton.model.block.Model;
+import dev.baton.model.block.CacheGroup;
+
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.baton.device.Device;
@@ -31,7 +34,7 @@ import java.util.Objects;
  * <p>Stages take turns on all the workers, so a split leaves no core idle.
  */
 public final class CpuBackend implements Backend {
-  private final Network network;
+  private final Model model;
   private final BackendSettings settings;
   private final KvLayout layout;
   private final List<KvRegion> regions = new ArrayList<>();
@@ -39,7 +42,7 @@ public final class CpuBackend implements Backend {
   private final Workers workers;
   private final Stream stream;
   private final Pipeline pipeline;
-  private final List<Decoder> decoders;
+  private final List<CpuStage> stages;
   private final Matrix logits;
   private final Sampler[] samplers;
   private final Workers.Task sample = this::sample;
@@ -52,50 +55,50 @@ public final class CpuBackend implements Backend {
   private boolean closed;
 
   /** Loads the weights, which must stay open until this is closed. */
-  public CpuBackend(
-      ModelConfig config, Weights weights, List<Placement> stages, BackendSettings settings) {
+  public CpuBackend(Weights weights, List<Placement> placements, BackendSettings settings) {
     weights.loadInto(HugePages::allocate);
-    WarmUp.once(weights.head().type(), stages.getFirst().device());
-    this(
-        new Network(
-            config, weights.embedding(), weights.layers(), weights.finalNorm(), weights.head()),
-        stages,
-        settings);
+    WarmUp.once(weights.model().head().type(), placements.getFirst().device());
+    this(weights.model(), placements, settings);
   }
 
-  CpuBackend(Network network, Device host, BackendSettings settings) {
-    this(network, Placement.whole(host, network.config().layers()), settings);
-  }
-
-  private CpuBackend(Network network, List<Placement> stages, BackendSettings settings) {
-    this.network = network;
+  /** Its tensors are loaded. */
+  CpuBackend(Model model, List<Placement> placements, BackendSettings settings) {
+    this.model = model;
     this.settings = settings;
-    Device host = stages.getFirst().device();
-    int vocabSize = network.config().vocabSize();
-    layout = KvPool.layout(network.config(), settings, host.totalBytes());
+    Device host = placements.getFirst().device();
+    int vocabSize = model.head().rows();
+    layout = KvPool.layout(model.cacheGroups(), settings, host.totalBytes());
     wanted = new Draw[settings.maxSequences()];
     picked = new int[wanted.length];
     scratch = new Scratch(host);
     stream = host.newStream();
     workers = new Workers(settings.threads());
     try {
-      decoders = stages.stream().map(this::open).toList();
+      Workspace space = new Workspace(workers, scratch);
+      stages = placements.stream().map(placement -> open(placement, space)).toList();
       logits = scratch.untouched(settings.maxSequences(), vocabSize);
       samplers = new Sampler[workers.count()];
       Arrays.setAll(
           samplers, _ -> new Sampler(vocabSize, scratch.untouched(1, vocabSize).address()));
-      pipeline = new Pipeline(decoders, Round.MAX_ROWS);
+      pipeline = new Pipeline(stages, Round.MAX_ROWS);
     } catch (RuntimeException e) {
       release();
       throw e;
     }
   }
 
-  private Decoder open(Placement stage) {
-    Layers layers = stage.layers();
-    KvPool pool = new KvPool(network.config(), stage.device(), layout, layers.count());
-    regions.add(new KvRegion(layers.toString(), 0, pool.buffer(), pool.layout().blockBytes()));
-    return new Decoder(network, layers, pool, settings, stream, workers, scratch);
+  private CpuStage open(Placement placement, Workspace space) {
+    Layers layers = placement.layers();
+    List<CacheGroup> groups = model.cacheGroups();
+    List<KvPool> pools = new ArrayList<>();
+    for (int group = 0; group < groups.size(); group++) {
+      CacheGroup own = groups.get(group).within(layers.from(), layers.to());
+      if (!own.layers().isEmpty()) {
+        pools.add(new KvPool(placement.device(), layout, group, own, 0));
+        regions.add(pools.getLast().region(layers.toString()));
+      }
+    }
+    return new CpuStage(model, layers, pools, settings, stream, space);
   }
 
   @Override
@@ -120,7 +123,7 @@ public final class CpuBackend implements Backend {
       }
     }
     if (draws > 0) {
-      decoders.getLast().head(logits);
+      stages.getLast().logits(logits);
     }
     workers.run(draws, sample);
     return Arrays.copyOf(picked, draws);
@@ -131,7 +134,7 @@ public final class CpuBackend implements Backend {
   }
 
   void tap(LayerTap tap) {
-    decoders.forEach(decoder -> decoder.tap(tap));
+    stages.forEach(stage -> stage.tap(tap));
   }
 
   /** For a drafter's head, which runs between passes. */
@@ -141,7 +144,7 @@ public final class CpuBackend implements Backend {
 
   /** Kernels use bare addresses, so all that goes into one is checked here. */
   private void check(List<Slice> batch) {
-    if (closed || !network.head().data().scope().isAlive()) {
+    if (closed || !model.head().data().scope().isAlive()) {
       throw new IllegalStateException("the back end or its weights are closed");
     }
     Objects.checkFromToIndex(0, batch.size(), settings.maxSequences());
@@ -150,7 +153,7 @@ public final class CpuBackend implements Backend {
       Objects.checkFromToIndex(slice.from(), slice.to(), settings.maxModelLength());
       Objects.checkIndex(slice.from(), slice.to());
       for (int position = slice.from(); position < slice.to(); position++) {
-        Objects.checkIndex(slice.tokens()[position], network.config().vocabSize());
+        Objects.checkIndex(slice.tokens()[position], logits.columns());
       }
       layout.check(slice);
     }

@@ -1,5 +1,9 @@
 package dev.baton.engine.cpu;
 
+import dev.baton.model.block.Model;
+import dev.baton.device.Stream;
+import dev.baton.engine.stage.Layers;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.device.Device;
@@ -24,31 +28,32 @@ public final class CpuEagleHead implements EagleHead {
   private final Scratch scratch;
   private final KvPool pool;
   private final EagleFeatures features;
-  private final EagleLayer layer;
+  private final Stream stream;
+  private final CpuStage stage;
+  private final KvLayout layout;
   private final Matrix logits;
   private final Sampler sampler;
-  private final long featureBytes;
   private final long noFeature;
 
   /** Loads the weights, which stay the caller's. */
   public CpuEagleHead(
       HeadWeights weights, CpuBackend model, Device host, BackendSettings settings) {
     weights.loadInto(HugePages::allocate);
-    WarmUp.once(weights.output().type(), host);
-    ModelConfig config = weights.config().shape();
-    featureBytes = 4L * config.hiddenSize();
-    KvLayout kv = KvPool.layout(config, settings, host.totalBytes());
-    KvLayout whole =
-        new KvLayout(
-            kv.type(), kv.blockSize(), kv.blockBytes() + featureBytes, model.layout().blocks());
-    pool = new KvPool(config, host, whole, 1);
+    Model head = weights.model();
+    WarmUp.once(head.head().type(), host);
+    layout =
+        KvPool.layout(
+            head.cacheGroups(), settings.withOneTable(model.layout().blocks()), host.totalBytes());
+    pool = new KvPool(host, layout, 0, head.cacheGroups().getFirst(), 4L * head.hiddenSize());
     scratch = new Scratch(host);
+    stream = host.newStream();
     features = new EagleFeatures(weights, settings.maxBatchTokens(), model.workers(), scratch);
-    layer = new EagleLayer(weights, pool, settings.maxModelLength(), model.workers(), scratch);
+    Workspace space = new Workspace(model.workers(), scratch);
+    stage = new CpuStage(head, Layers.all(1), List.of(pool), settings, stream, space);
     int vocabSize = weights.config().draftVocabSize();
     logits = scratch.untouched(Round.MAX_ROWS, vocabSize);
     sampler = new Sampler(vocabSize, scratch.untouched(1, vocabSize).address());
-    noFeature = scratch.zeroed(1, config.hiddenSize()).address();
+    noFeature = scratch.zeroed(1, head.hiddenSize()).address();
     model.tap(features);
   }
 
@@ -66,28 +71,24 @@ public final class CpuEagleHead implements EagleHead {
       Slice kept = progress.kept();
       for (int at = kept.from(), row = progress.firstRow(); at < kept.to(); at++, row++) {
         if (entries.size() == Round.MAX_ROWS) {
-          layer.store(entries);
+          stage.store(entries, entries.size());
           entries.clear();
         }
-        layer.setFeature(entries.size(), featureBefore(at, kept.table(0)));
+        setFeature(entries.size(), featureBefore(at, kept.table(0)));
         entries.add(new Slice(kept.tokens(), at, at + 1, kept.table(0), null));
-        MemorySegment.copy(
-            Raw.MEMORY,
-            fused.row(row),
-            Raw.MEMORY,
-            featureBefore(at + 1, kept.table(0)),
-            featureBytes);
+        Raw.copy(fused.row(row), featureBefore(at + 1, kept.table(0)), fused.columns());
       }
     }
-    layer.store(entries);
+    stage.store(entries, entries.size());
   }
 
   @Override
   public int[] predict(List<Slice> entries, boolean chained) {
     for (int row = 0; !chained && row < entries.size(); row++) {
-      layer.setFeature(row, featureBefore(entries.get(row).from(), entries.get(row).table(0)));
+      setFeature(row, featureBefore(entries.get(row).from(), entries.get(row).table(0)));
     }
-    layer.predict(entries, logits);
+    stage.queue(entries, 0, entries.size());
+    stage.logits(logits);
     int[] picks = new int[entries.size()];
     Arrays.setAll(
         picks, row -> sampler.pick(logits.row(row), requireNonNull(entries.get(row).draw())));
@@ -102,13 +103,18 @@ public final class CpuEagleHead implements EagleHead {
 
   @Override
   public List<KvRegion> regions() {
-    return List.of(new KvRegion("the EAGLE-3 head", 0, pool.buffer(), pool.layout().blockBytes()));
+    return List.of(pool.region("the EAGLE-3 head"));
   }
 
   @Override
   public void close() {
+    stream.close();
     scratch.close();
     pool.close();
+  }
+
+  private void setFeature(int row, long feature) {
+    Raw.copy(feature, stage.residual().row(row), stage.residual().columns());
   }
 
   /** Right only while the position before is the last computed in its block. */
@@ -116,8 +122,7 @@ public final class CpuEagleHead implements EagleHead {
     if (position == 0) {
       return noFeature;
     }
-    KvLayout layout = pool.layout();
-    int block = Objects.checkIndex(blocks[(position - 1) / layout.blockSize()], layout.blocks());
-    return pool.buffer().address() + (block + 1) * layout.blockBytes() - featureBytes;
+    return pool.extra(
+ Objects.checkIndex(blocks[(position - 1) / layout.blockSize()], layout.blocks()));
   }
 }

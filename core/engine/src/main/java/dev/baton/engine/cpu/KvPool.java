@@ -2,14 +2,19 @@ package dev.baton.engine.cpu;
 
 import dev.baton.device.Buffer;
 import dev.baton.device.Device;
-import dev.baton.device.HostBuffer;
 import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
-import dev.baton.model.ModelConfig;
+import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.PoolSizes;
+import dev.baton.model.block.CacheGroup;
+import dev.baton.model.block.CacheSpec;
+import java.util.List;
 
 /**
- * The pool's memory. A block is bfloat16 in the order [layer][KV head][keys, values]. Keys are
- * [dimension][token] and values [token][dimension], so attention never sums across lanes.
+ * One stage's part of a cache group's pool. A block is bfloat16 in the order [layer][KV head][keys,
+ * values]. Keys are [dimension][token] and values [token][dimension], so attention never sums
+ * across lanes.
  */
 final class KvPool implements AutoCloseable {
   private static final String TYPE = "bf16/cpu";
@@ -21,66 +26,87 @@ final class KvPool implements AutoCloseable {
   /** Attention loads pairs of vectors, and drops the lanes that lie past the end of a row. */
   private static final int OVERREAD_BYTES = 64;
 
-  private final KvLayout layout;
-  private final HostBuffer buffer;
+  private final int group;
+  private final CacheGroup layers;
+  private final int blockSize;
+  private final long blockBytes;
+  private final Buffer buffer;
   private final long address;
   private final int kvHeads;
   private final int headDim;
-  private final int blockSize;
   private final long halfBytes;
 
-  KvPool(ModelConfig config, Device host, BackendSettings settings) {
-    this(config, host, layout(config, settings, host.totalBytes()), config.layers());
-  }
-
-  /** The part of a whole pool that so many of the model's layers take. They count from 0 here. */
-  KvPool(ModelConfig config, Device host, KvLayout whole, int layers) {
-    long blockBytes = whole.blockBytes() / config.layers() * layers;
-    layout = new KvLayout(TYPE, whole.blockSize(), blockBytes, whole.blocks());
-    kvHeads = config.kvHeads();
-    headDim = config.headDim();
-    blockSize = whole.blockSize();
+  /**
+   * @param group its number in the layout
+   * @param layers those of the group that the stage has
+   * @param extraBytes of the caller's own, at the end of each block
+   */
+  KvPool(Device host, KvLayout layout, int group, CacheGroup layers, long extraBytes) {
+    this.group = group;
+    this.layers = layers;
+    blockSize = layout.blockSize();
+    blockBytes = layers.blockBytes(blockSize) + extraBytes;
+    kvHeads = layers.spec().kvHeads();
+    headDim = layers.spec().headDim();
     halfBytes = 2L * blockSize * headDim;
     int slack = headDim % (2 * Lanes.LANES) == 0 ? 0 : OVERREAD_BYTES;
-    buffer = (HostBuffer) host.allocate(layout.blocks() * layout.blockBytes() + slack);
+    buffer = host.allocate(layout.groups().get(group).blocks() * blockBytes + slack);
     address = buffer.address();
   }
 
-  static KvLayout layout(ModelConfig config, BackendSettings settings, long hostBytes) {
-    int blockSize = settings.blockSize();
-    long blockBytes = 4L * config.layers() * config.kvHeads() * config.headDim() * blockSize;
-    long longest = Math.ceilDiv(settings.maxModelLength(), blockSize) * blockBytes;
-    long bytes = Math.min(Math.max(DEFAULT_BYTES, longest), (long) (hostBytes * GREATEST_SHARE));
-    Integer asked = settings.kvBlocks();
-    int blocks = asked != null ? asked : Math.clamp(bytes / blockBytes, 1, Integer.MAX_VALUE);
-    return new KvLayout(TYPE, blockSize, blockBytes, blocks);
+  static KvLayout layout(List<CacheGroup> groups, BackendSettings settings, long hostBytes) {
+    PoolSizes sizes = new PoolSizes(KvGroup.unsized(groups, settings.blockSize()), settings);
+    long bytes =
+        Math.min(
+            Math.max(DEFAULT_BYTES, sizes.bytesForLongest()), (long) (hostBytes * GREATEST_SHARE));
+    return new KvLayout(TYPE, settings.blockSize(), sizes.within(bytes, Integer.MAX_VALUE));
   }
 
-  KvLayout layout() {
-    return layout;
+  int group() {
+    return group;
   }
 
-  Buffer buffer() {
-    return buffer;
+  CacheSpec spec() {
+    return layers.spec();
   }
 
-  long keys(int block, int layer, int head) {
-    return address + block * layout.blockBytes() + (layer * kvHeads + head) * 2L * halfBytes;
+  int blockSize() {
+    return blockSize;
   }
 
-  long values(int block, int layer, int head) {
-    return keys(block, layer, head) + halfBytes;
+  KvRegion region(String holds) {
+    return new KvRegion(holds, group, buffer, blockBytes);
   }
 
-  /** Stores one position's key and value for one head, given as floats. */
-  void store(int[] blocks, int position, int layer, int head, long key, long value) {
-    int block = blocks[position / blockSize];
-    int slot = position % blockSize;
-    long keys = keys(block, layer, head);
-    long values = values(block, layer, head);
-    for (int i = 0; i < headDim; i++) {
-      Raw.setBf16(keys, i * blockSize + slot, Raw.get(key, i));
-      Raw.setBf16(values, slot * headDim + i, Raw.get(value, i));
+  /** Where in a block one of the model's layers stands. */
+  int slotOf(int layer) {
+    return layers.layers().indexOf(layer);
+  }
+
+  long keys(int block, int slot, int head) {
+    return address + block * blockBytes + (slot * kvHeads + head) * 2L * halfBytes;
+  }
+
+  long values(int block, int slot, int head) {
+    return keys(block, slot, head) + halfBytes;
+  }
+
+  /** The address of a block's extra bytes. */
+  long extra(int block) {
+    return keys(block, layers.layers().size(), 0);
+  }
+
+  /** Stores one position's keys and values, given as floats, head after head. */
+  void store(int[] table, int position, int slot, long keys, long values) {
+    int block = table[position / blockSize];
+    int token = position % blockSize;
+    for (int head = 0; head < kvHeads; head++) {
+      long keysOfHead = keys(block, slot, head);
+      long valuesOfHead = values(block, slot, head);
+      for (int i = 0; i < headDim; i++) {
+        Raw.setBf16(keysOfHead, i * blockSize + token, Raw.get(keys, head * headDim + i));
+        Raw.setBf16(valuesOfHead, token * headDim + i, Raw.get(values, head * headDim + i));
+      }
     }
   }
 

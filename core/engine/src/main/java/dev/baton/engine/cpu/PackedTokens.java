@@ -1,5 +1,7 @@
 package dev.baton.engine.cpu;
 
+import org.jspecify.annotations.Nullable;
+
 import static dev.baton.engine.cpu.Lanes.EVEN;
 import static dev.baton.engine.cpu.Lanes.FLOATS;
 import static dev.baton.engine.cpu.Lanes.LANES;
@@ -25,20 +27,36 @@ final class PackedTokens {
   /** One row for each tile. */
   private final Matrix packed;
 
+  /** Tile t has tokens [bounds[t], bounds[t + 1]). */
+  private final int[] bounds;
+
   private Matrix input;
-  private int tokens;
+  private int @Nullable [] rows;
+  private int tiles;
   private boolean bf16;
 
   PackedTokens(Workers workers, Scratch scratch, int maxTokens, int maxColumns) {
     this.workers = workers;
     packed = scratch.untouched(Math.ceilDiv(maxTokens, TOKENS), TOKENS * (maxColumns + PAIR));
+    bounds = new int[Math.ceilDiv(maxTokens, TOKENS) + 1];
     input = packed;
   }
 
-  /** Takes the first so many rows, and sets their padding to zero. */
-  void pack(Matrix input, int tokens, boolean bf16) {
+  /** The next so many tokens share tiles with no others. */
+  void addGroup(int tokens) {
+    for (int end = bounds[tiles] + tokens; bounds[tiles] < end; tiles++) {
+      bounds[tiles + 1] = Math.min(bounds[tiles] + TOKENS, end);
+    }
+  }
+
+  void clear() {
+    tiles = 0;
+  }
+
+  /** Token t is row {@code rows[t]} of the input, or else row t. Their padding is set to zero. */
+  void pack(Matrix input, int @Nullable [] rows, boolean bf16) {
     this.input = input;
-    this.tokens = tokens;
+    this.rows = rows;
     this.bf16 = bf16;
     workers.run(tiles(), packTile);
   }
@@ -52,11 +70,15 @@ final class PackedTokens {
   }
 
   int tiles() {
-    return Math.ceilDiv(tokens, TOKENS);
+    return tiles;
+  }
+
+  int firstToken(int tile) {
+    return bounds[tile];
   }
 
   int tokensIn(int tile) {
-    return Math.min(TOKENS, tokens - tile * TOKENS);
+    return bounds[tile + 1] - bounds[tile];
   }
 
   long address(int tile) {
@@ -67,7 +89,8 @@ final class PackedTokens {
   private void packTile(int tile) {
     int size = ProductTile.sizeFor(tokensIn(tile));
     for (int token = 0; token < size; token++) {
-      long row = input.row(Math.min(tile * TOKENS + token, tokens - 1));
+      int number = Math.min(bounds[tile] + token, bounds[tile + 1] - 1);
+      long row = input.row(rows == null ? number : rows[number]);
       Raw.fill(row, input.columns(), steps() * LANES, 0);
       spread(row, steps(), bf16, address(tile) + token * VECTOR_BYTES, size * VECTOR_BYTES);
     }

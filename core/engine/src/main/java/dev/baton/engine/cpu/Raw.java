@@ -30,6 +30,10 @@ final class Raw {
     }
   }
 
+  static void copy(long source, long target, int floats) {
+    MemorySegment.copy(MEMORY, source, MEMORY, target, 4L * floats);
+  }
+
   static short getShort(long shorts, int index) {
     return MEMORY.get(JAVA_SHORT_UNALIGNED, shorts + 2L * index);
   }

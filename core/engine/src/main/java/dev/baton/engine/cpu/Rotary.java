@@ -1,6 +1,6 @@
 package dev.baton.engine.cpu;
 
-import dev.baton.model.ModelConfig;
+import dev.baton.model.Rope;
 
 /** The rotary position embedding of a round's rows, worked out once for all layers and heads. */
 final class Rotary {
@@ -12,9 +12,9 @@ final class Rotary {
   private final float[][] cosines;
   private final float[][] sines;
 
-  Rotary(ModelConfig config) {
-    frequencies = config.rope().inverseFrequencies(config.headDim());
-    factor = config.rope().attentionFactor();
+  Rotary(Rope rope, int headDim) {
+    frequencies = rope.inverseFrequencies(headDim);
+    factor = rope.attentionFactor();
     cosines = new float[Round.MAX_ROWS][frequencies.length];
     sines = new float[Round.MAX_ROWS][frequencies.length];
   }

@@ -39,14 +39,14 @@ final class Round {
     return slices[row].tokens()[positions[row]];
   }
 
-  int[] blocks(int row) {
-    return slices[row].table(0);
+  int[] table(int row, int group) {
+    return slices[row].table(group);
   }
 
   /** Whether the row goes on with the sequence of the row before it, in one slice or another. */
   @SuppressWarnings("ReferenceEquality") // Equal tables in two arrays only lose some speed.
-  boolean continues(int row) {
-    return positions[row] == positions[row - 1] + 1 && blocks(row) == blocks(row - 1);
+  boolean continues(int row, int group) {
+    return positions[row] == positions[row - 1] + 1 && table(row, group) == table(row - 1, group);
   }
 
   boolean draws(int row) {

@@ -26,15 +26,17 @@ final class RowMath {
 
   private RowMath() {}
 
-  static void add(long target, long source, int count) {
+  /** Adds {@code factor} times the source. */
+  static void add(long target, long source, float factor, int count) {
     int whole = count & -LANES;
+    FloatVector factors = FloatVector.broadcast(FLOATS, factor);
     for (int i = 0; i < whole; i += LANES) {
-      FloatVector.fromMemorySegment(FLOATS, MEMORY, target + 4L * i, ORDER)
-          .add(FloatVector.fromMemorySegment(FLOATS, MEMORY, source + 4L * i, ORDER))
+      FloatVector.fromMemorySegment(FLOATS, MEMORY, source + 4L * i, ORDER)
+          .fma(factors, FloatVector.fromMemorySegment(FLOATS, MEMORY, target + 4L * i, ORDER))
           .intoMemorySegment(MEMORY, target + 4L * i, ORDER);
     }
     for (int i = whole; i < count; i++) {
-      Raw.set(target, i, Raw.get(target, i) + Raw.get(source, i));
+      Raw.set(target, i, Math.fma(Raw.get(source, i), factor, Raw.get(target, i)));
     }
   }
 
@@ -71,17 +73,6 @@ final class RowMath {
   static void times(long source, float factor, long target, int count) {
     for (int i = 0; i < count; i++) {
       Raw.set(target, i, Raw.get(source, i) * factor);
-    }
-  }
-
-  /** Sets {@code gate} to silu(gate) * up, over whole vectors. {@code spare} is as long. */
-  static void swiglu(long gate, long up, int length, long spare) {
-    exp(gate, 0, -1, spare, length);
-    for (int i = 0; i < length; i += LANES) {
-      FloatVector.fromMemorySegment(FLOATS, MEMORY, gate + 4L * i, ORDER)
-          .div(FloatVector.fromMemorySegment(FLOATS, MEMORY, spare + 4L * i, ORDER).add(1f))
-          .mul(FloatVector.fromMemorySegment(FLOATS, MEMORY, up + 4L * i, ORDER))
-          .intoMemorySegment(MEMORY, gate + 4L * i, ORDER);
     }
   }
 

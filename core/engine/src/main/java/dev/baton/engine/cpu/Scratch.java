@@ -1,5 +1,8 @@
 package dev.baton.engine.cpu;
 
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
 import dev.baton.device.Buffer;
 import dev.baton.device.Device;
 import dev.baton.device.HostBuffer;
@@ -37,10 +40,10 @@ final class Scratch implements AutoCloseable {
     return matrix;
   }
 
-  /** The address of a one-row tensor's values as floats. */
-  long floats(Tensor vector) {
-    long address = zeroed(1, vector.columns()).address();
-    Widen.row(vector, 0, address);
+  /** The address of a copy. */
+  long floats(float[] values) {
+    long address = zeroed(1, values.length).address();
+    MemorySegment.copy(values, 0, Raw.MEMORY, ValueLayout.JAVA_FLOAT, address, values.length);
     return address;
   }
 

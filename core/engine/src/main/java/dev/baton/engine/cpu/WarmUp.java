@@ -1,5 +1,11 @@
 package dev.baton.engine.cpu;
 
+import dev.baton.model.ConfigFile;
+import dev.baton.model.JsonFile;
+import dev.baton.model.Weights;
+import java.util.Map;
+import dev.baton.engine.stage.Placement;
+
 import com.sun.management.ThreadMXBean;
 import dev.baton.device.Device;
 import dev.baton.engine.backend.Backend;
@@ -19,7 +25,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Runs a tiny network until the JIT has compiled the kernels. Before that they are a hundred times
+ * Runs a tiny model until the JIT has compiled the kernels. Before that they are a hundred times
  * slower and every vector is an object, so a pass that allocates little shows that it is done.
  */
 final class WarmUp {
@@ -28,8 +34,19 @@ final class WarmUp {
   /** What the rarest kernels may still allocate. Waiting for them would gain nothing. */
   private static final long COMPILED_BYTES = 48 * 1024;
 
-  private static final ModelConfig SHAPE =
-      new ModelConfig("llama", 2, 64, 64, 3, 1, 32, 130, 64, 1e-5f, new Rope.Default(1e4));
+  private static final ConfigFile SHAPE =
+      ConfigFile.of(
+          JsonFile.of(
+              Map.of(
+                  "model_type", "qwen3",
+                  "num_hidden_layers", 2,
+                  "hidden_size", 64,
+                  "intermediate_size", 64,
+                  "num_attention_heads", 3,
+                  "num_key_value_heads", 1,
+                  "head_dim", 32,
+                  "vocab_size", 130,
+                  "attention_bias", true)));
   private static final BackendSettings SETTINGS = new BackendSettings(32, 3, 1, 64, 2, 64, 1);
   private static final Set<DType> WARM = EnumSet.noneOf(DType.class);
 
@@ -41,9 +58,9 @@ final class WarmUp {
     }
     ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
     long start = System.nanoTime();
-    try (Arena arena = Arena.ofShared();
-        Backend backend = new CpuBackend(RandomNetwork.of(SHAPE, type, arena), host, SETTINGS)) {
-      int[] tokens = IntStream.range(0, SHAPE.maxPositions()).toArray();
+    try (Weights weights = SHAPE.randomWeights(type);
+        Backend backend = open(weights, host)) {
+      int[] tokens = IntStream.range(0, SETTINGS.maxModelLength()).toArray();
       int[] blocks = {0, 1};
       // Every size of tile, or the first of another size would throw the compiled kernel away.
       List<Slice> passes = new ArrayList<>();
@@ -58,5 +75,10 @@ final class WarmUp {
         allocated = threads.getCurrentThreadAllocatedBytes() - before;
       } while (allocated > COMPILED_BYTES && System.nanoTime() - start < LIMIT.toNanos());
     }
+  }
+
+  private static Backend open(Weights weights, Device host) {
+    weights.loadInto((bytes, arena) -> arena.allocate(bytes, Lanes.PAIR_BYTES));
+    return new CpuBackend(weights.model(), Placement.whole(host, SHAPE.config().layers()), SETTINGS);
   }
 }

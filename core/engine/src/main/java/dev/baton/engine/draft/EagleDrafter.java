@@ -50,13 +50,8 @@ public final class EagleDrafter implements Drafter {
 
   @Override
   public String fingerprint() {
-    HeadConfig config = weights.config();
-    return "EAGLE-3 %s, %s, layers %s%s"
-        .formatted(
-            weights.digest(),
-            config.shape().rope().describe(),
-            config.taps(),
-            config.normBeforeResidual() ? ", norm before residual" : "");
+    return "EAGLE-3 %s, %s, layers %s"
+        .formatted(weights.digest(), weights.model().describeRope(), weights.config().taps());
   }
 
   @Override

@@ -101,7 +101,7 @@ public final class ModelDrafter implements Drafter {
   @Override
   public String fingerprint() {
     return "model %s, %s, %s"
-        .formatted(weights.digest(), config.rope().describe(), backend.layout().type());
+        .formatted(weights.digest(), config.rope(), backend.layout().type());
   }
 
   @Override
