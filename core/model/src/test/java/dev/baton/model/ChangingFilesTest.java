@@ -64,7 +64,9 @@ class ChangingFilesTest {
 
     try (Arena arena = Arena.ofShared()) {
       Tensor tensor =
-          Safetensors.open(scratch.resolve(WHOLE), arena).tensor("long", bytes.length / 2);
+          Safetensors.open(scratch.resolve(WHOLE), arena)
+              .split("long", 1, bytes.length / 2)
+              .getFirst();
       MemorySegment copy = arena.allocate(bytes.length);
       tensor.read(Tensor.PIECE_BYTES, copy.asSlice(Tensor.PIECE_BYTES));
       tensor.read(0, copy.asSlice(0, Tensor.PIECE_BYTES));

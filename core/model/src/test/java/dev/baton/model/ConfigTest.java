@@ -3,9 +3,13 @@ package dev.baton.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.baton.model.block.CacheGroup;
+import dev.baton.model.block.CacheSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalInt;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,14 +30,63 @@ class ConfigTest {
                 "llama",
                 2,
                 128,
-                176,
-                4,
-                2,
-                32,
                 400,
                 2048,
-                1e-6f,
-                new Rope.Llama3(5e5, 8, 1, 4, 256)));
+                List.of(new CacheGroup(new CacheSpec(2, 32, OptionalInt.empty()), List.of(0, 1))),
+                "llama, 2 layers of 128, 4/2 heads of 32, MLP 176, 400 tokens",
+                new Rope.Llama3(5e5, 8, 1, 4, 256).describe()));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          mistral | 'sliding_window': 9                                                      | 9 in [0, 1]
+          mistral | 'sliding_window': null                                                   | all in [0, 1]
+          qwen2   | 'layer_types': null, 'sliding_window': 8, 'max_window_layers': 1         | all in [0, 1]
+          qwen2   | 'layer_types': null, 'sliding_window': 8, 'max_window_layers': 1, 'use_sliding_window': true | all in [0]; 8 in [1]
+          qwen3   | 'layer_types': ['sliding_attention', 'full_attention'], 'sliding_window': 8, 'use_sliding_window': true | all in [1]; 8 in [0]
+          """)
+  void layersAreGroupedByTheirWindows(String name, String change, String groups)
+      throws IOException {
+    assertThat(TinyModel.copy(name, scratch).set(CONFIG, change).open().config().cacheGroups())
+        .map(group -> {
+          OptionalInt window = group.spec().window();
+          return (window.isPresent() ? window.getAsInt() : "all") + " in " + group.layers();
+        })
+        .containsExactly(groups.split("; "));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          llama3           | 'model_type': 'gpt_oss', 'architectures': ['GptOssForCausalLM'] | GptOssForCausalLM
+          llama3           | 'quantization_config': {'quant_method': 'fp8'}                  | quantization (fp8)
+          granitemoehybrid | 'layer_types': ['attention', 'mamba']                           | "mamba"
+          gemma3           | 'final_logit_softcapping': 30                                   | final_logit_softcapping
+          gemma3           | 'text_config': {'model_type': 'gemma3n_text'}                   | gemma3n_text
+          """)
+  void aRefusedModelIsPointedToAPoolOfVllm(String name, String change, String named)
+      throws IOException {
+    assertThatThrownBy(TinyModel.copy(name, scratch).set(CONFIG, change)::open)
+        .hasMessageContainingAll(named, "baton router --pool vllm");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "qwen3_moe, 'num_experts', 16777216, more than 262144 tensors",
+    "granitemoe, 'num_local_experts', 16777216, more than 262144 tensors",
+    "granitemoe, 'num_experts_per_tok', 99, num_experts_per_tok is 99"
+  })
+  void wildExpertsAreRefused(String name, String key, int value, String cause) throws IOException {
+    TinyModel model = TinyModel.copy(name, scratch).edit(CONFIG, json -> json.put(key, value));
+
+    assertThatThrownBy(model::open).isInstanceOf(ModelException.class).hasMessageContaining(cause);
   }
 
   @ParameterizedTest
@@ -69,7 +122,8 @@ class ConfigTest {
         "'rope_scaling': {'type': 'yarn', 'factor': 4.0, 'original_max_position_embeddings': 2048}";
     ModelConfig config = TinyModel.copy("qwen2", scratch).set(CONFIG, yarn).open().config();
     assertThat(config.maxPositions()).isEqualTo(8192);
-    assertThat(config.rope()).isEqualTo(new Rope.Yarn(1e6, 4, 2048, 32, 1, true, 1.1386294f));
+    assertThat(config.rope())
+        .isEqualTo(new Rope.Yarn(1e6, 4, 2048, 32, 1, true, 1.1386294f).describe());
   }
 
   @ParameterizedTest
@@ -79,7 +133,7 @@ class ConfigTest {
       textBlock =
           """
           'model_type': 'gpt2', 'architectures': ['GPT2LMHeadModel']           | GPT2LMHeadModel
-          'model_type': 'qwen3_moe', 'architectures': ['Qwen3MoeForCausalLM']  | Qwen3MoeForCausalLM
+          'model_type': 'qwen2_moe', 'architectures': ['Qwen2MoeForCausalLM']  | Qwen2MoeForCausalLM
           'architectures': ['Qwen2ForSequenceClassification']                  | Qwen2ForSequenceClassification
           'quantization_config': {'quant_method': 'awq', 'bits': 4}            | quantization (awq)
           'quantization': {'group_size': 64, 'bits': 4}                        | quantization
@@ -89,7 +143,7 @@ class ConfigTest {
           'rope_scaling': {'factor': 4.0}                                      | rope_type
           'partial_rotary_factor': 0.5                                         | partial_rotary_factor
           'hidden_act': 'gelu'                                                 | gelu
-          'use_sliding_window': true, 'sliding_window': 8, 'layer_types': ['sliding_attention'] | sliding-window
+          'use_sliding_window': true, 'sliding_window': 8, 'layer_types': ['sliding_attention'] | layer_types must have
           'num_key_value_heads': 3                                             | num_key_value_heads (3)
           'hidden_size': null                                                  | hidden_size must be
           'num_hidden_layers': '2'                                             | num_hidden_layers must be

@@ -16,6 +16,10 @@ record TinyModel(Path path) {
     return Path.of(System.getProperty("baton.root"), "testdata", "models", name);
   }
 
+  static Stream<String> names() {
+    return Stream.of(original("").toFile().list()).sorted();
+  }
+
   static TinyModel copy(String name, Path parent) throws IOException {
     Path copy = Files.createTempDirectory(parent, "model");
     try (Stream<Path> files = Files.list(original(name))) {

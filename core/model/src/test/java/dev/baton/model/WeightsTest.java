@@ -16,6 +16,8 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class WeightsTest {
@@ -31,7 +33,7 @@ class WeightsTest {
     StoredTensors stored = model.tensors(WHOLE);
     try (Weights weights = model.open().mapWeights()) {
       weights.loadInto((bytes, arena) -> arena.allocate(bytes, 64));
-      Tensor key = weights.layers().get(1).key().weight();
+      Tensor key = weights.model().attentions().toList().get(1).key().weight();
       assertThat(List.of(key.type(), key.rows(), key.columns()))
           .isEqualTo(List.of(DType.BF16, 128, 96));
       assertThat(key.data().toArray(ValueLayout.JAVA_BYTE))
@@ -42,14 +44,14 @@ class WeightsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"llama2", "llama3", "qwen2", "qwen3"})
+  @MethodSource("dev.baton.model.TinyModel#names")
   void theSameFilesAtAnotherPathHaveTheSameDigest(String name) throws IOException {
     assertThat(TinyModel.copy(name, scratch).digest())
         .isEqualTo(new TinyModel(TinyModel.original(name)).digest());
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"qwen2", "qwen3"})
+  @ValueSource(strings = {"qwen2", "qwen3", "granitemoe"})
   void oneChangedBitInAnyTensorChangesTheDigest(String name) throws IOException {
     TinyModel model = TinyModel.copy(name, scratch);
     StoredTensors stored = name.equals("qwen2") ? merged(model) : model.tensors(WHOLE);
@@ -102,6 +104,65 @@ class WeightsTest {
     TinyModel model = TinyModel.copy("llama2", scratch);
     String untied = model.digest();
     assertThat(model.set("config.json", "'tie_word_embeddings': true").digest()).isEqualTo(untied);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "granite, residual_multiplier",
+    "granite, logits_scaling",
+    "granite, embedding_multiplier",
+    "granite, attention_multiplier",
+    "granitemoe, num_experts_per_tok",
+    "mistral, sliding_window",
+    "llama3, rms_norm_eps"
+  })
+  void aChangedSettingChangesTheDigest(String name, String key) throws IOException {
+    TinyModel model = TinyModel.copy(name, scratch);
+    String before = model.digest();
+
+    assertThat(model.edit("config.json", json -> json.put(key, 5)).digest()).isNotEqualTo(before);
+  }
+
+  @Test
+  void anotherRopeIsToldApartFromTheDigest() throws IOException {
+    TinyModel model = TinyModel.copy("llama3", scratch);
+    String digest = model.digest();
+    String rope = model.open().config().rope();
+    model.set("config.json", "'rope_scaling': {'type': 'linear', 'factor': 2}");
+
+    assertThat(model.digest()).isEqualTo(digest);
+    assertThat(model.open().config().rope()).isNotEqualTo(rope);
+  }
+
+  @Test
+  void aTensorThatNothingClaimsStopsStartUpUnlessItIsATableOfRope() throws IOException {
+    TinyModel model = TinyModel.copy("llama3", scratch);
+    String clean = model.digest();
+    StoredTensors stored = model.tensors(WHOLE);
+    StoredTensors.Entry vector = stored.byName.get("model.norm.weight");
+    stored.byName.put("model.layers.0.self_attn.rotary_emb.inv_freq", vector);
+    stored.save(model.file(WHOLE));
+    assertThat(model.digest()).isEqualTo(clean);
+
+    stored.byName.put("model.layers.1.self_attn.o_proj.bias", vector);
+    stored.save(model.file(WHOLE));
+    assertRefused(model, "model.layers.1.self_attn.o_proj.bias", "no part of the model");
+  }
+
+  @Test
+  void aModelBesideAVisionTowerIsTheSameUnderEitherPrefix() throws IOException {
+    TinyModel model = TinyModel.copy("gemma3", scratch);
+    String published = model.digest();
+    StoredTensors renamed = new StoredTensors();
+    model
+        .tensors(WHOLE)
+        .byName
+        .forEach((name, entry) ->
+            renamed.byName.put(
+                "model." + name.replace("language_model.model.", "language_model."), entry));
+    renamed.save(model.file(WHOLE));
+
+    assertThat(model.digest()).isEqualTo(published);
   }
 
   @Test

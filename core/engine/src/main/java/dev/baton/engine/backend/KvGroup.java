@@ -3,7 +3,6 @@ package dev.baton.engine.backend;
 import dev.baton.model.block.CacheGroup;
 import java.util.List;
 import java.util.OptionalInt;
-
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,10 +1,9 @@
 package dev.baton.engine.cpu;
 
-import dev.baton.model.block.Heads;
-
 import static dev.baton.engine.cpu.AttentionTile.QUERIES;
 import static dev.baton.engine.cpu.AttentionTile.WIDTH;
 
+import dev.baton.model.block.Heads;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -27,6 +26,7 @@ final class Attention {
   private final int blockSize;
   private final Rows[] ofWorker;
   private final Workers.Task attend = this::attend;
+
   /**
    * Tile t is queries [bounds[t], bounds[t + 1]): up to four of one sequence, for any one KV head.
    * Among those that use the head, query n is number {@code n % group} of row {@code n / group}.
@@ -101,7 +101,8 @@ final class Attention {
     }
     mix(table, start, length, kvHead, own);
     for (int i = 0; i < count; i++) {
-      float total = RowMath.sum(own.scores().at(i, start), Lanes.padded(length - start), own.spare());
+      float total =
+          RowMath.sum(own.scores().at(i, start), Lanes.padded(length - start), own.spare());
       RowMath.times(own.sums().row(i), 1 / total, query(kvHead, first + i), headDim);
     }
   }

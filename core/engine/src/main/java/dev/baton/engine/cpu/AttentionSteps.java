@@ -35,29 +35,27 @@ final class AttentionSteps {
     Rotary rotary =
         rotaries.computeIfAbsent(new Turn(rope, headDim, heads.firstPosition()), this::place);
     RmsNorm placed = norm == null ? null : RmsNorm.of(norm, space);
-    steps.addForEachRow(
-        (row, worker) -> {
-          for (int column = 0; column < matrix.columns(); column += headDim) {
-            long head = matrix.at(row, column);
-            if (placed != null) {
-              placed.apply(head, head, worker);
-            }
-            rotary.rotate(row, head);
-          }
-        });
+    steps.addForEachRow((row, worker) -> {
+      for (int column = 0; column < matrix.columns(); column += headDim) {
+        long head = matrix.at(row, column);
+        if (placed != null) {
+          placed.apply(head, head, worker);
+        }
+        rotary.rotate(row, head);
+      }
+    });
   }
 
   void store(Matrix keys, Matrix values, CacheSpec spec, int layer) {
     KvPool pool = poolOf(spec);
     int slot = pool.slotOf(layer);
-    steps.addForEachRow(
-        (row, _) ->
-            pool.store(
-                round.table(row, pool.group()),
-                round.position(row),
-                slot,
-                keys.row(row),
-                values.row(row)));
+    steps.addForEachRow((row, _) ->
+        pool.store(
+            round.table(row, pool.group()),
+            round.position(row),
+            slot,
+            keys.row(row),
+            values.row(row)));
   }
 
   void attend(Matrix queries, Heads heads, int layer) {

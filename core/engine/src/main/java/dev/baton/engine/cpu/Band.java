@@ -46,8 +46,9 @@ final class Band {
   }
 
   /**
-   * Computes the outputs of bands [from, to), for tiles [firstTile, endTile). The strips of a band are taken far apart, since a few
-   * long streams suit the hardware's prefetcher and neighbouring rows do not.
+   * Computes the outputs of bands [from, to), for tiles [firstTile, endTile). The strips of a band
+   * are taken far apart, since a few long streams suit the hardware's prefetcher and neighbouring
+   * rows do not.
    */
   void multiply(Tensor weight, int from, int to, int firstTile, int endTile, Matrix output) {
     int lastStrip = (weight.rows() - 1) / LANES;
@@ -61,7 +62,8 @@ final class Band {
         if (size == 1 && input.forBf16()) {
           multiplyOne(input.address(tile));
         } else {
-          accumulate(input.address(tile), size, tile == firstTile ? input.steps() : cachedSteps(size));
+          accumulate(
+              input.address(tile), size, tile == firstTile ? input.steps() : cachedSteps(size));
         }
         Lanes.fold(sums, size * ROWS);
         store(output, input.firstToken(tile), input.tokensIn(tile));

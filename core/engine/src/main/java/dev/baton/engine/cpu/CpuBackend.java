@@ -1,8 +1,5 @@
 package dev.baton.engine.cpu;
 
-import dev.baton.model.block.Model;
-import dev.baton.model.block.CacheGroup;
-
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.baton.device.Device;
@@ -17,8 +14,9 @@ import dev.baton.engine.backend.Slice;
 import dev.baton.engine.stage.Layers;
 import dev.baton.engine.stage.Pipeline;
 import dev.baton.engine.stage.Placement;
-import dev.baton.model.ModelConfig;
 import dev.baton.model.Weights;
+import dev.baton.model.block.CacheGroup;
+import dev.baton.model.block.Model;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,12 +1,9 @@
 package dev.baton.engine.cpu;
 
-import dev.baton.model.block.Model;
-import dev.baton.device.Stream;
-import dev.baton.engine.stage.Layers;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.device.Device;
+import dev.baton.device.Stream;
 import dev.baton.device.host.HugePages;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
@@ -14,8 +11,9 @@ import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.draft.EagleHead;
 import dev.baton.engine.draft.Progress;
+import dev.baton.engine.stage.Layers;
 import dev.baton.model.HeadWeights;
-import dev.baton.model.ModelConfig;
+import dev.baton.model.block.Model;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
@@ -123,6 +121,6 @@ public final class CpuEagleHead implements EagleHead {
       return noFeature;
     }
     return pool.extra(
- Objects.checkIndex(blocks[(position - 1) / layout.blockSize()], layout.blocks()));
+        Objects.checkIndex(blocks[(position - 1) / layout.blockSize()], layout.blocks()));
   }
 }

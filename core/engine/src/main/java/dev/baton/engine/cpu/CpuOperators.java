@@ -104,14 +104,13 @@ final class CpuOperators implements Operators<List<Matrix>> {
     List<Tensor> weights = parts.stream().map(Linear::weight).toList();
     List<Matrix> outputs = weights.stream().map(weight -> space.matrix(weight.rows())).toList();
     boolean bf16 = Matmul.areBf16(weights);
-    steps.add(
-        rows -> {
-          matmul.group(rows);
-          for (int i = 0; i < weights.size(); i++) {
-            matmul.add(weights.get(i), outputs.get(i));
-          }
-          matmul.run(source, null, bf16);
-        });
+    steps.add(rows -> {
+      matmul.group(rows);
+      for (int i = 0; i < weights.size(); i++) {
+        matmul.add(weights.get(i), outputs.get(i));
+      }
+      matmul.run(source, null, bf16);
+    });
     for (int i = 0; i < parts.size(); i++) {
       addBias(parts.get(i).bias(), outputs.get(i));
     }
@@ -147,9 +146,8 @@ final class CpuOperators implements Operators<List<Matrix>> {
     if (merge.norm() != null) {
       normalize(merge.norm(), output, output);
     }
-    steps.addForEachRow(
-        (row, _) ->
-            RowMath.add(residual.row(row), output.row(row), merge.scale(), output.columns()));
+    steps.addForEachRow((row, _) ->
+        RowMath.add(residual.row(row), output.row(row), merge.scale(), output.columns()));
   }
 
   @Override

@@ -19,7 +19,8 @@ final class Glu {
   static Workers.Task inPlace(Activation activation, Matrix gate, Matrix up, Workspace space) {
     Matrix spare = space.spare(gate.columns());
     int length = Lanes.padded(gate.columns());
-    return (row, worker) -> apply(activation, gate.row(row), up.row(row), length, spare.row(worker));
+    return (row, worker) ->
+        apply(activation, gate.row(row), up.row(row), length, spare.row(worker));
   }
 
   /** Over whole vectors. {@code spare} is as long. */
@@ -41,7 +42,10 @@ final class Glu {
   private static long geluArgument(long gate, long target, int length) {
     for (int i = 0; i < length; i += LANES) {
       FloatVector x = FloatVector.fromMemorySegment(FLOATS, MEMORY, gate + 4L * i, ORDER);
-      x.mul(x).fma(GELU_CUBIC, GELU_LINEAR).mul(x).intoMemorySegment(MEMORY, target + 4L * i, ORDER);
+      x.mul(x)
+          .fma(GELU_CUBIC, GELU_LINEAR)
+          .mul(x)
+          .intoMemorySegment(MEMORY, target + 4L * i, ORDER);
     }
     return target;
   }

@@ -66,7 +66,10 @@ final class GroupedMlp {
   void addTo(long target, int row, float scale) {
     for (int choice = row * routing.topK(); choice < (row + 1) * routing.topK(); choice++) {
       RowMath.add(
-          target, output.row(routing.slot(choice)), scale * routing.weight(choice), output.columns());
+          target,
+          output.row(routing.slot(choice)),
+          scale * routing.weight(choice),
+          output.columns());
     }
   }
 }

@@ -1,7 +1,5 @@
 package dev.baton.engine.cpu;
 
-import org.jspecify.annotations.Nullable;
-
 import static dev.baton.engine.cpu.Lanes.EVEN;
 import static dev.baton.engine.cpu.Lanes.FLOATS;
 import static dev.baton.engine.cpu.Lanes.LANES;
@@ -14,6 +12,7 @@ import static dev.baton.engine.cpu.Raw.MEMORY;
 import static dev.baton.engine.cpu.Raw.ORDER;
 
 import jdk.incubator.vector.FloatVector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A product's input in the order that {@link ProductTile} reads it: [tile][step][token][lane]. For

@@ -1,12 +1,10 @@
 package dev.baton.engine.cpu;
 
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-
 import dev.baton.device.Buffer;
 import dev.baton.device.Device;
 import dev.baton.device.HostBuffer;
-import dev.baton.model.Tensor;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
 

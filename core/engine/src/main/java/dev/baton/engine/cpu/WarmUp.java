@@ -1,26 +1,22 @@
 package dev.baton.engine.cpu;
 
-import dev.baton.model.ConfigFile;
-import dev.baton.model.JsonFile;
-import dev.baton.model.Weights;
-import java.util.Map;
-import dev.baton.engine.stage.Placement;
-
 import com.sun.management.ThreadMXBean;
 import dev.baton.device.Device;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Slice;
+import dev.baton.engine.stage.Placement;
+import dev.baton.model.ConfigFile;
 import dev.baton.model.DType;
-import dev.baton.model.ModelConfig;
-import dev.baton.model.Rope;
-import java.lang.foreign.Arena;
+import dev.baton.model.JsonFile;
+import dev.baton.model.Weights;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -79,6 +75,7 @@ final class WarmUp {
 
   private static Backend open(Weights weights, Device host) {
     weights.loadInto((bytes, arena) -> arena.allocate(bytes, Lanes.PAIR_BYTES));
-    return new CpuBackend(weights.model(), Placement.whole(host, SHAPE.config().layers()), SETTINGS);
+    return new CpuBackend(
+        weights.model(), Placement.whole(host, SHAPE.config().layers()), SETTINGS);
   }
 }

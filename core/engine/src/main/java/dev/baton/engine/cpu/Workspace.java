@@ -3,7 +3,9 @@ package dev.baton.engine.cpu;
 import java.util.HashMap;
 import java.util.Map;
 
-/** What a stage's operators work in. Blocks of one shape get the same memory, which stays cached. */
+/**
+ * What a stage's operators work in. Blocks of one shape get the same memory, which stays cached.
+ */
 final class Workspace {
   private record Key(int numberInBlock, int rows, int columns) {}
 

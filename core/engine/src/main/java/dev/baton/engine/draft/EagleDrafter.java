@@ -2,7 +2,6 @@ package dev.baton.engine.draft;
 
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Slice;
-import dev.baton.model.HeadConfig;
 import dev.baton.model.HeadWeights;
 import java.util.ArrayList;
 import java.util.Comparator;

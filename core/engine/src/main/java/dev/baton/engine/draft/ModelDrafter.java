@@ -100,8 +100,7 @@ public final class ModelDrafter implements Drafter {
 
   @Override
   public String fingerprint() {
-    return "model %s, %s, %s"
-        .formatted(weights.digest(), config.rope(), backend.layout().type());
+    return "model %s, %s, %s".formatted(weights.digest(), config.rope(), backend.layout().type());
   }
 
   @Override

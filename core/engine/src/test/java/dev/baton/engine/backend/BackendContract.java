@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 
 /** What every back end must do, shown on the tiny models. */
 public abstract class BackendContract {
-  protected static final List<String> MODELS = List.of("llama2", "llama3", "qwen2", "qwen3");
+  protected static final List<String> MODELS = Reference.models();
 
   /** On either side of the edges of blocks and tiles. */
   private static final int[] LENGTHS = {1, 2, 15, 16, 17, 64, 65, 131, 700};

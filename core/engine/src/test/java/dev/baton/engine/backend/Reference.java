@@ -3,6 +3,7 @@ package dev.baton.engine.backend;
 import dev.baton.protocol.Wire;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What transformers answered. The test data's README describes the fields. */
 public record Reference(List<Case> cases) {
@@ -18,6 +19,11 @@ public record Reference(List<Case> cases) {
       }
       return distance;
     }
+  }
+
+  /** The names of the tiny models. */
+  public static List<String> models() {
+    return Stream.of(TESTDATA.resolve("models").toFile().list()).sorted().toList();
   }
 
   public static Reference read(Path file) {

@@ -23,14 +23,22 @@ public final class Rig implements AutoCloseable {
 
   private static final int POOL_TOKENS = 16_384;
 
-  /** A sequence's tokens and its blocks. */
-  public record Text(int[] tokens, int[] blocks) {
+  /** A sequence's tokens, and its blocks in the first of the layout's groups. */
+  public record Text(int[] tokens, int[] blocks, KvLayout layout) {
     public int length() {
       return tokens.length;
     }
 
+    /** Groups get different tables, and what lies behind a window is gone from them. */
     public Slice slice(int from, int to, Draw draw) {
-      return new Slice(tokens, from, to, blocks, draw);
+      int[][] tables = new int[layout.groups().size()][blocks.length];
+      for (int index = 0; index < tables.length; index++) {
+        int first = layout.groups().get(index).firstBlock(from, layout.blockSize());
+        for (int at = 0; at < blocks.length; at++) {
+          tables[index][at] = at < first ? -1 : inGroup(index, blocks[at], layout);
+        }
+      }
+      return new Slice(tokens, from, to, tables, draw);
     }
   }
 
@@ -52,13 +60,14 @@ public final class Rig implements AutoCloseable {
             weights,
             device,
             new BackendSettings(
-                blockSize,
-                blocks,
-                0.9,
-                MAX_BATCH_TOKENS,
-                MAX_SEQUENCES,
-                config.maxPositions(),
-                threads));
+                    blockSize,
+                    blocks,
+                    0.9,
+                    MAX_BATCH_TOKENS,
+                    MAX_SEQUENCES,
+                    config.maxPositions(),
+                    threads)
+                .withOneTable(blocks));
     free = IntStream.range(0, blocks).boxed().collect(Collectors.toCollection(ArrayList::new));
     Collections.shuffle(free, new Random(0));
   }
@@ -69,7 +78,8 @@ public final class Rig implements AutoCloseable {
 
   public Text place(int[] tokens) {
     int count = backend.layout().blocksFor(tokens.length);
-    return new Text(tokens, IntStream.range(0, count).map(_ -> free.removeLast()).toArray());
+    return new Text(
+        tokens, IntStream.range(0, count).map(_ -> free.removeLast()).toArray(), backend.layout());
   }
 
   /** Tokens that depend only on the length. */
@@ -130,10 +140,16 @@ public final class Rig implements AutoCloseable {
       Buffer pool = region.buffer();
       long bytes = region.blockBytes();
       try (Stream stream = pool.device().newStream()) {
-        stream.copy(pool, source * bytes, pool, target * bytes, bytes);
+        long from = inGroup(region.group(), source, backend.layout()) * bytes;
+        long to = inGroup(region.group(), target, backend.layout()) * bytes;
+        stream.copy(pool, from, pool, to, bytes);
         stream.synchronize();
       }
     }
+  }
+
+  private static int inGroup(int group, int block, KvLayout layout) {
+    return (block + group) % layout.blocks();
   }
 
   public void fillPool(byte value) {

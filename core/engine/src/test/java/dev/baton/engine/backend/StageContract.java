@@ -50,6 +50,11 @@ public abstract class StageContract {
     assertAgreement("drafters/model", "0,1,2", "1,6,1");
   }
 
+  @Test
+  protected void aStageMayLackTheLayersOfACacheGroup() {
+    assertAgreement("models/gemma3", "0,1", "1,3");
+  }
+
   protected final void assertAgreement(String folder, String indices, String split) {
     ModelFolder model = ModelFolder.open(Reference.TESTDATA.resolve(folder));
     int total = model.config().layers();
@@ -79,17 +84,18 @@ public abstract class StageContract {
     int length = promptLength();
     int blocks = length / BLOCK_SIZE + 3;
     int[] tokens = new Random(0).ints(length + 1, 0, model.config().vocabSize()).toArray();
-    Text first = new Text(Arrays.copyOfRange(tokens, 1, 5), new int[] {1});
-    Text prompt = new Text(tokens, IntStream.range(2, blocks).toArray());
-    Text last = new Text(Arrays.copyOfRange(tokens, 5, 9), new int[] {0});
     BackendSettings settings =
-        new BackendSettings(BLOCK_SIZE, blocks, 0.9, length + 6, 3, length + 1, 2);
+        new BackendSettings(BLOCK_SIZE, blocks, 0.9, length + 6, 3, length + 1, 2)
+            .withOneTable(blocks);
     Outcome outcome = new Outcome(new ArrayList<>(), new ArrayList<>());
     try (Weights weights = model.mapWeights();
         Backend backend = open(model.config(), weights, stages, settings)) {
-      assertThat(backend.regions())
-          .extracting(region -> region.buffer().device())
-          .containsExactlyElementsOf(stages.stream().map(Placement::device).toList());
+      assertThat(backend.regions().stream().map(region -> region.buffer().device()).distinct())
+          .containsExactlyElementsOf(Placement.devices(stages));
+      KvLayout layout = backend.layout();
+      Text first = new Text(Arrays.copyOfRange(tokens, 1, 5), new int[] {1}, layout);
+      Text prompt = new Text(tokens, IntStream.range(2, blocks).toArray(), layout);
+      Text last = new Text(Arrays.copyOfRange(tokens, 5, 9), new int[] {0}, layout);
       for (boolean prefill : List.of(true, false)) {
         List<Slice> batch =
             Stream.of(first, prompt, last)

@@ -8,10 +8,7 @@ import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Slice;
-import dev.baton.model.DType;
-import dev.baton.model.ModelConfig;
-import dev.baton.model.Rope;
-import java.lang.foreign.Arena;
+import dev.baton.model.Weights;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.Phaser;
@@ -72,23 +69,20 @@ class AllocationTest {
 
   /** Prints what the leanest pass allocated. */
   static final class Passes {
-    private static final ModelConfig SHAPE =
-        new ModelConfig("llama", 2, 64, 128, 3, 1, 32, 130, 256, 1e-5f, new Rope.Default(1e4));
+    private static final int VOCABULARY = 130;
     private static final int MAX_PASSES = 10_000;
 
     private Passes() {}
 
     public static void main(String[] args) {
-      int[] tokens = IntStream.range(0, 256).map(i -> i % SHAPE.vocabSize()).toArray();
+      int[] tokens = IntStream.range(0, 256).map(i -> i % VOCABULARY).toArray();
       List<Slice> batch =
           List.of(
               new Slice(tokens, 0, 1, new int[] {0}, new Draw(1, 50, 0.9f, 0.5)),
               new Slice(tokens, 0, Round.MAX_ROWS + 2, new int[] {1, 2, 3}, Draw.GREEDY));
       BackendSettings settings = new BackendSettings(64, 4, 1, 256, 2, 256, 1);
-      try (Arena arena = Arena.ofShared();
-          Backend backend =
-              new CpuBackend(
-                  RandomNetwork.of(SHAPE, DType.BF16, arena), new HostDevice(), settings)) {
+      try (Weights weights = RandomModel.of(64, 128, 32, VOCABULARY);
+          Backend backend = RandomModel.open(weights, new HostDevice(), settings)) {
         long least = Long.MAX_VALUE;
         for (int pass = 0; pass < MAX_PASSES && least > RESULT_BYTES; pass++) {
           long before = THREADS.getCurrentThreadAllocatedBytes();

@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.within;
 import dev.baton.device.Device;
 import dev.baton.device.HostBuffer;
 import dev.baton.device.host.HostDevice;
-import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.Logits;
 import dev.baton.engine.backend.Slice;
-import dev.baton.model.ModelConfig;
-import dev.baton.model.Rope;
+import dev.baton.model.block.CacheGroup;
+import dev.baton.model.block.CacheSpec;
+import dev.baton.model.block.Heads;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,32 +29,32 @@ class AttentionTest {
   @AutoClose private final Workers workers = new Workers(2);
 
   @ParameterizedTest
-  @CsvSource({"1, 1, 2, 16", "3, 1, 10, 16", "14, 2, 48, 32", "5, 5, 80, 64", "4, 2, 64, 16"})
-  void matchesItsScalarTwinInAPoolOfNan(int heads, int kvHeads, int headDim, int blockSize) {
-    ModelConfig config =
-        new ModelConfig(
-            "llama", 1, 8, 8, heads, kvHeads, headDim, 8, LENGTH, 0, new Rope.Default(1e4));
-    try (KvPool pool =
-        new KvPool(
-            config, host, new BackendSettings(blockSize, BLOCKS.length, 1, LENGTH, 1, LENGTH, 2))) {
-      ((HostBuffer) pool.buffer()).segment().fill((byte) 0xff);
+  @CsvSource({
+    "1, 1, 2, 16, 99",
+    "3, 1, 10, 16, 99",
+    "14, 2, 48, 32, 99",
+    "5, 5, 80, 64, 99",
+    "4, 2, 64, 16, 99",
+    "1, 1, 8, 16, 1",
+    "3, 1, 10, 16, 5",
+    "4, 2, 64, 16, 17"
+  })
+  void matchesItsScalarTwinInAPoolOfNan(
+      int heads, int kvHeads, int headDim, int blockSize, int window) {
+    CacheSpec spec = new CacheSpec(kvHeads, headDim, OptionalInt.of(window));
+    KvLayout layout = new KvLayout("", blockSize, 0, BLOCKS.length);
+    try (KvPool pool = new KvPool(host, layout, 0, new CacheGroup(spec, List.of(0)), 0)) {
+      ((HostBuffer) pool.region("").buffer()).segment().fill((byte) 0xff);
       Matrix keys = eighths(kvHeads * headDim);
       Matrix values = eighths(kvHeads * headDim);
       Matrix queries = eighths(heads * headDim);
       Matrix results = scratch.zeroed(LENGTH, heads * headDim);
       for (int position = 0; position < LENGTH; position++) {
-        RowMath.add(results.row(position), queries.row(position), queries.columns());
-        for (int head = 0; head < kvHeads; head++) {
-          pool.store(
-              BLOCKS,
-              position,
-              0,
-              head,
-              keys.at(position, head * headDim),
-              values.at(position, head * headDim));
-        }
+        Raw.copy(queries.row(position), results.row(position), queries.columns());
+        pool.store(BLOCKS, position, 0, keys.row(position), values.row(position));
       }
-      Attention attention = new Attention(config, pool, LENGTH, workers, scratch);
+      Heads shape = new Heads(heads, spec, 1 / Math.sqrt(headDim), 0);
+      Attention attention = new Attention(shape, pool, LENGTH, workers, scratch);
       List<Slice> batch = List.of(new Slice(new int[LENGTH], 0, LENGTH, BLOCKS, null));
       attention.run(new Round().fill(batch, 0, LENGTH), 0, results);
 
@@ -65,7 +67,8 @@ class AttentionTest {
                   values,
                   head / (heads / kvHeads) * headDim,
                   headDim,
-                  position + 1);
+                  position + 1,
+                  window);
           for (int i = 0; i < headDim; i++) {
             assertThat((double) Raw.get(results.at(position, head * headDim), i))
                 .isCloseTo(expected[i], within(1e-5));
@@ -76,13 +79,14 @@ class AttentionTest {
   }
 
   private static double[] attend(
-      long query, Matrix keys, Matrix values, int column, int headDim, int visible) {
+      long query, Matrix keys, Matrix values, int column, int headDim, int visible, int window) {
     float[] scores = new float[visible];
     for (int position = 0; position < visible; position++) {
       for (int i = 0; i < headDim; i++) {
         scores[position] += Raw.get(query, i) * Raw.get(keys.at(position, column), i);
       }
-      scores[position] /= (float) Math.sqrt(headDim);
+      scores[position] =
+          position < visible - window ? -1e9f : scores[position] / (float) Math.sqrt(headDim);
     }
     double[] logWeights = Logits.logSoftmax(scores);
     double[] result = new double[headDim];

@@ -30,7 +30,7 @@ class CpuEagleHeadTest {
                 new Placement(host, new Layers(from, from == 0 ? layersInFirstStage : 8, 8)))
             .toList();
     try (Weights weights = MODEL.mapWeights();
-        CpuBackend model = new CpuBackend(MODEL.config(), weights, stages, SETTINGS)) {
+        CpuBackend model = new CpuBackend(weights, stages, SETTINGS)) {
       double distance =
           EagleReference.distance(
               name, model, weights, own -> new CpuEagleHead(own, model, host, SETTINGS));

@@ -8,13 +8,14 @@ import dev.baton.device.host.HostDevice;
 import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Logits;
 import dev.baton.model.DType;
-import dev.baton.model.ModelConfig;
 import dev.baton.model.Rope;
 import dev.baton.model.Tensor;
+import dev.baton.model.block.Activation;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -45,7 +46,7 @@ class KernelsTest {
       for (int rows : columns == 64 ? new int[] {48, 49, 200} : new int[] {1, 7, 19}) {
         try (Arena arena = Arena.ofShared()) {
           float[] values = floats(random(1, rows * columns), 0);
-          Tensor weight = RandomNetwork.tensor(type, rows, values, arena);
+          Tensor weight = RandomModel.tensor(type, rows, values, arena);
           float[][] expected = new float[most][];
           Arrays.setAll(
               expected, token -> product(weight, floats(input, token), type == DType.BF16 ? 2 : 1));
@@ -72,11 +73,11 @@ class KernelsTest {
       Map<Tensor, Matrix> outputs = new HashMap<>();
       for (DType type : DType.values()) {
         outputs.put(
-            RandomNetwork.tensor(type, 70, floats(random(1, 70 * 40), 0), arena),
+            RandomModel.tensor(type, 70, floats(random(1, 70 * 40), 0), arena),
             scratch.zeroed(1, 70));
       }
-      outputs.forEach(matmul::add);
-      matmul.run(input, 1);
+      outputs.forEach(matmul.group(1)::add);
+      matmul.run(input, null, Matmul.areBf16(List.copyOf(outputs.keySet())));
       outputs.forEach((weight, output) ->
           assertThat(floats(output, 0)).isEqualTo(product(weight, floats(input, 0), 1)));
     }
@@ -102,8 +103,8 @@ class KernelsTest {
   void addsARowAndLeavesItsNeighbourAlone(int size) {
     Matrix rows = random(2, size + 1);
     float[] expected = floats(rows, 0);
-    IntStream.range(0, size).forEach(i -> expected[i] += Raw.get(rows.row(1), i));
-    RowMath.add(rows.row(0), rows.row(1), size);
+    IntStream.range(0, size).forEach(i -> expected[i] += 0.5f * Raw.get(rows.row(1), i));
+    RowMath.add(rows.row(0), rows.row(1), 0.5f, size);
     assertThat(floats(rows, 0)).containsExactly(expected);
   }
 
@@ -123,8 +124,7 @@ class KernelsTest {
 
   @Test
   void rotatesAsTheLibrarysSineAndCosineDoAtAnyPosition() {
-    ModelConfig config = new ModelConfig("llama", 1, 8, 8, 1, 1, 2, 8, 1, 0, new Rope.Default(1e4));
-    Rotary rotary = new Rotary(config);
+    Rotary rotary = new Rotary(new Rope.Default(1e4), 2);
     long head = scratch.zeroed(1, 2).address();
     for (int position = 0; position < 1 << 24; position += 1 + position / 100) {
       Raw.set(head, 0, 1);
@@ -155,14 +155,22 @@ class KernelsTest {
     assertThat(floats(row, 0)).isEqualTo(expected);
   }
 
-  @Test
-  void gatesSmallAndHugeActivations() {
+  @ParameterizedTest
+  @EnumSource
+  void gatesSmallAndHugeActivations(Activation activation) {
     float[] gates = {-1e4f, -90, -20, -1, 0, 0.001f, 1, 20, 90, 1e4f};
     Matrix rows = random(3, gates.length);
     IntStream.range(0, gates.length).forEach(i -> Raw.set(rows.row(0), i, gates[i]));
-    RowMath.swiglu(rows.row(0), rows.row(1), Lanes.padded(gates.length), rows.row(2));
+    Glu.apply(activation, rows.row(0), rows.row(1), Lanes.padded(gates.length), rows.row(2));
     for (int i = 0; i < gates.length; i++) {
-      double expected = gates[i] / (1 + Math.exp(-gates[i])) * Raw.get(rows.row(1), i);
+      double x = gates[i];
+      double share =
+          switch (activation) {
+            case SILU -> 1 / (1 + Math.exp(-x));
+            case GELU_TANH ->
+                (1 + Math.tanh(Math.sqrt(2 / Math.PI) * (x + 0.044715 * x * x * x))) / 2;
+          };
+      double expected = x * share * Raw.get(rows.row(1), i);
       assertThat((double) Raw.get(rows.row(0), i))
           .isCloseTo(expected, within(1e-6 * Math.abs(expected) + 1e-20));
     }

@@ -4,15 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
-import dev.baton.model.ModelConfig;
-import dev.baton.model.Rope;
+import dev.baton.model.block.CacheGroup;
+import dev.baton.model.block.CacheSpec;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class KvPoolTest {
   /** 8 MiB a block of 64 tokens. */
-  private static final ModelConfig CONFIG =
-      new ModelConfig("llama", 32, 4096, 14336, 32, 8, 128, 1000, 131072, 0, new Rope.Default(1e4));
+  private static final List<CacheGroup> GROUPS =
+      List.of(
+          new CacheGroup(
+              new CacheSpec(8, 128, OptionalInt.empty()), IntStream.range(0, 32).boxed().toList()));
 
   @ParameterizedTest(name = "{0}")
   @CsvSource({
@@ -24,7 +29,7 @@ class KvPoolTest {
   void sizesThePool(String rule, Integer asked, int maxLength, long hostGib, int blocks) {
     KvLayout layout =
         KvPool.layout(
-            CONFIG, new BackendSettings(64, asked, 1, 512, 8, maxLength, 1), hostGib << 30);
+            GROUPS, new BackendSettings(64, asked, 1, 512, 8, maxLength, 1), hostGib << 30);
     assertThat(layout.blockBytes()).isEqualTo(8 << 20);
     assertThat(layout.blocks()).as(rule).isEqualTo(blocks);
   }

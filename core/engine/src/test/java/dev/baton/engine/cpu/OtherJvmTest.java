@@ -9,8 +9,8 @@ import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Slice;
 import dev.baton.model.DType;
-import dev.baton.model.ModelConfig;
-import dev.baton.model.Rope;
+import dev.baton.model.Tensor;
+import dev.baton.model.Weights;
 import dev.baton.protocol.Wire;
 import java.io.IOException;
 import java.util.Arrays;
@@ -50,12 +50,11 @@ class OtherJvmTest {
   }
 
   /**
-   * A prompt and a short chunk, through a network in which few sizes are whole vectors, and in
+   * A prompt and a short chunk, through a model in which few sizes are whole vectors, and in
    * guarded memory.
    */
   static final class Pass {
-    private static final ModelConfig SHAPE =
-        new ModelConfig("llama", 2, 32, 21, 3, 1, 10, 43, 64, 1e-5f, new Rope.Default(1e4));
+    private static final int VOCABULARY = 43;
 
     private Pass() {}
 
@@ -67,17 +66,29 @@ class OtherJvmTest {
       int[] tokens = IntStream.range(0, 29).toArray();
       int[] blocks = {1, 0};
       try (GuardedMemory arena = new GuardedMemory();
+          Weights weights = RandomModel.of(32, 21, 10, VOCABULARY);
           Backend backend =
-              new CpuBackend(
-                  RandomNetwork.of(SHAPE, DType.BF16, arena),
-                  arena.host(),
-                  new BackendSettings(16, 2, 1, 64, 1, 64, 1))) {
+              RandomModel.open(
+                  weights, arena.host(), new BackendSettings(16, 2, 1, 64, 1, 64, 1))) {
+        multiplyGuardedWeights(arena);
         backend.run(List.of(new Slice(tokens, 0, tokens.length - 4, blocks, null)));
         backend.run(
             List.of(new Slice(tokens, tokens.length - 4, tokens.length, blocks, Draw.GREEDY)));
-        float[] logits = new float[SHAPE.vocabSize()];
+        float[] logits = new float[VOCABULARY];
         backend.readLogits(0, logits);
         return logits;
+      }
+    }
+
+    /** A model's tensors share an allocation, so only its last would end at a guard. */
+    private static void multiplyGuardedWeights(GuardedMemory arena) {
+      try (Scratch scratch = new Scratch(arena.host());
+          Workers workers = new Workers(1)) {
+        for (int columns : new int[] {21, 32}) {
+          Tensor weight = RandomModel.tensor(DType.BF16, 43, new float[43 * columns], arena);
+          new Matmul(workers, scratch, 2, columns)
+              .run(scratch.zeroed(2, columns), 2, weight, scratch.zeroed(2, 43));
+        }
       }
     }
   }

@@ -51,7 +51,7 @@ class CacheTest extends HubFixture {
     Path snapshot = resolve();
     assertThat(snapshot.resolve("additional_chat_templates/tool_use.jinja")).hasContent("tools");
     try (Weights weights = ModelFolder.open(snapshot).mapWeights()) {
-      assertThat(weights.layers()).hasSize(2);
+      assertThat(weights.model().layers()).hasSize(2);
     }
   }
 
