@@ -25,13 +25,15 @@ struct Rows {
     }
   }
 
-  // Turns one row's scores into weights. It sees the first `visible` keys from this lane's first.
-  __device__ void weigh(int half, int visible, float scale) {
+  // Turns one row's scores into weights. Counted from this lane's first key, the row's window ends
+  // at `end`, and the tile has only the first `visible` of its keys.
+  __device__ void weigh(int half, int end, int visible, float scale) {
     float top = greatest[half];
 #pragma unroll
     for (int i = 0; i < STEP_KEYS / 4; i++) {
       float& score = scores[i / 2][2 * half + i % 2];
-      score = i / 2 * 8 + i % 2 < visible ? score * scale : minus_infinity();
+      const bool seen = i / 2 * 8 + i % 2 < visible && in_window(i / 2 * 8 + i % 2, end);
+      score = seen ? score * scale : minus_infinity();
       top = fmaxf(top, score);
     }
     top = across_lanes<4>(top, Max());
@@ -84,11 +86,12 @@ extern "C" __global__ void __launch_bounds__(ATTENTION_THREADS)
   const int warp_row = tile.row_from + threadIdx.x / WARP * 16;
   const bool has_rows = warp_row < tile.row_to;  // the other warps only help to copy
   Rows rows;
-  int key_end[2];
+  int window_end[2], key_end[2];
 #pragma unroll
   for (int half = 0; half < 2; half++) {
     const int row = min(warp_row + lane / 4 + 8 * half, tile.row_to - 1);
-    key_end[half] = min(tile.first_position + row / GROUP + 1, tile.key_to);
+    window_end[half] = tile.first_position + row / GROUP + 1;
+    key_end[half] = min(window_end[half], tile.key_to);
     const half_t* query = qkv + row_offset(tile, kv_head, row, QKV_WIDTH) + column;
 #pragma unroll
     for (int d = 0; d < HEAD_DIM / 8; d++) {
@@ -106,8 +109,8 @@ extern "C" __global__ void __launch_bounds__(ATTENTION_THREADS)
       start_step(keys, key_head, blocks, key + STEP_KEYS, tile.key_to);
     }
     if (has_rows) {
-      rows.weigh(0, key_end[0] - key - column, scale);
-      rows.weigh(1, key_end[1] - key - column, scale);
+      rows.weigh(0, window_end[0] - key - column, key_end[0] - key - column, scale);
+      rows.weigh(1, window_end[1] - key - column, key_end[1] - key - column, scale);
       rows.gather(values, lane);
     }
   }

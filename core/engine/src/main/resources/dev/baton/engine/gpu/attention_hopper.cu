@@ -6,6 +6,9 @@ constexpr int WIDE_KEYS = 128;
 constexpr int RING_SLOTS = 6;
 static_assert(HEAD_DIM == 128 && WIDE_ROWS == 128 && WIDE_THREADS == 3 * WARP_GROUP);
 
+// Where step 0 starts: at a multiple of BLOCK_SIZE or of WIDE_KEYS, whichever is less.
+__device__ inline int first_key_of(const Tile& tile) { return WINDOW == 0 ? 0 : tile.key_from; }
+
 // Item 2s is the keys of step s, and item 2s + 1 its values.
 struct Ring {
   Square slots[RING_SLOTS];
@@ -20,14 +23,14 @@ struct Ring {
   }
 
   // Positions from `end` on become zeros, as in `start_step`.
-  __device__ void put(unsigned item, const half_t* head, const int* blocks, int end) {
+  __device__ void put(unsigned item, const half_t* head, const int* blocks, int start, int end) {
     constexpr int RUN = BLOCK_SIZE < WIDE_KEYS ? BLOCK_SIZE : WIDE_KEYS;  // of keys in one block
     const int slot = item % RING_SLOTS, row = threadIdx.x / 16, piece = threadIdx.x % 16;
     if (item >= RING_SLOTS) empty[slot].await((item / RING_SLOTS - 1) % 2);
     half_t* target = slots[slot].piece(row, piece);
 #pragma unroll 2
     for (int run = 0; run < WIDE_KEYS; run += RUN) {
-      const int first = item / 2 * WIDE_KEYS + run;
+      const int first = start + item / 2 * WIDE_KEYS + run;
       const half_t* source = head + blocks[min(first, end - 1) / BLOCK_SIZE] * BLOCK_STRIDE +
                              (first % BLOCK_SIZE + row) * HEAD_DIM + piece * 8;
 #pragma unroll
@@ -60,18 +63,20 @@ struct WideRows {
   unsigned queries[32], weights[32];
   float scores[64], sums[64];
   float greatest[2], total[2], shrink[2];
-  int visible[2];  // keys, counted from the lane's first column
+  int visible[2];  // where the row's keys end, counted from the lane's first column of step 0
 
   __device__ static constexpr int half(int i) { return i / 2 % 2; }
 
   __device__ void mask(int first_key) {
 #pragma unroll
     for (int i = 0; i < 64; i++) {
-      if (i / 4 * 8 + i % 2 >= visible[half(i)] - first_key) scores[i] = minus_infinity();
+      if (i / 4 * 8 + i % 2 >= visible[half(i)] - first_key ||
+          !in_window(i / 4 * 8 + i % 2, visible[half(i)] - first_key)) {
+        scores[i] = minus_infinity();
+      }
     }
   }
 
-  // Every row sees the first key, so its greatest score is finite from the first step on.
   __device__ void weigh(float scale) {
     float top[2] = {greatest[0], greatest[1]}, offset[2];
 #pragma unroll
@@ -126,8 +131,8 @@ __device__ inline void attend_rows(const Tile& tile, int kv_head, int steps, Rin
 #pragma unroll
   for (int half = 0; half < 2; half++) {
     const int row = min(upper_row + 8 * half, tile.row_to - 1);
-    rows.visible[half] = tile.first_position + row / GROUP + 1 - column;
-    rows.greatest[half] = minus_infinity();
+    rows.visible[half] = tile.first_position + row / GROUP + 1 - first_key_of(tile) - column;
+    rows.greatest[half] = NO_SCORE;
     const half_t* query = qkv + row_offset(tile, kv_head, row, QKV_WIDTH) + column;
 #pragma unroll
     for (int d = 0; d < 16; d++) rows.queries[2 * d + half] = *(const unsigned*)(query + d * 8);
@@ -141,8 +146,11 @@ __device__ inline void attend_rows(const Tile& tile, int kv_head, int steps, Rin
   rows.weigh(scale);
   rows.narrow_weights();
   ring.await(1, steps);
-  const int seen_by_all = (tile.first_position + tile.row_from / GROUP + 1) / WIDE_KEYS;
+  const int seen_by_all =
+      (tile.first_position + tile.row_from / GROUP + 1 - first_key_of(tile)) / WIDE_KEYS;
   int step = 1;
+  // The first row's window starts within step 0, and so the last row's by the end of step 1.
+  if (WINDOW > 0 && step < steps) rows.step<true>(ring, step++, steps, scale);
 #pragma unroll 1
   for (; step < seen_by_all; step++) rows.step<false>(ring, step, steps, scale);
 #pragma unroll 1
@@ -172,14 +180,15 @@ extern "C" __global__ void __launch_bounds__(WIDE_THREADS, 1)
   Ring& ring = *(Ring*)(unaligned + -shared_address(unaligned) % 1024);
   ring.set_up();
   const Tile tile = tiles[blockIdx.x / KV_HEADS];
-  const int kv_head = blockIdx.x % KV_HEADS, steps = (tile.key_to + WIDE_KEYS - 1) / WIDE_KEYS;
+  const int kv_head = blockIdx.x % KV_HEADS;
+  const int steps = (tile.key_to - first_key_of(tile) + WIDE_KEYS - 1) / WIDE_KEYS;
 
   if (threadIdx.x < WARP_GROUP) {
     lower_registers<40>();  // of 168, which each thread starts with
 #pragma unroll 1
     for (int item = 0; item < 2 * steps; item++) {
       ring.put(item, layer + (item % 2 * KV_HEADS + kv_head) * HEAD_STRIDE, tables + tile.table,
-               tile.key_to);
+               first_key_of(tile), tile.key_to);
     }
     await_own_copies();
   } else {

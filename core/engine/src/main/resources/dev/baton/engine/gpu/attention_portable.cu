@@ -74,7 +74,8 @@ extern "C" __global__ void __launch_bounds__(ATTENTION_THREADS)
     await_copies();
     for (int i = thread; i < rows * STEP_KEYS; i += ATTENTION_THREADS) {
       const int row = tile.row_from + i / STEP_KEYS, key = i % STEP_KEYS;
-      const bool visible = first + key < min(tile.first_position + row / GROUP + 1, tile.key_to);
+      const int end = tile.first_position + row / GROUP + 1;
+      const bool visible = first + key < min(end, tile.key_to) && in_window(first + key, end);
       const half_t* query = qkv + row_offset(tile, kv_head, row, QKV_WIDTH);
       softmax[i / STEP_KEYS].weights[key] =
           visible ? head_product(query, step + key * PITCH) * scale : minus_infinity();

@@ -1,4 +1,4 @@
-// The attention of tiles.cu for a tile that holds one token, whose rows all see all of its keys.
+// The attention of tiles.cu for a tile that holds one token, whose rows all see the same keys.
 // It is bound by memory, so keys and values go straight to registers, and each warp takes its own.
 //
 // A product's sum has no order and its outputs have any. So a lane loads 16 bytes at a time and
@@ -36,7 +36,8 @@ struct TokenRows {
     }
   }
 
-  __device__ void score(float (&scores)[4], int last, float scale, int lane) const {
+  // The token's window ends at `end`, which like `last` is counted from the first of these keys.
+  __device__ void score(float (&scores)[4], int last, int end, float scale, int lane) const {
 #pragma unroll
     for (int i = 0; i < 2; i++) {
       float products[4] = {};
@@ -47,7 +48,8 @@ struct TokenRows {
       }
 #pragma unroll
       for (int j = 0; j < 2; j++) {
-        scores[2 * i + j] = key_of(lane, 2 * i + j) <= last ? products[j] * scale : minus_infinity();
+        const int key = key_of(lane, 2 * i + j);
+        scores[2 * i + j] = in_window(key, end) && key <= last ? products[j] * scale : minus_infinity();
       }
     }
   }
@@ -114,13 +116,13 @@ extern "C" __global__ void __launch_bounds__(ATTENTION_THREADS, 4)
   int key = tile.key_from + warp * WARP_KEYS;
   int block = key < tile.key_to ? blocks[key / BLOCK_SIZE] : 0;
   while (key < tile.key_to) {
-    const int last = tile.key_to - 1 - key;
+    const int last = tile.key_to - 1 - key, end = tile.first_position + 1 - key;
     rows.load(layer + block * BLOCK_STRIDE + kv_head * HEAD_STRIDE + key % BLOCK_SIZE * HEAD_DIM,
               last, lane);
     key += TOKEN_WARPS * WARP_KEYS;
     if (key < tile.key_to) block = blocks[key / BLOCK_SIZE];
     float scores[4];
-    rows.score(scores, last, scale, lane);
+    rows.score(scores, last, end, scale, lane);
     rows.weigh(scores, lane);
     rows.gather(scores);
   }

@@ -5,6 +5,9 @@
 // steps with a running softmax. When a tile's keys are divided among several groups, each leaves a
 // partial result for merge.cu.
 //
+// Unless WINDOW is 0, the token at position p sees only the keys in (p - WINDOW, p]. A tile's keys
+// then start in the block that holds the first key of its first row. Earlier blocks may be gone.
+//
 // attention.cu takes any tile, and attention_portable.cu is its twin. attention_token.cu is faster
 // for one token, and attention_hopper.cu for long prompts.
 
@@ -21,7 +24,7 @@ constexpr float NO_SCORE = -1e30f;
 struct Tile {
   int first_token;     // of the slice, within the batch
   int first_position;  // of the slice, within its sequence
-  int table;           // where the sequence's blocks are listed
+  int table;           // where the sequence's list of blocks would start if none were gone
   int row_from, row_to;
   int key_from, key_to;
   int part;  // where to leave a partial result, or -1 if these are all of the keys
@@ -51,6 +54,10 @@ struct Joined {
     greatest = top;
   }
 };
+
+// Whether a token that sees no key from `end` on is near enough to this one. Both may be counted
+// from anywhere.
+__device__ inline bool in_window(int key, int end) { return WINDOW == 0 || key >= end - WINDOW; }
 
 // What to multiply a row's sums by. A padded row has no keys, and becomes zeros.
 __device__ inline float share_of(float total) { return total == 0.f ? 0.f : 1.f / total; }
