@@ -14,10 +14,13 @@ import java.lang.foreign.MemorySegment;
  * transpose(weights)} is its {@code transpose(weights) * input} on the same bytes.
  */
 abstract class ColumnMajorMultiplier implements Multiplier {
-  static final MemorySegment ONE = Arena.global().allocateFrom(JAVA_FLOAT, 1f);
+  private static final MemorySegment ONE = Arena.global().allocateFrom(JAVA_FLOAT, 1f);
   private static final MemorySegment ZERO = Arena.global().allocateFrom(JAVA_FLOAT, 0f);
 
   final GpuDevice device;
+
+  /** The float that scales the product. The libraries read it before they return. */
+  final MemorySegment alpha = Arena.ofAuto().allocate(JAVA_FLOAT);
 
   ColumnMajorMultiplier(GpuDevice device) {
     this.device = device;
@@ -35,13 +38,13 @@ abstract class ColumnMajorMultiplier implements Multiplier {
   @Override
   public final void multiply(
       Stream stream, Product product, long input, long weights, long output) {
-    run(stream, product, input, weights, output, ZERO);
+    run(stream, product, 1, input, weights, output, ZERO);
   }
 
   @Override
   public final void accumulate(
-      Stream stream, Product product, long input, long weights, long output) {
-    run(stream, product, input, weights, output, ONE);
+      Stream stream, Product product, float scale, long input, long weights, long output) {
+    run(stream, product, scale, input, weights, output, ONE);
   }
 
   /**
@@ -51,10 +54,11 @@ abstract class ColumnMajorMultiplier implements Multiplier {
       long stream, Product product, long input, long weights, long output, MemorySegment beta);
 
   private void run(
-      Stream stream, Product product, long input, long weights, long output, MemorySegment beta) {
+      Stream stream, Product product, float scale, long input, long weights, long output, MemorySegment beta) {
     if ((input | weights | output) % ALIGNMENT != 0) {
       throw new IllegalArgumentException("a matrix is not aligned to " + ALIGNMENT + " bytes");
     }
+    alpha.set(JAVA_FLOAT, 0, scale);
     device.makeCurrent();
     queue(device.handleOf(stream), product, input, weights, output, beta);
   }

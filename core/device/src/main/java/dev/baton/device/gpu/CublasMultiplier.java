@@ -73,7 +73,7 @@ final class CublasMultiplier extends ColumnMajorMultiplier {
     lt.matmul.call(
         handle,
         operation,
-        ONE,
+        alpha,
         weights,
         plan.weights(),
         input,

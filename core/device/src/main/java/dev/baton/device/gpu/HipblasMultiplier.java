@@ -82,7 +82,7 @@ final class HipblasMultiplier extends ColumnMajorMultiplier {
         product.outputs(),
         product.rows(),
         product.inputs(),
-        ONE,
+        alpha,
         weights,
         operands,
         product.inputs(),

@@ -123,8 +123,8 @@ abstract class GpuContract {
       multiplier.multiply(stream, product, input.address(), weights.address(), out.address());
       assertThat(floats(out)).containsExactly(1, 2, 210, 3, 4, 430);
 
-      multiplier.accumulate(stream, product, input.address(), weights.address(), out.address());
-      assertThat(floats(out)).containsExactly(2, 4, 420, 6, 8, 860);
+      multiplier.accumulate(stream, product, 0.5f, input.address(), weights.address(), out.address());
+      assertThat(floats(out)).containsExactly(1.5f, 3, 315, 4.5f, 6, 645);
     }
   }
 

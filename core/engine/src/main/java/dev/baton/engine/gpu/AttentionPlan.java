@@ -35,7 +35,7 @@ final class AttentionPlan {
 
   /** Adds a tile, in parts of at most {@code maxKeys} if it has more. */
   void add(Kind kind, Tile tile, int maxKeys) {
-    if (tile.keyTo() - tile.keyFrom() <= maxKeys) {
+    if (tile.keys() <= maxKeys) {
       tiles(kind).add(tile);
       return;
     }
@@ -55,11 +55,11 @@ final class AttentionPlan {
     splitRows = rows;
   }
 
-  Attention.Work write(Structs out) {
+  AttentionKernels.Work write(Structs out) {
     Map<Kind, Structs.Array> arrays = new EnumMap<>(Kind.class);
     for (Kind kind : Kind.values()) {
       arrays.put(kind, out.array(tiles(kind), Tile::put));
     }
-    return new Attention.Work(arrays, out.array(splits, Split::put), splitRows);
+    return new AttentionKernels.Work(arrays, out.array(splits, Split::put), splitRows);
   }
 }

@@ -14,26 +14,30 @@ import java.util.Set;
  * busy.
  *
  * @param kinds those that there is a kernel for
- * @param firstKey the first position that is attended to. Only general tiles take any but 0.
+ * @param firstKey no position before it is attended to. Only general tiles take any but 0.
  */
-record AttentionPlanner(Shape shape, int processors, Set<Kind> kinds, int firstKey) {
+record AttentionPlanner(AttentionShape shape, int processors, Set<Kind> kinds, int firstKey) {
   /** About as many groups as a multiprocessor needs at once. */
   private static final int GROUPS_PER_PROCESSOR = 2;
 
   /** Positions [from, to) of a sequence, which start at this token of the batch. */
   record Run(int firstToken, int from, int to, int table) {
-    List<Tile> tiles(int group, Kind kind) {
+    /** Each starts at the window of its first row. */
+    List<Tile> tiles(AttentionShape shape, Kind kind) {
+      int group = shape.group();
+      int alignment = kind.keyAlignment(shape.blockSize());
       List<Tile> tiles = new ArrayList<>();
       for (int row = 0, rows = (to - from) * group; row < rows; row += kind.rows()) {
         int end = Math.min(row + kind.rows(), rows);
-        int keys = from + Math.ceilDiv(end, group);
-        tiles.add(new Tile(firstToken, from, table, row, end, 0, keys, Tile.WHOLE));
+        int keyFrom = shape.cache().firstVisible(from + row / group) / alignment * alignment;
+        int keyTo = from + Math.ceilDiv(end, group);
+        tiles.add(new Tile(firstToken, from, table, row, end, keyFrom, keyTo, Tile.WHOLE));
       }
       return tiles;
     }
   }
 
-  AttentionPlanner(Shape shape, int processors, Set<Kind> kinds) {
+  AttentionPlanner(AttentionShape shape, int processors, Set<Kind> kinds) {
     this(shape, processors, kinds, 0);
   }
 
@@ -45,14 +49,14 @@ record AttentionPlanner(Shape shape, int processors, Set<Kind> kinds, int firstK
           run.to() - run.from() == 1
               ? tokenKind()
               : wide && wideTiles(run) > 0 ? Kind.WIDE : Kind.GENERAL;
-      whole.computeIfAbsent(kind, _ -> new ArrayList<>()).addAll(run.tiles(shape.group(), kind));
+      whole.computeIfAbsent(kind, _ -> new ArrayList<>()).addAll(run.tiles(shape, kind));
     }
     AttentionPlan plan = new AttentionPlan();
     whole.forEach((kind, tiles) -> {
       // The longest come first, so that none of them starts last.
-      tiles.sort(Comparator.comparingInt(Tile::keyTo).reversed());
+      tiles.sort(Comparator.comparingInt(Tile::keys).reversed());
       int share = kind == Kind.WIDE ? Integer.MAX_VALUE : share(tiles);
-      tiles.forEach(tile -> plan.add(kind, tile.part(Tile.WHOLE, firstKey, tile.keyTo()), share));
+      tiles.forEach(tile -> plan.add(kind, fromFirstKey(tile), share));
     });
     return plan;
   }
@@ -65,7 +69,7 @@ record AttentionPlanner(Shape shape, int processors, Set<Kind> kinds, int firstK
     AttentionPlan plan = plan(tokens);
     Kind kind = tokenKind();
     for (int row = tokens.size(); row < rows; row++) {
-      for (Tile tile : new Run(row, 0, 1, 0).tiles(shape.group(), kind)) {
+      for (Tile tile : new Run(row, 0, 1, 0).tiles(shape, kind)) {
         plan.add(kind, tile.part(Tile.WHOLE, 0, 0), 0);
       }
     }
@@ -84,8 +88,12 @@ record AttentionPlanner(Shape shape, int processors, Set<Kind> kinds, int firstK
   }
 
   long maxBytes(int maxTokens, int maxRuns) {
-    long tiles = (long) maxTokens * shape.group() / Shape.TILE_ROWS + maxRuns + maxParts();
+    long tiles = (long) maxTokens * shape.group() / AttentionShape.TILE_ROWS + maxRuns + maxParts();
     return tiles * Tile.BYTES + (long) maxParts() * AttentionPlan.Split.BYTES;
+  }
+
+  private Tile fromFirstKey(Tile tile) {
+    return tile.part(Tile.WHOLE, Math.max(firstKey, tile.keyFrom()), tile.keyTo());
   }
 
   private Kind tokenKind() {
@@ -98,13 +106,13 @@ record AttentionPlanner(Shape shape, int processors, Set<Kind> kinds, int firstK
   }
 
   private int wideTiles(Run run) {
-    return (run.to() - run.from()) * shape.group() / Shape.WIDE_ROWS;
+    return (run.to() - run.from()) * shape.group() / AttentionShape.WIDE_ROWS;
   }
 
   /** In keys, and a whole number of steps. */
   private int share(List<Tile> tiles) {
     long steps =
-        tiles.stream().mapToLong(tile -> Math.ceilDiv(tile.keyTo(), shape.stepKeys())).sum();
+        tiles.stream().mapToLong(tile -> Math.ceilDiv(tile.keys(), shape.stepKeys())).sum();
     return (int) Math.ceilDiv(steps, shares()) * shape.stepKeys();
   }
 

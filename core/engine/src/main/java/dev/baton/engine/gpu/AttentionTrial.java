@@ -13,20 +13,21 @@ import java.util.stream.IntStream;
 
 /**
  * Attention over made-up queries and KV, to judge kernels by. It has cases for each kind of tile,
- * which the general kernel takes where there is no other. Keys alternate between two blocks.
+ * which the general kernel takes where there is no other. Keys alternate between two blocks. All
+ * cases but one lie beyond the window, if there is one.
  */
 final class AttentionTrial implements AutoCloseable {
   /** Values lie within 1, and the tuned kernels round their weights to bf16's 8 bits. */
   static final double TOLERANCE = 0.03;
 
-  private static final int WHOLE = Integer.MAX_VALUE;
-  private static final int MAX_KEYS = 1024;
+  private static final int MAX_POSITIONS_PAST_WINDOW = 1024;
   private static final int PLAN_BYTES = 16 << 10;
 
-  /** A run whose tiles are split into parts of at most so many keys. */
-  private record Case(Kind kind, Run run, int maxKeys) {}
+  /** A run whose tiles may be split in two. */
+  private record Case(Kind kind, Run run, boolean split) {}
 
-  private final Shape shape;
+  private final AttentionShape shape;
+  private final int places;
   private final Noise noise;
   private final List<Case> cases = new ArrayList<>();
   private final MemorySegment queries;
@@ -41,7 +42,7 @@ final class AttentionTrial implements AutoCloseable {
   private int tokens;
 
   /** The greatest difference between their outputs, or NaN if either has one. */
-  static double distance(Gpu gpu, Attention judged, Attention twin) {
+  static double distance(Gpu gpu, AttentionKernels judged, AttentionKernels twin) {
     try (AttentionTrial trial = new AttentionTrial(gpu, judged)) {
       float[] one = trial.run(judged);
       float[] other = trial.run(twin);
@@ -53,7 +54,7 @@ final class AttentionTrial implements AutoCloseable {
   }
 
   /** The greatest difference between its output and the host's, or NaN if it has one. */
-  static double error(Gpu gpu, Attention judged) {
+  static double error(Gpu gpu, AttentionKernels judged) {
     try (AttentionTrial trial = new AttentionTrial(gpu, judged)) {
       float[] actual = trial.run(judged);
       float[][] kv = trial.blocks.stream().map(trial.noise::widen).toArray(float[][]::new);
@@ -71,25 +72,27 @@ final class AttentionTrial implements AutoCloseable {
     }
   }
 
-  private AttentionTrial(Gpu gpu, Attention judged) {
+  private AttentionTrial(Gpu gpu, AttentionKernels judged) {
     shape = judged.shape();
-    addCase(Kind.GENERAL, 100, Shape.TILE_ROWS, WHOLE);
-    addCase(Kind.GENERAL, 200, 1, 128);
+    int window = shape.cache().window().orElse(0);
+    places = Math.ceilDiv(window + MAX_POSITIONS_PAST_WINDOW, shape.blockSize());
+    addCase(Kind.GENERAL, window + 100, AttentionShape.TILE_ROWS, false);
+    addCase(Kind.GENERAL, window + 200, 1, true);
     if (judged.kinds().contains(Kind.TOKEN)) {
-      addCase(Kind.TOKEN, 20, 1, WHOLE);
-      addCase(Kind.TOKEN, 202, 1, 128);
+      addCase(Kind.TOKEN, 20, 1, false);
+      addCase(Kind.TOKEN, window + 202, 1, true);
     }
     if (judged.kinds().contains(Kind.WIDE)) {
-      addCase(Kind.WIDE, 620, 200, WHOLE);
+      addCase(Kind.WIDE, window + 620, 200, false);
     }
     noise = new Noise(shape.precision());
     queries = noise.of((long) tokens * shape.qkvHeads() * shape.headDim() * Short.BYTES);
     blocks = List.of(noise.of(shape.layerBytes()), noise.of(shape.layerBytes()));
     Slab slab = new Slab();
-    plan = slab.reserve(PLAN_BYTES);
+    plan = slab.reserve(planBytes());
     qkv = slab.reserve(queries.byteSize());
-    pool = slab.reserve(shape.blockBytes() + shape.layerBytes());
-    partials = slab.reserve(4L * Math.ceilDiv(shape.group(), Shape.TILE_ROWS) * shape.partBytes());
+    pool = slab.reserve((shape.layers() + 1) * shape.layerBytes());
+    partials = slab.reserve(4L * Math.ceilDiv(shape.group(), AttentionShape.TILE_ROWS) * shape.partBytes());
     output = slab.reserve(outputBytes());
     memory = slab.allocate(gpu);
     stream = gpu.newStream();
@@ -102,22 +105,24 @@ final class AttentionTrial implements AutoCloseable {
     }
   }
 
-  private void addCase(Kind kind, int position, int rows, int maxKeys) {
+  private void addCase(Kind kind, int position, int rows, boolean split) {
     int length = Math.ceilDiv(rows, shape.group());
-    cases.add(new Case(kind, new Run(tokens, position, position + length, 0), maxKeys));
+    cases.add(new Case(kind, new Run(tokens, position, position + length, 0), split));
     tokens += length;
   }
 
-  private float[] run(Attention attention) {
+  private float[] run(AttentionKernels attention) {
     AttentionPlan tiles = new AttentionPlan();
     for (Case it : cases) {
       Kind kind = attention.kinds().contains(it.kind()) ? it.kind() : Kind.GENERAL;
-      it.run().tiles(shape.group(), kind).forEach(tile -> tiles.add(kind, tile, it.maxKeys()));
+      for (Tile tile : it.run().tiles(shape, kind)) {
+        int half = Math.ceilDiv(tile.keys(), 2 * shape.stepKeys()) * shape.stepKeys();
+        tiles.add(kind, tile, it.split() ? half : tile.keys());
+      }
     }
     try (Arena arena = Arena.ofConfined()) {
-      Structs structs = new Structs(arena.allocate(PLAN_BYTES, Long.BYTES), plan);
-      Attention.Work work = tiles.write(structs);
-      int places = MAX_KEYS / shape.blockSize();
+      Structs structs = new Structs(arena.allocate(planBytes(), Long.BYTES), plan);
+      AttentionKernels.Work work = tiles.write(structs);
       long table =
           structs
               .array(
@@ -127,12 +132,12 @@ final class AttentionTrial implements AutoCloseable {
       structs.upload(stream);
       stream.upload(queries, memory, qkv.offset());
       stream.upload(blocks.getFirst(), memory, pool.offset());
-      stream.upload(blocks.getLast(), memory, pool.offset() + shape.blockBytes());
+      stream.upload(blocks.getLast(), memory, pool.offset() + shape.layers() * shape.layerBytes());
       stream.upload(result, memory, output.offset());
       attention.queue(
           stream,
           work,
-          new Attention.Operands(
+          new AttentionKernels.Operands(
               table, qkv.address(), pool.address(), scale(), output.address(), partials.address()));
       stream.download(memory, output.offset(), result);
       stream.synchronize();
@@ -147,6 +152,10 @@ final class AttentionTrial implements AutoCloseable {
   /** Scores spread this far give a few keys most of the weight, so no mistake averages out. */
   private float scale() {
     return (float) (8 / Math.sqrt(shape.headDim()));
+  }
+
+  private long planBytes() {
+    return PLAN_BYTES + (long) places * Integer.BYTES;
   }
 
   private long outputBytes() {

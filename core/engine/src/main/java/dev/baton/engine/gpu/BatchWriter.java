@@ -4,7 +4,6 @@ import dev.baton.device.Stream;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Slice;
-import dev.baton.engine.gpu.AttentionPlanner.Run;
 import dev.baton.engine.gpu.Slab.Span;
 import dev.baton.engine.gpu.Structs.Array;
 import dev.baton.engine.gpu.sampling.GpuSampler;
@@ -17,42 +16,24 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lays slices out as the kernels' structs and sends them in one copy. Kernels check no bounds, so
- * every index is checked here.
+ * every index is checked before it is sent.
+ *
+ * @param tokenIds a token's id must be less
+ * @param staging holds {@link #maxBytes}, as the target does
  */
-final class BatchWriter {
-  private static final int TOKEN_BYTES = 12;
+record BatchWriter(
+    List<GroupWriter> groups, BackendSettings settings, int tokenIds, Staging staging, Span target) {
+  private static final int TOKEN_BYTES = 2 * Integer.BYTES;
 
-  /** As a token's block, in rope.cu. */
+  /** As a token's position, in tokens.cu. */
   private static final int PADDING = -1;
 
-  private final AttentionPlanner planner;
-  private final Shape shape;
-  private final BackendSettings settings;
-  private final int poolBlocks;
-  private final Staging staging;
-  private final Span target;
-
-  /** Both {@code staging} and {@code target} hold {@link #maxBytes}. */
-  BatchWriter(
-      AttentionPlanner planner,
-      BackendSettings settings,
-      int poolBlocks,
-      Staging staging,
-      Span target) {
-    this.planner = planner;
-    this.shape = planner.shape();
-    this.settings = settings;
-    this.poolBlocks = poolBlocks;
-    this.staging = staging;
-    this.target = target;
-  }
-
-  static long maxBytes(AttentionPlanner planner, BackendSettings settings) {
-    long tableBytes =
-        (long) Integer.BYTES * Math.ceilDiv(settings.maxModelLength(), planner.shape().blockSize());
-    return settings.maxSequences() * (tableBytes + GpuSampler.DRAW_BYTES + Integer.BYTES)
+  static long maxBytes(List<AttentionGroup> groups, int processors, BackendSettings settings) {
+    return groups.stream()
+            .mapToLong(group -> GroupWriter.maxBytes(group.planner(processors), settings))
+            .sum()
+        + (long) settings.maxSequences() * (GpuSampler.DRAW_BYTES + Integer.BYTES)
         + (long) settings.maxBatchTokens() * TOKEN_BYTES
-        + planner.maxBytes(settings.maxBatchTokens(), settings.maxSequences())
         + Double.BYTES;
   }
 
@@ -86,37 +67,35 @@ final class BatchWriter {
    * @param picks if given, the slices have one token each: these of the last pass's picks
    */
   Batch send(List<Slice> slices, int @Nullable [] picks, OptionalInt bucket, Stream stream) {
-    List<Run> runs = new ArrayList<>();
     List<Draw> draws = new ArrayList<>();
     List<Integer> drawRows = new ArrayList<>();
     int rows = 0;
-    int blocks = 0;
     for (Slice slice : slices) {
-      int step = bucket.isPresent() ? 1 : slice.length();
-      for (int from = slice.from(); from < slice.to(); from += step, rows += step) {
-        runs.add(new Run(rows, from, from + step, blocks));
-      }
-      blocks += blocksOf(slice);
+      rows += slice.length();
       if (slice.draw() != null) {
         draws.add(slice.draw());
         drawRows.add(rows - 1);
       }
     }
     int allRows = bucket.orElse(rows);
-    AttentionPlan plan = bucket.isPresent() ? planner.padded(runs, allRows) : planner.plan(runs);
 
     // What a graph reads comes first, where the bucket alone decides its place.
     Staging.Slot slot = staging.take();
     Structs structs = new Structs(slot.memory(), target);
     Array tokens = structs.array(allRows, out -> putTokens(slices, picks, allRows, out));
-    Attention.Work attention = plan.write(structs);
-    long tables = structs.array(slices, this::putTable).address();
+    List<Batch.Group> parts = new ArrayList<>();
+    int entries = 0;
+    for (GroupWriter group : groups) {
+      parts.add(group.write(slices, bucket, entries, structs));
+      entries += group.entries(slices);
+    }
+    long tables = structs.array(groups, (group, out) -> group.putTables(slices, out)).address();
     Array drawRowArray = structs.array(drawRows, (row, out) -> out.putInt(row));
     structs.align();
     Array drawArray = structs.array(draws, GpuSampler::put);
     structs.upload(stream);
     slot.copied().record();
-    return new Batch(bucket.isPresent(), tokens, attention, tables, drawArray, drawRowArray);
+    return new Batch(bucket.isPresent(), tokens, parts, tables, drawArray, drawRowArray);
   }
 
   private void putTokens(List<Slice> slices, int @Nullable [] picks, int rows, ByteBuffer out) {
@@ -124,24 +103,12 @@ final class BatchWriter {
     for (Slice slice : slices) {
       for (int position = slice.from(); position < slice.to(); position++, row++) {
         out.putInt(
-            picks == null
-                ? Objects.checkIndex(slice.tokens()[position], shape.vocabulary())
-                : ~picks[row]);
-        out.putInt(position).putInt(slice.table(0)[position / shape.blockSize()]);
+            picks == null ? Objects.checkIndex(slice.tokens()[position], tokenIds) : ~picks[row]);
+        out.putInt(position);
       }
     }
     for (; row < rows; row++) {
-      out.putInt(0).putInt(0).putInt(PADDING);
+      out.putInt(0).putInt(PADDING);
     }
-  }
-
-  private void putTable(Slice slice, ByteBuffer out) {
-    for (int i = 0, blocks = blocksOf(slice); i < blocks; i++) {
-      out.putInt(Objects.checkIndex(slice.table(0)[i], poolBlocks));
-    }
-  }
-
-  private int blocksOf(Slice slice) {
-    return Math.ceilDiv(slice.to(), shape.blockSize());
   }
 }

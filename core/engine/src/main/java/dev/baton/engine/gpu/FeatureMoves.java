@@ -66,7 +66,7 @@ final class FeatureMoves {
     for (Progress progress : batch) {
       Slice kept = progress.kept();
       for (int at = kept.from(); at < kept.to(); at++) {
-        if (at + 1 == kept.to() || (at + 1) % layout.shape().blockSize() == 0) {
+        if (at + 1 == kept.to() || (at + 1) % layout.blockSize() == 0) {
           out.putLong(fusedAt(at, progress)).putLong(savedAt(at, kept));
         }
       }
@@ -77,7 +77,7 @@ final class FeatureMoves {
   }
 
   private void putLoad(long source) {
-    long row = layout.scratch().residual().address() + count() * layout.featureBytes();
+    long row = layout.plan().memory().residual().address() + count() * layout.featureBytes();
     out.putLong(source).putLong(row);
   }
 
@@ -102,7 +102,7 @@ final class FeatureMoves {
     if (position < 0) {
       return 0;
     }
-    long offset = slice.table(0)[position / layout.shape().blockSize()] * layout.featureBytes();
+    long offset = slice.table(0)[position / layout.blockSize()] * layout.featureBytes();
     return saved.address() + Objects.checkIndex(offset, saved.bytes());
   }
 }

@@ -10,8 +10,15 @@ import dev.baton.engine.backend.Lookahead;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.stage.Pipeline;
 import dev.baton.engine.stage.Placement;
-import dev.baton.model.ModelConfig;
-import dev.baton.model.Weights;
+import dev.baton.device.Precision;
+import dev.baton.engine.backend.KvGroup;
+import dev.baton.engine.backend.PoolSizes;
+import dev.baton.engine.stage.Layers;
+import dev.baton.model.DType;
+import dev.baton.model.block.Attention;
+import dev.baton.model.block.Model;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -42,33 +49,29 @@ public final class GpuBackend implements Backend, Lookahead {
    * @throws DeviceException if a library is missing or the model does not fit
    */
   public GpuBackend(
-      ModelConfig config, Weights weights, List<Placement> placements, BackendSettings settings) {
-    this(config, weights, placements, settings, MICRO_BATCH_ROWS);
+      Model model, List<Placement> placements, BackendSettings settings) {
+    this(model, placements, settings, MICRO_BATCH_ROWS);
   }
 
   GpuBackend(
-      ModelConfig config,
-      Weights weights,
+      Model model,
       List<Placement> placements,
       BackendSettings settings,
       int microBatchRows) {
+    Precision precision = precisionOf(model);
     try {
       List<StagePlan> plans =
           placements.stream()
-              .map(at -> StagePlan.of(config, weights, at, settings, owned))
+              .map(at -> new StagePlan(model, at, precision, settings, Map.of()))
               .toList();
-      int blocks = blocksThatFit(plans, settings);
-      stages = plans.stream().map(plan -> new GpuStage(plan, blocks, settings, owned)).toList();
+      List<StageKernels> loaded = plans.stream().map(it -> StageKernels.load(it, owned)).toList();
+      List<KvGroup> pools = poolsThatFit(model, plans, settings);
+      stages = loaded.stream().map(it -> new GpuStage(it, pools, settings, owned)).toList();
       int rows = settings.maxBatchTokens();
       rowsAtATime = stages.size() == 1 ? rows : Math.min(rows, microBatchRows);
       pipeline = owned.add(new Pipeline(stages, rowsAtATime));
-      String precision = plans.getFirst().shape().precision().name().toLowerCase(Locale.ROOT);
-      layout =
-          new KvLayout(
-              precision + "/gpu/layer,kv,head,token,dim",
-              settings.blockSize(),
-              blockBytes(plans),
-              blocks);
+      String type = precision.name().toLowerCase(Locale.ROOT) + "/gpu/layer,kv,head,token,dim";
+      layout = new KvLayout(type, settings.blockSize(), pools);
     } catch (RuntimeException e) {
       try {
         close();
@@ -86,7 +89,7 @@ public final class GpuBackend implements Backend, Lookahead {
 
   @Override
   public List<KvRegion> regions() {
-    return stages.stream().map(GpuStage::region).toList();
+    return stages.stream().flatMap(stage -> stage.regions().stream()).toList();
   }
 
   @Override
@@ -111,9 +114,8 @@ public final class GpuBackend implements Backend, Lookahead {
     if (slices.isEmpty()) {
       return () -> new int[0];
     }
-    stages.getLast().check(slices);
-    pipeline.queue(slices);
-    return draw(slices);
+    forward(slices);
+    return sample(slices);
   }
 
   @Override
@@ -130,17 +132,17 @@ public final class GpuBackend implements Backend, Lookahead {
     }
     stages.getLast().check(slices);
     stages.getLast().follow(slices, picks);
-    return draw(slices);
+    return sample(slices);
   }
 
   @Override
   public void readLogits(int row, float[] target) {
-    stages.getLast().readLogits(Objects.checkIndex(row, drawn), target);
+    stages.getLast().sampling().readLogits(Objects.checkIndex(row, drawn), target);
   }
 
   @Override
   public boolean kernelFallback() {
-    return stages.stream().anyMatch(GpuStage::kernelFallback);
+    return stages.stream().anyMatch(stage -> stage.kernels().fellBack());
   }
 
   @Override
@@ -152,26 +154,47 @@ public final class GpuBackend implements Backend, Lookahead {
     return stages;
   }
 
-  private Flight draw(List<Slice> slices) {
-    drawn = (int) slices.stream().filter(slice -> slice.draw() != null).count();
-    return stages.getLast().draw(slices);
+  private void forward(List<Slice> slices) {
+    stages.getLast().check(slices);
+    pipeline.queue(slices);
+  }
+
+  private Flight sample(List<Slice> slices) {
+    GpuStage last = stages.getLast();
+    Batch batch = last.gather(slices);
+    drawn = batch.draws().length();
+    return last.sampling().queue(batch);
+  }
+
+  private static Precision precisionOf(Model model) {
+    boolean f16 =
+        model
+            .blocks()
+            .anyMatch(block -> block instanceof Attention it && it.query().weight().type() == DType.F16);
+    return f16 ? Precision.F16 : Precision.BF16;
   }
 
   /** All stages have the same blocks, so the card with the least room for them decides. */
-  private static int blocksThatFit(List<StagePlan> plans, BackendSettings settings) {
-    return plans.stream().collect(Collectors.groupingBy(StagePlan::gpu)).values().stream()
-        .mapToInt(onOneCard -> budget(onOneCard).blocks(settings))
-        .min()
-        .orElseThrow();
+  private static List<KvGroup> poolsThatFit(
+      Model model, List<StagePlan> plans, BackendSettings settings) {
+    List<KvGroup> least =
+        plans.stream().collect(Collectors.groupingBy(StagePlan::gpu)).values().stream()
+            .map(onOneCard -> budget(model, onOneCard, settings).pools(settings))
+            .reduce(PoolSizes::lesser)
+            .orElseThrow();
+    List<KvGroup> whole =
+        MemoryBudget.groups(model, List.of(Layers.all(model.layers().size())), settings);
+    return IntStream.range(0, whole.size())
+        .mapToObj(group -> whole.get(group).withBlocks(least.get(group).blocks()))
+        .toList();
   }
 
-  private static MemoryBudget budget(List<StagePlan> plans) {
+  private static MemoryBudget budget(Model model, List<StagePlan> plans, BackendSettings settings) {
     Gpu gpu = plans.getFirst().gpu();
-    long modelBytes = plans.stream().mapToLong(plan -> plan.slab().bytes()).sum();
-    return new MemoryBudget(gpu.totalBytes(), gpu.freeBytes(), modelBytes, blockBytes(plans));
-  }
-
-  private static long blockBytes(List<StagePlan> plans) {
-    return plans.stream().mapToLong(plan -> plan.shape().blockBytes()).sum();
+    return new MemoryBudget(
+        gpu.totalBytes(),
+        gpu.freeBytes(),
+        plans.stream().mapToLong(plan -> plan.memory().bytes()).sum(),
+        MemoryBudget.groups(model, plans.stream().map(plan -> plan.cache().layers()).toList(), settings));
   }
 }

@@ -1,79 +1,81 @@
 package dev.baton.engine.gpu;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.baton.device.Buffer;
 import dev.baton.device.Gpu;
 import dev.baton.device.HostBuffer;
 import dev.baton.device.Precision;
 import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.draft.EagleHead;
 import dev.baton.engine.draft.Progress;
+import dev.baton.engine.gpu.Projection.Gemm;
+import dev.baton.engine.gpu.Slab.Span;
 import dev.baton.model.HeadWeights;
+import dev.baton.model.Tensor;
 import java.util.List;
+import java.util.Map;
 
 /**
- * An EAGLE-3 head on its model's GPU, in the model's precision. Its layer is a stage of its own,
- * whose KV is one region; the blocks' features are another. The model's passes write only the
- * tapped states, and {@link #store} is done with those when it returns.
+ * An EAGLE-3 head on its model's GPU, in the model's precision. It is a stage of its own, whose KV
+ * is one region; the blocks' features are another. The model's passes write only the tapped states,
+ * and {@link #store} is done with those when it returns.
  */
 public final class GpuEagleHead implements EagleHead {
   private final Resources owned = new Resources();
-  private final int maxRows;
   private final EagleLayout layout;
+  private final Gemm fuse;
   private final GpuStage stage;
   private final Buffer saved;
-  private final EagleKernels kernels;
   private final FeatureMoves moves;
 
   /** The model is in one stage. The weights stay the caller's. */
   public GpuEagleHead(HeadWeights weights, GpuBackend model, BackendSettings settings) {
     GpuStage tapped = model.stages().getFirst();
-    Gpu gpu = tapped.plan().gpu();
-    int blocks = model.layout().blocks();
-    maxRows = Math.min(settings.maxSequences(), settings.maxBatchTokens());
-    layout = EagleLayout.of(weights, tapped.plan().shape().precision(), settings, gpu.processors());
-    GpuWeights embedder = weights.ownsEmbedding() ? layout.weights() : tapped.plan().weights();
+    StagePlan host = tapped.kernels().plan();
+    Gpu gpu = host.gpu();
+    layout = EagleLayout.of(weights, gpu, host.precision(), settings, host.weights().tables());
+    fuse = layout.fuse().into(layout.states(), Precision.F32, layout.features());
+    KvGroup pool =
+        new KvGroup(null, DrafterMemory.kvBytes(weights.model(), settings), model.layout().blocks());
     try {
-      StagePlan plan = layout.plan(gpu, maxRows, owned);
-      saved = owned.add(gpu.allocate(blocks * layout.featureBytes()));
+      StageKernels loaded = StageKernels.load(layout.plan(), owned);
+      saved = owned.add(gpu.allocate(pool.blocks() * layout.featureBytes()));
       HostBuffer staging = owned.add(gpu.allocateStaging(FeatureMoves.maxBytes(settings)));
-      stage = new GpuStage(plan, blocks, settings, owned);
-      kernels =
-          new EagleKernels(
-              plan.kernels().program(),
-              weights.config(),
-              layout,
-              requireNonNull(embedder.embedding()));
+      stage = new GpuStage(loaded, List.of(pool), settings, owned);
+      EagleKernels kernels = new EagleKernels(loaded.rows(), weights.config().taps(), layout);
       moves = new FeatureMoves(layout, saved, kernels, stage.stream(), staging.segment());
+      tapped.tap(kernels);
     } catch (RuntimeException e) {
       try (owned) {
         throw e;
       }
     }
-    tapped.tap(kernels);
     owned.add(() -> tapped.tap(ResidualTap.NONE));
   }
 
   /** Takes no memory. Either precision gives the same sizes. */
   public static DrafterMemory memory(HeadWeights weights, Gpu gpu, BackendSettings settings) {
-    return EagleLayout.of(weights, Precision.BF16, settings, gpu.processors()).memory();
+    Map<Tensor, Span> borrowed =
+        weights.ownsEmbedding() ? Map.of() : Map.of(weights.embedding(), new Slab().reserve(0));
+    EagleLayout layout = EagleLayout.of(weights, gpu, Precision.BF16, settings, borrowed);
+    return new DrafterMemory(
+        layout.plan().memory().bytes(),
+        DrafterMemory.kvBytes(weights.model(), settings) + layout.featureBytes());
   }
 
   @Override
   public int maxRows() {
-    return maxRows;
+    return layout.plan().memory().maxDraws();
   }
 
   @Override
   public void store(List<Progress> batch) {
     Batch entries = stage.send(batch.stream().map(Progress::kept).toList());
-    int rows = batch.getLast().firstRow() + batch.getLast().kept().length();
-    stage.pass().project(rows, layout.states(), layout.fuse(), Precision.F32, layout.features());
+    fuse.queue(stage.launcher(), batch.getLast().firstRow() + batch.getLast().kept().length());
     moves.loadAndSave(batch);
-    storeKv(entries);
+    layout.plan().forward().queueStores(stage.launcher(), entries);
     stage.stream().synchronize();
   }
 
@@ -83,31 +85,25 @@ public final class GpuEagleHead implements EagleHead {
     if (!chained) {
       moves.load(entries);
     }
-    storeKv(input);
-    stage.pass().finishLayer(input, 0);
-    return stage.draw(entries).finish();
+    layout.plan().forward().queue(stage.launcher(), input);
+    return stage.sampling().queue(input).finish();
   }
 
   @Override
   public void readLogits(int row, float[] target) {
-    stage.readLogits(row, target);
+    stage.sampling().readLogits(row, target);
   }
 
   @Override
   public List<KvRegion> regions() {
+    KvRegion kv = stage.regions().getFirst();
     return List.of(
-        new KvRegion("the EAGLE-3 head", 0, stage.region().buffer(), stage.region().blockBytes()),
+        new KvRegion("the EAGLE-3 head", 0, kv.buffer(), kv.blockBytes()),
         new KvRegion("the EAGLE-3 head's features", 0, saved, layout.featureBytes()));
   }
 
   @Override
   public void close() {
     owned.close();
-  }
-
-  /** With one layer, keys and values need no attention. */
-  private void storeKv(Batch entries) {
-    kernels.pair(stage.stream(), entries);
-    stage.pass().startLayer(entries, 0, layout.pairs());
   }
 }

@@ -1,87 +1,73 @@
 package dev.baton.engine.gpu;
 
-import dev.baton.device.Buffer;
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.device.Gpu;
 import dev.baton.device.Stream;
 import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvRegion;
-import dev.baton.engine.backend.Lookahead;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.gpu.Slab.Span;
 import dev.baton.engine.stage.Stage;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Some or all of a model's layers on one GPU, with their part of the pool. */
+/** Some or all of a model's layers on one GPU, with their part of each pool. */
 final class GpuStage implements Stage {
   private final StagePlan plan;
-  private final BackendSettings settings;
-  private final KvRegion region;
+  private final StageKernels kernels;
+  private final List<KvRegion> regions;
   private final Stream stream;
   private final Activations activations;
   private final BatchWriter writer;
-  private final ForwardPass pass;
   private final Buckets buckets;
   private final Graphs graphs;
-
-  /** For a pass's picks, or for one row of logits. */
-  private final Staging results;
-
-  private ResidualTap tap = ResidualTap.NONE;
+  private final @Nullable SampleStep sampling;
+  private Launcher launcher;
 
   /** The input that is on the GPU, if it is that of a whole batch. */
   private @Nullable Batch whole;
 
-  GpuStage(StagePlan plan, int blocks, BackendSettings settings, Resources owned) {
-    this.plan = plan;
-    this.settings = settings;
+  /** Takes the plan's memory and pools of these sizes, and uploads the weights. */
+  GpuStage(StageKernels kernels, List<KvGroup> pools, BackendSettings settings, Resources owned) {
+    this.kernels = kernels;
+    plan = kernels.plan();
     Gpu gpu = plan.gpu();
-    Shape shape = plan.shape();
-    Scratch scratch = plan.scratch();
-    Buffer slab = owned.add(plan.slab().allocate(gpu));
-    Buffer pool = owned.add(gpu.allocate(blocks * shape.blockBytes()));
-    region = new KvRegion(plan.layers().toString(), 0, pool, shape.blockBytes());
+    plan.memory().allocate(gpu, owned);
+    regions = plan.cache().allocate(gpu, pools, owned);
+    Span residual = plan.memory().residual();
     activations =
-        new Activations(slab, scratch.residual().offset(), (long) shape.hidden() * Float.BYTES);
+        new Activations(residual.buffer(), residual.offset(), plan.memory().residualRowBytes());
     stream = owned.add(gpu.newStream());
-
     plan.uploads().run(gpu, stream);
-    long resultBytes = (long) Float.BYTES * Math.max(shape.vocabulary(), settings.maxSequences());
-    results = new Staging(gpu, stream, resultBytes, owned);
-    Staging input = new Staging(gpu, stream, BatchWriter.maxBytes(plan.planner(), settings), owned);
-    writer = new BatchWriter(plan.planner(), settings, blocks, input, scratch.batch());
-    Kernels kernels = new Kernels(plan.kernels(), stream, shape, plan.weights(), scratch);
-    pass =
-        new ForwardPass(
-            shape,
-            plan.weights(),
-            scratch,
-            pool,
-            stream,
-            kernels,
-            plan.multiplier(),
-            plan.sampler());
+
+    launcher = kernels.on(stream);
+    writer = openWriter(pools, settings, owned);
+    sampling = plan.head() == null ? null : new SampleStep(kernels, launcher, owned);
     buckets = Buckets.of(settings);
-    graphs = owned.add(new Graphs(gpu, stream, batch -> pass.layers(batch, tap)));
+    graphs = owned.add(new Graphs(gpu, stream, batch -> plan.forward().queue(launcher, batch)));
     owned.add(stream::synchronize); // first to be closed, since a pass may be under way
   }
 
-  StagePlan plan() {
-    return plan;
+  StageKernels kernels() {
+    return kernels;
   }
 
-  ForwardPass pass() {
-    return pass;
+  Launcher launcher() {
+    return launcher;
+  }
+
+  /** Only the last stage has one. */
+  SampleStep sampling() {
+    return requireNonNull(sampling);
   }
 
   /** Graphs that were captured without the tap are dropped. */
   void tap(ResidualTap tap) {
-    this.tap = tap;
+    launcher = launcher.with(tap);
     graphs.close();
   }
 
@@ -89,13 +75,8 @@ final class GpuStage implements Stage {
     return graphs.count();
   }
 
-  boolean kernelFallback() {
-    return plan.kernels().fallback() != null
-        || (plan.sampler() != null && plan.sampler().fallback() != null);
-  }
-
-  KvRegion region() {
-    return region;
+  List<KvRegion> regions() {
+    return regions;
   }
 
   @Override
@@ -117,7 +98,10 @@ final class GpuStage implements Stage {
     buckets
         .all()
         .forEach(rows -> graphs.queue(writer.send(List.of(), null, OptionalInt.of(rows), stream)));
-    pass.rehearseProducts(maxRows, Math.min(settings.maxSequences(), settings.maxBatchTokens()));
+    plan.forward().rehearse(launcher, maxRows);
+    if (sampling != null) {
+      sampling.rehearse();
+    }
     stream.synchronize();
   }
 
@@ -140,11 +124,10 @@ final class GpuStage implements Stage {
     }
   }
 
-  /** Sends a whole batch as it is, for a caller that queues the layers itself. */
+  /** Sends a whole batch as it is, for a caller that queues the steps itself. */
   Batch send(List<Slice> batch) {
     writer.check(batch);
-    whole = writer.send(batch, stream);
-    return whole;
+    return writer.send(batch, stream);
   }
 
   /** In a lone stage, queues a whole batch whose tokens are these of the last draw's picks. */
@@ -153,41 +136,33 @@ final class GpuStage implements Stage {
     graphs.queue(whole);
   }
 
-  /** In the last stage, ends the batch that has been queued. */
-  Lookahead.Flight draw(List<Slice> batch) {
-    Batch input = whole;
-    if (input == null) {
-      input = writer.send(batch, stream);
-      long bytes = input.rows() * activations.rowBytes();
-      copy(Objects.requireNonNull(plan.outputs()).offset(), activations.offset(), bytes);
+  /** In the last stage, brings the batch that has been queued together, ready to be sampled. */
+  Batch gather(List<Slice> batch) {
+    if (whole != null) {
+      return whole;
     }
-    pass.draw(input);
-    long bytes = (long) input.draws().length() * Integer.BYTES;
-    Supplier<MemorySegment> picks = fetch(plan.scratch().picks(), 0, bytes);
-    return () -> picks.get().toArray(ValueLayout.JAVA_INT);
+    Batch input = writer.send(batch, stream);
+    long bytes = input.rows() * activations.rowBytes();
+    copy(requireNonNull(plan.outputs()).offset(), activations.offset(), bytes);
+    return input;
   }
 
-  void readLogits(int row, float[] target) {
-    int vocabulary = Objects.requireNonNull(plan.weights().head()).outputs();
-    long bytes = (long) vocabulary * Float.BYTES;
-    MemorySegment logits = fetch(plan.scratch().logits(), row * bytes, bytes).get();
-    MemorySegment.copy(logits, ValueLayout.JAVA_FLOAT, 0, target, 0, vocabulary);
+  private BatchWriter openWriter(List<KvGroup> pools, BackendSettings settings, Resources owned) {
+    Gpu gpu = plan.gpu();
+    List<AttentionGroup> groups = plan.cache().attention();
+    List<GroupWriter> writers = new ArrayList<>();
+    for (AttentionGroup group : groups) {
+      AttentionKernels own = launcher.attention().get(writers.size());
+      AttentionPlanner planner = group.planner(gpu.processors(), own.kinds());
+      writers.add(new GroupWriter(group.cacheGroup(), pools.get(group.cacheGroup()), planner));
+    }
+    long bytes = BatchWriter.maxBytes(groups, gpu.processors(), settings);
+    Staging staging = new Staging(gpu, stream, bytes, owned);
+    return new BatchWriter(writers, settings, plan.tokenIds(), staging, plan.batch());
   }
 
-  /** Within the slab. */
+  /** Within the scratch. */
   private void copy(long source, long target, long bytes) {
     stream.copy(activations.buffer(), source, activations.buffer(), target, bytes);
-  }
-
-  /** Getting the result waits for everything queued so far, even if there are no bytes to fetch. */
-  private Supplier<MemorySegment> fetch(Span span, long offset, long bytes) {
-    Staging.Slot slot = results.take();
-    MemorySegment host = slot.memory().asSlice(0, bytes);
-    stream.download(span.buffer(), span.offset() + offset, host);
-    slot.copied().record();
-    return () -> {
-      slot.copied().synchronize();
-      return host;
-    };
   }
 }

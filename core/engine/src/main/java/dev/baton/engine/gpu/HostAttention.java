@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * @param scale turns a product of query and key into a score in base 2
  */
 record HostAttention(
-    Shape shape, float[] qkv, float[][] blocks, IntUnaryOperator table, float scale) {
+    AttentionShape shape, float[] qkv, float[][] blocks, IntUnaryOperator table, float scale) {
 
   /**
    * The greatest difference from what a kernel made of the run's tokens, or NaN if that has one.
@@ -40,7 +40,7 @@ record HostAttention(
     int kvHead = head / shape.group();
     double[] sums = new double[shape.headDim()];
     double total = 0;
-    for (int key = 0; key <= position; key++) {
+    for (int key = shape.cache().firstVisible(position); key <= position; key++) {
       float[] block = blocks[table.applyAsInt(key / shape.blockSize())];
       int keyAt = offset(kvHead, key);
       int valueAt = offset(shape.kvHeads() + kvHead, key);

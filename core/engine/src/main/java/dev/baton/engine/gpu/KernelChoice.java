@@ -8,18 +8,19 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The kernels that a GPU runs: the tuned ones if it takes them, they compile and they agree with
+ * The attention kernels that a GPU runs for one shape: the tuned ones if it takes them, they compile and they agree with
  * their portable twins or, failing that, with the host.
  *
+ * @param tuned whether {@code program} uses NVIDIA's own instructions
  * @param hopper the program behind wide tiles, if the attention takes them
  * @param fallback why tuned kernels were tried and are not used
  */
 record KernelChoice(
-    Program program, Attention attention, @Nullable Program hopper, @Nullable String fallback)
+    Program program, boolean tuned, AttentionKernels attention, @Nullable Program hopper, @Nullable String fallback)
     implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(KernelChoice.class);
 
-  static KernelChoice of(Gpu gpu, Shape shape) {
+  static KernelChoice of(Gpu gpu, AttentionShape shape) {
     if (!gpu.takesTunedKernels()) {
       return compile(gpu, shape, false);
     }
@@ -29,9 +30,9 @@ record KernelChoice(
   }
 
   /** Unchecked. */
-  static KernelChoice compile(Gpu gpu, Shape shape, boolean tuned) {
-    Program program = gpu.compile(KernelSource.of(shape, tuned));
-    return new KernelChoice(program, Attention.of(shape, program, tuned), null, null);
+  static KernelChoice compile(Gpu gpu, AttentionShape shape, boolean tuned) {
+    Program program = gpu.compile(KernelSource.forAttention(shape, tuned));
+    return new KernelChoice(program, tuned, AttentionKernels.of(shape, program, tuned), null, null);
   }
 
   @Override
@@ -41,7 +42,7 @@ record KernelChoice(
     }
   }
 
-  private static KernelChoice tunedOrPortable(Gpu gpu, Shape shape) {
+  private static KernelChoice tunedOrPortable(Gpu gpu, AttentionShape shape) {
     KernelChoice tuned;
     try {
       tuned = compile(gpu, shape, true);
@@ -85,17 +86,17 @@ record KernelChoice(
   }
 
   /** The general kernel, which has passed its own check, is the twin of Hopper's. */
-  private KernelChoice widened(Gpu gpu, Shape shape) {
+  private KernelChoice widened(Gpu gpu, AttentionShape shape) {
     Program wide;
     try {
       wide = gpu.compile(KernelSource.forHopper(shape));
     } catch (DeviceException e) {
       return inPlaceOf("The kernel for long prompts does not compile: " + e.getMessage());
     }
-    Attention more = attention.withWide(wide);
+    AttentionKernels more = attention.withWide(wide);
     double distance = AttentionTrial.distance(gpu, more, attention);
     if (distance <= AttentionTrial.TOLERANCE) {
-      return new KernelChoice(program, more, wide, null);
+      return new KernelChoice(program, tuned, more, wide, null);
     }
     wide.close();
     return inPlaceOf(
@@ -104,6 +105,6 @@ record KernelChoice(
 
   private KernelChoice inPlaceOf(String failure) {
     LOG.warn("Using slower kernels; another release of NVRTC may cure this. {}", failure);
-    return new KernelChoice(program, attention, hopper, failure);
+    return new KernelChoice(program, tuned, attention, hopper, failure);
   }
 }

@@ -2,50 +2,56 @@ package dev.baton.engine.gpu;
 
 import dev.baton.device.Precision;
 
-/** Joins the kernels' files into one unit, with a model's shape as macros ahead of them. */
+/**
+ * Joins the kernels' files into units, with a shape as macros ahead of them. Each file may use
+ * those before it. Tuned kernels need NVIDIA's instructions, and their portable twins take the same
+ * launches.
+ */
 final class KernelSource {
   private KernelSource() {}
 
-  /** Tuned kernels need NVIDIA's instructions. Their portable twins take the same launches. */
-  static String of(Shape shape, boolean tuned) {
-    // Each file may use those before it.
-    return macros(shape)
-        + KernelFiles.read(
-            "primitives.cu",
-            tuned ? "ptx.cu" : "portable.cu",
-            "rope.cu",
-            "activations.cu",
-            "eagle.cu",
-            "tiles.cu",
-            tuned ? "attention.cu" : "attention_portable.cu",
-            "merge.cu")
+  /** The kernels that take each row by itself. */
+  static String forRows(Precision precision, int hidden, boolean tuned) {
+    return define("HIDDEN", hidden)
+        + define("NORM_THREADS", RowKernels.NORM_THREADS)
+        + define("GLU_RUN", RowKernels.GLU_RUN)
+        + prelude(precision, tuned)
+        + KernelFiles.read("residual.cu", "glu.cu", "eagle.cu");
+  }
+
+  static String forAttention(AttentionShape shape, boolean tuned) {
+    return attentionPrelude(shape, tuned)
+        + KernelFiles.read(tuned ? "attention.cu" : "attention_portable.cu", "merge.cu")
         + (tuned && shape.suitsTokenKernel() ? KernelFiles.read("attention_token.cu") : "");
   }
 
   /** A unit of its own, so that the others are not lost if a compiler fails on it. */
-  static String forHopper(Shape shape) {
-    return macros(shape)
-        + KernelFiles.read(
-            "primitives.cu", "ptx.cu", "rope.cu", "tiles.cu", "hopper.cu", "attention_hopper.cu");
+  static String forHopper(AttentionShape shape) {
+    return attentionPrelude(shape, true) + KernelFiles.read("hopper.cu", "attention_hopper.cu");
   }
 
-  private static String macros(Shape shape) {
-    return define("USE_F16", shape.precision() == Precision.F16 ? 1 : 0)
-        + define("LAYERS", shape.layers())
-        + define("HIDDEN", shape.hidden())
-        + define("INTERMEDIATE", shape.intermediate())
+  private static String attentionPrelude(AttentionShape shape, boolean tuned) {
+    return define("LAYERS", shape.layers())
         + define("HEADS", shape.heads())
         + define("KV_HEADS", shape.kvHeads())
         + define("HEAD_DIM", shape.headDim())
+        + define("WINDOW", shape.cache().window().orElse(0))
         + define("BLOCK_SIZE", shape.blockSize())
         + define("STEP_KEYS", shape.stepKeys())
-        + define("SWIGLU_RUN", shape.swigluRun())
-        + define("TILE_ROWS", Shape.TILE_ROWS)
-        + define("NORM_THREADS", Shape.NORM_THREADS)
-        + define("ROPE_HEADS", Shape.ROPE_HEADS)
-        + define("WIDE_ROWS", Shape.WIDE_ROWS)
-        + define("WIDE_THREADS", Shape.WIDE_THREADS)
-        + define("WIDE_SHARED_BYTES", Shape.WIDE_SHARED_BYTES);
+        + define("TILE_ROWS", AttentionShape.TILE_ROWS)
+        + define("ROPE_HEADS", AttentionShape.ROPE_HEADS)
+        + define("WARP_KEYS", AttentionShape.WARP_KEYS)
+        + define("WIDE_ROWS", AttentionShape.WIDE_ROWS)
+        + define("WIDE_KEYS", AttentionShape.WIDE_KEYS)
+        + define("WIDE_THREADS", AttentionShape.WIDE_THREADS)
+        + define("WIDE_SHARED_BYTES", AttentionShape.WIDE_SHARED_BYTES)
+        + prelude(shape.precision(), tuned)
+        + KernelFiles.read("rope.cu", "tiles.cu");
+  }
+
+  private static String prelude(Precision precision, boolean tuned) {
+    return define("USE_F16", precision == Precision.F16 ? 1 : 0)
+        + KernelFiles.read("primitives.cu", tuned ? "ptx.cu" : "portable.cu", "tokens.cu");
   }
 
   private static String define(String name, int value) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * before any of the GPU's memory is taken.
  */
 final class Slab {
+  private long next;
   private long bytes;
   private @Nullable Buffer buffer;
 
@@ -31,9 +32,15 @@ final class Slab {
   }
 
   Span reserve(long size) {
-    Span span = new Span(this, bytes);
-    bytes += Math.ceilDiv(size, Multiplier.ALIGNMENT) * Multiplier.ALIGNMENT;
+    Span span = new Span(this, next);
+    next += Math.ceilDiv(size, Multiplier.ALIGNMENT) * Multiplier.ALIGNMENT;
+    bytes = Math.max(bytes, next);
     return span;
+  }
+
+  /** Later spans lie over the earlier ones. */
+  void rewind() {
+    next = 0;
   }
 
   long bytes() {

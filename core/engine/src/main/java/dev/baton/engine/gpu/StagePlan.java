@@ -1,84 +1,123 @@
 package dev.baton.engine.gpu;
 
 import dev.baton.device.Gpu;
-import dev.baton.device.Multiplier;
 import dev.baton.device.Precision;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.gpu.Slab.Span;
-import dev.baton.engine.gpu.sampling.GpuSampler;
 import dev.baton.engine.stage.Layers;
 import dev.baton.engine.stage.Placement;
-import dev.baton.model.DType;
-import dev.baton.model.ModelConfig;
-import dev.baton.model.Weights;
+import dev.baton.model.Tensor;
+import dev.baton.model.block.Model;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stage whose kernels are compiled and whose memory is laid out but not yet taken.
- *
- * @param shape of the stage's layers alone
- * @param outputs where the last of several stages collects the residual streams of a batch's
- *     micro-batches, so that the head runs once; null in any other
- * @param sampler null in any stage but the last
+ * What a stage needs and does, as {@link GpuOperators} learns it from the model. Its memory is laid
+ * out but not yet taken.
  */
-record StagePlan(
-    Gpu gpu,
-    Layers layers,
-    Shape shape,
-    Slab slab,
-    Uploads uploads,
-    GpuWeights weights,
-    Scratch scratch,
-    @Nullable Span outputs,
-    KernelChoice kernels,
-    AttentionPlanner planner,
-    Multiplier multiplier,
-    @Nullable GpuSampler sampler) {
+final class StagePlan {
+  /** From the residual stream to f32 logits, for the rows that draw. */
+  record Head(Steps steps, Span logits, int vocabulary) {}
 
-  static StagePlan of(
-      ModelConfig config,
-      Weights weights,
+  private final Gpu gpu;
+  private final Precision precision;
+  private final StageMemory memory;
+  private final Uploads uploads;
+  private final WeightPlacer weights;
+  private final StageCache cache;
+  private final Steps forward = new Steps();
+  private final Span batch;
+  private final @Nullable Span outputs;
+  private int tokenIds = Integer.MAX_VALUE;
+  private @Nullable Head head;
+
+  /** {@code borrowed} has the tables that another stage holds on the same GPU. */
+  StagePlan(
+      Model model,
       Placement placement,
+      Precision precision,
       BackendSettings settings,
-      Resources owned) {
-    Gpu gpu = (Gpu) placement.device();
+      Map<Tensor, Span> borrowed) {
     Layers layers = placement.layers();
-    Shape shape = shapeOf(config, weights, layers, settings.blockSize());
-    Slab slab = new Slab();
-    Uploads uploads = new Uploads(slab);
-    GpuWeights placed = GpuWeights.place(config, weights, layers, shape.precision(), uploads);
-    KernelChoice kernels = owned.add(KernelChoice.of(gpu, shape));
-    AttentionPlanner planner =
-        new AttentionPlanner(shape, gpu.processors(), kernels.attention().kinds());
-    Scratch scratch = Scratch.reserve(slab, planner, settings);
-    Span outputs =
-        layers.areLast() && !layers.areFirst()
-            ? slab.reserve((long) settings.maxBatchTokens() * shape.hidden() * Float.BYTES)
-            : null;
+    this.precision = precision;
+    gpu = (Gpu) placement.device();
+    memory = new StageMemory(model.hiddenSize(), settings);
+    uploads = new Uploads(memory.kept());
+    weights = new WeightPlacer(precision, uploads, borrowed);
+    cache = new StageCache(model.cacheGroups(), layers, precision, settings.blockSize());
 
-    Multiplier multiplier = owned.add(gpu.newMultiplier());
-    GpuSampler sampler =
-        layers.areLast()
-            ? owned.add(new GpuSampler(gpu, shape.vocabulary(), settings.maxSequences()))
+    GpuOperators operators = new GpuOperators(this);
+    if (!layers.areFirst()) {
+      operators.resetPadding();
+    }
+    model.forward(layers.from(), layers.to(), operators);
+
+    batch =
+        memory.scratch().reserve(BatchWriter.maxBytes(cache.attention(), gpu.processors(), settings));
+    outputs =
+        layers.areLast() && !layers.areFirst()
+            ? memory.scratch().reserve(memory.maxRows() * memory.residualRowBytes())
             : null;
-    return new StagePlan(
-        gpu,
-        layers,
-        shape,
-        slab,
-        uploads,
-        placed,
-        scratch,
-        outputs,
-        kernels,
-        planner,
-        multiplier,
-        sampler);
   }
 
-  private static Shape shapeOf(ModelConfig config, Weights weights, Layers layers, int blockSize) {
-    DType stored = weights.layers().getFirst().query().weight().type();
-    Precision precision = stored == DType.F16 ? Precision.F16 : Precision.BF16;
-    return Shape.of(config, precision, layers.count(), blockSize);
+  void readsTokensOf(Tensor table) {
+    tokenIds = Math.min(tokenIds, table.rows());
+  }
+
+  void endsWith(Head head) {
+    this.head = head;
+  }
+
+  Gpu gpu() {
+    return gpu;
+  }
+
+  /** Of matrices, activations and the KV cache. */
+  Precision precision() {
+    return precision;
+  }
+
+  StageMemory memory() {
+    return memory;
+  }
+
+  Uploads uploads() {
+    return uploads;
+  }
+
+  WeightPlacer weights() {
+    return weights;
+  }
+
+  StageCache cache() {
+    return cache;
+  }
+
+  /** From the tokens, or else the residual stream, to the residual stream. */
+  Steps forward() {
+    return forward;
+  }
+
+  /** Null in any stage but the last. */
+  @Nullable Head head() {
+    return head;
+  }
+
+  /** Where a batch's input goes. */
+  Span batch() {
+    return batch;
+  }
+
+  /**
+   * Where the last of several stages collects the residual streams of a batch's micro-batches, so
+   * that the head runs once. Null in any other.
+   */
+  @Nullable Span outputs() {
+    return outputs;
+  }
+
+  /** A token's id must be less. */
+  int tokenIds() {
+    return tokenIds;
   }
 }

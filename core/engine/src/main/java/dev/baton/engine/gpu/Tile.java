@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
  *
  * @param firstToken of the slice, within the batch
  * @param firstPosition of the slice, within its sequence
- * @param table where the sequence's blocks are listed
+ * @param table where the sequence's list of blocks would start if none were gone
  * @param part where it leaves a partial result, or {@link #WHOLE}
  */
 record Tile(
@@ -27,20 +27,33 @@ record Tile(
 
   /** Each has a kernel of its own, and they are launched in this order. */
   enum Kind {
-    /** A long prompt's, on Hopper. It starts at the first key and is never split. */
+    /** A long prompt's, on Hopper. It is never split. */
     WIDE,
     /** Any at all. */
     GENERAL,
-    /** One token's. Its keys start at a multiple of 16. */
+    /** One token's. */
     TOKEN;
 
     int rows() {
-      return this == WIDE ? Shape.WIDE_ROWS : Shape.TILE_ROWS;
+      return this == WIDE ? AttentionShape.WIDE_ROWS : AttentionShape.TILE_ROWS;
+    }
+
+    /** Its keys start at a multiple of this, which never reaches back into an earlier block. */
+    int keyAlignment(int blockSize) {
+      return switch (this) {
+        case WIDE -> Math.min(blockSize, AttentionShape.WIDE_KEYS);
+        case GENERAL -> 1;
+        case TOKEN -> AttentionShape.WARP_KEYS;
+      };
     }
   }
 
   int rows() {
     return rowTo - rowFrom;
+  }
+
+  int keys() {
+    return keyTo - keyFrom;
   }
 
   Tile part(int number, int from, int to) {

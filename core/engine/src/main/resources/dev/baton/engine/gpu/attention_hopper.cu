@@ -2,9 +2,9 @@
 // heads of 128 dimensions. One warp group copies keys and values into a ring. Two more take 64 rows
 // each, so that one's softmax runs beside the other's products.
 
-constexpr int WIDE_KEYS = 128;
 constexpr int RING_SLOTS = 6;
-static_assert(HEAD_DIM == 128 && WIDE_ROWS == 128 && WIDE_THREADS == 3 * WARP_GROUP);
+static_assert(HEAD_DIM == 128 && WIDE_ROWS == 128 && WIDE_KEYS == 128 &&
+              WIDE_THREADS == 3 * WARP_GROUP);
 
 // Where step 0 starts: at a multiple of BLOCK_SIZE or of WIDE_KEYS, whichever is less.
 __device__ inline int first_key_of(const Tile& tile) { return WINDOW == 0 ? 0 : tile.key_from; }

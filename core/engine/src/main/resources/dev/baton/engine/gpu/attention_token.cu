@@ -5,7 +5,7 @@
 // hands them to the tensor cores as they lie, whichever dimensions the layout would have it hold.
 
 constexpr int TOKEN_WARPS = ATTENTION_THREADS / WARP;
-constexpr int WARP_KEYS = 16;  // never in two blocks
+static_assert(WARP_KEYS == 16, "so that they never lie in two blocks");
 
 // A lane's share of its warp's softmax. It scores row `lane / 4` and sums rows `lane % 4 * 2 + i`.
 struct TokenRows {

@@ -1,5 +1,5 @@
 // What the kernels need from the hardware: 16-bit formats, copies and shuffles.
-// The model's shape arrives as macros ahead of this file; KernelSource.java gives the files' order.
+// Shapes arrive as macros ahead of this file; KernelSource.java gives the files' order.
 // A "group" of threads is CUDA's thread block, since a "block" here is one of the KV pool.
 
 // An aligned run of 32 threads: NVIDIA's warp, and half of a 64-wide wavefront. No shuffle leaves

@@ -5,19 +5,10 @@
 constexpr int QKV_HEADS = HEADS + 2 * KV_HEADS;
 constexpr int QKV_WIDTH = QKV_HEADS * HEAD_DIM;
 
-// A block is [layer][keys, then values][head][token][dimension]. Kernels are given the pool's
-// address plus that of their layer within a block.
+// A block is [layer][keys, then values][head][token][dimension], for the LAYERS that a stage has of
+// one cache group. Kernels are given the pool's address plus that of their layer within a block.
 constexpr int HEAD_STRIDE = BLOCK_SIZE * HEAD_DIM;
 constexpr long long BLOCK_STRIDE = 2LL * LAYERS * KV_HEADS * HEAD_STRIDE;
-
-// Written by BatchWriter.java.
-struct Token {
-  int id;  // if negative, the token is pick ~id of the pass before
-  int position;
-  int block;  // PADDING for a row that only fills a graph's batch
-};
-
-constexpr int PADDING = -1;
 
 constexpr int PAIRS = HEAD_DIM / 2;
 constexpr int PAIRS_PER_LANE = (PAIRS + WARP - 1) / WARP;
@@ -55,15 +46,17 @@ struct Pairs {
   }
 };
 
-// A warp takes ROPE_HEADS heads of a token, which share their sines. The bias and the norms'
-// weights may be null.
-extern "C" __global__ void rotate_and_store(const Token* tokens, half_t* qkv, const float* bias,
-                                            const float* query_norm, const float* key_norm,
-                                            float epsilon, const float* frequencies,
+// A warp takes ROPE_HEADS heads of a token, which share their sines. `blocks` has each token's block.
+// The bias and the norms' weights may be null.
+extern "C" __global__ void rotate_and_store(const Token* tokens, const int* blocks, half_t* qkv,
+                                            const float* bias, const float* query_norm,
+                                            float query_epsilon, const float* key_norm,
+                                            float key_epsilon, const float* frequencies,
                                             float amplitude, half_t* layer) {
   const int first_head = (blockIdx.y * blockDim.x + threadIdx.x) / WARP * ROPE_HEADS;
   if (first_head >= QKV_HEADS) return;
   const Token token = tokens[blockIdx.x];
+  const int block = blocks[blockIdx.x];
   half_t* row = qkv + (long long)blockIdx.x * QKV_WIDTH;
 
   Pairs heads[ROPE_HEADS], turn;
@@ -80,7 +73,7 @@ extern "C" __global__ void rotate_and_store(const Token* tokens, half_t* qkv, co
     turn.x[i] *= amplitude;
     turn.y[i] *= amplitude;
   });
-  if (token.block == PADDING) return;
+  if (token.position == PADDING) return;
 
 #pragma unroll
   for (int h = 0; h < ROPE_HEADS; h++) {
@@ -88,11 +81,11 @@ extern "C" __global__ void rotate_and_store(const Token* tokens, half_t* qkv, co
     if (head >= QKV_HEADS) break;
     if (head < HEADS + KV_HEADS) {
       const float* norm = head < HEADS ? query_norm : key_norm;
-      if (norm) heads[h].normalize(norm, epsilon);
+      if (norm) heads[h].normalize(norm, head < HEADS ? query_epsilon : key_epsilon);
       heads[h].multiply(turn);
     }
     half_t* target = head < HEADS ? row + head * HEAD_DIM
-                                  : layer + token.block * BLOCK_STRIDE + (head - HEADS) * HEAD_STRIDE +
+                                  : layer + block * BLOCK_STRIDE + (head - HEADS) * HEAD_STRIDE +
                                         token.position % BLOCK_SIZE * HEAD_DIM;
     Pairs::for_each([&](int i, int d) {
       target[d] = narrow(heads[h].x[i]);

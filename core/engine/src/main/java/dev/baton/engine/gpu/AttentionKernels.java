@@ -4,6 +4,7 @@ import dev.baton.device.Grid;
 import dev.baton.device.Kernel;
 import dev.baton.device.Program;
 import dev.baton.device.Stream;
+import dev.baton.engine.gpu.Slab.Span;
 import dev.baton.engine.gpu.Structs.Array;
 import dev.baton.engine.gpu.Tile.Kind;
 import java.util.EnumMap;
@@ -11,9 +12,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** The attention kernels that a GPU has, by the kind of tile that each takes. */
-record Attention(Shape shape, Map<Kind, Kernel> kernels, Kernel merge) {
-  private static final int THREADS = Shape.TILE_ROWS / 16 * Shape.WARP;
+/** The kernels that write and read a cache, the latter by the kind of tile that each takes. */
+record AttentionKernels(AttentionShape shape, Kernel rope, Map<Kind, Kernel> kernels, Kernel merge) {
+  private static final int ROPE_THREADS = 256;
+  private static final int THREADS = AttentionShape.TILE_ROWS / 16 * AttentionShape.WARP;
 
   /**
    * A plan on the GPU.
@@ -30,28 +32,50 @@ record Attention(Shape shape, Map<Kind, Kernel> kernels, Kernel merge) {
    */
   record Operands(long tables, long qkv, long kv, float scale, long output, long partials) {}
 
-  static Attention of(Shape shape, Program program, boolean tuned) {
-    Attention general =
-        new Attention(
-            shape, Map.of(Kind.GENERAL, program.kernel("attend")), program.kernel("merge_parts"));
+  /** What is done to each query and key head before attention. */
+  record Rotation(GpuNorm queryNorm, GpuNorm keyNorm, Span frequencies, float amplitude) {}
+
+  static AttentionKernels of(AttentionShape shape, Program program, boolean tuned) {
+    AttentionKernels general =
+        new AttentionKernels(
+            shape, program.kernel("rotate_and_store"), Map.of(Kind.GENERAL, program.kernel("attend")), program.kernel("merge_parts"));
     return tuned && shape.suitsTokenKernel()
         ? general.with(Kind.TOKEN, program.kernel("attend_token"))
         : general;
   }
 
-  Attention withWide(Program hopper) {
-    return with(Kind.WIDE, hopper.kernel("attend_wide", Shape.WIDE_SHARED_BYTES));
+  AttentionKernels withWide(Program hopper) {
+    return with(Kind.WIDE, hopper.kernel("attend_wide", AttentionShape.WIDE_SHARED_BYTES));
   }
 
   Set<Kind> kinds() {
     return kernels.keySet();
   }
 
+  /** {@code blocks} is the address of each row's block, and {@code kv} is as in the operands. */
+  void rotateAndStore(Stream stream, Array tokens, long blocks, GpuRows qkv, Rotation by, long kv) {
+    int warps = Math.ceilDiv(shape.qkvHeads(), AttentionShape.ROPE_HEADS);
+    rope.launch(
+        stream,
+        new Grid(tokens.length(), Math.ceilDiv(warps * AttentionShape.WARP, ROPE_THREADS), ROPE_THREADS),
+        tokens.address(),
+        blocks,
+        qkv.span().address(),
+        Span.addressOf(qkv.bias()),
+        by.queryNorm().address(),
+        by.queryNorm().epsilon(),
+        by.keyNorm().address(),
+        by.keyNorm().epsilon(),
+        by.frequencies().address(),
+        by.amplitude(),
+        kv);
+  }
+
   void queue(Stream stream, Work work, Operands at) {
     work.tiles()
         .forEach((kind, tiles) -> {
           if (tiles.length() > 0) {
-            int threads = kind == Kind.WIDE ? Shape.WIDE_THREADS : THREADS;
+            int threads = kind == Kind.WIDE ? AttentionShape.WIDE_THREADS : THREADS;
             Objects.requireNonNull(kernels.get(kind))
                 .launch(
                     stream,
@@ -75,9 +99,9 @@ record Attention(Shape shape, Map<Kind, Kernel> kernels, Kernel merge) {
     }
   }
 
-  private Attention with(Kind kind, Kernel kernel) {
+  private AttentionKernels with(Kind kind, Kernel kernel) {
     Map<Kind, Kernel> more = new EnumMap<>(kernels);
     more.put(kind, kernel);
-    return new Attention(shape, more, merge);
+    return new AttentionKernels(shape, rope, more, merge);
   }
 }

@@ -1,0 +1,22 @@
+package dev.baton.engine.gpu;
+
+import dev.baton.device.Multiplier;
+import dev.baton.device.Stream;
+import java.util.List;
+
+/**
+ * What steps are queued with. It exists only once a stage has its kernels and its memory.
+ *
+ * @param attention one for each of the stage's {@link AttentionGroup}s
+ */
+record Launcher(
+    Stream stream,
+    Multiplier multiplier,
+    RowKernels rows,
+    List<AttentionKernels> attention,
+    ResidualTap tap) {
+
+  Launcher with(ResidualTap other) {
+    return new Launcher(stream, multiplier, rows, attention, other);
+  }
+}

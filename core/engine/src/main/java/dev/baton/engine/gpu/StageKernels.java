@@ -1,0 +1,56 @@
+package dev.baton.engine.gpu;
+
+import dev.baton.device.Gpu;
+import dev.baton.device.Multiplier;
+import dev.baton.device.Program;
+import dev.baton.device.Stream;
+import dev.baton.engine.gpu.sampling.GpuSampler;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The kernels and libraries that a plan calls for, compiled and loaded.
+ *
+ * @param attention one for each of the plan's {@link AttentionGroup}s
+ * @param sampler null in any stage but the last
+ */
+record StageKernels(
+    StagePlan plan,
+    List<KernelChoice> attention,
+    Program rows,
+    Multiplier multiplier,
+    @Nullable GpuSampler sampler) {
+
+  static StageKernels load(StagePlan plan, Resources owned) {
+    Gpu gpu = plan.gpu();
+    StageMemory memory = plan.memory();
+    List<KernelChoice> attention =
+        plan.cache().attention().stream()
+            .map(group -> owned.add(KernelChoice.of(gpu, group.shape())))
+            .toList();
+    // Attention's trial also vouches for the few tuned instructions that the row kernels use.
+    boolean tuned = gpu.takesTunedKernels() && attention.stream().allMatch(KernelChoice::tuned);
+    StagePlan.Head head = plan.head();
+    return new StageKernels(
+        plan,
+        attention,
+        owned.add(gpu.compile(KernelSource.forRows(plan.precision(), memory.hidden(), tuned))),
+        owned.add(gpu.newMultiplier()),
+        head == null ? null : owned.add(new GpuSampler(gpu, head.vocabulary(), memory.maxDraws())));
+  }
+
+  /** The plan's memory is allocated. */
+  Launcher on(Stream stream) {
+    return new Launcher(
+        stream,
+        multiplier,
+        new RowKernels(rows, stream, plan.memory().residual()),
+        attention.stream().map(KernelChoice::attention).toList(),
+        ResidualTap.NONE);
+  }
+
+  boolean fellBack() {
+    return attention.stream().anyMatch(choice -> choice.fallback() != null)
+        || (sampler != null && sampler.fallback() != null);
+  }
+}
