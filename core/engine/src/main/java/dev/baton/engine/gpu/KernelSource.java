@@ -49,7 +49,7 @@ final class KernelSource {
         + KernelFiles.read("rope.cu", "tiles.cu");
   }
 
-  private static String prelude(Precision precision, boolean tuned) {
+  static String prelude(Precision precision, boolean tuned) {
     return define("USE_F16", precision == Precision.F16 ? 1 : 0)
         + KernelFiles.read("primitives.cu", tuned ? "ptx.cu" : "portable.cu", "tokens.cu");
   }

@@ -25,6 +25,13 @@ class AttentionPlanTest {
   }
 
   @Test
+  void onlyTheKeysOfAWindowAreSpreadOverTheGpu() {
+    AttentionPlanner planner = new AttentionPlanner(Shapes.windowed(shape(4, 8), 1024), 132, ALL);
+    AttentionPlan plan = planner.plan(List.of(new Run(0, 31_999, 32_000, 0)));
+    assertThat(plan.tiles(Kind.TOKEN)).hasSize(16).allMatch(tile -> tile.keys() == 64);
+  }
+
+  @Test
   void onlyPromptsThatCanFillTheGpuGetWideTiles() {
     Run brief = new Run(0, 9000, 9064, 0);
     assertThat(H100.plan(List.of(brief)).tiles(Kind.WIDE)).isEmpty();
@@ -49,7 +56,7 @@ class AttentionPlanTest {
       }
       AttentionPlan plan = planner.plan(runs);
 
-      assertCovers(plan, runs, planner.shape().group());
+      assertCovers(plan, runs, planner.shape());
       assertSplitsListTheirParts(plan, planner.maxParts());
       assertThat(bytes(plan)).isLessThanOrEqualTo(planner.maxBytes(tokens, runs.size()));
     }
@@ -80,12 +87,19 @@ class AttentionPlanTest {
     }
   }
 
-  private static void assertCovers(AttentionPlan plan, List<Run> runs, int group) {
+  private static void assertCovers(AttentionPlan plan, List<Run> runs, AttentionShape shape) {
+    int group = shape.group();
     int[][] reached =
         runs.stream().map(run -> new int[(run.to() - run.from()) * group]).toArray(int[][]::new);
     for (Tile tile : tiles(plan)) {
       for (int row = tile.rowFrom(); row < tile.rowTo(); row++) {
-        assertThat(tile.keyFrom()).isEqualTo(reached[tile.table()][row]);
+        if (reached[tile.table()][row] > 0) {
+          assertThat(tile.keyFrom()).isEqualTo(reached[tile.table()][row]);
+        } else {
+          int kept = shape.cache().firstVisible(tile.firstPosition()) / shape.blockSize();
+          int first = shape.cache().firstVisible(tile.firstPosition() + row / group);
+          assertThat(tile.keyFrom()).isBetween(kept * shape.blockSize(), first);
+        }
         reached[tile.table()][row] = tile.keyTo();
       }
     }
@@ -118,12 +132,15 @@ class AttentionPlanTest {
 
   private static AttentionPlanner planner(Random random) {
     boolean tuned = random.nextBoolean();
-    Shape shape = shape(random.nextInt(1, tuned ? 9 : 80), random.nextInt(1, 9));
+    AttentionShape shape = shape(random.nextInt(1, tuned ? 9 : 80), random.nextInt(1, 9));
+    if (random.nextBoolean()) {
+      shape = Shapes.windowed(shape, random.nextInt(1, 2 << random.nextInt(12)));
+    }
     return new AttentionPlanner(shape, random.nextInt(1, 150), tuned ? ALL : Set.of(Kind.GENERAL));
   }
 
-  private static Shape shape(int group, int kvHeads) {
-    return new Shape(Precision.BF16, 1, 64, 64, group * kvHeads, kvHeads, 128, 100, 64);
+  private static AttentionShape shape(int group, int kvHeads) {
+    return Shapes.of(Precision.BF16, 1, group * kvHeads, kvHeads, 128, 64);
   }
 
   private static Run token(int row, int position) {

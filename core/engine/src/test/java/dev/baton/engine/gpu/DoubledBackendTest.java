@@ -24,7 +24,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The portable kernels and HIP's bindings, on the double's 64-lane wavefronts. */
 @Tag("slow")
@@ -32,17 +32,16 @@ class DoubledBackendTest {
   @AutoClose private final Gpu gpu = GpuDouble.open(DeviceKind.ROCM, 1);
 
   @ParameterizedTest
-  @ValueSource(strings = {"llama2", "llama3", "qwen2", "qwen3"})
+  @MethodSource("dev.baton.engine.backend.Reference#models")
   void agreesWithTransformersOverAPoolOfNan(String model) {
     Reference reference = Reference.read(folder(model).resolve("reference.json"));
     try (Rig rig = new Rig(folder(model), gpu, 16, 1)) {
       rig.fillPool((byte) 0xff);
 
-      // The longest prompt would triple the test's time.
-      List<Reference.Case> cases =
-          reference.cases().stream().filter(it -> it.prompt().length < 500).toList();
+      // The shortest three cross the ends of blocks, tiles and windows.
+      List<Reference.Case> cases = reference.cases().subList(0, 3);
       assertThat(Arrays.stream(new Agreement(rig, new Reference(cases)).distances()))
-          .hasSize(5)
+          .hasSize(3)
           .allMatch(distance -> distance <= reference.tolerance());
     }
   }
@@ -70,7 +69,7 @@ class DoubledBackendTest {
   @Test
   void f16IsWidenedAndRoundedAsJavaDoes() {
     String source =
-        KernelSource.of(new Shape(Precision.F16, 1, 4, 4, 1, 1, 16, 4, 16), false)
+        KernelSource.forRows(Precision.F16, 4, false)
             + """
             extern "C" __global__ void convert(float* values) {
               float& value = values[blockIdx.x * blockDim.x + threadIdx.x];

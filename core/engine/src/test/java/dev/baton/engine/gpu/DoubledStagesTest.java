@@ -27,7 +27,7 @@ class DoubledStagesTest extends StageContract {
   @Override
   protected Backend open(
       ModelConfig config, Weights weights, List<Placement> stages, BackendSettings settings) {
-    return new GpuBackend(config, weights, stages, settings, MICRO_BATCH_ROWS);
+    return new GpuBackend(weights.model(), stages, settings, MICRO_BATCH_ROWS);
   }
 
   @Override

@@ -35,8 +35,7 @@ class DrafterMemoryTest {
 
     try (Backend model =
             new GpuBackend(
-                MODEL.config(),
-                weights,
+                weights.model(),
                 stages,
                 head.makeRoom(settings, weights, stages.getFirst()));
         Speculation _ = head.open(model, weights, gpu, settings)) {

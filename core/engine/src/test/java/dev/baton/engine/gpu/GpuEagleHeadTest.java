@@ -45,7 +45,7 @@ class GpuEagleHeadTest {
   private static double distance(String name, Device gpu) {
     List<Placement> stages = Placement.whole(gpu, MODEL.config().layers());
     try (Weights weights = MODEL.mapWeights();
-        GpuBackend model = new GpuBackend(MODEL.config(), weights, stages, SETTINGS)) {
+        GpuBackend model = new GpuBackend(weights.model(), stages, SETTINGS)) {
       return EagleReference.distance(
           name, model, weights, own -> new GpuEagleHead(own, model, SETTINGS));
     }

@@ -38,16 +38,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GraphsTest {
-  @Test
-  void poisonedPaddingChangesNothingOnTheDouble() {
+  @ParameterizedTest
+  @ValueSource(strings = {"gemma3"})
+  void poisonedPaddingChangesNothingOnTheDouble(String model) {
     try (Gpu gpu = GpuDouble.open(DeviceKind.ROCM, 1)) {
-      assertPoisonChangesNothing(gpu, DoubledBackendTest.folder("llama3"), 7, 16);
+      assertPoisonChangesNothing(gpu, DoubledBackendTest.folder(model), 7, 16);
     }
   }
 
   @Tag("gpu")
   @ParameterizedTest
-  @ValueSource(strings = {"llama3", "qwen3"})
+  @ValueSource(strings = {"llama3", "qwen3", "gemma3"})
   void poisonedPaddingChangesNothingOverAThousandReplays(String model) {
     Assumptions.assumeTrue(Devices.best() != DeviceKind.CPU, "needs a GPU");
     try (Device gpu = Devices.open(Devices.best(), 0)) {
@@ -139,26 +140,29 @@ class GraphsTest {
 
   private static void assertOnlyTheSlicesWereWritten(
       Backend backend, List<Text> texts, int[] done) {
-    Set<Integer> written = new HashSet<>();
-    for (int i = 0; i < done.length; i++) {
-      Arrays.stream(texts.get(i).blocks())
-          .limit(backend.layout().blocksFor(done[i]))
-          .forEach(written::add);
+    for (KvRegion region : backend.regions()) {
+      Set<Integer> written = new HashSet<>();
+      for (int i = 0; i < done.length; i++) {
+        Arrays.stream(texts.get(i).slice(0, 1, null).table(region.group()))
+            .limit(backend.layout().blocksFor(done[i]))
+            .forEach(written::add);
+      }
+      assertThat(writtenBlocks(region)).containsExactlyInAnyOrderElementsOf(written);
     }
-    KvRegion region = backend.regions().getFirst();
+  }
+
+  private static List<Integer> writtenBlocks(KvRegion region) {
     try (Arena arena = Arena.ofConfined();
         Stream stream = region.buffer().device().newStream()) {
       MemorySegment pool = arena.allocate(region.buffer().bytes());
       MemorySegment untouched = arena.allocate(region.blockBytes()).fill((byte) 0xff);
       stream.download(region.buffer(), 0, pool);
       stream.synchronize();
-      assertThat(
-              IntStream.range(0, backend.layout().blocks())
-                  .filter(block ->
-                      pool.asSlice(block * region.blockBytes(), region.blockBytes())
-                              .mismatch(untouched)
-                          >= 0))
-          .containsExactlyInAnyOrderElementsOf(written);
+      long bytes = region.blockBytes();
+      return IntStream.range(0, (int) (pool.byteSize() / bytes))
+          .filter(block -> pool.asSlice(block * bytes, bytes).mismatch(untouched) >= 0)
+          .boxed()
+          .toList();
     }
   }
 

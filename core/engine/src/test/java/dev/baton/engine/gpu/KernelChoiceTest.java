@@ -18,13 +18,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** On the double of CUDA the tuned kernels run too, with NVIDIA's instructions imitated. */
 @Tag("slow")
 class KernelChoiceTest {
   /** That of the tiny llama3, so that the tests share what is compiled. */
-  private static final Shape SHAPE = new Shape(Precision.BF16, 2, 128, 176, 4, 2, 32, 400, 16);
+  private static final AttentionShape SHAPE = Shapes.of(Precision.BF16, 2, 4, 2, 32, 16);
 
   private static final String BROKEN = "#error planted";
 
@@ -39,7 +39,7 @@ class KernelChoiceTest {
 
   @Tag("gpu")
   @ParameterizedTest
-  @ValueSource(strings = {"llama2", "llama3", "qwen2", "qwen3"})
+  @MethodSource("dev.baton.engine.backend.Reference#models")
   void onARealGpuTheyGiveTheSameLogitsToo(String model) {
     try (Gpu tuned = GpuBackendTest.openNvidia("tuned");
         Gpu portable = GpuBackendTest.openNvidia("portable")) {
@@ -50,7 +50,7 @@ class KernelChoiceTest {
   @Tag("gpu")
   @ParameterizedTest
   @FieldSource("dev.baton.engine.gpu.KernelSourceTest#SHAPES")
-  void onARealGpuTheyAgreeAtEachShape(Shape shape) {
+  void onARealGpuTheyAgreeAtEachShape(AttentionShape shape) {
     try (Gpu gpu = GpuBackendTest.openNvidia("tuned")) {
       assertTunedAreChosen(gpu, shape);
     }
@@ -63,18 +63,26 @@ class KernelChoiceTest {
 
   @Test
   void theKernelForSingleTokensIsUsedUnlessItSeesOneKeyTooMany() {
-    Shape shape = new Shape(Precision.BF16, 1, 64, 64, 3, 1, 64, 100, 16);
+    AttentionShape shape = Shapes.of(Precision.BF16, 1, 3, 1, 64, 16);
     try (Gpu gpu = GpuDouble.open(DeviceKind.CUDA, 0);
         KernelChoice fallen =
             KernelChoice.of(
                 planting(
                     gpu,
-                    KernelSource.of(shape, true),
+                    KernelSource.forAttention(shape, true),
                     it -> it.replace("<= last ?", "<= last + 1 ?")),
                 shape)) {
       assertTunedAreChosen(gpu, shape);
       assertThat(fallen.fallback()).contains("are wrong");
       assertThat(fallen.attention().kinds()).containsExactly(Tile.Kind.GENERAL);
+    }
+  }
+
+  /** The host is the judge, since the twins share their rule for a window. */
+  @Test
+  void tunedKernelsKeepToAWindowThatEndsWithinABlock() {
+    try (Gpu gpu = GpuDouble.open(DeviceKind.CUDA, 0)) {
+      assertTunedAreChosen(gpu, Shapes.windowed(Shapes.of(Precision.BF16, 1, 3, 1, 64, 16), 70));
     }
   }
 
@@ -85,7 +93,7 @@ class KernelChoiceTest {
     "struct Ring, '#error planted', planted"
   })
   void hoppersKernelAloneIsLeftOutIfItFails(String right, String wrong, String reason) {
-    Shape shape = KernelSourceTest.SHAPES.getFirst();
+    AttentionShape shape = KernelSourceTest.SHAPES.getFirst();
     try (Gpu gpu =
             planting(
                 GpuBackendTest.openNvidia("tuned"),
@@ -152,7 +160,7 @@ class KernelChoiceTest {
     }
   }
 
-  private static void assertTunedAreChosen(Gpu gpu, Shape shape) {
+  private static void assertTunedAreChosen(Gpu gpu, AttentionShape shape) {
     try (KernelChoice choice = KernelChoice.of(gpu, shape);
         KernelChoice twin = KernelChoice.compile(gpu, shape, false)) {
       assertThat(choice.fallback()).isNull();
@@ -190,7 +198,7 @@ class KernelChoiceTest {
 
   /** The same GPU, but for what it makes of the tuned or of the portable source. */
   private static Gpu planting(Gpu real, boolean inTuned, UnaryOperator<String> fault) {
-    return planting(real, KernelSource.of(SHAPE, inTuned), fault);
+    return planting(real, KernelSource.forAttention(SHAPE, inTuned), fault);
   }
 
   private static Gpu planting(Gpu real, String target, UnaryOperator<String> fault) {

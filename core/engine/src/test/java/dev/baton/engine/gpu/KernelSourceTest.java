@@ -27,42 +27,46 @@ import org.junit.jupiter.params.provider.CsvSource;
 class KernelSourceTest {
   /**
    * Llama-3.1-8B's, the most awkward, that with the widest heads, and awkward ones for the kernels
-   * that take only some.
+   * that take only some. Then with windows: Gemma 3 27B's and 4B's, and one shorter than a tile.
    */
-  static final List<Shape> SHAPES =
+  static final List<AttentionShape> SHAPES =
       List.of(
-          new Shape(BF16, 32, 4096, 14336, 32, 8, 128, 128256, 64),
-          new Shape(F16, 2, 100, 171, 7, 1, 16, 301, 16),
-          new Shape(BF16, 2, 576, 1536, 9, 3, 256, 49152, 256),
-          new Shape(F16, 3, 896, 4864, 14, 2, 128, 151936, 16),
-          new Shape(BF16, 2, 576, 1536, 3, 3, 128, 49152, 256),
-          new Shape(BF16, 2, 576, 1536, 16, 2, 64, 49152, 32));
+          Shapes.of(BF16, 32, 32, 8, 128, 64),
+          Shapes.of(F16, 2, 7, 1, 16, 16),
+          Shapes.of(BF16, 2, 9, 3, 256, 256),
+          Shapes.of(F16, 3, 14, 2, 128, 16),
+          Shapes.of(BF16, 2, 3, 3, 128, 256),
+          Shapes.of(BF16, 2, 16, 2, 64, 32),
+          Shapes.windowed(Shapes.of(BF16, 52, 32, 16, 128, 16), 1024),
+          Shapes.windowed(Shapes.of(BF16, 29, 8, 4, 256, 64), 1024),
+          Shapes.windowed(Shapes.of(F16, 2, 3, 3, 128, 256), 37));
 
   private static final Path TOOLS = Reference.TESTDATA.resolveSibling(".tools");
 
   @TempDir Path cache;
 
-  /** Each target gets one shape, and each compiler gets the first three. */
+  /** Each target gets one shape, and each compiler gets a window and the widest heads. */
   @ParameterizedTest
   @CsvSource({
-    "ROCM, 6, gfx942, 0",
-    "ROCM, 6, gfx90a, 1",
-    "ROCM, 6, gfx90a, 2",
-    "CUDA, 12, sm_80, 0",
-    "CUDA, 12, sm_90a, 2",
-    "CUDA, 12, sm_100, 1",
-    "CUDA, 13, sm_80, 1",
-    "CUDA, 13, sm_90a, 0",
-    "CUDA, 13, sm_100, 2",
-    "CUDA, 13, sm_100, 5"
+    "ROCM, 6, gfx942, 0, 4096, 128256",
+    "ROCM, 6, gfx90a, 1, 100, 301",
+    "ROCM, 6, gfx90a, 7, 576, 49152",
+    "CUDA, 12, sm_80, 6, 4096, 128256",
+    "CUDA, 12, sm_90a, 2, 576, 49152",
+    "CUDA, 12, sm_100, 1, 100, 301",
+    "CUDA, 13, sm_80, 1, 100, 301",
+    "CUDA, 13, sm_90a, 0, 4096, 128256",
+    "CUDA, 13, sm_100, 7, 576, 49152",
+    "CUDA, 13, sm_100, 5, 576, 49152"
   })
-  void everyKernelCompiles(DeviceKind kind, int release, String architecture, int shape) {
+  void everyKernelCompiles(
+      DeviceKind kind, int release, String architecture, int shape, int hidden, int vocabulary) {
     Compiler compiler = compiler(kind, release);
     List<Boolean> tunings = kind == DeviceKind.CUDA ? List.of(true, false) : List.of(false);
 
     List<byte[]> codes =
         tunings.parallelStream()
-            .map(tuned -> compiler.compile(source(SHAPES.get(shape), tuned), architecture))
+            .map(tuned -> compiler.compile(source(SHAPES.get(shape), hidden, vocabulary, tuned), architecture))
             .toList();
 
     for (byte[] code : codes) {
@@ -77,12 +81,12 @@ class KernelSourceTest {
               "rotate_and_store\0",
               "attend\0",
               "merge_parts\0",
-              "swiglu\0");
+              "add_normalized\0", "silu_and_mul\0", "gelu_tanh_and_mul\0");
     }
   }
 
   @ParameterizedTest
-  @CsvSource({"12, 3", "13, 0"})
+  @CsvSource({"12, 3", "13, 6"})
   void hoppersKernelCompiles(int release, int shape) {
     byte[] code =
         compiler(DeviceKind.CUDA, release)
@@ -102,11 +106,15 @@ class KernelSourceTest {
 
   @Test
   void aHeadThatTheKernelsCannotTileIsRefusedByName() {
-    assertThatThrownBy(() -> new Shape(BF16, 26, 3200, 8640, 32, 32, 100, 32000, 64))
+    assertThatThrownBy(() -> Shapes.of(BF16, 26, 32, 32, 100, 64))
         .hasMessageContainingAll("head_dim", "100");
   }
 
-  private static String source(Shape shape, boolean tuned) {
-    return KernelSource.of(shape, tuned) + SamplerSource.of(shape.vocabulary(), tuned);
+  /** As one unit, which saves starting the compiler twice more. */
+  private static String source(AttentionShape shape, int hidden, int vocabulary, boolean tuned) {
+    String rows = KernelSource.forRows(shape.precision(), hidden, tuned);
+    return KernelSource.forAttention(shape, tuned)
+        + rows.replace(KernelSource.prelude(shape.precision(), tuned), "")
+        + SamplerSource.of(vocabulary, tuned);
   }
 }

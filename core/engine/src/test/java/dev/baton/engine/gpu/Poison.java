@@ -26,16 +26,19 @@ public final class Poison {
    */
   public static void scratchOf(Backend backend) {
     for (GpuStage stage : ((GpuBackend) backend).stages()) {
-      Scratch scratch = stage.plan().scratch();
-      Buffer slab = scratch.batch().buffer();
-      long start = scratch.batch().offset();
-      long bytes = scratch.logits().offset() - start;
-      Stream stream = stage.stream();
-      stream.upload(SEED.asSlice(0, Math.min(SEED.byteSize(), bytes)), slab, start);
-      for (long done = SEED.byteSize(); done < bytes; done *= 2) {
-        stream.copy(slab, start, slab, start + done, Math.min(done, bytes - done));
-      }
-      stream.synchronize();
+      StageMemory memory = stage.kernels().plan().memory();
+      spoil(memory.scratch(), stage.stream());
+      spoil(memory.transients(), stage.stream());
+      stage.stream().synchronize();
+    }
+  }
+
+  private static void spoil(Slab slab, Stream stream) {
+    Buffer buffer = new Slab.Span(slab, 0).buffer();
+    long bytes = slab.bytes();
+    stream.upload(SEED.asSlice(0, Math.min(SEED.byteSize(), bytes)), buffer, 0);
+    for (long done = SEED.byteSize(); done < bytes; done *= 2) {
+      stream.copy(buffer, 0, buffer, done, Math.min(done, bytes - done));
     }
   }
 }

@@ -37,7 +37,7 @@ class RehearsalTest {
     try (Gpu gpu = noting(GpuDouble.open(DeviceKind.ROCM, 1));
         Weights weights = MODEL.mapWeights();
         GpuBackend backend =
-            new GpuBackend(MODEL.config(), weights, place(gpu, stages), settings)) {
+            new GpuBackend(weights.model(), place(gpu, stages), settings)) {
       backend.warmUp();
     }
 
@@ -79,7 +79,7 @@ class RehearsalTest {
     }
 
     @Override
-    public void accumulate(Stream stream, Product product, long input, long weights, long output) {
+    public void accumulate(Stream stream, Product product, float scale, long input, long weights, long output) {
       products.add(product);
     }
 
