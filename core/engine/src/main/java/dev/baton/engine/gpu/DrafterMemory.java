@@ -5,6 +5,7 @@ import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.PoolSizes;
 import dev.baton.engine.stage.Placement;
 import dev.baton.model.Weights;
+import dev.baton.model.block.CacheGroup;
 import dev.baton.model.block.Model;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,8 +34,11 @@ public record DrafterMemory(long fixedBytes, long blockBytes) {
     long total = first.device().totalBytes();
     long bytes = (long) (settings.gpuMemoryShare() * total) - fixedBytes;
     long weightBytes = model.bytes() * first.layers().count() / first.layers().total();
-    List<KvGroup> both =
-        new ArrayList<>(MemoryBudget.groups(model.model(), List.of(first.layers()), settings));
+    List<CacheGroup> own =
+        model.model().cacheGroups().stream()
+            .map(group -> group.within(first.layers().from(), first.layers().to()))
+            .toList();
+    List<KvGroup> both = new ArrayList<>(KvGroup.unsized(own, settings.blockSize()));
     KvGroup shared = both.getFirst();
     both.set(0, KvGroup.unsized(shared.window(), shared.blockBytes() + blockBytes));
     List<KvGroup> pools =

@@ -13,7 +13,6 @@ import dev.baton.engine.stage.Placement;
 import dev.baton.device.Precision;
 import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.PoolSizes;
-import dev.baton.engine.stage.Layers;
 import dev.baton.model.DType;
 import dev.baton.model.block.Attention;
 import dev.baton.model.block.Model;
@@ -179,22 +178,29 @@ public final class GpuBackend implements Backend, Lookahead {
       Model model, List<StagePlan> plans, BackendSettings settings) {
     List<KvGroup> least =
         plans.stream().collect(Collectors.groupingBy(StagePlan::gpu)).values().stream()
-            .map(onOneCard -> budget(model, onOneCard, settings).pools(settings))
+            .map(onOneCard -> budget(onOneCard).pools(settings))
             .reduce(PoolSizes::lesser)
             .orElseThrow();
-    List<KvGroup> whole =
-        MemoryBudget.groups(model, List.of(Layers.all(model.layers().size())), settings);
+    List<KvGroup> whole = KvGroup.unsized(model.cacheGroups(), settings.blockSize());
     return IntStream.range(0, whole.size())
         .mapToObj(group -> whole.get(group).withBlocks(least.get(group).blocks()))
         .toList();
   }
 
-  private static MemoryBudget budget(Model model, List<StagePlan> plans, BackendSettings settings) {
+  private static MemoryBudget budget(List<StagePlan> plans) {
     Gpu gpu = plans.getFirst().gpu();
     return new MemoryBudget(
         gpu.totalBytes(),
         gpu.freeBytes(),
         plans.stream().mapToLong(plan -> plan.memory().bytes()).sum(),
-        MemoryBudget.groups(model, plans.stream().map(plan -> plan.cache().layers()).toList(), settings));
+        plans.stream().map(plan -> plan.cache().unsized()).reduce(GpuBackend::joined).orElseThrow());
+  }
+
+  /** The groups of two stages together. */
+  private static List<KvGroup> joined(List<KvGroup> one, List<KvGroup> other) {
+    return IntStream.range(0, one.size())
+        .mapToObj(i ->
+            KvGroup.unsized(one.get(i).window(), one.get(i).blockBytes() + other.get(i).blockBytes()))
+        .toList();
   }
 }

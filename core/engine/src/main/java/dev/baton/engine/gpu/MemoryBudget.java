@@ -4,12 +4,7 @@ import dev.baton.device.DeviceException;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.PoolSizes;
-import dev.baton.engine.stage.Layers;
-import dev.baton.model.block.CacheGroup;
-import dev.baton.model.block.Model;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
 
 /**
  * Decides how many blocks fit beside a model. It goes by a share of the card's total, not by what
@@ -24,20 +19,6 @@ record MemoryBudget(long totalBytes, long freeBytes, long modelBytes, List<KvGro
 
   /** A very small model would otherwise get millions of blocks, each tracked on the heap. */
   static final int MAX_DEFAULT_BLOCKS = 1 << 17;
-
-  /** The model's cache groups, unsized, with the bytes that these of its layers have of a block. */
-  static List<KvGroup> groups(Model model, List<Layers> parts, BackendSettings settings) {
-    List<KvGroup> groups = new ArrayList<>();
-    for (CacheGroup group : model.cacheGroups()) {
-      long bytes =
-          parts.stream()
-              .mapToLong(part -> group.within(part.from(), part.to()).blockBytes(settings.blockSize()))
-              .sum();
-      OptionalInt window = group.spec().window();
-      groups.add(KvGroup.unsized(window.isPresent() ? window.getAsInt() : null, bytes));
-    }
-    return groups;
-  }
 
   /**
    * The most blocks that the card's share has room for, or those that the settings give, which only

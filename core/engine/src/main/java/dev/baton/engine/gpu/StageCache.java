@@ -58,8 +58,9 @@ final class StageCache {
     return List.copyOf(attention);
   }
 
-  Layers layers() {
-    return layers;
+  /** With the bytes that this stage has of each block. */
+  List<KvGroup> unsized() {
+    return KvGroup.unsized(groups, blockSize);
   }
 
   /** One region for each group that the stage has a layer of. */
