@@ -28,7 +28,7 @@ class GpuClusterTest extends MappedClusterContract {
     String model = System.getProperty("baton.gpu.model", Installation.TINY_MODEL);
     ModelConfig config = ModelFolder.open(Path.of(model)).config();
     long blockBytes =
-        2L * config.layers() * config.kvHeads() * config.headDim() * BLOCK * Short.BYTES;
+        config.cacheGroups().getFirst().blockBytes(BLOCK);
     long overHalf;
     try (Device gpu = Devices.open(Devices.best(), 0)) {
       overHalf = gpu.totalBytes() / 100 * 52;

@@ -31,7 +31,7 @@ class NodeProfileTest {
     assertThat(NodeProfile.read(folder.resolve("steps.json"))).isEqualTo(profile);
     assertThat(profile.sizes().maxModelLen()).isEqualTo(config.maxPositions());
     assertThat(profile.sizes().blockBytes())
-        .isEqualTo(64L * 4 * config.layers() * config.kvHeads() * config.headDim());
+        .isEqualTo(config.cacheGroups().getFirst().blockBytes(64));
     assertThat(profile.report().table()).contains("tiny", "decode pass, batch 32");
   }
 

@@ -6,6 +6,8 @@ import dev.baton.model.ModelConfig;
 import dev.baton.model.ModelException;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
+import dev.baton.model.block.Attention;
+import dev.baton.model.block.Block;
 import dev.baton.text.ChatTemplate;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -95,14 +97,23 @@ class ModelFolderFuzzTest {
     var _ = ChatTemplate.of(model);
     ModelConfig config = model.config();
     try (Weights weights = model.mapWeights()) {
-      assertThat((long) weights.layers().getFirst().query().weight().rows())
-          .isEqualTo((long) config.heads() * config.headDim());
+      assertThat(weights.model().finalNorm().epsilon()).isFinite().isPositive();
+      for (Block block : weights.model().blocks().toList()) {
+        if (block instanceof Attention attention) {
+          assertFit(attention, config.maxPositions());
+        }
+      }
     }
     assertThat(model.eosTokens()).allMatch(id -> id >= 0 && id < config.vocabSize());
-    assertThat(config.normEpsilon()).isFinite().isPositive();
-    assertThat(config.rope().attentionFactor()).isFinite();
-    for (float frequency : config.rope().inverseFrequencies(config.headDim())) {
-      assertThat(frequency * config.maxPositions()).isFinite();
+  }
+
+  private static void assertFit(Attention attention, int maxPositions) {
+    int headDim = attention.heads().cache().headDim();
+    assertThat((long) attention.query().weight().rows())
+        .isEqualTo((long) attention.heads().count() * headDim);
+    assertThat(attention.rope().attentionFactor()).isFinite();
+    for (float frequency : attention.rope().inverseFrequencies(headDim)) {
+      assertThat(frequency * maxPositions).isFinite();
     }
   }
 

@@ -52,7 +52,7 @@ public abstract class StageContract {
 
   @Test
   protected void aStageMayLackTheLayersOfACacheGroup() {
-    assertAgreement("models/gemma3", "0,1", "1,3");
+    assertAgreement("models/gemma3", "0,1,2", "2,3,1");
   }
 
   protected final void assertAgreement(String folder, String indices, String split) {
