@@ -19,7 +19,7 @@ public record KvGroup(@Nullable Integer window, long blockBytes, int blocks) {
   }
 
   /** One for each of a model's groups. */
-  public static List<KvGroup> unsized(List<CacheGroup> groups, int blockSize) {
+  public static List<KvGroup> allUnsized(List<CacheGroup> groups, int blockSize) {
     return groups.stream().map(group -> unsized(group, blockSize)).toList();
   }
 

@@ -55,7 +55,7 @@ final class KvPool implements AutoCloseable {
   }
 
   static KvLayout layout(List<CacheGroup> groups, BackendSettings settings, long hostBytes) {
-    PoolSizes sizes = new PoolSizes(KvGroup.unsized(groups, settings.blockSize()), settings);
+    PoolSizes sizes = new PoolSizes(KvGroup.allUnsized(groups, settings.blockSize()), settings);
     long bytes =
         Math.min(
             Math.max(DEFAULT_BYTES, sizes.bytesForLongest()), (long) (hostBytes * GREATEST_SHARE));

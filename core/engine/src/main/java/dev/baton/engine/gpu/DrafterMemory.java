@@ -38,7 +38,7 @@ public record DrafterMemory(long fixedBytes, long blockBytes) {
         model.model().cacheGroups().stream()
             .map(group -> group.within(first.layers().from(), first.layers().to()))
             .toList();
-    List<KvGroup> both = new ArrayList<>(KvGroup.unsized(own, settings.blockSize()));
+    List<KvGroup> both = new ArrayList<>(KvGroup.allUnsized(own, settings.blockSize()));
     KvGroup shared = both.getFirst();
     both.set(0, KvGroup.unsized(shared.window(), shared.blockBytes() + blockBytes));
     List<KvGroup> pools =

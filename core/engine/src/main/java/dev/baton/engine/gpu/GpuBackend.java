@@ -181,7 +181,7 @@ public final class GpuBackend implements Backend, Lookahead {
             .map(onOneCard -> budget(onOneCard).pools(settings))
             .reduce(PoolSizes::lesser)
             .orElseThrow();
-    List<KvGroup> whole = KvGroup.unsized(model.cacheGroups(), settings.blockSize());
+    List<KvGroup> whole = KvGroup.allUnsized(model.cacheGroups(), settings.blockSize());
     return IntStream.range(0, whole.size())
         .mapToObj(group -> whole.get(group).withBlocks(least.get(group).blocks()))
         .toList();

@@ -60,7 +60,7 @@ final class StageCache {
 
   /** With the bytes that this stage has of each block. */
   List<KvGroup> unsized() {
-    return KvGroup.unsized(groups, blockSize);
+    return KvGroup.allUnsized(groups, blockSize);
   }
 
   /** One region for each group that the stage has a layer of. */
