@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -21,8 +22,11 @@ final class Models {
 
   private Models() {}
 
-  static List<String> names() {
-    return List.of("llama2", "llama3", "qwen2", "qwen3", DEFAULT);
+  static List<String> names() throws IOException {
+    try (Stream<Path> folders = Files.list(DATA.resolve("models"))) {
+      Stream<String> tiny = folders.map(folder -> folder.getFileName().toString()).sorted();
+      return Stream.concat(tiny, Stream.of(DEFAULT)).toList();
+    }
   }
 
   static ModelFolder folder(String name) {
