@@ -1,5 +1,7 @@
 package dev.baton.engine.gpu;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.device.Precision;
 import dev.baton.engine.gpu.AttentionKernels.Operands;
 import dev.baton.engine.gpu.AttentionKernels.Rotation;
@@ -159,7 +161,19 @@ final class GpuOperators implements Operators<GpuRows> {
   @Override
   public void addExperts(
       GpuRows input, Router router, List<Expert> experts, Activation activation, float scale) {
-    throw new IllegalArgumentException("experts do not run on a GPU; run with --device cpu");
+    Mixture mixture = weights.mixture(router, experts, activation);
+    plan.routesTo(mixture.shape());
+    Span scratch = memory.transients().reserve(mixture.shape().scratchBytes(memory.maxRows()));
+    steps.add((on, batch) ->
+        requireNonNull(on.experts().get(mixture.shape()))
+            .queue(
+                on.stream(),
+                batch.rows(),
+                input.span().address(),
+                mixture.addresses(),
+                scale,
+                memory.residual().address(),
+                scratch.address()));
   }
 
   @Override

@@ -2,7 +2,10 @@ package dev.baton.engine.gpu;
 
 import dev.baton.device.Multiplier;
 import dev.baton.device.Stream;
+import dev.baton.engine.gpu.experts.ExpertShape;
+import dev.baton.engine.gpu.experts.GpuExperts;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What steps are queued with. It exists only once a stage has its kernels and its memory.
@@ -14,9 +17,10 @@ record Launcher(
     Multiplier multiplier,
     RowKernels rows,
     List<AttentionKernels> attention,
+    Map<ExpertShape, GpuExperts> experts,
     ResidualTap tap) {
 
   Launcher with(ResidualTap other) {
-    return new Launcher(stream, multiplier, rows, attention, other);
+    return new Launcher(stream, multiplier, rows, attention, experts, other);
   }
 }

@@ -5,7 +5,11 @@ import dev.baton.device.Multiplier;
 import dev.baton.device.Program;
 import dev.baton.device.Stream;
 import dev.baton.engine.gpu.sampling.GpuSampler;
+import dev.baton.engine.gpu.experts.ExpertShape;
+import dev.baton.engine.gpu.experts.GpuExperts;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 record StageKernels(
     StagePlan plan,
     List<KernelChoice> attention,
+    Map<ExpertShape, GpuExperts> experts,
     Program rows,
     Multiplier multiplier,
     @Nullable GpuSampler sampler) {
@@ -34,6 +39,8 @@ record StageKernels(
     return new StageKernels(
         plan,
         attention,
+        plan.experts().stream()
+            .collect(Collectors.toMap(shape -> shape, shape -> owned.add(new GpuExperts(gpu, shape)))),
         owned.add(gpu.compile(KernelSource.forRows(plan.precision(), memory.hidden(), tuned))),
         owned.add(gpu.newMultiplier()),
         head == null ? null : owned.add(new GpuSampler(gpu, head.vocabulary(), memory.maxDraws())));
@@ -46,11 +53,13 @@ record StageKernels(
         multiplier,
         new RowKernels(rows, stream, plan.memory().residual()),
         attention.stream().map(KernelChoice::attention).toList(),
+        experts,
         ResidualTap.NONE);
   }
 
   boolean fellBack() {
     return attention.stream().anyMatch(choice -> choice.fallback() != null)
+        || experts.values().stream().anyMatch(mixture -> mixture.fallback() != null)
         || (sampler != null && sampler.fallback() != null);
   }
 }

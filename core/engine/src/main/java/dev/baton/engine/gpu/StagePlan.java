@@ -8,7 +8,11 @@ import dev.baton.engine.stage.Layers;
 import dev.baton.engine.stage.Placement;
 import dev.baton.model.Tensor;
 import dev.baton.model.block.Model;
+import dev.baton.engine.gpu.experts.ExpertShape;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +30,7 @@ final class StagePlan {
   private final WeightPlacer weights;
   private final StageCache cache;
   private final Steps forward = new Steps();
+  private final Set<ExpertShape> experts = new LinkedHashSet<>();
   private final Span batch;
   private final @Nullable Span outputs;
   private int tokenIds = Integer.MAX_VALUE;
@@ -64,6 +69,10 @@ final class StagePlan {
     tokenIds = Math.min(tokenIds, table.rows());
   }
 
+  void routesTo(ExpertShape shape) {
+    experts.add(shape);
+  }
+
   void endsWith(Head head) {
     this.head = head;
   }
@@ -91,6 +100,10 @@ final class StagePlan {
 
   StageCache cache() {
     return cache;
+  }
+
+  List<ExpertShape> experts() {
+    return List.copyOf(experts);
   }
 
   /** From the tokens, or else the residual stream, to the residual stream. */

@@ -6,6 +6,11 @@ import dev.baton.model.Rope;
 import dev.baton.model.Tensor;
 import dev.baton.model.block.Linear;
 import dev.baton.model.block.Norm;
+import dev.baton.engine.gpu.experts.ExpertShape;
+import dev.baton.model.block.Activation;
+import dev.baton.model.block.Expert;
+import dev.baton.model.block.Router;
+import java.util.stream.Stream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +58,23 @@ final class WeightPlacer {
         bias,
         matrices.getFirst().columns(),
         matrices.stream().mapToInt(Tensor::rows).sum());
+  }
+
+  Mixture mixture(Router router, List<Expert> experts, Activation activation) {
+    Tensor gate = experts.getFirst().gate();
+    return new Mixture(
+        new ExpertShape(
+            precision,
+            gate.columns(),
+            gate.rows(),
+            experts.size(),
+            router.topK(),
+            router.renormalize(),
+            activation == Activation.GELU_TANH),
+        uploads.place(precision, List.of(router.weight())),
+        uploads.place(
+            precision, experts.stream().flatMap(it -> Stream.of(it.gate(), it.up())).toList()),
+        uploads.place(precision, experts.stream().map(Expert::down).toList()));
   }
 
   GpuNorm norm(@Nullable Norm norm) {

@@ -39,7 +39,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class GraphsTest {
   @ParameterizedTest
-  @ValueSource(strings = {"gemma3"})
+  @ValueSource(strings = {"gemma3", "granitemoe"})
   void poisonedPaddingChangesNothingOnTheDouble(String model) {
     try (Gpu gpu = GpuDouble.open(DeviceKind.ROCM, 1)) {
       assertPoisonChangesNothing(gpu, DoubledBackendTest.folder(model), 7, 16);
@@ -48,7 +48,7 @@ class GraphsTest {
 
   @Tag("gpu")
   @ParameterizedTest
-  @ValueSource(strings = {"llama3", "qwen3", "gemma3"})
+  @ValueSource(strings = {"llama3", "qwen3", "gemma3", "qwen3_moe"})
   void poisonedPaddingChangesNothingOverAThousandReplays(String model) {
     Assumptions.assumeTrue(Devices.best() != DeviceKind.CPU, "needs a GPU");
     try (Device gpu = Devices.open(Devices.best(), 0)) {
