@@ -85,6 +85,7 @@ pools:
     engine: baton
     model: HuggingFaceTB/SmolLM2-135M-Instruct # a hub id, or the absolute path of a mounted folder
     revision: main # give a commit, so that a Pod that starts later gets the same weights
+    loadFormat: auto # dummy draws random weights and downloads none, to time a model's shape
     servedModelName: "" # the value of model
     offline: false # use only what is in modelCache
     device: cpu # or cuda, rocm; ask for the GPUs under resources

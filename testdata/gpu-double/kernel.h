@@ -17,6 +17,7 @@ static Machine* machine;
 #define __syncthreads machine->barrier
 
 #define fmaxf __builtin_fmaxf
+#define fmaf __builtin_fmaf
 #define expf __builtin_expf
 #define __expf __builtin_expf
 #define exp2f __builtin_exp2f

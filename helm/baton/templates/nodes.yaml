@@ -5,6 +5,7 @@
   "host" "$(POD_IP)"
   "model" $pool.model
   "revision" $pool.revision
+  "load-format" $pool.loadFormat
   "device" $pool.device
   "devices" (join "," $w.devices)
   "split" (join "," $w.split)

@@ -13,6 +13,7 @@
     "pod-selector" (include "baton.podSelector" (list . "default"))
     "model" $pool.model
     "revision" $pool.revision
+    "load-format" $pool.loadFormat
     "served-model-name" $pool.servedModelName
     "disaggregate" $pool.disaggregate) }}
 {{- end }}

@@ -199,16 +199,18 @@ class ChartValuesTest {
   @Test
   void aRoleHasItsOwnStagesInEitherLayoutAndOnlyNodesSpeculate() throws IOException {
     String staged =
-        "pools: {default: {layout: %s, speculate: ngram, nodes: {devices: [0, 1]}, decode: {split: [18, 14]}}}";
+        "pools: {default: {layout: %s, loadFormat: dummy, speculate: ngram, nodes: {devices: [0, 1]}, decode: {split: [18, 14]}}}";
     Map<String, JsonNode> separate = render(staged.formatted("separate"));
     Map<String, JsonNode> paired = render(staged.formatted("paired"));
 
     assertThat(arguments(separate, "decode"))
-        .contains("--devices=0,1", "--split=18,14", "--speculate=ngram");
+        .contains("--devices=0,1", "--split=18,14", "--speculate=ngram", "--load-format=dummy");
     assertThat(arguments(separate, "prefill"))
         .contains("--speculate=ngram")
         .noneMatch(flag -> flag.contains("split"));
-    assertThat(arguments(separate, "router")).noneMatch(flag -> flag.contains("speculate"));
+    assertThat(arguments(separate, "router"))
+        .contains("--load-format=dummy")
+        .noneMatch(flag -> flag.contains("speculate"));
     assertThat(arguments(paired, "pair")).contains("--devices=0,1", "--decode-split=18,14");
   }
 

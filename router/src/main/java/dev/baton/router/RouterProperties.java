@@ -1,5 +1,6 @@
 package dev.baton.router;
 
+import dev.baton.model.LoadFormat;
 import dev.baton.router.pool.PoolSettings;
 import dev.baton.router.request.SamplingDefaults;
 import dev.baton.routing.PoolKind;
@@ -26,6 +27,7 @@ import org.springframework.util.Assert;
  *
  * @param port 0 takes a free one
  * @param model a folder or a hub id, which only a pool of Baton's nodes needs
+ * @param loadFormat that of Baton's nodes; only whether it is dummy counts
  * @param shutdownTimeout how long requests get to finish once the router is told to stop
  * @param pools further pools, by name
  */
@@ -35,6 +37,7 @@ public record RouterProperties(
     @DefaultValue("8000") int port,
     @DefaultValue("") String model,
     @DefaultValue("main") String revision,
+    @DefaultValue("auto") LoadFormat loadFormat,
     @DefaultValue("auto") SamplingDefaults.Source generationConfig,
     @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS) Duration shutdownTimeout,
     @DefaultValue("baton") PoolKind pool,
@@ -67,6 +70,9 @@ public record RouterProperties(
     Assert.isTrue(
         !hasBatonPool(pools) || !model.isBlank(),
         "baton.model must name a model folder or a hub id");
+    Assert.isTrue(
+        hasBatonPool(pools) || !loadFormat.isDummy(),
+        "baton.load-format is for Baton's own nodes; give it to vLLM's or SGLang's workers themselves");
     Assert.isTrue(
         hasBatonPool(pools) || generationConfig == SamplingDefaults.Source.AUTO,
         "baton.generation-config is for Baton's own nodes; start vLLM's workers with"

@@ -1,6 +1,7 @@
 package dev.baton.router;
 
 import dev.baton.model.FolderStamp;
+import dev.baton.model.LoadFormat;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.hub.Hub;
 import dev.baton.protocol.ClusterToken;
@@ -26,6 +27,7 @@ import dev.baton.routing.cluster.Fitness;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -74,10 +76,15 @@ class Wiring {
             .resolve(router.model(), router.revision(), Hub.Files.WITHOUT_WEIGHTS, (_, _, _) -> {});
     FolderStamp files = FolderStamp.of(path);
     ModelFolder folder = ModelFolder.open(path);
+    boolean isDummy = router.loadFormat().isDummy();
+    if (isDummy) {
+      LoggerFactory.getLogger(Wiring.class).warn(LoadFormat.DUMMY_WARNING);
+    }
     Routing routing =
         new Routing(
             new Fitness(
-                folder.tokenizerDigest(), ModelIdentity.of(path, folder.config().shape())),
+                folder.tokenizerDigest(),
+                ModelIdentity.of(path, folder.config().shape()).withDummyWeights(isDummy)),
             bounds.with(settings.disaggregate()),
             System::nanoTime,
             breakers::gateFor);

@@ -81,6 +81,16 @@ public final class BenchCommand {
         description = "CPU threads. Default: every core.")
     int threads = Runtime.getRuntime().availableProcessors();
 
+    abstract Report measureModel() throws Exception;
+
+    @Override
+    Report measure() throws Exception {
+      Report report = measureModel();
+      return model.loadFormat.isDummy()
+          ? new Report(report.title() + "; with dummy weights", report.rows())
+          : report;
+    }
+
     @Override
     List<String> jvmOptions() {
       return Program.KERNELS;
@@ -96,6 +106,7 @@ public final class BenchCommand {
       footer = {
         "%nExamples:",
         "  baton bench engine --only rates",
+        "  baton bench engine --only latency --model Qwen/Qwen3-30B-A3B --load-format dummy",
         "  baton bench engine --devices 0,0",
         "  baton bench engine --threads 4 --save-step-times steps.json"
       })
@@ -118,7 +129,7 @@ public final class BenchCommand {
           "rates: tokens a second in decode and prefill.",
           "latency: the time of steps at a context of 1,024, of long prompts and of top-k.",
           "speculation: the gain from --speculate, or else from ngram.",
-          "Default: all three, but no latency on a CPU."
+          "Default: all three, but no latency on a CPU, and no speculation with dummy weights."
         })
     @Nullable Part only;
 
@@ -129,7 +140,7 @@ public final class BenchCommand {
     @Nullable Path saveStepTimes;
 
     @Override
-    Report measure() throws Exception {
+    Report measureModel() throws Exception {
       Split split = new Split(stages.devices(), stages.layers());
       if (saveStepTimes != null) {
         if (only != null || drafter.isGiven() || !split.devices().values().isEmpty()) {
@@ -176,7 +187,7 @@ public final class BenchCommand {
         announce("latency");
         parts.add(LatencyBench.run(folder, device.kind(), threads, System.err::println));
       }
-      if (only == null || only == Part.SPECULATION) {
+      if (only == Part.SPECULATION || (only == null && !folder.loadFormat().isDummy())) {
         announce("speculation");
         parts.add(
             new Report(
@@ -195,7 +206,7 @@ public final class BenchCommand {
     private static final int ROUNDS = 7;
 
     @Override
-    Report measure() throws Exception {
+    Report measureModel() throws Exception {
       return SchemaBench.run(model.fetch(), device.kind(), threads, ROUNDS);
     }
   }

@@ -39,6 +39,7 @@ final class DrainCommand extends BenchCommand.Benchmark {
             "--port=" + port,
             "--device=" + device.kind(),
             "--model=" + folder.path().toAbsolutePath(),
+            "--load-format=" + model.loadFormat,
             "--served-model-name=" + DrainBench.MODEL_NAME);
     Supervisor supervisor = new Supervisor();
     supervisor.start("cluster", Program.BENCH.command(up), Map.of());

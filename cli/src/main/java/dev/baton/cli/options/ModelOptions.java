@@ -1,5 +1,6 @@
 package dev.baton.cli.options;
 
+import dev.baton.model.LoadFormat;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.hub.Hub;
 import picocli.CommandLine.Option;
@@ -18,13 +19,21 @@ public final class ModelOptions {
       description = "A branch, tag or commit on the hub. Default: ${DEFAULT-VALUE}.")
   public String revision = "main";
 
+  @Option(
+      names = "--load-format",
+      paramLabel = "auto|safetensors|dummy",
+      description =
+          "dummy draws random weights and fetches none, to time a model's shape. Give a router the same as its nodes. Default: auto.")
+  public LoadFormat loadFormat = LoadFormat.AUTO;
+
   /** Downloads what is missing, showing progress, and checks that Baton supports the model. */
   public ModelFolder fetch() {
-    return fetch(Hub.Files.ALL);
+    return fetch(Hub.Files.ofModel(loadFormat));
   }
 
   public ModelFolder fetch(Hub.Files files) {
     Hub hub = Hub.fromEnvironment(System.getenv());
-    return ModelFolder.open(hub.resolve(model, revision, files, new DownloadProgress()));
+    return ModelFolder.open(
+        hub.resolve(model, revision, files, new DownloadProgress()), loadFormat);
   }
 }

@@ -97,6 +97,7 @@ public final class SoakCommand implements Callable<Integer> {
     Properties node =
         Properties.none()
             .with("model", folder)
+            .with("load-format", model.loadFormat)
             .with("speculate", speculate)
             .with("device", DeviceKind.CPU)
             .with("kv-blocks", KV_BLOCKS)
@@ -115,6 +116,7 @@ public final class SoakCommand implements Callable<Integer> {
     Properties router =
         Properties.none()
             .with("model", folder)
+            .with("load-format", model.loadFormat)
             .with("generation-config", "vllm")
             .with("queue-timeout", "10m") // a 429 from a slow host would be no fault
             .with("prefill-url", prefills.stream().map(Child::url).toList())

@@ -56,6 +56,7 @@ final class LocalNodes {
       splits.put(role, roles.of(role, options.stages));
     }
     folder = model.fetch();
+    folder.requireTokenizer();
     splits.values().forEach(split -> split.over(folder.config().layers()));
     speculate = options.drafter.fetch(folder).map(DrafterChoice::argument).orElse("");
   }
@@ -100,6 +101,7 @@ final class LocalNodes {
             .with("host", url.getHost())
             .with("port", url.getPort())
             .with("model", model())
+            .with("load-format", folder.loadFormat())
             .with("speculate", speculate)
             .with("device", kind)
             .with("device-index", 0) // whatever its variable says

@@ -10,6 +10,7 @@ import dev.baton.cli.options.Secret;
 import dev.baton.cli.process.Program;
 import dev.baton.cli.process.Shutdown;
 import dev.baton.cli.process.Supervisor;
+import dev.baton.model.LoadFormat;
 import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.Wire;
 import java.net.URI;
@@ -91,6 +92,7 @@ public final class UpCommand implements Callable<Integer> {
             .with("host", url.getHost())
             .with("port", url.getPort())
             .with("model", nodes.model())
+            .with("load-format", model.loadFormat)
             .with("served-model-name", name)
             .with("prefill-url", prefills)
             .with("decode-url", decodes);
@@ -99,6 +101,9 @@ public final class UpCommand implements Callable<Integer> {
     new Readiness(url, router.adminSecret()).await(prefill, decode, supervisor);
     supervisor.keepAlive();
     System.out.print(announcement(url, name, router.apiKey != null));
+    if (model.loadFormat.isDummy()) {
+      System.out.printf("WARNING: %s%n%n", LoadFormat.DUMMY_WARNING);
+    }
     supervisor.awaitStop();
     return 0;
   }

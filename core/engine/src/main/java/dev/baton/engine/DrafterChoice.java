@@ -43,11 +43,11 @@ public sealed interface DrafterChoice {
       return Optional.of(new Ngram());
     }
     try {
-      Path folder = hub.resolve(name, "main", Hub.Files.DRAFTER, progress);
+      Path folder = hub.resolve(name, "main", Hub.Files.ofDrafter(model.loadFormat()), progress);
       return Optional.of(
           HeadConfig.isIn(folder)
               ? new Head(folder, HeadConfig.read(folder, model.config()))
-              : new SmallModel(ModelFolder.open(folder), model));
+              : new SmallModel(ModelFolder.open(folder, model.loadFormat()), model));
     } catch (ModelException e) {
       throw new ModelException(
           "--speculate takes ngram, or a drafter's hub id or folder. " + e.getMessage(), e);

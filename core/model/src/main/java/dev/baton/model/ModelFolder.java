@@ -2,64 +2,45 @@ package dev.baton.model;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
-import java.util.TreeSet;
-import tools.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
 
 /** A model as transformers saves it. Immutable. Only {@link #mapWeights} needs weight files. */
 public final class ModelFolder {
   private final Path path;
   private final ConfigFile config;
-  private final Vocabulary vocabulary;
-  private final Map<String, String> namedTokens;
-  private final NavigableMap<Integer, AddedToken> addedTokens;
-  private final Set<Integer> eosTokens;
-  private final String tokenizerDigest;
+  private final LoadFormat loadFormat;
+  private final @Nullable ModelTokens tokens;
 
-  private ModelFolder(Path path) {
+  private ModelFolder(Path path, LoadFormat loadFormat) {
     this.path = path;
+    this.loadFormat = loadFormat;
     if (HeadConfig.isIn(path)) {
       throw new ModelException(
           path + " is a drafter's head and no whole model; give it to --speculate");
     }
     JsonFile json = JsonFile.read(ConfigFile.in(path));
     config = ConfigFile.of(json);
-    Path tokenizerPath = path.resolve("tokenizer.json");
-    if (!Files.exists(tokenizerPath)) {
-      throw new ModelException(
-          path
-              + " has no tokenizer.json; transformers writes one with AutoTokenizer.from_pretrained(folder).save_pretrained(folder)");
+    tokens = ModelTokens.areIn(path) ? ModelTokens.read(path, json, config().vocabSize()) : null;
+    if (!loadFormat.isDummy()) {
+      requireTokenizer();
     }
-    TokenizerSettings settings = new TokenizerSettings(path);
-    TokenizerFile tokenizer = TokenizerFile.read(tokenizerPath, settings);
-    vocabulary = tokenizer.vocabulary();
-    tokenizerDigest = tokenizer.digest();
-    addedTokens = tokenizer.added();
-    namedTokens = settings.namedTokens();
-
-    Set<Integer> eos = new TreeSet<>(eosIds(json));
-    eos.addAll(eosIds(json.object("text_config")));
-    eos.addAll(eosIds(JsonFile.readIfPresent(path.resolve("generation_config.json"))));
-    Integer named = tokenizer.ids().get(namedTokens.get("eos_token"));
-    if (named != null) {
-      eos.add(named);
-    }
-    // The model never draws these, and a node refuses an order that names one.
-    eos.removeIf(id -> id < 0 || id >= config().vocabSize());
-    eosTokens = Collections.unmodifiableSet(eos);
   }
 
   /** Reads and checks everything but the weights, or throws {@link ModelException}. */
   public static ModelFolder open(Path path) {
+    return open(path, LoadFormat.AUTO);
+  }
+
+  /** With dummy weights the folder may lack a tokenizer. Whatever asks about tokens then throws. */
+  public static ModelFolder open(Path path, LoadFormat loadFormat) {
     if (!Files.isDirectory(path)) {
       throw new ModelException(
           path + " is not a folder; name the folder that holds the model's config.json");
     }
-    return new ModelFolder(path);
+    return new ModelFolder(path, loadFormat);
   }
 
   /** Reads and checks config.json alone. */
@@ -75,46 +56,49 @@ public final class ModelFolder {
     return config.config();
   }
 
-  /** The caller closes the result. */
-  public Weights mapWeights() {
-    return Weights.open(arena -> FileStore.open(path, arena), config.architecture());
+  public LoadFormat loadFormat() {
+    return loadFormat;
   }
 
-  /** As {@link ConfigFile#randomWeights()}. */
-  public Weights randomWeights() {
-    return config.randomWeights();
+  /** For a caller that would otherwise find out only after a long load. */
+  public void requireTokenizer() {
+    var _ = tokens();
+  }
+
+  /** From its files, or made up, as its load format says. The caller closes the result. */
+  public Weights mapWeights() {
+    return loadFormat.isDummy()
+        ? config.randomWeights()
+        : Weights.open(arena -> FileStore.open(path, arena), config.architecture());
   }
 
   /** Every id that config.json, generation_config.json or the tokenizer names as an end. */
   public Set<Integer> eosTokens() {
-    return eosTokens;
+    return tokens().eos();
   }
 
   public String tokenizerDigest() {
-    return tokenizerDigest;
+    return tokens().digest();
   }
 
   public Vocabulary vocabulary() {
-    return vocabulary;
+    return tokens().vocabulary();
   }
 
   /** The text of {@code bos_token}, {@code eos_token} and their like, by name. */
   public Map<String, String> namedTokens() {
-    return namedTokens;
+    return tokens().named();
   }
 
   /** By id: those of tokenizer.json, and those that the files beside it add. */
   public NavigableMap<Integer, AddedToken> addedTokens() {
-    return addedTokens;
+    return tokens().added();
   }
 
-  private static List<Integer> eosIds(JsonFile file) {
-    List<JsonNode> ids = file.list("eos_token_id");
-    if (!ids.stream().allMatch(JsonNode::canConvertToInt)) {
-      throw file.error(
-          "eos_token_id must be a token id or a list of them, but is "
-              + file.root().path("eos_token_id"));
+  private ModelTokens tokens() {
+    if (tokens == null) {
+      throw ModelTokens.absent(path);
     }
-    return ids.stream().map(JsonNode::asInt).toList();
+    return tokens;
   }
 }

@@ -68,7 +68,13 @@ public final class Tensor {
       places.put(tensor, rest.asSlice(0, tensor.bytes()));
       rest = rest.asSlice(tensor.paddedBytes());
     }
-    Parallel.forEach(absent, tensor -> tensor.read(0, requireNonNull(places.get(tensor))));
+    LoadProgress progress = new LoadProgress(absent.stream().mapToLong(Tensor::bytes).sum());
+    Parallel.forEach(
+        absent,
+        tensor -> {
+          tensor.read(0, requireNonNull(places.get(tensor)));
+          progress.add(tensor.bytes());
+        });
     places.forEach((tensor, place) -> tensor.data = place.asReadOnly());
   }
 

@@ -11,6 +11,7 @@ import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.draft.Speculation;
 import dev.baton.engine.stage.Placement;
 import dev.baton.model.FolderStamp;
+import dev.baton.model.LoadFormat;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
@@ -49,11 +50,20 @@ record LoadedModel(
   /** Downloads what is missing. */
   static LoadedModel load(NodeSettings settings) {
     List<Device> opened = settings.openDevices(); // a missing driver shows before a long download
+    LoadFormat format = settings.loadFormat();
+    if (format.isDummy()) {
+      LOG.warn(LoadFormat.DUMMY_WARNING);
+    }
     Hub hub = Hub.fromEnvironment(System.getenv());
     Path path =
-        hub.resolve(settings.model(), settings.revision(), Hub.Files.ALL, LoadedModel::logDownload);
+        hub.resolve(
+            settings.model(),
+            settings.revision(),
+            Hub.Files.ofModel(format),
+            LoadedModel::logDownload);
     FolderStamp files = FolderStamp.of(path);
-    ModelFolder folder = ModelFolder.open(path);
+    ModelFolder folder = ModelFolder.open(path, format);
+    folder.requireTokenizer();
     Optional<DrafterChoice> drafter =
         DrafterChoice.of(settings.speculate(), folder, hub, LoadedModel::logDownload);
     ModelConfig config = folder.config();

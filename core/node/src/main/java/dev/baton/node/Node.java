@@ -54,7 +54,8 @@ final class Node implements AutoCloseable {
             ProcessHandle.current().pid(),
             model.deviceNames(),
             model.fingerprint(),
-            ModelIdentity.of(model.folder().path(), model.folder().config().shape()));
+            ModelIdentity.of(model.folder().path(), model.folder().config().shape())
+                .withDummyWeights(settings.loadFormat().isDummy()));
     station =
         new Station(
             self, engine, transfer, lenders, settings.limits(), handoffThread, AgentThread.CLOCK);

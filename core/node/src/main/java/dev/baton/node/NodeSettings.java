@@ -11,6 +11,7 @@ import dev.baton.engine.stage.Placement;
 import dev.baton.engine.stage.Split;
 import dev.baton.handoff.HandoffLimits;
 import dev.baton.handoff.station.NodeLimits;
+import dev.baton.model.LoadFormat;
 import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.lease.LendEvent;
 import dev.baton.protocol.trust.Encryption;
@@ -30,6 +31,7 @@ import org.springframework.boot.convert.DurationUnit;
 public record NodeSettings(
     String model,
     @DefaultValue("main") String revision,
+    @DefaultValue("auto") LoadFormat loadFormat,
     @DefaultValue("127.0.0.1") InetAddress host,
     @DefaultValue("auto") DeviceChoice device,
     @DefaultValue("0") int deviceIndex,

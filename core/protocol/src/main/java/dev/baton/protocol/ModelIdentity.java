@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param name for people: the hub id and revision, or the folder
  * @param hubId null for a folder outside the hub's cache
  * @param shape the architecture and its sizes
+ * @param dummy whether the weights are random, by {@code --load-format dummy}
  */
-public record ModelIdentity(String name, @Nullable String hubId, String shape) {
+public record ModelIdentity(String name, @Nullable String hubId, String shape, boolean dummy) {
   private static final Pattern SNAPSHOT =
       Pattern.compile(".*/models--([^/]+)/snapshots/([0-9a-f]{7})[0-9a-f]*");
 
@@ -23,10 +24,14 @@ public record ModelIdentity(String name, @Nullable String hubId, String shape) {
     String path = folder.toAbsolutePath().normalize().toString();
     Matcher snapshot = SNAPSHOT.matcher(path);
     if (!snapshot.matches()) {
-      return new ModelIdentity(path, null, shape);
+      return new ModelIdentity(path, null, shape, false);
     }
     String hubId = snapshot.group(1).replace("--", "/");
-    return new ModelIdentity(hubId + "@" + snapshot.group(2), hubId, shape);
+    return new ModelIdentity(hubId + "@" + snapshot.group(2), hubId, shape, false);
+  }
+
+  public ModelIdentity withDummyWeights(boolean isDummy) {
+    return new ModelIdentity(name, hubId, shape, isDummy);
   }
 
   /** Whether both come from the hub, and from different commits. */

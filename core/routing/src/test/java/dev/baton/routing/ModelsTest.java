@@ -24,6 +24,15 @@ class ModelsTest {
   }
 
   @Test
+  void dummyWeightsAreRefusedByARouterThatDidNotAskForThem() {
+    ModelIdentity own = rig.routing.cluster().model().orElseThrow();
+    rig.change("d2", node -> node.identity = own.withDummyWeights(true));
+
+    assertThat(rig.member("d2").problem()).contains("it has dummy weights", "--load-format");
+    assertThat(routes()).containsOnly("d1");
+  }
+
+  @Test
   void aFineTuneOfTheSameShapeIsRefusedByItsHubId() {
     rig.change("d2", node -> node.identity = FakeNode.cached("org/small-chat", "bbbbbbb", "small"));
 

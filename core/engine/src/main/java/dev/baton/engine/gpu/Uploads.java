@@ -1,6 +1,7 @@
 package dev.baton.engine.gpu;
 
 import dev.baton.device.Device;
+import dev.baton.device.Gpu;
 import dev.baton.device.Precision;
 import dev.baton.device.Stream;
 import dev.baton.engine.gpu.Slab.Span;
@@ -8,6 +9,7 @@ import dev.baton.model.DType;
 import dev.baton.model.Tensor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Gives tensors their places in a slab, and copies them there once it is allocated. */
 public final class Uploads {
@@ -32,7 +34,15 @@ public final class Uploads {
 
   /** Returns once all of them are on the device. */
   public void run(Device device, Stream stream) {
-    UploadPipeline.run(uploads, device, stream);
+    List<Upload> copied = uploads;
+    if (device instanceof Gpu gpu) {
+      uploads.stream()
+          .filter(RandomWeights::canDraw)
+          .collect(Collectors.groupingBy(Upload::type))
+          .forEach((type, drawn) -> RandomWeights.draw(drawn, type, gpu, stream));
+      copied = uploads.stream().filter(upload -> !RandomWeights.canDraw(upload)).toList();
+    }
+    UploadPipeline.run(copied, device, stream);
   }
 
   private static DType typeOf(Precision precision) {

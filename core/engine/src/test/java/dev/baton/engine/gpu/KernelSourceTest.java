@@ -12,6 +12,7 @@ import dev.baton.device.binding.Toolkit;
 import dev.baton.device.compiler.Compiler;
 import dev.baton.engine.backend.Reference;
 import dev.baton.engine.gpu.sampling.SamplerSource;
+import dev.baton.model.DType;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -66,7 +67,9 @@ class KernelSourceTest {
 
     List<byte[]> codes =
         tunings.parallelStream()
-            .map(tuned -> compiler.compile(source(SHAPES.get(shape), hidden, vocabulary, tuned), architecture))
+            .map(tuned ->
+                compiler.compile(
+                    source(SHAPES.get(shape), hidden, vocabulary, tuned), architecture))
             .toList();
 
     for (byte[] code : codes) {
@@ -81,7 +84,9 @@ class KernelSourceTest {
               "rotate_and_store\0",
               "attend\0",
               "merge_parts\0",
-              "add_normalized\0", "silu_and_mul\0", "gelu_tanh_and_mul\0");
+              "add_normalized\0",
+              "silu_and_mul\0",
+              "gelu_tanh_and_mul\0");
     }
   }
 
@@ -92,6 +97,14 @@ class KernelSourceTest {
         compiler(DeviceKind.CUDA, release)
             .compile(KernelSource.forHopper(SHAPES.get(shape)), "sm_90a");
     assertThat(new String(code, ISO_8859_1)).contains("attend_wide\0");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ROCM, 6, gfx942, F16", "CUDA, 13, sm_90a, BF16"})
+  void theKernelForDummyWeightsCompiles(
+      DeviceKind kind, int release, String architecture, DType type) {
+    byte[] code = compiler(kind, release).compile(RandomWeights.source(type), architecture);
+    assertThat(new String(code, ISO_8859_1)).contains("draw_weights\0");
   }
 
   private Compiler compiler(DeviceKind kind, int release) {

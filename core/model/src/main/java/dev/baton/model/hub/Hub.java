@@ -1,5 +1,6 @@
 package dev.baton.model.hub;
 
+import dev.baton.model.LoadFormat;
 import dev.baton.model.ModelException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,7 +17,24 @@ public final class Hub {
     ALL,
     WITHOUT_WEIGHTS,
     /** All of a whole model, or the config and the weights of an EAGLE-3 head. */
-    DRAFTER
+    DRAFTER,
+    DRAFTER_WITHOUT_WEIGHTS;
+
+    public static Files ofModel(LoadFormat format) {
+      return format.isDummy() ? WITHOUT_WEIGHTS : ALL;
+    }
+
+    public static Files ofDrafter(LoadFormat format) {
+      return format.isDummy() ? DRAFTER_WITHOUT_WEIGHTS : DRAFTER;
+    }
+
+    boolean hasWeights() {
+      return this == ALL || this == DRAFTER;
+    }
+
+    boolean mayBeHead() {
+      return this == DRAFTER || this == DRAFTER_WITHOUT_WEIGHTS;
+    }
   }
 
   /** Hears of a download in bytes. {@code done} equals {@code total} once, when it is verified. */

@@ -55,13 +55,13 @@ final class SnapshotFetch {
     String commit = repository.pinned() ? repository.revision() : currentCommit(client, retries);
     SnapshotFetch fetch = new SnapshotFetch(client, cache, commit, files, progress);
     fetch.require(CONFIG);
-    if (isHead(fetch.snapshot, files)) {
-      fetch.headWeights();
-    } else {
+    if (!isHead(fetch.snapshot, files)) {
       fetch.description();
-      if (files != Hub.Files.WITHOUT_WEIGHTS) {
+      if (files.hasWeights()) {
         fetch.weights();
       }
+    } else if (files.hasWeights()) {
+      fetch.headWeights();
     }
     if (!repository.pinned()) {
       // Last, so that an interrupted update leaves the former snapshot in use.
@@ -82,12 +82,14 @@ final class SnapshotFetch {
 
   private static boolean complete(Path snapshot, Hub.Files files) {
     if (isHead(snapshot, files)) {
-      return has(snapshot, WeightFiles.WHOLE) || has(snapshot, WeightFiles.TORCH);
+      return !files.hasWeights()
+          || has(snapshot, WeightFiles.WHOLE)
+          || has(snapshot, WeightFiles.TORCH);
     }
     if (!has(snapshot, CONFIG) || !has(snapshot, TOKENIZER)) {
       return false;
     }
-    return files == Hub.Files.WITHOUT_WEIGHTS
+    return !files.hasWeights()
         || has(snapshot, WeightFiles.WHOLE)
         || (has(snapshot, WeightFiles.INDEX)
             && shards(snapshot).stream().allMatch(shard -> has(snapshot, shard)));
@@ -130,7 +132,7 @@ final class SnapshotFetch {
   }
 
   private static boolean isHead(Path snapshot, Hub.Files files) {
-    return files == Hub.Files.DRAFTER && HeadConfig.isIn(snapshot);
+    return files.mayBeHead() && HeadConfig.isIn(snapshot);
   }
 
   private void require(String name) throws IOException {

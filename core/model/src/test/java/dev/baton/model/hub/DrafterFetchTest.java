@@ -2,6 +2,7 @@ package dev.baton.model.hub;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.model.LoadFormat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,5 +26,18 @@ class DrafterFetchTest extends HubFixture {
     assertThat(Files.exists(snapshot.resolve("tokenizer.json"))).isEqualTo(hasTokenizer);
     environment.put("HF_HUB_OFFLINE", "1");
     assertThat(resolve(MockHub.ID, "main", Hub.Files.DRAFTER)).isEqualTo(snapshot);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"eagle3, pytorch_model.bin", "small, model.safetensors"})
+  void aDummyDrafterComesWithoutItsWeights(String name, String weights) throws IOException {
+    serve("../drafters/" + name);
+    Hub.Files files = Hub.Files.ofDrafter(LoadFormat.DUMMY);
+
+    Path snapshot = resolve(MockHub.ID, "main", files);
+
+    assertThat(snapshot.resolve(weights)).doesNotExist();
+    environment.put("HF_HUB_OFFLINE", "1");
+    assertThat(resolve(MockHub.ID, "main", files)).isEqualTo(snapshot);
   }
 }

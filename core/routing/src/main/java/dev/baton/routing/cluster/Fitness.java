@@ -43,6 +43,10 @@ public record Fitness(String tokenizerDigest, @Nullable ModelIdentity model) {
     if (model == null || theirs == null) {
       return reason;
     }
+    if (theirs.dummy() != model.dummy()) {
+      return "it has %s weights, and the router takes only %s ones; give both the same --load-format"
+          .formatted(theirs.dummy() ? "dummy" : "real", model.dummy() ? "dummy" : "real");
+    }
     return Optional.ofNullable(reason)
         .or(() -> theirs.difference(model))
         .map(why ->
