@@ -59,7 +59,7 @@ final class Simulator {
         nodes.apply(layout.prefill()),
         nodes.apply(layout.decode()),
         sizes.blockSize(),
-        sizes.blockBytes(),
+        sizes.groups(),
         sizes.longestRequest(),
         question.node().times().withLinks(question.linkGbPerSecond()));
   }
