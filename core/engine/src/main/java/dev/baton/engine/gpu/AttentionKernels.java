@@ -13,7 +13,8 @@ import java.util.Objects;
 import java.util.Set;
 
 /** The kernels that write and read a cache, the latter by the kind of tile that each takes. */
-record AttentionKernels(AttentionShape shape, Kernel rope, Map<Kind, Kernel> kernels, Kernel merge) {
+record AttentionKernels(
+    AttentionShape shape, Kernel rope, Map<Kind, Kernel> kernels, Kernel merge) {
   private static final int ROPE_THREADS = 256;
   private static final int THREADS = AttentionShape.TILE_ROWS / 16 * AttentionShape.WARP;
 
@@ -38,7 +39,10 @@ record AttentionKernels(AttentionShape shape, Kernel rope, Map<Kind, Kernel> ker
   static AttentionKernels of(AttentionShape shape, Program program, boolean tuned) {
     AttentionKernels general =
         new AttentionKernels(
-            shape, program.kernel("rotate_and_store"), Map.of(Kind.GENERAL, program.kernel("attend")), program.kernel("merge_parts"));
+            shape,
+            program.kernel("rotate_and_store"),
+            Map.of(Kind.GENERAL, program.kernel("attend")),
+            program.kernel("merge_parts"));
     return tuned && shape.suitsTokenKernel()
         ? general.with(Kind.TOKEN, program.kernel("attend_token"))
         : general;
@@ -57,7 +61,8 @@ record AttentionKernels(AttentionShape shape, Kernel rope, Map<Kind, Kernel> ker
     int warps = Math.ceilDiv(shape.qkvHeads(), AttentionShape.ROPE_HEADS);
     rope.launch(
         stream,
-        new Grid(tokens.length(), Math.ceilDiv(warps * AttentionShape.WARP, ROPE_THREADS), ROPE_THREADS),
+        new Grid(
+            tokens.length(), Math.ceilDiv(warps * AttentionShape.WARP, ROPE_THREADS), ROPE_THREADS),
         tokens.address(),
         blocks,
         qkv.span().address(),

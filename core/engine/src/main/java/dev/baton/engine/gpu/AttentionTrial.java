@@ -92,7 +92,9 @@ final class AttentionTrial implements AutoCloseable {
     plan = slab.reserve(planBytes());
     qkv = slab.reserve(queries.byteSize());
     pool = slab.reserve((shape.layers() + 1) * shape.layerBytes());
-    partials = slab.reserve(4L * Math.ceilDiv(shape.group(), AttentionShape.TILE_ROWS) * shape.partBytes());
+    partials =
+        slab.reserve(
+            4L * Math.ceilDiv(shape.group(), AttentionShape.TILE_ROWS) * shape.partBytes());
     output = slab.reserve(outputBytes());
     memory = slab.allocate(gpu);
     stream = gpu.newStream();

@@ -22,7 +22,11 @@ import org.jspecify.annotations.Nullable;
  * @param staging holds {@link #maxBytes}, as the target does
  */
 record BatchWriter(
-    List<GroupWriter> groups, BackendSettings settings, int tokenIds, Staging staging, Span target) {
+    List<GroupWriter> groups,
+    BackendSettings settings,
+    int tokenIds,
+    Staging staging,
+    Span target) {
   private static final int TOKEN_BYTES = 2 * Integer.BYTES;
 
   /** As a token's position, in tokens.cu. */

@@ -43,7 +43,8 @@ public record DrafterMemory(long fixedBytes, long blockBytes) {
     both.set(0, KvGroup.unsized(shared.window(), shared.blockBytes() + blockBytes));
     List<KvGroup> pools =
         new PoolSizes(both, settings)
-            .within(bytes - weightBytes - MemoryBudget.RUNTIME_BYTES, MemoryBudget.MAX_DEFAULT_BLOCKS);
+            .within(
+                bytes - weightBytes - MemoryBudget.RUNTIME_BYTES, MemoryBudget.MAX_DEFAULT_BLOCKS);
     bytes -= pools.getFirst().blocks() * blockBytes;
     return settings.withGpuMemoryShare((double) Math.max(bytes, 1) / total);
   }

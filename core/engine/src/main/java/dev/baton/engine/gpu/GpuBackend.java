@@ -2,28 +2,28 @@ package dev.baton.engine.gpu;
 
 import dev.baton.device.DeviceException;
 import dev.baton.device.Gpu;
+import dev.baton.device.Precision;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Lookahead;
+import dev.baton.engine.backend.PoolSizes;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.stage.Pipeline;
 import dev.baton.engine.stage.Placement;
-import dev.baton.device.Precision;
-import dev.baton.engine.backend.KvGroup;
-import dev.baton.engine.backend.PoolSizes;
 import dev.baton.model.DType;
 import dev.baton.model.block.Attention;
 import dev.baton.model.block.Model;
-import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * A model on one GPU, or in stages on several. Products, activations and the KV cache are f16 for
@@ -47,16 +47,12 @@ public final class GpuBackend implements Backend, Lookahead {
    *
    * @throws DeviceException if a library is missing or the model does not fit
    */
-  public GpuBackend(
-      Model model, List<Placement> placements, BackendSettings settings) {
+  public GpuBackend(Model model, List<Placement> placements, BackendSettings settings) {
     this(model, placements, settings, MICRO_BATCH_ROWS);
   }
 
   GpuBackend(
-      Model model,
-      List<Placement> placements,
-      BackendSettings settings,
-      int microBatchRows) {
+      Model model, List<Placement> placements, BackendSettings settings, int microBatchRows) {
     Precision precision = precisionOf(model);
     try {
       List<StagePlan> plans =
@@ -169,7 +165,8 @@ public final class GpuBackend implements Backend, Lookahead {
     boolean f16 =
         model
             .blocks()
-            .anyMatch(block -> block instanceof Attention it && it.query().weight().type() == DType.F16);
+            .anyMatch(
+                block -> block instanceof Attention it && it.query().weight().type() == DType.F16);
     return f16 ? Precision.F16 : Precision.BF16;
   }
 
@@ -193,14 +190,18 @@ public final class GpuBackend implements Backend, Lookahead {
         gpu.totalBytes(),
         gpu.freeBytes(),
         plans.stream().mapToLong(plan -> plan.memory().bytes()).sum(),
-        plans.stream().map(plan -> plan.cache().unsized()).reduce(GpuBackend::joined).orElseThrow());
+        plans.stream()
+            .map(plan -> plan.cache().unsized())
+            .reduce(GpuBackend::joined)
+            .orElseThrow());
   }
 
   /** The groups of two stages together. */
   private static List<KvGroup> joined(List<KvGroup> one, List<KvGroup> other) {
     return IntStream.range(0, one.size())
         .mapToObj(i ->
-            KvGroup.unsized(one.get(i).window(), one.get(i).blockBytes() + other.get(i).blockBytes()))
+            KvGroup.unsized(
+                one.get(i).window(), one.get(i).blockBytes() + other.get(i).blockBytes()))
         .toList();
   }
 }

@@ -38,7 +38,8 @@ public final class GpuEagleHead implements EagleHead {
     layout = EagleLayout.of(weights, gpu, host.precision(), settings, host.weights().tables());
     fuse = layout.fuse().into(layout.states(), Precision.F32, layout.features());
     KvGroup pool =
-        new KvGroup(null, DrafterMemory.kvBytes(weights.model(), settings), model.layout().blocks());
+        new KvGroup(
+            null, DrafterMemory.kvBytes(weights.model(), settings), model.layout().blocks());
     try {
       StageKernels loaded = StageKernels.load(layout.plan(), owned);
       saved = owned.add(gpu.allocate(pool.blocks() * layout.featureBytes()));

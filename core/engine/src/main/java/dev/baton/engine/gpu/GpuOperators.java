@@ -58,8 +58,8 @@ final class GpuOperators implements Operators<GpuRows> {
   @Override
   public void beginLayer(int layer) {
     this.layer = layer;
-    steps.add(
-        (on, batch) -> on.tap().before(layer, on.stream(), memory.residual().address(), batch.rows()));
+    steps.add((on, batch) ->
+        on.tap().before(layer, on.stream(), memory.residual().address(), batch.rows()));
   }
 
   @Override
@@ -152,7 +152,8 @@ final class GpuOperators implements Operators<GpuRows> {
       steps.add((on, batch) -> on.rows().addNormalized(batch.rows(), branch, bias, norm));
       return;
     }
-    addProduct(matrix, Precision.F32, matrix.addedTo(input.span(), merge.scale(), memory.residual()));
+    addProduct(
+        matrix, Precision.F32, matrix.addedTo(input.span(), merge.scale(), memory.residual()));
     if (bias != null) {
       steps.add((on, batch) -> on.rows().addBias(batch.rows(), bias, merge.scale()));
     }

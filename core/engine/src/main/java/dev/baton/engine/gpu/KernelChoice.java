@@ -8,15 +8,19 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The attention kernels that a GPU runs for one shape: the tuned ones if it takes them, they compile and they agree with
- * their portable twins or, failing that, with the host.
+ * The attention kernels that a GPU runs for one shape: the tuned ones if it takes them, they
+ * compile and they agree with their portable twins or, failing that, with the host.
  *
  * @param tuned whether {@code program} uses NVIDIA's own instructions
  * @param hopper the program behind wide tiles, if the attention takes them
  * @param fallback why tuned kernels were tried and are not used
  */
 record KernelChoice(
-    Program program, boolean tuned, AttentionKernels attention, @Nullable Program hopper, @Nullable String fallback)
+    Program program,
+    boolean tuned,
+    AttentionKernels attention,
+    @Nullable Program hopper,
+    @Nullable String fallback)
     implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(KernelChoice.class);
 

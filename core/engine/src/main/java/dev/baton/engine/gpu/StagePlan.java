@@ -58,7 +58,9 @@ final class StagePlan {
     model.forward(layers.from(), layers.to(), operators);
 
     batch =
-        memory.scratch().reserve(BatchWriter.maxBytes(cache.attention(), gpu.processors(), settings));
+        memory
+            .scratch()
+            .reserve(BatchWriter.maxBytes(cache.attention(), gpu.processors(), settings));
     outputs =
         layers.areLast() && !layers.areFirst()
             ? memory.scratch().reserve(memory.maxRows() * memory.residualRowBytes())

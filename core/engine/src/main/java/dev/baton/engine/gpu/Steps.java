@@ -56,7 +56,9 @@ final class Steps {
    */
   void rehearse(Launcher on, int maxRows) {
     int top = Math.min(maxRows, TOP_RUNG);
-    for (int rows = 1; rows <= top; rows += Math.max(1, Integer.highestOneBit(rows) / RUNGS_TO_DOUBLE)) {
+    for (int rows = 1;
+        rows <= top;
+        rows += Math.max(1, Integer.highestOneBit(rows) / RUNGS_TO_DOUBLE)) {
       for (Gemm gemm : products.values()) {
         gemm.queue(on, rows);
       }

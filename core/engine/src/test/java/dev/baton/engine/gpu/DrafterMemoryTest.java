@@ -35,9 +35,7 @@ class DrafterMemoryTest {
 
     try (Backend model =
             new GpuBackend(
-                weights.model(),
-                stages,
-                head.makeRoom(settings, weights, stages.getFirst()));
+                weights.model(), stages, head.makeRoom(settings, weights, stages.getFirst()));
         Speculation _ = head.open(model, weights, gpu, settings)) {
       assertThat(free - gpu.freeBytes()).isBetween(room / 10 * 9, room);
     }

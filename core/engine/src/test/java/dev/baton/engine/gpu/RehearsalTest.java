@@ -36,8 +36,7 @@ class RehearsalTest {
     BackendSettings settings = new BackendSettings(16, 1, 0.9, batchTokens, sequences, 16, 1);
     try (Gpu gpu = noting(GpuDouble.open(DeviceKind.ROCM, 1));
         Weights weights = MODEL.mapWeights();
-        GpuBackend backend =
-            new GpuBackend(weights.model(), place(gpu, stages), settings)) {
+        GpuBackend backend = new GpuBackend(weights.model(), place(gpu, stages), settings)) {
       backend.warmUp();
     }
 
@@ -79,7 +78,8 @@ class RehearsalTest {
     }
 
     @Override
-    public void accumulate(Stream stream, Product product, float scale, long input, long weights, long output) {
+    public void accumulate(
+        Stream stream, Product product, float scale, long input, long weights, long output) {
       products.add(product);
     }
 
