@@ -4,7 +4,6 @@ import dev.baton.engine.agent.Agent;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
-import dev.baton.engine.backend.Slice;
 import dev.baton.engine.draft.Speculation;
 import dev.baton.engine.pool.BlockTables;
 import dev.baton.engine.pool.CacheFeed;
@@ -27,7 +26,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SequencedMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -214,14 +212,14 @@ public final class Engine implements Agent {
       scheduler.fail(
           late, Failure.BUSY, "no room came free in %d s".formatted(limits.maxWait().toSeconds()));
     }
-    SequencedMap<Sequence, List<Slice>> batch = flights.inFlight().orElseGet(scheduler::nextBatch);
-    SequencedMap<Sequence, List<Slice>> next =
-        batch.isEmpty() || !leaving.isEmpty() ? new LinkedHashMap<>() : flights.after(batch);
+    ScheduledBatch batch = flights.inFlight().orElseGet(scheduler::nextBatch);
+    ScheduledBatch next =
+        batch.isEmpty() || !leaving.isEmpty() ? new ScheduledBatch() : flights.after(batch);
     publishStats();
     if (batch.isEmpty()) {
       return false;
     }
-    accountably(batch.keySet(), () -> run(batch, next));
+    accountably(batch.sequences(), () -> run(batch, next));
     return true;
   }
 
@@ -242,8 +240,7 @@ public final class Engine implements Agent {
     pass = null;
   }
 
-  private void run(
-      SequencedMap<Sequence, List<Slice>> batch, SequencedMap<Sequence, List<Slice>> next) {
+  private void run(ScheduledBatch batch, ScheduledBatch next) {
     Instant began = clock.instant();
     long computedBefore = recorder.promptTokensComputed();
     if (speculator != null) {
@@ -256,8 +253,9 @@ public final class Engine implements Agent {
       speculator.settle(batch, outcomes);
     }
     Iterator<Outcome> outcome = outcomes.iterator();
-    batch.forEach(
-        (sequence, slices) -> recorder.record(sequence, slices.getFirst().from(), outcome.next()));
+    for (Sequence sequence : batch.sequences()) {
+      recorder.record(sequence, batch.slicesOf(sequence).getFirst().from(), outcome.next());
+    }
     pace.record(recorder.promptTokensComputed() - computedBefore, began.until(clock.instant()));
   }
 

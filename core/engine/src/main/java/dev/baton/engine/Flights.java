@@ -2,12 +2,8 @@ package dev.baton.engine;
 
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.Lookahead;
-import dev.baton.engine.backend.Slice;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.SequencedMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * is in flight, and it is the next step's.
  */
 final class Flights {
-  private record Queued(SequencedMap<Sequence, List<Slice>> batch, Lookahead.Flight flight) {}
+  private record Queued(ScheduledBatch batch, Lookahead.Flight flight) {}
 
   private final Backend backend;
   private final @Nullable Lookahead lookahead;
@@ -32,17 +28,17 @@ final class Flights {
   }
 
   /** Some of its sequences may have ended since it was queued. */
-  Optional<SequencedMap<Sequence, List<Slice>>> inFlight() {
+  Optional<ScheduledBatch> inFlight() {
     return Optional.ofNullable(queued).map(Queued::batch);
   }
 
   /** The batch that can follow this one whatever its picks are, in its order. It may be empty. */
-  SequencedMap<Sequence, List<Slice>> after(SequencedMap<Sequence, List<Slice>> batch) {
-    SequencedMap<Sequence, List<Slice>> next = new LinkedHashMap<>();
+  ScheduledBatch after(ScheduledBatch batch) {
+    ScheduledBatch next = new ScheduledBatch();
     if (lookahead != null
-        && (queued != null || batch.entrySet().stream().allMatch(Flights::isPlain))
-        && scheduler.tryRepeat(batch.keySet())) {
-      for (Sequence sequence : batch.keySet()) {
+        && (queued != null || batch.sequences().stream().allMatch(one -> isPlain(one, batch)))
+        && scheduler.tryRepeat(batch.sequences())) {
+      for (Sequence sequence : batch.sequences()) {
         if (scheduler.isUnderWay(sequence) && !sequence.endsWithNextToken()) {
           next.put(sequence, List.of(sequence.sliceAfterNext()));
         }
@@ -55,35 +51,34 @@ final class Flights {
    * Returns the picks of {@code batch}, which must be the one in flight if there is one, and leaves
    * {@code next} in flight.
    */
-  int[] run(SequencedMap<Sequence, List<Slice>> batch, SequencedMap<Sequence, List<Slice>> next) {
+  int[] run(ScheduledBatch batch, ScheduledBatch next) {
     if (lookahead == null || (queued == null && next.isEmpty())) {
-      return backend.run(slices(batch));
+      return backend.run(batch.slices());
     }
-    Lookahead.Flight current = queued == null ? lookahead.start(slices(batch)) : queued.flight();
+    Lookahead.Flight current = queued == null ? lookahead.start(batch.slices()) : queued.flight();
     queued =
-        next.isEmpty() ? null : new Queued(next, lookahead.follow(slices(next), rows(batch, next)));
+        next.isEmpty()
+            ? null
+            : new Queued(next, lookahead.follow(next.slices(), rows(batch, next)));
     int[] picks = current.finish();
-    scheduler.keepBlocksOf(next.keySet());
+    scheduler.keepBlocksOf(next.sequences());
     return picks;
   }
 
   /** Whether it decodes on from whatever the back end picks. One that does so once always does. */
-  private static boolean isPlain(Map.Entry<Sequence, List<Slice>> entry) {
-    Sequence sequence = entry.getKey();
+  private static boolean isPlain(Sequence sequence, ScheduledBatch batch) {
     return sequence.isDecoding()
         && !sequence.isLent()
         && !sequence.isSuspect()
-        && !Readout.needsLogits(sequence.job().generation(), entry.getValue().getFirst().to());
+        && !Readout.needsLogits(
+            sequence.job().generation(), batch.slicesOf(sequence).getFirst().to());
   }
 
   /** Where each sequence of {@code next} stands in {@code batch}. */
-  private static int[] rows(
-      SequencedMap<Sequence, List<Slice>> batch, SequencedMap<Sequence, List<Slice>> next) {
-    List<Sequence> order = List.copyOf(batch.keySet());
-    return IntStream.range(0, order.size()).filter(i -> next.containsKey(order.get(i))).toArray();
-  }
-
-  private static List<Slice> slices(SequencedMap<Sequence, List<Slice>> batch) {
-    return batch.values().stream().flatMap(List::stream).toList();
+  private static int[] rows(ScheduledBatch batch, ScheduledBatch next) {
+    List<Sequence> order = List.copyOf(batch.sequences());
+    return IntStream.range(0, order.size())
+        .filter(i -> next.sequences().contains(order.get(i)))
+        .toArray();
   }
 }

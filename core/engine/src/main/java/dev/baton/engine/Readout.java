@@ -13,8 +13,6 @@ import dev.baton.protocol.Generation;
 import dev.baton.protocol.Logprobs;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
 /** What requests need from the logits of the last pass. For a plain one it reads none. */
@@ -51,12 +49,13 @@ final class Readout {
   }
 
   /** An outcome for each sequence of the batch, in order. */
-  List<Outcome> read(SequencedMap<Sequence, List<Slice>> batch, int[] drawn) {
+  List<Outcome> read(ScheduledBatch batch, int[] drawn) {
     List<Outcome> outcomes = new ArrayList<>();
     int row = 0;
-    for (Map.Entry<Sequence, List<Slice>> entry : batch.entrySet()) {
-      outcomes.add(read(entry.getKey(), entry.getValue(), row, drawn));
-      for (Slice slice : entry.getValue()) {
+    for (Sequence sequence : batch.sequences()) {
+      List<Slice> slices = batch.slicesOf(sequence);
+      outcomes.add(read(sequence, slices, row, drawn));
+      for (Slice slice : slices) {
         row += slice.draw() == null ? 0 : 1;
       }
     }

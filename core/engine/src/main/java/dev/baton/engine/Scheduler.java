@@ -1,18 +1,14 @@
 package dev.baton.engine;
 
-import dev.baton.engine.backend.Slice;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Share;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.SequencedMap;
 import java.util.SequencedSet;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -65,10 +61,10 @@ final class Scheduler {
     fairShare.add(sequence);
   }
 
-  SequencedMap<Sequence, List<Slice>> nextBatch() {
+  ScheduledBatch nextBatch() {
     makeRoomToDecode();
     makeRoomToShare();
-    SequencedMap<Sequence, List<Slice>> batch = new LinkedHashMap<>();
+    ScheduledBatch batch = new ScheduledBatch();
     if (!suspectsTurn || suspects.isEmpty()) {
       scheduleShared(batch);
     }
@@ -78,7 +74,9 @@ final class Scheduler {
       suspects.addLast(alone);
       schedule(alone, limits.maxBatchTokens(), batch);
     }
-    trimExtraSlices(batch);
+    // Extra slices take only the places in the batch that no sequence needs.
+    batch.limitExtraSlices(
+        Math.min(MAX_EXTRA_SLICES, limits.maxSequences() - batch.sequences().size()));
     return batch;
   }
 
@@ -92,7 +90,7 @@ final class Scheduler {
       return false;
     }
     int before = running.size();
-    admit(limits.maxBatchTokens() - before, new LinkedHashMap<>());
+    admit(limits.maxBatchTokens() - before, new ScheduledBatch());
     return running.size() == before && victim().isEmpty();
   }
 
@@ -241,7 +239,7 @@ final class Scheduler {
     return running.remove(sequence);
   }
 
-  private void scheduleShared(SequencedMap<Sequence, List<Slice>> batch) {
+  private void scheduleShared(ScheduledBatch batch) {
     List<Sequence> order = new ArrayList<>(running.size());
     running.stream().filter(Sequence::isDecoding).forEach(order::add);
     running.stream().filter(sequence -> !sequence.isDecoding()).forEach(order::add);
@@ -254,7 +252,7 @@ final class Scheduler {
     admit(budget, batch);
   }
 
-  private void admit(int budget, SequencedMap<Sequence, List<Slice>> batch) {
+  private void admit(int budget, ScheduledBatch batch) {
     while (!waiting.isEmpty() && placesTaken() < limits.maxSequences()) {
       Sequence next = fairShare.next(waiting, this::placed);
       // A prompt that is admitted only when it can start finds all that those before it cached.
@@ -334,23 +332,11 @@ final class Scheduler {
     waiting.addFirst(sequence);
   }
 
-  /** Extra slices take only the places in the batch that no sequence needs, oldest first. */
-  private void trimExtraSlices(SequencedMap<Sequence, List<Slice>> batch) {
-    int spare = Math.min(MAX_EXTRA_SLICES, limits.maxSequences() - batch.size());
-    for (Map.Entry<Sequence, List<Slice>> entry : batch.entrySet()) {
-      int extra = Math.min(spare, entry.getValue().size() - 1);
-      entry.setValue(entry.getValue().subList(0, 1 + extra));
-      spare -= extra;
-    }
-  }
-
-  private static int schedule(
-      Sequence sequence, int budget, SequencedMap<Sequence, List<Slice>> batch) {
+  private static int schedule(Sequence sequence, int budget, ScheduledBatch batch) {
     if (budget == 0) {
       return 0;
     }
-    List<Slice> slices = sequence.nextSlices(budget, 1 + MAX_EXTRA_SLICES);
-    batch.put(sequence, slices);
-    return slices.getLast().to() - slices.getFirst().from();
+    batch.put(sequence, sequence.nextSlices(budget, 1 + MAX_EXTRA_SLICES));
+    return batch.rowsOf(sequence);
   }
 }

@@ -8,7 +8,6 @@ import dev.baton.protocol.Drafts;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SequencedMap;
 
 /**
@@ -35,15 +34,15 @@ final class Speculator {
   }
 
   /** Gives decoding sequences one more slice for each guess, oldest first. */
-  void extend(SequencedMap<Sequence, List<Slice>> batch) {
-    int rows = batch.values().stream().mapToInt(Speculator::rows).sum();
-    int slices = batch.values().stream().mapToInt(List::size).sum();
+  void extend(ScheduledBatch batch) {
+    int rows = batch.rows();
+    int slices = batch.slices().size();
     int room =
         Math.min(
             limits.maxBatchTokens() - rows,
             limits.maxSequences() + Speculation.EXTRA_SLICES - slices);
     SequencedMap<Sequence, Wish> wishes = new LinkedHashMap<>();
-    for (Sequence sequence : batch.keySet()) {
+    for (Sequence sequence : batch.sequences()) {
       if (sequence.isDecoding() && !sequence.isLent()) {
         int best = speculation.bestLength(sequence.acceptance().odds(), rows);
         Wish wish = sequence.wish(Math.min(best, room), group);
@@ -61,20 +60,19 @@ final class Speculator {
   }
 
   /** Takes the batch's outcomes, in its order, before the sequences do. */
-  void settle(SequencedMap<Sequence, List<Slice>> batch, List<Outcome> outcomes) {
+  void settle(ScheduledBatch batch, List<Outcome> outcomes) {
     List<Progress> progress = new ArrayList<>();
     int row = 0;
-    for (Map.Entry<Sequence, List<Slice>> entry : batch.entrySet()) {
-      Sequence sequence = entry.getKey();
-      Slice first = entry.getValue().getFirst();
+    for (Sequence sequence : batch.sequences()) {
+      Slice first = batch.slicesOf(sequence).getFirst();
       int computed = outcomes.get(progress.size()).computed();
       if (sequence.isDecoding()) {
-        count(sequence, entry.getValue().size() - 1, computed - first.to());
+        count(sequence, batch.slicesOf(sequence).size() - 1, computed - first.to());
         sequence.tables().trim(computed);
       }
       Slice kept = new Slice(first.tokens(), first.from(), computed, first.table(group), null);
       progress.add(new Progress(kept, row, sequence.isLent(), sequence.trail()));
-      row += rows(entry.getValue());
+      row += batch.rowsOf(sequence);
     }
     speculation.drafter().follow(progress);
   }
@@ -82,9 +80,5 @@ final class Speculator {
   private void count(Sequence sequence, int drafted, int accepted) {
     sequence.acceptance().record(drafted, accepted);
     drafts = drafts.plus(drafted, accepted);
-  }
-
-  private static int rows(List<Slice> ofOneSequence) {
-    return ofOneSequence.getLast().to() - ofOneSequence.getFirst().from();
   }
 }

@@ -73,25 +73,37 @@ final class DraftingNode implements AutoCloseable {
 
   /** With a copy of the model's weights, which stay the caller's. */
   DraftingNode(Weights weights, String drafter, int blocks, List<Placement> stages, int sequences) {
+    this(MODEL, weights, drafter, blocks, stages, sequences);
+  }
+
+  /** With another model. */
+  DraftingNode(
+      ModelFolder model,
+      Weights weights,
+      String drafter,
+      int blocks,
+      List<Placement> stages,
+      int sequences) {
     int chunk = ROWS_PER_SEQUENCE * sequences;
     Device device = stages.getFirst().device();
     BackendSettings settings =
         new BackendSettings(BLOCK, blocks, 1, chunk, sequences, MAX_LENGTH, 1);
     Optional<DrafterChoice> choice =
-        choose(drafter.matches("ngram|") ? drafter : FOLDERS.resolve(drafter).toString());
+        choose(drafter.matches("ngram|") ? drafter : FOLDERS.resolve(drafter).toString(), model);
     backend =
         Backends.open(
-            MODEL.config(),
+            model.config(),
             weights,
             stages,
             choice.map(one -> one.makeRoom(settings, weights, stages.getFirst())).orElse(settings));
     speculation = choice.map(one -> one.open(backend, weights, device, settings)).orElse(null);
+    int maxLength = Math.min(MAX_LENGTH, blocks * BLOCK);
     EngineLimits limits =
         new EngineLimits(
-            MODEL.config().vocabSize(),
+            model.config().vocabSize(),
             chunk,
             sequences,
-            MAX_LENGTH,
+            maxLength,
             64,
             10_000,
             Duration.ofHours(1));
@@ -100,13 +112,17 @@ final class DraftingNode implements AutoCloseable {
         speculation == null ? null : new Speculation(new Watched(speculation.drafter()), 0.02, 0);
     engine =
         new Engine(
-            backend, watched, MODEL.vocabulary(), limits, Runnable::run, () -> Instant.EPOCH);
+            backend, watched, model.vocabulary(), limits, Runnable::run, () -> Instant.EPOCH);
     engine.regions().forEach(region -> Rig.fill(region, (byte) 0xff));
   }
 
   static Optional<DrafterChoice> choose(String name) {
+    return choose(name, MODEL);
+  }
+
+  private static Optional<DrafterChoice> choose(String name, ModelFolder model) {
     return DrafterChoice.of(
-        name, MODEL, Hub.fromEnvironment(Map.of("HF_HUB_OFFLINE", "1")), (_, _, _) -> {});
+        name, model, Hub.fromEnvironment(Map.of("HF_HUB_OFFLINE", "1")), (_, _, _) -> {});
   }
 
   List<Token> run(Generation generation) {

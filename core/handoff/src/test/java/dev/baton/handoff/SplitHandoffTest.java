@@ -2,6 +2,7 @@ package dev.baton.handoff;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.stage.Split;
 import dev.baton.handoff.Pair.Answer;
 import dev.baton.handoff.region.JoinedTransfer;
@@ -24,6 +25,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
@@ -33,6 +35,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -120,13 +123,45 @@ class SplitHandoffTest {
     assertThat(pair.borrowing.status().promptTokensComputed()).isZero();
   }
 
+  /** Layers 2 and 5 are full, so some of these stages have no layer of one group. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '>',
+      value = {"6 > 2,1,3", "1,4,1 > 6", "2,4 > 4,2"})
+  void onlyTheWindowOfAWindowedGroupCrosses(String prefill, String decode) {
+    ModelFolder gemma = ModelFolder.open(MODEL.path().resolve("../../models/gemma3"));
+    Weights weights = gemma.mapWeights();
+    Generation request = Pair.generation(Pair.prompt(1, 6 * TestNode.BLOCK + 5), 8);
+    open(
+        Role.PREFILL,
+        clock -> new TestNode(gemma.config(), weights, split(prefill), clock),
+        clock -> new TestNode(gemma.config(), weights, split(decode), clock),
+        SOCKET);
+
+    assertThat(finish(pair.submit(request)))
+        .isEqualTo(Pair.runLocally(pair.prefill, request.salted("cold")));
+
+    List<KvGroup> groups = pair.decode.engine.layout().groups();
+    assertThat(link().bytes())
+        .isEqualTo(7 * groups.get(0).blockBytes() + 3 * groups.get(1).blockBytes());
+    pair.assertClean();
+  }
+
   private void open(Role lender, String lending, String borrowing, TransferSettings settings) {
+    open(lender, clock -> node(lending, clock), clock -> node(borrowing, clock), settings);
+  }
+
+  private void open(
+      Role lender,
+      Function<InstantSource, TestNode> lending,
+      Function<InstantSource, TestNode> borrowing,
+      TransferSettings settings) {
     pair =
         new Pair(
             lender,
             Pair.FINGERPRINT,
-            clock -> node(lending, clock),
-            clock -> node(borrowing, clock),
+            lending,
+            borrowing,
             node -> {
               transfers.add(JoinedTransfer.open(node.engine.regions(), settings));
               return transfers.getLast();
@@ -134,8 +169,11 @@ class SplitHandoffTest {
   }
 
   private static TestNode node(String split, InstantSource clock) {
-    return new TestNode(
-        MODEL.config(), WEIGHTS, Split.parse(split.replaceAll("\\d", "0"), split), clock);
+    return new TestNode(MODEL.config(), WEIGHTS, split(split), clock);
+  }
+
+  private static Split split(String layers) {
+    return Split.parse(layers.replaceAll("\\d", "0"), layers);
   }
 
   /** The copies end on the transfers' threads, which post to the mailboxes. */

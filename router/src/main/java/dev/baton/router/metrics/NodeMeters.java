@@ -6,11 +6,13 @@ import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Capacity;
 import dev.baton.protocol.Drafts;
 import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.PoolStatus;
 import dev.baton.protocol.TransferState;
 import dev.baton.router.nodes.Breakers;
 import dev.baton.routing.Routing;
 import dev.baton.routing.cluster.Member;
 import io.micrometer.core.instrument.Tags;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
@@ -41,7 +43,7 @@ record NodeMeters(Scrape scrape, Breakers breakers) {
               breakers.state(node.peer()));
           describeEngine(node.status(), boot);
           describeCapacity(node.status().capacity(), boot);
-          describeBlocks(node.status().blocks(), boot);
+          describeBlocks(fullestPool(node.status()), boot);
           describeTransfer(node.status().transfer(), boot);
         });
   }
@@ -104,6 +106,16 @@ record NodeMeters(Scrape scrape, Breakers breakers) {
         "The time of recent passes that only decoded",
         tags,
         capacity.decodeStepSeconds());
+  }
+
+  /** Alerts and autoscaling go by the share that is held, which a sum over pools would dilute. */
+  private static BlockCounts fullestPool(NodeStatus node) {
+    return node.pools().stream()
+        .map(PoolStatus::blocks)
+        .max(
+            Comparator.comparingDouble(
+                pool -> (pool.held() + pool.quarantined()) / Math.max(1.0, pool.total())))
+        .orElseThrow();
   }
 
   private void describeBlocks(BlockCounts blocks, Tags tags) {
