@@ -17,6 +17,7 @@ import dev.baton.protocol.Role;
 import dev.baton.transfer.Transfer;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -100,9 +101,10 @@ final class Node implements AutoCloseable {
         layout.groups().stream().map(Node::describe).collect(Collectors.joining(" + ")),
         layout.blockSize(),
         layout.bytes() >> 20);
-    if (engine.regions().size() > 1) {
-      LOG.info(
-          "Its pool's regions hold {}", engine.regions().stream().map(KvRegion::holds).toList());
+    // A stage has a region for each cache group.
+    List<String> parts = engine.regions().stream().map(KvRegion::holds).distinct().toList();
+    if (parts.size() > 1) {
+      LOG.info("Its pool's regions hold {}", parts);
     }
     model.drafter().ifPresent(one -> LOG.info("It speculates with {}", one.argument()));
   }
