@@ -51,7 +51,7 @@ public final class EngineBench {
             threads);
     try (Weights weights = model.mapWeights();
         Device device = Devices.open(kind, 0);
-        Backend backend = Backends.open(config, weights, device, settings)) {
+        Backend backend = Backends.open(weights, device, settings)) {
       EngineBench bench = new EngineBench(backend, config.vocabSize());
       String title =
           String.format(

@@ -69,8 +69,7 @@ public final class LatencyBench {
             threads);
     try (Weights weights = model.mapWeights();
         Device device = Devices.open(kind, 0);
-        Backend backend =
-            Backends.open(config, weights, device, withinFreeMemory(settings, device))) {
+        Backend backend = Backends.open(weights, device, withinFreeMemory(settings, device))) {
       int length = Math.min(longest, backend.layout().longestSequence());
       EngineLimits limits =
           new EngineLimits(

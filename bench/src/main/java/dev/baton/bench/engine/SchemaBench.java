@@ -73,7 +73,7 @@ public final class SchemaBench {
             Duration.ofHours(1));
     try (Weights weights = model.mapWeights();
         Device device = Devices.open(kind, 0);
-        Backend backend = Backends.open(model.config(), weights, device, settings)) {
+        Backend backend = Backends.open(weights, device, settings)) {
       SchemaBench bench =
           new SchemaBench(
               new Engine(

@@ -76,7 +76,6 @@ public final class SpeculationBench {
         Device device = Devices.open(kind, 0);
         Backend backend =
             Backends.open(
-                model.config(),
                 weights,
                 device,
                 drafter.makeRoom(

@@ -60,8 +60,8 @@ public final class StagesBench {
     List<Placement> stages = split.place(split.open(kind, 0), config.layers());
     Device first = stages.getFirst().device();
     try (Weights weights = model.mapWeights();
-        Backend whole = Backends.open(config, weights, first, settings);
-        Backend staged = Backends.open(config, weights, stages, settings)) {
+        Backend whole = Backends.open(weights, first, settings);
+        Backend staged = Backends.open(weights, stages, settings)) {
       List<Report.Row> rows = new ArrayList<>();
       KvLayout layout = whole.layout();
       for (Workload work :

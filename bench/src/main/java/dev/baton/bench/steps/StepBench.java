@@ -47,7 +47,7 @@ public final class StepBench {
             threads);
     try (Weights weights = model.mapWeights();
         Device device = Devices.open(kind, 0);
-        Backend backend = Backends.open(config, weights, device, settings)) {
+        Backend backend = Backends.open(weights, device, settings)) {
       KvLayout pool = backend.layout();
       NodeProfile.Sizes sizes =
           new NodeProfile.Sizes(

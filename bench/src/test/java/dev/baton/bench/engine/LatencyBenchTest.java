@@ -8,6 +8,7 @@ import dev.baton.engine.EngineLimits;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.PendingLogits;
 import dev.baton.engine.backend.Slice;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -89,12 +90,13 @@ class LatencyBenchTest {
     }
 
     @Override
-    public int[] run(List<Slice> batch) {
+    public PendingLogits forward(List<Slice> batch) {
       passes.add(batch);
-      return batch.stream()
-          .filter(slice -> slice.draw() != null)
-          .mapToInt(slice -> slice.to() % 1000)
-          .toArray();
+      return () ->
+          batch.stream()
+              .filter(slice -> slice.draw() != null)
+              .mapToInt(slice -> slice.to() % 1000)
+              .toArray();
     }
 
     @Override

@@ -11,7 +11,8 @@ public interface Multiplier extends AutoCloseable {
   void multiply(Stream stream, Product product, long input, long weights, long output);
 
   /** Queues a product that is added to the output, times {@code scale}. */
-  void accumulate(Stream stream, Product product, float scale, long input, long weights, long output);
+  void accumulate(
+      Stream stream, Product product, float scale, long input, long weights, long output);
 
   @Override
   void close();

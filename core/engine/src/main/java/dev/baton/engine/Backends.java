@@ -7,7 +7,6 @@ import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.cpu.CpuBackend;
 import dev.baton.engine.gpu.GpuBackend;
 import dev.baton.engine.stage.Placement;
-import dev.baton.model.ModelConfig;
 import dev.baton.model.Weights;
 import java.util.List;
 
@@ -16,14 +15,12 @@ public final class Backends {
   private Backends() {}
 
   /** The weights and the device stay the caller's, to close after the back end. */
-  public static Backend open(
-      ModelConfig config, Weights weights, Device device, BackendSettings settings) {
-    return open(config, weights, Placement.whole(device, config.layers()), settings);
+  public static Backend open(Weights weights, Device device, BackendSettings settings) {
+    return open(weights, Placement.whole(device, weights.model().layers().size()), settings);
   }
 
   /** The stages cover the model's layers in order, on devices of one kind. */
-  public static Backend open(
-      ModelConfig config, Weights weights, List<Placement> stages, BackendSettings settings) {
+  public static Backend open(Weights weights, List<Placement> stages, BackendSettings settings) {
     return stages.getFirst().device() instanceof Gpu
         ? new GpuBackend(weights.model(), stages, settings)
         : new CpuBackend(weights, stages, settings);

@@ -171,9 +171,7 @@ public sealed interface DrafterChoice {
     public Speculation open(
         Backend backend, Weights weights, Device device, BackendSettings settings) {
       Weights own = folder.mapWeights();
-      Backend small =
-          Backends.open(
-              folder.config(), own, device, settings.withOneTable(backend.layout().blocks()));
+      Backend small = Backends.open(own, device, settings.withOneTable(backend.layout().blocks()));
       return new Speculation(
           new ModelDrafter(
               small, own, folder.config(), settings.maxBatchTokens(), model.config().vocabSize()),

@@ -46,7 +46,7 @@ public final class Engine implements Agent {
   private final KvCache cache;
   private final Scheduler scheduler;
   private final Admission admission;
-  private final Flights flights;
+  private final OverlapScheduler overlap;
   private final Readout readout;
   private final Recorder recorder;
   private final Pace pace;
@@ -102,9 +102,9 @@ public final class Engine implements Agent {
     cache = new KvCache(layout);
     scheduler = new Scheduler(limits);
     admission = new Admission(scheduler, limits);
-    flights =
-        new Flights(
-            backend, speculation == null ? backend.lookahead().orElse(null) : null, scheduler);
+    overlap =
+        new OverlapScheduler(
+            backend, speculation == null ? backend.async().orElse(null) : null, scheduler);
     readout = new Readout(backend, vocabulary, limits.vocabSize());
     recorder = new Recorder(scheduler, this::publishStats);
     pace = new Pace(limits.maxBatchTokens());
@@ -205,16 +205,16 @@ public final class Engine implements Agent {
   @Override
   public boolean work() {
     scheduler.expireYields(clock.instant());
-    if (flights.inFlight().isEmpty()) {
+    if (overlap.inFlight().isEmpty()) {
       leaving.entrySet().removeIf(entry -> tryToLeave(entry.getKey(), entry.getValue()));
     }
     for (Sequence late : scheduler.neverBegunSince(clock.instant().minus(limits.maxWait()))) {
       scheduler.fail(
           late, Failure.BUSY, "no room came free in %d s".formatted(limits.maxWait().toSeconds()));
     }
-    ScheduledBatch batch = flights.inFlight().orElseGet(scheduler::nextBatch);
+    ScheduledBatch batch = overlap.inFlight().orElseGet(scheduler::nextBatch);
     ScheduledBatch next =
-        batch.isEmpty() || !leaving.isEmpty() ? new ScheduledBatch() : flights.after(batch);
+        batch.isEmpty() || !leaving.isEmpty() ? new ScheduledBatch() : overlap.after(batch);
     publishStats();
     if (batch.isEmpty()) {
       return false;
@@ -246,7 +246,7 @@ public final class Engine implements Agent {
     if (speculator != null) {
       speculator.extend(batch);
     }
-    int[] sampled = flights.run(batch, next);
+    int[] sampled = overlap.run(batch, next);
     lastPassEnded = clock.instant();
     List<Outcome> outcomes = readout.read(batch, sampled);
     if (speculator != null) {

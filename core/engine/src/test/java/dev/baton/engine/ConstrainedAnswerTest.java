@@ -73,11 +73,7 @@ class ConstrainedAnswerTest {
 
   @AutoClose
   private final Backend backend =
-      Backends.open(
-          MODEL.config(),
-          weights,
-          new HostDevice(),
-          new BackendSettings(BLOCK, 8, 1, 64, 8, 128, 1));
+      Backends.open(weights, new HostDevice(), new BackendSettings(BLOCK, 8, 1, 64, 8, 128, 1));
 
   private final Engine engine =
       new Engine(

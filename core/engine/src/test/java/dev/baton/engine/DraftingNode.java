@@ -92,7 +92,6 @@ final class DraftingNode implements AutoCloseable {
         choose(drafter.matches("ngram|") ? drafter : FOLDERS.resolve(drafter).toString(), model);
     backend =
         Backends.open(
-            model.config(),
             weights,
             stages,
             choice.map(one -> one.makeRoom(settings, weights, stages.getFirst())).orElse(settings));

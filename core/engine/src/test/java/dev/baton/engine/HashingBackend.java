@@ -4,6 +4,7 @@ import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.PendingLogits;
 import dev.baton.engine.backend.Slice;
 import dev.baton.protocol.BlockRun;
 import java.util.ArrayList;
@@ -73,7 +74,7 @@ final class HashingBackend implements Backend {
   }
 
   @Override
-  public int[] run(List<Slice> batch) {
+  public PendingLogits forward(List<Slice> batch) {
     passes.add(batch.stream().map(Slice::length).toList());
     duringPass.run();
     batch.forEach(layout::check);
@@ -83,7 +84,8 @@ final class HashingBackend implements Backend {
     for (Slice slice : batch) {
       IntStream.range(0, slots.length).forEach(group -> verify(slice, group));
     }
-    return batch.stream().filter(slice -> slice.draw() != null).mapToInt(this::next).toArray();
+    return () ->
+        batch.stream().filter(slice -> slice.draw() != null).mapToInt(this::next).toArray();
   }
 
   private void write(Slice slice, int group) {

@@ -2,10 +2,11 @@ package dev.baton.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.engine.backend.AsyncBackend;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
-import dev.baton.engine.backend.Lookahead;
+import dev.baton.engine.backend.PendingLogits;
 import dev.baton.engine.backend.Slice;
 import dev.baton.protocol.BlockRun;
 import java.util.ArrayDeque;
@@ -20,7 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A {@link HashingBackend} that computes a queued pass only when it is waited for. */
-final class LateBackend implements Backend, Lookahead {
+final class LateBackend implements Backend, AsyncBackend {
   final HashingBackend model;
 
   /** Such as "follow 2" for a pass of two slices, and "finish". */
@@ -49,7 +50,7 @@ final class LateBackend implements Backend, Lookahead {
   }
 
   @Override
-  public Optional<Lookahead> lookahead() {
+  public Optional<AsyncBackend> async() {
     return Optional.of(this);
   }
 
@@ -90,10 +91,10 @@ final class LateBackend implements Backend, Lookahead {
   }
 
   @Override
-  public int[] run(List<Slice> batch) {
+  public PendingLogits forward(List<Slice> batch) {
     assertThat(unfinished).isEmpty();
     calls.add("run " + batch.size());
-    return model.run(batch);
+    return model.forward(batch);
   }
 
   @Override

@@ -35,7 +35,7 @@ class ReadOnceTest {
         Recording reads = new Recording()) {
       reads.enable("jdk.FileRead").withoutThreshold().with("throttle", "off");
       reads.start();
-      Backends.open(model.config(), weights, device, settings).close();
+      Backends.open(weights, device, settings).close();
       var _ = weights.digest();
       reads.stop();
 

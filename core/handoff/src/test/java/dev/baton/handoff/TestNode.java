@@ -10,6 +10,7 @@ import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.PendingLogits;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.stage.Split;
 import dev.baton.model.ModelConfig;
@@ -52,7 +53,7 @@ final class TestNode implements AutoCloseable {
     BackendSettings settings = new BackendSettings(BLOCK, POOL_BLOCKS, 1, CHUNK, 4, MAX_LENGTH, 1);
     backend =
         Backends.open(
-            config, weights, split.place(split.open(DeviceKind.CPU, 0), config.layers()), settings);
+            weights, split.place(split.open(DeviceKind.CPU, 0), config.layers()), settings);
     backend.regions().forEach(region -> ((HostBuffer) region.buffer()).segment().fill((byte) 0xff));
     EngineLimits limits =
         new EngineLimits(config.vocabSize(), CHUNK, 4, MAX_LENGTH, 16, 10_000, Duration.ofHours(1));
@@ -86,9 +87,9 @@ final class TestNode implements AutoCloseable {
 
   private final class Watched implements Backend {
     @Override
-    public int[] run(List<Slice> batch) {
+    public PendingLogits forward(List<Slice> batch) {
       duringPass.run();
-      return backend.run(batch);
+      return backend.forward(batch);
     }
 
     @Override

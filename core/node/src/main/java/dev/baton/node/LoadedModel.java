@@ -75,7 +75,7 @@ record LoadedModel(
     Weights weights = folder.mapWeights();
     BackendSettings roomy =
         drafter.map(one -> one.makeRoom(bounds, weights, stages.getFirst())).orElse(bounds);
-    Backend backend = Backends.open(config, weights, stages, roomy);
+    Backend backend = Backends.open(weights, stages, roomy);
     Speculation speculation =
         drafter.map(one -> one.open(backend, weights, device, bounds)).orElse(null);
     Fingerprint fingerprint = fingerprintOf(folder, weights, backend.layout(), speculation);

@@ -5,6 +5,7 @@ import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.PendingLogits;
 import dev.baton.engine.backend.Slice;
 import java.util.Arrays;
 import java.util.List;
@@ -108,7 +109,7 @@ public final class DigestModel implements Backend {
   }
 
   @Override
-  public int[] run(List<Slice> batch) {
+  public PendingLogits forward(List<Slice> batch) {
     onPass.accept(batch);
     int[] sampled = new int[batch.size()];
     int rows = 0;
@@ -121,7 +122,8 @@ public final class DigestModel implements Backend {
         sampled[rows++] = nextToken(digest, slice.draw(), vocabulary);
       }
     }
-    return Arrays.copyOf(sampled, rows);
+    int[] picks = Arrays.copyOf(sampled, rows);
+    return () -> picks;
   }
 
   private long compute(Slice slice, int group) {

@@ -54,7 +54,13 @@ abstract class ColumnMajorMultiplier implements Multiplier {
       long stream, Product product, long input, long weights, long output, MemorySegment beta);
 
   private void run(
-      Stream stream, Product product, float scale, long input, long weights, long output, MemorySegment beta) {
+      Stream stream,
+      Product product,
+      float scale,
+      long input,
+      long weights,
+      long output,
+      MemorySegment beta) {
     if ((input | weights | output) % ALIGNMENT != 0) {
       throw new IllegalArgumentException("a matrix is not aligned to " + ALIGNMENT + " bytes");
     }

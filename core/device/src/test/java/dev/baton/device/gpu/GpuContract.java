@@ -123,7 +123,8 @@ abstract class GpuContract {
       multiplier.multiply(stream, product, input.address(), weights.address(), out.address());
       assertThat(floats(out)).containsExactly(1, 2, 210, 3, 4, 430);
 
-      multiplier.accumulate(stream, product, 0.5f, input.address(), weights.address(), out.address());
+      multiplier.accumulate(
+          stream, product, 0.5f, input.address(), weights.address(), out.address());
       assertThat(floats(out)).containsExactly(1.5f, 3, 315, 4.5f, 6, 645);
     }
   }

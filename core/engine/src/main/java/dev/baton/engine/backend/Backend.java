@@ -14,17 +14,19 @@ public interface Backend extends AutoCloseable {
   List<KvRegion> regions();
 
   /**
-   * Runs one forward pass. When it returns, every write to the pool has completed, so that another
-   * process may read it.
+   * Starts one forward pass. The batch stays as it is until its logits have been sampled.
    *
    * <p>Positions of a block that its sequence has not yet written may hold any bits, NaN included,
    * and never affect a result.
    *
    * <p>A sequence may have several slices, in order: each sees the KV of those before it.
-   *
-   * @return one token for each slice that has a draw, in order
    */
-  int[] run(List<Slice> batch);
+  PendingLogits forward(List<Slice> batch);
+
+  /** Both steps. */
+  default int[] run(List<Slice> batch) {
+    return forward(batch).sample();
+  }
 
   /**
    * Copies the logits behind element {@code row} of the last run's result, one for each token id.
@@ -35,7 +37,7 @@ public interface Backend extends AutoCloseable {
   default void warmUp() {}
 
   /** Empty unless passes run on a device while the calling thread is free. */
-  default Optional<Lookahead> lookahead() {
+  default Optional<AsyncBackend> async() {
     return Optional.empty();
   }
 

@@ -10,6 +10,7 @@ import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.PendingLogits;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.stage.Layers;
 import dev.baton.engine.stage.Pipeline;
@@ -43,7 +44,8 @@ public final class CpuBackend implements Backend {
   private final List<CpuStage> stages;
   private final Matrix logits;
   private final Sampler[] samplers;
-  private final Workers.Task sample = this::sample;
+  private final Workers.Task pick = this::pick;
+  private final PendingLogits pending = this::sample;
 
   // The last pass's draws, and the tokens that they picked.
   private final Draw[] wanted;
@@ -110,7 +112,7 @@ public final class CpuBackend implements Backend {
   }
 
   @Override
-  public int[] run(List<Slice> batch) {
+  public PendingLogits forward(List<Slice> batch) {
     check(batch);
     pipeline.queue(batch);
     draws = 0;
@@ -123,11 +125,15 @@ public final class CpuBackend implements Backend {
     if (draws > 0) {
       stages.getLast().logits(logits);
     }
-    workers.run(draws, sample);
+    return pending;
+  }
+
+  private int[] sample() {
+    workers.run(draws, pick);
     return Arrays.copyOf(picked, draws);
   }
 
-  private void sample(int row, int worker) {
+  private void pick(int row, int worker) {
     picked[row] = samplers[worker].pick(logits.row(row), wanted[row]);
   }
 

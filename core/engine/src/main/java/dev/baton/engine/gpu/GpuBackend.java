@@ -3,12 +3,13 @@ package dev.baton.engine.gpu;
 import dev.baton.device.DeviceException;
 import dev.baton.device.Gpu;
 import dev.baton.device.Precision;
+import dev.baton.engine.backend.AsyncBackend;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
-import dev.baton.engine.backend.Lookahead;
+import dev.baton.engine.backend.PendingLogits;
 import dev.baton.engine.backend.PoolSizes;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.stage.Pipeline;
@@ -29,7 +30,7 @@ import java.util.stream.IntStream;
  * A model on one GPU, or in stages on several. Products, activations and the KV cache are f16 for
  * f16 weights and otherwise bf16; sums, the residual stream and the logits are f32.
  */
-public final class GpuBackend implements Backend, Lookahead {
+public final class GpuBackend implements Backend, AsyncBackend {
   /** A pass of fewer rows waits for the weights, not for arithmetic, and is no faster if cut. */
   private static final int MICRO_BATCH_ROWS = 512;
 
@@ -88,8 +89,9 @@ public final class GpuBackend implements Backend, Lookahead {
   }
 
   @Override
-  public int[] run(List<Slice> slices) {
-    return start(slices).finish();
+  public PendingLogits forward(List<Slice> slices) {
+    queueLayers(slices);
+    return () -> sample(slices).finish();
   }
 
   @Override
@@ -99,17 +101,13 @@ public final class GpuBackend implements Backend, Lookahead {
 
   /** With several stages the picks are on another device than the embeddings. */
   @Override
-  public Optional<Lookahead> lookahead() {
+  public Optional<AsyncBackend> async() {
     return stages.size() == 1 ? Optional.of(this) : Optional.empty();
   }
 
   @Override
   public Flight start(List<Slice> slices) {
-    drawn = 0;
-    if (slices.isEmpty()) {
-      return () -> new int[0];
-    }
-    forward(slices);
+    queueLayers(slices);
     return sample(slices);
   }
 
@@ -149,12 +147,16 @@ public final class GpuBackend implements Backend, Lookahead {
     return stages;
   }
 
-  private void forward(List<Slice> slices) {
+  private void queueLayers(List<Slice> slices) {
+    drawn = 0;
     stages.getLast().check(slices);
     pipeline.queue(slices);
   }
 
   private Flight sample(List<Slice> slices) {
+    if (slices.isEmpty()) {
+      return () -> new int[0];
+    }
     GpuStage last = stages.getLast();
     Batch batch = last.gather(slices);
     drawn = batch.draws().length();

@@ -2,7 +2,7 @@ package dev.baton.engine.gpu;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.baton.engine.backend.Lookahead;
+import dev.baton.engine.backend.AsyncBackend;
 import dev.baton.engine.gpu.Slab.Span;
 import dev.baton.engine.gpu.sampling.GpuSampler;
 import java.lang.foreign.MemorySegment;
@@ -30,7 +30,7 @@ final class SampleStep {
   }
 
   /** The residual stream is that of the whole batch. */
-  Lookahead.Flight queue(Batch batch) {
+  AsyncBackend.Flight queue(Batch batch) {
     int draws = batch.draws().length();
     if (draws > 0) {
       head.steps().queue(launcher, batch);

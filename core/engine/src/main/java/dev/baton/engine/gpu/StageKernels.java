@@ -4,9 +4,9 @@ import dev.baton.device.Gpu;
 import dev.baton.device.Multiplier;
 import dev.baton.device.Program;
 import dev.baton.device.Stream;
-import dev.baton.engine.gpu.sampling.GpuSampler;
 import dev.baton.engine.gpu.experts.ExpertShape;
 import dev.baton.engine.gpu.experts.GpuExperts;
+import dev.baton.engine.gpu.sampling.GpuSampler;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -40,7 +40,8 @@ record StageKernels(
         plan,
         attention,
         plan.experts().stream()
-            .collect(Collectors.toMap(shape -> shape, shape -> owned.add(new GpuExperts(gpu, shape)))),
+            .collect(
+                Collectors.toMap(shape -> shape, shape -> owned.add(new GpuExperts(gpu, shape)))),
         owned.add(gpu.compile(KernelSource.forRows(plan.precision(), memory.hidden(), tuned))),
         owned.add(gpu.newMultiplier()),
         head == null ? null : owned.add(new GpuSampler(gpu, head.vocabulary(), memory.maxDraws())));

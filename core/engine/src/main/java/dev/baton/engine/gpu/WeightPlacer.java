@@ -2,19 +2,19 @@ package dev.baton.engine.gpu;
 
 import dev.baton.device.Precision;
 import dev.baton.engine.gpu.Slab.Span;
+import dev.baton.engine.gpu.experts.ExpertShape;
 import dev.baton.model.Rope;
 import dev.baton.model.Tensor;
-import dev.baton.model.block.Linear;
-import dev.baton.model.block.Norm;
-import dev.baton.engine.gpu.experts.ExpertShape;
 import dev.baton.model.block.Activation;
 import dev.baton.model.block.Expert;
+import dev.baton.model.block.Linear;
+import dev.baton.model.block.Norm;
 import dev.baton.model.block.Router;
-import java.util.stream.Stream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives weights their places as the operators meet them. Matrices are 16-bit and vectors f32. */

@@ -56,7 +56,6 @@ public final class Rig implements AutoCloseable {
     int blocks = POOL_TOKENS / blockSize;
     backend =
         Backends.open(
-            config,
             weights,
             device,
             new BackendSettings(

@@ -8,7 +8,6 @@ import dev.baton.engine.backend.Rig.Text;
 import dev.baton.engine.stage.Layers;
 import dev.baton.engine.stage.Placement;
 import dev.baton.engine.stage.Split;
-import dev.baton.model.ModelConfig;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
 import java.util.ArrayList;
@@ -35,9 +34,8 @@ public abstract class StageContract {
   /** In log-probability. */
   protected abstract double tolerance();
 
-  protected Backend open(
-      ModelConfig config, Weights weights, List<Placement> stages, BackendSettings settings) {
-    return Backends.open(config, weights, stages, settings);
+  protected Backend open(Weights weights, List<Placement> stages, BackendSettings settings) {
+    return Backends.open(weights, stages, settings);
   }
 
   @Test
@@ -89,7 +87,7 @@ public abstract class StageContract {
             .withOneTable(blocks);
     Outcome outcome = new Outcome(new ArrayList<>(), new ArrayList<>());
     try (Weights weights = model.mapWeights();
-        Backend backend = open(model.config(), weights, stages, settings)) {
+        Backend backend = open(weights, stages, settings)) {
       assertThat(backend.regions().stream().map(region -> region.buffer().device()).distinct())
           .containsExactlyElementsOf(Placement.devices(stages));
       KvLayout layout = backend.layout();

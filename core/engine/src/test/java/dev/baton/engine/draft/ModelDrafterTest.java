@@ -39,8 +39,7 @@ class ModelDrafterTest {
   private static int[] draft(int modelVocabSize, int... text) {
     Weights weights = SMALL.mapWeights();
     Backend backend =
-        Backends.open(
-            SMALL.config(), weights, new HostDevice(), new BackendSettings(16, 1, 1, 2, 1, 16, 1));
+        Backends.open(weights, new HostDevice(), new BackendSettings(16, 1, 1, 2, 1, 16, 1));
     try (Drafter drafter = new ModelDrafter(backend, weights, SMALL.config(), 2, modelVocabSize)) {
       int[] tokens = Arrays.copyOf(text, text.length + 4);
       Wish wish = new Wish(tokens, text.length, 4, new int[1], Sampling.GREEDY, new Trail());

@@ -6,7 +6,6 @@ import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.StageContract;
 import dev.baton.engine.stage.Placement;
-import dev.baton.model.ModelConfig;
 import dev.baton.model.Weights;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,8 +24,7 @@ class DoubledStagesTest extends StageContract {
   }
 
   @Override
-  protected Backend open(
-      ModelConfig config, Weights weights, List<Placement> stages, BackendSettings settings) {
+  protected Backend open(Weights weights, List<Placement> stages, BackendSettings settings) {
     return new GpuBackend(weights.model(), stages, settings, MICRO_BATCH_ROWS);
   }
 

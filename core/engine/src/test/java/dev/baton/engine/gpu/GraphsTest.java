@@ -9,12 +9,12 @@ import dev.baton.device.Gpu;
 import dev.baton.device.HostBuffer;
 import dev.baton.device.Stream;
 import dev.baton.engine.Backends;
+import dev.baton.engine.backend.AsyncBackend;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Logits;
-import dev.baton.engine.backend.Lookahead;
 import dev.baton.engine.backend.Rig;
 import dev.baton.engine.backend.Rig.Text;
 import dev.baton.engine.backend.Slice;
@@ -62,8 +62,7 @@ class GraphsTest {
     try (Gpu gpu = GpuDouble.open(DeviceKind.ROCM, 1);
         Weights weights = model.mapWeights();
         Backend backend =
-            Backends.open(
-                model.config(), weights, gpu, new BackendSettings(16, 2, 0.9, 9, 6, 32, 1));
+            Backends.open(weights, gpu, new BackendSettings(16, 2, 0.9, 9, 6, 32, 1));
         Stream stream = gpu.newStream();
         HostBuffer spoiled = gpu.allocateStaging(backend.regions().getFirst().buffer().bytes())) {
       stream.upload(spoiled.segment().fill((byte) 0xff), backend.regions().getFirst().buffer(), 0);
@@ -79,14 +78,14 @@ class GraphsTest {
   void aPassThatFollowsAnotherTakesItsTokensFromIt() {
     try (Gpu gpu = GpuDouble.open(DeviceKind.ROCM, 1);
         Rig rig = new Rig(DoubledBackendTest.folder("llama3"), gpu, 16, 1)) {
-      Lookahead lookahead = rig.backend().lookahead().orElseThrow();
+      AsyncBackend async = rig.backend().async().orElseThrow();
       List<Text> texts = List.of(rig.random(3), rig.random(4), rig.random(5));
-      Lookahead.Flight first =
-          lookahead.start(texts.stream().map(text -> text.slice(0, 2, Draw.GREEDY)).toList());
+      AsyncBackend.Flight first =
+          async.start(texts.stream().map(text -> text.slice(0, 2, Draw.GREEDY)).toList());
       List<Slice> next =
           List.of(
               texts.getLast().slice(2, 3, Draw.GREEDY), texts.getFirst().slice(2, 3, Draw.GREEDY));
-      Lookahead.Flight second = lookahead.follow(next, new int[] {2, 0});
+      AsyncBackend.Flight second = async.follow(next, new int[] {2, 0});
       int[] picks = first.finish();
       int[] ahead = second.finish();
       float[][] logits = {rig.logits(0), rig.logits(1)};

@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** When the engine queues a pass behind one that it has not waited for, and when it does not. */
-class FlightsTest {
+class OverlapTest {
   private static final Generation LONG = generation(prompt(1, 3), 30);
 
   private Instant now = Instant.EPOCH;

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Overlapping passes change no answer and misuse no block, whatever happens between them. */
-class FlightsPropertyTest {
+class OverlapPropertyTest {
   private static final int STEPS = 4000;
   private static final int[] STOPS = IntStream.range(0, 40).toArray();
   private static final Adjustments PENALTY = new Adjustments(1, 0, 1, Map.of(), 0, 0);

@@ -1,7 +1,7 @@
 package dev.baton.engine;
 
+import dev.baton.engine.backend.AsyncBackend;
 import dev.baton.engine.backend.Backend;
-import dev.baton.engine.backend.Lookahead;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -12,18 +12,18 @@ import org.jspecify.annotations.Nullable;
  * the one before, so that the device never waits for the host. Between two steps at most one pass
  * is in flight, and it is the next step's.
  */
-final class Flights {
-  private record Queued(ScheduledBatch batch, Lookahead.Flight flight) {}
+final class OverlapScheduler {
+  private record Queued(ScheduledBatch batch, AsyncBackend.Flight flight) {}
 
   private final Backend backend;
-  private final @Nullable Lookahead lookahead;
+  private final @Nullable AsyncBackend async;
   private final Scheduler scheduler;
   private @Nullable Queued queued;
 
-  /** With no {@code lookahead}, no pass is ever left in flight. */
-  Flights(Backend backend, @Nullable Lookahead lookahead, Scheduler scheduler) {
+  /** With no {@code async}, no pass is ever left in flight. */
+  OverlapScheduler(Backend backend, @Nullable AsyncBackend async, Scheduler scheduler) {
     this.backend = backend;
-    this.lookahead = lookahead;
+    this.async = async;
     this.scheduler = scheduler;
   }
 
@@ -35,7 +35,7 @@ final class Flights {
   /** The batch that can follow this one whatever its picks are, in its order. It may be empty. */
   ScheduledBatch after(ScheduledBatch batch) {
     ScheduledBatch next = new ScheduledBatch();
-    if (lookahead != null
+    if (async != null
         && (queued != null || batch.sequences().stream().allMatch(one -> isPlain(one, batch)))
         && scheduler.tryRepeat(batch.sequences())) {
       for (Sequence sequence : batch.sequences()) {
@@ -52,14 +52,12 @@ final class Flights {
    * {@code next} in flight.
    */
   int[] run(ScheduledBatch batch, ScheduledBatch next) {
-    if (lookahead == null || (queued == null && next.isEmpty())) {
+    if (async == null || (queued == null && next.isEmpty())) {
       return backend.run(batch.slices());
     }
-    Lookahead.Flight current = queued == null ? lookahead.start(batch.slices()) : queued.flight();
+    AsyncBackend.Flight current = queued == null ? async.start(batch.slices()) : queued.flight();
     queued =
-        next.isEmpty()
-            ? null
-            : new Queued(next, lookahead.follow(next.slices(), rows(batch, next)));
+        next.isEmpty() ? null : new Queued(next, async.follow(next.slices(), rows(batch, next)));
     int[] picks = current.finish();
     scheduler.keepBlocksOf(next.sequences());
     return picks;

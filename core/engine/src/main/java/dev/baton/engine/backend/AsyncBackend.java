@@ -7,7 +7,7 @@ import java.util.List;
  * two are unfinished at a time, and they are finished in order. {@link Backend#run} and {@link
  * Backend#readLogits} may be called only while none is.
  */
-public interface Lookahead {
+public interface AsyncBackend {
   /** A pass that has been queued. Its slices' arrays have been read, and may change. */
   interface Flight {
     /** Waits until the pass is as done as after {@link Backend#run}, and returns the same. */

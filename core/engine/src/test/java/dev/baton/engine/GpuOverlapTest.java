@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
  * and even a GPU's tokens must be equal.
  */
 @Tag("slow")
-class GpuFlightsTest {
+class GpuOverlapTest {
   private static final Path MODEL =
       Path.of(System.getProperty("baton.root"), "testdata/models/llama3");
   private static final int RELEASE_STEP = 3;
