@@ -20,6 +20,7 @@ import dev.baton.model.HeadWeights;
 import dev.baton.model.ModelException;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
+import dev.baton.model.block.Experts;
 import dev.baton.model.hub.Hub;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -70,16 +71,17 @@ public sealed interface DrafterChoice {
 
   /**
    * On a CPU, rows 2 to 8 measure from 0.13 down to 0.06 each. On an H100, rows 2 to 5 of an 8B
-   * model measure 0.012.
+   * model measure 0.012. With experts, a further row may also read experts that no other does.
    */
-  private static double rowCost(Device device) {
-    return device instanceof Gpu ? 0.012 : 0.1;
+  private static double rowCost(Device device, Weights model) {
+    double ownExperts = model.model().mixtures().mapToLong(Experts::chosenBytes).sum();
+    return Math.max(device instanceof Gpu ? 0.012 : 0.1, ownExperts / model.bytesPerToken());
   }
 
   /** A step's time goes with the bytes of weights that it reads. */
   private static double guessCost(long drafterBytes, Weights model) {
     double greatest = 0.5; // any dearer, and the drafter that was asked for would never be used
-    double share = (double) drafterBytes / model.bytes();
+    double share = (double) drafterBytes / model.bytesPerToken();
     if (share > greatest) {
       LoggerFactory.getLogger(DrafterChoice.class)
           .warn(
@@ -101,7 +103,7 @@ public sealed interface DrafterChoice {
     @Override
     public Speculation open(
         Backend backend, Weights weights, Device device, BackendSettings settings) {
-      return new Speculation(new NgramDrafter(), rowCost(device), 0);
+      return new Speculation(new NgramDrafter(), rowCost(device, weights), 0);
     }
   }
 
@@ -136,7 +138,9 @@ public sealed interface DrafterChoice {
               ? new GpuEagleHead(own, onGpu, settings)
               : new CpuEagleHead(own, (CpuBackend) backend, device, settings);
       return new Speculation(
-          new EagleDrafter(own, head), rowCost(device), guessCost(own.bytesPerGuess(), weights));
+          new EagleDrafter(own, head),
+          rowCost(device, weights),
+          guessCost(own.bytesPerGuess(), weights));
     }
   }
 
@@ -175,8 +179,8 @@ public sealed interface DrafterChoice {
       return new Speculation(
           new ModelDrafter(
               small, own, folder.config(), settings.maxBatchTokens(), model.config().vocabSize()),
-          rowCost(device),
-          guessCost(own.bytes(), weights));
+          rowCost(device, weights),
+          guessCost(own.bytesPerToken(), weights));
     }
   }
 }

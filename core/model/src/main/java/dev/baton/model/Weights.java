@@ -3,10 +3,8 @@ package dev.baton.model;
 import dev.baton.model.block.Model;
 import dev.baton.model.family.Architecture;
 import java.lang.foreign.Arena;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +13,12 @@ import org.jspecify.annotations.Nullable;
  * file.
  */
 public final class Weights implements AutoCloseable {
+  private record Piece(StoredBytes tensor, int index) {
+    long checksum() {
+      return tensor.checksum(index);
+    }
+  }
+
   private final Arena arena;
   private final Model model;
   private final List<Tensor> tensors;
@@ -58,6 +62,11 @@ public final class Weights implements AutoCloseable {
     return tensors.stream().mapToLong(Tensor::bytes).sum();
   }
 
+  /** What a pass of one token reads: all but the experts that it does not choose. */
+  public long bytesPerToken() {
+    return bytes() - model.mixtures().mapToLong(it -> it.bytes() - it.chosenBytes()).sum();
+  }
+
   /** Whether they are made up. */
   public boolean areRandom() {
     return tensors.getFirst().random().isPresent();
@@ -73,13 +82,13 @@ public final class Weights implements AutoCloseable {
       Sha256 hash = new Sha256();
       hash.add(model.describeBlocks());
       if (!areRandom()) {
-        List<LongSupplier> pieces = new ArrayList<>();
-        for (Tensor tensor : tensors) {
-          StoredBytes stored = tensor.stored();
-          stored.pieces().forEach(piece -> pieces.add(() -> stored.checksum(piece)));
-        }
-        Parallel.forEach(pieces, LongSupplier::getAsLong);
-        pieces.forEach(piece -> hash.add(piece.getAsLong()));
+        List<Piece> pieces =
+            tensors.stream()
+                .map(Tensor::stored)
+                .flatMap(stored -> stored.pieces().mapToObj(index -> new Piece(stored, index)))
+                .toList();
+        Parallel.forEach(pieces, Piece::checksum);
+        pieces.forEach(piece -> hash.add(piece.checksum()));
       }
       digest = (areRandom() ? "dummy " : "") + hash.hex();
     }

@@ -166,6 +166,22 @@ class WeightsTest {
   }
 
   @Test
+  void aTokenReadsOnlyTheExpertsThatItChooses() throws IOException {
+    TinyModel model = TinyModel.copy("granitemoe", scratch);
+    long experts =
+        model.tensors(WHOLE).byName.entrySet().stream()
+            .filter(entry -> entry.getKey().contains("put_linear"))
+            .mapToLong(entry -> entry.getValue().data().length)
+            .sum();
+    model.set("config.json", "'num_experts_per_tok': 1");
+    int count = JsonFile.read(model.file("config.json")).count("num_local_experts");
+
+    try (Weights weights = model.open().mapWeights()) {
+      assertThat(weights.bytesPerToken()).isEqualTo(weights.bytes() - experts + experts / count);
+    }
+  }
+
+  @Test
   void aMissingShardIsNamed() throws IOException {
     TinyModel model = TinyModel.copy("qwen2", scratch);
     Files.delete(model.file(SHARD));

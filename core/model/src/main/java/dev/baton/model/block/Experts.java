@@ -11,6 +11,16 @@ public record Experts(Router router, List<Expert> experts, Activation activation
     ops.addExperts(input, router, experts, activation, scale);
   }
 
+  /** Of all experts. */
+  public long bytes() {
+    return experts.stream().mapToLong(Expert::bytes).sum();
+  }
+
+  /** Of the experts that one token chooses. */
+  public long chosenBytes() {
+    return bytes() / experts.size() * router.topK();
+  }
+
   @Override
   public String shape() {
     return "%d of %d experts of %d"

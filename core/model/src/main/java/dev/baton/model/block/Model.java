@@ -49,6 +49,10 @@ public record Model(
     return blocks().filter(Attention.class::isInstance).map(Attention.class::cast);
   }
 
+  public Stream<Experts> mixtures() {
+    return blocks().filter(Experts.class::isInstance).map(Experts.class::cast);
+  }
+
   /** Equal for equal RoPE settings, however the file spelled them. */
   public String describeRope() {
     return ropes().map(Rope::describe).collect(Collectors.joining("; "));
