@@ -19,7 +19,7 @@ class PrefixHitTest {
           Stream.generate(() -> pool(random.nextInt(4) == 0 ? null : random.nextInt(6)))
               .limit(1 + random.nextInt(3))
               .toList();
-      int[] lost = random.ints(pools.size() * BLOCKS, 0, 7).toArray();
+      int[] lost = random.ints((long) pools.size() * BLOCKS, 0, 7).toArray();
       PrefixHit.Lookup cache = (group, block) -> lost[group * BLOCKS + block] > 0;
 
       int expected =
