@@ -8,9 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.device.DeviceKind;
+import dev.baton.device.Precision;
 import dev.baton.device.binding.Toolkit;
 import dev.baton.device.compiler.Compiler;
 import dev.baton.engine.backend.Reference;
+import dev.baton.engine.gpu.experts.ExpertShape;
+import dev.baton.engine.gpu.experts.ExpertSources;
 import dev.baton.engine.gpu.sampling.SamplerSource;
 import dev.baton.model.DType;
 import java.nio.file.Files;
@@ -105,6 +108,31 @@ class KernelSourceTest {
       DeviceKind kind, int release, String architecture, DType type) {
     byte[] code = compiler(kind, release).compile(RandomWeights.source(type), architecture);
     assertThat(new String(code, ISO_8859_1)).contains("draw_weights\0");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ROCM, 6, gfx942, PORTABLE, BF16, 2048, 768, 128, 8, down",
+    "ROCM, 6, gfx90a, PORTABLE, F16, 136, 72, 37, 3, down",
+    "CUDA, 12, sm_80, AMPERE, F16, 136, 72, 37, 32, down",
+    "CUDA, 13, sm_100, AMPERE, BF16, 4096, 1536, 128, 8, down",
+    "CUDA, 12, sm_90a, HOPPER, BF16, 2048, 768, 512, 10, gate_up_down"
+  })
+  void theExpertsKernelsCompile(
+      DeviceKind kind,
+      int release,
+      String architecture,
+      String tuning,
+      Precision precision,
+      int hidden,
+      int intermediate,
+      int experts,
+      int topK,
+      String product) {
+    ExpertShape shape =
+        new ExpertShape(precision, hidden, intermediate, experts, topK, true, false);
+    byte[] code = compiler(kind, release).compile(ExpertSources.of(tuning, shape), architecture);
+    assertThat(new String(code, ISO_8859_1)).contains("route\0", "down_few\0", product + "\0");
   }
 
   private Compiler compiler(DeviceKind kind, int release) {

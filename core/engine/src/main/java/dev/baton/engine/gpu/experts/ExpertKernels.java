@@ -22,31 +22,32 @@ final class ExpertKernels implements AutoCloseable {
 
   private final ExpertShape shape;
   private final Tuning tuning;
-  private final int processors;
   private final Program program;
   private final Kernel logitsNarrow;
   private final Kernel logitsWide;
   private final Kernel gateUpFew;
   private final Kernel downFew;
   private final Kernel route;
-  private final Kernel gateUp;
-  private final Kernel down;
+  private final GroupedProducts products;
   private final Kernel combine;
 
   ExpertKernels(Gpu gpu, ExpertShape shape, Tuning tuning) {
     this.shape = shape;
     this.tuning = tuning;
-    processors = Math.min(gpu.processors(), ExpertScratch.MAX_MAPPED_GROUPS);
     program = gpu.compile(tuning.source(shape));
     try {
-      logitsNarrow = kernel("logits_narrow", 0);
-      logitsWide = kernel("logits_wide", 0);
-      gateUpFew = kernel("gate_up_few", 0);
-      downFew = kernel("down_few", 0);
-      route = kernel("route", 0);
-      gateUp = kernel("gate_up", tuning.productSharedBytes);
-      down = kernel("down", tuning.productSharedBytes);
-      combine = kernel("combine", 0);
+      logitsNarrow = kernel("logits_narrow");
+      logitsWide = kernel("logits_wide");
+      gateUpFew = kernel("gate_up_few");
+      downFew = kernel("down_few");
+      route = kernel("route");
+      products =
+          tuning == Tuning.HOPPER
+              ? new GroupedProducts.Persistent(
+                  program.kernel("gate_up_down", tuning.productSharedBytes).overlapping(),
+                  gpu.processors())
+              : new GroupedProducts.Separate(kernel("gate_up"), kernel("down"), shape, tuning);
+      combine = kernel("combine");
     } catch (DeviceException e) {
       program.close();
       throw e;
@@ -117,49 +118,17 @@ final class ExpertKernels implements AutoCloseable {
         rows,
         scratch.choices(),
         scratch.counts(),
-        scratch.members());
-    gateUp.launch(
-        stream,
-        productGrid(rows, 2 * shape.intermediate()),
-        call.input(),
-        call.weights().gateUp(),
-        call.gateUpStride(),
-        scratch.counts(),
         scratch.members(),
-        rows,
-        scratch.activations(),
-        scratch.maps());
-    down.launch(
-        stream,
-        productGrid(rows, shape.hidden()),
-        scratch.activations(),
-        call.weights().down(),
-        call.downStride(),
-        scratch.counts(),
-        scratch.members(),
-        rows,
-        scratch.outputs(),
-        scratch.maps());
+        scratch.progress());
+    products.queue(stream, call);
     Grid pieces =
         new Grid(rows, ceilDiv(shape.hidden(), ROUTE_THREADS * ExpertShape.PIECE), ROUTE_THREADS);
     combine.launch(
         stream, pieces, scratch.choices(), scratch.outputs(), call.scale(), call.residual());
   }
 
-  /**
-   * Hopper's groups loop. Otherwise each panel has a group for the most tiles that any routing
-   * makes.
-   */
-  private Grid productGrid(int rows, int matrixRows) {
-    int pairs = rows * shape.topK();
-    int tiles = Math.min(pairs, shape.experts() + pairs / tuning.tilePairs);
-    int threads = tuning.productThreads;
-    return new Grid(
-        tuning == Tuning.HOPPER ? processors : tiles * ceilDiv(matrixRows, threads), 1, threads);
-  }
-
-  private Kernel kernel(String name, int sharedBytes) {
-    Kernel kernel = sharedBytes == 0 ? program.kernel(name) : program.kernel(name, sharedBytes);
+  private Kernel kernel(String name) {
+    Kernel kernel = program.kernel(name);
     return tuning == Tuning.HOPPER ? kernel.overlapping() : kernel;
   }
 }

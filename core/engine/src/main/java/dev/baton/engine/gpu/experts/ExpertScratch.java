@@ -4,7 +4,8 @@ package dev.baton.engine.gpu.experts;
  * The addresses of what the kernels hand to each other. Each part is written before it is read, so
  * nothing lasts from one call to the next. A pair is a row and one of its choices.
  *
- * @param maps a tensor map for each group of Hopper's two products
+ * @param maps two tensor maps for each group of Hopper's products
+ * @param progress their next ticket, and a count for each tile
  * @param counts how many pairs chose each expert
  * @param logits f32 [rows][experts]
  * @param choices each pair's expert and weight
@@ -14,6 +15,7 @@ package dev.baton.engine.gpu.experts;
  */
 record ExpertScratch(
     long maps,
+    long progress,
     long counts,
     long logits,
     long choices,
@@ -27,16 +29,18 @@ record ExpertScratch(
   /** The size of a tensor map and of a count, and the alignment of each part. */
   private static final long LINE = 128;
 
-  static ExpertScratch at(long start, ExpertShape shape, long rows) {
-    long pairs = rows * shape.topK();
-    long counts = after(start, 2 * MAX_MAPPED_GROUPS * LINE);
+  static ExpertScratch at(long start, ExpertShape shape, int rows) {
+    long pairs = (long) rows * shape.topK();
+    long progress = after(start, 2 * MAX_MAPPED_GROUPS * LINE);
+    long counts = after(progress, (1L + Tuning.HOPPER.maxTiles(shape, rows)) * Integer.BYTES);
     long logits = after(counts, shape.experts() * LINE);
-    long choices = after(logits, rows * shape.experts() * Float.BYTES);
+    long choices = after(logits, (long) rows * shape.experts() * Float.BYTES);
     long members = after(choices, pairs * (Integer.BYTES + Float.BYTES));
-    long activations = after(members, rows * shape.experts() * Integer.BYTES);
+    long activations = after(members, (long) rows * shape.experts() * Integer.BYTES);
     long outputs = after(activations, pairs * shape.intermediate() * Short.BYTES);
     long end = after(outputs, pairs * shape.hidden() * Short.BYTES);
-    return new ExpertScratch(start, counts, logits, choices, members, activations, outputs, end);
+    return new ExpertScratch(
+        start, progress, counts, logits, choices, members, activations, outputs, end);
   }
 
   private static long after(long address, long bytes) {

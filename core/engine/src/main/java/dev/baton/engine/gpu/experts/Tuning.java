@@ -6,9 +6,7 @@ import dev.baton.engine.gpu.KernelFiles;
 import java.util.Arrays;
 import java.util.List;
 
-/**
- * The sets of kernels for experts. Each is one unit of source, and they take the same arguments.
- */
+/** The sets of kernels for experts. Each is one unit of source. */
 enum Tuning {
   PORTABLE(64, 128, 0, 72),
   /** Tensor cores of any NVIDIA card. */
@@ -49,6 +47,12 @@ enum Tuning {
     return gpu.isHopper() && whole ? List.of(HOPPER, AMPERE) : List.of(AMPERE);
   }
 
+  /** Under any routing. */
+  int maxTiles(ExpertShape shape, int rows) {
+    int pairs = rows * shape.topK();
+    return Math.min(pairs, shape.experts() + pairs / tilePairs);
+  }
+
   String source(ExpertShape shape) {
     // Each file may use those before it.
     return macros(shape)
@@ -59,7 +63,7 @@ enum Tuning {
           case AMPERE -> own("logits", "products");
           case HOPPER ->
               KernelFiles.read("hopper.cu")
-                  + own("logits", "tensor_map", "wgmma", "products_hopper");
+                  + own("logits", "tensor_map", "wgmma", "ring", "panel", "products_hopper");
         };
   }
 

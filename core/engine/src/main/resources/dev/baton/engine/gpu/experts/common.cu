@@ -52,8 +52,12 @@ __device__ inline uint4 load_piece(const half_t* source) { return *(const uint4*
 // earlier kernel's output is __restrict__, since the compiler could then load it ahead of the wait.
 #if HOPPER
 __device__ inline void await_earlier() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
-__device__ inline void let_next_start() { asm volatile("griddepcontrol.launch_dependents;" ::: "memory"); }
-__device__ inline void prefetch(const half_t* line) { asm volatile("prefetch.global.L2 [%0];" ::"l"(line)); }
+__device__ inline void let_next_start() {
+  asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
+}
+__device__ inline void prefetch(const half_t* line) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(line));
+}
 #else
 __device__ inline void await_earlier() {}
 __device__ inline void let_next_start() {}

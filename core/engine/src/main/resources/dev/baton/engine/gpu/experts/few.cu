@@ -26,7 +26,8 @@ __device__ inline void multiply_rows(float (&sums)[ROWS], const half_t* x, Row r
     uint4 weights[ROWS][RUN];
 #pragma unroll
     for (int i = 0; i < ROWS * RUN; i++) {
-      weights[i / RUN][i % RUN] = exists(i % RUN) ? load_weights(row(i / RUN) + term(i % RUN)) : uint4{};
+      weights[i / RUN][i % RUN] =
+          exists(i % RUN) ? load_weights(row(i / RUN) + term(i % RUN)) : uint4{};
     }
     await_earlier();
 #pragma unroll
@@ -62,24 +63,29 @@ extern "C" __global__ void __launch_bounds__(FEW_THREADS, 4)
     if (column >= INTERMEDIATE) return;
     const half_t* gate = weights + (expert * stride + column) * HIDDEN;
     float sums[2] = {};
-    multiply_rows<HIDDEN, 4>(sums, input + row * HIDDEN, [&](int up) { return gate + up * INTERMEDIATE * HIDDEN; });
-    if (threadIdx.x % WARP == 0) activations[pair * INTERMEDIATE + column] = narrow(activate(sums[0], sums[1]));
+    multiply_rows<HIDDEN, 4>(sums, input + row * HIDDEN,
+                             [&](int up) { return gate + up * INTERMEDIATE * HIDDEN; });
+    const half_t activation = narrow(activate(sums[0], sums[1]));
+    if (threadIdx.x % WARP == 0) activations[pair * INTERMEDIATE + column] = activation;
   }
 }
 
 // A group adds to DOWN_COLUMNS of the row blockIdx.y, with a warp for each of its choices.
 extern "C" __global__ void __launch_bounds__(TOP_K * WARP, TOP_K < 24 ? 24 / TOP_K : 1)
-    down_few(const float* logits, const half_t* input, const half_t* activations,
-             const half_t* weights, int stride, float scale, float* residual) {
+    down_few(const float* logits, const half_t* input, const half_t* activations, const half_t* weights,
+             int stride, float scale, float* residual) {
   constexpr int PIECES = (INTERMEDIATE + WARP * PIECE - 1) / (WARP * PIECE);
   __shared__ float parts[TOP_K][DOWN_COLUMNS];
   const int row = blockIdx.y, rank = threadIdx.x / WARP, first = blockIdx.x * DOWN_COLUMNS;
+  float* target = residual + row * HIDDEN + first + threadIdx.x % DOWN_COLUMNS;
+  const float before = *target;
   const Choice choice = choose_in_group(logits, input, row, rank);
   if (choice.expert == NONE) return await_earlier();
   const half_t* matrix = weights + ((long long)choice.expert * stride + first) * INTERMEDIATE;
   float sums[DOWN_COLUMNS] = {};
   multiply_rows<INTERMEDIATE, (PIECES < 3 ? PIECES : 3)>(
-      sums, activations + (row * TOP_K + rank) * INTERMEDIATE, [&](int r) { return matrix + r * INTERMEDIATE; });
+      sums, activations + (row * TOP_K + rank) * INTERMEDIATE,
+      [&](int r) { return matrix + r * INTERMEDIATE; });
 #pragma unroll
   for (int r = 0; r < DOWN_COLUMNS; r++) {
     if (threadIdx.x % WARP == 0) parts[rank][r] = choice.weight * sums[r];
@@ -89,6 +95,5 @@ extern "C" __global__ void __launch_bounds__(TOP_K * WARP, TOP_K < 24 ? 24 / TOP
   float sum = 0.f;
 #pragma unroll
   for (int part = 0; part < TOP_K; part++) sum += parts[part][threadIdx.x];
-  // No other thread adds to it, so the order is fixed, and this one need not wait for a load.
-  atomicAdd(residual + row * HIDDEN + first + threadIdx.x, scale * sum);
+  *target = before + scale * sum;
 }

@@ -9,7 +9,9 @@ __device__ inline void make_logits(const half_t* input, const half_t* router, in
   const int warp = threadIdx.x / WARP, line = threadIdx.x % WARP / 4, quad = threadIdx.x % 4;
   const int first_row = blockIdx.x * 16 * M, first_expert = blockIdx.y * 8 * N;
   const int first_term = (warp * 4 + quad) * PIECE;
-  const auto weights = [&](int n) { return router + min(first_expert + 8 * n + line, EXPERTS - 1) * HIDDEN; };
+  const auto weights = [&](int n) {
+    return router + min(first_expert + 8 * n + line, EXPERTS - 1) * HIDDEN;
+  };
 
   let_next_start();
   for (int term = first_term; N == 1 && term < HIDDEN; term += STRIDE) prefetch(weights(0) + term);
@@ -25,7 +27,9 @@ __device__ inline void make_logits(const half_t* input, const half_t* router, in
     };
     uint4 x[2 * M], w[N];
 #pragma unroll
-    for (int i = 0; i < 2 * M; i++) x[i] = load(input + (long long)min(first_row + 8 * i + line, rows - 1) * HIDDEN);
+    for (int i = 0; i < 2 * M; i++) {
+      x[i] = load(input + (long long)min(first_row + 8 * i + line, rows - 1) * HIDDEN);
+    }
 #pragma unroll
     for (int n = 0; n < N; n++) w[n] = load(weights(n));
 #pragma unroll
@@ -40,7 +44,9 @@ __device__ inline void make_logits(const half_t* input, const half_t* router, in
   for (int m = 0; m < M; m++) {
     if (m > 0) __syncthreads();
 #pragma unroll
-    for (int i = 0; i < 4 * N; i++) parts[warp][line + i % 4 / 2 * 8][i / 4 * 8 + quad * 2 + i % 2] = sums[m][i / 4][i % 4];
+    for (int i = 0; i < 4 * N; i++) {
+      parts[warp][line + i % 4 / 2 * 8][i / 4 * 8 + quad * 2 + i % 2] = sums[m][i / 4][i % 4];
+    }
     __syncthreads();
     for (int i = threadIdx.x; i < 16 * 8 * N; i += ROUTE_THREADS) {
       const int row = first_row + 16 * m + i / (8 * N), expert = first_expert + i % (8 * N);

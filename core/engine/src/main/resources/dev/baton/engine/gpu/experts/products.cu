@@ -23,13 +23,18 @@ struct Step {
     for (int piece = 0; piece < STEP / PIECE; piece += 2) {
       unsigned a[4], b[2][4];
 #pragma unroll
-      for (int n = 0; n < 2; n++) load_matrices(b[n], weights.at(first + 16 * n + lane / 16 * 8 + lane % 8, piece + lane / 8 % 2));
+      for (int n = 0; n < 2; n++) {
+        load_matrices(b[n],
+                      weights.at(first + 16 * n + lane / 16 * 8 + lane % 8, piece + lane / 8 % 2));
+      }
 #pragma unroll
       for (int m = 0; m < 4; m++) {
         if (16 * m >= pairs) break;
         load_matrices(a, inputs.at(16 * m + lane % 16, piece + lane / 16));
 #pragma unroll
-        for (int n = 0; n < 4; n++) multiply_add(sums[m][n], a, b[n / 2][n % 2 * 2], b[n / 2][n % 2 * 2 + 1]);
+        for (int n = 0; n < 4; n++) {
+          multiply_add(sums[m][n], a, b[n / 2][n % 2 * 2], b[n / 2][n % 2 * 2 + 1]);
+        }
       }
     }
 #else
@@ -41,7 +46,8 @@ struct Step {
 #pragma unroll
         for (int m = 0; m < 8; m++) {
           if (8 * m >= pairs) break;
-          b.add_dot(Floats(load_piece(inputs.at(8 * m + lane / 4, piece))), sums[m / 2][n / 2][m % 2 * 2 + n % 2]);
+          b.add_dot(Floats(load_piece(inputs.at(8 * m + lane / 4, piece))),
+                    sums[m / 2][n / 2][m % 2 * 2 + n % 2]);
         }
       }
     }
@@ -50,8 +56,8 @@ struct Step {
 };
 
 template <typename Product>
-__device__ inline void multiply(const half_t* input, const half_t* weights, int stride, const Count* counts,
-                                const int* members, int rows, half_t* output) {
+__device__ inline void multiply(const half_t* input, const half_t* weights, int stride,
+                                const Count* counts, const int* members, int rows, half_t* output) {
   constexpr int DEPTH = Product::DEPTH, WIDTH = Product::WIDTH, OF_WARP = Product::GATED ? 16 : 32;
   constexpr int PANELS = (WIDTH + 4 * OF_WARP - 1) / (4 * OF_WARP);
   __shared__ Step steps[2];
@@ -59,11 +65,14 @@ __device__ inline void multiply(const half_t* input, const half_t* weights, int 
   tiles.set_up(counts);
   if (blockIdx.x / PANELS >= tiles.size()) return;
   const Tile tile = tiles.at(blockIdx.x / PANELS, members, rows);
-  const int first_column = blockIdx.x % PANELS * 4 * OF_WARP, line = threadIdx.x / 8, piece = threadIdx.x % 8;
+  const int first_column = blockIdx.x % PANELS * 4 * OF_WARP, line = threadIdx.x / 8,
+            piece = threadIdx.x % 8;
   const half_t* matrix = weights + (long long)tile.expert * stride * DEPTH;
   long long sources[4];
 #pragma unroll
-  for (int i = 0; i < 4; i++) sources[i] = Product::source(tile.members[min(16 * i + line, tile.pairs - 1)]);
+  for (int i = 0; i < 4; i++) {
+    sources[i] = Product::source(tile.members[min(16 * i + line, tile.pairs - 1)]);
+  }
 
   const auto start = [&](int from) {
     Step& step = steps[from / STEP % 2];
@@ -77,7 +86,9 @@ __device__ inline void multiply(const half_t* input, const half_t* weights, int 
     }
 #pragma unroll
     for (int i = 0; i < 4; i++) {
-      if (16 * i < tile.pairs) start_copy(step.inputs.at(16 * i + line, piece), input + sources[i] * DEPTH + term, exists);
+      if (16 * i < tile.pairs) {
+        start_copy(step.inputs.at(16 * i + line, piece), input + sources[i] * DEPTH + term, exists);
+      }
     }
   };
   float sums[4][4][4] = {};
@@ -108,12 +119,12 @@ __device__ inline void multiply(const half_t* input, const half_t* weights, int 
 
 extern "C" __global__ void __launch_bounds__(PRODUCT_THREADS)
     gate_up(const half_t* input, const half_t* weights, int stride, const Count* counts,
-            const int* members, int rows, half_t* activations, void*) {
+            const int* members, int rows, half_t* activations) {
   multiply<GateUp>(input, weights, stride, counts, members, rows, activations);
 }
 
 extern "C" __global__ void __launch_bounds__(PRODUCT_THREADS)
     down(const half_t* activations, const half_t* weights, int stride, const Count* counts,
-         const int* members, int rows, half_t* outputs, void*) {
+         const int* members, int rows, half_t* outputs) {
   multiply<Down>(activations, weights, stride, counts, members, rows, outputs);
 }

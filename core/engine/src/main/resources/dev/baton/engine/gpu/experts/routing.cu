@@ -50,10 +50,14 @@ __device__ inline Choice choose(const float* logits, const half_t* input, long l
     for (int i = 1; i < PER_LANE; i++) best = fmaxf(best, left[i]);
     last = greatest(best);
 #pragma unroll
-    for (int i = PER_LANE - 1; i >= 0; i--) negated_id = left[i] == last ? -(i * WARP + lane) : negated_id;
+    for (int i = PER_LANE - 1; i >= 0; i--) {
+      negated_id = left[i] == last ? -(i * WARP + lane) : negated_id;
+    }
     negated_id = greatest(negated_id);
 #pragma unroll
-    for (int i = 0; i < PER_LANE; i++) left[i] = negated_id == -(i * WARP + lane) ? minus_infinity() : left[i];
+    for (int i = 0; i < PER_LANE; i++) {
+      left[i] = negated_id == -(i * WARP + lane) ? minus_infinity() : left[i];
+    }
     if (rank == 0) top = last;
     if (rank == lane) chosen = -negated_id, mine = last;
   }
@@ -66,11 +70,16 @@ __device__ inline Choice choose(const float* logits, const half_t* input, long l
 }
 
 // A warp for each row. `members` has room for `rows` pairs for each expert, so no skew drops one.
+// It also clears `progress`, which is for Hopper's products.
 extern "C" __global__ void __launch_bounds__(ROUTE_THREADS)
     route(const float* logits, const half_t* input, int rows, Choice* choices, Count* counts,
-          int* members) {
-  let_next_start();
+          int* members, int* progress) {
   await_earlier();
+  let_next_start();  // only now, since the products write their maps where earlier steps had rows
+  if (HOPPER && blockIdx.x == 0) {
+    const int max_tiles = min(rows * TOP_K, EXPERTS + rows * TOP_K / TILE_PAIRS);
+    for (int i = threadIdx.x; i <= max_tiles; i += ROUTE_THREADS) progress[i] = 0;
+  }
   const int row = (blockIdx.x * ROUTE_THREADS + threadIdx.x) / WARP, rank = threadIdx.x % WARP;
   if (row >= rows) return;
   const Choice choice = choose(logits, input, row);
@@ -99,7 +108,8 @@ extern "C" __global__ void __launch_bounds__(ROUTE_THREADS)
   }
 #pragma unroll
   for (int i = 0; i < 2; i++) {
-    target[i] = make_float4(before[i].x + scale * sums[4 * i], before[i].y + scale * sums[4 * i + 1],
-                            before[i].z + scale * sums[4 * i + 2], before[i].w + scale * sums[4 * i + 3]);
+    target[i] =
+        make_float4(before[i].x + scale * sums[4 * i], before[i].y + scale * sums[4 * i + 1],
+                    before[i].z + scale * sums[4 * i + 2], before[i].w + scale * sums[4 * i + 3]);
   }
 }

@@ -13,7 +13,9 @@ struct Tiles {
   __device__ static int parts(int pairs) { return (pairs + TILE_PAIRS - 1) / TILE_PAIRS; }
 
   __device__ void set_up(const Count* counts) {
-    for (int expert = threadIdx.x; expert < EXPERTS; expert += blockDim.x) pairs[expert] = counts[expert].pairs;
+    for (int expert = threadIdx.x; expert < EXPERTS; expert += blockDim.x) {
+      pairs[expert] = counts[expert].pairs;
+    }
     __syncthreads();
     for (int expert = threadIdx.x; expert < EXPERTS; expert += blockDim.x) {
       int end = 0;

@@ -20,8 +20,6 @@ __device__ inline void start_columns(float (&c)[N / 2], unsigned long long a, un
 #define NAMES_128 NAMES_112 ", %56, %57, %58, %59, %60, %61, %62, %63"
 #define NAMES_144 NAMES_128 ", %64, %65, %66, %67, %68, %69, %70, %71"
 #define NAMES_160 NAMES_144 ", %72, %73, %74, %75, %76, %77, %78, %79"
-#define NAMES_176 NAMES_160 ", %80, %81, %82, %83, %84, %85, %86, %87"
-#define NAMES_192 NAMES_176 ", %88, %89, %90, %91, %92, %93, %94, %95"
 #define SUMS_16 EIGHT(c, 0)
 #define SUMS_32 SUMS_16, EIGHT(c, 8)
 #define SUMS_48 SUMS_32, EIGHT(c, 16)
@@ -32,8 +30,6 @@ __device__ inline void start_columns(float (&c)[N / 2], unsigned long long a, un
 #define SUMS_128 SUMS_112, EIGHT(c, 56)
 #define SUMS_144 SUMS_128, EIGHT(c, 64)
 #define SUMS_160 SUMS_144, EIGHT(c, 72)
-#define SUMS_176 SUMS_160, EIGHT(c, 80)
-#define SUMS_192 SUMS_176, EIGHT(c, 88)
 
 #define COLUMNS(N, A, B)                                                                                    \
   template <>                                                                                               \
@@ -53,13 +49,10 @@ COLUMNS(112, 56, 57)
 COLUMNS(128, 64, 65)
 COLUMNS(144, 72, 73)
 COLUMNS(160, 80, 81)
-COLUMNS(176, 88, 89)
-COLUMNS(192, 96, 97)
 
-// Waits until at most LATER runs of products are unfinished.
-template <int LATER, int SUMS>
+template <int SUMS>
 __device__ inline void await_columns(float (&c)[2][SUMS]) {
-  asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(LATER) : "memory");
+  asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
 #pragma unroll
   for (int i = 0; i < SUMS; i += 8) asm volatile("" : EIGHT(c[0], i), EIGHT(c[1], i)::"memory");
 }
