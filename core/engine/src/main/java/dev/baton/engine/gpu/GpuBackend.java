@@ -1,7 +1,6 @@
 package dev.baton.engine.gpu;
 
 import dev.baton.device.DeviceException;
-import dev.baton.device.Gpu;
 import dev.baton.device.Precision;
 import dev.baton.engine.backend.AsyncBackend;
 import dev.baton.engine.backend.Backend;
@@ -10,7 +9,6 @@ import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.PendingLogits;
-import dev.baton.engine.backend.PoolSizes;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.stage.Pipeline;
 import dev.baton.engine.stage.Placement;
@@ -23,8 +21,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * A model on one GPU, or in stages on several. Products, activations and the KV cache are f16 for
@@ -61,7 +57,7 @@ public final class GpuBackend implements Backend, AsyncBackend {
               .map(at -> new StagePlan(model, at, precision, settings, Map.of()))
               .toList();
       List<StageKernels> loaded = plans.stream().map(it -> StageKernels.load(it, owned)).toList();
-      List<KvGroup> pools = poolsThatFit(model, plans, settings);
+      List<KvGroup> pools = PoolPlanner.fit(model, plans, settings);
       stages = loaded.stream().map(it -> new GpuStage(it, pools, settings, owned)).toList();
       int rows = settings.maxBatchTokens();
       rowsAtATime = stages.size() == 1 ? rows : Math.min(rows, microBatchRows);
@@ -170,40 +166,5 @@ public final class GpuBackend implements Backend, AsyncBackend {
             .anyMatch(
                 block -> block instanceof Attention it && it.query().weight().type() == DType.F16);
     return f16 ? Precision.F16 : Precision.BF16;
-  }
-
-  /** All stages have the same blocks, so the card with the least room for them decides. */
-  private static List<KvGroup> poolsThatFit(
-      Model model, List<StagePlan> plans, BackendSettings settings) {
-    List<KvGroup> least =
-        plans.stream().collect(Collectors.groupingBy(StagePlan::gpu)).values().stream()
-            .map(onOneCard -> budget(onOneCard).pools(settings))
-            .reduce(PoolSizes::lesser)
-            .orElseThrow();
-    List<KvGroup> whole = KvGroup.allUnsized(model.cacheGroups(), settings.blockSize());
-    return IntStream.range(0, whole.size())
-        .mapToObj(group -> whole.get(group).withBlocks(least.get(group).blocks()))
-        .toList();
-  }
-
-  private static MemoryBudget budget(List<StagePlan> plans) {
-    Gpu gpu = plans.getFirst().gpu();
-    return new MemoryBudget(
-        gpu.totalBytes(),
-        gpu.freeBytes(),
-        plans.stream().mapToLong(plan -> plan.memory().bytes()).sum(),
-        plans.stream()
-            .map(plan -> plan.cache().unsized())
-            .reduce(GpuBackend::joined)
-            .orElseThrow());
-  }
-
-  /** The groups of two stages together. */
-  private static List<KvGroup> joined(List<KvGroup> one, List<KvGroup> other) {
-    return IntStream.range(0, one.size())
-        .mapToObj(i ->
-            KvGroup.unsized(
-                one.get(i).window(), one.get(i).blockBytes() + other.get(i).blockBytes()))
-        .toList();
   }
 }

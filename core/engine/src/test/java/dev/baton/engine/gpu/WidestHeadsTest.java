@@ -35,7 +35,8 @@ class WidestHeadsTest {
       """
       {"model_type": "gemma3_text", "architectures": ["Gemma3ForCausalLM"], "vocab_size": %d,
        "hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 1, "sliding_window": %d,
-       "num_attention_heads": 2, "num_key_value_heads": 1, "head_dim": 256}
+       "num_attention_heads": 2, "num_key_value_heads": 1, "head_dim": 256,
+       "query_pre_attn_scalar": 4096}
       """;
 
   @TempDir Path folder;
@@ -56,12 +57,12 @@ class WidestHeadsTest {
     }
   }
 
-  /** Rounding moves the logits far less than a window that is one key shorter. */
+  /** Rounding moves the logits far less than halving the window does. */
   private void assertAgreement(Device gpu) throws IOException {
     try (Device host = new HostDevice()) {
       float[] expected = logits(host, 24);
       assertThat(Logits.distance(logits(gpu, 24), expected))
-          .isLessThan(Logits.distance(logits(host, 23), expected) / 4);
+          .isLessThan(Logits.distance(logits(host, 12), expected) / 10);
     }
   }
 
