@@ -15,7 +15,7 @@ import java.util.Set;
 /** The kernels that write and read a cache, the latter by the kind of tile that each takes. */
 record AttentionKernels(
     AttentionShape shape, Kernel rope, Map<Kind, Kernel> kernels, Kernel merge) {
-  private static final int ROPE_THREADS = 256;
+  private static final int WAVEFRONT = 64;
   private static final int THREADS = AttentionShape.TILE_ROWS / 16 * AttentionShape.WARP;
 
   /**
@@ -58,11 +58,11 @@ record AttentionKernels(
 
   /** {@code blocks} is the address of each row's block, and {@code kv} is as in the operands. */
   void rotateAndStore(Stream stream, Array tokens, long blocks, GpuRows qkv, Rotation by, long kv) {
-    int warps = Math.ceilDiv(shape.qkvHeads(), AttentionShape.ROPE_HEADS);
+    int lanes = shape.qkvHeads() * AttentionShape.HEAD_LANES;
+    int groups = Math.ceilDiv(lanes, AttentionShape.MAX_ROPE_THREADS);
     rope.launch(
         stream,
-        new Grid(
-            tokens.length(), Math.ceilDiv(warps * AttentionShape.WARP, ROPE_THREADS), ROPE_THREADS),
+        new Grid(tokens.length(), groups, Math.ceilDiv(lanes, groups * WAVEFRONT) * WAVEFRONT),
         tokens.address(),
         blocks,
         qkv.span().address(),

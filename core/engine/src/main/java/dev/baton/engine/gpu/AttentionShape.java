@@ -25,8 +25,10 @@ record AttentionShape(Precision precision, int heads, CacheSpec cache, int layer
 
   static final int WARP = 32;
 
-  /** Heads that one warp rotates. */
-  static final int ROPE_HEADS = 3;
+  /** Lanes that rotate one head. */
+  static final int HEAD_LANES = 8;
+
+  static final int MAX_ROPE_THREADS = 512;
 
   AttentionShape {
     if (cache.headDim() % 16 != 0 || cache.headDim() > 256) {

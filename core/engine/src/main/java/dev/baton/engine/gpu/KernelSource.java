@@ -14,6 +14,7 @@ final class KernelSource {
   static String forRows(Precision precision, int hidden, boolean tuned) {
     return define("HIDDEN", hidden)
         + define("NORM_THREADS", RowKernels.NORM_THREADS)
+        + define("MANY_NORM_THREADS", RowKernels.MANY_NORM_THREADS)
         + define("GLU_RUN", RowKernels.GLU_RUN)
         + prelude(precision, tuned)
         + KernelFiles.read("residual.cu", "glu.cu", "eagle.cu");
@@ -39,7 +40,8 @@ final class KernelSource {
         + define("BLOCK_SIZE", shape.blockSize())
         + define("STEP_KEYS", shape.stepKeys())
         + define("TILE_ROWS", AttentionShape.TILE_ROWS)
-        + define("ROPE_HEADS", AttentionShape.ROPE_HEADS)
+        + define("HEAD_LANES", AttentionShape.HEAD_LANES)
+        + define("MAX_ROPE_THREADS", AttentionShape.MAX_ROPE_THREADS)
         + define("WARP_KEYS", AttentionShape.WARP_KEYS)
         + define("WIDE_ROWS", AttentionShape.WIDE_ROWS)
         + define("WIDE_KEYS", AttentionShape.WIDE_KEYS)

@@ -12,17 +12,22 @@ import org.jspecify.annotations.Nullable;
 /** Queues the kernels of residual.cu and glu.cu, on one stream and one residual stream. */
 final class RowKernels {
   static final int NORM_THREADS = 512;
+  static final int MANY_NORM_THREADS = 128;
 
   /** Elements that a thread of an activation takes: 16 bytes. */
   static final int GLU_RUN = 8;
 
   private static final int THREADS = 256;
 
+  /** About as many groups of {@link #NORM_THREADS} as a large card holds at once. */
+  private static final int MANY_ROWS = 512;
+
   private final Stream stream;
   private final long residual;
   private final Kernel embed;
   private final Kernel addBias;
   private final Kernel normalize;
+  private final Kernel normalizeMany;
   private final Kernel addNormalized;
   private final Kernel pair;
   private final Kernel silu;
@@ -34,6 +39,7 @@ final class RowKernels {
     embed = program.kernel("embed");
     addBias = program.kernel("add_bias");
     normalize = program.kernel("normalize");
+    normalizeMany = program.kernel("normalize_many");
     addNormalized = program.kernel("add_normalized");
     pair = program.kernel("pair_up");
     silu = program.kernel("silu_and_mul");
@@ -62,9 +68,11 @@ final class RowKernels {
 
   /** Normalizes only the listed rows, and packs them together. */
   void normalize(Array rows, GpuNorm norm, Span output) {
-    normalize.launch(
+    boolean many = rows.length() >= MANY_ROWS;
+    Kernel kernel = many ? normalizeMany : normalize;
+    kernel.launch(
         stream,
-        new Grid(rows.length(), 1, NORM_THREADS),
+        new Grid(rows.length(), 1, many ? MANY_NORM_THREADS : NORM_THREADS),
         residual,
         rows.address(),
         norm.address(),

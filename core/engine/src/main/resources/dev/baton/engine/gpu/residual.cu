@@ -27,39 +27,63 @@ __device__ inline float4 plus(float4 a, float4 b) {
   return make_float4(a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w);
 }
 
-// The RMS norm of one row, whose elements `load` and `store` take four at a time.
-template <typename Load, typename Store>
+// The RMS norm of one row, whose elements `load` and `store` take four at a time. A group that has
+// fewer than NORM_THREADS has each play several, so that the sum keeps its order.
+template <int THREADS, typename Load, typename Store>
 __device__ inline void rms_norm(Load load, const float4* weights, float epsilon, Store store) {
-  constexpr int QUADS_PER_THREAD = (QUADS + NORM_THREADS - 1) / NORM_THREADS;
+  constexpr int ROLES = NORM_THREADS / THREADS, QUADS_PER_THREAD = (QUADS + THREADS - 1) / THREADS;
+  __shared__ float of_warp[NORM_THREADS / WARP];
+  const int lane = threadIdx.x % WARP;
   float4 weighted[QUADS_PER_THREAD];
-  float squares = 0.f;
+  float squares[ROLES] = {};
 #pragma unroll
   for (int i = 0; i < QUADS_PER_THREAD; i++) {
-    const int quad = i * NORM_THREADS + threadIdx.x;
-    if (quad >= QUADS) break;
+    const int quad = i * THREADS + threadIdx.x;
+    if (QUADS % THREADS != 0 && quad >= QUADS) break;
     const float4 x = load(quad), w = weights[quad];
-    squares += x.x * x.x + x.y * x.y + x.z * x.z + x.w * x.w;
+    squares[i % ROLES] += x.x * x.x + x.y * x.y + x.z * x.z + x.w * x.w;
     weighted[i] = make_float4(x.x * w.x, x.y * w.y, x.z * w.z, x.w * w.w);
   }
-  const float scale = rsqrtf(across_group(squares, 0.f, Sum()) / HIDDEN + epsilon);
+#pragma unroll
+  for (int role = 0; role < ROLES; role++) {
+    const float sum = across_lanes<WARP>(squares[role], Sum());
+    if (lane == 0) of_warp[(role * THREADS + threadIdx.x) / WARP] = sum;
+  }
+  __syncthreads();
+  const float total = across_lanes<WARP>(lane < NORM_THREADS / WARP ? of_warp[lane] : 0.f, Sum());
+  const float scale = rsqrtf(total / HIDDEN + epsilon);
 #pragma unroll
   for (int i = 0; i < QUADS_PER_THREAD; i++) {
-    const int quad = i * NORM_THREADS + threadIdx.x;
-    if (quad >= QUADS) break;
+    const int quad = i * THREADS + threadIdx.x;
+    if (QUADS % THREADS != 0 && quad >= QUADS) break;
     const float4 x = weighted[i];
     store(quad, make_float4(x.x * scale, x.y * scale, x.z * scale, x.w * scale));
   }
 }
 
 // Output row r comes from row rows[r], or from row r if `rows` is null.
+template <int THREADS>
+__device__ inline void normalize_row(const float4* residual, const int* rows, const float4* weights,
+                                     float epsilon, uint2* output) {
+  const float4* source = residual + (long long)(rows ? rows[blockIdx.x] : blockIdx.x) * QUADS;
+  uint2* target = output + (long long)blockIdx.x * QUADS;
+  const auto store = [&](int quad, float4 x) {
+    target[quad] = make_uint2(narrow_pair(x.x, x.y), narrow_pair(x.z, x.w));
+  };
+  rms_norm<THREADS>([&](int quad) { return source[quad]; }, weights, epsilon, store);
+}
+
 extern "C" __global__ void __launch_bounds__(NORM_THREADS)
     normalize(const float4* residual, const int* rows, const float4* weights, float epsilon,
               uint2* output) {
-  const float4* source = residual + (long long)(rows ? rows[blockIdx.x] : blockIdx.x) * QUADS;
-  uint2* target = output + (long long)blockIdx.x * QUADS;
-  rms_norm([&](int quad) { return source[quad]; }, weights, epsilon, [&](int quad, float4 x) {
-    target[quad] = make_uint2(narrow_pair(x.x, x.y), narrow_pair(x.z, x.w));
-  });
+  normalize_row<NORM_THREADS>(residual, rows, weights, epsilon, output);
+}
+
+// The same bits from smaller groups, of which a multiprocessor holds more at once.
+extern "C" __global__ void __launch_bounds__(MANY_NORM_THREADS)
+    normalize_many(const float4* residual, const int* rows, const float4* weights, float epsilon,
+                   uint2* output) {
+  normalize_row<MANY_NORM_THREADS>(residual, rows, weights, epsilon, output);
 }
 
 // Adds a branch's output, normalized after its bias. The bias may be null.
@@ -68,8 +92,9 @@ extern "C" __global__ void __launch_bounds__(NORM_THREADS)
                    float4* residual) {
   const float4* source = branch + (long long)blockIdx.x * QUADS;
   float4* target = residual + (long long)blockIdx.x * QUADS;
-  rms_norm([&](int quad) { return bias ? plus(source[quad], bias[quad]) : source[quad]; }, weights,
-           epsilon, [&](int quad, float4 x) { target[quad] = plus(target[quad], x); });
+  rms_norm<NORM_THREADS>(
+      [&](int quad) { return bias ? plus(source[quad], bias[quad]) : source[quad]; }, weights,
+      epsilon, [&](int quad, float4 x) { target[quad] = plus(target[quad], x); });
 }
 
 // A row of `pairs` is a token's embedding and then the residual stream, each under an RMS norm of

@@ -19,6 +19,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
@@ -62,6 +63,29 @@ class DoubledBackendTest {
         double before = Arrays.stream(chances, 0, picks[i]).sum();
         assertThat(draws.get(i).uniform()).isBetween(before, before + chances[picks[i]]);
       }
+    }
+  }
+
+  @Test
+  void bothNormKernelsGiveTheSameBits() {
+    int hidden = 2400;
+    try (Program program = gpu.compile(KernelSource.forRows(Precision.BF16, hidden, false));
+        Stream stream = gpu.newStream();
+        HostBuffer memory = gpu.allocateStaging(8L * hidden)) {
+      Random random = new Random(1);
+      for (int i = 0; i < hidden; i++) {
+        memory.segment().setAtIndex(JAVA_FLOAT, i, random.nextFloat(-1, 1));
+      }
+      long row = memory.address();
+      Grid few = new Grid(1, 1, RowKernels.NORM_THREADS);
+      Grid many = new Grid(1, 1, RowKernels.MANY_NORM_THREADS);
+      program.kernel("normalize").launch(stream, few, row, 0L, row, 0f, row + 4L * hidden);
+      program.kernel("normalize_many").launch(stream, many, row, 0L, row, 0f, row + 6L * hidden);
+      stream.synchronize();
+
+      assertThat(memory.segment().asSlice(6L * hidden, 2L * hidden).toArray(JAVA_FLOAT))
+          .doesNotContain(0f)
+          .isEqualTo(memory.segment().asSlice(4L * hidden, 2L * hidden).toArray(JAVA_FLOAT));
     }
   }
 

@@ -84,6 +84,7 @@ class KernelSourceTest {
               "move_features\0",
               "pair_up\0",
               "normalize\0",
+              "normalize_many\0",
               "rotate_and_store\0",
               "attend\0",
               "merge_parts\0",

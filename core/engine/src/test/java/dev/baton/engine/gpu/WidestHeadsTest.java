@@ -31,13 +31,6 @@ import org.junit.jupiter.api.io.TempDir;
 class WidestHeadsTest {
   private static final int VOCABULARY = 400;
   private static final int LENGTH = 45;
-  private static final String CONFIG =
-      """
-      {"model_type": "gemma3_text", "architectures": ["Gemma3ForCausalLM"], "vocab_size": %d,
-       "hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 1, "sliding_window": %d,
-       "num_attention_heads": 2, "num_key_value_heads": 1, "head_dim": 256,
-       "query_pre_attn_scalar": 4096}
-      """;
 
   @TempDir Path folder;
 
@@ -67,7 +60,15 @@ class WidestHeadsTest {
   }
 
   private float[] logits(Device device, int window) throws IOException {
-    Files.writeString(folder.resolve("config.json"), CONFIG.formatted(VOCABULARY, window));
+    Files.writeString(
+        folder.resolve("config.json"),
+        """
+        {"model_type": "gemma3_text", "architectures": ["Gemma3ForCausalLM"], "vocab_size": %d,
+         "hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 1, "sliding_window": %d,
+         "num_attention_heads": 2, "num_key_value_heads": 1, "head_dim": 256,
+         "query_pre_attn_scalar": 4096}
+        """
+            .formatted(VOCABULARY, window));
     BackendSettings settings = new BackendSettings(16, 3, 0.9, LENGTH, 1, LENGTH, 1);
     List<Placement> whole = Placement.whole(device, 1);
     try (Weights weights = ConfigFile.read(folder).randomWeights(DType.BF16);
