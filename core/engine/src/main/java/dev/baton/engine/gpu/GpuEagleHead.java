@@ -82,12 +82,12 @@ public final class GpuEagleHead implements EagleHead {
 
   @Override
   public int[] predict(List<Slice> entries, boolean chained) {
-    Batch input = stage.send(entries);
+    stage.check(entries);
     if (!chained) {
       moves.load(entries);
     }
-    layout.plan().forward().queue(stage.launcher(), input);
-    return stage.sampling().queue(input).finish();
+    stage.queue(entries, 0, entries.size());
+    return stage.sampling().queue(stage.gather(entries)).finish();
   }
 
   @Override

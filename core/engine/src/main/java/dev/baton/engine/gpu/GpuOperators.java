@@ -39,7 +39,7 @@ final class GpuOperators implements Operators<GpuRows> {
     steps = plan.forward();
   }
 
-  /** What a later stage does in place of {@link #embed}. */
+  /** In place of {@link #embed}, for a stage that is given its residual stream. */
   void resetPadding() {
     steps.add((on, batch) -> {
       if (batch.padded()) {

@@ -52,7 +52,7 @@ final class StagePlan {
     cache = new StageCache(model.cacheGroups(), layers, precision, settings.blockSize());
 
     GpuOperators operators = new GpuOperators(this);
-    if (!layers.areFirst()) {
+    if (!layers.areFirst() || model.embedding() == null) {
       operators.resetPadding();
     }
     model.forward(layers.from(), layers.to(), operators);
