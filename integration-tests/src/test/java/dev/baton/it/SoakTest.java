@@ -21,12 +21,13 @@ class SoakTest {
   void aShortSoakMeetsEveryKindOfFaultAndPasses() throws Exception {
     Path log = Installation.newLog("soak");
     Path output = Installation.newLog("soak-report");
-    Path folders = Installation.ROOT.resolve("testdata/drafters");
+    // It has full and windowed layers, and as its own drafter it makes guesses that stand.
+    Path model = Installation.ROOT.resolve("testdata/models/gemma3");
     ProcessBuilder command =
         Installation.baton(
             "soak",
-            "--model=" + folders.resolve("model"),
-            "--speculate=" + folders.resolve("small"),
+            "--model=" + model,
+            "--speculate=" + model,
             "--duration=30s",
             "--seed=1",
             "--json");
