@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
@@ -19,7 +20,7 @@ class VocabularyTest {
   @TempDir Path scratch;
 
   @ParameterizedTest
-  @ValueSource(strings = {"llama2", "llama3", "qwen2", "qwen3"})
+  @MethodSource("dev.baton.model.TinyModel#names")
   void transformersIdsSpellTheMessagesThatTheyCameFrom(String name) {
     Vocabulary vocabulary = vocabulary(name);
     JsonNode cases =
