@@ -20,6 +20,14 @@ final class KernelSource {
         + KernelFiles.read("residual.cu", "glu.cu", "eagle.cu");
   }
 
+  static String forGemv(Precision precision, boolean hopper) {
+    return define("HOPPER", hopper ? 1 : 0)
+        + define("GEMV_OUTPUTS", Gemv.OUTPUTS)
+        + define("GEMV_TERMS", Gemv.TERMS)
+        + prelude(precision, true)
+        + KernelFiles.read("streaming.cu", "gemv.cu");
+  }
+
   static String forAttention(AttentionShape shape, boolean tuned) {
     return attentionPrelude(shape, tuned)
         + KernelFiles.read(tuned ? "attention.cu" : "attention_portable.cu", "merge.cu")

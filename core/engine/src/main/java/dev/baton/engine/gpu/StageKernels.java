@@ -1,7 +1,6 @@
 package dev.baton.engine.gpu;
 
 import dev.baton.device.Gpu;
-import dev.baton.device.Multiplier;
 import dev.baton.device.Program;
 import dev.baton.device.Stream;
 import dev.baton.engine.gpu.experts.ExpertShape;
@@ -23,7 +22,7 @@ record StageKernels(
     List<KernelChoice> attention,
     Map<ExpertShape, GpuExperts> experts,
     Program rows,
-    Multiplier multiplier,
+    MultiplierChoice products,
     @Nullable GpuSampler sampler) {
 
   static StageKernels load(StagePlan plan, Resources owned) {
@@ -43,7 +42,7 @@ record StageKernels(
             .collect(
                 Collectors.toMap(shape -> shape, shape -> owned.add(new GpuExperts(gpu, shape)))),
         owned.add(gpu.compile(KernelSource.forRows(plan.precision(), memory.hidden(), tuned))),
-        owned.add(gpu.newMultiplier()),
+        MultiplierChoice.of(plan, owned),
         head == null ? null : owned.add(new GpuSampler(gpu, head.vocabulary(), memory.maxDraws())));
   }
 
@@ -51,7 +50,7 @@ record StageKernels(
   Launcher on(Stream stream) {
     return new Launcher(
         stream,
-        multiplier,
+        products.multiplier(),
         new RowKernels(rows, stream, plan.memory().residual()),
         attention.stream().map(KernelChoice::attention).toList(),
         experts,
@@ -61,6 +60,7 @@ record StageKernels(
   boolean fellBack() {
     return attention.stream().anyMatch(choice -> choice.fallback() != null)
         || experts.values().stream().anyMatch(mixture -> mixture.fallback() != null)
+        || products.fallback() != null
         || (sampler != null && sampler.fallback() != null);
   }
 }

@@ -25,6 +25,7 @@ final class StagePlan {
 
   private final Gpu gpu;
   private final Precision precision;
+  private final boolean sparse;
   private final StageMemory memory;
   private final Uploads uploads;
   private final WeightPlacer weights;
@@ -45,6 +46,7 @@ final class StagePlan {
       Map<Tensor, Span> borrowed) {
     Layers layers = placement.layers();
     this.precision = precision;
+    sparse = model.mixtures().findAny().isPresent();
     gpu = (Gpu) placement.device();
     memory = new StageMemory(model.hiddenSize(), settings);
     uploads = new Uploads(memory.kept());
@@ -102,6 +104,11 @@ final class StagePlan {
 
   StageCache cache() {
     return cache;
+  }
+
+  /** Whether the model has experts, in this stage or another. */
+  boolean isSparse() {
+    return sparse;
   }
 
   List<ExpertShape> experts() {

@@ -4,6 +4,7 @@
 extern "C" __global__ void merge_parts(const Split* __restrict__ splits,
                                        const Partial* __restrict__ partials,
                                        half_t* __restrict__ output) {
+  let_next_start();
   const Split split = splits[blockIdx.x / KV_HEADS];
   const Tile& tile = split.first;
   const int kv_head = blockIdx.x % KV_HEADS, row = tile.row_from + blockIdx.y;

@@ -25,6 +25,13 @@ __device__ inline void await_copies();
 
 __device__ inline half_t narrow(float value) { return (half_t)narrow_pair(value, 0.f); }
 
+// The next kernel may start now, if it was launched to overlap this one and so waits by itself.
+__device__ inline void let_next_start() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+}
+
 struct Sum {
   __device__ float operator()(float a, float b) const { return a + b; }
 };

@@ -65,6 +65,7 @@ __device__ inline void rms_norm(Load load, const float4* weights, float epsilon,
 template <int THREADS>
 __device__ inline void normalize_row(const float4* residual, const int* rows, const float4* weights,
                                      float epsilon, uint2* output) {
+  let_next_start();
   const float4* source = residual + (long long)(rows ? rows[blockIdx.x] : blockIdx.x) * QUADS;
   uint2* target = output + (long long)blockIdx.x * QUADS;
   const auto store = [&](int quad, float4 x) {

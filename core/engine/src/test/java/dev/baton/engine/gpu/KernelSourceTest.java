@@ -136,6 +136,12 @@ class KernelSourceTest {
     assertThat(new String(code, ISO_8859_1)).contains("route\0", "down_few\0", product + "\0");
   }
 
+  @Test
+  void theKernelForOneRowCompiles() {
+    byte[] code = compiler(DeviceKind.CUDA, 12).compile(KernelSource.forGemv(F16, true), "sm_90a");
+    assertThat(new String(code, ISO_8859_1)).contains("gemv\0");
+  }
+
   private Compiler compiler(DeviceKind kind, int release) {
     assumeTrue(
         Files.exists(TOOLS.resolve("gpu/installed")) || "true".equals(System.getenv("CI")),

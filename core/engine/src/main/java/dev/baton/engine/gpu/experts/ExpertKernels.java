@@ -63,7 +63,7 @@ final class ExpertKernels implements AutoCloseable {
     boolean wide = rows > tuning.narrowRows;
     Grid grid =
         new Grid(
-            ceilDiv(rows, wide ? 32 : 16), ceilDiv(shape.experts(), wide ? 64 : 8), ROUTE_THREADS);
+            ceilDiv(rows, wide ? 64 : 16), ceilDiv(shape.experts(), wide ? 64 : 8), ROUTE_THREADS);
     ExpertScratch scratch = call.scratch();
     Kernel logits = wide ? logitsWide : logitsNarrow;
     logits.launch(

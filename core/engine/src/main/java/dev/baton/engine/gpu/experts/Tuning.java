@@ -56,7 +56,8 @@ enum Tuning {
   String source(ExpertShape shape) {
     // Each file may use those before it.
     return macros(shape)
-        + KernelFiles.read("primitives.cu", this == PORTABLE ? "portable.cu" : "ptx.cu")
+        + KernelFiles.read(
+            "primitives.cu", this == PORTABLE ? "portable.cu" : "ptx.cu", "streaming.cu")
         + own("common", "routing", "few", "tiles")
         + switch (this) {
           case PORTABLE -> own("logits_portable", "products");

@@ -1,46 +1,6 @@
 // The experts of a few rows, which seldom share one. Each pair streams its own matrices through
 // registers, and each group routes its row again, which is sooner done than another launch.
 
-// The compiler would move `load_once` behind `await_earlier`, since it takes its source as constant.
-__device__ inline uint4 load_weights(const half_t* source) {
-#if HOPPER
-  uint4 piece;
-  asm volatile("ld.global.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
-               : "=r"(piece.x), "=r"(piece.y), "=r"(piece.z), "=r"(piece.w)
-               : "l"(source)
-               : "memory");
-  return piece;
-#else
-  return load_piece(source);
-#endif
-}
-
-// A warp multiplies `x` by ROWS rows, and has RUN pieces of each in flight in a lane. The first of
-// them are on their way before `x` is awaited.
-template <int DEPTH, int RUN, int ROWS, typename Row>
-__device__ inline void multiply_rows(float (&sums)[ROWS], const half_t* x, Row row) {
-#pragma unroll 1
-  for (int from = 0; from < DEPTH; from += RUN * WARP * PIECE) {
-    const auto term = [&](int i) { return from + (i * WARP + int(threadIdx.x % WARP)) * PIECE; };
-    const auto exists = [&](int i) { return DEPTH % (RUN * WARP * PIECE) == 0 || term(i) < DEPTH; };
-    uint4 weights[ROWS][RUN];
-#pragma unroll
-    for (int i = 0; i < ROWS * RUN; i++) {
-      weights[i / RUN][i % RUN] =
-          exists(i % RUN) ? load_weights(row(i / RUN) + term(i % RUN)) : uint4{};
-    }
-    await_earlier();
-#pragma unroll
-    for (int i = 0; i < RUN; i++) {
-      const Floats factor(exists(i) ? load_piece(x + term(i)) : uint4{});
-#pragma unroll
-      for (int r = 0; r < ROWS; r++) factor.add_dot(Floats(weights[r][i]), sums[r]);
-    }
-  }
-#pragma unroll
-  for (int r = 0; r < ROWS; r++) sums[r] = across_lanes<WARP>(sums[r], Sum());
-}
-
 __device__ inline Choice choose_in_group(const float* logits, const half_t* input, int row, int rank) {
   __shared__ Choice choices[WARP];
   if (threadIdx.x < WARP) choices[threadIdx.x] = choose(logits, input, row);
@@ -63,8 +23,8 @@ extern "C" __global__ void __launch_bounds__(FEW_THREADS, 4)
     if (column >= INTERMEDIATE) return;
     const half_t* gate = weights + (expert * stride + column) * HIDDEN;
     float sums[2] = {};
-    multiply_rows<HIDDEN, 4>(sums, input + row * HIDDEN,
-                             [&](int up) { return gate + up * INTERMEDIATE * HIDDEN; });
+    multiply_rows<4>(sums, input + row * HIDDEN, HIDDEN,
+                     [&](int up) { return gate + up * INTERMEDIATE * HIDDEN; });
     const half_t activation = narrow(activate(sums[0], sums[1]));
     if (threadIdx.x % WARP == 0) activations[pair * INTERMEDIATE + column] = activation;
   }
@@ -83,8 +43,8 @@ extern "C" __global__ void __launch_bounds__(TOP_K * WARP, TOP_K < 24 ? 24 / TOP
   if (choice.expert == NONE) return await_earlier();
   const half_t* matrix = weights + ((long long)choice.expert * stride + first) * INTERMEDIATE;
   float sums[DOWN_COLUMNS] = {};
-  multiply_rows<INTERMEDIATE, (PIECES < 3 ? PIECES : 3)>(
-      sums, activations + (row * TOP_K + rank) * INTERMEDIATE,
+  multiply_rows<(PIECES < 3 ? PIECES : 3)>(
+      sums, activations + (row * TOP_K + rank) * INTERMEDIATE, INTERMEDIATE,
       [&](int r) { return matrix + r * INTERMEDIATE; });
 #pragma unroll
   for (int r = 0; r < DOWN_COLUMNS; r++) {

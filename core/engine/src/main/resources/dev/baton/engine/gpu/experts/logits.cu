@@ -19,7 +19,7 @@ __device__ inline void make_logits(const half_t* input, const half_t* router, in
 
   // A lane's 16 bytes are not the terms that its registers stand for, but alike so in both factors.
   float sums[M][N][4] = {};
-#pragma unroll(N == 1 ? 8 : 2)
+#pragma unroll(N == 1 ? 8 : 1)
   for (int from = 0; from < HIDDEN; from += STRIDE) {
     const int term = from + first_term;
     const auto load = [&](const half_t* row) {
@@ -66,5 +66,5 @@ extern "C" __global__ void __launch_bounds__(ROUTE_THREADS, 2)
 
 extern "C" __global__ void __launch_bounds__(ROUTE_THREADS)
     logits_wide(const half_t* input, const half_t* router, int rows, float* logits, Count* counts) {
-  make_logits<2, 8>(input, router, rows, logits, counts);
+  make_logits<4, 8>(input, router, rows, logits, counts);
 }

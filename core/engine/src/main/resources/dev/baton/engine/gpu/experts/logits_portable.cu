@@ -26,5 +26,5 @@ extern "C" __global__ void __launch_bounds__(ROUTE_THREADS)
 
 extern "C" __global__ void __launch_bounds__(ROUTE_THREADS)
     logits_wide(const half_t* input, const half_t* router, int rows, float* logits, Count* counts) {
-  make_logits<32, 64>(input, router, rows, logits, counts);
+  make_logits<64, 64>(input, router, rows, logits, counts);
 }

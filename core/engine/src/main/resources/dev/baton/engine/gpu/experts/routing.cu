@@ -90,21 +90,27 @@ extern "C" __global__ void __launch_bounds__(ROUTE_THREADS)
 }
 
 // Adds a row's outputs in the order of their ranks. blockIdx.x is the row.
-extern "C" __global__ void __launch_bounds__(ROUTE_THREADS)
+extern "C" __global__ void __launch_bounds__(ROUTE_THREADS, TOP_K <= 8 ? 3 : 1)
     combine(const Choice* choices, const half_t* outputs, float scale, float* residual) {
   await_earlier();
   const long long row = blockIdx.x;
   const int column = (blockIdx.y * ROUTE_THREADS + threadIdx.x) * PIECE;
-  if (column >= HIDDEN || choices[row * TOP_K].expert == NONE) return;
+  if (column >= HIDDEN) return;
   float4* target = (float4*)(residual + row * HIDDEN + column);
   const float4 before[] = {target[0], target[1]};
+  Choice chosen[TOP_K];
+  uint4 pieces[TOP_K];
+#pragma unroll
+  for (int rank = 0; rank < TOP_K; rank++) {
+    chosen[rank] = choices[row * TOP_K + rank];
+    pieces[rank] = load_once_in_order(outputs + (row * TOP_K + rank) * HIDDEN + column);
+  }
   float sums[PIECE] = {};
 #pragma unroll
   for (int rank = 0; rank < TOP_K; rank++) {
-    const float weight = choices[row * TOP_K + rank].weight;
-    const Floats output(load_piece(outputs + (row * TOP_K + rank) * HIDDEN + column));
+    const Floats output(chosen[rank].expert == NONE ? uint4{} : pieces[rank]);
 #pragma unroll
-    for (int i = 0; i < PIECE; i++) sums[i] += weight * output.at[i];
+    for (int i = 0; i < PIECE; i++) sums[i] += chosen[rank].weight * output.at[i];
   }
 #pragma unroll
   for (int i = 0; i < 2; i++) {

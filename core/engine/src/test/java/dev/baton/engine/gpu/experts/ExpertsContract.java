@@ -131,6 +131,16 @@ abstract class ExpertsContract {
     assertThat(rows(added, 4, count)).isEqualTo(rows(clean, 4, count));
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, FEW + 1})
+  void rowsOfZerosReadNoExpert(int count) {
+    float[] spoiled = new float[host.down().length];
+    Arrays.fill(spoiled, Float.NaN);
+    try (Buffer down = ExpertTrial.upload(opened.gpu, opened.stream, spoiled, shape.precision())) {
+      assertThat(run(new float[count * hidden], down)).containsOnly(0);
+    }
+  }
+
   @Test
   void beyondAFewRowsEachHasTheSameBitsInAnyBatch() {
     float[] all = run(input);
@@ -151,15 +161,19 @@ abstract class ExpertsContract {
     assertThat(ExpertTrial.distance(host.apply(rows, ExpertTrial.SCALE), added)).isLessThan(0.01);
   }
 
-  /** Returns what was added to the residual. The scratch starts as NaN and wild indices. */
   private float[] run(float[] rows) {
+    return run(rows, opened.down);
+  }
+
+  /** Returns what was added to the residual. The scratch starts as NaN and wild indices. */
+  private float[] run(float[] rows, Buffer down) {
     Gpu gpu = opened.gpu;
     Stream stream = opened.stream;
     int count = rows.length / hidden;
     float[] sums = new float[rows.length];
     Arrays.fill(sums, BEFORE);
     ExpertWeights weights =
-        new ExpertWeights(opened.router.address(), opened.gateUp.address(), opened.down.address());
+        new ExpertWeights(opened.router.address(), opened.gateUp.address(), down.address());
     try (Arena arena = Arena.ofConfined();
         Buffer values = ExpertTrial.upload(gpu, stream, rows, shape.precision());
         Buffer residual = ExpertTrial.upload(gpu, stream, sums, Precision.F32);
