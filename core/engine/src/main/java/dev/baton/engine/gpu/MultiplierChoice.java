@@ -33,12 +33,11 @@ record MultiplierChoice(Multiplier multiplier, @Nullable String fallback) {
   /** Sums are about 11, and one that is rounded to bf16 may differ by a quarter. */
   private static final double TOLERANCE = 0.3;
 
-  /** Small matrices take much of a step only in models with experts. */
   static MultiplierChoice of(StagePlan plan, Resources owned) {
     Gpu gpu = plan.gpu();
     Precision precision = plan.precision();
     Multiplier library = owned.add(gpu.newMultiplier());
-    return plan.isSparse() && gpu.takesTunedKernels() && gpu.isHopper()
+    return gpu.takesTunedKernels() && gpu.isHopper()
         ? checked(gpu, precision, KernelSource.forGemv(precision, true), library, owned)
         : new MultiplierChoice(library, null);
   }

@@ -106,11 +106,6 @@ final class StagePlan {
     return cache;
   }
 
-  /** Whether the model has experts, in this stage or another. */
-  boolean isSparse() {
-    return sparse;
-  }
-
   List<ExpertShape> experts() {
     return List.copyOf(experts);
   }
