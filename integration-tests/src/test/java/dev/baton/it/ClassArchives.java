@@ -9,9 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -25,30 +23,28 @@ final class ClassArchives {
   private static final Path FOLDER =
       Installation.ROOT.resolve("integration-tests/target/classes-jsa");
 
-  private static final String KERNELS_ONLY =
-      "-XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile="
-          + Installation.ROOT.resolve("integration-tests/src/test/resources/kernels-only.json");
-
   private static final boolean WANTED = Boolean.getBoolean("baton.test.archives");
 
   private static boolean made;
 
   private ClassArchives() {}
 
-  /** The variables that make services use the archives. Only kernels need the second compiler. */
+  /** The variables that make services use the archives, and the {@link JitOptions}. */
   static synchronized Map<String, String> variables() {
     if (FOLDER.toString().contains(" ")) {
       return Map.of(); // options are split at spaces
     }
-    if (WANTED && !made) {
+    Map<String, String> variables = JitOptions.variables(JitOptions.DIRECTIVES.toString());
+    if (!WANTED) {
+      return variables;
+    }
+    if (!made) {
       made = true;
       make();
     }
-    Map<String, String> variables = new HashMap<>();
     for (String role : ROLES) {
-      String compiler = role.equals("router") ? "-XX:TieredStopAtLevel=1" : KERNELS_ONLY;
       String classes = " -Xlog:cds=off -Xlog:aot=off -XX:SharedArchiveFile=" + archive(role);
-      variables.put(variable(role), WANTED ? compiler + classes : compiler);
+      variables.merge(JitOptions.variable(role), classes, String::concat);
     }
     return variables;
   }
@@ -85,11 +81,9 @@ final class ClassArchives {
             role.equals("router")
                 ? List.of("--decode-url=http://127.0.0.1:" + nodePort)
                 : List.of("--device=cpu", "--kv-blocks=128", "--threads=1"));
-    baton
-        .environment()
-        .put(
-            variable(role),
-            "-Dspring.context.exit=onRefresh -XX:ArchiveClassesAtExit=" + archive(role));
+    baton.environment().putAll(JitOptions.variables(JitOptions.DIRECTIVES.toString()));
+    String dump = " -Dspring.context.exit=onRefresh -XX:ArchiveClassesAtExit=" + archive(role);
+    baton.environment().merge(JitOptions.variable(role), dump, String::concat);
     return baton
         .redirectErrorStream(true)
         .redirectOutput(FOLDER.resolve(role + ".log").toFile())
@@ -104,9 +98,5 @@ final class ClassArchives {
 
   private static Path archive(String role) {
     return FOLDER.resolve(role + ".jsa");
-  }
-
-  private static String variable(String role) {
-    return "BATON_" + role.toUpperCase(Locale.ROOT) + "_JAVA_OPTS";
   }
 }

@@ -65,7 +65,7 @@ class EncryptionTest {
     assertThat(far.listeners()).containsExactlyInAnyOrder("10.0.0.2:8200", "10.0.0.2:8201");
     assertStrangersGetNothing();
 
-    command(NEAR_DECODE, "cordon");
+    command(node(cluster(), NEAR_DECODE), "cordon");
     serveWithAHandOff();
     moveStreamsFromFarToNear();
 
@@ -128,14 +128,17 @@ class EncryptionTest {
     Map<String, Object> request =
         Map.of("prompt", PROMPT, "n", 32, "max_tokens", 1800, "ignore_eos", true, "stream", true);
     JsonNode leaving = node(cluster(), FAR_DECODE);
-    near.start(
-        new ProcessBuilder(post("/v1/completions", request)).redirectOutput(Redirect.DISCARD));
+    JsonNode staying = node(cluster(), NEAR_DECODE);
+    Process client =
+        near.start(
+            new ProcessBuilder(post("/v1/completions", request)).redirectOutput(Redirect.DISCARD));
     awaitCluster(cluster -> node(cluster, FAR_DECODE).path("tokensGenerated").asLong() > 200);
-    command(NEAR_DECODE, "uncordon");
-    command(FAR_DECODE, "drain");
+    command(staying, "uncordon");
+    command(leaving, "drain");
     Predicate<JsonNode> hasMovedKv =
         link -> link.path("from").equals(leaving.get("id")) && link.path("bytes").asLong() > 0;
     awaitCluster(cluster -> links(cluster, hasMovedKv) == 1);
+    client.destroy(); // or the rest of the answers would keep both cores busy
   }
 
   private void startCluster(Encryption encryption, String decodeUrls) throws IOException {
@@ -178,8 +181,8 @@ class EncryptionTest {
         .collect(joining(","));
   }
 
-  private void command(String url, String verb) throws Exception {
-    String id = node(cluster(), url).required("id").asString();
+  private void command(JsonNode node, String verb) throws Exception {
+    String id = node.required("id").asString();
     near.run(post("/admin/nodes/%s/%s".formatted(id, verb), Map.of()));
   }
 

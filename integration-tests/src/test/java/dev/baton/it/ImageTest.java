@@ -93,6 +93,9 @@ class ImageTest {
         .withCreateContainerCmdModifier(
             create -> create.getHostConfig().withReadonlyRootfs(true).withCapDrop(Capability.ALL))
         .withFileSystemBind(Installation.TINY_MODEL, "/model", BindMode.READ_ONLY)
+        .withFileSystemBind(
+            JitOptions.DIRECTIVES.toString(), JitOptions.MOUNTED_DIRECTIVES, BindMode.READ_ONLY)
+        .withEnv(JitOptions.variables(JitOptions.MOUNTED_DIRECTIVES))
         .withEnv("BATON_CLUSTER_TOKEN", Installation.CLUSTER_TOKEN)
         .withEnv("BATON_KV_BLOCKS", "64")
         .withEnv("BATON_THREADS", "1")

@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -34,6 +33,7 @@ record PodContainer(Release release, Pod pod, String address) {
       String mode = Boolean.TRUE.equals(mount.getReadOnly()) ? "ro" : "rw";
       words.add("--volume=%s:%s:%s".formatted(folder(volume(mount)), mount.getMountPath(), mode));
     }
+    words.add("--volume=%s:%s:ro".formatted(JitOptions.DIRECTIVES, JitOptions.MOUNTED_DIRECTIVES));
     environment().forEach((name, value) -> words.add("--env=" + name + "=" + value));
     words.add(spec().getImage());
     spec()
@@ -43,7 +43,7 @@ record PodContainer(Release release, Pod pod, String address) {
   }
 
   private Map<String, String> environment() {
-    Map<String, String> variables = new HashMap<>();
+    Map<String, String> variables = JitOptions.variables(JitOptions.MOUNTED_DIRECTIVES);
     variables.put("KUBERNETES_SERVICE_HOST", "127.0.0.1");
     variables.put("KUBERNETES_SERVICE_PORT", Integer.toString(release.plane.port));
     // The chart turns these off, but they must do no harm in a Pod that has them.

@@ -8,11 +8,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.springframework.util.FileSystemUtils;
 import org.testcontainers.dockerclient.TestcontainersHostPropertyClientProviderStrategy;
-import org.testcontainers.images.builder.ImageFromDockerfile;
 import org.testcontainers.utility.TestcontainersConfiguration;
 
 /** A podman with a store and a socket of its own, and the CPU image in it, for all tests. */
@@ -43,14 +41,17 @@ final class Podman {
     Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
     pointTestcontainersAt(socket);
 
-    // Only what .dockerignore lets through, since Testcontainers would send the whole checkout.
-    String archive = "target/baton-%s-linux-x86_64.tar.gz".formatted(Installation.version());
-    new ImageFromDockerfile(IMAGE, false)
-        .withFileFromPath("docker", Installation.ROOT.resolve("docker"))
-        .withFileFromPath(archive, Installation.ROOT.resolve(archive))
-        .withFileFromPath("Dockerfile", Installation.ROOT.resolve("docker/Dockerfile"))
-        .withBuildArgs(Map.of("BASE", BASE, "INSTALLER", BASE)) // so that no stage names a registry
-        .get();
+    DeployTools.run(
+        command(
+            "build",
+            "--layers=false", // nothing would reuse them
+            "--pull=never",
+            "--file=" + Installation.ROOT.resolve("docker/Dockerfile"),
+            "--target=cpu",
+            "--tag=" + IMAGE,
+            "--build-arg=BASE=" + BASE,
+            "--build-arg=INSTALLER=" + BASE, // so that no stage names a registry
+            Installation.ROOT.toString()));
   }
 
   ProcessBuilder command(String... arguments) {
