@@ -31,4 +31,14 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Its slow tests come when the other modules have finished, and would leave a core idle. -->
+    <profile>
+      <id>all</id>
+      <properties>
+        <forkCount>2</forkCount>
+      </properties>
+    </profile>
+  </profiles>
 </project>
