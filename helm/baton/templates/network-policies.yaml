@@ -24,9 +24,9 @@ spec:
       ports:
         - {port: 8100}
         - {port: 8200}
-        {{- /* One for each stage and the drafter, listed, since not every plugin knows endPort. */}}
+        {{- /* Two cache groups for each of 16 stages, and a drafter's two, listed, since not every plugin knows endPort. */}}
         {{- range $role := list "prefill" "decode" }}
-        {{- range until 17 }}
+        {{- range until 34 }}
         - {port: {{ add (include "baton.kvPort" $role) . }}}
         {{- end }}
         {{- end }}

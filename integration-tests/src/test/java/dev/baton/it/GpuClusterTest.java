@@ -27,8 +27,7 @@ class GpuClusterTest extends MappedClusterContract {
     assumeTrue(Devices.best() != DeviceKind.CPU, "needs a GPU");
     String model = System.getProperty("baton.gpu.model", Installation.TINY_MODEL);
     ModelConfig config = ModelFolder.open(Path.of(model)).config();
-    long blockBytes =
-        config.cacheGroups().getFirst().blockBytes(BLOCK);
+    long blockBytes = config.cacheGroups().getFirst().blockBytes(BLOCK);
     long overHalf;
     try (Device gpu = Devices.open(Devices.best(), 0)) {
       overHalf = gpu.totalBytes() / 100 * 52;

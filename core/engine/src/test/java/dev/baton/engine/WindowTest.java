@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.engine.backend.KvGroup;
 import dev.baton.protocol.AttemptId;
+import dev.baton.protocol.BlockRun;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Token;
@@ -53,6 +54,19 @@ class WindowTest {
     if (withFull) {
       assertThat(node.received[0]).isEqualTo(LONG / BLOCK_SIZE + 1);
       assertThat(node.mostHeld[0]).isEqualTo(Math.ceilDiv(LONG + 10, BLOCK_SIZE));
+    }
+  }
+
+  /** A borrower gives up on a lender that stays silent. */
+  @Test
+  void everyChunkOfALentPromptIsAnnouncedEvenIfNoneOfItCrosses() {
+    List<BlockRun> runs = new ArrayList<>();
+    lender.engine.submit(new Job.Prefill(generation(prompt(1, 4 * WINDOW), 2), _ -> {}, runs::add));
+
+    for (int chunk = 0; chunk < 4 * WINDOW / CHUNK; chunk++) {
+      runs.clear();
+      lender.engine.work();
+      assertThat(runs).as("chunk %d", chunk).isNotEmpty();
     }
   }
 

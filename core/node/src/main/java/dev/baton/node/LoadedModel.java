@@ -84,6 +84,7 @@ record LoadedModel(
     if (speculation != null) {
       speculation.drafter().warmUp();
     }
+    warnOfFewWindows(backend.layout(), bounds);
     List<KvRegion> drafterRegions =
         speculation == null ? List.of() : speculation.drafter().regions();
     return new LoadedModel(
@@ -130,6 +131,16 @@ record LoadedModel(
           config.maxPositions());
     }
     return Math.min(capacity, config.maxPositions());
+  }
+
+  private static void warnOfFewWindows(KvLayout layout, BackendSettings bounds) {
+    int windows = layout.fullWindows(bounds.maxModelLength()).orElse(Integer.MAX_VALUE);
+    if (windows < bounds.maxSequences()) {
+      LOG.warn(
+          "The windowed KV pool holds only {} sequences that fill their window, so that one of {} tokens fits; a lower --max-model-len gives it more",
+          windows,
+          bounds.maxModelLength());
+    }
   }
 
   private static void logDownload(String file, long done, long total) {

@@ -98,6 +98,14 @@ public record KvLayout(String type, int blockSize, List<KvGroup> groups) {
     return (int) longest;
   }
 
+  /** How many sequences can fill their windows, if a windowed pool is smaller than the first. */
+  public OptionalInt fullWindows(int maxLength) {
+    return groups.stream()
+        .filter(group -> group.blocks() < blocks())
+        .mapToInt(group -> group.blocks() / group.blocksHeld(maxLength, blockSize))
+        .min();
+  }
+
   /**
    * Checks every entry of the slice's tables that a pass reads.
    *

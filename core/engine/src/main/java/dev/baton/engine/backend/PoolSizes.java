@@ -39,9 +39,10 @@ public final class PoolSizes {
     return greatest(budgetBytes, first, blocks -> sized(first, blocks));
   }
 
-  /** The least budget in which one longest sequence fits. */
+  /** The least budget in which one longest sequence fits, and no windowed pool gives way. */
   public long bytesForLongest() {
-    return bytes(sized(longest(groups.getFirst()), 0));
+    int longest = longest(groups.getFirst());
+    return bytes(sized(longest, longest));
   }
 
   public static long bytes(List<KvGroup> groups) {

@@ -57,7 +57,7 @@ public final class CpuBackend implements Backend {
   /** Loads the weights, which must stay open until this is closed. */
   public CpuBackend(Weights weights, List<Placement> placements, BackendSettings settings) {
     weights.loadInto(HugePages::allocate);
-    WarmUp.once(weights.model().head().type(), placements.getFirst().device());
+    WarmUp.once(weights.model(), placements.getFirst().device());
     this(weights.model(), placements, settings);
   }
 

@@ -38,7 +38,7 @@ public final class CpuEagleHead implements EagleHead {
       HeadWeights weights, CpuBackend model, Device host, BackendSettings settings) {
     weights.loadInto(HugePages::allocate);
     Model head = weights.model();
-    WarmUp.once(head.head().type(), host);
+    WarmUp.once(head, host);
     layout =
         KvPool.layout(
             head.cacheGroups(), settings.withOneTable(model.layout().blocks()), host.totalBytes());

@@ -120,7 +120,10 @@ public final class BlockTables {
         .toList();
   }
 
-  /** Those of entries [from, to) that another node needs to go on after {@code length} tokens. */
+  /**
+   * Those of entries [from, to) that another node needs to go on after {@code length} tokens. If it
+   * needs none, that is one empty run, which tells it that the prompt is making progress.
+   */
   public List<BlockRun> toLend(int from, int to, int length) {
     List<BlockRun> runs = new ArrayList<>();
     for (int group = 0; group < tables.size(); group++) {
@@ -128,6 +131,10 @@ public final class BlockTables {
       if (first < to) {
         runs.add(run(group, first, to));
       }
+    }
+    if (runs.isEmpty()) {
+      int first = layout.groups().getFirst().firstKept(length, layout.blockSize());
+      runs.add(run(0, first, first));
     }
     return runs;
   }

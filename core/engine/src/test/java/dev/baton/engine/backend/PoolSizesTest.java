@@ -34,8 +34,20 @@ class PoolSizesTest {
     int least = 17 + 64 + 32;
     assertThat(sizes(SETTINGS, 3548, FULL, WINDOWED)).containsExactly(2048, 300);
     assertThat(sizes(SETTINGS, 2000, FULL, WINDOWED)).containsExactly(2000 - 5 * least, least);
-    assertThat(new PoolSizes(List.of(FULL, WINDOWED), SETTINGS).bytesForLongest())
-        .isEqualTo(2048 + 5 * least);
+  }
+
+  @Test
+  void theBudgetForOneLongestSequenceLeavesAFullBatchItsWindows() {
+    long budget = new PoolSizes(List.of(FULL, WINDOWED), SETTINGS).bytesForLongest();
+
+    assertThat(sizes(SETTINGS, budget, FULL, WINDOWED)).containsExactly(2048, FULL_BATCH);
+  }
+
+  @Test
+  void aWindowedPoolThatHasGivenWayBoundsTheSequencesThatFillTheirWindows() {
+    assertThat(layout(FULL.withBlocks(2048), WINDOWED.withBlocks(51)).fullWindows(9999))
+        .hasValue(3);
+    assertThat(layout(FULL.withBlocks(51), WINDOWED.withBlocks(51)).fullWindows(9999)).isEmpty();
   }
 
   @Test

@@ -28,7 +28,9 @@ class OtherJvmTest {
 
   @BeforeAll
   static void compile() {
-    WarmUp.once(DType.BF16, new HostDevice());
+    try (Weights weights = RandomModel.of(32, 32, 32, 32)) {
+      WarmUp.once(weights.model(), new HostDevice());
+    }
     compiled = Pass.logits();
   }
 

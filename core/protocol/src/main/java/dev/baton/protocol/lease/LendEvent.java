@@ -32,7 +32,9 @@ public sealed interface LendEvent {
     }
   }
 
-  /** These blocks of the lender's pool are written and may be read. */
+  /**
+   * These blocks of the lender's pool are written and may be read. With none, it shows progress.
+   */
   record Lent(BlockRun run) implements LendEvent {
     public Lent {
       requireNonNull(run, "run");
