@@ -25,7 +25,6 @@ final class StagePlan {
 
   private final Gpu gpu;
   private final Precision precision;
-  private final boolean sparse;
   private final StageMemory memory;
   private final Uploads uploads;
   private final WeightPlacer weights;
@@ -46,7 +45,6 @@ final class StagePlan {
       Map<Tensor, Span> borrowed) {
     Layers layers = placement.layers();
     this.precision = precision;
-    sparse = model.mixtures().findAny().isPresent();
     gpu = (Gpu) placement.device();
     memory = new StageMemory(model.hiddenSize(), settings);
     uploads = new Uploads(memory.kept());
