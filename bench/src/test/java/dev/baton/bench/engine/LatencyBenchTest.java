@@ -91,12 +91,18 @@ class LatencyBenchTest {
 
     @Override
     public PendingLogits forward(List<Slice> batch) {
-      passes.add(batch);
+      passes.add(batch.stream().map(Recording::withOwnTable).toList());
       return () ->
           batch.stream()
               .filter(slice -> slice.draw() != null)
               .mapToInt(slice -> slice.to() % 1000)
               .toArray();
+    }
+
+    /** The engine clears a table when its sequence ends. */
+    private static Slice withOwnTable(Slice slice) {
+      return new Slice(
+          slice.tokens(), slice.from(), slice.to(), slice.table(0).clone(), slice.draw());
     }
 
     @Override
