@@ -43,6 +43,11 @@ public final class EagleDrafter implements Drafter {
   }
 
   @Override
+  public void warmUp() {
+    head.warmUp();
+  }
+
+  @Override
   public List<KvRegion> regions() {
     return head.regions();
   }

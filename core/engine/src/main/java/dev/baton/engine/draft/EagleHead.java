@@ -30,6 +30,9 @@ public interface EagleHead extends AutoCloseable {
   /** Copies the logits behind an element of the last prediction. */
   void readLogits(int row, float[] target);
 
+  /** Does now what would hold up its first guesses. */
+  default void warmUp() {}
+
   List<KvRegion> regions();
 
   @Override

@@ -96,6 +96,11 @@ public final class GpuEagleHead implements EagleHead {
   }
 
   @Override
+  public void warmUp() {
+    stage.warmUp(maxRows());
+  }
+
+  @Override
   public List<KvRegion> regions() {
     KvRegion kv = stage.regions().getFirst();
     return List.of(

@@ -60,6 +60,7 @@ public final class EagleReference {
     EagleReference reference = new EagleReference(model, own, open.apply(own), List.of(cases));
     try (Drafter drafter = reference.drafter) {
       drafter.regions().forEach(region -> Rig.fill(region, (byte) 0xff));
+      drafter.warmUp();
       // A prompt, and then two steps that each reject a guess. A GPU replays the second.
       reference.compute(Integer.MAX_VALUE, 3, 0);
       reference.compute(3, 2, 1);
