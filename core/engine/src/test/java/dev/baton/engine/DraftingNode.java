@@ -132,21 +132,8 @@ final class DraftingNode implements AutoCloseable {
 
   /** Has the lender make the next token, copies the whole blocks that are lacking, and goes on. */
   List<Token> pullFrom(DraftingNode lender, Generation generation, Precedent precedent) {
-    List<GenerationEvent> events = new ArrayList<>();
-    List<BlockRun> reserved = new ArrayList<>();
-    Ticket received =
-        engine.submit(new Job.Receive(generation, events::add, reserved::addAll), precedent);
-    engine.work();
-    Ticket lent =
-        lender.engine.submit(
-            new Job.Prefill(
-                generation, events::add, run -> copy(lender, run, reserved.get(run.group()))),
-            precedent);
-    Jobs.drain(lender.engine);
-    lent.release();
-    received.resume(Jobs.tokens(events).getFirst().id());
-    Jobs.drain(engine);
-    return Jobs.tokens(events);
+    return Jobs.handOff(
+        lender.engine, engine, generation, precedent, (lent, own) -> copy(lender, lent, own));
   }
 
   private void copy(DraftingNode lender, BlockRun lent, BlockRun reserved) {

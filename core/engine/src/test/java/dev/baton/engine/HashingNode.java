@@ -7,7 +7,6 @@ import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Token;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -51,24 +50,11 @@ final class HashingNode {
 
   /** Has the lender make the next token, copies the blocks that are lacking, and goes on. */
   List<Token> pullFrom(HashingNode lender, Generation generation, Precedent precedent) {
-    List<GenerationEvent> events = new ArrayList<>();
-    List<BlockRun> reserved = new ArrayList<>();
-    Ticket own =
-        engine.submit(new Job.Receive(generation, events::add, reserved::addAll), precedent);
-    engine.work();
-    Ticket lent =
-        lender.engine.submit(
-            new Job.Prefill(generation, events::add, run -> copy(lender, run, reserved)),
-            precedent);
-    Jobs.drain(lender.engine);
-    lent.release();
-    own.resume(Jobs.tokens(events).getFirst().id());
-    Jobs.drain(engine);
-    return Jobs.tokens(events);
+    return Jobs.handOff(
+        lender.engine, engine, generation, precedent, (lent, own) -> copy(lender, lent, own));
   }
 
-  void copy(HashingNode lender, BlockRun lent, List<BlockRun> reserved) {
-    BlockRun own = reserved.get(lent.group());
+  void copy(HashingNode lender, BlockRun lent, BlockRun own) {
     model.copy(lender.model, lent, own);
     received[lent.group()] += Math.max(0, lent.end() - Math.max(lent.first(), own.first()));
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.engine.backend.Backend;
 import dev.baton.protocol.AttemptId;
+import dev.baton.protocol.BlockRun;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BiConsumer;
 
 /** Runs generations on engines over a {@link HashingBackend}, on the test's own thread. */
 final class Jobs {
@@ -74,5 +76,31 @@ final class Jobs {
   static Failure failure(List<GenerationEvent> events) {
     assertThat(events).hasSize(1);
     return ((Failed) events.getFirst()).cause();
+  }
+
+  /**
+   * Has the lender make the next token, and goes on. {@code copy} gets lent and reserved blocks.
+   */
+  static List<Token> handOff(
+      Engine lender,
+      Engine receiver,
+      Generation generation,
+      Precedent precedent,
+      BiConsumer<BlockRun, BlockRun> copy) {
+    List<GenerationEvent> events = new ArrayList<>();
+    List<BlockRun> reserved = new ArrayList<>();
+    Ticket received =
+        receiver.submit(new Job.Receive(generation, events::add, reserved::addAll), precedent);
+    receiver.work();
+    Ticket lent =
+        lender.submit(
+            new Job.Prefill(
+                generation, events::add, run -> copy.accept(run, reserved.get(run.group()))),
+            precedent);
+    drain(lender);
+    lent.release();
+    received.resume(tokens(events).getFirst().id());
+    drain(receiver);
+    return tokens(events);
   }
 }

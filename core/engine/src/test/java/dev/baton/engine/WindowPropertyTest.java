@@ -101,7 +101,7 @@ class WindowPropertyTest {
               new Job.Prefill(
                   request,
                   event -> hearLender(event, reserved),
-                  run -> node.copy(lender, run, reserved)));
+                  run -> node.copy(lender, run, reserved.get(run.group()))));
     }
 
     private void hearLender(GenerationEvent event, List<BlockRun> reserved) {
