@@ -1,6 +1,7 @@
 package dev.baton.protocol;
 
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Changes to the model's logits before a draw, with vLLM's meaning and in its order: the mask of
@@ -17,6 +18,7 @@ import java.util.Map;
  *     after temperature and before top-k and top-p
  * @param minTokens no stop token is drawn while the answer is shorter. It counts from {@link
  *     Generation#promptLength}, so every attempt carries the same value.
+ * @param thinkingBudget null for none. A token that it forces overrides all the others.
  */
 public record Adjustments(
     float presencePenalty,
@@ -24,7 +26,8 @@ public record Adjustments(
     float repetitionPenalty,
     Map<Integer, Float> logitBias,
     float minP,
-    int minTokens) {
+    int minTokens,
+    @Nullable ThinkingBudget thinkingBudget) {
 
   /** The OpenAI API's own limits, either side of zero. */
   public static final int MAX_PENALTY = 2;
@@ -46,6 +49,22 @@ public record Adjustments(
     });
     require(minP >= 0 && minP <= 1, "minP must be from 0 to 1");
     require(minTokens >= 0, "minTokens must not be negative");
+  }
+
+  /** With no thinking budget. */
+  public Adjustments(
+      float presencePenalty,
+      float frequencyPenalty,
+      float repetitionPenalty,
+      Map<Integer, Float> logitBias,
+      float minP,
+      int minTokens) {
+    this(presencePenalty, frequencyPenalty, repetitionPenalty, logitBias, minP, minTokens, null);
+  }
+
+  public Adjustments withThinkingBudget(@Nullable ThinkingBudget budget) {
+    return new Adjustments(
+        presencePenalty, frequencyPenalty, repetitionPenalty, logitBias, minP, minTokens, budget);
   }
 
   private static void requireWithin(int limit, float value, String name) {

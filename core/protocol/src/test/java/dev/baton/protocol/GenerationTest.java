@@ -16,7 +16,20 @@ import tools.jackson.databind.node.ObjectNode;
 class GenerationTest {
   private static final AttemptId NEXT = new AttemptId("c", 1);
   private static final Sampling SAMPLING =
-      new Sampling(1, 0, 1, 7, 0, new Adjustments(0.1f, -2, 1.3f, Map.of(5, -0.7f), 0.05f, 4));
+      new Sampling(
+          1,
+          0,
+          1,
+          7,
+          0,
+          new Adjustments(
+              0.1f,
+              -2,
+              1.3f,
+              Map.of(5, -0.7f),
+              0.05f,
+              4,
+              new ThinkingBudget(8, List.of(4), List.of(6, 7), true)));
   private static final Generation FIRST =
       new Generation(new AttemptId("c", 0), new int[] {1, 2}, 9, new int[] {3}, SAMPLING, 2)
           .salted("sél")
