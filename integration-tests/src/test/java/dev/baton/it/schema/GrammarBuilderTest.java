@@ -8,6 +8,7 @@ import dev.baton.text.schema.GrammarBuilder;
 import dev.baton.text.schema.GrammarBuilder.Part;
 import dev.baton.text.schema.SchemaException;
 import dev.baton.text.schema.SchemaLimits;
+import java.util.List;
 import java.util.Random;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -31,6 +32,24 @@ class GrammarBuilderTest {
   void textCanAvoidALiteralAnywhereOrAtItsStart() {
     assertThat(texts(builder.without("<t>"))).accepts("", "<t", "<<t >").rejects("<t>", "a<<t>b");
     assertThat(texts(builder.notStartingWith("{"))).accepts("", " ", "a{").rejects("{", " \n{}");
+  }
+
+  @Test
+  void aRegexMatchesTheWholeText() {
+    assertThat(texts(builder.regex("\\d{2}|é\"+")))
+        .accepts("12", "é\"\"")
+        .rejects("123", "a12", "");
+    assertThat(texts(builder.regex("^(?!ab)\\w+$"))).accepts("ba").rejects("abc", "b\n");
+    assertThatThrownBy(() -> builder.regex("a^b")).hasMessage("\"regex\" matches nothing");
+    assertThatThrownBy(() -> builder.regex("(a")).hasMessageStartingWith("\"regex\" is not a");
+  }
+
+  @Test
+  void literalsStandAsTheyAre() {
+    assertThat(texts(builder.literals(List.of("no", "not \"so\"", "a.b", "no", "😀", "😁"))))
+        .accepts("no", "not \"so\"", "a.b", "😁")
+        .rejects("", "not", "\"no\"", "axb");
+    assertThatThrownBy(() -> builder.literals(List.of())).hasMessage("\"choice\" is empty");
   }
 
   @Test

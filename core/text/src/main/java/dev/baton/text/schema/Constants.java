@@ -39,14 +39,18 @@ final class Constants {
         && listed(clause).isEmpty();
   }
 
-  /** One of the values, as a trie, so that a long list leaves few ways open at a time. */
   static int rule(List<JsonNode> values, Syntax syntax) {
     List<String> texts = new ArrayList<>();
     for (JsonNode value : values) {
       requireWritable(value, 0, syntax.budget);
       texts.add(value.toString());
-      syntax.budget.spend(8 + texts.getLast().length());
     }
+    return texts(texts, syntax);
+  }
+
+  /** One of the texts, as a trie, so that a long list leaves few ways open at a time. */
+  static int texts(List<String> texts, Syntax syntax) {
+    texts.forEach(text -> syntax.budget.spend(8 + text.length()));
     return texts.isEmpty()
         ? syntax.rules.choice()
         : trie(texts.stream().distinct().sorted().toList(), 0, 0, syntax);

@@ -123,8 +123,7 @@ final class Formats {
   }
 
   private Format parse(Source source) {
-    Term term =
-        source.equals(ANY) ? terms.all : Regex.parse("^(" + source.pattern + ")$", terms, budget);
+    Term term = source.equals(ANY) ? terms.all : Regex.whole(source.pattern, terms, budget);
     return new Format(term, source.longest, source.counted);
   }
 

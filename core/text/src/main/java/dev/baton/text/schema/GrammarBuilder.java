@@ -79,6 +79,26 @@ public final class GrammarBuilder {
     return text(terms.not(terms.concat(blank, terms.text(literal), terms.all)));
   }
 
+  /** The texts that an ECMAScript regular expression matches from end to end. */
+  public Part regex(String pattern) {
+    syntax.budget.at(SchemaException.NO_PATH, "regex");
+    Term term = Regex.whole(pattern, terms, syntax.budget);
+    Part part = text(term);
+    if (!rules.productive().test(part.rule)) {
+      throw syntax.budget.refusal("matches nothing");
+    }
+    return part;
+  }
+
+  /** One of the texts, as it stands: no quotes and no escapes. */
+  public Part literals(List<String> texts) {
+    syntax.budget.at(SchemaException.NO_PATH, "choice");
+    if (texts.isEmpty()) {
+      throw syntax.budget.refusal("is empty");
+    }
+    return new Part(Constants.texts(texts, syntax));
+  }
+
   public Part anyObject() {
     return object(JsonNodeFactory.instance.objectNode());
   }

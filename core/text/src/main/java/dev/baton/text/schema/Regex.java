@@ -7,7 +7,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Parses an ECMAScript regular expression into the term for the strings in which it is found. */
+/** Parses an ECMAScript regular expression into a term. */
 final class Regex {
   private static final int MAX_LENGTH = 4096;
   private static final int MAX_NESTING = 32;
@@ -29,7 +29,20 @@ final class Regex {
     this.terms = terms;
   }
 
+  /** The strings in which the pattern is found. */
   static Term parse(String pattern, Terms terms, Budget budget) {
+    Term found = read(pattern, terms, budget).before.apply(terms.all);
+    boolean anchored =
+        found.form instanceof Term.Concat concat && concat.head().equals(terms.start);
+    return anchored ? found : terms.concat(terms.all, found);
+  }
+
+  /** The strings that the pattern matches from end to end. */
+  static Term whole(String pattern, Terms terms, Budget budget) {
+    return read(pattern, terms, budget).before.apply(terms.empty);
+  }
+
+  private static Piece read(String pattern, Terms terms, Budget budget) {
     if (pattern.length() > MAX_LENGTH) {
       throw budget.refusal("is longer than " + MAX_LENGTH + " characters");
     }
@@ -39,10 +52,7 @@ final class Regex {
     if (!in.isAtEnd()) {
       throw in.malformed();
     }
-    Term found = whole.before.apply(terms.all);
-    boolean anchored =
-        found.form instanceof Term.Concat concat && concat.head().equals(terms.start);
-    return anchored ? found : terms.concat(terms.all, found);
+    return whole;
   }
 
   private Piece alternatives(int nesting) {

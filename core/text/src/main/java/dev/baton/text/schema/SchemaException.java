@@ -9,6 +9,9 @@ public final class SchemaException extends RuntimeException {
   /** Paths hold the user's property names, which can be of any length. */
   private static final int MAX_SHOWN = 300;
 
+  /** The place of what is no part of a schema, such as a regular expression for a whole answer. */
+  static final String NO_PATH = "";
+
   private boolean overBudget;
 
   /**
@@ -17,8 +20,10 @@ public final class SchemaException extends RuntimeException {
    */
   SchemaException(@Nullable String keyword, String path, String reason) {
     super(
-        "%s at %s %s"
-            .formatted(keyword == null ? "the schema" : '"' + keyword + '"', shown(path), reason));
+        (keyword == null ? "the schema" : '"' + keyword + '"')
+            + (path.equals(NO_PATH) ? "" : " at " + shown(path))
+            + " "
+            + reason);
   }
 
   /** Whether a larger {@link SchemaLimits#maxWords} might admit the schema. */
