@@ -4,8 +4,8 @@ import dev.baton.bench.Report;
 import dev.baton.bench.Samples;
 import dev.baton.protocol.Origin;
 import dev.baton.routing.Attempt;
-import dev.baton.routing.Course;
-import dev.baton.routing.Turn;
+import dev.baton.routing.RoutedRequest;
+import dev.baton.routing.RoutingDecision;
 import dev.baton.routing.index.NodeCache;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
@@ -71,22 +71,22 @@ public final class PlacementBench {
   /** As many requests stay in flight as there are nodes. */
   private void place(String name, PaperCluster cluster, int promptsPerNode) {
     cluster.fill(() -> prompts.cache(PaperCluster.BLOCKS, promptsPerNode));
-    Queue<Course> inFlight = new ArrayDeque<>();
+    Queue<RoutedRequest> inFlight = new ArrayDeque<>();
     double[] millis = new double[2 * placements];
     for (int i = 0; i < millis.length; i++) {
-      Course course = cluster.routing().open(prompts.any(), new Origin("bench", 0), null);
+      RoutedRequest routed = cluster.routing().open(prompts.any(), new Origin("bench", 0), null);
       long start = System.nanoTime();
-      CompletableFuture<Turn> turn = course.next();
+      CompletableFuture<RoutingDecision> decision = routed.next();
       millis[i] = (System.nanoTime() - start) / 1e6;
-      if (!turn.isDone() || !(turn.join() instanceof Attempt)) {
+      if (!decision.isDone() || !(decision.join() instanceof Attempt)) {
         throw new IllegalStateException("a prompt has found no node");
       }
-      inFlight.add(course);
+      inFlight.add(routed);
       if (inFlight.size() > nodes) {
         inFlight.remove().close();
       }
     }
-    inFlight.forEach(Course::close);
+    inFlight.forEach(RoutedRequest::close);
     Samples times = new Samples(Arrays.stream(millis).skip(placements));
     rows.add(
         new Report.Row(

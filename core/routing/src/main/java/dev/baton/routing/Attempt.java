@@ -17,12 +17,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One order to a decode node, and the judge of what comes back. A relayed course's attempt has no
+ * One order to a decode node, and the judge of what comes back. A relayed request's attempt has no
  * order, and is followed through a {@link RelayedAttempt}. Thread-safe.
  */
-public final class Attempt implements Turn {
-  private final Course course;
-  private final Desk desk;
+public final class Attempt implements RoutingDecision {
+  private final RoutedRequest routed;
+  private final AdmissionQueue queue;
   private final Booking booking;
   private final @Nullable DecodeOrder order;
   private final @Nullable Failure retryOf;
@@ -35,13 +35,13 @@ public final class Attempt implements Turn {
   private @Nullable Booking target;
   private long askedToYieldNanos;
 
-  Attempt(Course course, Desk desk, Booking booking, @Nullable Failure retryOf) {
-    this.course = course;
-    this.desk = desk;
+  Attempt(RoutedRequest routed, AdmissionQueue queue, Booking booking, @Nullable Failure retryOf) {
+    this.routed = routed;
+    this.queue = queue;
     this.booking = booking;
     this.order =
-        course.ledger() instanceof AttemptLedger ledger
-            ? ledger.begin(booking.nodes(), course.origin())
+        routed.ledger() instanceof AttemptLedger ledger
+            ? ledger.begin(booking.nodes(), routed.origin())
             : null;
     this.retryOf = retryOf;
   }
@@ -69,12 +69,12 @@ public final class Attempt implements Turn {
    * the middle of an answer do not take the router's lock.
    */
   public Verdict judge(GenerationEvent event) {
-    Monitor monitor = desk.monitor();
+    Monitor monitor = queue.monitor();
     long now = monitor.now();
     if (!(event instanceof Failed)) {
       booking.decode().health().sawLife(now);
     }
-    Verdict verdict = course.attemptLedger().judge(order().generation().attempt(), event);
+    Verdict verdict = routed.attemptLedger().judge(order().generation().attempt(), event);
     switch (verdict) {
       case Verdict.Accepted(Token token) -> {
         int count = tokens.incrementAndGet();
@@ -84,7 +84,7 @@ public final class Attempt implements Turn {
       }
       case Verdict.Scored _ -> monitor.run(() -> advanced(1, true, now));
       case Verdict.Broken(Failed failure) -> monitor.run(() -> broke(failure.cause(), now));
-      case Verdict.Moved _ -> monitor.run(() -> course.yielded(booking.decode()));
+      case Verdict.Moved _ -> monitor.run(() -> routed.yielded(booking.decode()));
       case Verdict.Skipped _ -> {
         if (event instanceof Started(int cachedTokens)) {
           monitor.run(() -> booking.started(cachedTokens, now));
@@ -102,7 +102,7 @@ public final class Attempt implements Turn {
     }
     if (last) {
       release();
-      desk.serve();
+      queue.serve();
     }
   }
 
@@ -113,17 +113,17 @@ public final class Attempt implements Turn {
 
   void broke(Failure cause, long now) {
     booking.failed(cause, now);
-    course.failed(cause, tokens.get() > 0);
+    routed.failed(cause, tokens.get() > 0);
     release();
-    desk.serve();
+    queue.serve();
   }
 
   Monitor monitor() {
-    return desk.monitor();
+    return queue.monitor();
   }
 
-  Course course() {
-    return course;
+  RoutedRequest routed() {
+    return routed;
   }
 
   Booking booking() {
@@ -141,7 +141,7 @@ public final class Attempt implements Turn {
 
   void abandon(Failure cause, String message) {
     abandoned = true;
-    desk.monitor().completeLater(lost, new Failed(cause, message));
+    queue.monitor().completeLater(lost, new Failed(cause, message));
   }
 
   boolean wasAskedToYieldSince(long nanos) {
@@ -165,6 +165,6 @@ public final class Attempt implements Turn {
   void release() {
     releaseTarget();
     booking.release();
-    desk.ended(this, computed);
+    queue.ended(this, computed);
   }
 }

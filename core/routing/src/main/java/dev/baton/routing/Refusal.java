@@ -7,7 +7,7 @@ import java.time.Duration;
  *
  * @param retryAfter in whole seconds; when the client might do better
  */
-public record Refusal(Kind kind, String message, Duration retryAfter) implements Turn {
+public record Refusal(Kind kind, String message, Duration retryAfter) implements RoutingDecision {
   /** Whose doing it is. */
   public enum Kind {
     /** A node has found that the request can never be served. */

@@ -30,7 +30,7 @@ public record RelayedAttempt(Attempt attempt) {
 
   /** The course's next turn says whether there is another attempt. */
   public void failed(Failed failure) {
-    ((RelayLedger) attempt.course().ledger()).record(failure, attempt.nodes());
+    ((RelayLedger) attempt.routed().ledger()).record(failure, attempt.nodes());
     Monitor monitor = attempt.monitor();
     monitor.run(() -> attempt.broke(failure.cause(), monitor.now()));
   }

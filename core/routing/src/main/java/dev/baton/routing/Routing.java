@@ -49,8 +49,8 @@ public final class Routing {
   private final Cluster cluster;
   private final Roster roster;
   private final Placer placer;
-  private final Desk desk;
-  private final Rescue rescue;
+  private final AdmissionQueue queue;
+  private final Evacuator evacuator;
   private final AtomicLong arrivals = new AtomicLong();
   private long lastTickNanos;
 
@@ -98,8 +98,8 @@ public final class Routing {
     cluster = new Cluster(membership);
     roster = new Roster(kind, gates);
     placer = new Placer(roster, settings.disaggregation(), rule);
-    desk = new Desk(monitor, placer, settings, membership::awaitsFirstAnswer);
-    rescue = new Rescue(desk, placer);
+    queue = new AdmissionQueue(monitor, placer, settings, membership::awaitsFirstAnswer);
+    evacuator = new Evacuator(queue, placer);
     lastTickNanos = monitor.now();
   }
 
@@ -114,7 +114,7 @@ public final class Routing {
       placer.prefillsListed(!prefillUrls.isEmpty());
       cluster.members().forEach(this::follow);
       forgetUnlisted();
-      desk.serve();
+      queue.serve();
     });
   }
 
@@ -128,7 +128,7 @@ public final class Routing {
                   .ifUp()
                   .flatMap(_ -> roster.at(url))
                   .ifPresent(worker -> roster.answered(worker, askedNanos, monitor.now()));
-              desk.serve();
+              queue.serve();
             }));
   }
 
@@ -171,35 +171,35 @@ public final class Routing {
       long now = monitor.now();
       roster.checkForStalls(now, isHeldUp(now));
       lastTickNanos = now;
-      List<Move> moves = rescue.review(now);
+      List<Move> moves = evacuator.review(now);
       forgetUnlisted();
-      desk.serve();
-      desk.expire();
+      queue.serve();
+      queue.expire();
       return moves;
     });
   }
 
   /**
-   * Hashes the prompt, outside the lock, for a course that the caller must close.
+   * Hashes the prompt, outside the lock, for a request that the caller must close.
    *
    * @param site where an earlier choice of the same prompt has left its blocks
    */
-  public Course open(Generation request, Origin origin, @Nullable Site site) {
+  public RoutedRequest open(Generation request, Origin origin, @Nullable Site site) {
     OptionalInt blockSize = roster.blockSize();
     PromptHashes prompt = site == null ? PromptHashes.NONE : site.prompt();
     if (prompt.blocks() == 0 && blockSize.isPresent()) {
       prompt = PromptHashes.of(request, blockSize.getAsInt());
     }
-    Ledger ledger = new AttemptLedger(request, desk.settings().maxAttempts());
-    return new Course(desk, ledger, prompt, origin, arrivals.getAndIncrement(), site);
+    Ledger ledger = new AttemptLedger(request, queue.settings().maxAttempts());
+    return new RoutedRequest(queue, ledger, prompt, origin, arrivals.getAndIncrement(), site);
   }
 
   /**
    * The same, for a request that foreign workers answer, with an estimate of its prompt's length.
    */
-  public Course openRelayed(PromptHashes prompt, int tokens, Origin origin) {
-    Ledger ledger = new RelayLedger(tokens, desk.settings().maxAttempts());
-    return new Course(desk, ledger, prompt, origin, arrivals.getAndIncrement(), null);
+  public RoutedRequest openRelayed(PromptHashes prompt, int tokens, Origin origin) {
+    Ledger ledger = new RelayLedger(tokens, queue.settings().maxAttempts());
+    return new RoutedRequest(queue, ledger, prompt, origin, arrivals.getAndIncrement(), null);
   }
 
   /** See {@link Placer#obstacle}. */
@@ -224,7 +224,7 @@ public final class Routing {
 
   /** The choices that wait for a node. */
   public int queued() {
-    return monitor.call(desk::queued);
+    return monitor.call(queue::queued);
   }
 
   public long indexBytes() {
@@ -233,7 +233,7 @@ public final class Routing {
 
   private void follow(Member member) {
     if (roster.follow(member, monitor.now())) {
-      rescue.abandonDownNodes(monitor.now());
+      evacuator.abandonDownNodes(monitor.now());
     }
   }
 

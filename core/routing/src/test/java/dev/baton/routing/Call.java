@@ -12,20 +12,20 @@ import dev.baton.routing.failover.Verdict;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Drives one course as a router does, with the test in the place of the decode node. */
+/** Drives one request as a router does, with the test in the place of the decode node. */
 final class Call {
-  final Course course;
-  private CompletableFuture<Turn> turn;
+  final RoutedRequest routed;
+  private CompletableFuture<RoutingDecision> decision;
   private int tokensOfAttempt;
 
-  Call(Course course) {
-    this.course = course;
-    turn = course.next();
+  Call(RoutedRequest routed) {
+    this.routed = routed;
+    decision = routed.next();
   }
 
   /** Such as "p1>d1", "d1", "waiting", or the kind of its refusal. */
   String route() {
-    return switch (turn.getNow(null)) {
+    return switch (decision.getNow(null)) {
       case null -> "waiting";
       case Refusal refusal -> refusal.kind().name();
       case Attempt attempt ->
@@ -41,17 +41,17 @@ final class Call {
   }
 
   boolean isRunning() {
-    return turn.getNow(null) instanceof Attempt && !course.isFinished();
+    return decision.getNow(null) instanceof Attempt && !routed.isFinished();
   }
 
   Attempt attempt() {
-    assertThat(turn.getNow(null)).as(route()).isInstanceOf(Attempt.class);
-    return (Attempt) turn.join();
+    assertThat(decision.getNow(null)).as(route()).isInstanceOf(Attempt.class);
+    return (Attempt) decision.join();
   }
 
   Refusal refusal() {
-    assertThat(turn.getNow(null)).as(route()).isInstanceOf(Refusal.class);
-    return (Refusal) turn.join();
+    assertThat(decision.getNow(null)).as(route()).isInstanceOf(Refusal.class);
+    return (Refusal) decision.join();
   }
 
   Generation generation() {
@@ -73,7 +73,7 @@ final class Call {
 
   void finish() {
     assertThat(send(due(FinishReason.STOP))).isInstanceOf(Verdict.Accepted.class);
-    course.close();
+    routed.close();
   }
 
   Call fail(Failure cause) {
@@ -95,7 +95,7 @@ final class Call {
       tokensOfAttempt++;
     } else if (verdict instanceof Verdict.Broken || verdict instanceof Verdict.Moved) {
       tokensOfAttempt = 0;
-      turn = course.next();
+      decision = routed.next();
     }
     return verdict;
   }

@@ -38,7 +38,7 @@ class FailoverTest {
     assertThat(call.generation().promptLength()).isEqualTo(2);
     assertThat(call.generation().maxTokens()).isEqualTo(first.maxTokens() - 2);
     assertThat(call.generation().sampling()).isEqualTo(first.sampling());
-    assertThat(call.course.cachedTokens()).isEqualTo(1);
+    assertThat(call.routed.cachedTokens()).isEqualTo(1);
   }
 
   @Test
@@ -59,7 +59,7 @@ class FailoverTest {
     assertThat(call.send(call.due(null)))
         .isEqualTo(new Verdict.Accepted(new Token(101, 101, null, FinishReason.LENGTH)));
     assertThat(call.send(new Failed(Failure.NODE, "cut"))).isInstanceOf(Verdict.Skipped.class);
-    assertThat(call.course.isFinished()).isTrue();
+    assertThat(call.routed.isFinished()).isTrue();
   }
 
   @Test
@@ -72,7 +72,7 @@ class FailoverTest {
         call.fail(Failure.NODE)
             .send(new PromptLogprobs(1, List.of(score, score), FinishReason.LENGTH));
     assertThat(last).isInstanceOf(Verdict.Scored.class);
-    assertThat(call.course.promptLogprobs()).hasSize(2);
+    assertThat(call.routed.promptLogprobs()).hasSize(2);
   }
 
   @Test

@@ -110,8 +110,8 @@ class QueueTest {
     Call running = submit(0);
     Call gone = submit(0);
     Call last = submit(0);
-    gone.course.close();
-    running.course.close();
+    gone.routed.close();
+    running.routed.close();
     assertThat(List.of(gone, last)).extracting(Call::route).containsExactly("waiting", "d1");
     assertThat(rig.routing.queued()).isZero();
   }

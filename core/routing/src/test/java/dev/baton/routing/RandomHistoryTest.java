@@ -87,7 +87,7 @@ class RandomHistoryTest {
         case 3 -> call.tokens(1).send(new Yielded());
         case 4 -> call.heedLoss();
         case 5 -> {
-          call.course.close();
+          call.routed.close();
           calls.remove(call);
         }
         default -> call.tokens(1);

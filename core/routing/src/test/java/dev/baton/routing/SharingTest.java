@@ -28,7 +28,7 @@ class SharingTest {
   @Test
   void aLoneRequestHasTheWholeBatchAndItsOtherChoicesWaitForAsLongAsItRuns() {
     List<Call> large = rig.submitAll(LARGE, 128, 10);
-    rig.pass(Desk.RESUME_WAIT.plus(WAIT));
+    rig.pass(AdmissionQueue.RESUME_WAIT.plus(WAIT));
 
     assertThat(large).filteredOn(Call::isRunning).hasSize(4);
     assertThat(large).extracting(Call::served).containsOnly("d1");

@@ -13,8 +13,8 @@ import dev.baton.router.nodes.NodeClient;
 import dev.baton.router.nodes.NodeWatch;
 import dev.baton.router.timeline.ChoiceRecording;
 import dev.baton.routing.Attempt;
-import dev.baton.routing.Course;
 import dev.baton.routing.Refusal;
+import dev.baton.routing.RoutedRequest;
 import dev.baton.routing.Routing;
 import dev.baton.routing.failover.Verdict;
 import dev.baton.routing.placement.Site;
@@ -57,24 +57,24 @@ public final class Dispatcher {
    */
   public Flux<Progress> generate(
       Generation request, Origin origin, @Nullable Site site, ChoiceRecording record) {
-    return Flux.using(() -> routing.open(request, origin, site), course -> follow(course, record))
+    return Flux.using(() -> routing.open(request, origin, site), routed -> follow(routed, record))
         .takeUntilOther(departure.overdue());
   }
 
-  private Flux<Progress> follow(Course course, ChoiceRecording record) {
-    return Mono.fromFuture(course::next, true)
-        .flatMapMany(turn ->
-            switch (turn) {
-              case Attempt attempt -> run(course, attempt, record);
+  private Flux<Progress> follow(RoutedRequest routed, ChoiceRecording record) {
+    return Mono.fromFuture(routed::next, true)
+        .flatMapMany(decision ->
+            switch (decision) {
+              case Attempt attempt -> run(routed, attempt, record);
               case Refusal refusal -> {
                 record.refused(refusal);
                 yield Flux.<Progress>error(explain(refusal));
               }
             })
-        .repeat(() -> !course.isFinished());
+        .repeat(() -> !routed.isFinished());
   }
 
-  private Flux<Progress> run(Course course, Attempt attempt, ChoiceRecording record) {
+  private Flux<Progress> run(RoutedRequest routed, Attempt attempt, ChoiceRecording record) {
     record.placed(attempt);
     if (attempt.nodes().isFallback()) {
       log.warn(
@@ -91,8 +91,8 @@ public final class Dispatcher {
             new Progress(
                 verdict instanceof Verdict.Accepted(Token token) ? token : null,
                 attempt.nodes(),
-                course.cachedTokens(),
-                course.promptLogprobs()));
+                routed.cachedTokens(),
+                routed.promptLogprobs()));
   }
 
   /** The node's events and then always a failure, which is skipped if the attempt is over. */

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Keeps a {@link Lookout} on every member of the cluster. */
+/** Keeps a {@link NodePoller} on every member of the cluster. */
 public final class NodeWatch implements AutoCloseable {
   /** How long an operator waits for a slow node before seeing its last status instead. */
   private static final Duration REFRESH_DEADLINE = Duration.ofSeconds(3);
@@ -24,7 +24,7 @@ public final class NodeWatch implements AutoCloseable {
   private final Routing routing;
   private final Control client;
   private final ChangeLog changes;
-  private final Map<URI, Lookout> lookouts = new ConcurrentHashMap<>();
+  private final Map<URI, NodePoller> pollers = new ConcurrentHashMap<>();
 
   public NodeWatch(Routing routing, Control client) {
     this.routing = routing;
@@ -36,41 +36,41 @@ public final class NodeWatch implements AutoCloseable {
   public synchronized void followMembers() {
     Set<URI> members =
         routing.cluster().members().stream().map(Member::url).collect(Collectors.toSet());
-    for (URI url : List.copyOf(lookouts.keySet())) {
+    for (URI url : List.copyOf(pollers.keySet())) {
       if (!members.remove(url)) {
-        Objects.requireNonNull(lookouts.remove(url)).close();
+        Objects.requireNonNull(pollers.remove(url)).close();
         client.forget(url);
         changes.left(url);
       }
     }
     for (URI url : members) {
-      Lookout lookout = new Lookout(url, routing, client, this::review);
-      lookouts.put(url, lookout);
-      lookout.start();
+      NodePoller poller = new NodePoller(url, routing, client, this::review);
+      pollers.put(url, poller);
+      poller.start();
     }
   }
 
   /** Asks every node now. */
   public Mono<Void> refresh() {
-    return Flux.fromIterable(lookouts.values())
-        .flatMap(Lookout::poll, Integer.MAX_VALUE)
+    return Flux.fromIterable(pollers.values())
+        .flatMap(NodePoller::poll, Integer.MAX_VALUE)
         .take(REFRESH_DEADLINE)
         .then();
   }
 
   /** Asks one node now. */
   public Mono<Void> refresh(URI url) {
-    return Mono.justOrEmpty(lookouts.get(url)).flatMap(Lookout::poll).take(REFRESH_DEADLINE);
+    return Mono.justOrEmpty(pollers.get(url)).flatMap(NodePoller::poll).take(REFRESH_DEADLINE);
   }
 
   /** Routing has heard the node's answer by the time that it is signalled. */
   public Mono<NodeStatus> command(URI url, Command command) {
-    return Mono.justOrEmpty(lookouts.get(url)).flatMap(lookout -> lookout.command(command));
+    return Mono.justOrEmpty(pollers.get(url)).flatMap(poller -> poller.command(command));
   }
 
   /** For when a stream has shown that the node's last status is out of date. */
   public void wake(URI url) {
-    Optional.ofNullable(lookouts.get(url)).ifPresent(Lookout::wake);
+    Optional.ofNullable(pollers.get(url)).ifPresent(NodePoller::wake);
   }
 
   /** The node that is to blame gets no work until its next status. */
@@ -82,12 +82,12 @@ public final class NodeWatch implements AutoCloseable {
   /** A draining node's streams can move only once its peers have been introduced to it. */
   private void review(URI url) {
     if (changes.review(url).filter(member -> member.state() == Member.State.DRAINING).isPresent()) {
-      lookouts.values().forEach(Lookout::wake);
+      pollers.values().forEach(NodePoller::wake);
     }
   }
 
   @Override
   public synchronized void close() {
-    lookouts.values().forEach(Lookout::close);
+    pollers.values().forEach(NodePoller::close);
   }
 }

@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes one answer of those to a {@link Fan}'s requests, if they are not streamed. With
+ * Makes one answer of those to a {@link ChoiceFanOut}'s requests, if they are not streamed. With
  * log-probabilities each can be megabytes, so they stay outside the heap.
  */
 final class Collector implements AutoCloseable {

@@ -1,8 +1,8 @@
 package dev.baton.router.relay;
 
 import dev.baton.router.splice.Members;
-import dev.baton.router.wire.Post;
-import dev.baton.router.wire.Trouble;
+import dev.baton.router.wire.WorkerError;
+import dev.baton.router.wire.WorkerRequest;
 import dev.baton.routing.PoolKind;
 import dev.baton.routing.placement.Assignment;
 
@@ -12,16 +12,16 @@ interface Handoff {
    * Where a hand-off reports: the decode worker's answer and trouble, and the prefill worker's
    * progress.
    */
-  interface Listener extends Post.Listener {
+  interface Listener extends WorkerRequest.Listener {
     void computed();
 
-    void prefillFailed(Trouble trouble);
+    void prefillFailed(WorkerError error);
   }
 
   /** Call it once, at the attempt's end, however that came. The listener hears no more. */
   void close();
 
-  /** See {@link Post#pause}. */
+  /** See {@link WorkerRequest#pause}. */
   void pause(boolean paused);
 
   /** The body's bytes must last until the hand-off is closed or its answer begins. */
@@ -35,7 +35,7 @@ interface Handoff {
   }
 
   /** A plain replica computes the prompt itself. */
-  record Alone(Post post) implements Handoff {
+  record Alone(WorkerRequest post) implements Handoff {
     @Override
     public void close() {
       post.close();

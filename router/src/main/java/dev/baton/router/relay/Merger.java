@@ -16,8 +16,8 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Makes one stream of those to a {@link Fan}'s requests, with one id, numbered choices and one
- * usage.
+ * Makes one stream of those to a {@link ChoiceFanOut}'s requests, with one id, numbered choices and
+ * one usage.
  */
 final class Merger {
   private static final List<String> SHARED = List.of("id", "created");

@@ -5,7 +5,7 @@ import dev.baton.router.pool.ForeignPool;
 import dev.baton.router.request.Endpoint;
 import dev.baton.router.splice.Members;
 import dev.baton.router.timeline.Recording;
-import dev.baton.router.wire.Post;
+import dev.baton.router.wire.WorkerRequest;
 import dev.baton.routing.cluster.Node;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -52,7 +52,7 @@ record Order(
     return loop.schedule(action, delay.toNanos(), TimeUnit.NANOSECONDS);
   }
 
-  Post post(Node worker, Members body, Post.Listener listener) {
+  WorkerRequest post(Node worker, Members body, WorkerRequest.Listener listener) {
     String route = endpoint == Endpoint.CHAT ? "/v1/chat/completions" : "/v1/completions";
     Members own = pool.workers().priorityOrder(worker.url()).apply(body, origin.priority());
     return pool.connections().post(loop, worker.url(), route, headers, own.write(), listener);

@@ -8,7 +8,8 @@ import io.netty.buffer.ByteBuf;
 /** Where an answer goes. */
 interface Outlet {
   /**
-   * Takes over a part, as {@link Post} gathers them. From the first on, there is no other attempt.
+   * Takes over a part, as {@link WorkerRequest} gathers them. From the first on, there is no other
+   * attempt.
    */
   void write(ByteBuf part, Assignment nodes, boolean isStream);
 

@@ -9,12 +9,12 @@ import dev.baton.router.error.ApiException;
 import dev.baton.router.splice.Members;
 import dev.baton.router.timeline.ChoiceRecording;
 import dev.baton.router.timeline.Phase;
-import dev.baton.router.wire.Trouble;
+import dev.baton.router.wire.WorkerError;
 import dev.baton.routing.Attempt;
-import dev.baton.routing.Course;
 import dev.baton.routing.Refusal;
 import dev.baton.routing.RelayedAttempt;
-import dev.baton.routing.Turn;
+import dev.baton.routing.RoutedRequest;
+import dev.baton.routing.RoutingDecision;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.placement.Assignment;
 import io.netty.buffer.ByteBuf;
@@ -46,7 +46,7 @@ final class Relay implements Source, Handoff.Listener {
   private final Members body;
   private final Outlet outlet;
   private final ChoiceRecording record;
-  private final Course course;
+  private final RoutedRequest routed;
   private final Tail tail = new Tail();
   private @Nullable Current current;
   private @Nullable ScheduledFuture<?> deadline;
@@ -61,13 +61,13 @@ final class Relay implements Source, Handoff.Listener {
     this.outlet = outlet;
     this.record = order.recording().choice(choice);
     PromptGuess prompt = PromptGuess.of(order.endpoint(), body);
-    this.course =
+    this.routed =
         order.pool().routing().openRelayed(prompt.hashes(), prompt.tokens(), order.origin());
   }
 
   @Override
   public void start() {
-    var _ = course.next().thenAccept(turn -> order.onLoop(() -> take(turn)));
+    var _ = routed.next().thenAccept(decision -> order.onLoop(() -> take(decision)));
   }
 
   @Override
@@ -84,15 +84,15 @@ final class Relay implements Source, Handoff.Listener {
       closed = true;
       endAttempt();
       record.close();
-      course.close();
+      routed.close();
     }
   }
 
-  private void take(Turn turn) {
+  private void take(RoutingDecision decision) {
     if (closed) {
       return;
     }
-    switch (turn) {
+    switch (decision) {
       case Attempt attempt -> begin(attempt);
       case Refusal refusal -> {
         record.refused(refusal);
@@ -189,7 +189,7 @@ final class Relay implements Source, Handoff.Listener {
       blame(failure);
       fail(ApiException.unavailable(failure.message()), true);
     } else if (isStream && !Tail.isDone(ending)) {
-      failed(Trouble.broke("its stream ended early"));
+      failed(WorkerError.broke("its stream ended early"));
     } else {
       Usage usage = Tail.usage(ending);
       record.finished(usage.completion());
@@ -199,21 +199,21 @@ final class Relay implements Source, Handoff.Listener {
   }
 
   @Override
-  public void failed(Trouble trouble) {
-    fail(failure("decode", trouble, Failure.BUSY, Failure.NODE), trouble.refusal());
+  public void failed(WorkerError error) {
+    fail(failure("decode", error, Failure.BUSY, Failure.NODE), error.refusal());
   }
 
   /** It no longer matters once the decode worker is answering. */
   @Override
-  public void prefillFailed(Trouble trouble) {
+  public void prefillFailed(WorkerError error) {
     if (parts == 0) {
-      fail(failure("prefill", trouble, Failure.PREFILL_BUSY, Failure.HANDOFF), trouble.refusal());
+      fail(failure("prefill", error, Failure.PREFILL_BUSY, Failure.HANDOFF), error.refusal());
     }
   }
 
-  private static Failed failure(String role, Trouble trouble, Failure busy, Failure fault) {
-    Failure cause = trouble.refusal() != null ? Failure.INVALID : trouble.isBusy() ? busy : fault;
-    return new Failed(cause, "the %s worker failed: %s".formatted(role, trouble.reason()));
+  private static Failed failure(String role, WorkerError error, Failure busy, Failure fault) {
+    Failure cause = error.refusal() != null ? Failure.INVALID : error.isBusy() ? busy : fault;
+    return new Failed(cause, "the %s worker failed: %s".formatted(role, error.reason()));
   }
 
   private void fail(Failed failure, @Nullable ApiException refusal) {

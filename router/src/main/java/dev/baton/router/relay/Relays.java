@@ -83,7 +83,8 @@ public final class Relays {
     Order order = new Order(pool, channel.eventLoop(), endpoint, headers, origin, recording);
     return Mono.create(done -> {
       Delivery delivery = new Delivery(exchange.getResponse(), channel, recording, upload, done);
-      Source source = Fan.of(order, ReservedFields.removeFrom(body), upload, limits, delivery);
+      Source source =
+          ChoiceFanOut.of(order, ReservedFields.removeFrom(body), upload, limits, delivery);
       Disposable overdue =
           departure
               .overdue()
@@ -145,7 +146,8 @@ public final class Relays {
   }
 
   /**
-   * A {@link Fan} splits only {@code prompt}, and vLLM would give the others the first one's KV.
+   * A {@link ChoiceFanOut} splits only {@code prompt}, and vLLM would give the others the first
+   * one's KV.
    */
   private static void requireOneEmbedding(ForeignPool pool, Members body) {
     if (pool.settings().kind() == PoolKind.VLLM

@@ -2,8 +2,8 @@ package dev.baton.router.relay;
 
 import dev.baton.router.request.Endpoint;
 import dev.baton.router.splice.Members;
-import dev.baton.router.wire.Post;
-import dev.baton.router.wire.Trouble;
+import dev.baton.router.wire.WorkerError;
+import dev.baton.router.wire.WorkerRequest;
 import dev.baton.routing.cluster.Node;
 import dev.baton.routing.placement.Assignment;
 import io.netty.buffer.ByteBuf;
@@ -25,8 +25,8 @@ final class SglangHandoff implements Handoff {
 
   private final Order order;
   private final Listener listener;
-  private final Post prefill;
-  private final Post decode;
+  private final WorkerRequest prefill;
+  private final WorkerRequest decode;
   private @Nullable ScheduledFuture<?> deadline;
   private boolean closed;
 
@@ -79,7 +79,7 @@ final class SglangHandoff implements Handoff {
     decode.close();
   }
 
-  private final class Prefill implements Post.Listener {
+  private final class Prefill implements WorkerRequest.Listener {
     @Override
     public void part(ByteBuf bytes, boolean isStream, boolean isLast) {
       bytes.release();
@@ -91,9 +91,9 @@ final class SglangHandoff implements Handoff {
     }
 
     @Override
-    public void failed(Trouble trouble) {
+    public void failed(WorkerError error) {
       if (!closed) {
-        listener.prefillFailed(trouble);
+        listener.prefillFailed(error);
       }
     }
   }

@@ -4,7 +4,7 @@ package dev.baton.router.relay;
 interface Source {
   void start();
 
-  /** See {@link Post#pause}. */
+  /** See {@link WorkerRequest#pause}. */
   void pause(boolean paused);
 
   /** Stops all work for it. Its outlet hears no more. */

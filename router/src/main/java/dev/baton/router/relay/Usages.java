@@ -8,7 +8,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The usage of a {@link Fan}'s choices. A prompt is counted once, however many choices it has. */
+/**
+ * The usage of a {@link ChoiceFanOut}'s choices. A prompt is counted once, however many choices it
+ * has.
+ */
 final class Usages {
   private final int n;
   private final Map<Integer, ObjectNode> byChoice = new TreeMap<>();

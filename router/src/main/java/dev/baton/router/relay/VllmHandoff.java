@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.router.error.ApiException;
 import dev.baton.router.splice.Members;
-import dev.baton.router.wire.Post;
-import dev.baton.router.wire.Trouble;
+import dev.baton.router.wire.WorkerError;
+import dev.baton.router.wire.WorkerRequest;
 import dev.baton.routing.placement.Assignment;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
@@ -33,7 +33,7 @@ final class VllmHandoff implements Handoff {
   private final Assignment nodes;
   private final Members body;
   private final Listener listener;
-  private Post post;
+  private WorkerRequest post;
   private boolean holdsBody = true;
   private boolean closed;
   private OptionalInt cachedTokens = OptionalInt.empty();
@@ -122,7 +122,7 @@ final class VllmHandoff implements Handoff {
     }
   }
 
-  private final class Prefill implements Post.Listener {
+  private final class Prefill implements WorkerRequest.Listener {
     @Override
     public void part(ByteBuf bytes, boolean isStream, boolean isLast) {
       try {
@@ -130,22 +130,22 @@ final class VllmHandoff implements Handoff {
         cachedTokens = VllmBodies.cachedTokensToReport(answer);
         decode(answer);
       } catch (ApiException e) {
-        failed(Trouble.broke("its answer is not a JSON object"));
+        failed(WorkerError.broke("its answer is not a JSON object"));
       } finally {
         bytes.release();
       }
     }
 
     @Override
-    public void failed(Trouble trouble) {
+    public void failed(WorkerError error) {
       stop();
       if (!closed) {
-        listener.prefillFailed(trouble);
+        listener.prefillFailed(error);
       }
     }
   }
 
-  private final class Decode implements Post.Listener {
+  private final class Decode implements WorkerRequest.Listener {
     @Override
     public void part(ByteBuf bytes, boolean isStream, boolean isLast) {
       owesBlocks = false;
@@ -161,9 +161,9 @@ final class VllmHandoff implements Handoff {
     }
 
     @Override
-    public void failed(Trouble trouble) {
+    public void failed(WorkerError error) {
       if (!closed) {
-        listener.failed(trouble);
+        listener.failed(error);
       }
     }
   }

@@ -48,13 +48,13 @@ public final class Connections {
    * Takes over the body. Call it on the loop; the listener is called there, and never from within
    * this.
    */
-  public Post post(
+  public WorkerRequest post(
       EventLoop loop,
       URI worker,
       String route,
       HttpHeaders headers,
       ByteBuf body,
-      Post.Listener listener) {
+      WorkerRequest.Listener listener) {
     FullHttpRequest request =
         new DefaultFullHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.POST, route, body);
     request
@@ -66,7 +66,7 @@ public final class Connections {
     if (!authorization.isEmpty()) {
       request.headers().add(HttpHeaderNames.AUTHORIZATION, authorization);
     }
-    Post post = new Post(request, listener);
+    WorkerRequest post = new WorkerRequest(request, listener);
     loops.computeIfAbsent(loop, OfLoop::new).send(worker, post);
     return post;
   }
@@ -75,7 +75,7 @@ public final class Connections {
   private static final class OfLoop {
     private final EventLoop loop;
     private final TcpClient dialer;
-    private final Map<URI, ArrayDeque<Line>> idle = new HashMap<>();
+    private final Map<URI, ArrayDeque<Connection>> idle = new HashMap<>();
 
     OfLoop(EventLoop loop) {
       this.loop = loop;
@@ -86,10 +86,10 @@ public final class Connections {
       var _ = loop.scheduleWithFixedDelay(this::sweep, 1, 1, TimeUnit.SECONDS);
     }
 
-    void send(URI worker, Post post) {
-      ArrayDeque<Line> lines = idle.get(worker);
+    void send(URI worker, WorkerRequest post) {
+      ArrayDeque<Connection> lines = idle.get(worker);
       while (lines != null && !lines.isEmpty()) {
-        Line line = lines.pop();
+        Connection line = lines.pop();
         if (line.isFresh()) {
           post.sendOn(line);
           return;
@@ -101,7 +101,7 @@ public final class Connections {
       loop.execute(() -> dial(worker, post));
     }
 
-    private void dial(URI worker, Post post) {
+    private void dial(URI worker, WorkerRequest post) {
       boolean secure = worker.getScheme().equals("https");
       (secure
               ? dialer.secure(tls ->
@@ -114,16 +114,17 @@ public final class Connections {
           .subscribe(
               connection ->
                   loop.execute(() ->
-                      post.sendOn(new Line(connection.channel(), line -> keep(worker, line)))),
+                      post.sendOn(
+                          new Connection(connection.channel(), line -> keep(worker, line)))),
               error -> loop.execute(() -> post.broke(NodeClient.explain(error))));
     }
 
-    private void keep(URI worker, Line line) {
+    private void keep(URI worker, Connection line) {
       idle.computeIfAbsent(worker, _ -> new ArrayDeque<>()).push(line);
     }
 
     private void sweep() {
-      for (ArrayDeque<Line> lines : idle.values()) {
+      for (ArrayDeque<Connection> lines : idle.values()) {
         while (!lines.isEmpty() && !lines.getLast().isFresh()) {
           lines.removeLast().close();
         }

@@ -37,7 +37,7 @@ public final class Workers implements Control, AutoCloseable {
   private final WorkerClient client;
   private final Catalog catalog;
   private final LinkMap links;
-  private final Map<URI, Watched> watched = new ConcurrentHashMap<>();
+  private final Map<URI, WorkerState> states = new ConcurrentHashMap<>();
   private final Map<URI, Integer> bootstrapPorts = new ConcurrentHashMap<>();
 
   public Workers(PoolSettings pool, Cluster cluster) {
@@ -68,7 +68,7 @@ public final class Workers implements Control, AutoCloseable {
     if (pool.kind() == PoolKind.VLLM) {
       return PriorityOrder.AS_SENT;
     }
-    Watched worker = watched.get(url);
+    WorkerState worker = states.get(url);
     return worker == null ? PriorityOrder.UNUSED : worker.priorityOrder();
   }
 
@@ -89,7 +89,7 @@ public final class Workers implements Control, AutoCloseable {
   public Mono<NodeStatus> status(URI url) {
     return Mono.defer(() -> {
       long asked = System.nanoTime();
-      Watched worker = watched(url);
+      WorkerState worker = stateOf(url);
       return client
           .get(url, "/metrics")
           .defaultIfEmpty("")
@@ -108,7 +108,7 @@ public final class Workers implements Control, AutoCloseable {
   /** A worker has no such state, so it is cordoned only for this router. */
   @Override
   public Mono<NodeStatus> command(URI url, Command command) {
-    return Mono.fromRunnable(() -> watched(url).cordon(command != Command.UNCORDON))
+    return Mono.fromRunnable(() -> stateOf(url).cordon(command != Command.UNCORDON))
         .then(status(url));
   }
 
@@ -126,17 +126,17 @@ public final class Workers implements Control, AutoCloseable {
 
   @Override
   public void forget(URI url) {
-    Optional.ofNullable(watched.remove(url)).ifPresent(Watched::forget);
+    Optional.ofNullable(states.remove(url)).ifPresent(WorkerState::forget);
     bootstrapPorts.remove(url);
     catalog.forget(url);
   }
 
-  private Watched watched(URI url) {
-    return watched.computeIfAbsent(url, _ -> new Watched(url, pool, links));
+  private WorkerState stateOf(URI url) {
+    return states.computeIfAbsent(url, _ -> new WorkerState(url, pool, links));
   }
 
   /** One that lists no models must at least say that it is well. */
-  private Mono<Void> name(URI url, Watched worker) {
+  private Mono<Void> name(URI url, WorkerState worker) {
     return client
         .models(url)
         .switchIfEmpty(client.get(url, "/health").map(_ -> List.of()))
@@ -150,7 +150,7 @@ public final class Workers implements Control, AutoCloseable {
         .then();
   }
 
-  private void miss(URI url, Watched worker) {
+  private void miss(URI url, WorkerState worker) {
     worker.missed();
     catalog.forget(url);
   }

@@ -30,7 +30,7 @@ class WorkersTest {
     Cluster cluster = new Cluster(members);
     for (Member member : cluster.members()) {
       NodeStatus status =
-          new Watched(member.url(), pods, new LinkMap(PoolKind.VLLM))
+          new WorkerState(member.url(), pods, new LinkMap(PoolKind.VLLM))
               .heard(Figures.read(PoolKind.VLLM, ""), 0, member.role(), List.of());
       members.heard(member.url(), status, 0);
       hostsById.put(status.id(), member.url().getHost());

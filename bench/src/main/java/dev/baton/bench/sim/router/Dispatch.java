@@ -5,49 +5,49 @@ import dev.baton.handoff.Outlet;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.routing.Attempt;
-import dev.baton.routing.Course;
 import dev.baton.routing.Refusal;
-import dev.baton.routing.Turn;
+import dev.baton.routing.RoutedRequest;
+import dev.baton.routing.RoutingDecision;
 import dev.baton.routing.cluster.Node;
 import dev.baton.routing.failover.Verdict;
 import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out the attempts of one request, as its {@link Course} decides. */
+/** Carries out the attempts of one request, as its {@link RoutedRequest} decides. */
 final class Dispatch {
   /** After these a node gets no work until its next status. */
   private static final Set<Failure> FAULTS =
       EnumSet.of(Failure.NODE, Failure.HANDOFF, Failure.ENGINE, Failure.PREFILL_ENGINE);
 
   private final Router router;
-  private final Course course;
+  private final RoutedRequest routed;
   private final Client client;
   private @Nullable Attempt current;
   private Cancellable stream = () -> {};
   private boolean closed;
 
-  Dispatch(Router router, Course course, Client client) {
+  Dispatch(Router router, RoutedRequest routed, Client client) {
     this.router = router;
-    this.course = course;
+    this.routed = routed;
     this.client = client;
   }
 
   void next() {
-    router.await(course.next(), this::take);
+    router.await(routed.next(), this::take);
   }
 
   void close() {
     closed = true;
     leave();
-    course.close();
+    routed.close();
   }
 
-  private void take(Turn turn) {
+  private void take(RoutingDecision decision) {
     if (closed) {
       return;
     }
-    switch (turn) {
+    switch (decision) {
       case Attempt attempt -> send(attempt);
       case Refusal refusal -> {
         close();
@@ -89,7 +89,7 @@ final class Dispatch {
     }
     switch (attempt.judge(event)) {
       case Verdict.Accepted(GenerationEvent.Token token) -> {
-        client.token(token, course.cachedTokens());
+        client.token(token, routed.cachedTokens());
         if (token.finish() != null) {
           finish();
         }

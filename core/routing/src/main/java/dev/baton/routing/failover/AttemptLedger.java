@@ -35,7 +35,7 @@ public final class AttemptLedger implements Ledger {
 
   private final String choiceId;
   private final Answer answer;
-  private final Setbacks setbacks;
+  private final RetryHistory history;
   private int attempts;
   private @Nullable Current current;
   private @Nullable Fingerprint begunBy;
@@ -43,14 +43,14 @@ public final class AttemptLedger implements Ledger {
 
   /** Starts from the whole of what the client asked for, as a first attempt would carry it. */
   public AttemptLedger(Generation request, int maxAttempts) {
-    this.setbacks = new Setbacks(maxAttempts);
+    this.history = new RetryHistory(maxAttempts);
     this.choiceId = request.attempt().choiceId();
     this.answer = new Answer(request);
   }
 
   @Override
   public synchronized Optional<Refusal> refusal() {
-    return setbacks.refusal();
+    return history.refusal();
   }
 
   @Override
@@ -59,9 +59,9 @@ public final class AttemptLedger implements Ledger {
         origin,
         prompt,
         answer.length(),
-        setbacks.failed(),
+        history.failed(),
         begunBy,
-        setbacks.urgency(answer.hasBegun()));
+        history.urgency(answer.hasBegun()));
   }
 
   /** Opens the next attempt. From here on nothing from an earlier one is accepted. */
@@ -73,7 +73,7 @@ public final class AttemptLedger implements Ledger {
     }
     Peer lender = nodes.prefill().map(Node::peer).orElse(null);
     return new DecodeOrder(
-        nodes.decode().id(), answer.rest(id), lender, setbacks.isSuspect(), yielded, origin);
+        nodes.decode().id(), answer.rest(id), lender, history.isSuspect(), yielded, origin);
   }
 
   public synchronized Verdict judge(AttemptId id, GenerationEvent event) {
@@ -112,7 +112,7 @@ public final class AttemptLedger implements Ledger {
 
   @Override
   public synchronized boolean canAffordToLeave() {
-    return setbacks.canAffordToLeave();
+    return history.canAffordToLeave();
   }
 
   @Override
@@ -122,7 +122,7 @@ public final class AttemptLedger implements Ledger {
 
   @Override
   public synchronized Optional<Failed> lastFailure() {
-    return setbacks.last();
+    return history.last();
   }
 
   /** The cache hit of the attempt that made the first token. A later one may hit its own KV. */
@@ -141,7 +141,7 @@ public final class AttemptLedger implements Ledger {
     begunBy = attempt.nodes().decode().status().fingerprint();
     yielded = null;
     if (hasDecoded(attempt)) {
-      setbacks.progressed();
+      history.progressed();
     }
   }
 
@@ -158,7 +158,7 @@ public final class AttemptLedger implements Ledger {
     if (!targetsFault || attempt.nodes().prefill().isEmpty()) {
       yielded = null;
     }
-    setbacks.record(failure, attempt.nodes(), hasDecoded(attempt));
+    history.record(failure, attempt.nodes(), hasDecoded(attempt));
     current = null;
   }
 }

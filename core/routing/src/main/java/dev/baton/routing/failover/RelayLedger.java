@@ -11,31 +11,30 @@ import java.util.Optional;
 /** The attempts at a request that is relayed, each of which starts it afresh. Thread-safe. */
 public final class RelayLedger implements Ledger {
   private final int promptTokens;
-  private final Setbacks setbacks;
+  private final RetryHistory history;
 
   public RelayLedger(int promptTokens, int maxAttempts) {
     this.promptTokens = promptTokens;
-    this.setbacks = new Setbacks(maxAttempts);
+    this.history = new RetryHistory(maxAttempts);
   }
 
   public synchronized void record(Failed failure, Assignment nodes) {
-    setbacks.record(failure, nodes, false);
+    history.record(failure, nodes, false);
   }
 
   @Override
   public synchronized Optional<Refusal> refusal() {
-    return setbacks.refusal();
+    return history.refusal();
   }
 
   @Override
   public synchronized Demand demand(Origin origin, PromptHashes prompt) {
-    return new Demand(
-        origin, prompt, promptTokens, setbacks.failed(), null, setbacks.urgency(false));
+    return new Demand(origin, prompt, promptTokens, history.failed(), null, history.urgency(false));
   }
 
   @Override
   public synchronized Optional<Failed> lastFailure() {
-    return setbacks.last();
+    return history.last();
   }
 
   /** All that the worker has done for the request would be lost. */

@@ -18,16 +18,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import reactor.netty.NettyPipeline;
 
-/** One connection to a worker, which carries one {@link Post} at a time. */
-final class Line extends SimpleChannelInboundHandler<HttpObject> {
+/** One connection to a worker, which carries one {@link WorkerRequest} at a time. */
+final class Connection extends SimpleChannelInboundHandler<HttpObject> {
   private final Channel channel;
-  private final Consumer<Line> pool;
-  private @Nullable Post post;
+  private final Consumer<Connection> pool;
+  private @Nullable WorkerRequest post;
   private ChannelFuture written;
   private boolean reusable = true;
   private long idleSinceNanos;
 
-  Line(Channel channel, Consumer<Line> pool) {
+  Connection(Channel channel, Consumer<Connection> pool) {
     this.channel = channel;
     this.pool = pool;
     this.written = channel.newSucceededFuture();
@@ -45,7 +45,7 @@ final class Line extends SimpleChannelInboundHandler<HttpObject> {
         .addListener(_ -> channel.eventLoop().execute(() -> broke("it closed the connection")));
   }
 
-  void send(Post next, FullHttpRequest request) {
+  void send(WorkerRequest next, FullHttpRequest request) {
     post = next;
     written = channel.writeAndFlush(request);
   }
@@ -71,7 +71,7 @@ final class Line extends SimpleChannelInboundHandler<HttpObject> {
 
   @Override
   protected void channelRead0(ChannelHandlerContext context, HttpObject message) {
-    Post current = post;
+    WorkerRequest current = post;
     if (current == null || message.decoderResult().isFailure()) {
       broke("its answer is cut short, or is not HTTP");
       return;
@@ -114,7 +114,7 @@ final class Line extends SimpleChannelInboundHandler<HttpObject> {
   }
 
   private void broke(String reason) {
-    Post current = post;
+    WorkerRequest current = post;
     close();
     if (current != null) {
       current.broke(reason);

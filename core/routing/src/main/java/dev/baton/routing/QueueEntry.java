@@ -5,27 +5,27 @@ import dev.baton.routing.placement.Demand;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
-/** A course's stay in the queue. The router's lock guards it. */
-final class Wait {
-  final Course course;
+/** A request's stay in the queue. The router's lock guards it. */
+final class QueueEntry {
+  final RoutedRequest routed;
   final Demand demand;
   final WaitingLine.Place place;
   final long sinceNanos;
-  final CompletableFuture<Turn> turn;
+  final CompletableFuture<RoutingDecision> decision;
   private long outageSinceNanos;
   private long outageRound = Long.MIN_VALUE;
 
-  Wait(
-      Course course,
+  QueueEntry(
+      RoutedRequest routed,
       Demand demand,
       WaitingLine.Place place,
       long sinceNanos,
-      CompletableFuture<Turn> turn) {
-    this.course = course;
+      CompletableFuture<RoutingDecision> decision) {
+    this.routed = routed;
     this.demand = demand;
     this.place = place;
     this.sinceNanos = sinceNanos;
-    this.turn = turn;
+    this.decision = decision;
   }
 
   boolean foundOutageIn(long round) {

@@ -11,20 +11,20 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Gets attempts off nodes that are down, frozen or draining. The router's lock guards it. */
-final class Rescue {
+final class Evacuator {
   /** A request to yield may be lost, and its target may have gone. */
   private static final Duration YIELD_AGAIN = Duration.ofSeconds(1);
 
-  private final Desk desk;
+  private final AdmissionQueue queue;
   private final Placer placer;
 
-  Rescue(Desk desk, Placer placer) {
-    this.desk = desk;
+  Evacuator(AdmissionQueue queue, Placer placer) {
+    this.queue = queue;
     this.placer = placer;
   }
 
   void abandonDownNodes(long nowNanos) {
-    for (Attempt attempt : desk.open()) {
+    for (Attempt attempt : queue.open()) {
       Booking booking = attempt.booking();
       if (attempt.isAbandoned()) {
         continue;
@@ -45,7 +45,7 @@ final class Rescue {
   List<Move> review(long nowNanos) {
     abandonDownNodes(nowNanos);
     List<Move> moves = new ArrayList<>();
-    for (Attempt attempt : desk.open()) {
+    for (Attempt attempt : queue.open()) {
       Worker decode = attempt.booking().decode();
       if (attempt.isAbandoned()) {
         continue;
@@ -56,7 +56,7 @@ final class Rescue {
           && !attempt.wasAskedToYieldSince(nowNanos - YIELD_AGAIN.toNanos())) {
         attempt.releaseTarget();
         placer
-            .reserveTarget(attempt.course().demand(), decode, nowNanos)
+            .reserveTarget(attempt.routed().demand(), decode, nowNanos)
             .ifPresent(target -> moves.add(attempt.askToYield(target, nowNanos)));
       }
     }
@@ -64,8 +64,8 @@ final class Rescue {
   }
 
   private void leaveIfPossible(Attempt attempt, long nowNanos) {
-    Course course = attempt.course();
-    if (course.ledger().canAffordToLeave() && placer.hasLiveNodeFor(course.demand(), nowNanos)) {
+    RoutedRequest routed = attempt.routed();
+    if (routed.ledger().canAffordToLeave() && placer.hasLiveNodeFor(routed.demand(), nowNanos)) {
       long seconds = Health.STALL_LIMIT.toSeconds();
       attempt.abandon(Failure.NODE, "the decode node has been silent for " + seconds + " s");
     }

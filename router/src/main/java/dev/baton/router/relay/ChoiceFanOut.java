@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * {@code n} above 1. vLLM names the blocks of just one sequence, would read them for every prompt,
  * and lets them go at the first read.
  */
-final class Fan implements Source {
+final class ChoiceFanOut implements Source {
   /** More would only fill the workers' queues, and turn other requests away. */
   private static final int MAX_OPEN = 128;
 
@@ -40,7 +40,7 @@ final class Fan implements Source {
   private boolean paused;
   private boolean closed;
 
-  private Fan(
+  private ChoiceFanOut(
       Order order, Members body, Upload upload, List<ByteBuf> prompts, int n, Outlet outlet) {
     this.order = order;
     this.body = body;
@@ -73,7 +73,7 @@ final class Fan implements Source {
           "n", "must be an integer from 1 to %d, not %d".formatted(limits.maxN(), n));
     }
     limits.requireFewChoices(choices);
-    return new Fan(order, body, upload, prompts, n, outlet);
+    return new ChoiceFanOut(order, body, upload, prompts, n, outlet);
   }
 
   @Override
@@ -147,7 +147,7 @@ final class Fan implements Source {
           collector.add(index, part);
         }
       } catch (ApiException e) {
-        Fan.this.fail(e);
+        ChoiceFanOut.this.fail(e);
       } finally {
         part.release();
       }
@@ -158,7 +158,7 @@ final class Fan implements Source {
       open.remove(relay);
       usage = usage.plus(index % n == 0 ? used : new Usage(0, 0, used.completion()));
       if (++ended < choices) {
-        order.loop().execute(Fan.this::start);
+        order.loop().execute(ChoiceFanOut.this::start);
         return;
       }
       outlet.write(
@@ -171,7 +171,7 @@ final class Fan implements Source {
 
     @Override
     public void fail(ApiException error, boolean told) {
-      Fan.this.fail(error);
+      ChoiceFanOut.this.fail(error);
     }
   }
 }

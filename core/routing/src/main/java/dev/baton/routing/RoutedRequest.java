@@ -18,8 +18,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One choice's way through the cluster: waits and attempts, until it ends. Thread-safe. */
-public final class Course implements AutoCloseable {
-  private final Desk desk;
+public final class RoutedRequest implements AutoCloseable {
+  private final AdmissionQueue queue;
   private final Ledger ledger;
   private final PromptHashes prompt;
   private final Origin origin;
@@ -29,21 +29,21 @@ public final class Course implements AutoCloseable {
   // Guarded by the router's lock.
   private @Nullable Site site;
   private @Nullable Attempt attempt;
-  private @Nullable Wait wait;
+  private @Nullable QueueEntry entry;
   private @Nullable Worker parkedOn;
   private @Nullable Failure retryOf;
   private boolean keepsDeadline;
   private long waitingSinceNanos;
   private boolean closed;
 
-  Course(
-      Desk desk,
+  RoutedRequest(
+      AdmissionQueue queue,
       Ledger ledger,
       PromptHashes prompt,
       Origin origin,
       long arrival,
       @Nullable Site site) {
-    this.desk = desk;
+    this.queue = queue;
     this.ledger = ledger;
     this.prompt = prompt;
     this.origin = origin;
@@ -54,12 +54,12 @@ public final class Course implements AutoCloseable {
 
   /**
    * The next attempt, once there is room for it. Call it at the start, and after each verdict that
-   * ends an attempt but not the answer. The future never completes once the course is closed.
+   * ends an attempt but not the answer. The future never completes once this is closed.
    */
-  public CompletableFuture<Turn> next() {
-    CompletableFuture<Turn> turn = new CompletableFuture<>();
-    desk.monitor().run(() -> ask(turn));
-    return turn;
+  public CompletableFuture<RoutingDecision> next() {
+    CompletableFuture<RoutingDecision> decision = new CompletableFuture<>();
+    queue.monitor().run(() -> ask(decision));
+    return decision;
   }
 
   public boolean isFinished() {
@@ -79,15 +79,16 @@ public final class Course implements AutoCloseable {
   /** Leaves the queue and frees the nodes. It counts against none of them. */
   @Override
   public void close() {
-    desk.monitor()
+    queue
+        .monitor()
         .run(() -> {
           closed = true;
           leave();
-          desk.serve();
+          queue.serve();
         });
   }
 
-  private void ask(CompletableFuture<Turn> turn) {
+  private void ask(CompletableFuture<RoutingDecision> decision) {
     if (closed) {
       return;
     }
@@ -95,7 +96,7 @@ public final class Course implements AutoCloseable {
       throw new IllegalStateException("the answer is finished");
     }
     leave();
-    long now = desk.monitor().now();
+    long now = queue.monitor().now();
     if (!keepsDeadline) {
       waitingSinceNanos = now;
     }
@@ -105,14 +106,14 @@ public final class Course implements AutoCloseable {
     boolean interrupted = begun && retryOf != Failure.PREEMPTED;
     WaitingLine.Place place =
         new WaitingLine.Place(origin, follower || begun, interrupted, arrival, demand.tokens());
-    wait = new Wait(this, demand, place, waitingSinceNanos, turn);
-    desk.enter(wait, keepsDeadline);
+    entry = new QueueEntry(this, demand, place, waitingSinceNanos, decision);
+    queue.enter(entry, keepsDeadline);
   }
 
   private void leave() {
-    if (wait != null) {
-      desk.leave(wait);
-      wait = null;
+    if (entry != null) {
+      queue.leave(entry);
+      entry = null;
     }
     if (attempt != null) {
       attempt.release();
@@ -122,7 +123,7 @@ public final class Course implements AutoCloseable {
 
   Attempt begin(Booking booking) {
     site = null;
-    attempt = new Attempt(this, desk, booking, retryOf);
+    attempt = new Attempt(this, queue, booking, retryOf);
     return attempt;
   }
 
@@ -165,7 +166,7 @@ public final class Course implements AutoCloseable {
     return ledger;
   }
 
-  /** A course that is relayed has none. */
+  /** A request that is relayed has none. */
   AttemptLedger attemptLedger() {
     return (AttemptLedger) ledger;
   }

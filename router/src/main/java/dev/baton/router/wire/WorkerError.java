@@ -18,36 +18,36 @@ import tools.jackson.databind.node.ObjectNode;
  * @param refusal what the client is told, if the request is to blame and no other worker would
  *     differ
  */
-public record Trouble(String reason, boolean isBusy, @Nullable ApiException refusal) {
-  public static Trouble broke(String reason) {
-    return new Trouble(reason, false, null);
+public record WorkerError(String reason, boolean isBusy, @Nullable ApiException refusal) {
+  public static WorkerError broke(String reason) {
+    return new WorkerError(reason, false, null);
   }
 
-  static Trouble tooLong(int mib) {
+  static WorkerError tooLong(int mib) {
     String reason = "its answer is over %d MiB".formatted(mib);
-    return new Trouble(
+    return new WorkerError(
         reason,
         false,
         ApiException.invalid("stream", "must be true for an answer of over %d MiB".formatted(mib)));
   }
 
-  static Trouble answered(int status, ByteBuf body) {
+  static WorkerError answered(int status, ByteBuf body) {
     return of(status, error(body.toString(UTF_8)));
   }
 
   /** An error event has its status as its code. */
-  static Trouble reported(ByteBuf data) {
+  static WorkerError reported(ByteBuf data) {
     ObjectNode error = error(data.toString(UTF_8));
     return of(error.path("code").intValue(500), error);
   }
 
-  private static Trouble of(int status, ObjectNode error) {
+  private static WorkerError of(int status, ObjectNode error) {
     if (Connections.refusesKey(status)) {
       return broke(Connections.KEY_REFUSED);
     }
     boolean busy = status == 429 || status == 503;
     boolean invalid = status >= 400 && status < 500 && status != 408 && !busy;
-    return new Trouble(
+    return new WorkerError(
         "it answered " + status, busy, invalid ? ApiException.relayed(status, error) : null);
   }
 

@@ -1,4 +1,4 @@
 package dev.baton.routing;
 
 /** What comes next for an unfinished choice. */
-public sealed interface Turn permits Attempt, Refusal {}
+public sealed interface RoutingDecision permits Attempt, Refusal {}

@@ -24,7 +24,7 @@ import reactor.core.publisher.Sinks;
  * Watches one address: tells {@link Routing} each status and cache event of the node there, and
  * introduces lenders to it.
  */
-final class Lookout implements AutoCloseable {
+final class NodePoller implements AutoCloseable {
   private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
 
   /** Answering is most of what an idle node does. */
@@ -50,7 +50,7 @@ final class Lookout implements AutoCloseable {
   private volatile Sinks.Empty<Void> alarm = Sinks.empty();
 
   /** The listener is called whenever the member at this address may have changed. */
-  Lookout(URI url, Routing routing, Control client, Consumer<URI> listener) {
+  NodePoller(URI url, Routing routing, Control client, Consumer<URI> listener) {
     this.url = url;
     this.routing = routing;
     this.client = client;

@@ -21,7 +21,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** What is kept of one worker between polls, and the status that is made of it. Thread-safe. */
-final class Watched {
+final class WorkerState {
   /** Adapters come and go while a worker runs. */
   private static final Duration NAMES_LIFE = Duration.ofSeconds(10);
 
@@ -47,7 +47,7 @@ final class Watched {
   private boolean hasFlags;
   private volatile PriorityOrder priorityOrder = PriorityOrder.UNUSED;
 
-  Watched(URI url, PoolSettings pool, LinkMap links) {
+  WorkerState(URI url, PoolSettings pool, LinkMap links) {
     this.url = url;
     this.pool = pool;
     this.links = links;

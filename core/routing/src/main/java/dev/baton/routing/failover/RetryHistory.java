@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What has gone wrong for one choice, and what follows for its next attempt. */
-final class Setbacks {
+final class RetryHistory {
 
   /** The second happens in a pass that the request has to itself. */
   static final int MAX_ENGINE_FAULTS = 2;
@@ -34,7 +34,7 @@ final class Setbacks {
   private boolean disturbed;
   private @Nullable Failed last;
 
-  Setbacks(int maxStrikes) {
+  RetryHistory(int maxStrikes) {
     this.maxStrikes = maxStrikes;
   }
 

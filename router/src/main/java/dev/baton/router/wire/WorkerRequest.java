@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * and of a stream all the whole events that one read has brought. No event after the first token is
  * looked into.
  */
-public final class Post {
+public final class WorkerRequest {
   /** Of an answer that is not streamed, or of one event. */
   private static final int MAX_PART_MIB = 32;
 
@@ -25,12 +25,12 @@ public final class Post {
     /** Takes over the bytes, which may be none in the last part. */
     void part(ByteBuf bytes, boolean isStream, boolean isLast);
 
-    void failed(Trouble trouble);
+    void failed(WorkerError error);
   }
 
   private final Listener listener;
   private @Nullable FullHttpRequest unsent;
-  private @Nullable Line line;
+  private @Nullable Connection line;
   private @Nullable ByteBuf held;
   private long sentNanos;
   private int searchedBytes;
@@ -41,7 +41,7 @@ public final class Post {
   private boolean over;
   private boolean answered;
 
-  Post(FullHttpRequest request, Listener listener) {
+  WorkerRequest(FullHttpRequest request, Listener listener) {
     this.unsent = request;
     this.listener = listener;
   }
@@ -89,7 +89,7 @@ public final class Post {
     held = null;
   }
 
-  void sendOn(Line free) {
+  void sendOn(Connection free) {
     FullHttpRequest request = unsent;
     if (request == null) {
       free.close();
@@ -116,7 +116,7 @@ public final class Post {
       held = allocator.directBuffer(Math.max(usualBytes, bytes.readableBytes()));
     }
     if (held.writeBytes(bytes).readableBytes() > MAX_PART_MIB << 20) {
-      fail(Trouble.tooLong(MAX_PART_MIB));
+      fail(WorkerError.tooLong(MAX_PART_MIB));
     }
   }
 
@@ -148,9 +148,9 @@ public final class Post {
     if (over) {
       return;
     } else if (status != 200) {
-      fail(Trouble.answered(status, rest));
+      fail(WorkerError.answered(status, rest));
     } else if (isStream && !begun && !begins(rest)) {
-      fail(Trouble.broke("its stream ended before its first event"));
+      fail(WorkerError.broke("its stream ended before its first event"));
     } else if (isStream && !Events.endsWhole(rest)) {
       broke("its stream ended within an event");
     } else {
@@ -165,21 +165,21 @@ public final class Post {
   void broke(String reason) {
     line = null;
     lull();
-    fail(Trouble.broke(reason));
+    fail(WorkerError.broke(reason));
   }
 
   /** Both engines report what goes wrong before the first token as a stream's first event. */
   private boolean begins(ByteBuf events) {
     Optional<ByteBuf> first = Events.firstData(events);
-    first.filter(Events::isError).map(Trouble::reported).ifPresent(this::fail);
+    first.filter(Events::isError).map(WorkerError::reported).ifPresent(this::fail);
     begun = first.isPresent() && !over;
     return begun;
   }
 
-  private void fail(Trouble trouble) {
+  private void fail(WorkerError error) {
     if (!over) {
       close();
-      listener.failed(trouble);
+      listener.failed(error);
     }
   }
 }
