@@ -12,9 +12,9 @@ public interface Kernel {
 
   /**
    * The same kernel, which may start before the one ahead of it on its stream has ended: CUDA's
-   * programmatic dependent launch. It is only for Hopper's kernels that wait for that one by
-   * themselves, with {@code griddepcontrol.wait}. Where the driver cannot do so, it starts as
-   * usual.
+   * programmatic dependent launch. It is only for kernels that wait for that one by themselves,
+   * with {@code griddepcontrol.wait}. On other cards than Hopper, and where the driver cannot do
+   * so, it starts as usual.
    */
   default Kernel overlapping() {
     return this;

@@ -16,7 +16,8 @@ record GpuKernel(GpuDevice device, long function, int sharedBytes, boolean overl
 
   @Override
   public Kernel overlapping() {
-    boolean can = device.current() instanceof Cuda cuda && cuda.overlapsInGraphs();
+    boolean can =
+        device.isHopper() && device.current() instanceof Cuda cuda && cuda.overlapsInGraphs();
     return new GpuKernel(device, function, sharedBytes, can);
   }
 

@@ -32,6 +32,15 @@ __device__ inline void let_next_start() {
 #endif
 }
 
+// A kernel that is launched to overlap calls this before it writes anything, or reads what a kernel
+// wrote. Weights and the batch's input may be read sooner. No pointer to an earlier kernel's output
+// is __restrict__, since the compiler could then load it ahead of the wait.
+__device__ inline void await_earlier() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 struct Sum {
   __device__ float operator()(float a, float b) const { return a + b; }
 };

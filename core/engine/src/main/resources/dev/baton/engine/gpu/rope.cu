@@ -90,22 +90,25 @@ extern "C" __global__ void __launch_bounds__(MAX_ROPE_THREADS)
                      float key_epsilon, const float* frequencies, float amplitude, half_t* layer) {
   __shared__ __align__(16) float cosines[PAIRS];
   __shared__ __align__(16) float sines[PAIRS];
+  let_next_start();
   const int head = (blockIdx.y * blockDim.x + threadIdx.x) / HEAD_LANES;
   const int position = tokens[blockIdx.x].position, block = blocks[blockIdx.x];
   half_t* row = qkv + (long long)blockIdx.x * QKV_WIDTH;
 
-  Pairs mine;
-  const int start = min(head, QKV_HEADS - 1) * HEAD_DIM;
-  Pairs::for_each([&](int i, int d) {
-    mine.x[i] = Quad::load(row, bias, start + d);
-    mine.y[i] = Quad::load(row, bias, start + d + PAIRS);
-  });
   for (int d = threadIdx.x; d < PAIRS; d += blockDim.x) {
     float sine, cosine;
     sincosf(position * frequencies[d], &sine, &cosine);
     cosines[d] = cosine * amplitude;
     sines[d] = sine * amplitude;
   }
+
+  await_earlier();
+  Pairs mine;
+  const int start = min(head, QKV_HEADS - 1) * HEAD_DIM;
+  Pairs::for_each([&](int i, int d) {
+    mine.x[i] = Quad::load(row, bias, start + d);
+    mine.y[i] = Quad::load(row, bias, start + d + PAIRS);
+  });
   const float squares = query_norm || key_norm ? mine.sum_of_squares() : 0.f;
   __syncthreads();
   if (position == PADDING || head >= QKV_HEADS) return;

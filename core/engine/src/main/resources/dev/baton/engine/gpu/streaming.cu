@@ -19,16 +19,11 @@ struct Floats {
 
 __device__ inline uint4 load_piece(const half_t* source) { return *(const uint4*)source; }
 
-// On Hopper a kernel starts while the one before it still runs. Until `await_earlier`, it may only
-// read weights, and what was complete when that one called `let_next_start`. No pointer to an
-// earlier kernel's output is __restrict__, since the compiler could then load it ahead of the wait.
 #if HOPPER
-__device__ inline void await_earlier() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
 __device__ inline void prefetch(const half_t* line) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(line));
 }
 #else
-__device__ inline void await_earlier() {}
 __device__ inline void prefetch(const half_t*) {}
 #endif
 
