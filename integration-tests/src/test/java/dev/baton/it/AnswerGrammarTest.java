@@ -12,7 +12,6 @@ import dev.baton.protocol.Generation;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.prompt.ServedModel;
 import dev.baton.router.request.ApiRequest;
-import dev.baton.router.request.Endpoint;
 import dev.baton.router.request.Limits;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -149,8 +148,7 @@ class AnswerGrammarTest {
   private static Generation order(String model, String fields) {
     String body = "{'messages':[{'role':'user','content':'Hi'}]" + fields + "}";
     try (ServedModel served = new ServedModel(model, LIMITS, folder(model))) {
-      ApiRequest request =
-          served.parser().parse(Endpoint.CHAT, body.replace('\'', '"').getBytes(UTF_8));
+      ApiRequest request = served.parser().parseChat(body.replace('\'', '"').getBytes(UTF_8));
       return served.prepare("test", request, 4096).choices().getFirst();
     }
   }

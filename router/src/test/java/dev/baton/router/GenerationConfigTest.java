@@ -9,6 +9,7 @@ import dev.baton.protocol.Adjustments;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.Sampling;
 import dev.baton.router.prompt.ServedModel;
+import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
 import dev.baton.router.request.Limits;
 import dev.baton.router.request.SamplingDefaults;
@@ -126,7 +127,11 @@ class GenerationConfigTest {
         "{'prompt':'Hi','messages':[{'role':'user','content':'Hi'}],'seed':7" + fields + "}";
     byte[] json = body.replace('\'', '"').getBytes(StandardCharsets.UTF_8);
     try (ServedModel model = new ServedModel("m", limits, ModelFolder.open(Rig.MODEL), defaults)) {
-      return model.prepare("r", model.parser().parse(endpoint, json), CONTEXT).choices().getFirst();
+      ApiRequest request =
+          endpoint == Endpoint.CHAT
+              ? model.parser().parseChat(json)
+              : model.parser().parseCompletion(json);
+      return model.prepare("r", request, CONTEXT).choices().getFirst();
     }
   }
 

@@ -126,11 +126,11 @@ class ToolsTest {
   }
 
   @Test
-  void aModelThatMayCallNoneSeesNoTools() {
+  void aModelThatMayCallNoneStillSeesTheTools() {
     rig.script(says(rig.spell(TWO_CALLS)));
 
     assertThat(rig.chat(TOOLS + ",'tool_choice':'none'").text()).isEqualTo(TWO_CALLS);
-    assertThat(prompt(TOOLS + ",'tool_choice':'none'")).isEqualTo(prompt(""));
+    assertThat(prompt(TOOLS + ",'tool_choice':'none'")).isEqualTo(prompt(TOOLS));
     assertThat(prompt(TOOLS)).contains("{\"name\": \"time\"}");
   }
 
@@ -154,7 +154,7 @@ class ToolsTest {
           'tool_choice':'required'                                        | tool_choice
           'tool_choice':'any'                                             | tool_choice
           'tool_choice':{'type':'function','function':{'name':'f'}}       | tool_choice.function.name
-          'tool_choice':{'type':'allowed_tools'}                          | tool_choice.type
+          'tool_choice':{'type':'web_search'}                          | tool_choice.type
           'response_format':'json'                                        | response_format
           'response_format':{'type':'regex'}                              | response_format.type
           'response_format':{'type':'json_schema','json_schema':{}}       | response_format.json_schema.schema

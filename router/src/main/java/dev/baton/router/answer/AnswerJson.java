@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.baton.model.Vocabulary;
+import dev.baton.router.error.ApiException;
 import dev.baton.router.prompt.Job;
 import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
@@ -14,19 +15,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.TreeMap;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Writes one answer in its endpoint's shape, whole or as chunks. Not thread-safe. */
-public final class AnswerJson {
-  /** Keeps an id within the 40 characters that OpenAI takes back. */
-  private static final int CALL_ID_DIGITS = 20;
-
+/** Writes a chat or text completion. */
+public final class AnswerJson implements AnswerFormat {
   private final boolean chat;
   private final ApiRequest.Output output;
   private final LogprobsJson logprobs;
   private final String id;
-  private final String callIds;
+  private final Job job;
   private final String model;
   private final long created = Instant.now().getEpochSecond();
   private final int choices;
@@ -39,19 +38,20 @@ public final class AnswerJson {
     this.output = job.request().output();
     this.logprobs = new LogprobsJson(vocabulary, output.tokensAsIds());
     this.id = (chat ? "chatcmpl-" : "cmpl-") + job.id();
-    this.callIds = "call_" + job.id().substring(job.id().length() - CALL_ID_DIGITS);
+    this.job = job;
     this.model = model;
     this.choices = job.choices().size();
     this.unfinished = choices;
   }
 
-  public ObjectNode whole(List<Piece> pieces) {
+  @Override
+  public byte[] whole(List<Piece> pieces) {
     ObjectNode answer = envelope("chat.completion");
     pieces.stream()
         .collect(groupingBy(Piece::choice, TreeMap::new, toList()))
         .forEach((index, own) -> addWholeChoice(answer, index, own));
-    return answer.set(
-        "usage", json(pieces.stream().map(Piece::usage).reduce(Usage.NONE, Usage::plus)));
+    answer.set("usage", json(pieces.stream().map(Piece::usage).reduce(Usage.NONE, Usage::plus)));
+    return JsonMapper.shared().writeValueAsBytes(answer);
   }
 
   private void addWholeChoice(ObjectNode answer, int index, List<Piece> pieces) {
@@ -65,7 +65,7 @@ public final class AnswerJson {
   }
 
   private String callIdsOf(int choice) {
-    return callIds + "_" + choice + "_";
+    return job.callIdPrefix("call_", choice);
   }
 
   /** A text completion has nothing but content. */
@@ -73,8 +73,23 @@ public final class AnswerJson {
     return deltas.stream().map(delta -> ((Delta.Content) delta).text()).collect(joining());
   }
 
-  /** What a stream says for one piece: usually one chunk, and none if the piece shows nothing. */
-  public List<ObjectNode> chunks(Piece piece) {
+  @Override
+  public List<StreamEvent> events(Piece piece) {
+    List<StreamEvent> events = new ArrayList<>(2);
+    chunks(piece).forEach(chunk -> events.add(StreamEvent.unnamed(chunk)));
+    if (unfinished == 0) {
+      events.add(StreamEvent.DONE);
+    }
+    return events;
+  }
+
+  @Override
+  public List<StreamEvent> failure(ApiException error) {
+    return List.of(StreamEvent.unnamed(error.body()));
+  }
+
+  /** Usually one chunk, and none if the piece shows nothing. */
+  private List<ObjectNode> chunks(Piece piece) {
     List<ObjectNode> chunks = new ArrayList<>();
     if (chat && !opened) {
       opened = true;

@@ -1,19 +1,19 @@
 package dev.baton.router.api;
 
-import dev.baton.router.answer.AnswerJson;
+import dev.baton.router.answer.AnswerFormat;
 import dev.baton.router.answer.Piece;
+import dev.baton.router.answer.StreamEvent;
 import java.util.List;
 import java.util.concurrent.Executors;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Turns one answer into text: on the caller's event loop, unless that would hold up its streams.
  */
-record AnswerWriter(AnswerJson json, int tokenWeight) {
+record AnswerWriter(AnswerFormat format, int tokenWeight) {
   /** Tokens and alternatives. Each takes a few microseconds. */
   private static final int MAX_ON_EVENT_LOOP = 2048;
 
@@ -24,20 +24,16 @@ record AnswerWriter(AnswerJson json, int tokenWeight) {
               Thread.ofPlatform().name("long-answers").daemon().factory()));
 
   Mono<byte[]> whole(List<Piece> pieces) {
-    Mono<byte[]> body =
-        Mono.fromSupplier(() -> JsonMapper.shared().writeValueAsBytes(json.whole(pieces)));
+    Mono<byte[]> body = Mono.fromSupplier(() -> format.whole(pieces));
     return isLong(pieces.stream().mapToLong(piece -> piece.tokens().size()).sum())
         ? body.subscribeOn(LONG_ANSWERS)
         : body;
   }
 
   /** A piece is long if it scores a prompt. The next may be asked for once these are done. */
-  Flux<String> chunks(Piece piece) {
-    Flux<String> lines =
-        Flux.defer(() ->
-            Flux.fromIterable(
-                json.chunks(piece).stream().map(JsonMapper.shared()::writeValueAsString).toList()));
-    return isLong(piece.tokens().size()) ? lines.subscribeOn(LONG_ANSWERS, false) : lines;
+  Flux<StreamEvent> events(Piece piece) {
+    Flux<StreamEvent> events = Flux.defer(() -> Flux.fromIterable(format.events(piece)));
+    return isLong(piece.tokens().size()) ? events.subscribeOn(LONG_ANSWERS, false) : events;
   }
 
   private boolean isLong(long tokens) {

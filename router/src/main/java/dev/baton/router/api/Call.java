@@ -1,12 +1,12 @@
 package dev.baton.router.api;
 
 import dev.baton.model.Vocabulary;
-import dev.baton.router.answer.AnswerJson;
+import dev.baton.router.answer.AnswerFormat;
 import dev.baton.router.answer.Piece;
+import dev.baton.router.answer.StreamEvent;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.prompt.Job;
 import dev.baton.router.timeline.Recording;
-import dev.baton.router.wire.Events;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToLongFunction;
 import org.slf4j.Logger;
@@ -17,7 +17,6 @@ import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.channel.AbortedException;
-import tools.jackson.databind.json.JsonMapper;
 
 /** The client's side of one request: delivers its pieces, and records how that went. */
 final class Call {
@@ -46,12 +45,16 @@ final class Call {
 
   /** Nothing is written before the first piece, so a failure until then is an HTTP error. */
   Mono<Void> deliver(
-      Job job, Flux<Piece> pieces, AnswerJson json, Vocabulary vocabulary, HeldTokens.Share share) {
+      Job job,
+      Flux<Piece> pieces,
+      AnswerFormat format,
+      Vocabulary vocabulary,
+      HeldTokens.Share share) {
     int weight = job.request().output().tokenWeight();
     int perPiece = job.request().output().stream() ? PIECE_TOKENS : 0;
     ToLongFunction<Piece> size = piece -> perPiece + weight * tokensIn(piece, vocabulary);
     unfinished.set(job.choices().size());
-    AnswerWriter writer = new AnswerWriter(json, weight);
+    AnswerWriter writer = new AnswerWriter(format, weight);
     int maxUnsent = MAX_UNSENT_TOKENS * Math.min(job.choices().size(), MAX_UNSENT_CHOICES);
     return pieces
         .doOnNext(this::count)
@@ -71,7 +74,8 @@ final class Call {
           return stream(
               all.onBackpressureBuffer(
                       maxUnsent, _ -> cutOff(maxUnsent + " tokens behind its stream"))
-                  .doOnNext(sent -> share.add(-size.applyAsLong(sent))),
+                  .doOnNext(sent ->
+                      share.add(format.repeatsAnswer() ? -perPiece : -size.applyAsLong(sent))),
               writer);
         })
         .then();
@@ -114,15 +118,14 @@ final class Call {
   }
 
   private Mono<Void> stream(Flux<Piece> pieces, AnswerWriter writer) {
-    Flux<String> lines =
+    Flux<StreamEvent> events =
         pieces
-            .concatMap(writer::chunks, 0)
-            .concatWithValues(Events.DONE)
+            .concatMap(writer::events, 0)
             .onErrorResume(error ->
                 Exceptions.isOverflow(error)
-                    ? Mono.empty()
-                    : Mono.just(JsonMapper.shared().writeValueAsString(explain(error).body())));
-    return Replies.events(response, lines);
+                    ? Flux.empty()
+                    : Flux.fromIterable(writer.format().failure(explain(error))));
+    return Replies.events(response, events);
   }
 
   private void cutOff(String state) {

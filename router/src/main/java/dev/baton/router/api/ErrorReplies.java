@@ -1,6 +1,7 @@
 package dev.baton.router.api;
 
 import dev.baton.router.error.ApiException;
+import dev.baton.router.error.ErrorShape;
 import java.util.Locale;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,7 +18,7 @@ import org.springframework.web.server.WebExceptionHandler;
 import reactor.core.publisher.Mono;
 import reactor.netty.channel.AbortedException;
 
-/** Puts every error, Spring's own included, into OpenAI's shape. */
+/** Puts every error, Spring's own included, into the shape of its route's API. */
 @Component
 @Order(Ordered.HIGHEST_PRECEDENCE)
 public final class ErrorReplies implements WebExceptionHandler {
@@ -46,7 +47,8 @@ public final class ErrorReplies implements WebExceptionHandler {
       response.getHeaders().setConnection("close");
     }
     response.setStatusCode(reply.status());
-    return Replies.json(response, reply.body());
+    return Replies.json(
+        response, ErrorShape.forPath(exchange.getRequest().getPath().value()).body(reply));
   }
 
   /** Anything but an {@link ApiException} is the router's own fault, and is logged. */
@@ -65,7 +67,8 @@ public final class ErrorReplies implements WebExceptionHandler {
     String advice =
         switch (status) {
           case NOT_FOUND ->
-              " The OpenAI routes are /v1/chat/completions, /v1/completions and /v1/models.";
+              " The routes that generate are /v1/chat/completions, /v1/completions, /v1/responses"
+                  + " and /v1/messages.";
           case METHOD_NOT_ALLOWED -> " Use " + error.getHeaders().getFirst(HttpHeaders.ALLOW) + ".";
           default -> "";
         };

@@ -1,6 +1,6 @@
 package dev.baton.router.api;
 
-import dev.baton.router.answer.AnswerJson;
+import dev.baton.router.answer.Api;
 import dev.baton.router.answer.Piece;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.intake.Bodies;
@@ -23,7 +23,7 @@ import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Chat and text completions, streamed or not, from the pool that has their model. */
+/** Answers of every API, streamed or not, from the pool that has their model. */
 @RestController
 final class GenerationRoutes {
   private final Bodies bodies;
@@ -43,36 +43,43 @@ final class GenerationRoutes {
 
   @PostMapping("/v1/chat/completions")
   Mono<Void> chat(ServerWebExchange exchange) {
-    return serve(Endpoint.CHAT, exchange);
+    return serve(Endpoint.CHAT, Api.CHAT, exchange);
   }
 
   @PostMapping("/v1/completions")
   Mono<Void> completions(ServerWebExchange exchange) {
-    return serve(Endpoint.COMPLETIONS, exchange);
+    return serve(Endpoint.COMPLETIONS, Api.COMPLETIONS, exchange);
   }
 
-  private Mono<Void> serve(Endpoint endpoint, ServerWebExchange exchange) {
+  private Mono<Void> serve(Endpoint endpoint, Api api, ServerWebExchange exchange) {
     return Mono.using(
         () -> recorder.begin(endpoint, exchange),
         recording -> {
           Call call = new Call(exchange.getResponse(), recording);
           return bodies
               .receive(
-                  exchange.getRequest(), body -> route(body, endpoint, exchange, call, recording))
+                  exchange.getRequest(),
+                  body -> route(body, endpoint, api, exchange, call, recording))
               .onErrorMap(call::fail);
         },
         recording -> recorder.end(recording, exchange));
   }
 
   private Mono<Void> route(
-      Body body, Endpoint endpoint, ServerWebExchange exchange, Call call, Recording recording) {
+      Body body,
+      Endpoint endpoint,
+      Api api,
+      ServerWebExchange exchange,
+      Call call,
+      Recording recording) {
     Function<BatonPool, Mono<Void>> generate =
         pool ->
             intake.process(
                 body,
                 new Intake.Work<>(
-                    new Preparation(pool, recording.id(), endpoint)::prepare, Job::heapBytes),
-                job -> answer(pool, job, call, recording));
+                    new Preparation(pool, recording.id(), api)::prepare,
+                    Preparation.Prepared::heapBytes),
+                prepared -> answer(pool, prepared, call, recording));
     return pools
         .onlyBaton()
         .map(generate)
@@ -90,18 +97,20 @@ final class GenerationRoutes {
                 }));
   }
 
-  private Mono<Void> answer(BatonPool pool, Job job, Call call, Recording recording) {
+  private Mono<Void> answer(
+      BatonPool pool, Preparation.Prepared prepared, Call call, Recording recording) {
     recording.tokenized();
+    Job job = prepared.job();
     ServedModel model = pool.model();
     Flux<Piece> pieces =
         new Choices(job, pool.dispatcher(), recording, model.vocabulary()).pieces();
-    AnswerJson json = new AnswerJson(job, model.name(), model.vocabulary());
     Flux<Piece> bounded =
         job.request().output().stream()
             ? pieces
             : holdable(job, pieces, model.parser().limits().maxHeldTokens());
     return Mono.using(
-        heldTokens::open, share -> call.deliver(job, bounded, json, model.vocabulary(), share));
+        heldTokens::open,
+        share -> call.deliver(job, bounded, prepared.format(), model.vocabulary(), share));
   }
 
   /** How long the choices are is known only as they come. */

@@ -1,11 +1,12 @@
 package dev.baton.router.api;
 
+import dev.baton.router.answer.AnswerFormat;
+import dev.baton.router.answer.Api;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.intake.Lane;
 import dev.baton.router.pool.BatonPool;
 import dev.baton.router.prompt.Job;
 import dev.baton.router.request.ApiRequest;
-import dev.baton.router.request.Endpoint;
 import dev.baton.router.request.Prompt;
 import dev.baton.text.schema.SchemaException;
 import dev.baton.text.schema.SchemaLimits;
@@ -14,9 +15,17 @@ import java.util.List;
 /**
  * Turns a body into a job. A schema's cost shows only as it is compiled, and may change the lane.
  */
-record Preparation(BatonPool pool, String requestId, Endpoint endpoint) {
-  Job prepare(byte[] body, Lane lane) {
-    ApiRequest request = pool.model().parser().parse(endpoint, body);
+record Preparation(BatonPool pool, String requestId, Api api) {
+  /** A job, and the way to write its answer. */
+  record Prepared(Job job, AnswerFormat format, long heapBytes) {}
+
+  Prepared prepare(byte[] body, Lane lane) {
+    Api.Reading reading = api.read(pool.model(), body, lane);
+    Job job = prepare(reading.request(), lane);
+    return new Prepared(job, reading.format().apply(job), job.heapBytes() + reading.heapBytes());
+  }
+
+  private Job prepare(ApiRequest request, Lane lane) {
     boolean binds = request.structure().binds();
     if (binds && lane == Lane.SHORT) {
       throw moveOn(request, lane);

@@ -1,6 +1,6 @@
 package dev.baton.router.api;
 
-import dev.baton.router.wire.Events;
+import dev.baton.router.answer.StreamEvent;
 import dev.baton.routing.placement.Assignment;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -42,15 +42,15 @@ public final class Replies {
   }
 
   /**
-   * Sends each line as a server-sent event. Reactor Netty flushes as soon as no more are ready. Not
-   * {@code writeAndFlushWith}: it puts each event in a {@code concat} of its own, which can lose a
-   * request from the client's thread while a node's thread emits, and then never goes on.
+   * Reactor Netty flushes as soon as no more are ready. Not {@code writeAndFlushWith}: it puts each
+   * event in a {@code concat} of its own, which can lose a request from the client's thread while a
+   * node's thread emits, and then never goes on.
    */
-  static Mono<Void> events(ServerHttpResponse response, Flux<String> lines) {
+  static Mono<Void> events(ServerHttpResponse response, Flux<StreamEvent> events) {
     announceEvents(response.getHeaders());
     return response.writeWith(
-        lines
-            .map(line -> Events.of(line).getBytes(StandardCharsets.UTF_8))
+        events
+            .map(event -> event.text().getBytes(StandardCharsets.UTF_8))
             .map(response.bufferFactory()::wrap));
   }
 

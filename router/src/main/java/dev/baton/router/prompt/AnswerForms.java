@@ -2,6 +2,7 @@ package dev.baton.router.prompt;
 
 import dev.baton.router.error.ApiException;
 import dev.baton.router.request.Structure;
+import dev.baton.router.request.Tool;
 import dev.baton.text.ChatTemplate;
 import dev.baton.text.reply.ReplyFormat;
 import dev.baton.text.reply.Thinking;
@@ -31,7 +32,7 @@ final class AnswerForms {
     return new ReplyFormat(
         thinks ? Thinking.after(prompt) : Thinking.NONE,
         toolFormat.orElse(ToolFormat.QWEN),
-        structure.tools().stream().map(Structure.Tool::name).collect(Collectors.toSet()),
+        structure.tools().stream().map(Tool::name).collect(Collectors.toSet()),
         structure.oneCall(),
         structure.response() != null,
         structure.binds());

@@ -3,6 +3,7 @@ package dev.baton.router.prompt;
 import dev.baton.protocol.grammar.Grammar;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.request.Structure;
+import dev.baton.router.request.Tool;
 import dev.baton.text.reply.ReplyFormat;
 import dev.baton.text.reply.Thinking;
 import dev.baton.text.reply.ToolFormat;
@@ -83,7 +84,7 @@ final class AnswerGrammar {
     return builder.sequence(start, call, builder.repeat(another, 0, Grammar.UNBOUNDED));
   }
 
-  private Part call(Structure.Tool tool) {
+  private Part call(Tool tool) {
     Structure.Schema schema = tool.parameters();
     Part arguments =
         tool.strict() || structure.mustCall()

@@ -29,6 +29,14 @@ public record Job(
   /** For a character of an echo or a stop string, which each choice copies or indexes. */
   private static final int CHARACTER_BYTES = 6;
 
+  /** Keeps a call's id within the 40 characters that OpenAI takes back. */
+  private static final int CALL_ID_DIGITS = 20;
+
+  /** The id of a choice's tool call is this and the call's index. */
+  public String callIdPrefix(String kind, int choice) {
+    return kind + id.substring(id.length() - CALL_ID_DIGITS) + "_" + choice + "_";
+  }
+
   /** How many of its choices may run at once. */
   public int window() {
     int longest = choices.stream().mapToInt(Generation::size).max().orElseThrow();

@@ -122,17 +122,18 @@ public final class ServedModel implements AutoCloseable {
           "the prompt has %d and the answer needs %d".formatted(promptTokens, least));
     }
     if (asked == null) {
-      boolean chat = request.endpoint() == Endpoint.CHAT;
+      boolean chat = request.endpoint() != Endpoint.COMPLETIONS;
       return Math.min(room, chat ? parser.defaults().maxChatTokens() : DEFAULT_COMPLETION_TOKENS);
     }
-    if (asked > room) {
+    // The Messages API needs a limit, so its clients send one whatever the context holds.
+    if (asked > room && request.endpoint() != Endpoint.MESSAGES) {
       throw tooLong(
           "max_tokens",
           contextLimit,
           "the prompt has %d, which leaves %d for the answer and not the %d asked for"
               .formatted(promptTokens, room, asked));
     }
-    return asked;
+    return Math.min(asked, room);
   }
 
   private int[] stopTokens(ApiRequest.Stopping stopping) {

@@ -53,8 +53,8 @@ record Order(
   }
 
   WorkerRequest post(Node worker, Members body, WorkerRequest.Listener listener) {
-    String route = endpoint == Endpoint.CHAT ? "/v1/chat/completions" : "/v1/completions";
     Members own = pool.workers().priorityOrder(worker.url()).apply(body, origin.priority());
-    return pool.connections().post(loop, worker.url(), route, headers, own.write(), listener);
+    return pool.connections()
+        .post(loop, worker.url(), endpoint.path(), headers, own.write(), listener);
   }
 }

@@ -9,34 +9,44 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** A JSON value and its place in the request, which every complaint about it names. */
-record Field(String path, JsonNode json) {
+public record Field(String path, JsonNode json) {
 
   /** A member of this object. One that is null counts as absent. */
-  Optional<Field> optional(String name) {
+  public Optional<Field> optional(String name) {
     expect(json.isObject(), "an object");
     return json.hasNonNull(name)
         ? Optional.of(new Field(pathOf(name), json.get(name)))
         : Optional.empty();
   }
 
-  Field required(String name) {
+  public Field required(String name) {
     return optional(name).orElseThrow(() -> ApiException.invalid(pathOf(name), "is required"));
   }
 
-  boolean flag(String name, boolean otherwise) {
+  public @Nullable String textOrNull(String name) {
+    return optional(name).map(Field::text).orElse(null);
+  }
+
+  /** The items of a member that is an array, or none if it is absent. */
+  public List<Field> list(String name) {
+    return optional(name).map(Field::items).orElse(List.of());
+  }
+
+  public boolean flag(String name, boolean otherwise) {
     return optional(name).map(Field::bool).orElse(otherwise);
   }
 
-  boolean bool() {
+  public boolean bool() {
     expect(json.isBoolean(), "true or false");
     return json.booleanValue();
   }
 
-  String text() {
+  public String text() {
     expect(json.isString(), "a string");
     String text = json.stringValue();
     if (!StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
@@ -59,7 +69,7 @@ record Field(String path, JsonNode json) {
     return json.longValue();
   }
 
-  int integer(int min, int max) {
+  public int integer(int min, int max) {
     if (!isWhole() || json.longValue() < min || json.longValue() > max) {
       throw mismatch("an integer from %d to %d".formatted(min, max));
     }
@@ -67,7 +77,7 @@ record Field(String path, JsonNode json) {
   }
 
   /** A view, so that the first wrong item is refused before millions have been given a path. */
-  List<Field> items() {
+  public List<Field> items() {
     expect(json.isArray(), "an array");
     return new AbstractList<>() {
       @Override
@@ -82,7 +92,7 @@ record Field(String path, JsonNode json) {
     };
   }
 
-  Field item(int index) {
+  public Field item(int index) {
     return new Field(path + "[" + index + "]", json.get(index));
   }
 
@@ -98,7 +108,7 @@ record Field(String path, JsonNode json) {
   }
 
   /** This object as plain Java values, without its null members. */
-  Map<String, Object> members() {
+  public Map<String, Object> members() {
     expect(json.isObject(), "an object");
     Map<String, Object> members = new LinkedHashMap<>();
     for (String name : json.propertyNames()) {
@@ -108,7 +118,7 @@ record Field(String path, JsonNode json) {
   }
 
   /** The value that this string holds as JSON, or the string itself if it holds no object. */
-  Object embeddedObject() {
+  public Object embeddedObject() {
     String text = text();
     try {
       JsonNode inner = JSON.readTree(text.isBlank() ? "{}" : text);
@@ -118,7 +128,7 @@ record Field(String path, JsonNode json) {
     }
   }
 
-  Object plain() {
+  public Object plain() {
     requireUnicode();
     return JSON.treeToValue(json, Object.class);
   }
@@ -127,16 +137,16 @@ record Field(String path, JsonNode json) {
     new Field(path, JSON.stringNode(json.toString())).text();
   }
 
-  ApiException invalid(String complaint) {
+  public ApiException invalid(String complaint) {
     return ApiException.invalid(path, complaint);
   }
 
-  ApiException unsupported(String advice) {
+  public ApiException unsupported(String advice) {
     String message = "'%s' is not supported with this value: %s.".formatted(path, advice);
     return ApiException.badRequest("unsupported_value", path, message);
   }
 
-  ApiException mismatch(String expected) {
+  public ApiException mismatch(String expected) {
     return invalid("must be %s, not %s".formatted(expected, ApiException.excerpt(json.toString())));
   }
 

@@ -1,9 +1,11 @@
 package dev.baton.router.request;
 
 import dev.baton.protocol.Generation;
+import dev.baton.protocol.Sampling;
 import dev.baton.router.error.ApiException;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads request bodies for one served model. */
@@ -13,33 +15,67 @@ public record RequestParser(
     this(modelName, vocabularySize, limits, SamplingDefaults.NONE);
   }
 
-  public ApiRequest parse(Endpoint endpoint, byte[] json) {
+  public ApiRequest parseChat(byte[] json) {
+    return parse(ChatFields.read(open(json)));
+  }
+
+  /** The one way from a conversation to a request, whichever API it came by. */
+  public ApiRequest parse(ChatRequest chat) {
+    Field body = chat.body();
+    int n = choices(body);
+    Sampling sampling = new SamplingFields(body, vocabularySize, defaults).next();
+    return request(
+        chat.endpoint(),
+        body,
+        List.of(new ApiRequest.Input(chat.param(), prompt(chat), sampling)),
+        n,
+        stopping(body, chat.maxTokens(), chat.stop()),
+        output(body, chat.topLogprobs()),
+        new Structure(chat.toolUse(), chat.response()));
+  }
+
+  public ApiRequest parseCompletion(byte[] json) {
     Field body = open(json);
+    int n = choices(body);
+    ToolUse tools = StructureFields.toolUse(body);
+    if (!tools.allowed().isEmpty()) {
+      throw body.required("tools").unsupported("only /v1/chat/completions can call tools");
+    }
+    SamplingFields sampling = new SamplingFields(body, vocabularySize, defaults);
+    return request(
+        Endpoint.COMPLETIONS,
+        body,
+        batch(body.required("prompt"), n).stream()
+            .map(one -> new ApiRequest.Input(one.path(), prompt(one, body), sampling.next()))
+            .toList(),
+        n,
+        stopping(body, ChatFields.maxTokens(body), body.optional("stop").orElse(null)),
+        output(body, completionLogprobs(body)),
+        new Structure(ToolUse.NONE, StructureFields.response(body)));
+  }
+
+  private int choices(Field body) {
     UnsupportedFields.refuse(body);
     int n = body.optional("n").map(f -> f.integer(1, limits.maxN())).orElse(1);
     UnsupportedFields.refuseRanking(body, n);
-    SamplingFields sampling = new SamplingFields(body, vocabularySize, defaults);
-    List<ApiRequest.Input> inputs =
-        endpoint == Endpoint.CHAT
-            ? List.of(new ApiRequest.Input("messages", ChatMessages.read(body), sampling.next()))
-            : batch(body.required("prompt"), n).stream()
-                .map(one -> new ApiRequest.Input(one.path(), prompt(one, body), sampling.next()))
-                .toList();
+    return n;
+  }
+
+  private ApiRequest request(
+      Endpoint endpoint,
+      Field body,
+      List<ApiRequest.Input> inputs,
+      int n,
+      ApiRequest.Stopping stopping,
+      ApiRequest.Output output,
+      Structure structure) {
     String salt = body.optional("cache_salt").map(RequestParser::cacheSalt).orElse(null);
     int priority =
         body.optional("priority")
             .map(f -> f.integer(Integer.MIN_VALUE, Integer.MAX_VALUE))
             .orElse(0);
     return new ApiRequest(
-        endpoint,
-        inputs,
-        n,
-        stopping(body),
-        output(endpoint, body),
-        StructureFields.read(endpoint, body),
-        priority,
-        salt,
-        limits.schemas());
+        endpoint, inputs, n, stopping, output, structure, priority, salt, limits.schemas());
   }
 
   /** The body of {@code /tokenize}: messages, or else a text. */
@@ -47,15 +83,39 @@ public record RequestParser(
     Field body = open(json);
     UnsupportedFields.refuse(body);
     return body.optional("messages").isPresent()
-        ? ChatMessages.read(body)
+        ? prompt(ChatFields.read(body))
         : new Prompt.Text(body.required("prompt").text(), body.flag("add_special_tokens", true));
+  }
+
+  private static Prompt.Chat prompt(ChatRequest chat) {
+    Field body = chat.body();
+    Map<String, Object> variables = new LinkedHashMap<>();
+    variables.put("add_generation_prompt", body.flag("add_generation_prompt", true));
+    body.optional("enable_thinking").ifPresent(on -> variables.put("enable_thinking", on.bool()));
+    body.optional("chat_template_kwargs").ifPresent(given -> variables.putAll(variables(given)));
+    List<Tool> tools = chat.toolUse().offered();
+    if (!tools.isEmpty()) {
+      variables.put("tools", tools.stream().map(Tool::definition).toList());
+    }
+    return new Prompt.Chat(
+        chat.messages().stream().map(Message::forTemplate).toList(),
+        variables,
+        body.flag("add_special_tokens", false));
+  }
+
+  private static Map<String, Object> variables(Field given) {
+    if (given.optional("messages").isPresent()) {
+      throw given.invalid("may not set 'messages'");
+    }
+    return given.members();
   }
 
   public int[] parseDetokenize(byte[] json) {
     return open(json).required("tokens").tokenIds(vocabularySize);
   }
 
-  private Field open(byte[] json) {
+  /** A body as JSON, which names this model or none. */
+  public Field open(byte[] json) {
     Field body = JsonBody.read(json, limits);
     body.optional("model").map(Field::text).ifPresent(this::requireServed);
     return body;
@@ -94,13 +154,10 @@ public record RequestParser(
     return salt;
   }
 
-  private ApiRequest.Stopping stopping(Field body) {
+  private ApiRequest.Stopping stopping(Field body, @Nullable Field limit, @Nullable Field stop) {
     Integer maxTokens =
-        body.optional("max_completion_tokens")
-            .or(() -> body.optional("max_tokens"))
-            .map(f -> f.integer(body.flag("echo", false) ? 0 : 1, Integer.MAX_VALUE))
-            .orElse(null);
-    List<String> strings = body.optional("stop").map(this::stopStrings).orElse(List.of());
+        limit == null ? null : limit.integer(body.flag("echo", false) ? 0 : 1, Integer.MAX_VALUE);
+    List<String> strings = stop == null ? List.of() : stopStrings(stop);
     int[] tokens =
         body.optional("stop_token_ids")
             .map(f -> fewEnough(f).tokenIds(vocabularySize))
@@ -125,36 +182,19 @@ public record RequestParser(
     return stops;
   }
 
-  private static ApiRequest.Output output(Endpoint endpoint, Field body) {
-    boolean echo = body.flag("echo", false);
-    if (echo && endpoint == Endpoint.CHAT) {
-      throw body.required("echo").unsupported("only /v1/completions can repeat its prompt");
-    }
+  private static ApiRequest.Output output(Field body, @Nullable Integer topLogprobs) {
     return new ApiRequest.Output(
         body.flag("stream", false),
         body.optional("stream_options").map(f -> f.flag("include_usage", false)).orElse(false),
-        endpoint == Endpoint.CHAT ? chatLogprobs(body) : completionLogprobs(body),
+        topLogprobs,
         body.flag("return_tokens_as_token_ids", false),
-        echo);
-  }
-
-  private static @Nullable Integer chatLogprobs(Field body) {
-    int alternatives = alternatives(body.optional("top_logprobs")).orElse(0);
-    if (body.flag("logprobs", false)) {
-      return alternatives;
-    }
-    if (alternatives > 0) {
-      throw ApiException.invalid("top_logprobs", "needs 'logprobs' to be true");
-    }
-    return null;
+        body.flag("echo", false));
   }
 
   private static @Nullable Integer completionLogprobs(Field body) {
-    Optional<Field> logprobs = body.optional("logprobs");
-    return alternatives(logprobs.filter(f -> !f.json().isBoolean() || f.bool())).orElse(null);
-  }
-
-  private static Optional<Integer> alternatives(Optional<Field> count) {
-    return count.map(f -> f.integer(0, Generation.MAX_TOP_LOGPROBS));
+    return body.optional("logprobs")
+        .filter(f -> !f.json().isBoolean() || f.bool())
+        .map(ChatFields::alternatives)
+        .orElse(null);
   }
 }

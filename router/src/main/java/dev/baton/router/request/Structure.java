@@ -13,6 +13,10 @@ import tools.jackson.databind.JsonNode;
 public record Structure(
     List<Tool> tools, boolean mustCall, boolean oneCall, @Nullable Schema response) {
 
+  Structure(ToolUse use, @Nullable Schema response) {
+    this(use.allowed(), use.mustCall(), use.oneCall(), response);
+  }
+
   /** Whether a schema must be enforced. */
   public boolean binds() {
     return mustCall || response != null || tools.stream().anyMatch(Tool::strict);
@@ -23,12 +27,13 @@ public record Structure(
    *
    * @param param what an error calls it
    */
-  public record Schema(String param, JsonNode json) {}
-
-  /**
-   * A function.
-   *
-   * @param strict whether its schema holds even when the model is free not to call
-   */
-  public record Tool(String name, Schema parameters, boolean strict) {}
+  public record Schema(String param, JsonNode json) {
+    public static Schema of(Field field) {
+      if (!field.json().isObject()) {
+        throw field.mismatch("a JSON schema, as an object");
+      }
+      field.requireUnicode();
+      return new Schema(field.path(), field.json());
+    }
+  }
 }

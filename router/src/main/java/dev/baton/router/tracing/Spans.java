@@ -1,5 +1,6 @@
 package dev.baton.router.tracing;
 
+import dev.baton.router.request.Endpoint;
 import dev.baton.router.timeline.Phase;
 import dev.baton.router.timeline.Timeline;
 import dev.baton.router.timeline.Timeline.Leg;
@@ -12,6 +13,7 @@ import io.opentelemetry.api.trace.StatusCode;
 import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import java.time.Instant;
+import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Spans(Tracer tracer, Timeline request) {
   void write(Context caller) {
-    String route = request.endpoint().equals("chat") ? "/v1/chat/completions" : "/v1/completions";
+    String route = Endpoint.valueOf(request.endpoint().toUpperCase(Locale.ROOT)).path();
     Span root =
         span("POST " + route, caller, 0)
             .setSpanKind(SpanKind.SERVER)

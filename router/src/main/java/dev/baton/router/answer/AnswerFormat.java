@@ -1,0 +1,21 @@
+package dev.baton.router.answer;
+
+import dev.baton.router.error.ApiException;
+import java.util.List;
+
+/** Writes one answer in an API's shape, whole or as a stream. Not thread-safe. */
+public interface AnswerFormat {
+  /** The body of an unstreamed answer, from one piece for each choice. */
+  byte[] whole(List<Piece> choices);
+
+  /** What a stream says for one piece, which may be nothing. */
+  List<StreamEvent> events(Piece piece);
+
+  /** What ends a stream that cannot go on. */
+  List<StreamEvent> failure(ApiException error);
+
+  /** Whether a stream's last events repeat the answer, so that it is held until then. */
+  default boolean repeatsAnswer() {
+    return false;
+  }
+}
