@@ -8,7 +8,7 @@ import dev.baton.device.Devices;
 import dev.baton.engine.Backends;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.ModelFolder;
@@ -101,7 +101,7 @@ public final class EngineBench {
                 position,
                 position + 1,
                 tables[i],
-                new Draw(1, 0, 1, random.nextDouble())));
+                new SamplingParams(1, 0, 1, random.nextDouble())));
       }
       int[] drawn = backend.run(batch);
       for (int i = 0; i < sequences; i++) {
@@ -113,6 +113,6 @@ public final class EngineBench {
   private void prefill() {
     int[] tokens = random.ints(PREFILL_TOKENS, 0, vocabSize).toArray();
     int[][] tables = BlockTables.of(backend.layout(), 0, PREFILL_TOKENS);
-    backend.run(List.of(new Slice(tokens, 0, PREFILL_TOKENS, tables, Draw.GREEDY)));
+    backend.run(List.of(new Slice(tokens, 0, PREFILL_TOKENS, tables, SamplingParams.GREEDY)));
   }
 }

@@ -5,7 +5,7 @@ import dev.baton.device.Buffer;
 import dev.baton.device.Gpu;
 import dev.baton.device.Graph;
 import dev.baton.device.Stream;
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.gpu.sampling.GpuSampler;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -37,7 +37,10 @@ final class SamplerBench {
         Buffer draws = gpu.allocate(ROWS * GpuSampler.DRAW_BYTES);
         Buffer picks = gpu.allocate(ROWS * Integer.BYTES)) {
       fill(stream, logits, out -> out.putFloat((float) random.nextGaussian(0, LOGIT_DEVIATION)));
-      fill(stream, draws, out -> GpuSampler.put(new Draw(1, 50, 0.9f, random.nextDouble()), out));
+      fill(
+          stream,
+          draws,
+          out -> GpuSampler.put(new SamplingParams(1, 50, 0.9f, random.nextDouble()), out));
       return IntStream.of(1, ROWS)
           .mapToObj(rows -> {
             Runnable draw =

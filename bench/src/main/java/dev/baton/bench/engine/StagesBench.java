@@ -7,8 +7,8 @@ import dev.baton.device.DeviceKind;
 import dev.baton.engine.Backends;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
-import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.stage.Layers;
 import dev.baton.engine.stage.Placement;
@@ -104,7 +104,7 @@ public final class StagesBench {
       List<Slice> batch = new ArrayList<>();
       for (int i = 0; i < texts.size(); i++) {
         int[][] tables = BlockTables.of(layout, i, DECODE_STEPS);
-        batch.add(new Slice(texts.get(i), position, position + 1, tables, Draw.GREEDY));
+        batch.add(new Slice(texts.get(i), position, position + 1, tables, SamplingParams.GREEDY));
       }
       steps.add(batch);
     }
@@ -113,7 +113,12 @@ public final class StagesBench {
 
   private static Workload prefill(int[] tokens, KvLayout layout) {
     Slice all =
-        new Slice(tokens, 0, tokens.length, BlockTables.of(layout, 0, tokens.length), Draw.GREEDY);
+        new Slice(
+            tokens,
+            0,
+            tokens.length,
+            BlockTables.of(layout, 0, tokens.length),
+            SamplingParams.GREEDY);
     return new Workload("prefill, " + tokens.length + " tokens", List.of(List.of(all)));
   }
 }

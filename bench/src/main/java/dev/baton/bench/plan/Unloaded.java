@@ -6,7 +6,7 @@ import dev.baton.bench.load.Request;
 import dev.baton.bench.load.Result;
 import dev.baton.bench.load.Summary;
 import dev.baton.bench.steps.NodeProfile;
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -54,13 +54,13 @@ public record Unloaded(NodeProfile node) {
     double millis = 0;
     for (int from = cached; from < end; from += chunk) {
       int to = Math.min(end, from + chunk);
-      millis += millis(new Slice(NONE, from, to, NONE, to == end ? Draw.GREEDY : null));
+      millis += millis(new Slice(NONE, from, to, NONE, to == end ? SamplingParams.GREEDY : null));
     }
     return millis;
   }
 
   private double gapMillis(int length) {
-    return millis(new Slice(NONE, length - 1, length, NONE, Draw.GREEDY));
+    return millis(new Slice(NONE, length - 1, length, NONE, SamplingParams.GREEDY));
   }
 
   private double millis(Slice slice) {

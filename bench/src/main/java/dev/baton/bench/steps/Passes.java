@@ -1,8 +1,8 @@
 package dev.baton.bench.steps;
 
 import dev.baton.bench.BlockTables;
-import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * has been written: unwritten memory reads faster than real KV, and may hold NaN.
  */
 final class Passes {
-  private static final Draw DRAW = new Draw(1, 0, 1, 0.5);
+  private static final SamplingParams DRAW = new SamplingParams(1, 0, 1, 0.5);
 
   private final KvLayout layout;
   private final int vocabulary;

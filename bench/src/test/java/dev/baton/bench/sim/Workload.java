@@ -1,7 +1,7 @@
 package dev.baton.bench.sim;
 
 import dev.baton.bench.sim.node.DigestModel;
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.Generation;
@@ -108,7 +108,7 @@ final class Workload {
     int[] tokens = Arrays.copyOf(generation.tokens(), length + generation.maxTokens());
     do {
       long digest = DigestModel.extend(DigestModel.EMPTY, tokens, 0, length);
-      Draw draw = Draw.at(length, generation.sampling());
+      SamplingParams draw = SamplingParams.at(length, generation.sampling());
       tokens[length++] = DigestModel.nextToken(digest, draw, Scenario.VOCABULARY);
     } while (length < tokens.length && tokens[length - 1] != STOP);
     return Arrays.copyOf(tokens, length);

@@ -3,9 +3,9 @@ package dev.baton.bench.steps;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -98,6 +98,7 @@ class StepMeterTest {
   }
 
   private static Slice slice(int from, int length, boolean draws) {
-    return new Slice(new int[0], from, from + length, new int[0], draws ? Draw.GREEDY : null);
+    return new Slice(
+        new int[0], from, from + length, new int[0], draws ? SamplingParams.GREEDY : null);
   }
 }

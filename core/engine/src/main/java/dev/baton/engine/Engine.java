@@ -47,7 +47,7 @@ public final class Engine implements Agent {
   private final Scheduler scheduler;
   private final Admission admission;
   private final OverlapScheduler overlap;
-  private final Readout readout;
+  private final OutputProcessor readout;
   private final Recorder recorder;
   private final Pace pace;
   private final AtomicLong loneJobs = new AtomicLong();
@@ -105,7 +105,7 @@ public final class Engine implements Agent {
     overlap =
         new OverlapScheduler(
             backend, speculation == null ? backend.async().orElse(null) : null, scheduler);
-    readout = new Readout(backend, vocabulary, limits.vocabSize());
+    readout = new OutputProcessor(backend, vocabulary, limits.vocabSize());
     recorder = new Recorder(scheduler, this::publishStats);
     pace = new Pace(limits.maxBatchTokens());
     speculator = speculation == null ? null : new Speculator(speculation, limits, drafterGroup);

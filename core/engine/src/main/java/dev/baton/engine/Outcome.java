@@ -13,4 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param stuck why the answer's grammar lets it go no further, if so
  */
 record Outcome(
-    int computed, List<Logprobs> scores, List<Readout.Pick> picks, @Nullable String stuck) {}
+    int computed,
+    List<Logprobs> scores,
+    List<OutputProcessor.Pick> picks,
+    @Nullable String stuck) {}

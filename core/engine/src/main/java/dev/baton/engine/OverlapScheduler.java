@@ -68,7 +68,7 @@ final class OverlapScheduler {
     return sequence.isDecoding()
         && !sequence.isLent()
         && !sequence.isSuspect()
-        && !Readout.needsLogits(
+        && !OutputProcessor.needsLogits(
             sequence.job().generation(), batch.slicesOf(sequence).getFirst().to());
   }
 

@@ -53,7 +53,7 @@ final class Recorder {
     }
   }
 
-  private void emit(Sequence sequence, Readout.Pick pick) {
+  private void emit(Sequence sequence, OutputProcessor.Pick pick) {
     tokensGenerated++;
     sequence.append(pick.token());
     FinishReason finish = pick.ends() ? FinishReason.STOP : sequence.finish();

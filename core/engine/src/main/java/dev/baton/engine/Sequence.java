@@ -1,6 +1,6 @@
 package dev.baton.engine;
 
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.draft.Acceptance;
 import dev.baton.engine.draft.Trail;
@@ -323,8 +323,10 @@ final class Sequence {
   }
 
   /** Within the prompt only the logits matter, and a greedy draw costs least. */
-  private Draw draw(int position) {
-    return position < length ? Draw.GREEDY : Draw.at(position, job.generation().sampling());
+  private SamplingParams draw(int position) {
+    return position < length
+        ? SamplingParams.GREEDY
+        : SamplingParams.at(position, job.generation().sampling());
   }
 
   /** A partial block has had its last write only when the prompt ends in it. */

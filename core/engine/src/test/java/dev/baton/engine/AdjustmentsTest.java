@@ -4,7 +4,7 @@ import static dev.baton.engine.TinyEngine.VOCABULARY;
 import static dev.baton.engine.TinyEngine.only;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.protocol.Adjustments;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Failure;
@@ -109,7 +109,8 @@ class AdjustmentsTest {
             .map(score -> Math.exp((score - greatest) / sampling.temperature()))
             .map(weight -> weight < sampling.adjustments().minP() ? 0 : weight)
             .toArray();
-    double left = Draw.at(soFar.length, sampling).uniform() * Arrays.stream(weights).sum();
+    double left =
+        SamplingParams.at(soFar.length, sampling).uniform() * Arrays.stream(weights).sum();
     int id = 0;
     while (left >= weights[id]) {
       left -= weights[id++];

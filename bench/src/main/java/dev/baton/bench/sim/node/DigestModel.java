@@ -1,11 +1,11 @@
 package dev.baton.bench.sim.node;
 
 import dev.baton.engine.backend.Backend;
-import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.PendingLogits;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
 import java.util.Arrays;
 import java.util.List;
@@ -50,7 +50,7 @@ public final class DigestModel implements Backend {
     return next;
   }
 
-  public static int nextToken(long digest, Draw draw, int vocabulary) {
+  public static int nextToken(long digest, SamplingParams draw, int vocabulary) {
     return new SplittableRandom(digest ^ Double.doubleToLongBits(draw.uniform()))
         .nextInt(vocabulary);
   }

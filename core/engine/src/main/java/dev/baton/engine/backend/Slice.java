@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  *     blockSize]}. Entries wholly behind the window of {@code from} may be -1 and are never read
  * @param draw how to pick the token at position {@code to}; null while the prompt goes on
  */
-public record Slice(int[] tokens, int from, int to, int[][] tables, @Nullable Draw draw) {
+public record Slice(int[] tokens, int from, int to, int[][] tables, @Nullable SamplingParams draw) {
   /** For a cache of one group. */
-  public Slice(int[] tokens, int from, int to, int[] table, @Nullable Draw draw) {
+  public Slice(int[] tokens, int from, int to, int[] table, @Nullable SamplingParams draw) {
     this(tokens, from, to, new int[][] {table}, draw);
   }
 

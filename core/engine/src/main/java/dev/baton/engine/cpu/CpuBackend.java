@@ -7,10 +7,10 @@ import dev.baton.device.Stream;
 import dev.baton.device.host.HugePages;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
-import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.PendingLogits;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.stage.Layers;
 import dev.baton.engine.stage.Pipeline;
@@ -48,7 +48,7 @@ public final class CpuBackend implements Backend {
   private final PendingLogits pending = this::sample;
 
   // The last pass's draws, and the tokens that they picked.
-  private final Draw[] wanted;
+  private final SamplingParams[] wanted;
   private final int[] picked;
   private int draws;
 
@@ -68,7 +68,7 @@ public final class CpuBackend implements Backend {
     Device host = placements.getFirst().device();
     int vocabSize = model.head().rows();
     layout = KvPool.layout(model.cacheGroups(), settings, host.totalBytes());
-    wanted = new Draw[settings.maxSequences()];
+    wanted = new SamplingParams[settings.maxSequences()];
     picked = new int[wanted.length];
     scratch = new Scratch(host);
     stream = host.newStream();
@@ -117,7 +117,7 @@ public final class CpuBackend implements Backend {
     pipeline.queue(batch);
     draws = 0;
     for (int i = 0; i < batch.size(); i++) {
-      Draw draw = batch.get(i).draw();
+      SamplingParams draw = batch.get(i).draw();
       if (draw != null) {
         wanted[draws++] = draw;
       }

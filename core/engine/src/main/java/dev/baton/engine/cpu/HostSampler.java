@@ -2,7 +2,7 @@ package dev.baton.engine.cpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -23,7 +23,7 @@ public final class HostSampler {
     sampler = new Sampler(size, rows.address() + rowBytes);
   }
 
-  public int pick(float[] logits, Draw draw) {
+  public int pick(float[] logits, SamplingParams draw) {
     MemorySegment.copy(logits, 0, rows, JAVA_FLOAT, 0, size);
     try {
       return sampler.pick(rows.address(), draw);

@@ -6,11 +6,14 @@ import static dev.baton.engine.cpu.Raw.MEMORY;
 import static dev.baton.engine.cpu.Raw.ORDER;
 import static jdk.incubator.vector.VectorOperators.GE;
 
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
 
-/** Carries out a {@link Draw} in a few passes over the vocabulary. One thread uses it. */
+/**
+ * Draws a token by its {@link SamplingParams}, in a few passes over the vocabulary. One thread uses
+ * it.
+ */
 final class Sampler {
   /** Weights lie in [0, 1], where floats order as their bits do and need three such digits. */
   private static final int DIGIT_BITS = 10;
@@ -29,7 +32,7 @@ final class Sampler {
   }
 
   /** {@code logits} is padded to whole vectors, and this overwrites the padding. */
-  int pick(long logits, Draw draw) {
+  int pick(long logits, SamplingParams draw) {
     int padded = Lanes.padded(size);
     Raw.fill(logits, size, padded, Float.NEGATIVE_INFINITY);
     float greatest = RowMath.max(logits, padded);

@@ -4,7 +4,7 @@ import com.sun.management.ThreadMXBean;
 import dev.baton.device.Device;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.stage.Placement;
 import dev.baton.model.ConfigFile;
@@ -61,7 +61,10 @@ final class WarmUp {
       // Every size of tile, or the first of another size would throw the compiled kernel away.
       List<Slice> passes = new ArrayList<>();
       for (int size = 1, from = 0; size < 2 * ProductTile.TOKENS; from += size, size *= 2) {
-        Draw draw = size == 1 ? new Draw(1, 50, 0.9f, 0.5) : size == 2 ? Draw.GREEDY : null;
+        SamplingParams draw =
+            size == 1
+                ? new SamplingParams(1, 50, 0.9f, 0.5)
+                : size == 2 ? SamplingParams.GREEDY : null;
         passes.add(new Slice(tokens, from, from + size, blocks, draw));
       }
       long allocated;

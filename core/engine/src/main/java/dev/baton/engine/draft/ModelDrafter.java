@@ -1,8 +1,8 @@
 package dev.baton.engine.draft;
 
 import dev.baton.engine.backend.Backend;
-import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.Weights;
@@ -110,7 +110,8 @@ public final class ModelDrafter implements Drafter {
   }
 
   /** The slice that takes the trail to {@code to}. An id that this model lacks is read as 0. */
-  private Slice catchUp(Trail trail, int[] tokens, int to, int[] blocks, @Nullable Draw draw) {
+  private Slice catchUp(
+      Trail trail, int[] tokens, int to, int[] blocks, @Nullable SamplingParams draw) {
     int from = trail.prepared();
     trail.moveTo(to);
     int[] known =

@@ -1,6 +1,6 @@
 package dev.baton.engine.draft;
 
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.protocol.Sampling;
 
 /**
@@ -13,7 +13,7 @@ import dev.baton.protocol.Sampling;
 public record Wish(
     int[] tokens, int length, int count, int[] blocks, Sampling sampling, Trail trail) {
   /** How the model will draw at a guess's position. One drawn alike is the likelier to agree. */
-  public Draw draw(int guess) {
-    return Draw.at(length + guess, sampling);
+  public SamplingParams draw(int guess) {
+    return SamplingParams.at(length + guess, sampling);
   }
 }

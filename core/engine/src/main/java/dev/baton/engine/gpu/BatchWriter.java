@@ -2,7 +2,7 @@ package dev.baton.engine.gpu;
 
 import dev.baton.device.Stream;
 import dev.baton.engine.backend.BackendSettings;
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.gpu.Slab.Span;
 import dev.baton.engine.gpu.Structs.Array;
@@ -71,7 +71,7 @@ record BatchWriter(
    * @param picks if given, the slices have one token each: these of the last pass's picks
    */
   Batch send(List<Slice> slices, int @Nullable [] picks, OptionalInt bucket, Stream stream) {
-    List<Draw> draws = new ArrayList<>();
+    List<SamplingParams> draws = new ArrayList<>();
     List<Integer> drawRows = new ArrayList<>();
     int rows = 0;
     for (Slice slice : slices) {

@@ -64,6 +64,6 @@ public final class Agreement {
 
   private Slice slice(int index, int step) {
     int to = cases.get(index).prompt().length + step;
-    return texts.get(index).slice(to - 1, to, Draw.GREEDY);
+    return texts.get(index).slice(to - 1, to, SamplingParams.GREEDY);
   }
 }

@@ -112,7 +112,10 @@ public abstract class BackendContract {
       rig.fillPool((byte) 0xff);
       Text text = rig.random(20);
       rig.backend()
-          .run(IntStream.range(0, 20).mapToObj(i -> text.slice(i, i + 1, Draw.GREEDY)).toList());
+          .run(
+              IntStream.range(0, 20)
+                  .mapToObj(i -> text.slice(i, i + 1, SamplingParams.GREEDY))
+                  .toList());
       float[][] rows = IntStream.range(0, 20).mapToObj(rig::logits).toArray(float[][]::new);
       for (int i = 0; i < rows.length; i++) {
         float[] alone = rig.alone(rig.place(Arrays.copyOf(text.tokens(), i + 1)));
@@ -130,9 +133,9 @@ public abstract class BackendContract {
       for (int i = 0; i < source.blocks().length; i++) {
         rig.copyBlock(source.blocks()[i], target.blocks()[i]);
       }
-      rig.backend().run(List.of(source.slice(40, 41, Draw.GREEDY)));
+      rig.backend().run(List.of(source.slice(40, 41, SamplingParams.GREEDY)));
       float[] stayed = rig.logits(0);
-      rig.backend().run(List.of(target.slice(40, 41, Draw.GREEDY)));
+      rig.backend().run(List.of(target.slice(40, 41, SamplingParams.GREEDY)));
       assertThat(Logits.distance(rig.logits(0), stayed)).isZero();
     }
   }
@@ -144,12 +147,12 @@ public abstract class BackendContract {
           rig.backend()
               .run(
                   List.of(
-                      rig.random(3).slice(0, 3, Draw.GREEDY),
+                      rig.random(3).slice(0, 3, SamplingParams.GREEDY),
                       rig.random(9).slice(0, 5, null),
-                      rig.random(20).slice(0, 20, new Draw(0, 7, 0.5f, 0.99)),
-                      rig.random(4).slice(0, 4, new Draw(2, 1, 1, 0.99)),
-                      rig.random(5).slice(0, 5, new Draw(2, 0, 1e-9f, 0.99)),
-                      rig.random(6).slice(0, 6, new Draw(1e-30f, 0, 1, 0.99))));
+                      rig.random(20).slice(0, 20, new SamplingParams(0, 7, 0.5f, 0.99)),
+                      rig.random(4).slice(0, 4, new SamplingParams(2, 1, 1, 0.99)),
+                      rig.random(5).slice(0, 5, new SamplingParams(2, 0, 1e-9f, 0.99)),
+                      rig.random(6).slice(0, 6, new SamplingParams(1e-30f, 0, 1, 0.99))));
       assertThat(picks)
           .containsExactly(
               IntStream.range(0, 5).map(row -> Logits.likeliest(rig.logits(row))).toArray());
@@ -169,8 +172,9 @@ public abstract class BackendContract {
   })
   protected void drawsEachTokenAsOftenAsItsChance(float temperature, int topK, float topP) {
     try (Rig rig = rig("llama3", 16, 2)) {
-      int[] picks = picks(rig, i -> new Draw(temperature, topK, topP, (i + 0.5) / DRAWS));
-      double[] chances = Logits.chances(rig.logits(0), new Draw(temperature, topK, topP, 0));
+      int[] picks = picks(rig, i -> new SamplingParams(temperature, topK, topP, (i + 0.5) / DRAWS));
+      double[] chances =
+          Logits.chances(rig.logits(0), new SamplingParams(temperature, topK, topP, 0));
       int[] counts = counts(picks, chances.length);
       assertThat(picks).isSorted();
       for (int id = 0; id < chances.length; id++) {
@@ -184,15 +188,16 @@ public abstract class BackendContract {
   @Test
   protected void drawsFairlyAcrossSeedsChoicesAndPositions() {
     try (Rig rig = rig("llama3", 16, 2)) {
-      assertFair(rig, seed -> Draw.at(1, new Sampling(1, 8, 1, seed, 0)));
-      assertFair(rig, choice -> Draw.at(1, new Sampling(1, 8, 1, 7, choice)));
-      assertFair(rig, position -> Draw.at(position, new Sampling(1, 8, 1, 7, 0)));
+      assertFair(rig, seed -> SamplingParams.at(1, new Sampling(1, 8, 1, seed, 0)));
+      assertFair(rig, choice -> SamplingParams.at(1, new Sampling(1, 8, 1, 7, choice)));
+      assertFair(rig, position -> SamplingParams.at(position, new Sampling(1, 8, 1, 7, 0)));
     }
   }
 
   @Test
   protected void drawsTheSameTokenWhateverItsRowAndWhateverCameBefore() {
-    IntFunction<Draw> seeded = seed -> Draw.at(1, new Sampling(1, 50, 0.95f, seed, 0));
+    IntFunction<SamplingParams> seeded =
+        seed -> SamplingParams.at(1, new Sampling(1, 50, 0.95f, seed, 0));
     try (Rig rig = rig("llama3", 16, 2)) {
       int[] forwards = picks(rig, seeded);
       int[] backwards = picks(rig, i -> seeded.apply(DRAWS - 1 - i));
@@ -201,7 +206,7 @@ public abstract class BackendContract {
     }
   }
 
-  private static void assertFair(Rig rig, IntFunction<Draw> draws) {
+  private static void assertFair(Rig rig, IntFunction<SamplingParams> draws) {
     int[] picks = picks(rig, draws);
     double[] chances = Logits.chances(rig.logits(0), draws.apply(0));
     int[] counts = counts(picks, chances.length);
@@ -214,7 +219,7 @@ public abstract class BackendContract {
   }
 
   /** Many draws after one and the same token. */
-  private static int[] picks(Rig rig, IntFunction<Draw> draws) {
+  private static int[] picks(Rig rig, IntFunction<SamplingParams> draws) {
     List<Text> texts = IntStream.range(0, Rig.MAX_SEQUENCES).mapToObj(_ -> rig.random(1)).toList();
     return IntStream.iterate(0, first -> first < DRAWS, first -> first + texts.size())
         .mapToObj(first ->

@@ -32,7 +32,7 @@ public final class Logits {
   }
 
   /** Each token's chance under a draw at a temperature above 0, found by sorting. */
-  public static double[] chances(float[] logits, Draw draw) {
+  public static double[] chances(float[] logits, SamplingParams draw) {
     double greatest = logits[likeliest(logits)];
     double[] weights =
         Arrays.stream(widened(logits))

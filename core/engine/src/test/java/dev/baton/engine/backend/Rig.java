@@ -30,7 +30,7 @@ public final class Rig implements AutoCloseable {
     }
 
     /** Groups get different tables, and what lies behind a window is gone from them. */
-    public Slice slice(int from, int to, Draw draw) {
+    public Slice slice(int from, int to, SamplingParams draw) {
       int[][] tables = new int[layout.groups().size()][blocks.length];
       for (int index = 0; index < tables.length; index++) {
         int first = layout.groups().get(index).firstBlock(from, layout.blockSize());
@@ -97,7 +97,7 @@ public final class Rig implements AutoCloseable {
   public float[] alone(Text text) {
     int from = Math.max(0, text.length() - MAX_BATCH_TOKENS);
     prefill(text, from);
-    backend.run(List.of(text.slice(from, text.length(), Draw.GREEDY)));
+    backend.run(List.of(text.slice(from, text.length(), SamplingParams.GREEDY)));
     return logits(0);
   }
 
@@ -113,7 +113,7 @@ public final class Rig implements AutoCloseable {
         int chunk = random.nextInt(random.nextBoolean() ? 3 : MAX_BATCH_TOKENS / done.length);
         int to = Math.min(done[i] + chunk, text.length());
         if (to > done[i]) {
-          batch.add(text.slice(done[i], to, to == text.length() ? Draw.GREEDY : null));
+          batch.add(text.slice(done[i], to, to == text.length() ? SamplingParams.GREEDY : null));
           done[i] = to;
           if (to == text.length()) {
             ending.add(i);

@@ -99,8 +99,8 @@ public abstract class StageContract {
             Stream.of(first, prompt, last)
                 .map(t ->
                     prefill
-                        ? t.slice(0, t.length() - 1, Draw.GREEDY)
-                        : t.slice(t.length() - 1, t.length(), Draw.GREEDY))
+                        ? t.slice(0, t.length() - 1, SamplingParams.GREEDY)
+                        : t.slice(t.length() - 1, t.length(), SamplingParams.GREEDY))
                 .toList();
         int[] picks = backend.run(batch);
         for (int row = 0; row < picks.length; row++) {

@@ -6,7 +6,7 @@ import com.sun.management.ThreadMXBean;
 import dev.baton.device.host.HostDevice;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
 import dev.baton.model.Weights;
 import java.lang.management.ManagementFactory;
@@ -78,8 +78,8 @@ class AllocationTest {
       int[] tokens = IntStream.range(0, 256).map(i -> i % VOCABULARY).toArray();
       List<Slice> batch =
           List.of(
-              new Slice(tokens, 0, 1, new int[] {0}, new Draw(1, 50, 0.9f, 0.5)),
-              new Slice(tokens, 0, Round.MAX_ROWS + 2, new int[] {1, 2, 3}, Draw.GREEDY));
+              new Slice(tokens, 0, 1, new int[] {0}, new SamplingParams(1, 50, 0.9f, 0.5)),
+              new Slice(tokens, 0, Round.MAX_ROWS + 2, new int[] {1, 2, 3}, SamplingParams.GREEDY));
       BackendSettings settings = new BackendSettings(64, 4, 1, 256, 2, 256, 1);
       try (Weights weights = RandomModel.of(64, 128, 32, VOCABULARY);
           Backend backend = RandomModel.open(weights, new HostDevice(), settings)) {

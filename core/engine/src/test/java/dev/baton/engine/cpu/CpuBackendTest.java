@@ -8,8 +8,8 @@ import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
 import dev.baton.engine.backend.BackendContract;
-import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Rig;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
 import java.util.List;
 import java.util.Random;
@@ -46,7 +46,7 @@ class CpuBackendTest extends BackendContract {
             new Slice(new int[] {-1}, 0, 1, block, null),
             new Slice(new int[1], 0, 1, new int[] {1 << 20}, null),
             new Slice(new int[17], 0, 17, block, null),
-            new Slice(new int[1], 1, 1, block, Draw.GREEDY),
+            new Slice(new int[1], 1, 1, block, SamplingParams.GREEDY),
             new Slice(new int[2049], 2048, 2049, new int[129], null));
     try (Rig rig = rig("llama3", 16, 1)) {
       for (Slice slice : slices) {

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.baton.device.host.HostDevice;
-import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Logits;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.model.DType;
 import dev.baton.model.Rope;
 import dev.baton.model.Tensor;
@@ -188,8 +188,8 @@ class KernelsTest {
             row.address(), id, trial % 2 == 0 ? random.nextInt(-6, -1) : random.nextFloat(-9, 9));
       }
       float[] logits = floats(row, 0);
-      Draw draw =
-          new Draw(
+      SamplingParams draw =
+          new SamplingParams(
               random.nextFloat(0.1f, 2),
               random.nextInt(size + 2),
               Math.min(1, random.nextFloat(0.01f, 1.5f)),
@@ -200,7 +200,8 @@ class KernelsTest {
         left -= chances[expected];
       }
       assertThat(sampler.pick(row.address(), draw)).as("%s", draw).isEqualTo(expected);
-      assertThat(sampler.pick(row.address(), Draw.GREEDY)).isEqualTo(Logits.likeliest(logits));
+      assertThat(sampler.pick(row.address(), SamplingParams.GREEDY))
+          .isEqualTo(Logits.likeliest(logits));
     }
   }
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.baton.device.host.HostDevice;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
 import dev.baton.model.DType;
 import dev.baton.model.Tensor;
@@ -75,7 +75,9 @@ class OtherJvmTest {
         multiplyGuardedWeights(arena);
         backend.run(List.of(new Slice(tokens, 0, tokens.length - 4, blocks, null)));
         backend.run(
-            List.of(new Slice(tokens, tokens.length - 4, tokens.length, blocks, Draw.GREEDY)));
+            List.of(
+                new Slice(
+                    tokens, tokens.length - 4, tokens.length, blocks, SamplingParams.GREEDY)));
         float[] logits = new float[VOCABULARY];
         backend.readLogits(0, logits);
         return logits;

@@ -11,10 +11,10 @@ import dev.baton.device.Precision;
 import dev.baton.device.Program;
 import dev.baton.device.Stream;
 import dev.baton.engine.backend.Agreement;
-import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Logits;
 import dev.baton.engine.backend.Reference;
 import dev.baton.engine.backend.Rig;
+import dev.baton.engine.backend.SamplingParams;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -50,9 +50,10 @@ class DoubledBackendTest {
   @Test
   void eachDrawPicksTheTokenWhoseShareHoldsIt() {
     try (Rig rig = new Rig(folder("llama3"), gpu, 16, 1)) {
-      List<Draw> draws =
+      List<SamplingParams> draws =
           IntStream.range(0, 12)
-              .mapToObj(i -> new Draw(0.9f, i % 2 * 40, i % 3 == 0 ? 1 : 0.8f, (i + 0.5) / 12))
+              .mapToObj(
+                  i -> new SamplingParams(0.9f, i % 2 * 40, i % 3 == 0 ? 1 : 0.8f, (i + 0.5) / 12))
               .toList();
 
       int[] picks =

@@ -12,11 +12,11 @@ import dev.baton.engine.Backends;
 import dev.baton.engine.backend.AsyncBackend;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
-import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Logits;
 import dev.baton.engine.backend.Rig;
 import dev.baton.engine.backend.Rig.Text;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
@@ -81,10 +81,11 @@ class GraphsTest {
       AsyncBackend async = rig.backend().async().orElseThrow();
       List<Text> texts = List.of(rig.random(3), rig.random(4), rig.random(5));
       AsyncBackend.Flight first =
-          async.start(texts.stream().map(text -> text.slice(0, 2, Draw.GREEDY)).toList());
+          async.start(texts.stream().map(text -> text.slice(0, 2, SamplingParams.GREEDY)).toList());
       List<Slice> next =
           List.of(
-              texts.getLast().slice(2, 3, Draw.GREEDY), texts.getFirst().slice(2, 3, Draw.GREEDY));
+              texts.getLast().slice(2, 3, SamplingParams.GREEDY),
+              texts.getFirst().slice(2, 3, SamplingParams.GREEDY));
       AsyncBackend.Flight second = async.follow(next, new int[] {2, 0});
       int[] picks = first.finish();
       int[] ahead = second.finish();
@@ -123,7 +124,7 @@ class GraphsTest {
         List<Slice> batch = new ArrayList<>();
         for (int i = random.nextInt(maxRows); i < maxRows; i++) {
           int from = done[i]++ % texts.get(i).length();
-          batch.add(texts.get(i).slice(from, from + 1, Draw.GREEDY));
+          batch.add(texts.get(i).slice(from, from + 1, SamplingParams.GREEDY));
         }
         Poison.scratchOf(dirty.backend());
         assertThat(dirty.backend().run(batch)).isEqualTo(clean.backend().run(batch));

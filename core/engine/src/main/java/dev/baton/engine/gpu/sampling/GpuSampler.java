@@ -2,12 +2,15 @@ package dev.baton.engine.gpu.sampling;
 
 import dev.baton.device.Gpu;
 import dev.baton.device.Stream;
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out {@link Draw}s on a GPU. One stream at a time uses it, since it has one workspace. */
+/**
+ * Draws tokens by their {@link SamplingParams} on a GPU. One stream at a time uses it, since it has
+ * one workspace.
+ */
 public final class GpuSampler implements AutoCloseable {
   public static final int DRAW_BYTES = 24;
 
@@ -25,7 +28,7 @@ public final class GpuSampler implements AutoCloseable {
   }
 
   /** Writes a draw as the kernels read it. {@code out} is little-endian. */
-  public static void put(Draw draw, ByteBuffer out) {
+  public static void put(SamplingParams draw, ByteBuffer out) {
     out.putDouble(draw.uniform()).putFloat(draw.temperature());
     out.putInt(draw.topK()).putFloat(draw.topP()).putInt(0);
   }

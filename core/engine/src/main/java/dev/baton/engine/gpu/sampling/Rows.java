@@ -7,7 +7,7 @@ import dev.baton.device.Buffer;
 import dev.baton.device.Gpu;
 import dev.baton.device.HostBuffer;
 import dev.baton.device.Stream;
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.cpu.HostSampler;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -17,7 +17,7 @@ import java.util.List;
 /** Logits and draws on the host, for putting a sampler to the test. */
 record Rows(List<Row> all) {
   @SuppressWarnings("ArrayRecordComponent") // never compared
-  record Row(float[] logits, Draw draw) {}
+  record Row(float[] logits, SamplingParams draw) {}
 
   int vocabulary() {
     return all.getFirst().logits().length;

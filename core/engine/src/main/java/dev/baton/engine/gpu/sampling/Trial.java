@@ -1,6 +1,6 @@
 package dev.baton.engine.gpu.sampling;
 
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.gpu.sampling.Rows.Row;
 import java.util.Arrays;
 import java.util.List;
@@ -16,16 +16,16 @@ final class Trial {
   private static final float WEIGHTLESS = -80;
 
   /** Each way through the tuned kernels. */
-  static final List<Draw> DRAWS =
+  static final List<SamplingParams> DRAWS =
       List.of(
-          Draw.GREEDY,
-          new Draw(1, 0, 1, 0.37),
-          new Draw(1.5f, 0, 1, 0.999),
-          new Draw(1.5f, 50, 1, 0.61),
-          new Draw(0.8f, 50, 0.9f, 0.83),
-          new Draw(2, 1500, 1, 0.52),
-          new Draw(1, 0, 0.95f, 0.29),
-          new Draw(1.2f, 0, 0.5f, 0.74));
+          SamplingParams.GREEDY,
+          new SamplingParams(1, 0, 1, 0.37),
+          new SamplingParams(1.5f, 0, 1, 0.999),
+          new SamplingParams(1.5f, 50, 1, 0.61),
+          new SamplingParams(0.8f, 50, 0.9f, 0.83),
+          new SamplingParams(2, 1500, 1, 0.52),
+          new SamplingParams(1, 0, 0.95f, 0.29),
+          new SamplingParams(1.2f, 0, 0.5f, 0.74));
 
   private Trial() {}
 

@@ -55,7 +55,7 @@ struct __align__(8) Summary {
 };
 
 // A team for each run; blockIdx.y is the row.
-extern "C" __global__ void summarize(const Draw* draws, const float* logits, int vocabulary,
+extern "C" __global__ void summarize(const SamplingParams* draws, const float* logits, int vocabulary,
                                      Summary* summaries) {
   const int run = (blockIdx.x * blockDim.x + threadIdx.x) / TEAM;
   const float temperature = draws[blockIdx.y].temperature;

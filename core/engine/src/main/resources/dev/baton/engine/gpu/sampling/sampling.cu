@@ -88,7 +88,7 @@ __device__ inline int holder(float weight, double start, double mark) {
   return -least_in_group(weight > 0.f && start <= mark ? -(int)threadIdx.x : 0);
 }
 
-__device__ inline int drawn(const Runs& runs, float greatest, float my_mass, const Draw& draw) {
+__device__ inline int drawn(const Runs& runs, float greatest, float my_mass, const SamplingParams& draw) {
   const Weight weight(greatest, draw.temperature);
   float floor = -INFINITE, mass = my_mass * weight(runs.my_top);
   if (draw.top_k > 0 && draw.top_k < runs.vocabulary) {
@@ -112,9 +112,9 @@ __device__ inline int drawn(const Runs& runs, float greatest, float my_mass, con
 }
 
 extern "C" __global__ void __launch_bounds__(RUNS, 1)
-    pick(const Draw* draws, const float* logits, int vocabulary, const Summary* summaries,
+    pick(const SamplingParams* draws, const float* logits, int vocabulary, const Summary* summaries,
          int* picks) {
-  const Draw draw = draws[blockIdx.x];
+  const SamplingParams draw = draws[blockIdx.x];
   const Summary mine = summaries[blockIdx.x * RUNS + threadIdx.x];
   const Runs runs = {logits + (long long)blockIdx.x * vocabulary, vocabulary, mine.top};
   const float greatest = greatest_in_group(mine.top);

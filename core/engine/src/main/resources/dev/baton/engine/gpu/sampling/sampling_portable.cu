@@ -50,8 +50,8 @@ struct Row {
 };
 
 extern "C" __global__ void __launch_bounds__(MAX_THREADS, 1)
-    sample(const Draw* draws, const float* logits, int vocabulary, int* picks) {
-  const Draw draw = draws[blockIdx.x];
+    sample(const SamplingParams* draws, const float* logits, int vocabulary, int* picks) {
+  const SamplingParams draw = draws[blockIdx.x];
   const Row row = {logits + (long long)blockIdx.x * vocabulary, vocabulary};
   const int likeliest = row.likeliest();
   if (threadIdx.x == 0) picks[blockIdx.x] = likeliest;

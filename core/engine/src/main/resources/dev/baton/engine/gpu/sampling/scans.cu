@@ -1,8 +1,8 @@
 // The draw and the scans that both samplers use. Every sum has a fixed order or is of integers, so
 // equal logits and draws give equal tokens. A sampler is compiled apart from the model's kernels.
 
-// Written by GpuSampler.java. Draw.java says what it picks.
-struct Draw {
+// Written by GpuSampler.java. SamplingParams.java says what it picks.
+struct SamplingParams {
   double uniform;
   float temperature;
   int top_k;

@@ -2,8 +2,8 @@ package dev.baton.engine.gpu.sampling;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Logits;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.gpu.sampling.Rows.Row;
 import java.util.Arrays;
 import java.util.stream.DoubleStream;
@@ -41,10 +41,10 @@ final class Chances {
 
   /** How far the uniform is inside the pick's share, with top-p shifted. */
   private static double depth(Row row, int pick, double shift) {
-    Draw draw = row.draw();
+    SamplingParams draw = row.draw();
     float topP = draw.topP() < 1 ? (float) (draw.topP() + shift) : 1;
     double[] chances =
-        Logits.chances(row.logits(), new Draw(draw.temperature(), draw.topK(), topP, 0));
+        Logits.chances(row.logits(), new SamplingParams(draw.temperature(), draw.topK(), topP, 0));
     double into = draw.uniform() - Arrays.stream(chances, 0, pick).sum();
     return chances[pick] > 0 ? Math.min(into, chances[pick] - into) : -1;
   }

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
 import dev.baton.device.Gpu;
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.gpu.sampling.Rows.Row;
 import java.util.Collections;
 import java.util.HashMap;
@@ -58,7 +58,7 @@ class GpuSamplerTest {
     void aRowGivesTheSamePickAloneAndAnywhereInAFullBatch() {
       Random random = new Random(2);
       float[] logits = Landscape.FLAT.logits(vocabulary, random);
-      for (Draw draw : draws(random)) {
+      for (SamplingParams draw : draws(random)) {
         Row row = new Row(logits, draw);
         assertThat(pick(Collections.nCopies(MAX_ROWS, row))).containsOnly(pick(List.of(row)));
       }

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.baton.device.DeviceException;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Gpu;
-import dev.baton.engine.backend.Draw;
 import dev.baton.engine.backend.Logits;
 import dev.baton.engine.backend.Reference;
 import dev.baton.engine.backend.Rig;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.gpu.GpuDouble;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -87,7 +87,8 @@ class SamplerChoiceTest {
             planting(Fault.KEEPS_TOO_MANY, Fault.NONE),
             16,
             1)) {
-      int[] picks = rig.backend().run(List.of(rig.random(2).slice(0, 2, new Draw(2, 1, 1, 0.9))));
+      int[] picks =
+          rig.backend().run(List.of(rig.random(2).slice(0, 2, new SamplingParams(2, 1, 1, 0.9))));
 
       assertThat(picks).containsExactly(Logits.likeliest(rig.logits(0)));
       assertThat(rig.backend().kernelFallback()).isTrue();

@@ -3,7 +3,7 @@ package dev.baton.engine.gpu.sampling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.device.Gpu;
-import dev.baton.engine.backend.Draw;
+import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.gpu.sampling.Rows.Row;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -71,12 +71,17 @@ abstract class SamplerContract {
     logits[32] = Math.nextUp(5f);
     logits[33] = Math.nextDown(5f);
 
-    for (Draw cut :
-        List.of(new Draw(1, 2, 1, 0), new Draw(1, 0, 0.2f, 0), new Draw(1, 6, 0.8f, 0))) {
+    for (SamplingParams cut :
+        List.of(
+            new SamplingParams(1, 2, 1, 0),
+            new SamplingParams(1, 0, 0.2f, 0),
+            new SamplingParams(1, 6, 0.8f, 0))) {
       List<Row> rows =
           IntStream.range(0, kept.length)
               .mapToObj(i ->
-                  new Row(logits, new Draw(1, cut.topK(), cut.topP(), (i + 0.9) / kept.length)))
+                  new Row(
+                      logits,
+                      new SamplingParams(1, cut.topK(), cut.topP(), (i + 0.9) / kept.length)))
               .toList();
       assertThat(pick(rows)).as("%s", cut).isEqualTo(kept);
     }
@@ -86,8 +91,8 @@ abstract class SamplerContract {
   void theEndsOfTheUniformPickTheFirstAndTheLastTokenKept() {
     float[] logits = new float[vocabulary];
     logits[7] = logits[vocabulary - 9] = 1;
-    Row first = new Row(logits, new Draw(1, 2, 1, 0));
-    Row last = new Row(logits, new Draw(1, 2, 1, Math.nextDown(1.0)));
+    Row first = new Row(logits, new SamplingParams(1, 2, 1, 0));
+    Row last = new Row(logits, new SamplingParams(1, 2, 1, Math.nextDown(1.0)));
 
     assertThat(pick(List.of(first, last))).containsExactly(7, vocabulary - 9);
   }
@@ -101,7 +106,11 @@ abstract class SamplerContract {
       Arrays.fill(all, odd);
       float[] some = Landscape.FLAT.logits(vocabulary, random);
       Arrays.fill(some, 0, vocabulary / 2, odd);
-      for (Draw draw : List.of(Draw.GREEDY, new Draw(1, 0, 1, 0.5), new Draw(1, 5, 0.9f, 0.5))) {
+      for (SamplingParams draw :
+          List.of(
+              SamplingParams.GREEDY,
+              new SamplingParams(1, 0, 1, 0.5),
+              new SamplingParams(1, 5, 0.9f, 0.5))) {
         rows.addAll(List.of(new Row(all, draw), new Row(some, draw)));
       }
     }
@@ -109,19 +118,19 @@ abstract class SamplerContract {
     assertThat(Arrays.stream(pick(rows))).allMatch(id -> id >= 0 && id < vocabulary);
   }
 
-  List<Draw> draws(Random random) {
+  List<SamplingParams> draws(Random random) {
     return List.of(
-        new Draw(0, 7, 0.5f, random.nextDouble()),
-        new Draw(1, 0, 1, random.nextDouble()),
-        new Draw(1e-30f, 0, 0.9f, random.nextDouble()),
-        new Draw(2, 1, 1, random.nextDouble()),
-        new Draw(1, 50, 1, random.nextDouble()),
-        new Draw(0.7f, 50, 0.9f, random.nextDouble()),
-        new Draw(1.3f, vocabulary / 3, 0.99f, random.nextDouble()),
-        new Draw(1, vocabulary - 1, 1, random.nextDouble()),
-        new Draw(1, Integer.MAX_VALUE, 0.5f, random.nextDouble()),
-        new Draw(0.6f, 0, 0.95f, random.nextDouble()),
-        new Draw(1, 0, 1e-20f, random.nextDouble()));
+        new SamplingParams(0, 7, 0.5f, random.nextDouble()),
+        new SamplingParams(1, 0, 1, random.nextDouble()),
+        new SamplingParams(1e-30f, 0, 0.9f, random.nextDouble()),
+        new SamplingParams(2, 1, 1, random.nextDouble()),
+        new SamplingParams(1, 50, 1, random.nextDouble()),
+        new SamplingParams(0.7f, 50, 0.9f, random.nextDouble()),
+        new SamplingParams(1.3f, vocabulary / 3, 0.99f, random.nextDouble()),
+        new SamplingParams(1, vocabulary - 1, 1, random.nextDouble()),
+        new SamplingParams(1, Integer.MAX_VALUE, 0.5f, random.nextDouble()),
+        new SamplingParams(0.6f, 0, 0.95f, random.nextDouble()),
+        new SamplingParams(1, 0, 1e-20f, random.nextDouble()));
   }
 
   int[] pick(List<Row> rows) {

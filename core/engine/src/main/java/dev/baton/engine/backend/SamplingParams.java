@@ -16,13 +16,13 @@ import dev.baton.protocol.Sampling;
  * @param topK 0 keeps every token
  * @param uniform in [0, 1)
  */
-public record Draw(float temperature, int topK, float topP, double uniform) {
-  public static final Draw GREEDY = new Draw(0, 0, 1, 0);
+public record SamplingParams(float temperature, int topK, float topP, double uniform) {
+  public static final SamplingParams GREEDY = new SamplingParams(0, 0, 1, 0);
 
   /** The draw for the token at {@code position}, the same on whichever node makes it. */
-  public static Draw at(int position, Sampling sampling) {
+  public static SamplingParams at(int position, Sampling sampling) {
     long bits = mix(mix(mix(sampling.seed()) + sampling.choice()) + position);
-    return new Draw(
+    return new SamplingParams(
         sampling.temperature(), sampling.topK(), sampling.topP(), (bits >>> 11) * 0x1p-53);
   }
 }

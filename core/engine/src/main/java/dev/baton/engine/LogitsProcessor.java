@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
  * from the tokens alone, so nothing is lost when a sequence is preempted or moves. One thread uses
  * it.
  */
-final class Adjuster {
+final class LogitsProcessor {
   private static final float MASKED = Float.NEGATIVE_INFINITY;
 
   // By token id, and empty between calls.
   private final BitSet seen = new BitSet();
   private final int[] timesInAnswer;
 
-  Adjuster(int vocabSize) {
+  LogitsProcessor(int vocabSize) {
     timesInAnswer = new int[vocabSize];
   }
 

@@ -16,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What requests need from the logits of the last pass. For a plain one it reads none. */
-final class Readout {
+final class OutputProcessor {
   /**
    * @param ends whether the sequence's grammar is complete, so that the token only marks the end
    */
@@ -24,7 +24,7 @@ final class Readout {
 
   private final Backend backend;
   private final Grammars grammars;
-  private final Adjuster adjuster;
+  private final LogitsProcessor adjuster;
   private final HostSampler sampler;
   private final float[] logits;
   private final float[] adjusted;
@@ -32,10 +32,10 @@ final class Readout {
   /** Whether {@link #logits} holds the row that is being picked from. */
   private boolean read;
 
-  Readout(Backend backend, Vocabulary vocabulary, int vocabSize) {
+  OutputProcessor(Backend backend, Vocabulary vocabulary, int vocabSize) {
     this.backend = backend;
     grammars = new Grammars(vocabulary, vocabSize, Grammars.MAX_CACHED_BYTES);
-    adjuster = new Adjuster(vocabSize);
+    adjuster = new LogitsProcessor(vocabSize);
     sampler = new HostSampler(vocabSize);
     logits = new float[vocabSize];
     adjusted = new float[vocabSize];
@@ -43,7 +43,7 @@ final class Readout {
 
   /** Whether picking the token at {@code position} may take more than the back end's draw. */
   static boolean needsLogits(Generation generation, int position) {
-    return Adjuster.isNeeded(generation, position)
+    return LogitsProcessor.isNeeded(generation, position)
         || generation.grammar() != null
         || generation.topLogprobs() != null;
   }
@@ -105,14 +105,14 @@ final class Readout {
     read = false;
     Cursor cursor = sequence.cursor(grammars, slice.to());
     boolean ends = cursor != null && cursor.isComplete();
-    boolean adjusts = Adjuster.isNeeded(generation, slice.to());
+    boolean adjusts = LogitsProcessor.isNeeded(generation, slice.to());
     int token;
     if (cursor == null) {
       token = adjusts ? redraw(generation, slice, row, null) : drawn;
     } else if (!adjusts && generation.sampling().temperature() == 0 && cursor.allows(drawn)) {
       token = drawn; // The likeliest of all tokens is the likeliest of the allowed ones.
     } else if (ends
-        && (Adjuster.masksStops(generation, slice.to()) || cursor.stopToken().isEmpty())) {
+        && (LogitsProcessor.masksStops(generation, slice.to()) || cursor.stopToken().isEmpty())) {
       token = cursor.stopToken().orElse(drawn); // The mask would leave nothing to draw.
     } else {
       token = cursor.require(redraw(generation, slice, row, cursor));
