@@ -11,7 +11,6 @@ import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
 
 /** The rules for the arrays and objects of a clause. */
 final class Containers {
@@ -61,7 +60,7 @@ final class Containers {
       }
     }
     int spelled = Math.min(most, Math.max(1, tuple));
-    int rest = more(values.applyAsInt(item(spelled)), least, most, spelled);
+    int rest = more(syntax.comma, values.applyAsInt(item(spelled)), least, most, spelled);
     for (int index = spelled - 1; index > 0; index--) {
       rest = rules.sequence(syntax.comma, values.applyAsInt(item(index)), rest);
       rest = index < least ? rest : rules.optional(rest);
@@ -73,7 +72,7 @@ final class Containers {
    * The named properties in their order, then others. An object that names its properties gets no
    * others unless the schema speaks of them.
    */
-  int object(Term keys, Strings strings) {
+  int object(Term keys, Notation notation) {
     Set<String> required = clause.required();
     Set<String> names = new LinkedHashSet<>();
     clause.schemas().forEach(schema -> names.addAll(schema.get("properties").propertyNames()));
@@ -103,23 +102,20 @@ final class Containers {
     // The members from here on, of which there is at least one.
     int members =
         open
-            ? others(keys, names, most == Grammar.UNBOUNDED ? most : most - names.size(), strings)
+            ? others(keys, names, most == Grammar.UNBOUNDED ? most : most - names.size(), notation)
             : rules.choice();
     boolean mayEnd = true;
     for (String name : List.copyOf(names).reversed()) {
-      int rest = rules.sequence(syntax.comma, members);
-      int key =
-          syntax.derivatives.matches(keys, name)
-              ? syntax.text(JsonNodeFactory.instance.stringNode(name).toString())
-              : rules.choice();
-      int here = rules.sequence(member(key, name), mayEnd ? rules.optional(rest) : rest);
+      int rest = rules.sequence(notation.separator(), members);
+      int key = syntax.derivatives.matches(keys, name) ? notation.key(name) : rules.choice();
+      int here = rules.sequence(member(notation, key, name), mayEnd ? rules.optional(rest) : rest);
       members = required.contains(name) ? here : rules.choice(here, members);
       mayEnd &= !required.contains(name);
     }
-    return syntax.enclosed("{", members, mayEnd && least == 0, "}");
+    return notation.object(members, mayEnd && least == 0);
   }
 
-  private int others(Term keys, Set<String> names, int most, Strings strings) {
+  private int others(Term keys, Set<String> names, int most, Notation notation) {
     boolean forbidden =
         clause.property(null).stream()
             .anyMatch(schema -> schema.node().isBoolean() && !schema.node().asBoolean());
@@ -128,20 +124,19 @@ final class Containers {
     }
     Terms terms = syntax.terms;
     Term named = terms.or(names.stream().map(terms::text).toArray(Term[]::new));
-    int other = member(strings.rule(terms.and(keys, terms.not(named))), null);
-    return rules.sequence(other, more(other, 0, most, 1));
+    int other = member(notation, notation.key(terms.and(keys, terms.not(named))), null);
+    return rules.sequence(other, more(notation.separator(), other, 0, most, 1));
   }
 
-  private int member(int key, @Nullable String name) {
+  private int member(Notation notation, int key, @Nullable String name) {
     syntax.budget.spend(clause.schemas().size());
-    return rules.sequence(
-        key, rules.text(":"), syntax.space, values.applyAsInt(clause.property(name)));
+    return notation.member(key, clause.property(name));
   }
 
   /** The members after the first {@code written}, to make from {@code least} to {@code most}. */
-  private int more(int member, int least, int most, int written) {
+  private int more(int separator, int member, int least, int most, int written) {
     return rules.repeat(
-        rules.sequence(syntax.comma, member),
+        rules.sequence(separator, member),
         Math.max(0, least - written),
         most == Grammar.UNBOUNDED ? most : most - written);
   }

@@ -114,6 +114,11 @@ public final class GrammarBuilder {
     return new Part(new SchemaCompiler(syntax, schema).compile(List.of(isObject)));
   }
 
+  /** As {@link #object(JsonNode)}, written in tags. */
+  public Part object(JsonNode schema, MemberTags tags) {
+    return new Part(new SchemaCompiler(syntax, schema).compile(tags));
+  }
+
   public Grammar build(Part whole) {
     return rules.build(whole.rule);
   }

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -39,7 +40,45 @@ final class SchemaCompiler {
 
   /** The rule for the values that satisfy the document and {@code besides}. */
   int compile(List<Schema> besides) {
-    int whole = value(Stream.concat(Stream.of(root), besides.stream()).toList(), 1);
+    return complete(value(Stream.concat(Stream.of(root), besides.stream()).toList(), 1));
+  }
+
+  /** The rule for the objects that satisfy the document, written in tags. */
+  int compile(MemberTags tags) {
+    ToIntFunction<List<Schema>> values = schemas -> value(schemas, 2);
+    String end = tags.afterValue().strip();
+    TagNotation notation = new TagNotation(syntax, tags, schemas -> bare(schemas, end), values);
+    List<Integer> ways = new ArrayList<>();
+    for (Clause clause : alternatives.of(List.of(root))) {
+      budget.spend(clause.weight());
+      if (Constants.areListed(clause)) {
+        constants(clause).stream()
+            .filter(JsonNode::isObject)
+            .forEach(object -> ways.add(notation.constant(object)));
+      } else if (clause.types().contains(JsonType.OBJECT)) {
+        ways.add(new Containers(syntax, clause, values).object(keys(clause), notation));
+      }
+    }
+    return complete(rules.choice(ways));
+  }
+
+  /** The strings that satisfy the schemas, with no quotes or escapes, and without {@code end}. */
+  private int bare(List<Schema> schemas, String end) {
+    List<Integer> ways = new ArrayList<>();
+    for (Clause clause : alternatives.of(schemas)) {
+      budget.spend(clause.weight());
+      if (Constants.areListed(clause)) {
+        Stream<String> texts =
+            constants(clause).stream().filter(JsonNode::isString).map(JsonNode::asString);
+        ways.add(Constants.texts(texts.filter(text -> !text.contains(end)).toList(), syntax));
+      } else if (types(clause).contains(JsonType.STRING)) {
+        ways.add(strings.bare(clause, end));
+      }
+    }
+    return rules.choice(ways);
+  }
+
+  private int complete(int whole) {
     while (!pending.isEmpty()) {
       Pending next = pending.remove();
       rules.define(next.rule, define(next.clause, next.depth));
@@ -82,19 +121,14 @@ final class SchemaCompiler {
     if (Constants.areListed(clause)) {
       return Constants.rule(constants(clause), syntax);
     }
-    Set<JsonType> types = clause.types();
-    if (!clause.has("type") && types.stream().anyMatch(clause::speaksOf)) {
-      types.removeIf(type -> !clause.speaksOf(type));
-    }
-    if (types.contains(JsonType.FRACTION)) {
-      types.remove(JsonType.INTEGER);
-    }
-    Containers containers = new Containers(syntax, clause, schemas -> value(schemas, depth + 1));
+    ToIntFunction<List<Schema>> values = schemas -> value(schemas, depth + 1);
+    Containers containers = new Containers(syntax, clause, values);
     List<Integer> ways = new ArrayList<>();
-    for (JsonType type : types) {
+    for (JsonType type : types(clause)) {
       ways.add(
           switch (type) {
-            case OBJECT -> containers.object(keys(clause), strings);
+            case OBJECT ->
+                containers.object(keys(clause), new JsonNotation(syntax, strings, values));
             case ARRAY -> containers.array(this::scalars);
             case STRING -> strings.rule(clause);
             case INTEGER, FRACTION -> numbers.rule(clause, type == JsonType.FRACTION);
@@ -103,6 +137,17 @@ final class SchemaCompiler {
           });
     }
     return rules.choice(ways);
+  }
+
+  private static Set<JsonType> types(Clause clause) {
+    Set<JsonType> types = clause.types();
+    if (!clause.has("type") && types.stream().anyMatch(clause::speaksOf)) {
+      types.removeIf(type -> !clause.speaksOf(type));
+    }
+    if (types.contains(JsonType.FRACTION)) {
+      types.remove(JsonType.INTEGER);
+    }
+    return types;
   }
 
   /** The names that {@code propertyNames} admits and {@code patternProperties} speaks of. */

@@ -8,6 +8,8 @@ import java.util.Optional;
 
 /** The strings of a clause. */
 final class Strings {
+  /** Counting characters while watching for a tag takes a dozen rules for each character. */
+  private static final int MAX_COUNTED_WITH_TAGS = 128;
 
   private final Syntax syntax;
   private final Terms terms;
@@ -19,8 +21,7 @@ final class Strings {
   }
 
   int rule(Clause clause) {
-    requireKnownFormats(clause);
-    if (clause.schemas().stream().allMatch(schema -> shape(schema).term().equals(terms.all))) {
+    if (hasNoShape(clause)) {
       return syntax.quoted(
           syntax.rules.repeat(
               syntax.character, clause.least("minLength"), clause.most("maxLength")));
@@ -33,6 +34,26 @@ final class Strings {
         term.equals(terms.all)
             ? syntax.rules.repeat(syntax.character, 0, Grammar.UNBOUNDED)
             : syntax.escaped.matching(term));
+  }
+
+  /**
+   * With no quotes or escapes, and without the tag that ends it. A string with a long bound lacks
+   * the tag's first character altogether.
+   */
+  int bare(Clause clause, String tag) {
+    int least = clause.least("minLength");
+    int most = clause.most("maxLength");
+    if (hasNoShape(clause) && (most == Grammar.UNBOUNDED ? least : most) > MAX_COUNTED_WITH_TAGS) {
+      Term character = terms.chars(CodePoints.of(tag.substring(0, 1)).complement());
+      return syntax.rules.repeat(syntax.plain.matching(character), least, most);
+    }
+    Term hasTag = terms.concat(terms.all, terms.text(tag), terms.all);
+    return syntax.plain.matching(terms.and(term(clause), terms.not(hasTag)));
+  }
+
+  private boolean hasNoShape(Clause clause) {
+    requireKnownFormats(clause);
+    return clause.schemas().stream().allMatch(schema -> shape(schema).term().equals(terms.all));
   }
 
   /** Under all keywords but {@code enum} and {@code const}. */
