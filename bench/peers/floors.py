@@ -1,164 +1,122 @@
 """Sets `baton bench engine --only latency` against what the same NVIDIA GPU can do at best.
 
-A decode step's floor is the matrix products alone, and the KV's bytes at the card's bandwidth. With
-experts it is the bytes of the weights that the step touches and of the KV. A prefill's is the
-products, PyTorch's grouped ones for experts, and the faster of cuDNN's and flash attention. The
-peer of a draw is torch.topk.
+A decode step's floor is the library's time for the matrix products alone, with as many rows as the
+batch, and the KV's bytes at the card's bandwidth. With experts each matrix that the step touches
+counts for its bytes or its arithmetic, whichever takes longer. A prefill's floor is the products,
+PyTorch's grouped ones for experts, and the faster of cuDNN's and flash attention. The peer of a
+draw is torch.topk.
 
 A shape's name runs with dummy weights, and needs no files. A model with weights is also set against
 transformers' prefill, and 32 streams through a router, a prefill node and a decode node against the
 bare engine. The card must then have room for the model twice.
 
     pip install accelerate torch transformers
-    python bench/peers/floors.py qwen3-30b-a3b
+    python bench/peers/floors.py llama-3.1-8b llama-3.2-1b qwen2.5-7b qwen3-4b gemma-3-12b
     python bench/peers/floors.py /tmp/llama-8b-random
 """
 
 import argparse
 import json
-import statistics
 import subprocess
 import sys
-from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from defaults import BATON
 from shapes import SHAPES, write_config
-from yardsticks import cluster
 
-Figures = dict[str, float]
+# Times the floor.
+TARGETS, USUAL_TARGET = {"llama-3.1-8b": 1.1}, 1.2
+PROMPTS = [4096, 16384]  # as in `baton bench engine`
+FEW_LAYERS = 6  # with one of each kind that any shape has
 
 
 @dataclass(frozen=True)
-class Row:
-    case: str
-    ours: float
-    theirs: float
-    peer: str
-    target: float  # for the ratio
-    is_rate: bool = False
+class Model:
+    name: str
+    source: str
+    load_format: str
 
-    def __str__(self) -> str:
-        ratio = self.ours / self.theirs
-        met = ratio >= self.target if self.is_rate else ratio <= self.target
-        target = f"{'at least' if self.is_rate else 'at most'} {self.target:g}"
-        cells = [self.case, f"{self.ours:,.2f}", f"{self.theirs:,.2f}", self.peer, f"{ratio:.3f}"]
-        return f"| {' | '.join(cells)} | {target}: {'met' if met else 'MISSED'} |"
+    @staticmethod
+    def of_shape(name: str, scratch: Path, layers: int | None = None) -> "Model":
+        folder = scratch / f"{name}-{layers or 'all'}"
+        write_config(name, folder, layers)
+        return Model(name, str(folder), "dummy")
 
-
-def sizes(ours: Figures, prefix: str) -> Iterator[tuple[str, int]]:
-    """The cases that Baton has not left out, and the number that follows the prefix in each."""
-    for name in ours:
-        if name.startswith(prefix):
-            yield name, int(name.removeprefix(prefix).split()[0])
+    def bench(self, baton: Path, part: str) -> list[str]:
+        flags = ["--only", part, "--device", "cuda", "--json"]
+        flags += ["--model", self.source, "--load-format", self.load_format]
+        return [str(baton), "bench", "engine", *flags]
 
 
-def against_floors(ours: Figures, model: str) -> Iterator[Row]:
-    from yardsticks import card  # only the peers need PyTorch
+def warm_up(baton: Path, models: list[Model], scratch: Path) -> None:
+    """Both sides compile their kernels for all shapes at once, while nothing is timed."""
+    with ExitStack() as running:
+        for name in {model.name for model in models} & SHAPES.keys():
+            command = Model.of_shape(name, scratch, FEW_LAYERS).bench(baton, "rates")
+            running.enter_context(subprocess.Popen(command, stdout=subprocess.DEVNULL))
+        from yardsticks import card  # PyTorch takes seconds to load
+        from yardsticks.shape import Shape
+
+        for model in models:
+            card.warm_up(Shape(model.source), PROMPTS)
+
+
+def compare(baton: Path, model: Model, only: str | None) -> bool:
+    """Tells whether Baton ran."""
+    from yardsticks import card, rows
     from yardsticks.shape import Shape
 
-    shape = Shape(model)
-    libraries = card.Libraries(shape)
-    bandwidth = card.bytes_a_millisecond()
-    for name, batch in sizes(ours, "decode step, batch "):
-        if experts := shape.experts:
-            weights, target = shape.weight_bytes(batch) / bandwidth, 1.8 if batch == 1 else 1.2
-            peer = f"weights {weights:.2f} ({experts.touched(batch):.1f} experts a layer)"
-        else:
-            weights, target = libraries.products_millis(batch, drawn=batch), 1.25
-            peer = f"products {weights:.2f}"
-        kv = batch * shape.kv_bytes(cluster.CONTEXT) / bandwidth
-        peer += f" + KV {kv:.2f} at {bandwidth / 1e6:,.0f} GB/s"
-        yield Row(f"{name}, ms", ours[name], weights + kv, peer, target)
-    for name, tokens in sizes(ours, "prefill of "):
-        products = {"products": libraries.products_millis(tokens, drawn=1)}
-        if shape.experts:
-            products["grouped products"] = libraries.grouped_millis(shape.experts, tokens)
-        attention = libraries.attention_millis(tokens)
-        floor = sum(products.values()) + min(attention.values())
-        peer = f"{listed(products, ' + ')} + {listed(attention, ' or ')}"
-        yield Row(f"{name}, ms", ours[name], floor, peer, 1 if shape.experts else 1.2)
-    if not shape.experts:  # each draft reads experts of its own
-        for name, _ in sizes(ours, "step that verifies "):
-            yield Row(f"{name}, ms", ours[name], ours["decode step, batch 1"], "a plain step", 1.15)
-    for name, batch in sizes(ours, "top-k 50 with top-p, batch "):
-        yield Row(f"{name}, us", ours[name], card.top_k_micros(batch), "torch.topk", 1)
-
-
-def listed(millis: Figures, separator: str) -> str:
-    return separator.join(f"{name} {value:.1f}" for name, value in millis.items())
-
-
-def against_transformers(ours: Figures, model: str) -> Iterator[Row]:
-    from yardsticks import card
-
-    peer = card.Transformers(model)
-    for name, tokens in sizes(ours, "prefill of "):
-        yield Row(f"{name}, ms", ours[name], peer.prefill_millis(tokens), "transformers", 1)
-
-
-def against_bare_engine(ours: Figures, baton: Path, folder: str) -> Iterator[Row]:
-    if step := ours.get(f"decode step, batch {cluster.STREAMS}"):
-        with cluster.serving(baton, folder, "cuda") as url:
-            rates = cluster.tokens_a_second(url)
-        if not rates:
-            print("Left out the streams: they began too far apart", file=sys.stderr)
-            return
-        spread = f"{len(rates)} rounds, from {rates[0]:,.0f} to {rates[-1]:,.0f}"
-        case = f"{cluster.STREAMS} streams, tokens/s ({spread})"
-        bare = 1000 * cluster.STREAMS / step
-        yield Row(case, statistics.median(rates), bare, "the bare engine", 0.95, is_rate=True)
-
-
-def measure(baton: Path, model: str, load_format: str) -> Figures:
-    flags = ["--only", "latency", "--device", "cuda", "--json"]
-    flags += ["--model", model, "--load-format", load_format]
-    bench = subprocess.run([baton, "bench", "engine", *flags], check=False, stdout=subprocess.PIPE)
+    card.release_memory()
+    bench = subprocess.run(model.bench(baton, "latency"), check=False, stdout=subprocess.PIPE)
     if bench.returncode != 0:
-        sys.exit(bench.returncode)
+        return False
     report = json.loads(bench.stdout)
-    print(report["title"])
+    print(f"\n{model.name}. {report['title']}")
     for row in report["rows"]:
         print("  {name}: {value:,.2f} {unit}, {note}".format(**row), flush=True)
-    return {row["name"]: row["value"] for row in report["rows"]}
-
-
-def compare(baton: Path, model: str, load_format: str, only: str | None) -> None:
-    ours = measure(baton, model, load_format)
-    has_weights = load_format != "dummy"
+    ours = {row["name"]: row["value"] for row in report["rows"]}
+    has_weights = model.load_format != "dummy"
     parts = []
     if only != "libraries" and has_weights:
-        parts.append(against_bare_engine(ours, baton, model))
+        parts.append(rows.against_bare_engine(ours, baton, model.source))
     if only != "streams":
-        parts.append(against_floors(ours, model))
+        target = TARGETS.get(model.name, USUAL_TARGET)
+        parts.append(rows.against_floors(ours, Shape(model.source), target))
     if only != "streams" and has_weights:
-        parts.append(against_transformers(ours, model))
-    print("\n| case | Baton | peer | which is | ratio | target |\n" + "|---" * 6 + "|")
+        parts.append(rows.against_transformers(ours, model.source))
+    print(f"\n{rows.HEADER}")
     for part in parts:
         for row in part:
             print(row, flush=True)
+    return True
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("model", help=f"a folder, a hub id, or one of {', '.join(SHAPES)}")
+    parser.add_argument("models", nargs="+", help=f"folders, hub ids, or {', '.join(SHAPES)}")
     parser.add_argument("--baton", type=Path, default=BATON)
     parser.add_argument("--load-format", choices=["auto", "dummy"], default="auto")
     parser.add_argument("--only", choices=["libraries", "streams"], help="default: both")
     args = parser.parse_args()
 
-    if args.only == "streams" and (args.model in SHAPES or args.load_format == "dummy"):
-        parser.error("the streams need a model with weights")
-    if args.model in SHAPES:
-        with TemporaryDirectory() as folder:
-            write_config(args.model, Path(folder))
-            compare(args.baton, folder, "dummy", args.only)
-    else:
-        compare(args.baton, args.model, args.load_format, args.only)
+    with TemporaryDirectory() as scratch:
+        models = [
+            Model.of_shape(name, Path(scratch))
+            if name in SHAPES
+            else Model(name, name, args.load_format)
+            for name in args.models
+        ]
+        if args.only == "streams" and any(model.load_format == "dummy" for model in models):
+            parser.error("the streams need a model with weights")
+        warm_up(args.baton, models, Path(scratch))
+        failed = [model.name for model in models if not compare(args.baton, model, args.only)]
+    if failed:
+        sys.exit(f"Baton failed on {', '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from typing import Any
 import tokenizers
 import torch
 import transformers
-from shapes import SHAPES
+from shapes import SHAPES, settings
 
 BEGIN, END = "<|begin_of_text|>", "<|end_of_text|>"
 CHAT_TEMPLATE = (
@@ -62,7 +62,7 @@ def main() -> None:
     parser.add_argument("--layers", type=int, help="default: as many as the model has")
     args = parser.parse_args()
 
-    shape = SHAPES[args.shape] | ({"num_hidden_layers": args.layers} if args.layers else {})
+    shape = settings(args.shape, args.layers)
     tokenizer = make_tokenizer(shape["vocab_size"])
     config = transformers.AutoConfig.for_model(
         **shape, bos_token_id=tokenizer.bos_token_id, eos_token_id=tokenizer.eos_token_id

@@ -1,9 +1,17 @@
-"""Published models' shapes, as the settings of a config.json."""
+"""Writes a folder with a published model's shape and no weights, for `--load-format dummy`.
 
+    python bench/peers/shapes.py llama-3.1-8b /tmp/llama-8b --tokenizer /tmp/granite-4.0-350m
+
+A router and a grammar need a tokenizer. Ids past its end have no text, as in a padded vocabulary.
+"""
+
+import argparse
 import json
+import shutil
 from pathlib import Path
 from typing import Any
 
+TOKENIZER_FILES = ["tokenizer.json", "tokenizer_config.json", "chat_template.jinja"]
 LLAMA_3: dict[str, Any] = {
     "architectures": ["LlamaForCausalLM"],
     "model_type": "llama",
@@ -43,6 +51,19 @@ SHAPES: dict[str, dict[str, Any]] = {
         "num_hidden_layers": 16,
         "tie_word_embeddings": True,
         "rope_parameters": {**LLAMA_3_ROPE, "factor": 32.0},
+    },
+    "qwen2.5-7b": {
+        "architectures": ["Qwen2ForCausalLM"],
+        "model_type": "qwen2",
+        "vocab_size": 152064,
+        "hidden_size": 3584,
+        "intermediate_size": 18944,
+        "num_hidden_layers": 28,
+        "num_attention_heads": 28,
+        "num_key_value_heads": 4,
+        "max_position_embeddings": 131072,
+        "rms_norm_eps": 1e-6,
+        "rope_theta": 1000000.0,
     },
     "qwen3-4b": {
         **QWEN_3,
@@ -105,6 +126,33 @@ SHAPES: dict[str, dict[str, Any]] = {
 }
 
 
-def write_config(shape: str, folder: Path) -> None:
+def settings(shape: str, layers: int | None) -> dict[str, Any]:
+    return SHAPES[shape] | ({"num_hidden_layers": layers} if layers else {})
+
+
+def write_config(shape: str, folder: Path, layers: int | None = None) -> None:
     """All that `baton bench engine --load-format dummy` needs."""
-    (folder / "config.json").write_text(json.dumps({**SHAPES[shape], "dtype": "bfloat16"}))
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "config.json").write_text(json.dumps(settings(shape, layers) | {"dtype": "bfloat16"}))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("shape", choices=SHAPES)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--layers", type=int, help="default: as many as the model has")
+    parser.add_argument("--tokenizer", type=Path, help="a model's folder to copy one from")
+    args = parser.parse_args()
+
+    if args.tokenizer and not (args.tokenizer / TOKENIZER_FILES[0]).is_file():
+        parser.error(f"{args.tokenizer} has no {TOKENIZER_FILES[0]}")
+    write_config(args.shape, args.folder, args.layers)
+    for name in TOKENIZER_FILES if args.tokenizer else []:
+        if (args.tokenizer / name).is_file():
+            shutil.copyfile(args.tokenizer / name, args.folder / name)
+
+
+if __name__ == "__main__":
+    main()

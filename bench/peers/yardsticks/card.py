@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 import torch
 import transformers
@@ -17,6 +17,7 @@ from yardsticks.shape import Experts, Shape
 DEVICE = "cuda"
 ROUNDS = 3
 WEIGHT_DEVIATION = 0.02
+SQUARE = 8192
 ATTENTIONS = {"cuDNN": SDPBackend.CUDNN_ATTENTION, "flash": SDPBackend.FLASH_ATTENTION}
 # As in `baton bench engine`.
 TOP_K, VOCABULARY, LOGIT_DEVIATION, DRAWS_A_GRAPH = 50, 151_936, 3, 100
@@ -53,6 +54,14 @@ def bytes_a_millisecond() -> float:
     return float(source.nbytes / fastest)
 
 
+@cache
+def operations_a_millisecond() -> float:
+    """In a large square product."""
+    rows, matrix = noise(SQUARE, SQUARE), weights(SQUARE, SQUARE)
+    return 2 * SQUARE**3 / millis(lambda: functional.linear(rows, matrix), 10)
+
+
+@cache
 def top_k_micros(rows: int) -> float:
     """Sorted or not, whichever is faster."""
     logits = LOGIT_DEVIATION * torch.randn(rows, VOCABULARY, device=DEVICE)
@@ -65,12 +74,18 @@ def top_k_micros(rows: int) -> float:
 
 
 class Libraries:
-    """Times a shape's products and attention on made-up values."""
+    """Times a shape's products on made-up values."""
 
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
         self.matrices = [weights(*matrix) for layer in shape.layers for matrix in layer.matrices]
         self.head = weights(*shape.head)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        del self.matrices, self.head
 
     def products_millis(self, rows: int, drawn: int) -> float:
         """Without the experts', of a pass in which only the rows that are drawn from need logits."""
@@ -81,7 +96,7 @@ class Libraries:
                 functional.linear(inputs[matrix.shape[1]], matrix)
             functional.linear(inputs[self.shape.hidden][:drawn], self.head)
 
-        return millis(captured(multiply), 16 if rows == drawn else 1)
+        return millis(captured(multiply), 8 if rows == drawn else 1)
 
     def grouped_millis(self, experts: Experts, tokens: int) -> float:
         """Of the experts' products alone, on rows that are already grouped, with even routing."""
@@ -100,26 +115,35 @@ class Libraries:
         layers = sum(layer.experts is not None for layer in self.shape.layers)
         return layers * millis(multiply, layers)
 
-    def attention_millis(self, tokens: int) -> dict[str, float]:
-        """Of all layers, by each library that takes the shape. A window counts as its share."""
-        shape = self.shape
-        query = noise(1, shape.heads, tokens, shape.head_width)
-        key, value = noise(2, 1, shape.kv_heads, tokens, shape.head_width)
-        layers = sum(layer.share_of_pairs(tokens) for layer in shape.layers)
 
-        def attend() -> None:
-            functional.scaled_dot_product_attention(
-                query, key, value, is_causal=True, enable_gqa=True
-            )
+def attention_millis(shape: Shape, tokens: int, calls: int | None = None) -> dict[str, float]:
+    """Of all layers, by each library that takes the shape. A window counts as its share."""
+    query = noise(1, shape.heads, tokens, shape.head_width)
+    key, value = noise(2, 1, shape.kv_heads, tokens, shape.head_width)
+    layers = sum(layer.share_of_pairs(tokens) for layer in shape.layers)
 
-        times = {}
-        for name, backend in ATTENTIONS.items():
-            try:
-                with sdpa_kernel(backend):
-                    times[name] = layers * millis(attend, len(shape.layers))
-            except RuntimeError as error:
-                print(f"Left out {name} attention: {error}", file=sys.stderr)
-        return times
+    def attend() -> None:
+        functional.scaled_dot_product_attention(query, key, value, is_causal=True, enable_gqa=True)
+
+    times = {}
+    for name, backend in ATTENTIONS.items():
+        try:
+            with sdpa_kernel(backend):
+                times[name] = layers * millis(attend, calls or len(shape.layers))
+        except RuntimeError as error:
+            print(f"Left out {name} attention: {error}", file=sys.stderr)
+    return times
+
+
+def warm_up(shape: Shape, prompts: list[int]) -> None:
+    """cuDNN compiles a kernel for each shape and length."""
+    for tokens in prompts:
+        attention_millis(shape, tokens, calls=1)
+
+
+def release_memory() -> None:
+    """Baton sizes its KV pool by what is free."""
+    torch.cuda.empty_cache()
 
 
 class Transformers:

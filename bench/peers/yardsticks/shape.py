@@ -65,20 +65,21 @@ class Shape:
     def mlp(self, width: int) -> list[Matrix]:
         return [(2 * width, self.hidden), (self.hidden, width)]
 
-    def weight_bytes(self, batch: int) -> float:
-        """That a decode step touches."""
-        total: float = size([self.head])
+    def least_millis(self, batch: int, bandwidth: float, operations: float) -> float:
+        """For a step's products, each bound by its bytes or its arithmetic, at these rates a ms."""
+
+        def bound(matrices: list[Matrix], reads: float, rows: int) -> float:
+            values = sum(outputs * inputs for outputs, inputs in matrices)
+            return values * max(reads * VALUE_BYTES / bandwidth, 2 * rows / operations)
+
+        total = bound([self.head], 1, batch)
         for layer in self.layers:
-            total += size(layer.matrices)
-            if layer.experts:
-                total += layer.experts.touched(batch) * size(layer.experts.matrices)
+            total += bound(layer.matrices, 1, batch)
+            if experts := layer.experts:
+                total += bound(experts.matrices, experts.touched(batch), batch * experts.chosen)
         return total
 
     def kv_bytes(self, context: int) -> int:
         """That a decode step reads for one sequence."""
         keys = sum(layer.keys(context) for layer in self.layers)
         return keys * 2 * self.kv_heads * self.head_width * VALUE_BYTES
-
-
-def size(matrices: list[Matrix]) -> int:
-    return sum(outputs * inputs for outputs, inputs in matrices) * VALUE_BYTES

@@ -15,10 +15,10 @@ public record Report(String title, List<Row> rows) {
       String note =
           String.format(
               Locale.ROOT,
-              "median of %d, from %.2f to %.2f",
+              "median of %d, from %s to %s",
               sorted.length,
-              sorted[0],
-              sorted[sorted.length - 1]);
+              figure(sorted[0]),
+              figure(sorted[sorted.length - 1]));
       return new Row(name, sorted[sorted.length / 2], unit, note);
     }
   }
@@ -37,13 +37,19 @@ public record Report(String title, List<Row> rows) {
   public String table() {
     int nameWidth = rows.stream().mapToInt(row -> row.name().length()).max().orElse(0);
     int unitWidth = rows.stream().mapToInt(row -> row.unit().length()).max().orElse(0);
-    String format = "  %-" + (nameWidth + 1) + "s %,10.2f %-" + (unitWidth + 1) + "s %s";
+    String format = "  %-" + (nameWidth + 1) + "s %10s %-" + (unitWidth + 1) + "s %s";
     StringBuilder table = new StringBuilder(title).append('\n');
     for (Row row : rows) {
       String line =
-          String.format(Locale.ROOT, format, row.name(), row.value(), row.unit(), row.note());
+          String.format(
+              Locale.ROOT, format, row.name(), figure(row.value()), row.unit(), row.note());
       table.append(line.stripTrailing()).append('\n');
     }
     return table.toString();
+  }
+
+  /** A ratio needs a third decimal. */
+  private static String figure(double value) {
+    return String.format(Locale.ROOT, Math.abs(value) < 2 ? "%.3f" : "%,.2f", value);
   }
 }

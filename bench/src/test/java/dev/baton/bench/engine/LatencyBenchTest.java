@@ -22,45 +22,58 @@ class LatencyBenchTest {
 
   @Test
   void thePassesAreWhatTheRowsThatThePeersScriptReadsSay() {
-    assertThat(measure(128, 4096, 20_000))
+    assertThat(measure(512, 5000, 101_000))
         .containsExactly(
-            "decode step, batch 1",
-            "decode step, batch 32",
-            "decode step, batch 128",
-            "step that verifies 4 drafts, batch 1",
+            "decode step, batch 1, context 1024",
+            "decode step, batch 1, context 100000",
+            "decode step, batch 32, context 1024",
+            "decode step, batch 128, context 1024",
+            "decode step, batch 512, context 512",
             "prefill of 4096 tokens",
-            "prefill of 16384 tokens");
+            "prefill of 16384 tokens",
+            "step that verifies 4 drafts, batch 1");
     assertThat(notices).isEmpty();
-    for (int slices : List.of(1, 32, 128, 1 + 4)) {
-      List<List<Slice>> steps =
-          passes.stream()
-              .filter(pass ->
-                  pass.size() == slices && pass.stream().allMatch(slice -> slice.length() == 1))
-              .toList();
-      assertThat(steps.size()).isCloseTo(TimedEngine.STEPS, within(2));
-      List<Slice> middle = steps.get(TimedEngine.MIDDLE_STEP);
-      assertThat(middle.getFirst().to()).isCloseTo(1024, within(2));
-      assertThat(
-              middle.stream()
-                  .flatMapToInt(slice -> Arrays.stream(slice.table(0), 0, 16))
-                  .distinct())
-          .hasSize(slices == 1 + 4 ? 16 : 16 * slices);
-    }
-    assertThat(passes.reversed().subList(0, 4 * (1 + 4)))
+    assertSteps(1, 1, 1024);
+    assertSteps(1, 1, 100_000);
+    assertSteps(32, 32, 1024);
+    assertSteps(128, 128, 1024);
+    assertSteps(512, 512, 512);
+    assertSteps(1 + 4, 1, 1024);
+    assertThat(passes.stream().flatMap(List::stream).filter(slice -> slice.length() > 1))
         .as("four rounds of each prompt, in whole chunks")
-        .allSatisfy(pass -> assertThat(pass).extracting(Slice::length).containsExactly(4096));
+        .hasSize(4 * (1 + 4))
+        .allMatch(slice -> slice.length() == 4096);
   }
 
   @Test
-  void whatDoesNotFitIsLeftOutWithTheReason() {
+  void whatDoesNotFitIsShortenedOrLeftOutWithTheReason() {
     assertThat(measure(32, 200, 2048))
-        .containsExactly("decode step, batch 1", "step that verifies 4 drafts, batch 1");
+        .containsExactly(
+            "decode step, batch 1, context 1024",
+            "decode step, batch 32, context 256",
+            "step that verifies 4 drafts, batch 1");
     assertThat(notices)
         .containsExactly(
-            "Left out decode step, batch 128: a batch on this device has at most 32",
-            "Left out decode step, batch 32: it needs 544 KV blocks and the pool has 200",
+            "Left out decode step, batch 512, context 128: a batch on this device has at most 32",
+            "Left out decode step, batch 128, context 128: a batch on this device has at most 32",
+            "Left out decode step, batch 1, context 100000: it needs 1564 KV blocks and the pool has 200",
             "Left out prefill of 4096 tokens: the model takes at most 2048 tokens",
             "Left out prefill of 16384 tokens: it needs 257 KV blocks and the pool has 200");
+  }
+
+  private void assertSteps(int slices, int sequences, int context) {
+    List<List<Slice>> steps =
+        passes.stream()
+            .filter(pass -> pass.size() == slices && pass.getFirst().length() == 1)
+            .filter(pass -> Math.abs(pass.getFirst().to() - context) < context / 2)
+            .toList();
+    assertThat(steps.size()).isCloseTo(TimedEngine.STEPS, within(2));
+    List<Slice> middle = steps.get(TimedEngine.MIDDLE_STEP);
+    assertThat(middle.getFirst().to()).isCloseTo(context, within(2));
+    int blocks = context / 64;
+    assertThat(middle.stream().flatMapToInt(it -> Arrays.stream(it.table(0), 0, blocks)).distinct())
+        .as("unshared blocks")
+        .hasSize(blocks * sequences);
   }
 
   private List<String> measure(int sequences, int blocks, int length) {

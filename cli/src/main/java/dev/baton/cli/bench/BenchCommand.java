@@ -2,10 +2,12 @@ package dev.baton.cli.bench;
 
 import dev.baton.bench.Report;
 import dev.baton.bench.engine.EngineBench;
+import dev.baton.bench.engine.EngineKinds;
 import dev.baton.bench.engine.LatencyBench;
 import dev.baton.bench.engine.SchemaBench;
 import dev.baton.bench.engine.SpeculationBench;
 import dev.baton.bench.engine.StagesBench;
+import dev.baton.bench.kinds.KindsPlan;
 import dev.baton.bench.steps.NodeProfile;
 import dev.baton.bench.steps.StepBench;
 import dev.baton.bench.transfer.TransferBench;
@@ -43,6 +45,7 @@ import picocli.CommandLine.Spec;
       ServeCommand.class,
       PlotCommand.class,
       BenchCommand.Engine.class,
+      KindsCommand.class,
       BenchCommand.Schema.class,
       BenchCommand.Transfer.class,
       RouterCommand.class,
@@ -107,6 +110,7 @@ public final class BenchCommand {
         "%nExamples:",
         "  baton bench engine --only rates",
         "  baton bench engine --only latency --model Qwen/Qwen3-30B-A3B --load-format dummy",
+        "  baton bench engine --only kinds --kinds 'penalty|schema'",
         "  baton bench engine --devices 0,0",
         "  baton bench engine --threads 4 --save-step-times steps.json"
       })
@@ -116,20 +120,23 @@ public final class BenchCommand {
     enum Part {
       RATES,
       LATENCY,
+      KINDS,
       SPECULATION
     }
 
     @Mixin DrafterOptions drafter = new DrafterOptions();
     @Mixin SplitOptions stages = new SplitOptions();
+    @Mixin KindsOptions kinds = new KindsOptions();
 
     @Option(
         names = "--only",
-        paramLabel = "rates|latency|speculation",
+        paramLabel = "rates|latency|kinds|speculation",
         description = {
           "rates: tokens a second in decode and prefill.",
-          "latency: the time of steps at a context of 1,024, of long prompts and of top-k.",
+          "latency: the time of steps, of long prompts and of top-k.",
+          "kinds: what penalties, schemas and other kinds of request cost beside a plain one.",
           "speculation: the gain from --speculate, or else from ngram.",
-          "Default: all three, but no latency on a CPU, and no speculation with dummy weights."
+          "Default: all, but no latency or kinds on a CPU, and no speculation with dummy weights."
         })
     @Nullable Part only;
 
@@ -179,13 +186,19 @@ public final class BenchCommand {
 
     private Report measureOneStage(ModelFolder folder) throws Exception {
       DrafterChoice choice = drafter.fetch(folder).orElseGet(DrafterChoice.Ngram::new);
+      boolean onCpu = device.kind() == DeviceKind.CPU;
+      KindsPlan plan = kinds.plan(onCpu);
       List<Report> parts = new ArrayList<>();
       if (only == null || only == Part.RATES) {
         parts.add(EngineBench.run(folder, device.kind(), threads));
       }
-      if (only == Part.LATENCY || (only == null && device.kind() != DeviceKind.CPU)) {
+      if (only == Part.LATENCY || (only == null && !onCpu)) {
         announce("latency");
         parts.add(LatencyBench.run(folder, device.kind(), threads, System.err::println));
+      }
+      if (only == Part.KINDS || (only == null && !onCpu)) {
+        announce("kinds of request");
+        parts.add(EngineKinds.run(folder, device.kind(), threads, plan, System.err::println));
       }
       if (only == Part.SPECULATION || (only == null && !folder.loadFormat().isDummy())) {
         announce("speculation");

@@ -4,11 +4,9 @@ import dev.baton.bench.load.Load;
 import dev.baton.bench.serve.Findings;
 import dev.baton.bench.serve.Measurement;
 import dev.baton.bench.serve.ServeBench;
-import dev.baton.bench.serve.Server;
 import dev.baton.bench.serve.Target;
 import dev.baton.cli.options.LimitOptions;
 import dev.baton.cli.options.LoadOptions;
-import dev.baton.cli.options.Secret;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,17 +41,9 @@ final class ServeCommand implements Callable<Integer> {
       paramLabel = "URL",
       split = ",",
       description = "The server; several take requests in turn. Default: http://127.0.0.1:8000.")
-  List<String> urls = List.of("http://127.0.0.1:8000");
+  List<String> urls = List.of(ClientOptions.USUAL_URL);
 
-  @Option(names = "--api-key", paramLabel = "KEY", description = "Sent as a bearer token.")
-  @Nullable String apiKey;
-
-  @Option(
-      names = "--model",
-      paramLabel = "NAME",
-      description = "The name to ask for. Default: the first that the server lists.")
-  @Nullable String model;
-
+  @Mixin ClientOptions client = new ClientOptions();
   @Mixin LoadOptions loadOptions = new LoadOptions();
   @Mixin LimitOptions limitOptions = new LimitOptions();
 
@@ -159,10 +149,9 @@ final class ServeCommand implements Callable<Integer> {
   }
 
   private Target target() throws IOException {
-    String key = Secret.API_KEY.with(apiKey).get(Secret.API_KEY.variable());
     return new Target(
-        urls.stream().map(url -> new Server(url, key)).toList(),
-        model,
+        urls.stream().map(client::server).toList(),
+        client.model,
         Duration.ofSeconds(timeoutSeconds));
   }
 }

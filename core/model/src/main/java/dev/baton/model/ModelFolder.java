@@ -60,6 +60,10 @@ public final class ModelFolder {
     return loadFormat;
   }
 
+  public boolean hasTokenizer() {
+    return tokens != null;
+  }
+
   /** For a caller that would otherwise find out only after a long load. */
   public void requireTokenizer() {
     var _ = tokens();

@@ -1,0 +1,46 @@
+package dev.baton.bench.kinds;
+
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** How many tokens one stream had at some moments. Not thread-safe. */
+public final class Progress {
+  private final NavigableMap<Long, Integer> tokensByNanos = new TreeMap<>();
+
+  /** Only the first report of each count is kept. */
+  public void reached(int tokens, long nanos) {
+    if (tokens > tokens()) {
+      tokensByNanos.put(nanos, tokens);
+    }
+  }
+
+  public int tokens() {
+    return tokensByNanos.isEmpty() ? 0 : tokensByNanos.lastEntry().getValue();
+  }
+
+  /** Of all streams together, from when the last began until the first ended. */
+  static double tokensPerSecond(List<Progress> streams) {
+    long from = streams.stream().mapToLong(it -> it.tokensByNanos.firstKey()).max().orElseThrow();
+    long to = streams.stream().mapToLong(it -> it.tokensByNanos.lastKey()).min().orElseThrow();
+    if (to <= from) {
+      throw new IllegalStateException(
+          "a stream ended before another began; raise --output-len, or lower --streams");
+    }
+    double tokens = streams.stream().mapToDouble(it -> it.at(to) - it.at(from)).sum();
+    return tokens * 1e9 / (to - from);
+  }
+
+  /** A server may hold tokens back, as within a tool's name, so reports are interpolated. */
+  private double at(long nanos) {
+    Map.Entry<Long, Integer> before = Objects.requireNonNull(tokensByNanos.floorEntry(nanos));
+    Map.Entry<Long, Integer> after = tokensByNanos.higherEntry(nanos);
+    if (after == null) {
+      return before.getValue();
+    }
+    double share = (double) (nanos - before.getKey()) / (after.getKey() - before.getKey());
+    return before.getValue() + share * (after.getValue() - before.getValue());
+  }
+}
