@@ -6,10 +6,13 @@ import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.protocol.GenerationEvent.Started;
 import dev.baton.protocol.GenerationEvent.Token;
+import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.failover.AttemptLedger;
+import dev.baton.routing.failover.RelayLedger;
 import dev.baton.routing.failover.Verdict;
 import dev.baton.routing.placement.Assignment;
 import dev.baton.routing.placement.Booking;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -17,8 +20,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One order to a decode node, and the judge of what comes back. A relayed request's attempt has no
- * order, and is followed through a {@link RelayedAttempt}. Thread-safe.
+ * One order to a decode node, and the judge of what comes back. Foreign workers get no order and
+ * answer the client themselves, so of their events only failures are judged. Thread-safe.
  */
 public final class Attempt implements RoutingDecision {
   private final RoutedRequest routed;
@@ -29,7 +32,12 @@ public final class Attempt implements RoutingDecision {
   private final CompletableFuture<Failed> lost = new CompletableFuture<>();
   private final AtomicInteger tokens = new AtomicInteger();
 
+  private volatile long heardNanos;
+  private volatile boolean relaying;
+  private volatile boolean paused;
+
   // Guarded by the router's lock.
+  private boolean outlivesItsNode;
   private boolean computed;
   private boolean abandoned;
   private @Nullable Booking target;
@@ -44,6 +52,7 @@ public final class Attempt implements RoutingDecision {
             ? ledger.begin(booking.nodes(), routed.origin())
             : null;
     this.retryOf = retryOf;
+    this.heardNanos = queue.monitor().now();
   }
 
   public DecodeOrder order() {
@@ -60,7 +69,7 @@ public final class Attempt implements RoutingDecision {
   }
 
   /** Completes if the stream is not worth waiting for. Close it, and judge this failure. */
-  public CompletableFuture<Failed> lost() {
+  CompletableFuture<Failed> lost() {
     return lost;
   }
 
@@ -68,13 +77,17 @@ public final class Attempt implements RoutingDecision {
    * Takes each of the node's events in order, and a failure if the stream breaks or ends. Tokens in
    * the middle of an answer do not take the router's lock.
    */
-  public Verdict judge(GenerationEvent event) {
+  Verdict judge(GenerationEvent event) {
     Monitor monitor = queue.monitor();
     long now = monitor.now();
     if (!(event instanceof Failed)) {
-      booking.decode().health().sawLife(now);
+      heard(now);
     }
-    Verdict verdict = routed.attemptLedger().judge(order().generation().attempt(), event);
+    Verdict verdict =
+        switch (routed.ledger()) {
+          case AttemptLedger ledger -> ledger.judge(order().generation().attempt(), event);
+          case RelayLedger ledger -> ledger.judge(event, nodes(), relaying);
+        };
     switch (verdict) {
       case Verdict.Accepted(Token token) -> {
         int count = tokens.incrementAndGet();
@@ -94,6 +107,45 @@ public final class Attempt implements RoutingDecision {
     return verdict;
   }
 
+  /** A foreign prefill worker has answered, and is needed no longer. */
+  public void prefilled() {
+    Monitor monitor = queue.monitor();
+    monitor.run(() -> computed(monitor.now()));
+  }
+
+  /**
+   * Asks whether a part of a foreign worker's answer may go to the client. Once one has, there is
+   * no other attempt. Only the first takes the router's lock.
+   *
+   * @return false if the attempt has just been given up
+   */
+  public boolean relay() {
+    Monitor monitor = queue.monitor();
+    long now = monitor.now();
+    heard(now);
+    return relaying || monitor.call(() -> beginRelaying(now));
+  }
+
+  /** While the router reads nothing because its client is behind, silence is no fault. */
+  public void pause(boolean on) {
+    heardNanos = queue.monitor().now();
+    paused = on;
+  }
+
+  private boolean beginRelaying(long now) {
+    if (!abandoned) {
+      relaying = true;
+      computed(now);
+      booking.succeeded();
+    }
+    return relaying;
+  }
+
+  private void heard(long now) {
+    heardNanos = now;
+    booking.decode().health().sawLife(now);
+  }
+
   /** After a hand-off the first token is the lender's, and only the second shows that it worked. */
   private void advanced(int count, boolean last, long now) {
     computed(now);
@@ -106,20 +158,32 @@ public final class Attempt implements RoutingDecision {
     }
   }
 
-  void computed(long now) {
+  private void computed(long now) {
     computed = true;
     booking.computed(now);
   }
 
-  void broke(Failure cause, long now) {
+  private void broke(Failure cause, long now) {
     booking.failed(cause, now);
     routed.failed(cause, tokens.get() > 0);
     release();
     queue.serve();
   }
 
-  Monitor monitor() {
-    return queue.monitor();
+  boolean isSilentFor(Duration limit, long nowNanos) {
+    return !paused && nowNanos - heardNanos >= limit.toNanos();
+  }
+
+  /**
+   * Whether it still flows although its node is down. A foreign worker that is stopping refuses
+   * connections and finishes its streams.
+   */
+  boolean outlivesItsNode(long nowNanos) {
+    if (relaying && !outlivesItsNode) {
+      outlivesItsNode = true;
+      heardNanos = nowNanos;
+    }
+    return relaying && !isSilentFor(Cluster.SILENCE_LIMIT, nowNanos);
   }
 
   RoutedRequest routed() {

@@ -15,6 +15,12 @@ final class Evacuator {
   /** A request to yield may be lost, and its target may have gone. */
   private static final Duration YIELD_AGAIN = Duration.ofSeconds(1);
 
+  /**
+   * Between two events from a node that still answers polls. A long prompt on a CPU needs it, and a
+   * foreign worker's answer that is not streamed must fit in it.
+   */
+  static final Duration EVENT_DEADLINE = Duration.ofMinutes(30);
+
   private final AdmissionQueue queue;
   private final Placer placer;
 
@@ -29,7 +35,7 @@ final class Evacuator {
       if (attempt.isAbandoned()) {
         continue;
       }
-      if (isGone(booking.decode(), nowNanos)) {
+      if (isGone(booking.decode(), nowNanos) && !attempt.outlivesItsNode(nowNanos)) {
         attempt.abandon(Failure.NODE, "the decode node is down");
       } else if (attempt.awaitsLender()
           && booking.lender().filter(lender -> isGone(lender, nowNanos)).isPresent()) {
@@ -50,7 +56,11 @@ final class Evacuator {
       if (attempt.isAbandoned()) {
         continue;
       }
-      if (decode.health().isStalled()) {
+      if (attempt.isSilentFor(EVENT_DEADLINE, nowNanos)) {
+        long minutes = EVENT_DEADLINE.toMinutes();
+        attempt.abandon(
+            Failure.NODE, "the decode node has sent nothing for " + minutes + " minutes");
+      } else if (decode.health().isStalled()) {
         leaveIfPossible(attempt, nowNanos);
       } else if (decode.state() == Member.State.DRAINING
           && !attempt.wasAskedToYieldSince(nowNanos - YIELD_AGAIN.toNanos())) {

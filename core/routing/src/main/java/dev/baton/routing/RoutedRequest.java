@@ -62,7 +62,7 @@ public final class RoutedRequest implements AutoCloseable {
     return decision;
   }
 
-  public boolean isFinished() {
+  boolean isFinished() {
     return ledger.isFinished();
   }
 
@@ -167,7 +167,7 @@ public final class RoutedRequest implements AutoCloseable {
   }
 
   /** A request that is relayed has none. */
-  AttemptLedger attemptLedger() {
+  private AttemptLedger attemptLedger() {
     return (AttemptLedger) ledger;
   }
 }

@@ -196,9 +196,11 @@ public final class Routing {
 
   /**
    * The same, for a request that foreign workers answer, with an estimate of its prompt's length.
+   * See {@link dev.baton.routing.placement.Demand} for {@code pinnedTo}.
    */
-  public RoutedRequest openRelayed(PromptHashes prompt, int tokens, Origin origin) {
-    Ledger ledger = new RelayLedger(tokens, queue.settings().maxAttempts());
+  public RoutedRequest openRelayed(
+      PromptHashes prompt, int tokens, @Nullable URI pinnedTo, Origin origin) {
+    Ledger ledger = new RelayLedger(tokens, pinnedTo, queue.settings().maxAttempts());
     return new RoutedRequest(queue, ledger, prompt, origin, arrivals.getAndIncrement(), null);
   }
 

@@ -21,7 +21,7 @@ import reactor.core.publisher.Mono;
 final class ApiKeyGuard implements WebFilter {
   /** Matched as the routes themselves are, so that no spelling of a path reaches one unguarded. */
   private static final List<PathPattern> GUARDED =
-      Stream.of("/v1/**", "/tokenize", "/detokenize")
+      Stream.of("/v1/**", "/v2/**", "/encode", "/rerank", "/score", "/tokenize", "/detokenize")
           .map(PathPatternParser.defaultInstance::parse)
           .toList();
 

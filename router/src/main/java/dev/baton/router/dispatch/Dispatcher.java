@@ -13,29 +13,26 @@ import dev.baton.router.nodes.NodeClient;
 import dev.baton.router.nodes.NodeWatch;
 import dev.baton.router.timeline.ChoiceRecording;
 import dev.baton.routing.Attempt;
+import dev.baton.routing.AttemptLoop;
 import dev.baton.routing.Refusal;
 import dev.baton.routing.RoutedRequest;
 import dev.baton.routing.Routing;
+import dev.baton.routing.cluster.Node;
 import dev.baton.routing.failover.Verdict;
 import dev.baton.routing.placement.Site;
-import java.time.Duration;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxSink;
 import reactor.core.publisher.Mono;
 
-/** Turns a generation into its tokens, by making each attempt that routing decides on. */
+/** Turns a generation into its tokens, by running an {@link AttemptLoop} over Baton's nodes. */
 public final class Dispatcher {
   private static final Logger log = LoggerFactory.getLogger(Dispatcher.class);
-
-  /** Between two events from a node that still answers polls. A long prompt on a CPU needs it. */
-  private static final Duration EVENT_DEADLINE = Duration.ofMinutes(30);
-
-  /** From the last event to the end of its stream, which frees the connection for reuse. */
-  private static final Duration CLOSE_DEADLINE = Duration.ofSeconds(1);
 
   private final Routing routing;
   private final NodeClient client;
@@ -57,81 +54,101 @@ public final class Dispatcher {
    */
   public Flux<Progress> generate(
       Generation request, Origin origin, @Nullable Site site, ChoiceRecording record) {
-    return Flux.using(() -> routing.open(request, origin, site), routed -> follow(routed, record))
+    return Flux.<Progress>create(
+            sink -> new Dispatch(routing.open(request, origin, site), record, sink).start())
         .takeUntilOther(departure.overdue());
   }
 
-  private Flux<Progress> follow(RoutedRequest routed, ChoiceRecording record) {
-    return Mono.fromFuture(routed::next, true)
-        .flatMapMany(decision ->
-            switch (decision) {
-              case Attempt attempt -> run(routed, attempt, record);
-              case Refusal refusal -> {
-                record.refused(refusal);
-                yield Flux.<Progress>error(explain(refusal));
-              }
-            })
-        .repeat(() -> !routed.isFinished());
+  /** Connects one choice's loop to the nodes, its timeline and its subscriber. */
+  private final class Dispatch implements AttemptLoop.Transport, AttemptLoop.Listener {
+    private final RoutedRequest request;
+    private final ChoiceRecording record;
+    private final FluxSink<Progress> sink;
+    private final Executor executor;
+    private @Nullable NodeStream stream;
+
+    Dispatch(RoutedRequest request, ChoiceRecording record, FluxSink<Progress> sink) {
+      this.request = request;
+      this.record = record;
+      this.sink = sink;
+      this.executor = new SerialExecutor(sink::error);
+    }
+
+    void start() {
+      AttemptLoop loop = new AttemptLoop(request, executor, this, this);
+      sink.onDispose(() -> executor.execute(loop::close));
+      sink.onRequest(_ -> executor.execute(this::pull));
+      executor.execute(loop::start);
+    }
+
+    private void pull() {
+      if (stream != null) {
+        stream.pull();
+      }
+    }
+
+    @Override
+    public Runnable send(Attempt attempt, Consumer<GenerationEvent> events) {
+      stream =
+          client
+              .generate(attempt.nodes().decode().url(), attempt.order())
+              .onErrorResume(error -> Mono.just(broke(error)))
+              .subscribeWith(
+                  new NodeStream(executor, events, () -> sink.requestedFromDownstream() > 0));
+      return stream::hangUp;
+    }
+
+    @Override
+    public void wake(Node node) {
+      watch.wake(node.url());
+    }
+
+    @Override
+    public void placed(Attempt attempt) {
+      record.placed(attempt);
+      if (attempt.nodes().isFallback()) {
+        log.warn(
+            "{}: no prefill node is usable, so {} computes the prompt",
+            id(attempt),
+            attempt.order().decodeId());
+      }
+    }
+
+    @Override
+    public void judged(Attempt attempt, GenerationEvent event, Verdict verdict) {
+      record.saw(event, verdict);
+      switch (verdict) {
+        case Verdict.Accepted(Token token) -> deliver(token, attempt);
+        case Verdict.Scored _ -> deliver(null, attempt);
+        case Verdict.Broken(Failed(Failure cause, String message)) when cause.isFault() ->
+            log.warn("{} failed on {}: {}", id(attempt), attempt.order().decodeId(), message);
+        case Verdict.Broken _, Verdict.Moved _, Verdict.Skipped _ -> {}
+      }
+    }
+
+    private void deliver(@Nullable Token token, Attempt attempt) {
+      sink.next(
+          new Progress(token, attempt.nodes(), request.cachedTokens(), request.promptLogprobs()));
+    }
+
+    @Override
+    public void finished() {
+      sink.complete();
+    }
+
+    @Override
+    public void refused(Refusal refusal) {
+      record.refused(refusal);
+      sink.error(explain(refusal));
+    }
   }
 
-  private Flux<Progress> run(RoutedRequest routed, Attempt attempt, ChoiceRecording record) {
-    record.placed(attempt);
-    if (attempt.nodes().isFallback()) {
-      log.warn(
-          "{}: no prefill node is usable, so {} computes the prompt",
-          id(attempt),
-          attempt.order().decodeId());
-    }
-    // Judging comes after everything that can abort, so each token that is accepted is delivered.
-    return events(attempt)
-        .map(event -> judge(attempt, event, record))
-        .takeWhile(verdict -> !(verdict instanceof Verdict.Broken))
-        .filter(verdict -> verdict instanceof Verdict.Accepted || verdict instanceof Verdict.Scored)
-        .map(verdict ->
-            new Progress(
-                verdict instanceof Verdict.Accepted(Token token) ? token : null,
-                attempt.nodes(),
-                routed.cachedTokens(),
-                routed.promptLogprobs()));
-  }
-
-  /** The node's events and then always a failure, which is skipped if the attempt is over. */
-  private Flux<GenerationEvent> events(Attempt attempt) {
-    Failed early = new Failed(Failure.NODE, "the decode node's stream ended early");
-    return client
-        .generate(attempt.nodes().decode().url(), attempt.order())
-        .timeout(
-            Mono.delay(EVENT_DEADLINE),
-            event -> Mono.delay(event.isLast() ? CLOSE_DEADLINE : EVENT_DEADLINE))
-        .onErrorResume(error -> Mono.just(cut(error)))
-        .takeUntilOther(Mono.fromFuture(attempt.lost(), true))
-        .concatWith(Mono.fromSupplier(() -> attempt.lost().getNow(early)));
-  }
-
-  private Verdict judge(Attempt attempt, GenerationEvent event, ChoiceRecording record) {
-    Verdict verdict = attempt.judge(event);
-    record.saw(event, verdict);
-    if (event instanceof GenerationEvent.Draining) {
-      watch.wake(attempt.nodes().decode().url());
-    }
-    if (verdict instanceof Verdict.Broken(Failed(Failure cause, String message))
-        && cause.isFault()) {
-      log.warn("{} failed on {}: {}", id(attempt), attempt.order().decodeId(), message);
-      watch.wakeAfterFault(attempt.nodes());
-    }
-    return verdict;
+  private static Failed broke(Throwable error) {
+    return new Failed(Failure.NODE, "the decode node's stream broke: " + NodeClient.explain(error));
   }
 
   private static AttemptId id(Attempt attempt) {
     return attempt.order().generation().attempt();
-  }
-
-  private static Failed cut(Throwable error) {
-    String reason =
-        error instanceof TimeoutException
-            ? "nothing came for %d minutes".formatted(EVENT_DEADLINE.toMinutes())
-            : NodeClient.explain(error);
-    return new Failed(Failure.NODE, "the decode node's stream broke: " + reason);
   }
 
   /** Clients repeat a request after a 429 or a 5xx, so one that breaks engines gets neither. */

@@ -3,7 +3,6 @@ package dev.baton.router.nodes;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.routing.Routing;
 import dev.baton.routing.cluster.Member;
-import dev.baton.routing.placement.Assignment;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -71,12 +70,6 @@ public final class NodeWatch implements AutoCloseable {
   /** For when a stream has shown that the node's last status is out of date. */
   public void wake(URI url) {
     Optional.ofNullable(pollers.get(url)).ifPresent(NodePoller::wake);
-  }
-
-  /** The node that is to blame gets no work until its next status. */
-  public void wakeAfterFault(Assignment nodes) {
-    wake(nodes.decode().url());
-    nodes.prefill().ifPresent(lender -> wake(lender.url()));
   }
 
   /** A draining node's streams can move only once its peers have been introduced to it. */

@@ -1,5 +1,6 @@
 package dev.baton.router.relay;
 
+import dev.baton.router.answer.StreamEvent;
 import dev.baton.router.answer.Usage;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.request.Endpoint;
@@ -56,7 +57,9 @@ final class ChoiceFanOut implements Source {
 
   /** A single relay, if that will do. */
   static Source of(Order order, Members body, Upload upload, Limits limits, Outlet outlet) {
-    int n = Math.max(1, body.value("n").asInt(1));
+    boolean hasChoices =
+        order.endpoint() == Endpoint.CHAT || order.endpoint() == Endpoint.COMPLETIONS;
+    int n = hasChoices ? Math.max(1, body.value("n").asInt(1)) : 1;
     boolean isVllm = order.pool().settings().kind() == PoolKind.VLLM;
     List<ByteBuf> prompts =
         order.endpoint() == Endpoint.COMPLETIONS && (isVllm || n > 1)
@@ -116,9 +119,12 @@ final class ChoiceFanOut implements Source {
     }
   }
 
-  private void fail(ApiException error) {
-    close();
-    outlet.fail(error, false);
+  @Override
+  public void abort(ApiException error) {
+    if (!closed) {
+      close();
+      outlet.fail(error, ErrorEvents.of(order.endpoint(), error, List.of()));
+    }
   }
 
   private final class Choice implements Outlet {
@@ -147,7 +153,7 @@ final class ChoiceFanOut implements Source {
           collector.add(index, part);
         }
       } catch (ApiException e) {
-        ChoiceFanOut.this.fail(e);
+        abort(e);
       } finally {
         part.release();
       }
@@ -170,8 +176,8 @@ final class ChoiceFanOut implements Source {
     }
 
     @Override
-    public void fail(ApiException error, boolean told) {
-      ChoiceFanOut.this.fail(error);
+    public void fail(ApiException error, @Nullable StreamEvent last) {
+      abort(error);
     }
   }
 }

@@ -1,10 +1,10 @@
 package dev.baton.router.relay;
 
+import dev.baton.router.answer.StreamEvent;
 import dev.baton.router.answer.Usage;
 import dev.baton.router.api.Replies;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.timeline.Recording;
-import dev.baton.router.wire.Events;
 import dev.baton.routing.placement.Assignment;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -108,15 +108,14 @@ final class Delivery implements Outlet {
   }
 
   @Override
-  public void fail(ApiException error, boolean told) {
+  public void fail(ApiException error, @Nullable StreamEvent last) {
     if (!begun) {
       done.error(error);
       return;
     }
     recording.failed(error);
-    if (!told) {
-      var _ =
-          channel.writeAndFlush(ByteBufUtil.writeUtf8(channel.alloc(), Events.of(error.body())));
+    if (last != null) {
+      var _ = channel.writeAndFlush(ByteBufUtil.writeUtf8(channel.alloc(), last.text()));
     }
     done.success();
   }

@@ -2,8 +2,10 @@ package dev.baton.router.relay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.router.answer.StreamEvent;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.wire.Events;
+import dev.baton.router.wire.WorkerEvent;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
@@ -36,16 +38,15 @@ final class Merger {
    */
   ByteBuf renumber(int choice, ByteBuf events) {
     StringBuilder text = new StringBuilder();
-    for (String line :
-        events.toString(UTF_8).lines().filter(each -> each.startsWith(Events.DATA)).toList()) {
-      String data = line.substring(Events.DATA.length()).strip();
-      if (Events.isError(data)) {
+    for (WorkerEvent event : Events.in(events).toList()) {
+      WorkerEvent.Kind kind = event.kind();
+      if (kind == WorkerEvent.Kind.ERROR) {
         throw ApiException.unavailable("the decode worker ended its stream with an error");
       }
-      if (!data.equals(Events.DONE)) {
-        ObjectNode chunk = read(choice, data);
+      if (kind != WorkerEvent.Kind.END) {
+        ObjectNode chunk = read(choice, event.data().toString(UTF_8));
         if (!chunk.path("choices").isEmpty() || !chunk.hasNonNull("usage")) {
-          text.append(Events.of(chunk));
+          text.append(StreamEvent.unnamed(chunk).text());
         }
       }
     }
@@ -55,8 +56,12 @@ final class Merger {
   ByteBuf lastEvents() {
     ObjectNode frame = Objects.requireNonNull(first);
     frame.putArray("choices");
-    String usage = usages.total().map(total -> Events.of(frame.set("usage", total))).orElse("");
-    return ByteBufUtil.writeUtf8(allocator, usage + Events.of(Events.DONE));
+    String usage =
+        usages
+            .total()
+            .map(total -> StreamEvent.unnamed(frame.set("usage", total)).text())
+            .orElse("");
+    return ByteBufUtil.writeUtf8(allocator, usage + StreamEvent.DONE.text());
   }
 
   private ObjectNode read(int choice, String json) {

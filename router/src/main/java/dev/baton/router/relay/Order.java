@@ -6,6 +6,7 @@ import dev.baton.router.request.Endpoint;
 import dev.baton.router.splice.Members;
 import dev.baton.router.timeline.Recording;
 import dev.baton.router.wire.WorkerRequest;
+import dev.baton.routing.PoolKind;
 import dev.baton.routing.cluster.Node;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -16,6 +17,7 @@ import java.util.concurrent.TimeUnit;
 /**
  * What all the attempts at one request have in common.
  *
+ * @param path of the endpoint, which may have several
  * @param headers for the workers
  * @param origin of all its choices, so that they take turns with other requests as one
  */
@@ -23,6 +25,7 @@ record Order(
     ForeignPool pool,
     EventLoop loop,
     Endpoint endpoint,
+    String path,
     HttpHeaders headers,
     Origin origin,
     Recording recording) {
@@ -34,9 +37,14 @@ record Order(
         pool,
         loop,
         endpoint,
+        path,
         headers.copy().set(REQUEST_ID, headers.get(REQUEST_ID) + "-" + index),
         origin,
         recording);
+  }
+
+  boolean isSglangMessages() {
+    return endpoint == Endpoint.MESSAGES && pool.settings().kind() == PoolKind.SGLANG;
   }
 
   /** Routing decides on whichever thread has made room. */
@@ -55,6 +63,12 @@ record Order(
   WorkerRequest post(Node worker, Members body, WorkerRequest.Listener listener) {
     Members own = pool.workers().priorityOrder(worker.url()).apply(body, origin.priority());
     return pool.connections()
-        .post(loop, worker.url(), endpoint.path(), headers, own.write(), listener);
+        .post(
+            loop,
+            worker.url(),
+            path,
+            isSglangMessages() ? SglangMessages.withOverrides(headers, own) : headers,
+            own.write(),
+            listener);
   }
 }

@@ -1,9 +1,12 @@
 package dev.baton.router.relay;
 
+import dev.baton.router.answer.StreamEvent;
 import dev.baton.router.answer.Usage;
 import dev.baton.router.error.ApiException;
+import dev.baton.router.wire.WorkerRequest;
 import dev.baton.routing.placement.Assignment;
 import io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
 
 /** Where an answer goes. */
 interface Outlet {
@@ -19,7 +22,7 @@ interface Outlet {
   /**
    * The answer will not be whole.
    *
-   * @param told whether the worker's own error event has been written
+   * @param last ends a stream that has begun; null if the worker's own error event has
    */
-  void fail(ApiException error, boolean told);
+  void fail(ApiException error, @Nullable StreamEvent last);
 }

@@ -11,18 +11,33 @@ import java.util.zip.CRC32C;
 record PromptGuess(PromptHashes hashes, int tokens) {
   /** They change the tokens or the KV of all that follows. */
   private static final List<String> ROOTS =
-      List.of("model", "cache_salt", "extra_key", "lora_path", "tools");
+      List.of("model", "cache_salt", "extra_key", "lora_path", "tools", "system", "instructions");
 
   static PromptGuess of(Endpoint endpoint, Members body) {
-    ByteBuf prompt = body.raw(endpoint == Endpoint.CHAT ? "messages" : "prompt");
+    if (!endpoint.generates()) {
+      return new PromptGuess(PromptHashes.NONE, tokensIn(body.source().readableBytes()));
+    }
+    ByteBuf prompt =
+        body.raw(
+            switch (endpoint) {
+              case COMPLETIONS -> "prompt";
+              case RESPONSES -> "input";
+              default -> "messages";
+            });
+    int bytes = prompt.readableBytes();
     CRC32C root = new CRC32C();
-    ROOTS.stream()
-        .map(body::raw)
-        .filter(ByteBuf::isReadable)
-        .forEach(value -> root.update(value.nioBuffer()));
-    int tokens =
-        (prompt.readableBytes() + body.raw("tools").readableBytes()) / PromptHashes.BYTES_PER_TOKEN
-            + 1;
-    return new PromptGuess(PromptHashes.ofText(root.getValue(), prompt.nioBuffer()), tokens);
+    for (String name : ROOTS) {
+      ByteBuf value = body.raw(name);
+      if (value.isReadable()) {
+        root.update(value.nioBuffer());
+        bytes += value.readableBytes();
+      }
+    }
+    return new PromptGuess(
+        PromptHashes.ofText(root.getValue(), prompt.nioBuffer()), tokensIn(bytes));
+  }
+
+  private static int tokensIn(int bytes) {
+    return bytes / PromptHashes.BYTES_PER_TOKEN + 1;
   }
 }

@@ -22,7 +22,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.stereotype.Component;
+import org.springframework.web.reactive.HandlerMapping;
 import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.util.pattern.PathPattern;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 import reactor.netty.Connection;
@@ -69,7 +71,8 @@ public final class Relays {
       Recording recording) {
     requireAnswerable(pool, body);
     requireOneEmbedding(pool, body);
-    if (pool.settings().kind() == PoolKind.VLLM && endpoint == Endpoint.CHAT) {
+    requireJsonAnswer(body);
+    if (pool.settings().kind() == PoolKind.VLLM) {
       ReservedFields.eraseMediaIds(body);
     }
     DefaultHttpHeaders headers = new DefaultHttpHeaders();
@@ -80,7 +83,17 @@ public final class Relays {
     Channel channel = channel(exchange);
     // No worker is told it, so it need only be unique in this router.
     Origin origin = new Origin(Long.toString(requests.incrementAndGet()), priority(body));
-    Order order = new Order(pool, channel.eventLoop(), endpoint, headers, origin, recording);
+    PathPattern route =
+        exchange.getRequiredAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE);
+    Order order =
+        new Order(
+            pool,
+            channel.eventLoop(),
+            endpoint,
+            route.getPatternString(),
+            headers,
+            origin,
+            recording);
     return Mono.create(done -> {
       Delivery delivery = new Delivery(exchange.getResponse(), channel, recording, upload, done);
       Source source =
@@ -88,13 +101,7 @@ public final class Relays {
       Disposable overdue =
           departure
               .overdue()
-              .subscribe(
-                  null,
-                  error ->
-                      order.onLoop(() -> {
-                        source.close();
-                        delivery.fail((ApiException) error, false);
-                      }));
+              .subscribe(null, error -> order.onLoop(() -> source.abort((ApiException) error)));
       done.onDispose(() ->
           order.onLoop(() -> {
             overdue.dispose();
@@ -159,6 +166,14 @@ public final class Relays {
           "unsupported_value",
           "prompt_embeds",
           "'prompt_embeds' must be a request's only prompt, since a hand-off carries one.");
+    }
+  }
+
+  /** vLLM would describe such bytes in a header, and only a worker's body is passed on. */
+  private static void requireJsonAnswer(Members body) {
+    if (body.value("encoding_format").asString("").startsWith("bytes")) {
+      throw ApiException.invalid(
+          "encoding_format", "must be 'float' or 'base64' behind this router");
     }
   }
 

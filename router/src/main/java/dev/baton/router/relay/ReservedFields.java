@@ -25,6 +25,21 @@ final class ReservedFields {
   /** vLLM's and SGLang's objects of further options, in which they also look for some of those. */
   private static final List<String> EXTRAS = List.of("vllm_xargs", "custom_params");
 
+  /** Where vLLM's routes take messages, items or documents, which have content parts. */
+  private static final List<String> CONTENT_HOLDERS =
+      List.of(
+          "messages",
+          "input",
+          "inputs",
+          "query",
+          "queries",
+          "documents",
+          "items",
+          "data_1",
+          "data_2",
+          "text_1",
+          "text_2");
+
   private ReservedFields() {}
 
   static Members removeFrom(Members body) {
@@ -42,9 +57,12 @@ final class ReservedFields {
    * vLLM caches an image under the {@code uuid} of its content part, for all clients alike, so a
    * request could be shown another's image. Without one it hashes the image.
    */
-  static void eraseMediaIds(Members chat) {
-    for (Members message : chat.objects("messages")) {
-      message.objects("content").forEach(part -> part.erase("uuid"));
+  static void eraseMediaIds(Members body) {
+    for (String name : CONTENT_HOLDERS) {
+      for (Members holder : body.object(name).map(List::of).orElseGet(() -> body.objects(name))) {
+        holder.objects("content").forEach(part -> part.erase("uuid"));
+        holder.objects("output").forEach(part -> part.erase("uuid"));
+      }
     }
   }
 

@@ -36,7 +36,7 @@ final class SglangHandoff implements Handoff {
     Node lender = nodes.prefill().orElseThrow();
     String host = '"' + lender.url().getHost() + '"';
     String port = Integer.toString(order.pool().workers().bootstrapPort(lender.url()));
-    int prompts = order.endpoint() == Endpoint.CHAT ? 0 : body.batch("prompt").size();
+    int prompts = order.endpoint() == Endpoint.COMPLETIONS ? body.batch("prompt").size() : 0;
     Members both =
         body.with("bootstrap_host", forEach(prompts, () -> host))
             .with("bootstrap_port", forEach(prompts, () -> port))

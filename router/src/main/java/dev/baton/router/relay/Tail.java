@@ -1,66 +1,75 @@
 package dev.baton.router.relay;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.baton.router.answer.Usage;
 import dev.baton.router.wire.Events;
+import dev.baton.router.wire.WorkerEvent;
 import io.netty.buffer.ByteBuf;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
 
-/** The last bytes of an answer, which say how it ended and what it used. */
-final class Tail {
-  /** Holds a usage event and the end of the stream. */
-  private static final int SIZE = 1024;
+/**
+ * The last parts of a stream, which say how it ended and what it used. They are looked into only at
+ * the end, so an event on its way costs no copy and no parsing.
+ */
+final class Tail implements AutoCloseable {
+  /** Holds what follows a usage or an error. The event that reaches into it is kept whole. */
+  private static final int BYTES = 1024;
 
-  private final byte[] bytes = new byte[SIZE];
-  private int length;
+  /** An error, a usage and the end. */
+  private static final int EVENTS = 3;
 
+  private final Deque<ByteBuf> parts = new ArrayDeque<>();
+  private int bytes;
+  private Usage opening = Usage.NONE;
+
+  /** Shares the part's bytes, whose writer index must stay. */
   void add(ByteBuf part) {
-    int fresh = Math.min(part.readableBytes(), SIZE);
-    int kept = Math.min(length, SIZE - fresh);
-    System.arraycopy(bytes, length - kept, bytes, 0, kept);
-    part.getBytes(part.writerIndex() - fresh, bytes, kept, fresh);
-    length = kept + fresh;
-  }
-
-  static boolean isDone(String text) {
-    return text.stripTrailing().endsWith(Events.DONE);
-  }
-
-  /** Whether the worker has ended its stream with an error event. */
-  static boolean hasError(String text) {
-    return text.contains("\"error\"")
-        && text.lines()
-            .anyMatch(line ->
-                line.startsWith(Events.DATA)
-                    && Events.isError(line.substring(Events.DATA.length())));
-  }
-
-  /** A stream has it only if its client asked. */
-  static Usage usage(String text) {
-    return new Usage(
-        last(text, "\"prompt_tokens\":"),
-        last(text, "\"cached_tokens\":"),
-        last(text, "\"completion_tokens\":"));
-  }
-
-  String text() {
-    return new String(bytes, 0, length, ISO_8859_1);
-  }
-
-  private static int last(String text, String member) {
-    int at = text.lastIndexOf(member);
-    if (at < 0) {
-      return 0;
+    if (!part.isReadable()) {
+      return;
     }
-    long value = 0;
-    for (at += member.length(); at < text.length() && value <= Integer.MAX_VALUE; at++) {
-      char digit = text.charAt(at);
-      if (digit >= '0' && digit <= '9') {
-        value = 10 * value + (digit - '0');
-      } else if (digit != ' ') {
-        break;
-      }
+    if (parts.isEmpty()) { // SGLang counts a message's prompt only there
+      opening =
+          usageIn(Events.in(part).limit(1).filter(event -> event.name().equals("message_start")));
     }
-    return Math.clamp(value, 0, Integer.MAX_VALUE);
+    parts.addLast(part.retain());
+    bytes += part.writerIndex();
+    while (bytes - parts.getFirst().writerIndex() >= BYTES) {
+      bytes -= parts.getFirst().writerIndex();
+      parts.removeFirst().release();
+    }
+  }
+
+  /** The last few, latest first. Valid until it is closed. */
+  List<WorkerEvent> events() {
+    List<WorkerEvent> events = new ArrayList<>();
+    for (ByteBuf part : parts) {
+      int from = Events.endOfLast(part.slice(0, Math.max(0, part.writerIndex() - BYTES)), 0);
+      Events.in(part.slice(from, part.writerIndex() - from)).forEach(events::add);
+    }
+    return events.reversed().subList(0, Math.min(EVENTS, events.size()));
+  }
+
+  /** A chat's stream has it only if its client asked. */
+  Usage usage(List<WorkerEvent> events) {
+    Usage last = usageIn(events.stream());
+    return last.prompt() > 0
+        ? last
+        : new Usage(opening.prompt(), opening.cached(), last.completion());
+  }
+
+  private static Usage usageIn(Stream<WorkerEvent> events) {
+    return events
+        .flatMap(event -> event.json().flatMap(WorkerUsage::in).stream())
+        .findFirst()
+        .orElse(Usage.NONE);
+  }
+
+  @Override
+  public void close() {
+    parts.forEach(ByteBuf::release);
+    parts.clear();
   }
 }

@@ -1,12 +1,10 @@
 package dev.baton.router.relay;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import dev.baton.router.answer.Usage;
+import dev.baton.router.request.Endpoint;
 import dev.baton.router.splice.Members;
-import io.netty.buffer.ByteBuf;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.regex.Pattern;
 
 /** The bodies of a hand-off between vLLM's workers. */
 final class VllmBodies {
@@ -18,20 +16,14 @@ final class VllmBodies {
       "remote_block_ids":null,"remote_host":null,"remote_port":null}\
       """;
   private static final List<String> TOKEN_LIMITS =
-      List.of("max_tokens", "max_completion_tokens", "min_tokens");
-
-  /** Within a string these quotes would be escaped, so only the usage can match. */
-  private static final Pattern CACHED = Pattern.compile("\"cached_tokens\"\\s*:\\s*\\d+");
-
-  private static final String DETAILS = "\"prompt_tokens_details\"";
-  private static final Pattern NO_DETAILS = Pattern.compile(DETAILS + "\\s*:\\s*null");
+      List.of("max_tokens", "max_completion_tokens", "max_output_tokens", "min_tokens");
 
   private VllmBodies() {}
 
   /**
    * A limit that is not valid stays, for the prefill worker to refuse before it holds any block.
    */
-  static Members forPrefill(Members body) {
+  static Members forPrefill(Endpoint endpoint, Members body) {
     Members prefill =
         body.without("stream_options"::equals).with("stream", "false").with(PARAMS, REMOTE_DECODE);
     for (String limit : TOKEN_LIMITS) {
@@ -39,7 +31,16 @@ final class VllmBodies {
         prefill = prefill.with(limit, "1");
       }
     }
-    return body.has("max_tokens") ? prefill : prefill.with("max_tokens", "1");
+    return switch (endpoint) {
+      case MESSAGES -> prefill; // which must have a limit of its own
+      case RESPONSES ->
+          limited(prefill, "max_output_tokens").with("store", "false").with("background", "false");
+      default -> limited(prefill, "max_tokens");
+    };
+  }
+
+  private static Members limited(Members body, String limit) {
+    return body.has(limit) ? body : body.with(limit, "1");
   }
 
   /**
@@ -51,26 +52,7 @@ final class VllmBodies {
             .object(PARAMS)
             .filter(params -> !params.has("remote_prefill_cached_tokens"))
             .isPresent()
-        ? OptionalInt.of(answer.value("usage").at("/prompt_tokens_details/cached_tokens").asInt(0))
+        ? OptionalInt.of(WorkerUsage.in(answer).orElse(Usage.NONE).cached())
         : OptionalInt.empty();
-  }
-
-  /**
-   * Takes over a part of the decode worker's answer, and gives it back with this figure in its
-   * usage.
-   */
-  static ByteBuf reporting(int cachedTokens, ByteBuf part) {
-    String text = part.toString(ISO_8859_1);
-    int usage = text.indexOf(DETAILS);
-    if (usage < 0) {
-      return part;
-    }
-    String member = "\"cached_tokens\":" + cachedTokens;
-    String rest = CACHED.matcher(text.substring(usage)).replaceAll(member);
-    if (cachedTokens > 0) {
-      rest = NO_DETAILS.matcher(rest).replaceAll(DETAILS + ":{" + member + "}");
-    }
-    part.writerIndex(usage).writeCharSequence(rest, ISO_8859_1);
-    return part;
   }
 }

@@ -48,7 +48,11 @@ final class VllmHandoff implements Handoff {
     this.body = body;
     this.listener = listener;
     body.source().retain();
-    post = order.post(nodes.prefill().orElseThrow(), VllmBodies.forPrefill(body), new Prefill());
+    post =
+        order.post(
+            nodes.prefill().orElseThrow(),
+            VllmBodies.forPrefill(order.endpoint(), body),
+            new Prefill());
   }
 
   @Override
@@ -154,7 +158,9 @@ final class VllmHandoff implements Handoff {
         stop();
       } else {
         listener.part(
-            cachedTokens.isPresent() ? VllmBodies.reporting(cachedTokens.getAsInt(), bytes) : bytes,
+            cachedTokens.isPresent()
+                ? WorkerUsage.withCached(cachedTokens.getAsInt(), bytes, isStream)
+                : bytes,
             isStream,
             isLast);
       }

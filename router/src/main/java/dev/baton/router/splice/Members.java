@@ -2,6 +2,7 @@ package dev.baton.router.splice;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.router.error.ApiException;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
@@ -74,6 +75,13 @@ public final class Members {
     return raw(name).isReadable();
   }
 
+  /** Whether the value is this ASCII word, written with no escapes. */
+  public boolean isString(String name, String word) {
+    ByteBuf value = raw(name);
+    return value.readableBytes() == word.length() + 2
+        && value.toString(UTF_8).equals('"' + word + '"');
+  }
+
   /** A short value. It is missing if there is none, or it is null, long or malformed. */
   public JsonNode value(String name) {
     ByteBuf value = raw(name);
@@ -97,13 +105,16 @@ public final class Members {
    * The items of an array of strings or of arrays. Empty for any other value, such as token ids.
    */
   public List<ByteBuf> batch(String name) {
-    ByteBuf value = raw(name);
-    if (!value.isReadable() || value.getByte(0) != '[') {
-      return List.of();
-    }
-    byte first =
-        value.getByte(value.forEachByte(1, value.readableBytes() - 1, Character::isWhitespace));
+    byte first = startOfFirstItem(name);
     return first == '"' || first == '[' ? items(name) : List.of();
+  }
+
+  /** 0 unless the value is an array. */
+  private byte startOfFirstItem(String name) {
+    ByteBuf value = raw(name);
+    return value.isReadable() && value.getByte(0) == '['
+        ? value.getByte(value.forEachByte(1, value.readableBytes() - 1, Character::isWhitespace))
+        : 0;
   }
 
   /** Empty unless the value is an array. */
@@ -114,8 +125,11 @@ public final class Members {
         : List.of();
   }
 
-  /** The items of an array that are objects. */
+  /** The items of an array that are objects. Token ids, which may be very many, are not read. */
   public List<Members> objects(String name) {
+    if (Character.isDigit(startOfFirstItem(name))) {
+      return List.of();
+    }
     return items(name).stream()
         .filter(item -> item.getByte(0) == '{')
         .map(item -> of(item, maxDepth))

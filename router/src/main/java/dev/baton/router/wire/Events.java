@@ -4,35 +4,21 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.netty.buffer.ByteBuf;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
- * Writes server-sent events, and finds things in them. Each buffer starts at index 0, with an
- * event.
+ * Finds the server-sent events in a worker's bytes. Each buffer starts at index 0, with an event.
  */
 public final class Events {
-  public static final String DATA = "data:";
-  public static final String DONE = "[DONE]";
+  private static final String DATA = "data:";
+  static final String DONE = "[DONE]";
 
-  private static final Pattern ERROR =
-      Pattern.compile("\\s*\\{\\s*\"(error\"\\s*:\\s*[{\"]|object\"\\s*:\\s*\"error\")");
-  private static final int ERROR_START_BYTES = 32;
-
-  private static final Pattern ONLY_ROLE =
-      Pattern.compile(
-          "\"delta\":\\s*\\{(%1$s,)*\\s*\"role\":\\s*\"\\w+\"(,%1$s)*}"
-              .formatted("\\s*\"\\w+\":\\s*(null|\"\")"));
-  private static final int ROLE_START_BYTES = 1024;
+  private static final String NAME = "event:";
 
   private Events() {}
 
-  /** The event that carries one line of data. */
-  public static String of(Object data) {
-    return DATA + " " + data + "\n\n";
-  }
-
   /** Where the last whole event ends, or 0 if none ends beyond the bytes already searched. */
-  static int endOfLast(ByteBuf events, int searchedBytes) {
+  public static int endOfLast(ByteBuf events, int searchedBytes) {
     for (int at = events.writerIndex() - 1; at >= Math.max(1, searchedBytes); at--) {
       if (events.getByte(at) == '\n') {
         byte before = events.getByte(at - 1);
@@ -51,37 +37,34 @@ public final class Events {
     return rest.isEmpty() || rest.endsWith(DONE);
   }
 
-  /**
-   * What follows the first {@code data:} that says more than a chat's role, which vLLM sends even
-   * ahead of a failed transfer's error. Comments that keep a connection alive have none.
-   */
-  static Optional<ByteBuf> firstData(ByteBuf events) {
-    int end = events.writerIndex();
-    for (int start = 0; start < end; ) {
-      int lineBreak = events.indexOf(start, end, (byte) '\n');
-      int length = (lineBreak < 0 ? end : lineBreak) - start;
-      if (length > DATA.length()
-          && events.toString(start, DATA.length(), ISO_8859_1).equals(DATA)) {
-        ByteBuf data = events.slice(start + DATA.length(), length - DATA.length());
-        if (!ONLY_ROLE.matcher(start(data, ROLE_START_BYTES)).find()) {
-          return Optional.of(data);
-        }
+  /** The events that have data, each found only when it is asked for. */
+  public static Stream<WorkerEvent> in(ByteBuf events) {
+    return Stream.iterate(
+            next(events, 0),
+            Optional::isPresent,
+            last -> next(events, last.orElseThrow().dataEnd()))
+        .map(Optional::orElseThrow);
+  }
+
+  private static Optional<WorkerEvent> next(ByteBuf events, int from) {
+    String name = "";
+    for (int start = from; start < events.writerIndex(); ) {
+      int lineBreak = events.indexOf(start, events.writerIndex(), (byte) '\n');
+      int end = lineBreak < 0 ? events.writerIndex() : lineBreak;
+      if (isField(DATA, events, start, end)) {
+        int data = start + DATA.length() + (events.getByte(start + DATA.length()) == ' ' ? 1 : 0);
+        return Optional.of(new WorkerEvent(name, events.slice(data, end - data), data));
       }
-      start += length + 1;
+      if (isField(NAME, events, start, end)) {
+        name = events.toString(start, end - start, ISO_8859_1).substring(NAME.length()).strip();
+      }
+      start = end + 1;
     }
     return Optional.empty();
   }
 
-  /** Whether an event's data is a worker's report of an error. */
-  public static boolean isError(CharSequence data) {
-    return ERROR.matcher(data).lookingAt();
-  }
-
-  static boolean isError(ByteBuf data) {
-    return isError(start(data, ERROR_START_BYTES));
-  }
-
-  private static String start(ByteBuf data, int bytes) {
-    return data.toString(0, Math.min(bytes, data.readableBytes()), ISO_8859_1);
+  private static boolean isField(String field, ByteBuf events, int start, int end) {
+    return end - start > field.length()
+        && events.toString(start, field.length(), ISO_8859_1).equals(field);
   }
 }

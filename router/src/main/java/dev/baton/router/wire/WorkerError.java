@@ -35,10 +35,16 @@ public record WorkerError(String reason, boolean isBusy, @Nullable ApiException 
     return of(status, error(body.toString(UTF_8)));
   }
 
-  /** An error event has its status as its code. */
+  /** A chat's error event has its status as its code. The other APIs have a word for it. */
   static WorkerError reported(ByteBuf data) {
     ObjectNode error = error(data.toString(UTF_8));
-    return of(error.path("code").intValue(500), error);
+    int status =
+        switch (error.path("type").asString(error.path("code").asString(""))) {
+          case "invalid_request_error", "invalid_prompt" -> 400;
+          case "rate_limit_error", "rate_limit_exceeded", "overloaded_error" -> 429;
+          default -> 500;
+        };
+    return of(error.path("code").intValue(status), error);
   }
 
   private static WorkerError of(int status, ObjectNode error) {
@@ -46,7 +52,8 @@ public record WorkerError(String reason, boolean isBusy, @Nullable ApiException 
       return broke(Connections.KEY_REFUSED);
     }
     boolean busy = status == 429 || status == 503;
-    boolean invalid = status >= 400 && status < 500 && status != 408 && !busy;
+    // vLLM answers 501 if its model is not one for that route.
+    boolean invalid = (status >= 400 && status < 500 && status != 408 && !busy) || status == 501;
     return new WorkerError(
         "it answered " + status, busy, invalid ? ApiException.relayed(status, error) : null);
   }
@@ -59,6 +66,7 @@ public record WorkerError(String reason, boolean isBusy, @Nullable ApiException 
     } catch (JacksonException e) {
       json = MissingNode.getInstance();
     }
+    json = json.has("response") ? json.get("response") : json;
     if ((json.has("error") ? json.get("error") : json) instanceof ObjectNode error
         && error.has("message")) {
       return error;

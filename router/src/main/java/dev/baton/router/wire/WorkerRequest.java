@@ -168,10 +168,13 @@ public final class WorkerRequest {
     fail(WorkerError.broke(reason));
   }
 
-  /** Both engines report what goes wrong before the first token as a stream's first event. */
+  /** Both engines report what goes wrong before the first token as an event. */
   private boolean begins(ByteBuf events) {
-    Optional<ByteBuf> first = Events.firstData(events);
-    first.filter(Events::isError).map(WorkerError::reported).ifPresent(this::fail);
+    Optional<WorkerEvent> first =
+        Events.in(events).filter(event -> event.kind() != WorkerEvent.Kind.OPENING).findFirst();
+    first
+        .filter(event -> event.kind() == WorkerEvent.Kind.ERROR)
+        .ifPresent(event -> fail(WorkerError.reported(event.data())));
     begun = first.isPresent() && !over;
     return begun;
   }

@@ -10,7 +10,9 @@ import dev.baton.handoff.Outlet;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.Origin;
 import dev.baton.protocol.Role;
+import dev.baton.routing.AttemptLoop;
 import dev.baton.routing.Move;
+import dev.baton.routing.RoutedRequest;
 import dev.baton.routing.Routing;
 import dev.baton.routing.RoutingSettings;
 import dev.baton.routing.cluster.Cluster;
@@ -52,9 +54,11 @@ public final class Router {
 
   /** Serves a request. Cancelling it is the client hanging up. */
   public Cancellable submit(Generation request, Origin origin, Client client) {
-    Dispatch dispatch = new Dispatch(this, routing.open(request, origin, null), client);
-    dispatch.next();
-    return dispatch::close;
+    RoutedRequest routed = routing.open(request, origin, null);
+    Dispatch dispatch = new Dispatch(this, routed, client);
+    AttemptLoop loop = new AttemptLoop(routed, task -> host.after(0, task), dispatch, dispatch);
+    loop.start();
+    return loop::close;
   }
 
   public Host host() {

@@ -61,6 +61,7 @@ public final class AttemptLedger implements Ledger {
         answer.length(),
         history.failed(),
         begunBy,
+        null,
         history.urgency(answer.hasBegun()));
   }
 

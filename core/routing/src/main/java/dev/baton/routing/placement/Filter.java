@@ -77,7 +77,9 @@ record Filter(Roster roster, Demand demand, long nowNanos) {
   }
 
   private boolean serves(Worker worker) {
-    return worker.state() == Member.State.READY && demand.isContinuedBy(worker);
+    return worker.state() == Member.State.READY
+        && demand.isContinuedBy(worker)
+        && !demand.isPinnedAwayFrom(worker);
   }
 
   private List<Worker> select(Role role, Predicate<Worker> test) {

@@ -35,6 +35,9 @@ final class Obstacles {
   }
 
   private static String whyNoDecode(Filter filter) {
+    if (filter.demand().pinnedTo() != null) {
+      return "the worker that stores the previous response is not available; send the whole conversation in 'input' instead";
+    }
     return filter.roster().of(Role.DECODE).stream().anyMatch(d -> d.state() == Member.State.READY)
         ? "no decode node is left with the revision of the model that began this answer"
         : "no decode node is available";

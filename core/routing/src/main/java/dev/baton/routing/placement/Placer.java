@@ -99,6 +99,9 @@ public final class Placer {
 
   /** Foreign workers' caches are not known well enough to leave a prompt on a decode worker. */
   public boolean mustBeRemote(Demand demand) {
+    if (demand.pinnedTo() != null) {
+      return false;
+    }
     return roster.kind().isForeign()
         ? policy == Disaggregation.ALWAYS || (policy == Disaggregation.AUTO && prefillsListed)
         : policy == Disaggregation.ALWAYS && demand.urgency() == Demand.Urgency.NEW;
@@ -126,6 +129,7 @@ public final class Placer {
             new Shortlist(demand, decodes, prefills, remote, roster.pace(), filter.nowNanos()));
     boolean fallback =
         prefillsListed
+            && demand.pinnedTo() == null
             && prefills.isEmpty()
             && policy.wantsRemote(demand.tokens() - route.decode().cachedTokens(demand.prompt()));
     return fallback && isNew && filter.awaitsPrefill(decodes)
