@@ -109,6 +109,25 @@ paths:
           description: The text, with special tokens by name
           content: {application/json: {schema: {type: object, properties: {prompt: {type: string}}}}}
         default: *error
+  /v1/embeddings:
+    post: &pooling
+      summary: Embed, rerank or score on a vLLM or SGLang pool
+      description: The body and the answer are the engine's own. A pool of Baton's nodes answers 400.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, properties: {model: {type: string}}}}}
+      responses:
+        "200":
+          description: The worker's answer
+          content: {application/json: {schema: {type: [object, array]}}}
+        default: *error
+  /v2/embed: {post: *pooling}
+  /encode: {post: *pooling}
+  /v1/rerank: {post: *pooling}
+  /v2/rerank: {post: *pooling}
+  /rerank: {post: *pooling}
+  /v1/score: {post: *pooling}
+  /score: {post: *pooling}
   /health:
     get:
       operationId: health
