@@ -82,7 +82,14 @@ API cuLaunchKernelEx(const LaunchConfig* it, Handle function, void** parameters,
                                it->shared_bytes, it->stream, parameters, extra);
 }
 
-API cuFuncSetAttribute(Handle, int, int) { return INVALID_VALUE; }
+API cuFuncSetAttribute(Handle function, int attribute, unsigned bytes) {
+  return call([&] {
+    require(attribute == 8 && bytes <= MAX_SHARED_BYTES, "the double lacks this");
+    own<Function>(function)->shared_bytes = bytes;
+  });
+}
+
+API cuTensorMapEncodeTiled() { return INVALID_VALUE; }
 
 API nvrtcCompileProgram(Program* program, int, const char** options) {
   return !strstr(options[0], "--gpu-architecture=sm_") ? INVALID_VALUE : compile(program, "");

@@ -22,3 +22,6 @@ struct Entry {
   const char* parameters;  // for each, 'p' or its size
   void (*run)(Machine* machine, const unsigned long* arguments);
 };
+
+// A group's dynamic shared memory, as on the least of NVIDIA's cards that Baton runs on.
+constexpr unsigned MAX_SHARED_BYTES = 99 << 10;

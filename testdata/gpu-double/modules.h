@@ -8,6 +8,7 @@ struct Module : Object {
 struct Function : Object {
   Handle module;
   const Entry* entry;
+  unsigned shared_bytes = 48 << 10;  // the most dynamic shared memory that a launch may ask for
 };
 
 API hipModuleLoadData(Handle* result, const ssize_t* image) {
@@ -47,7 +48,8 @@ API hipModuleLaunchKernel(Handle handle, unsigned x, unsigned y, unsigned z, uns
     require(x > 0 && y > 0 && y < 65536 && threads > 0 && threads <= fibers::MAX_THREADS &&
                 (uint64_t)x * threads < 1ul << 32,
             "the grid is not valid");
-    require(z * threads_y * threads_z == 1 && !shared_bytes && !extra, "the double lacks this");
+    require(shared_bytes <= function->shared_bytes, "the kernel may not have so much shared memory");
+    require(z * threads_y * threads_z == 1 && !extra, "the double lacks this");
     std::vector<unsigned long> values;
     for (const char* kind = function->entry->parameters; *kind; kind++) {
       memcpy(&values.emplace_back(), *parameters++, *kind == 'p' ? sizeof(void*) : *kind);

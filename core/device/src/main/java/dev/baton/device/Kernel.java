@@ -5,10 +5,10 @@ public interface Kernel {
   /**
    * Queues one run.
    *
-   * @param arguments an Integer for each {@code int} parameter, a Float for each {@code float} and
-   *     a Long for each pointer
+   * @param arguments an Integer for each {@code int} parameter, a Float for each {@code float}, a
+   *     Long for each pointer, and on Hopper a {@link TensorMap}
    */
-  void launch(Stream stream, Grid grid, Number... arguments);
+  void launch(Stream stream, Grid grid, Object... arguments);
 
   /**
    * The same kernel, which may start before the one ahead of it on its stream has ended: CUDA's
@@ -18,5 +18,14 @@ public interface Kernel {
    */
   default Kernel overlapping() {
     return this;
+  }
+
+  /**
+   * As {@link #overlapping}, for a small kernel that runs between ones which fill shared memory. It
+   * does without most of the L1 cache, since they could not start on a multiprocessor that it had
+   * set up otherwise.
+   */
+  default Kernel overlappingBesideSharedMemory() {
+    return overlapping();
   }
 }

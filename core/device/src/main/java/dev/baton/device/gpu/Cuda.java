@@ -7,10 +7,13 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.baton.device.DeviceException;
 import dev.baton.device.Multiplier;
+import dev.baton.device.TensorMap;
 import dev.baton.device.binding.Library;
 import dev.baton.device.binding.Library.Function;
 import dev.baton.device.binding.Toolkit;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
 /**
  * NVIDIA's driver. A device works on its primary context: the one that UCX and cuBLASLt use too.
@@ -20,6 +23,12 @@ final class Cuda extends Driver {
   static final int CAPABILITY_MAJOR = 75;
   static final int CAPABILITY_MINOR = 76;
   static final int MAX_DYNAMIC_SHARED_BYTES = 8;
+  static final int SHARED_MEMORY_CARVEOUT = 9;
+
+  static final int TENSOR_MAP_BYTES = 128;
+  static final int TENSOR_MAP_UINT16 = 1;
+  static final int TENSOR_MAP_SWIZZLE_128B = 3;
+  static final int TENSOR_MAP_L2_PROMOTION_128B = 2;
 
   /** With the letter, code may use instructions that later cards lack. */
   static final String HOPPER = "sm_90a";
@@ -40,6 +49,26 @@ final class Cuda extends Driver {
 
   private final Function setFunction = bind("cuFuncSetAttribute", HANDLE, JAVA_INT, JAVA_INT);
 
+  /**
+   * Result, type, rank, address, extents, strides, box, element strides, interleave, swizzle, L2
+   * promotion, fill.
+   */
+  private final Function encodeTensorMap =
+      bind(
+          "cuTensorMapEncodeTiled",
+          ADDRESS,
+          JAVA_INT,
+          JAVA_INT,
+          HANDLE,
+          ADDRESS,
+          ADDRESS,
+          ADDRESS,
+          ADDRESS,
+          JAVA_INT,
+          JAVA_INT,
+          JAVA_INT,
+          JAVA_INT);
+
   /** A {@link LaunchConfig}, function, parameters, extra. */
   final Function launchWithConfig = bind("cuLaunchKernelEx", ADDRESS, HANDLE, ADDRESS, ADDRESS);
 
@@ -50,6 +79,30 @@ final class Cuda extends Driver {
   /** Graphs capture programmatic dependent launches from CUDA 12.3 on. */
   boolean overlapsInGraphs() {
     return Library.intResult(version::call) >= 12_030;
+  }
+
+  void preferSharedMemory(long function) {
+    int percent = 100;
+    setFunction.call(function, SHARED_MEMORY_CARVEOUT, percent);
+  }
+
+  MemorySegment encode(TensorMap map, Arena arena) {
+    MemorySegment encoded = arena.allocate(TENSOR_MAP_BYTES, TENSOR_MAP_BYTES);
+    int[] everyElement = Arrays.stream(map.box()).map(_ -> 1).toArray();
+    encodeTensorMap.call(
+        encoded,
+        TENSOR_MAP_UINT16,
+        map.extents().length,
+        map.address(),
+        arena.allocateFrom(JAVA_LONG, map.extents()),
+        arena.allocateFrom(JAVA_LONG, map.strideBytes()),
+        arena.allocateFrom(JAVA_INT, map.box()),
+        arena.allocateFrom(JAVA_INT, everyElement),
+        0,
+        TENSOR_MAP_SWIZZLE_128B,
+        TENSOR_MAP_L2_PROMOTION_128B,
+        0);
+    return encoded;
   }
 
   @Override

@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.baton.device.Grid;
 import dev.baton.device.Kernel;
 import dev.baton.device.Stream;
+import dev.baton.device.TensorMap;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -22,7 +23,15 @@ record GpuKernel(GpuDevice device, long function, int sharedBytes, boolean overl
   }
 
   @Override
-  public void launch(Stream stream, Grid grid, Number... arguments) {
+  public Kernel overlappingBesideSharedMemory() {
+    if (device.isHopper() && device.current() instanceof Cuda cuda) {
+      cuda.preferSharedMemory(function);
+    }
+    return overlapping();
+  }
+
+  @Override
+  public void launch(Stream stream, Grid grid, Object... arguments) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment table = table(arena, arguments);
       long queue = device.handleOf(stream);
@@ -47,8 +56,8 @@ record GpuKernel(GpuDevice device, long function, int sharedBytes, boolean overl
     }
   }
 
-  /** A pointer to each value, then the values in 8 bytes each. The driver copies them at once. */
-  private static MemorySegment table(Arena arena, Number[] arguments) {
+  /** A pointer to each value, then the numbers in 8 bytes each. The driver copies them at once. */
+  private MemorySegment table(Arena arena, Object[] arguments) {
     MemorySegment table = arena.allocate(JAVA_LONG, 2L * arguments.length);
     for (int i = 0; i < arguments.length; i++) {
       long offset = (long) (arguments.length + i) * Long.BYTES;
@@ -57,6 +66,8 @@ record GpuKernel(GpuDevice device, long function, int sharedBytes, boolean overl
         case Integer value -> table.set(JAVA_INT, offset, value);
         case Float value -> table.set(JAVA_FLOAT, offset, value);
         case Long value -> table.set(JAVA_LONG, offset, value);
+        case TensorMap map when device.current() instanceof Cuda cuda ->
+            table.setAtIndex(JAVA_LONG, i, cuda.encode(map, arena).address());
         default ->
             throw new IllegalArgumentException("a kernel takes no " + arguments[i].getClass());
       }
