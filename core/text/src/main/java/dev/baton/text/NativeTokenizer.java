@@ -15,12 +15,6 @@ import java.util.function.LongFunction;
  * <p>It calls the binding itself, because DJL's wrapper also copies each token's text and span.
  */
 final class NativeTokenizer implements AutoCloseable {
-  /**
-   * @param words for each token, the number of the word that the splitter put it in
-   * @param spans in code points; the tokens of one character share its span
-   */
-  record Encoding(int[] ids, long[] words, CharSpan[] spans) {}
-
   /** A longer text may take 100 MB. Only a run that cannot be cut makes a piece so long. */
   private static final int MAX_SHORT_LENGTH = 1 << 15;
 
@@ -53,7 +47,7 @@ final class NativeTokenizer implements AutoCloseable {
     return encode(
         text,
         false,
-        it -> new Encoding(idsOf(it), library.getWordIds(it), library.getTokenCharSpans(it)));
+        it -> new Encoding(text, idsOf(it), library.getWordIds(it), library.getTokenCharSpans(it)));
   }
 
   private int[] idsOf(long encoding) {

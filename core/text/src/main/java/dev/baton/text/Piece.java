@@ -1,5 +1,6 @@
 package dev.baton.text;
 
+import java.util.function.Function;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -17,29 +18,23 @@ final class Piece {
   final int end;
   final String lead;
   private final String input;
-  private final NativeTokenizer.Encoding tokens;
-
-  /** For each code point of the input, where it starts there. */
-  private final int[] offsets;
+  private final Encoding tokens;
 
   /**
    * @param lead stands for the text before {@code start}, and {@code tail} for that after {@code
    *     end}; their tokens are never used
    */
-  Piece(NativeTokenizer tokenizer, String lead, String text, int start, int end, String tail) {
+  Piece(
+      Function<String, Encoding> tokenizer, String lead, String text, int start, int end, String tail) {
     this.start = start;
     this.end = end;
     this.lead = lead;
     input = lead + text.substring(start, end) + tail;
-    tokens = tokenizer.locate(input);
-    offsets = new int[input.codePointCount(0, input.length()) + 1];
-    for (int i = 1; i < offsets.length; i++) {
-      offsets[i] = offsets[i - 1] + Character.charCount(input.codePointAt(offsets[i - 1]));
-    }
+    tokens = tokenizer.apply(input);
   }
 
   int size() {
-    return tokens.ids().length;
+    return tokens.size();
   }
 
   /** The first token after the lead. */
@@ -52,16 +47,16 @@ final class Piece {
   }
 
   int[] idsBefore(int token) {
-    return Arrays.copyOfRange(tokens.ids(), first(), token);
+    return IntStream.range(first(), token).map(tokens::id).toArray();
   }
 
   /** Where a token starts in the whole text. */
   int startOf(int token) {
-    return start - lead.length() + offsets[tokens.spans()[token].getStart()];
+    return start - lead.length() + tokens.start(token);
   }
 
   private int endOf(int token) {
-    return start - lead.length() + offsets[tokens.spans()[token].getEnd()];
+    return start - lead.length() + tokens.end(token);
   }
 
   /**
@@ -86,7 +81,7 @@ final class Piece {
     int shift = other.first() - token;
     for (int i = token; i < size() && (i == token || endOf(i) <= until); i++) {
       if (i + shift >= other.size()
-          || tokens.ids()[i] != other.tokens.ids()[i + shift]
+          || tokens.id(i) != other.tokens.id(i + shift)
           || endOf(i) != other.endOf(i + shift)
           || (i > token && startsWord(i) != other.startsWord(i + shift))) {
         return false;
@@ -109,6 +104,6 @@ final class Piece {
   }
 
   private boolean startsWord(int token) {
-    return token == 0 || tokens.words()[token] != tokens.words()[token - 1];
+    return tokens.startsWord(token);
   }
 }

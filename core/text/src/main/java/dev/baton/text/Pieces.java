@@ -24,6 +24,7 @@ final class Pieces implements Iterator<int[]> {
   private static final String NEUTRAL = "\u0001";
 
   private final NativeTokenizer tokenizer;
+  private final PieceCache.Partition cache;
   private final boolean prefixesSpace;
   private final String text;
   private final int usualLength;
@@ -37,8 +38,9 @@ final class Pieces implements Iterator<int[]> {
   /**
    * @param prefixesSpace whether the tokenizer puts a space before every text
    */
-  Pieces(NativeTokenizer tokenizer, boolean prefixesSpace, String text, int usualLength) {
+  Pieces(NativeTokenizer tokenizer, PieceCache.Partition cache, boolean prefixesSpace, String text, int usualLength) {
     this.tokenizer = tokenizer;
+    this.cache = cache;
     this.prefixesSpace = prefixesSpace;
     this.text = text;
     this.usualLength = usualLength;
@@ -83,7 +85,7 @@ final class Pieces implements Iterator<int[]> {
     if (end - start > LONGEST) {
       throw new UncuttableTextException(LONGEST);
     }
-    return new Piece(tokenizer, lead, text, start, end, tailAt(end));
+    return new Piece(input -> cache.locate(tokenizer, input), lead, text, start, end, tailAt(end));
   }
 
   /** A normal form sorts a whole run of combining marks, so no piece ends in one. */

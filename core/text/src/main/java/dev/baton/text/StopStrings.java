@@ -3,18 +3,20 @@ package dev.baton.text;
 import java.util.List;
 
 /**
- * Cuts a text before the stop string that is complete first, however the text is split. Of two that
+ * Cuts a text before or after the stop string that is complete first, however the text is split. Of two that
  * end together, the longer counts.
  */
 final class StopStrings {
   private final List<String> stops;
+  private final boolean keepsStop;
 
   /** The end of the text so far, which may yet become a stop string. */
   private String held = "";
 
   private boolean stopped;
 
-  StopStrings(List<String> stops) {
+  StopStrings(List<String> stops, boolean keepsStop) {
+    this.keepsStop = keepsStop;
     this.stops = stops.stream().filter(stop -> !stop.isEmpty()).toList();
   }
 
@@ -52,6 +54,7 @@ final class StopStrings {
     return rest;
   }
 
+  /** Where the first stop string cuts the text, or -1. */
   private int firstStop(String text) {
     int start = -1;
     int end = Integer.MAX_VALUE;
@@ -63,7 +66,7 @@ final class StopStrings {
         end = until;
       }
     }
-    return start;
+    return keepsStop && start >= 0 ? end : start;
   }
 
   private int firstPossibleStop(String text) {

@@ -1,5 +1,6 @@
 package dev.baton.text;
 
+import java.util.BitSet;
 import dev.baton.model.AddedToken;
 import dev.baton.model.ModelException;
 import dev.baton.model.ModelFolder;
@@ -58,7 +59,7 @@ public final class Tokenizer implements AutoCloseable {
 
   /** All the ids of a {@linkplain PromptText#raw raw} text. */
   public int[] encode(String text, boolean addSpecial) {
-    return encode(PromptText.raw(text), addSpecial, Integer.MAX_VALUE);
+    return encode(PromptText.raw(text), addSpecial, Integer.MAX_VALUE, PieceCache.Partition.NONE);
   }
 
   /**
@@ -69,7 +70,7 @@ public final class Tokenizer implements AutoCloseable {
    * @throws UncuttableTextException for some runs of over 100,000 characters
    * @throws CancellationException if the thread is interrupted in a long text
    */
-  public int[] encode(PromptText prompt, boolean addSpecial, int limit) {
+  public int[] encode(PromptText prompt, boolean addSpecial, int limit, PieceCache.Partition cache) {
     NativeTokenizer tokenizer = prompt.quoted().isEmpty() ? usual : quoting;
     String text = withBreaks(prompt);
     if (text.length() <= pieceLength) {
@@ -78,7 +79,7 @@ public final class Tokenizer implements AutoCloseable {
     List<int[]> parts = new ArrayList<>();
     parts.add(addSpecial ? opening : new int[0]);
     int count = 0;
-    Pieces pieces = new Pieces(tokenizer, prefixesSpace, text, pieceLength);
+    Pieces pieces = new Pieces(tokenizer, cache, prefixesSpace, text, pieceLength);
     while (pieces.hasNext() && count <= limit) {
       if (Thread.currentThread().isInterrupted()) {
         throw new CancellationException();
@@ -96,14 +97,18 @@ public final class Tokenizer implements AutoCloseable {
     if (prompt.quoted().isEmpty() && !text.contains(TokenizerJson.BREAK)) {
       return text;
     }
-    StringBuilder broken = new StringBuilder(text.length());
-    for (int at = 0; at < text.length(); at = text.offsetByCodePoints(at, 1)) {
-      broken.appendCodePoint(text.codePointAt(at));
-      if (prompt.quoted().get(at) || text.startsWith(TokenizerJson.BREAK, at)) {
-        broken.append(TokenizerJson.BREAK);
-      }
+    BitSet breaks = (BitSet) prompt.quoted().clone();
+    for (int at = text.indexOf(TokenizerJson.BREAK); at >= 0; at = text.indexOf(TokenizerJson.BREAK, at + 1)) {
+      breaks.set(at);
     }
-    return broken.toString();
+    StringBuilder broken = new StringBuilder(text.length() + 2 * breaks.cardinality());
+    int copied = 0;
+    for (int at = breaks.nextSetBit(0); at >= 0; at = breaks.nextSetBit(copied)) {
+      int end = text.offsetByCodePoints(at, 1);
+      broken.append(text, copied, end).append(TokenizerJson.BREAK);
+      copied = end;
+    }
+    return broken.append(text, copied, text.length()).toString();
   }
 
   private static int[] joined(List<int[]> parts) {

@@ -203,7 +203,7 @@ class ClientTextTest {
       ModelFolder model, List<Map<String, Object>> messages, Map<String, Object> variables) {
     PromptText prompt = ChatTemplate.of(model).orElseThrow().prompt(messages, variables);
     try (Tokenizer tokenizer = Tokenizer.open(model)) {
-      return tokenizer.encode(prompt, false, Integer.MAX_VALUE);
+      return tokenizer.encode(prompt, false, Integer.MAX_VALUE, PieceCache.Partition.NONE);
     }
   }
 }

@@ -73,6 +73,15 @@ class OutputPipelineTest {
   }
 
   @Test
+  void specialTokensThatAreShownCanBeStopStrings() {
+    ModelFolder model = Models.folder("qwen3");
+    int[] ids = encode(model, List.of("<|im_start|>", "a", "<|im_end|>", "b"));
+    var options = new OutputPipeline.Options(List.of("<|im_end|>"), 0, false, false, false);
+
+    assertThat(stream(model, ids, options)).containsExactly("<|im_start|>", "a", "", "", "");
+  }
+
+  @Test
   void aNearMissIsSentWhenItFailsOrTheAnswerEnds() {
     assertThat(stream("qwen3", false, List.of("1", "2", "4", "1", "2"), "123"))
         .containsExactly("", "", "124", "", "", "12");
@@ -85,19 +94,20 @@ class OutputPipelineTest {
     for (int round = 0; round < 3000; round++) {
       List<String> stops = random.ints(3, 1, 6).mapToObj(n -> draw(random, letters, n)).toList();
       List<String> pieces = random.ints(6, 0, 4).mapToObj(n -> draw(random, letters, n)).toList();
-      StopStrings cutter = new StopStrings(stops);
+      boolean keepsStop = random.nextBoolean();
+      StopStrings cutter = new StopStrings(stops, keepsStop);
       String sent = pieces.stream().map(cutter::accept).collect(Collectors.joining());
       String whole = String.join("", pieces);
-      assertThat(sent + cutter.finish()).as("%s %s", pieces, stops).isEqualTo(cut(whole, stops));
+      assertThat(sent + cutter.finish()).as("%s %s", pieces, stops).isEqualTo(cut(whole, stops, keepsStop));
       assertThat(cutter.stopped()).isEqualTo(stops.stream().anyMatch(whole::contains));
     }
   }
 
-  private static String cut(String text, List<String> stops) {
+  private static String cut(String text, List<String> stops, boolean keepsStop) {
     for (int end = 0; end <= text.length(); end++) {
       for (int start = 0; start < end; start++) {
         if (stops.contains(text.substring(start, end))) {
-          return text.substring(0, start);
+          return text.substring(0, keepsStop ? end : start);
         }
       }
     }
@@ -123,7 +133,11 @@ class OutputPipelineTest {
   /** What each token releases, and then what the end does. */
   private static List<String> stream(
       ModelFolder model, int[] ids, boolean continues, String... stops) {
-    OutputPipeline pipeline = new OutputPipeline(model.vocabulary(), List.of(stops), continues, 0);
+    return stream(model, ids, new OutputPipeline.Options(List.of(stops), 0, continues, false, true));
+  }
+
+  private static List<String> stream(ModelFolder model, int[] ids, OutputPipeline.Options options) {
+    OutputPipeline pipeline = new OutputPipeline(model.vocabulary(), options);
     List<String> pieces = new ArrayList<>();
     for (int id : ids) {
       pieces.add(pipeline.accept(id));

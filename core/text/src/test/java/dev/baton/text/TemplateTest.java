@@ -74,6 +74,7 @@ class TemplateTest {
           {% for x in 1 %}{% endfor %}                       => expected a list, but found a number
           {{ 'a'.getClass() }}                               => cannot call 'getClass'
           {{ '{{ 1 }}' | render }}                           => the filter 'render'
+          {{ '%s %s' | format(1) }}                          => the format '%s' has no value
           {{ 1 is prime }}                                   => the test 'prime'
           {{ today() }}                                      => no function 'today'
           {% include 'other' %}                              => the tag 'include'

@@ -37,9 +37,9 @@ public final class Transcript {
     this.pipeline =
         new OutputPipeline(
             vocabulary,
-            job.request().stopping().strings(),
-            job.request().endpoint() == Endpoint.COMPLETIONS,
-            generation.sampling().adjustments().minTokens());
+            new OutputPipeline.Options(job.request().stopping().strings(),
+            generation.sampling().adjustments().minTokens(),
+            job.request().endpoint() == Endpoint.COMPLETIONS, false, true));
   }
 
   public Piece accept(Progress progress) {
@@ -81,7 +81,7 @@ public final class Transcript {
 
   private String write(GenerationEvent.Token token, List<Piece.Entry> entries) {
     entries.add(new Piece.Entry(token.id(), token.logprobs(), characters));
-    if (!vocabulary.isSpecial(token.id())) {
+    if (pipeline.shows(token.id())) {
       characters += Characters.begunBy(vocabulary.bytes(token.id()));
     }
     // Like a stop string, a stop token is counted but not shown.

@@ -19,6 +19,9 @@ public final class Shares {
   /** 32 MiB, and as much outside the heap: orders on their way to nodes. */
   public static final long ORDERS = HEAP / 16;
 
+  /** 32 MiB: the tokens of recent long prompts, at eight bytes each. */
+  public static final long TOKENIZED = HEAP / 16;
+
   /** 128 MiB outside the heap, in place of {@link #BODIES} where bodies may be relayed. */
   public static final long RELAYED_BODIES = HEAP / 4;
 

@@ -1,5 +1,8 @@
 package dev.baton.router.prompt;
 
+import dev.baton.text.PieceCache;
+import dev.baton.router.memory.Shares;
+import org.jspecify.annotations.Nullable;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Vocabulary;
 import dev.baton.router.error.ApiException;
@@ -20,6 +23,7 @@ final class PromptEncoder implements AutoCloseable {
   private final int modelTokens;
   private final Optional<ChatTemplate> template;
   private final Tokenizer tokenizer;
+  private final PieceCache cache = new PieceCache(Shares.TOKENIZED);
   private final int longestTokenBytes;
 
   PromptEncoder(ModelFolder folder, Optional<ChatTemplate> template) {
@@ -49,7 +53,7 @@ final class PromptEncoder implements AutoCloseable {
 
   /** All of a text's ids, whatever the context holds, unless they are more than the limit. */
   int[] encode(String param, PromptText text, boolean addSpecial, int limit) {
-    int[] tokens = encodeUpTo(param, text, addSpecial, limit);
+    int[] tokens = encodeUpTo(param, text, addSpecial, limit, PieceCache.Partition.NONE);
     if (tokens.length > limit) {
       throw ApiException.invalid(
           param, "makes more than %d tokens; send it in parts".formatted(limit));
@@ -58,12 +62,12 @@ final class PromptEncoder implements AutoCloseable {
   }
 
   /** The ids of a text that the model can take. The work ends with the context. */
-  int[] encodeWithin(String param, PromptText text, boolean addSpecial, int contextLimit) {
+  int[] encodeWithin(String param, PromptText text, boolean addSpecial, int contextLimit, @Nullable String salt) {
     int characters = text.text().length();
     if (characters > (long) contextLimit * longestTokenBytes) {
       throw tooLong(param, contextLimit, "the prompt has %d characters".formatted(characters));
     }
-    int[] tokens = encodeUpTo(param, text, addSpecial, contextLimit);
+    int[] tokens = encodeUpTo(param, text, addSpecial, contextLimit, new PieceCache.Partition(cache, salt));
     if (tokens.length > contextLimit) {
       throw tooLong(param, contextLimit, "the prompt has %d or more".formatted(tokens.length));
     }
@@ -78,9 +82,9 @@ final class PromptEncoder implements AutoCloseable {
     return tokens;
   }
 
-  private int[] encodeUpTo(String param, PromptText text, boolean addSpecial, int limit) {
+  private int[] encodeUpTo(String param, PromptText text, boolean addSpecial, int limit, PieceCache.Partition known) {
     try {
-      return tokenizer.encode(text, addSpecial, limit);
+      return tokenizer.encode(text, addSpecial, limit, known);
     } catch (UncuttableTextException e) {
       throw ApiException.invalid(param, String.valueOf(e.getMessage()));
     }

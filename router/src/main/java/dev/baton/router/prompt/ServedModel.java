@@ -61,7 +61,7 @@ public final class ServedModel implements AutoCloseable {
       PromptText text = encoder.render(chat);
       ReplyFormat reply = forms.ofChat(request.structure(), text.text());
       int[] tokens =
-          encoder.encodeWithin(first.param(), text, chat.addSpecialTokens(), contextLimit);
+          encoder.encodeWithin(first.param(), text, chat.addSpecialTokens(), contextLimit, request.cacheSalt());
       JobBuilder job = newJob(requestId, request, reply);
       job.addChoices(first, tokens, maxTokens(request, first.param(), tokens.length, contextLimit));
       return job.build();
@@ -71,7 +71,7 @@ public final class ServedModel implements AutoCloseable {
       String param = input.param();
       int[] tokens =
           input.prompt() instanceof Prompt.Text(String text, boolean addSpecial)
-              ? encoder.encodeWithin(param, PromptText.raw(text), addSpecial, contextLimit)
+              ? encoder.encodeWithin(param, PromptText.raw(text), addSpecial, contextLimit, request.cacheSalt())
               : tokenize(input.prompt(), contextLimit);
       job.addChoices(input, tokens, maxTokens(request, param, tokens.length, contextLimit));
       if (request.output().echo()) {

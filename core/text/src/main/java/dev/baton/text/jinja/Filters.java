@@ -20,6 +20,9 @@ final class Filters {
       case "trim" -> Methods.call(Printing.str(value), "strip", given);
       case "upper", "lower", "capitalize", "replace" ->
           Methods.call(Printing.str(value), name, given);
+      case "format" ->
+          PercentFormat.apply(
+              Printing.str(value), given.named().isEmpty() ? given.positional() : given.named());
       case "indent" -> indent(Values.text(value), given);
       case "default", "d" ->
           value == Nothing.UNDEFINED || (given.flag(1, "boolean") && !Values.isTrue(value))
@@ -40,6 +43,10 @@ final class Filters {
       case "select", "reject", "selectattr", "rejectattr" -> select(name, value, given);
       case "unique" -> unique(Values.visited(value), key(given, 0));
       case "sort" -> sort(Values.visited(value), key(given, 1), given.flag(0, "reverse"));
+      case "min", "max" -> {
+        List<?> sorted = sort(Values.visited(value), key(given, 0), name.equals("max"));
+        yield Subscripts.item(sorted, 0L);
+      }
       case "dictsort" -> dictsort(value, given);
       case "abs", "int", "float" -> jinjavas(name, value, given);
       default -> throw new TemplateException("the filter '" + name + "' is not supported");

@@ -43,6 +43,7 @@ final class Methods {
       case "lower" -> text.toLowerCase(Locale.ROOT);
       case "capitalize" -> Strings.capitalize(text);
       case "title" -> Strings.title(text);
+      case "format" -> Strings.format(text, given);
       case "splitlines" -> Strings.lines(text);
       case "join" -> Strings.join(text, Values.items(given.get(0)));
       case "split" ->

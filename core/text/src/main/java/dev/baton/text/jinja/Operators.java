@@ -46,6 +46,9 @@ final class Operators {
   }
 
   static Object modulo(Object left, Object right) {
+    if (left instanceof String format) {
+      return PercentFormat.apply(format, right);
+    }
     return (long) Math.floorMod(Values.integer(left), Values.integer(right));
   }
 

@@ -1,5 +1,6 @@
 package dev.baton.text.jinja;
 
+import java.util.regex.Matcher;
 import dev.baton.text.TemplateException;
 import java.util.List;
 import java.util.Locale;
@@ -12,6 +13,7 @@ final class Strings {
   private static final Pattern SPACES = Pattern.compile("[\\p{IsWhite_Space}\\x1c-\\x1f]+");
   private static final Pattern LINE_END = Pattern.compile("\\R|[\\x1c-\\x1e]");
   private static final Pattern WORD = Pattern.compile("\\p{LC}+");
+  private static final Pattern PLACE = Pattern.compile("\\{\\{|}}|\\{([^{}]*)}");
 
   private Strings() {}
 
@@ -61,6 +63,29 @@ final class Strings {
 
   static String join(String separator, List<?> items) {
     return items.stream().map(Printing::str).collect(Collectors.joining(separator));
+  }
+
+  /** {@code str.format}, for places that are empty or hold an index or a name. */
+  static String format(String format, Arguments given) {
+    StringBuilder text = new StringBuilder();
+    Matcher place = PLACE.matcher(format);
+    int next = 0;
+    while (place.find()) {
+      String name = place.group(1);
+      Object value =
+          switch (name) {
+            case null -> place.group().substring(1);
+            case "" -> given.get(next++);
+            case String index when index.matches("\\d{1,9}") -> given.get(Integer.parseInt(index));
+            default -> given.named().getOrDefault(name, Nothing.UNDEFINED);
+          };
+      if (value == Nothing.UNDEFINED) {
+        throw new TemplateException("the format '" + place.group() + "' has no value");
+      }
+      place.appendReplacement(text, Matcher.quoteReplacement(Printing.str(value)));
+      Rendering.current().budget.requireLength(text.length());
+    }
+    return Rendering.current().budget.spendOn(place.appendTail(text).toString());
   }
 
   static String capitalize(String text) {
