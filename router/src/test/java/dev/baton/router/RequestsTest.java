@@ -163,8 +163,8 @@ class RequestsTest {
           """
           'n':0                                      | n
           'functions':[{'name':'f'}]                 | functions
-          'thinking_token_budget':64                 | thinking_token_budget
-          'guided_json':{}                           | guided_json
+          'thinking_token_budget':-2                 | thinking_token_budget
+          'guided_json':'{'                          | guided_json
           'presence_penalty':2.5                     | presence_penalty
           'logit_bias':{'5':101}                     | logit_bias.5
           'min_p':1e999                              | min_p
@@ -181,15 +181,12 @@ class RequestsTest {
           'stream':'yes'                             | stream
           'stream_options':true                      | stream_options
           'stop':[1]                                 | stop[0]
-          'stop':'\\ud83d'                           | stop
           'stop_token_ids':[99999999]                | stop_token_ids[0]
           'logprobs':true,'top_logprobs':21          | top_logprobs
           'top_logprobs':2                           | top_logprobs
-          'chat_template_kwargs':{'a':['\\udc00']}   | chat_template_kwargs.a
           'chat_template_kwargs':{'messages':[]}     | chat_template_kwargs
           'lora_path':'sql'                          | lora_path
           'stop_regex':'a+'                          | stop_regex
-          'no_stop_trim':true                        | no_stop_trim
           'repeat_penalty':1.1                       | repeat_penalty
           'model':7                                  | model
           """)
@@ -209,7 +206,6 @@ class RequestsTest {
           chat/completions | {'messages':[null]}                                 | messages[0]
           chat/completions | {'messages':[{'role':'robot','content':'a'}]}       | messages[0].role
           chat/completions | {'messages':[{'role':'user'}]}                      | messages[0].content
-          chat/completions | {'messages':[{'role':'user','content':'\\ud83d!'}]} | messages[0].content
           chat/completions | {'messages':[{'role':'user','content':[{'type':'image_url'}]}]} | messages[0].content[0].type
           completions      | {'prompt':[]}                                       | prompt
           completions      | {'prompt':7}                                        | prompt

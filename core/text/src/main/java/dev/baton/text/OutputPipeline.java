@@ -1,5 +1,6 @@
 package dev.baton.text;
 
+import org.jspecify.annotations.Nullable;
 import dev.baton.model.Vocabulary;
 import java.util.List;
 
@@ -56,7 +57,12 @@ public final class OutputPipeline {
 
   /** Whether a stop string has ended the answer. No text follows. */
   public boolean stopped() {
-    return stops.stopped();
+    return stops.match() != null;
+  }
+
+  /** The stop string that has ended the answer. */
+  public @Nullable String stopString() {
+    return stops.match();
   }
 
   /** The text that was held back, once the last token has been accepted. */

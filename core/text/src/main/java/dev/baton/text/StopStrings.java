@@ -1,5 +1,6 @@
 package dev.baton.text;
 
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 
 /**
@@ -13,7 +14,7 @@ final class StopStrings {
   /** The end of the text so far, which may yet become a stop string. */
   private String held = "";
 
-  private boolean stopped;
+  private @Nullable String match;
 
   StopStrings(List<String> stops, boolean keepsStop) {
     this.keepsStop = keepsStop;
@@ -22,16 +23,15 @@ final class StopStrings {
 
   /** The text that is now known to come before any stop string. */
   String accept(String piece) {
-    if (stopped) {
+    if (match != null) {
       return "";
     }
     String text = held + piece;
     int cut = firstStop(text);
-    stopped = cut >= 0;
-    if (!stopped) {
+    if (match == null) {
       cut = firstPossibleStop(text);
     }
-    held = stopped ? "" : text.substring(cut);
+    held = match != null ? "" : text.substring(cut);
     return text.substring(0, cut);
   }
 
@@ -43,8 +43,9 @@ final class StopStrings {
     return text.substring(0, cut);
   }
 
-  boolean stopped() {
-    return stopped;
+  /** The stop string that has cut the text. */
+  @Nullable String match() {
+    return match;
   }
 
   /** Gives up a near miss at the end of the text. */
@@ -54,7 +55,7 @@ final class StopStrings {
     return rest;
   }
 
-  /** Where the first stop string cuts the text, or -1. */
+  /** Sets the match, if there is one, and returns where it cuts the text. */
   private int firstStop(String text) {
     int start = -1;
     int end = Integer.MAX_VALUE;
@@ -64,9 +65,10 @@ final class StopStrings {
       if (at >= 0 && (until < end || (until == end && at < start))) {
         start = at;
         end = until;
+        match = stop;
       }
     }
-    return keepsStop && start >= 0 ? end : start;
+    return keepsStop ? end : start;
   }
 
   private int firstPossibleStop(String text) {

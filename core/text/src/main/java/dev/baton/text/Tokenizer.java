@@ -57,6 +57,15 @@ public final class Tokenizer implements AutoCloseable {
     }
   }
 
+  /** How many special tokens it adds before a text, if it is asked to. */
+  public int openingTokens() {
+    return opening.length;
+  }
+
+  public int closingTokens() {
+    return closing.length;
+  }
+
   /** All the ids of a {@linkplain PromptText#raw raw} text. */
   public int[] encode(String text, boolean addSpecial) {
     return encode(PromptText.raw(text), addSpecial, Integer.MAX_VALUE, PieceCache.Partition.NONE);

@@ -99,7 +99,7 @@ class OutputPipelineTest {
       String sent = pieces.stream().map(cutter::accept).collect(Collectors.joining());
       String whole = String.join("", pieces);
       assertThat(sent + cutter.finish()).as("%s %s", pieces, stops).isEqualTo(cut(whole, stops, keepsStop));
-      assertThat(cutter.stopped()).isEqualTo(stops.stream().anyMatch(whole::contains));
+      assertThat(cutter.match() != null).isEqualTo(stops.stream().anyMatch(whole::contains));
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.baton.router.answer;
 
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
@@ -28,8 +30,11 @@ public final class AnswerJson implements AnswerFormat {
   private final Job job;
   private final String model;
   private final long created = Instant.now().getEpochSecond();
-  private final int choices;
-  private Usage streamed = Usage.NONE;
+
+  /** What each choice has streamed; null before its first piece. */
+  private final @Nullable Usage[] streamed;
+
+  private Usage total = Usage.NONE;
   private boolean opened;
   private int unfinished;
 
@@ -40,27 +45,37 @@ public final class AnswerJson implements AnswerFormat {
     this.id = (chat ? "chatcmpl-" : "cmpl-") + job.id();
     this.job = job;
     this.model = model;
-    this.choices = job.choices().size();
-    this.unfinished = choices;
+    this.unfinished = job.choices().size();
+    this.streamed = new Usage[unfinished];
   }
 
   @Override
   public byte[] whole(List<Piece> pieces) {
     ObjectNode answer = envelope("chat.completion");
-    pieces.stream()
-        .collect(groupingBy(Piece::choice, TreeMap::new, toList()))
-        .forEach((index, own) -> addWholeChoice(answer, index, own));
-    answer.set("usage", json(pieces.stream().map(Piece::usage).reduce(Usage.NONE, Usage::plus)));
+    for (Piece piece : pieces.stream().sorted(Comparator.comparingInt(Piece::choice)).toList()) {
+      ObjectNode choice = addChoice(answer, piece);
+      if (chat) {
+        choice.set("message", MessageJson.whole(piece.deltas(), callIdsOf(piece.choice())));
+      } else {
+        putPrompt(choice.put("text", text(piece.deltas())), piece);
+      }
+    }
+    if (chat) {
+      putPrompt(answer, pieces.getFirst());
+    }
+    answer.set("usage", UsageJson.of(pieces.stream().map(Piece::usage).reduce(Usage.NONE, Usage::plus)));
     return JsonMapper.shared().writeValueAsBytes(answer);
   }
 
-  private void addWholeChoice(ObjectNode answer, int index, List<Piece> pieces) {
-    List<Delta> deltas = pieces.stream().flatMap(piece -> piece.deltas().stream()).toList();
-    ObjectNode choice = addChoice(answer, index, pieces);
-    if (chat) {
-      choice.set("message", MessageJson.whole(deltas, callIdsOf(index)));
-    } else {
-      choice.put("text", text(deltas));
+  /** A chat has its prompt's ids and scores beside the choices, and a text completion in each. */
+  private void putPrompt(ObjectNode holder, Piece piece) {
+    int[] prompt = job.choices().get(piece.choice()).tokens();
+    if (output.tokenIds()) {
+      holder.putPOJO("prompt_token_ids", prompt);
+    }
+    Integer alternatives = output.promptLogprobs();
+    if (alternatives != null) {
+      holder.set("prompt_logprobs", logprobs.prompt(prompt, piece.source().promptLogprobs(), alternatives));
     }
   }
 
@@ -93,30 +108,57 @@ public final class AnswerJson implements AnswerFormat {
     List<ObjectNode> chunks = new ArrayList<>();
     if (chat && !opened) {
       opened = true;
-      // All at once: OpenAI's Java client ends a stream when the choices that it has seen are over.
-      for (int index = 0; index < choices; index++) {
-        ObjectNode opening = addChoice(addChunk(chunks), index, List.of());
-        opening.putObject("delta").put("role", "assistant").put("content", "");
-      }
+      open(chunks, piece);
     }
-    if (!piece.deltas().isEmpty() || piece.finish() != null || output.topLogprobs() != null) {
-      ObjectNode choice = addChoice(addChunk(chunks), piece.choice(), List.of(piece));
+    Usage before = streamed[piece.choice()];
+    Usage soFar = (before == null ? promptUsage(piece) : before).plus(piece.usage().generated());
+    streamed[piece.choice()] = soFar;
+    if (shows(piece)) {
+      ObjectNode choice = addChoice(addChunk(chunks, soFar), piece);
       if (chat) {
         choice.set("delta", MessageJson.parts(piece.deltas(), callIdsOf(piece.choice())));
       } else {
         choice.put("text", text(piece.deltas()));
       }
+      if (!chat && before == null) {
+        putPrompt(choice, piece);
+      }
     }
-    streamed = streamed.plus(piece.usage());
+    total = total.plus(piece.usage());
     if (piece.finish() != null && --unfinished == 0 && output.streamUsage()) {
-      addChunk(chunks).set("usage", json(streamed));
+      addChunk(chunks, total).set("usage", UsageJson.of(total));
     }
     return chunks;
   }
 
-  private ObjectNode addChunk(List<ObjectNode> chunks) {
+  /** All at once: OpenAI's Java client ends a stream when the choices that it has seen are over. */
+  private void open(List<ObjectNode> chunks, Piece first) {
+    for (int index = 0; index < streamed.length; index++) {
+      ObjectNode chunk = addChunk(chunks, promptUsage(first));
+      ObjectNode choice = chunk.withArrayProperty("choices").addObject().put("index", index);
+      choice.putNull("logprobs").putNull("finish_reason");
+      choice.putObject("delta").put("role", "assistant").put("content", "");
+    }
+    putPrompt(chunks.getFirst(), first);
+  }
+
+  private Usage promptUsage(Piece piece) {
+    int tokens = job.choices().get(piece.choice()).tokens().length;
+    return new Usage(tokens, piece.source().cachedTokens(), 0);
+  }
+
+  private boolean shows(Piece piece) {
+    boolean showsTokens = output.topLogprobs() != null || output.tokenIds();
+    return !piece.deltas().isEmpty()
+        || piece.finish() != null
+        || (showsTokens && !piece.tokens().isEmpty());
+  }
+
+  private ObjectNode addChunk(List<ObjectNode> chunks, Usage soFar) {
     ObjectNode chunk = envelope("chat.completion.chunk");
-    if (output.streamUsage()) {
+    if (output.continuousUsage()) {
+      chunk.set("usage", UsageJson.of(soFar));
+    } else if (output.streamUsage()) {
       chunk.putNull("usage");
     }
     chunks.add(chunk);
@@ -130,24 +172,21 @@ public final class AnswerJson implements AnswerFormat {
     return json;
   }
 
-  private ObjectNode addChoice(ObjectNode envelope, int index, List<Piece> pieces) {
-    ObjectNode choice = envelope.withArrayProperty("choices").addObject().put("index", index);
-    if (output.topLogprobs() == null || pieces.isEmpty()) {
+  private ObjectNode addChoice(ObjectNode envelope, Piece piece) {
+    ObjectNode choice = envelope.withArrayProperty("choices").addObject().put("index", piece.choice());
+    List<Piece.Entry> tokens = piece.tokens();
+    if (output.topLogprobs() == null) {
       choice.putNull("logprobs");
     } else {
-      List<Piece.Entry> tokens = pieces.stream().flatMap(p -> p.tokens().stream()).toList();
       choice.set("logprobs", chat ? logprobs.chat(tokens) : logprobs.completion(tokens));
     }
-    Ending finish = pieces.isEmpty() ? null : pieces.getLast().finish();
-    return choice.put(
-        "finish_reason", finish == null ? null : finish.name().toLowerCase(Locale.ROOT));
-  }
-
-  private static ObjectNode json(Usage usage) {
-    ObjectNode json = JsonNodeFactory.instance.objectNode();
-    json.put("prompt_tokens", usage.prompt()).put("completion_tokens", usage.completion());
-    json.put("total_tokens", usage.prompt() + usage.completion());
-    json.putObject("prompt_tokens_details").put("cached_tokens", usage.cached());
-    return json;
+    if (output.tokenIds()) {
+      choice.putPOJO("token_ids", tokens.stream().mapToInt(Piece.Entry::id).toArray());
+    }
+    if (piece.stopString() != null) {
+      choice.put("stop_reason", piece.stopString());
+    }
+    Ending finish = piece.finish();
+    return choice.put("finish_reason", finish == null ? null : finish.name().toLowerCase(Locale.ROOT));
   }
 }

@@ -1,5 +1,6 @@
 package dev.baton.router.answer;
 
+import org.jspecify.annotations.Nullable;
 import dev.baton.model.Vocabulary;
 import dev.baton.protocol.Logprobs;
 import java.nio.charset.StandardCharsets;
@@ -57,6 +58,31 @@ record LogprobsJson(Vocabulary vocabulary, boolean tokensAsIds) {
     return json;
   }
 
+  /**
+   * vLLM's {@code prompt_logprobs}: for each token but the first, it and its alternatives by id.
+   *
+   * @param scores of every token but the first
+   */
+  ArrayNode prompt(int[] tokens, List<Logprobs> scores, int alternatives) {
+    ArrayNode json = JsonNodeFactory.instance.arrayNode().addNull();
+    for (int i = 1; i < tokens.length; i++) {
+      Logprobs logprobs = scores.get(i - 1).limitedTo(alternatives);
+      ObjectNode entries = json.objectNode();
+      putRanked(entries, tokens[i], logprobs.chosen(), null);
+      int rank = 0;
+      for (Logprobs.Alternative other : logprobs.top()) {
+        putRanked(entries, other.id(), other.logprob(), ++rank);
+      }
+      json.addRawValue(new RawValue(entries.toString()));
+    }
+    return json;
+  }
+
+  private void putRanked(ObjectNode entries, int id, float logprob, @Nullable Integer rank) {
+    ObjectNode entry = entries.putObject(Integer.toString(id));
+    entry.put("logprob", finite(logprob)).put("rank", rank).put("decoded_token", text(id));
+  }
+
   private ObjectNode entry(int id, float logprob) {
     ObjectNode entry = JsonNodeFactory.instance.objectNode();
     entry.put("token", name(id)).put("logprob", finite(logprob));
@@ -73,9 +99,10 @@ record LogprobsJson(Vocabulary vocabulary, boolean tokensAsIds) {
   }
 
   private String name(int id) {
-    if (tokensAsIds) {
-      return "token_id:" + id;
-    }
+    return tokensAsIds ? "token_id:" + id : text(id);
+  }
+
+  private String text(int id) {
     byte[] bytes = vocabulary.bytes(id);
     String text = new String(bytes, StandardCharsets.UTF_8);
     boolean wholeCharacters = Arrays.equals(bytes, text.getBytes(StandardCharsets.UTF_8));

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param deltas empty while the bytes so far could still become a character, a stop string or a tag
  * @param finish set on the choice's last piece
+ * @param stopString the one that has ended the choice
  */
 public record Piece(
     Progress source,
@@ -18,7 +19,7 @@ public record Piece(
     List<Entry> tokens,
     List<Delta> deltas,
     Usage usage,
-    @Nullable Ending finish) {
+    @Nullable Ending finish, @Nullable String stopString) {
 
   /** A token, whose {@code offset} is the number of characters that those before it began. */
   public record Entry(int id, @Nullable Logprobs logprobs, int offset) {}

@@ -1,5 +1,6 @@
 package dev.baton.router.answer;
 
+import dev.baton.router.request.ApiRequest;
 import dev.baton.model.Vocabulary;
 import dev.baton.protocol.FinishReason;
 import dev.baton.protocol.Generation;
@@ -34,12 +35,16 @@ public final class Transcript {
     this.generation = job.choices().get(choice);
     this.vocabulary = vocabulary;
     this.reader = new ReplyReader(job.reply());
+    ApiRequest request = job.request();
     this.pipeline =
         new OutputPipeline(
             vocabulary,
-            new OutputPipeline.Options(job.request().stopping().strings(),
-            generation.sampling().adjustments().minTokens(),
-            job.request().endpoint() == Endpoint.COMPLETIONS, false, true));
+            new OutputPipeline.Options(
+                request.stopping().strings(),
+                generation.sampling().adjustments().minTokens(),
+                request.continues(),
+                request.stopping().keepsStop(),
+                request.output().skipsSpecialTokens()));
   }
 
   public Piece accept(Progress progress) {
@@ -53,9 +58,16 @@ public final class Transcript {
     }
     boolean whole = progress.finish() == FinishReason.STOP && !pipeline.stopped();
     boolean last = pipeline.stopped() || progress.finish() != null;
+    boolean wasThinking = reader.isThinking();
     List<Delta> deltas = last ? reader.finish(text, whole) : reader.accept(text);
-    return new Piece(
-        progress, choice, List.copyOf(entries), deltas, usage(progress, opens), ending(progress));
+    boolean thought = wasThinking && reader.isThinking();
+    if (!job.request().reasoning().shown()) {
+      deltas = deltas.stream().filter(delta -> !(delta instanceof Delta.Reasoning)).toList();
+      // Ids and log-probabilities would spell the thought too.
+      entries = wasThinking || reader.isThinking() ? List.of() : entries;
+    }
+    Usage usage = usage(progress, opens, thought);
+    return new Piece(progress, choice, List.copyOf(entries), deltas, usage, ending(progress), pipeline.stopString());
   }
 
   private @Nullable Ending ending(Progress progress) {
@@ -69,9 +81,10 @@ public final class Transcript {
   private String echo(Progress progress, List<Piece.Entry> entries) {
     Echo echo = job.echoOf(choice);
     int[] prompt = generation.tokens();
-    if (generation.topLogprobs() != null) {
+    Integer alternatives = generation.topLogprobs();
+    if (alternatives != null) {
       for (int i = 0; i < prompt.length; i++) {
-        Logprobs logprobs = i == 0 ? null : progress.promptLogprobs().get(i - 1);
+        Logprobs logprobs = i == 0 ? null : progress.promptLogprobs().get(i - 1).limitedTo(alternatives);
         entries.add(new Piece.Entry(prompt[i], logprobs, echo.offsets()[i]));
       }
     }
@@ -84,16 +97,22 @@ public final class Transcript {
     if (pipeline.shows(token.id())) {
       characters += Characters.begunBy(vocabulary.bytes(token.id()));
     }
-    // Like a stop string, a stop token is counted but not shown.
-    String text = token.finish() == FinishReason.STOP ? "" : pipeline.accept(token.id());
+    String text = hasText(token) ? pipeline.accept(token.id()) : "";
     return token.finish() != null && !pipeline.stopped() ? text + pipeline.finish() : text;
   }
 
+  /** A stop token is counted, and shown like a stop string. One that ends a grammar may be any. */
+  private boolean hasText(GenerationEvent.Token token) {
+    return token.finish() != FinishReason.STOP
+        || (job.request().stopping().keepsStop() && generation.grammar() == null);
+  }
+
   /** A prompt counts once, with the first piece of its first choice. */
-  private Usage usage(Progress progress, boolean opens) {
+  private Usage usage(Progress progress, boolean opens, boolean thought) {
     int generated = progress.token() == null ? 0 : 1;
+    int reasoning = thought ? generated : 0;
     return opens && job.leads(choice)
-        ? new Usage(generation.tokens().length, progress.cachedTokens(), generated)
-        : new Usage(0, 0, generated);
+        ? new Usage(generation.tokens().length, progress.cachedTokens(), generated, reasoning)
+        : new Usage(0, 0, generated, reasoning);
   }
 }

@@ -25,7 +25,7 @@ record AnswerWriter(AnswerFormat format, int tokenWeight) {
 
   Mono<byte[]> whole(List<Piece> pieces) {
     Mono<byte[]> body = Mono.fromSupplier(() -> format.whole(pieces));
-    return isLong(pieces.stream().mapToLong(piece -> piece.tokens().size()).sum())
+    return isLong(pieces.stream().mapToLong(AnswerWriter::wholeTokens).sum())
         ? body.subscribeOn(LONG_ANSWERS)
         : body;
   }
@@ -34,6 +34,10 @@ record AnswerWriter(AnswerFormat format, int tokenWeight) {
   Flux<StreamEvent> events(Piece piece) {
     Flux<StreamEvent> events = Flux.defer(() -> Flux.fromIterable(format.events(piece)));
     return isLong(piece.tokens().size()) ? events.subscribeOn(LONG_ANSWERS, false) : events;
+  }
+
+  private static long wholeTokens(Piece piece) {
+    return (long) piece.tokens().size() + piece.source().promptLogprobs().size();
   }
 
   private boolean isLong(long tokens) {

@@ -39,7 +39,7 @@ final class WholeChoices {
     }
 
     Piece whole() {
-      return new Piece(last.source(), last.choice(), tokens, deltas, usage, last.finish());
+      return new Piece(last.source(), last.choice(), tokens, deltas, usage, last.finish(), last.stopString());
     }
   }
 }

@@ -59,9 +59,9 @@ final class AnswerGrammar {
     if (structure.mustCall()) {
       return calls(builder.literal(format.opening()));
     }
-    Structure.Schema response = structure.response();
+    Structure.Constraint response = structure.response();
     if (response != null) {
-      Part json = blaming(response.param(), () -> builder.json(response.json()));
+      Part json = blaming(response.param(), () -> response.compile(builder));
       return structure.tools().isEmpty()
           ? json
           : builder.choice(json, calls(builder.literal(format.opening())));

@@ -57,8 +57,9 @@ public record Job(
     if (!echoes.isEmpty()) {
       words += promptTokens;
       characters += request.n() * length(echoes.stream().map(Echo::text).toList());
-      entries += first.topLogprobs() == null ? 0 : promptTokens * request.output().tokenWeight();
     }
+    Integer alternatives = request.output().promptAlternatives();
+    entries += alternatives == null ? 0 : promptTokens * (1 + alternatives);
     return Integer.BYTES * words
         + ENTRY_BYTES * entries
         + CHARACTER_BYTES * characters

@@ -1,5 +1,7 @@
 package dev.baton.router.prompt;
 
+import dev.baton.protocol.ThinkingBudget;
+import dev.baton.router.request.Endpoint;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.grammar.Grammar;
@@ -27,7 +29,7 @@ final class JobBuilder {
   private final int[] stopTokens;
   private final Limits limits;
   private final @Nullable Grammar grammar;
-  private long echoedTokens;
+  private long repeatedTokens;
   private long echoedCharacters;
 
   JobBuilder(
@@ -40,11 +42,12 @@ final class JobBuilder {
     this.limits = limits;
   }
 
-  void addChoices(ApiRequest.Input input, int[] prompt, int maxTokens) {
+  void addChoices(ApiRequest.Input input, int[] prompt, int maxTokens, @Nullable ThinkingBudget budget) {
     if (input.sampling().adjustments().minTokens() > maxTokens) {
       throw ApiException.invalid(
           "min_tokens", "may not exceed 'max_tokens', which is %d here".formatted(maxTokens));
     }
+    countRepeated(prompt.length);
     for (int choice = 0; choice < request.n(); choice++) {
       choices.add(
           new Generation(
@@ -52,7 +55,7 @@ final class JobBuilder {
               prompt,
               maxTokens,
               stopTokens,
-              input.samplingOf(choice),
+              input.samplingOf(choice, budget),
               request.output().topLogprobs(),
               prompt.length,
               request.cacheSalt(),
@@ -63,22 +66,29 @@ final class JobBuilder {
 
   /** The first choice scores the prompt for all. An order that makes no token must score. */
   private @Nullable Integer promptLogprobs(int choice, int maxTokens) {
-    Integer alternatives = request.output().topLogprobs();
+    Integer alternatives = request.output().promptAlternatives();
     if (maxTokens == 0) {
       return Objects.requireNonNullElse(alternatives, 0);
     }
-    return request.output().echo() && choice == 0 ? alternatives : null;
+    return choice == 0 ? alternatives : null;
   }
 
-  /** An echo is held whole even for a stream. */
-  void addEcho(Echo echo) {
-    echoedTokens += (echo.offsets().length - 1L) * request.n() * request.output().tokenWeight();
-    if (echoedTokens > limits.maxHeldTokens()) {
+  /** What an answer repeats of its prompt is held whole, even for a stream. A chat has it once. */
+  private void countRepeated(int tokens) {
+    ApiRequest.Output output = request.output();
+    boolean chat = request.endpoint() != Endpoint.COMPLETIONS;
+    int scored = output.promptLogprobs() == null ? 0 : 1 + output.promptLogprobs();
+    int weight = (output.echo() ? output.tokenWeight() : 0) + scored + (output.tokenIds() ? 1 : 0);
+    repeatedTokens += (long) tokens * weight * (chat ? 1 : request.n());
+    if (repeatedTokens > limits.maxHeldTokens()) {
       throw ApiException.invalid(
-          "echo",
+          output.echo() ? "echo" : scored > 0 ? "prompt_logprobs" : "return_token_ids",
           "would repeat more than the limit of %d tokens and alternatives"
               .formatted(limits.maxHeldTokens()));
     }
+  }
+
+  void addEcho(Echo echo) {
     echoedCharacters += (long) echo.text().length() * request.n();
     long most = Math.max(limits.maxBodyBytes(), CHARACTERS_PER_TOKEN * limits.maxHeldTokens());
     if (echoedCharacters > most) {

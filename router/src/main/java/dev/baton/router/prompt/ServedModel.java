@@ -1,5 +1,8 @@
 package dev.baton.router.prompt;
 
+import dev.baton.protocol.ThinkingBudget;
+import dev.baton.text.reply.Thinking;
+import org.jspecify.annotations.Nullable;
 import static dev.baton.router.prompt.PromptEncoder.tooLong;
 
 import dev.baton.model.ModelFolder;
@@ -60,10 +63,9 @@ public final class ServedModel implements AutoCloseable {
     if (first.prompt() instanceof Prompt.Chat chat) {
       PromptText text = encoder.render(chat);
       ReplyFormat reply = forms.ofChat(request.structure(), text.text());
-      int[] tokens =
-          encoder.encodeWithin(first.param(), text, chat.addSpecialTokens(), contextLimit, request.cacheSalt());
+      int[] tokens = encoder.encodeFor(request, first.param(), text, chat.addSpecialTokens(), contextLimit);
       JobBuilder job = newJob(requestId, request, reply);
-      job.addChoices(first, tokens, maxTokens(request, first.param(), tokens.length, contextLimit));
+      job.addChoices(first, tokens, maxTokens(request, first.param(), tokens.length, contextLimit), budget(request, reply.thinking()));
       return job.build();
     }
     JobBuilder job = newJob(requestId, request, ReplyFormat.TEXT);
@@ -71,16 +73,23 @@ public final class ServedModel implements AutoCloseable {
       String param = input.param();
       int[] tokens =
           input.prompt() instanceof Prompt.Text(String text, boolean addSpecial)
-              ? encoder.encodeWithin(param, PromptText.raw(text), addSpecial, contextLimit, request.cacheSalt())
-              : tokenize(input.prompt(), contextLimit);
-      job.addChoices(input, tokens, maxTokens(request, param, tokens.length, contextLimit));
+              ? encoder.encodeFor(request, param, PromptText.raw(text), addSpecial, contextLimit)
+              : encoder.truncate(request, tokenize(input.prompt(), contextLimit), false, contextLimit);
+      job.addChoices(input, tokens, maxTokens(request, param, tokens.length, contextLimit), null);
       if (request.output().echo()) {
         String text =
-            input.prompt() instanceof Prompt.Text given ? given.text() : encoder.decode(tokens);
+            input.prompt() instanceof Prompt.Text given && request.truncation() == null ? given.text() : encoder.decode(tokens);
         job.addEcho(Echo.of(text, tokens, vocabulary));
       }
     }
     return job.build();
+  }
+
+  private @Nullable ThinkingBudget budget(ApiRequest request, Thinking thinking) {
+    Integer tokens = request.reasoning().maxTokens();
+    return tokens == null || thinking == Thinking.NONE
+        ? null
+        : new ThinkingBudget(tokens, encoder.mark(Thinking.OPEN), encoder.mark(Thinking.CLOSE), thinking == Thinking.BEGUN);
   }
 
   private JobBuilder newJob(String requestId, ApiRequest request, ReplyFormat reply) {

@@ -30,7 +30,12 @@ public final class ChatFields {
         maxTokens(body),
         body.optional("stop").orElse(null),
         topLogprobs(body),
-        false);
+        continues(body, messages.items().getLast()));
+  }
+
+  /** DeepSeek's and Mistral's APIs mark the message itself. */
+  private static boolean continues(Field body, Field last) {
+    return body.flag("continue_final_message", last.flag("prefix", false));
   }
 
   static @Nullable Field maxTokens(Field body) {

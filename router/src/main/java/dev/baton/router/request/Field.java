@@ -1,5 +1,7 @@
 package dev.baton.router.request;
 
+import dev.baton.text.Characters;
+import tools.jackson.databind.json.JsonMapper;
 import static dev.baton.router.request.JsonBody.JSON;
 
 import dev.baton.router.error.ApiException;
@@ -46,13 +48,10 @@ public record Field(String path, JsonNode json) {
     return json.booleanValue();
   }
 
+  /** Half a surrogate pair, as a client that cuts a text may leave, reads as U+FFFD. */
   public String text() {
     expect(json.isString(), "a string");
-    String text = json.stringValue();
-    if (!StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
-      throw invalid("is not valid Unicode: it holds half of a surrogate pair");
-    }
-    return text;
+    return Characters.wellFormed(json.stringValue());
   }
 
   double number(int min, int max) {
@@ -119,22 +118,29 @@ public record Field(String path, JsonNode json) {
 
   /** The value that this string holds as JSON, or the string itself if it holds no object. */
   public Object embeddedObject() {
+    Field inner = embedded();
+    return inner.json.isObject() ? inner.plain() : text();
+  }
+
+  /** The JSON in this string, or this string if it holds none. A blank one is an empty object. */
+  Field embedded() {
     String text = text();
     try {
-      JsonNode inner = JSON.readTree(text.isBlank() ? "{}" : text);
-      return inner.isObject() ? new Field(path, inner).plain() : text;
+      return new Field(path, JSON.readTree(text.isBlank() ? "{}" : text));
     } catch (JacksonException e) {
-      return text;
+      return this;
     }
   }
 
   public Object plain() {
-    requireUnicode();
-    return JSON.treeToValue(json, Object.class);
+    return JSON.treeToValue(wellFormed(), Object.class);
   }
 
-  void requireUnicode() {
-    new Field(path, JSON.stringNode(json.toString())).text();
+  /** The value, with its strings and keys read as {@link #text} reads one. */
+  JsonNode wellFormed() {
+    String written = json.toString();
+    String mended = Characters.wellFormed(written);
+    return mended.equals(written) ? json : JsonMapper.shared().readTree(mended);
   }
 
   public ApiException invalid(String complaint) {

@@ -52,8 +52,12 @@ public record Message(
     return new Message(Role.TOOL, content, null, callId, null, List.of());
   }
 
+  public Message followedBy(String text) {
+    return new Message(role, content + text, name, callId, reasoning, calls);
+  }
+
   /** In the names that chat templates expect. */
-  Map<String, Object> forTemplate() {
+  public Map<String, Object> forTemplate() {
     Map<String, Object> message = new LinkedHashMap<>();
     message.put("role", role.name().toLowerCase(Locale.ROOT));
     message.put("content", content);

@@ -5,9 +5,14 @@ import java.util.Map;
 
 /** What the model is to continue, in the form that the client gave it. */
 public sealed interface Prompt {
-  /** Messages and variables, as a chat template takes them. */
+  /**
+   * A conversation.
+   *
+   * @param variables for the chat template, which win over those that {@code reasoning} implies
+   * @param continues whether the answer goes on from the last message, and is no new one
+   */
   record Chat(
-      List<Map<String, Object>> messages, Map<String, Object> variables, boolean addSpecialTokens)
+      List<Message> messages, Map<String, Object> variables, Reasoning reasoning, boolean continues, boolean addSpecialTokens)
       implements Prompt {}
 
   record Text(String text, boolean addSpecialTokens) implements Prompt {}

@@ -27,11 +27,11 @@ public record RequestParser(
     return request(
         chat.endpoint(),
         body,
-        List.of(new ApiRequest.Input(chat.param(), prompt(chat), sampling)),
+        List.of(new ApiRequest.Input(chat.param(), PromptFields.chat(chat), sampling)),
         n,
-        stopping(body, chat.maxTokens(), chat.stop()),
-        output(body, chat.topLogprobs()),
-        new Structure(chat.toolUse(), chat.response()));
+        stops().read(body, chat.maxTokens(), chat.stop()),
+        OutputFields.read(body, chat.topLogprobs(), defaults),
+        new Structure(chat.toolUse(), ConstraintFields.read(body, chat.response())));
   }
 
   public ApiRequest parseCompletion(byte[] json) {
@@ -46,12 +46,16 @@ public record RequestParser(
         Endpoint.COMPLETIONS,
         body,
         batch(body.required("prompt"), n).stream()
-            .map(one -> new ApiRequest.Input(one.path(), prompt(one, body), sampling.next()))
+            .map(one -> new ApiRequest.Input(one.path(), PromptFields.textOrTokens(one, body, vocabularySize), sampling.next()))
             .toList(),
         n,
-        stopping(body, ChatFields.maxTokens(body), body.optional("stop").orElse(null)),
-        output(body, completionLogprobs(body)),
-        new Structure(ToolUse.NONE, StructureFields.response(body)));
+        stops().read(body, ChatFields.maxTokens(body), body.optional("stop").orElse(null)),
+        OutputFields.read(body, completionLogprobs(body), defaults),
+        new Structure(ToolUse.NONE, ConstraintFields.read(body, StructureFields.response(body))));
+  }
+
+  private StopFields stops() {
+    return new StopFields(limits, vocabularySize);
   }
 
   private int choices(Field body) {
@@ -74,40 +78,18 @@ public record RequestParser(
         body.optional("priority")
             .map(f -> f.integer(Integer.MIN_VALUE, Integer.MAX_VALUE))
             .orElse(0);
+    boolean continues = !(inputs.getFirst().prompt() instanceof Prompt.Chat chat) || chat.continues();
     return new ApiRequest(
-        endpoint, inputs, n, stopping, output, structure, priority, salt, limits.schemas());
+        endpoint, inputs, n, continues, Truncation.read(body), Reasoning.read(body), stopping, output, structure, priority, salt, limits.schemas());
   }
 
   /** The body of {@code /tokenize}: messages, or else a text. */
   public Prompt parseTokenize(byte[] json) {
     Field body = open(json);
-    UnsupportedFields.refuse(body);
+    UnsupportedFields.refuseInTokenize(body);
     return body.optional("messages").isPresent()
-        ? prompt(ChatFields.read(body))
-        : new Prompt.Text(body.required("prompt").text(), body.flag("add_special_tokens", true));
-  }
-
-  private static Prompt.Chat prompt(ChatRequest chat) {
-    Field body = chat.body();
-    Map<String, Object> variables = new LinkedHashMap<>();
-    variables.put("add_generation_prompt", body.flag("add_generation_prompt", true));
-    body.optional("enable_thinking").ifPresent(on -> variables.put("enable_thinking", on.bool()));
-    body.optional("chat_template_kwargs").ifPresent(given -> variables.putAll(variables(given)));
-    List<Tool> tools = chat.toolUse().offered();
-    if (!tools.isEmpty()) {
-      variables.put("tools", tools.stream().map(Tool::definition).toList());
-    }
-    return new Prompt.Chat(
-        chat.messages().stream().map(Message::forTemplate).toList(),
-        variables,
-        body.flag("add_special_tokens", false));
-  }
-
-  private static Map<String, Object> variables(Field given) {
-    if (given.optional("messages").isPresent()) {
-      throw given.invalid("may not set 'messages'");
-    }
-    return given.members();
+        ? PromptFields.chat(ChatFields.read(body))
+        : PromptFields.text(body.required("prompt"), body);
   }
 
   public int[] parseDetokenize(byte[] json) {
@@ -134,16 +116,6 @@ public record RequestParser(
     return several ? prompt.items() : List.of(prompt);
   }
 
-  private Prompt prompt(Field prompt, Field body) {
-    if (prompt.json().isString()) {
-      return new Prompt.Text(prompt.text(), body.flag("add_special_tokens", true));
-    }
-    if (prompt.json().isArray()) {
-      return new Prompt.Tokens(prompt.tokenIds(vocabularySize));
-    }
-    throw prompt.mismatch("a string or an array of token ids");
-  }
-
   /** An empty one is refused, not taken for none: its sender expects a cache of its own. */
   private static String cacheSalt(Field field) {
     String salt = field.text();
@@ -152,43 +124,6 @@ public record RequestParser(
           "must have from 1 to %d characters".formatted(Generation.MAX_SALT_LENGTH));
     }
     return salt;
-  }
-
-  private ApiRequest.Stopping stopping(Field body, @Nullable Field limit, @Nullable Field stop) {
-    Integer maxTokens =
-        limit == null ? null : limit.integer(body.flag("echo", false) ? 0 : 1, Integer.MAX_VALUE);
-    List<String> strings = stop == null ? List.of() : stopStrings(stop);
-    int[] tokens =
-        body.optional("stop_token_ids")
-            .map(f -> fewEnough(f).tokenIds(vocabularySize))
-            .orElse(new int[0]);
-    return new ApiRequest.Stopping(maxTokens, strings, tokens, body.flag("ignore_eos", false));
-  }
-
-  private List<String> stopStrings(Field stop) {
-    List<Field> fields = stop.json().isArray() ? fewEnough(stop).items() : List.of(stop);
-    for (Field field : fields) {
-      if (field.text().length() > limits.maxStopLength()) {
-        throw field.invalid("may have at most %d characters".formatted(limits.maxStopLength()));
-      }
-    }
-    return fields.stream().map(Field::text).filter(text -> !text.isEmpty()).toList();
-  }
-
-  private Field fewEnough(Field stops) {
-    if (stops.json().size() > limits.maxStops()) {
-      throw stops.invalid("may have at most %d entries".formatted(limits.maxStops()));
-    }
-    return stops;
-  }
-
-  private static ApiRequest.Output output(Field body, @Nullable Integer topLogprobs) {
-    return new ApiRequest.Output(
-        body.flag("stream", false),
-        body.optional("stream_options").map(f -> f.flag("include_usage", false)).orElse(false),
-        topLogprobs,
-        body.flag("return_tokens_as_token_ids", false),
-        body.flag("echo", false));
   }
 
   private static @Nullable Integer completionLogprobs(Field body) {

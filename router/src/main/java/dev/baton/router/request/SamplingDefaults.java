@@ -40,6 +40,7 @@ public final class SamplingDefaults {
           "repetition_penalty",
           "presence_penalty",
           "frequency_penalty",
+          "skip_special_tokens",
           MAX_NEW_TOKENS);
 
   private final Field values;
@@ -69,9 +70,6 @@ public final class SamplingDefaults {
           json,
           FILE);
     }
-    if (!file.root().path("skip_special_tokens").asBoolean(true)) {
-      log.warn("{} sets skip_special_tokens to false, but answers never show them", FILE);
-    }
     return defaults;
   }
 
@@ -88,7 +86,9 @@ public final class SamplingDefaults {
   private static SamplingDefaults checked(ObjectNode json, Path file) {
     try {
       var _ = new SamplingFields(new Field("", json), 0, NONE);
-      return new SamplingDefaults(json);
+      SamplingDefaults defaults = new SamplingDefaults(json);
+      var _ = OutputFields.read(defaults.values, null, NONE);
+      return defaults;
     } catch (ApiException e) {
       throw new ModelException(
           "%s: %s Correct the file, or ignore its sampling defaults with --generation-config vllm."

@@ -1,5 +1,8 @@
 package dev.baton.router.request;
 
+import dev.baton.text.schema.GrammarBuilder;
+import dev.baton.text.schema.GrammarBuilder.Part;
+import tools.jackson.databind.json.JsonMapper;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -11,29 +14,57 @@ import tools.jackson.databind.JsonNode;
  * @param response what an answer without calls must match; null for free text
  */
 public record Structure(
-    List<Tool> tools, boolean mustCall, boolean oneCall, @Nullable Schema response) {
+    List<Tool> tools, boolean mustCall, boolean oneCall, @Nullable Constraint response) {
 
-  Structure(ToolUse use, @Nullable Schema response) {
+  Structure(ToolUse use, @Nullable Constraint response) {
     this(use.allowed(), use.mustCall(), use.oneCall(), response);
   }
 
-  /** Whether a schema must be enforced. */
+  /** Whether a schema or a constraint must be enforced. */
   public boolean binds() {
     return mustCall || response != null || tools.stream().anyMatch(Tool::strict);
   }
 
-  /**
-   * A JSON schema as the client wrote it.
-   *
-   * @param param what an error calls it
-   */
-  public record Schema(String param, JsonNode json) {
+  /** What an answer's whole text must match. */
+  public sealed interface Constraint {
+    /** What an error calls it. */
+    String param();
+
+    Part compile(GrammarBuilder builder);
+  }
+
+  /** A JSON schema as the client wrote it. */
+  public record Schema(String param, JsonNode json) implements Constraint {
+    private static final JsonNode ANY_OBJECT = JsonMapper.shared().readTree("{\"type\":\"object\"}");
+
     public static Schema of(Field field) {
       if (!field.json().isObject()) {
         throw field.mismatch("a JSON schema, as an object");
       }
-      field.requireUnicode();
-      return new Schema(field.path(), field.json());
+      return new Schema(field.path(), field.wellFormed());
+    }
+
+    static Schema anyObject(Field asking) {
+      return new Schema(asking.path(), ANY_OBJECT);
+    }
+
+    @Override
+    public Part compile(GrammarBuilder builder) {
+      return builder.json(json);
+    }
+  }
+
+  public record Regex(String param, String pattern) implements Constraint {
+    @Override
+    public Part compile(GrammarBuilder builder) {
+      return builder.regex(pattern);
+    }
+  }
+
+  public record Choice(String param, List<String> texts) implements Constraint {
+    @Override
+    public Part compile(GrammarBuilder builder) {
+      return builder.literals(texts);
     }
   }
 }

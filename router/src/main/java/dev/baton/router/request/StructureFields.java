@@ -9,8 +9,6 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The fields of a chat or text completion that ask for tool calls or for JSON. */
 public final class StructureFields {
-  private static final JsonNode ANY_OBJECT = JsonMapper.shared().readTree("{\"type\":\"object\"}");
-
   private StructureFields() {}
 
   static ToolUse toolUse(Field body) {
@@ -21,19 +19,31 @@ public final class StructureFields {
     return body.optional("tool_choice").map(choice -> chosen(use, choice)).orElse(use);
   }
 
+  /** Gateways such as LiteLLM forward the shapes of the Responses and Messages APIs too. */
   private static ToolUse chosen(ToolUse use, Field choice) {
     if (!choice.json().isObject()) {
       return use.inMode(choice);
     }
-    if (!"allowed_tools".equals(choice.textOrNull("type"))) {
-      return use.forced(function(choice).required("name"));
+    Field type = choice.optional("type").orElse(null);
+    if (type == null) {
+      return use.forced(nameIn(choice));
     }
-    Field allowed = choice.required("allowed_tools");
-    List<Field> names =
-        allowed.required("tools").items().stream()
-            .map(tool -> function(tool).required("name"))
-            .toList();
-    return use.among(names).inMode(allowed.required("mode"));
+    return switch (type.text()) {
+      case "function", "tool" -> use.forced(nameIn(choice));
+      case "allowed_tools" -> allowed(use, choice.optional("allowed_tools").orElse(choice));
+      case "auto", "none", "required", "any" -> use.inMode(type);
+      default -> throw type.unsupported("send function or allowed_tools");
+    };
+  }
+
+  private static ToolUse allowed(ToolUse use, Field allowed) {
+    List<Field> tools = allowed.required("tools").items();
+    return use.among(tools.stream().map(StructureFields::nameIn).toList())
+        .inMode(allowed.required("mode"));
+  }
+
+  private static Field nameIn(Field reference) {
+    return reference.optional("name").orElseGet(() -> function(reference).required("name"));
   }
 
   /** A function's definition, which the Responses API spells alike. */
@@ -56,8 +66,14 @@ public final class StructureFields {
   static Structure.@Nullable Schema response(Field body) {
     return body.optional("response_format")
         .filter(format -> !format.members().isEmpty())
-        .flatMap(format -> format(format, () -> format.required("json_schema")))
+        .flatMap(format -> format(format, () -> schemaHolder(format)))
         .orElse(null);
+  }
+
+  /** SGLang also takes the schema beside the type. */
+  private static Field schemaHolder(Field format) {
+    boolean flat = format.optional("json_schema").isEmpty() && format.optional("schema").isPresent();
+    return flat ? format : format.required("json_schema");
   }
 
   /**
@@ -74,7 +90,7 @@ public final class StructureFields {
           format
               .optional("schema")
               .map(Structure.Schema::of)
-              .or(() -> Optional.of(new Structure.Schema(format.path(), ANY_OBJECT)));
+              .or(() -> Optional.of(Structure.Schema.anyObject(format)));
       case "json_schema" -> Optional.of(Structure.Schema.of(holder.get().required("schema")));
       default -> throw type.unsupported("send text, json_object or json_schema");
     };

@@ -26,12 +26,12 @@ public record ToolUse(List<Tool> offered, List<Tool> allowed, boolean mustCall, 
     return new ToolUse(tools, tools, false, oneCall);
   }
 
-  /** Applies one of OpenAI's three words. */
+  /** Applies one of OpenAI's three words, or Mistral's and Anthropic's {@code any}. */
   public ToolUse inMode(Field mode) {
     return switch (mode.text()) {
       case "auto" -> this;
       case "none" -> none();
-      case "required" -> required(mode);
+      case "required", "any" -> required(mode);
       default -> throw mode.mismatch("none, auto, required or a function");
     };
   }

@@ -21,45 +21,79 @@ final class UnsupportedFields {
           rule("modalities", "[\"text\"]"),
           rule("audio"),
           rule("web_search_options"),
-          rule("reasoning_effort"),
-          rule("thinking_token_budget"),
-          rule("include_reasoning", "true"),
+          rule("verbosity", "\"medium\""),
+          rule("moderation"),
           rule("logits_processors", "[]"),
-          rule("return_token_ids", "false"),
           rule("length_penalty", "1"),
           rule("typical_p", "1"),
           rule("use_beam_search", "false"),
           rule("bad_words", "[]"),
           rule("allowed_token_ids"),
-          rule("prompt_logprobs"),
           rule("prompt_embeds"),
-          rule("truncate_prompt_tokens"),
-          rule("include_stop_str_in_output", "false"),
-          rule("skip_special_tokens", "true"),
-          rule("continue_final_message", "false"),
           rule("return_token_strs", "false"),
+          rule("return_prompt_text", "false"),
+          rule("return_weight_versions", "false"),
+          rule("logprob_token_ids", "[]"),
+          rule("repetition_detection"),
+          rule("watermarking", "false"),
+          rule("vllm_xargs", "{}"),
+          rule("kv_transfer_params", "{}"),
+          rule("guided_whitespace_pattern"),
           rule("chat_template"),
           rule("documents", "[]"),
-          rule("structured_outputs"),
-          rule("guided_json"),
-          rule("guided_regex"),
-          rule("guided_choice"),
           rule("guided_grammar"),
           rule("structural_tag"),
           rule("grammar", "\"\""),
-          rule("json_schema"),
-          rule("regex"),
           rule("ebnf"),
           rule("lora_path", "\"\""),
           rule("stop_regex", "[]"),
-          rule("no_stop_trim", "false"),
+          rule("input_ids"),
+          rule("extra_key", "\"\""),
+          rule("session_params"),
+          rule("custom_logit_processor"),
+          rule("custom_params", "{}"),
+          rule("watermark"),
+          rule("task"),
+          rule("separate_reasoning", "true"),
+          rule("return_prompt_token_ids", "false"),
+          rule("return_hidden_states", "false"),
+          rule("return_routed_experts", "false"),
+          rule("max_new_tokens"),
+          rule("n_predict", "-1"),
+          rule("mirostat", "0"),
+          rule("dry_multiplier", "0"),
+          rule("xtc_probability", "0"),
+          rule("dynatemp_range", "0"),
+          rule("top_n_sigma", "-1"),
+          rule("top_a", "0"),
           rule("repeat_penalty", "1"));
+
+  private static final List<Rule> STRUCTURED_OUTPUTS =
+      List.of(
+          rule("grammar"),
+          rule("structural_tag"),
+          rule("whitespace_pattern"),
+          rule("disable_any_whitespace", "false"),
+          rule("disable_additional_properties", "false"));
 
   private UnsupportedFields() {}
 
   static void refuse(Field body) {
-    for (Rule rule : RULES) {
-      body.optional(rule.name()).ifPresent(field -> check(field, rule.neutral()));
+    refuse(body, RULES);
+  }
+
+  static void refuseInTokenize(Field body) {
+    refuse(body);
+    refuse(body, List.of(rule("truncate_prompt_tokens")));
+  }
+
+  static void refuseInStructuredOutputs(Field outputs) {
+    refuse(outputs, STRUCTURED_OUTPUTS);
+  }
+
+  private static void refuse(Field holder, List<Rule> rules) {
+    for (Rule rule : rules) {
+      holder.optional(rule.name()).ifPresent(field -> check(field, rule.neutral()));
     }
   }
 

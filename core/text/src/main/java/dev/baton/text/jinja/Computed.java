@@ -1,5 +1,6 @@
 package dev.baton.text.jinja;
 
+import dev.baton.text.TemplateException;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
@@ -47,7 +48,11 @@ final class Computed extends AstRightValue {
 
   @Override
   public Object eval(Bindings bindings, ELContext context) {
-    return rule.apply(new Operands(bindings, context));
+    try {
+      return rule.apply(new Operands(bindings, context));
+    } catch (TemplateException e) {
+      throw Rendering.current().failed(e);
+    }
   }
 
   @Override

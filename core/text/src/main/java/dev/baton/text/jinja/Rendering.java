@@ -22,6 +22,7 @@ final class Rendering extends JinjavaInterpreter {
   final Budget budget = new Budget();
 
   private Jump jump = Jump.NONE;
+  private @Nullable TemplateException failure;
 
   Rendering(Jinjava jinjava) {
     super(jinjava, jinjava.getGlobalContextCopy(), jinjava.getGlobalConfig());
@@ -35,7 +36,7 @@ final class Rendering extends JinjavaInterpreter {
     try (var _ = closeablePushCurrent(this).get()) {
       return body(template);
     } catch (RuntimeException e) {
-      throw explain(e, e.getMessage());
+      throw failure != null ? failure : explain(e, e.getMessage());
     } catch (StackOverflowError e) {
       throw new TemplateException("the template's macros call each other too deeply");
     }
@@ -57,6 +58,12 @@ final class Rendering extends JinjavaInterpreter {
     parts.removeIf(String::isEmpty);
     budget.requireLength(parts.stream().mapToLong(String::length).sum());
     return parts.size() == 1 ? parts.getFirst() : budget.spendOn(String.join("", parts));
+  }
+
+  /** Keeps a failure from Jinjava, which takes its message for a format and trips over a %. */
+  TemplateException failed(TemplateException cause) {
+    failure = cause;
+    return cause;
   }
 
   void jump(Jump kind) {

@@ -59,6 +59,11 @@ public final class ReplyReader {
     return out.take();
   }
 
+  /** Whether the text so far ends between the marks of a thought. */
+  public boolean isThinking() {
+    return opened && !closed;
+  }
+
   /** Whether the answer has the one call that it may have. Nothing follows. */
   public boolean isDone() {
     return finder.isDone();
