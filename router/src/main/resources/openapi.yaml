@@ -263,7 +263,33 @@ components:
         stop_token_ids: *tokens
         ignore_eos: {type: boolean, default: false}
         stream: {type: boolean, default: false}
-        stream_options: {type: object, properties: {include_usage: {type: boolean, default: false}}}
+        stream_options:
+          type: object
+          properties:
+            include_usage: {type: boolean, default: false}
+            continuous_usage_stats: {type: boolean, default: false, description: Needs `include_usage`}
+        include_stop_str_in_output: {type: boolean, default: false}
+        no_stop_trim: {type: boolean, description: The same as `include_stop_str_in_output`}
+        skip_special_tokens: {type: boolean, description: "By default the model's own, or else true"}
+        return_token_ids: {type: boolean, default: false}
+        prompt_logprobs: {type: integer, minimum: 0, maximum: 20, description: Not in a stream}
+        truncate_prompt_tokens: {type: integer, minimum: -1, not: {const: 0}, description: -1 fits the context}
+        truncation_side: {enum: [left, right], default: left}
+        thinking_token_budget: {type: integer, minimum: -1, description: -1 is no limit}
+        thinking_budget: {type: integer, minimum: -1, description: The same as `thinking_token_budget`}
+        structured_outputs:
+          type: object
+          description: Holds one constraint
+          properties:
+            json: &schema {type: [object, string], description: A JSON schema}
+            json_object: {type: boolean}
+            regex: {type: string}
+            choice: &choice {type: array, minItems: 1, items: {type: string}}
+        guided_json: *schema
+        json_schema: *schema
+        guided_regex: {type: string}
+        regex: {type: string}
+        guided_choice: *choice
         return_tokens_as_token_ids: {type: boolean, default: false}
         priority: {type: integer, format: int32, default: 0, description: Of those that wait the lowest goes first}
         response_format:
@@ -287,13 +313,41 @@ components:
       type: object
       properties:
         messages: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Message"}}
-        add_generation_prompt: {type: boolean, default: true}
+        add_generation_prompt: {type: boolean, description: True unless the final message is continued}
         chat_template_kwargs: {type: object}
+        continue_final_message: {type: boolean, default: false}
         enable_thinking: {type: boolean}
+        reasoning_effort: &effort {enum: [none, minimal, low, medium, high, xhigh, max]}
+        reasoning:
+          type: object
+          properties:
+            effort: *effort
+            enabled: {type: boolean}
+            exclude: {type: boolean, default: false}
+            max_tokens: {type: integer, minimum: -1}
+        thinking:
+          type: [object, boolean]
+          properties:
+            type: {enum: [enabled, adaptive, disabled]}
+            effort: *effort
+            budget_tokens: {type: integer, minimum: -1}
         tools: {type: array, items: {$ref: "#/components/schemas/Tool"}}
         tool_choice:
           default: auto
-          anyOf: [{enum: [none, auto, required]}, {$ref: "#/components/schemas/Tool"}]
+          anyOf:
+            - {enum: [none, auto, required]}
+            - {$ref: "#/components/schemas/Tool"}
+            - {type: object, required: [type], properties: {type: {enum: [none, auto, required]}}}
+            - type: object
+              required: [type, allowed_tools]
+              properties:
+                type: {const: allowed_tools}
+                allowed_tools:
+                  type: object
+                  required: [mode, tools]
+                  properties:
+                    mode: {enum: [auto, required]}
+                    tools: {type: array, items: {$ref: "#/components/schemas/Tool"}}
 
     ChatRequest:
       allOf: [{$ref: "#/components/schemas/Generation"}, {$ref: "#/components/schemas/Conversation"}]
@@ -302,6 +356,7 @@ components:
         logprobs: {type: boolean, default: false}
         top_logprobs: {type: integer, minimum: 0, maximum: 20}
         parallel_tool_calls: {type: boolean, default: true}
+        include_reasoning: {type: boolean, default: true}
         add_special_tokens: {type: boolean, default: false}
 
     Message:
@@ -319,6 +374,7 @@ components:
         reasoning_content: {type: string}
         reasoning: {type: string, description: Read if there is no `reasoning_content`}
         tool_call_id: {type: string}
+        prefix: {type: boolean, description: On the final message it is `continue_final_message`}
         tool_calls: &calls {type: array, items: {$ref: "#/components/schemas/ToolCall"}}
 
     Tool:
@@ -359,6 +415,16 @@ components:
             completion_tokens: {type: integer}
             total_tokens: {type: integer}
             prompt_tokens_details: {type: object, properties: {cached_tokens: {type: integer}}}
+            completion_tokens_details: {type: object, properties: {reasoning_tokens: {type: integer}}}
+
+    PromptLogprobs:
+      type: array
+      description: For each token of the prompt, it and its alternatives by id. The first is null.
+      items:
+        type: [object, "null"]
+        additionalProperties:
+          type: object
+          properties: {logprob: {type: number}, rank: {type: [integer, "null"]}, decoded_token: {type: string}}
 
     CompletionAnswer:
       allOf: [{$ref: "#/components/schemas/Answer"}]
@@ -372,6 +438,10 @@ components:
               index: {type: integer}
               text: {type: string}
               finish_reason: {enum: [stop, length, null]}
+              stop_reason: &stopReason {type: string, description: The stop string that ended the choice}
+              token_ids: *tokens
+              prompt_token_ids: *tokens
+              prompt_logprobs: {$ref: "#/components/schemas/PromptLogprobs"}
               logprobs:
                 type: [object, "null"]
                 properties:
@@ -384,6 +454,8 @@ components:
       allOf: [{$ref: "#/components/schemas/Answer"}]
       properties:
         object: {enum: [chat.completion, chat.completion.chunk]}
+        prompt_token_ids: *tokens
+        prompt_logprobs: {$ref: "#/components/schemas/PromptLogprobs"}
         choices:
           type: array
           items:
@@ -394,6 +466,8 @@ components:
               message: {$ref: "#/components/schemas/Said"}
               delta: {$ref: "#/components/schemas/Said"}
               finish_reason: {enum: [stop, length, tool_calls, null]}
+              stop_reason: *stopReason
+              token_ids: *tokens
               logprobs:
                 type: [object, "null"]
                 properties:

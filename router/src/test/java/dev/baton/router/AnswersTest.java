@@ -133,7 +133,10 @@ class AnswersTest {
 
   private static JsonNode usage(int prompt, int completion) {
     return json(
-        "{'prompt_tokens':%d,'completion_tokens':%d,'total_tokens':%d,'prompt_tokens_details':{'cached_tokens':%d}}"
+        """
+        {'prompt_tokens':%d,'completion_tokens':%d,'total_tokens':%d,
+         'prompt_tokens_details':{'cached_tokens':%d},'completion_tokens_details':{'reasoning_tokens':0}}
+        """
             .formatted(prompt, completion, prompt + completion, Scripts.CACHED_TOKENS));
   }
 

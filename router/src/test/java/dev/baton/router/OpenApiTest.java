@@ -93,7 +93,11 @@ class OpenApiTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", ",'stream':true,'stream_options':{'include_usage':true}"})
+  @ValueSource(
+      strings = {
+        ",'return_token_ids':true,'prompt_logprobs':1",
+        ",'stream':true,'stream_options':{'include_usage':true}"
+      })
   void everyFieldOfAnAnswerIsDescribed(String stream) {
     rig.script(
         says(
@@ -109,7 +113,7 @@ class OpenApiTest {
 
   private void assertDescribed(JsonNode value, JsonNode schema) {
     if (value.isArray()) {
-      value.forEach(item -> assertDescribed(item, schema.required("items")));
+      value.forEach(item -> assertDescribed(item, resolved(schema).required("items")));
     } else if (!schema.has("additionalProperties")) {
       Map<String, JsonNode> fields = fields(schema);
       value.forEachEntry((name, member) -> {
@@ -123,9 +127,13 @@ class OpenApiTest {
     return api.requiredAt("/components/schemas/" + name);
   }
 
+  private JsonNode resolved(JsonNode schema) {
+    return schema.has("$ref") ? api.requiredAt(schema.get("$ref").asString().substring(1)) : schema;
+  }
+
   private Map<String, JsonNode> fields(JsonNode schema) {
     if (schema.has("$ref")) {
-      return fields(api.requiredAt(schema.get("$ref").asString().substring(1)));
+      return fields(resolved(schema));
     }
     Map<String, JsonNode> fields = new TreeMap<>();
     schema.path("allOf").forEach(part -> fields.putAll(fields(part)));

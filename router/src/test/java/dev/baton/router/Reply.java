@@ -62,6 +62,14 @@ record Reply(HttpResponse<String> http) {
     return List.copyOf(texts.values());
   }
 
+  /** Of the first choice, with {@code return_token_ids}. */
+  int[] tokenIds() {
+    return parts().stream()
+        .flatMap(part -> part.at("/choices/0/token_ids").valueStream())
+        .mapToInt(JsonNode::intValue)
+        .toArray();
+  }
+
   String finishReason() {
     return joined("/choices/0/finish_reason");
   }

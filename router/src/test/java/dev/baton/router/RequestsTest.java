@@ -12,13 +12,11 @@ import dev.baton.protocol.Sampling;
 import dev.baton.router.request.Limits;
 import dev.baton.router.request.RequestParser;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -92,13 +90,11 @@ class RequestsTest {
     Reply reply =
         rig.post(
             CHAT, "{'stream':true,'messages':[{'role':'user','content':%s}]}".formatted(quoted));
-    ByteArrayOutputStream prompt = new ByteArrayOutputStream();
-    IntStream.of(rig.takeOrders().getFirst().generation().tokens())
-        .forEach(id -> prompt.writeBytes(rig.folder.vocabulary().bytes(id)));
+    String prompt = rig.promptOf(reply);
     String refusal = rig.chat(",'model':" + quoted).error(404, "model");
     root.detachAppender(log);
 
-    assertThat(prompt.toString(UTF_8)).contains(text);
+    assertThat(prompt).contains(text);
     assertThat(reply.text()).isEqualTo(text);
     assertThat(reply.http().body().lines()).containsOnlyOnce("data: [DONE]");
     assertThat(refusal).contains(text);
@@ -188,6 +184,17 @@ class RequestsTest {
           'lora_path':'sql'                          | lora_path
           'stop_regex':'a+'                          | stop_regex
           'repeat_penalty':1.1                       | repeat_penalty
+          'reasoning_effort':'extreme'               | reasoning_effort
+          'thinking':{'type':'on'}                   | thinking.type
+          'structured_outputs':{}                    | structured_outputs
+          'structured_outputs':{'grammar':'a'}       | structured_outputs.grammar
+          'structured_outputs':{'regex':'('}         | structured_outputs.regex
+          'regex':'a','guided_choice':['a']          | guided_choice
+          'prompt_logprobs':1,'stream':true          | prompt_logprobs
+          'truncate_prompt_tokens':0                 | truncate_prompt_tokens
+          'continue_final_message':true,'add_generation_prompt':true | add_generation_prompt
+          'logprob_token_ids':[5]                    | logprob_token_ids
+          'extra_key':'tenant'                       | extra_key
           'model':7                                  | model
           """)
   void aBadOrUnsupportedFieldIsNamed(String field, String param) {

@@ -1,12 +1,15 @@
 package dev.baton.router;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.baton.model.ModelFolder;
 import dev.baton.protocol.DecodeOrder;
+import dev.baton.protocol.Generation;
 import dev.baton.protocol.Role;
 import dev.baton.router.access.Secrets;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -225,6 +228,27 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
     return IntStream.rangeClosed(0, bytes.length)
         .map(i -> i == bytes.length ? eos : token(bytes[i]))
         .toArray();
+  }
+
+  int[] tokenize(String text) {
+    JsonNode tokens = post("/tokenize", "{'prompt':'" + text + "'}").json().get("tokens");
+    return tokens.valueStream().mapToInt(JsonNode::intValue).toArray();
+  }
+
+  String text(int... tokens) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    IntStream.of(tokens).forEach(id -> bytes.writeBytes(folder.vocabulary().bytes(id)));
+    return bytes.toString(UTF_8);
+  }
+
+  /** What the nodes were asked for a request that succeeded, and was the only one. */
+  Generation orderOf(Reply reply) {
+    assertThat(reply.parts()).isNotEmpty();
+    return takeOrders().getFirst().generation();
+  }
+
+  String promptOf(Reply reply) {
+    return text(orderOf(reply).tokens());
   }
 
   private int token(byte value) {

@@ -21,7 +21,8 @@ public final class Characters {
   /** With U+FFFD for each half of a surrogate pair that stands alone. */
   public static String wellFormed(String text) {
     for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i)) && Character.isBmpCodePoint(text.codePointAt(i++))) {
+      if (Character.isSurrogate(text.charAt(i))
+          && Character.isBmpCodePoint(text.codePointAt(i++))) {
         return LONE_SURROGATE.matcher(text).replaceAll("\uFFFD");
       }
     }

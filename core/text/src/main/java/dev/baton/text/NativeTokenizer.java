@@ -1,6 +1,5 @@
 package dev.baton.text;
 
-import ai.djl.huggingface.tokenizers.jni.CharSpan;
 import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
 import java.util.Arrays;
 import java.util.concurrent.locks.ReadWriteLock;

@@ -1,8 +1,8 @@
 package dev.baton.text;
 
-import org.jspecify.annotations.Nullable;
 import dev.baton.model.Vocabulary;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one answer's tokens into text: bytes, then UTF-8, then stop strings. Not thread-safe. */
 public final class OutputPipeline {

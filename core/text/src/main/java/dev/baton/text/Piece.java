@@ -1,9 +1,8 @@
 package dev.baton.text;
 
-import java.util.function.Function;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -25,7 +24,12 @@ final class Piece {
    *     end}; their tokens are never used
    */
   Piece(
-      Function<String, Encoding> tokenizer, String lead, String text, int start, int end, String tail) {
+      Function<String, Encoding> tokenizer,
+      String lead,
+      String text,
+      int start,
+      int end,
+      String tail) {
     this.start = start;
     this.end = end;
     this.lead = lead;

@@ -38,7 +38,12 @@ final class Pieces implements Iterator<int[]> {
   /**
    * @param prefixesSpace whether the tokenizer puts a space before every text
    */
-  Pieces(NativeTokenizer tokenizer, PieceCache.Partition cache, boolean prefixesSpace, String text, int usualLength) {
+  Pieces(
+      NativeTokenizer tokenizer,
+      PieceCache.Partition cache,
+      boolean prefixesSpace,
+      String text,
+      int usualLength) {
     this.tokenizer = tokenizer;
     this.cache = cache;
     this.prefixesSpace = prefixesSpace;

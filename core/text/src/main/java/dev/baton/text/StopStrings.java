@@ -1,11 +1,11 @@
 package dev.baton.text;
 
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts a text before or after the stop string that is complete first, however the text is split. Of two that
- * end together, the longer counts.
+ * Cuts a text before or after the stop string that is complete first, however the text is split. Of
+ * two that end together, the longer counts.
  */
 final class StopStrings {
   private final List<String> stops;

@@ -1,11 +1,11 @@
 package dev.baton.text;
 
-import java.util.BitSet;
 import dev.baton.model.AddedToken;
 import dev.baton.model.ModelException;
 import dev.baton.model.ModelFolder;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -79,7 +79,8 @@ public final class Tokenizer implements AutoCloseable {
    * @throws UncuttableTextException for some runs of over 100,000 characters
    * @throws CancellationException if the thread is interrupted in a long text
    */
-  public int[] encode(PromptText prompt, boolean addSpecial, int limit, PieceCache.Partition cache) {
+  public int[] encode(
+      PromptText prompt, boolean addSpecial, int limit, PieceCache.Partition cache) {
     NativeTokenizer tokenizer = prompt.quoted().isEmpty() ? usual : quoting;
     String text = withBreaks(prompt);
     if (text.length() <= pieceLength) {
@@ -107,7 +108,9 @@ public final class Tokenizer implements AutoCloseable {
       return text;
     }
     BitSet breaks = (BitSet) prompt.quoted().clone();
-    for (int at = text.indexOf(TokenizerJson.BREAK); at >= 0; at = text.indexOf(TokenizerJson.BREAK, at + 1)) {
+    for (int at = text.indexOf(TokenizerJson.BREAK);
+        at >= 0;
+        at = text.indexOf(TokenizerJson.BREAK, at + 1)) {
       breaks.set(at);
     }
     StringBuilder broken = new StringBuilder(text.length() + 2 * breaks.cardinality());

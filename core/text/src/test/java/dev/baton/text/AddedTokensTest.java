@@ -39,7 +39,9 @@ class AddedTokensTest {
     try (Tokenizer tokenizer = Tokenizer.open(model)) {
       int[] ids = tokenizer.encode(expected.get("text").asString(), true);
       assertThat(ids).isEqualTo(Models.JSON.convertValue(expected.get("ids"), int[].class));
-      OutputPipeline output = new OutputPipeline(model.vocabulary(), new OutputPipeline.Options(List.of(), 0, true, false, true));
+      OutputPipeline output =
+          new OutputPipeline(
+              model.vocabulary(), new OutputPipeline.Options(List.of(), 0, true, false, true));
       assertThat(IntStream.of(ids).mapToObj(output::accept).collect(Collectors.joining()))
           .isEqualTo(expected.get("shown").asString());
     }

@@ -83,7 +83,8 @@ class LongTextTest {
     try (Tokenizer tokenizer = new Tokenizer(model(kind), PIECE)) {
       for (String character : characters("a1 \n!漢😀")) {
         PromptText text = PromptText.raw("!" + character.repeat(1 << 20));
-        assertThat(tokenizer.encode(text, false, 1000, PieceCache.Partition.NONE).length).isBetween(1001, 1000 + 4 * PIECE);
+        assertThat(tokenizer.encode(text, false, 1000, PieceCache.Partition.NONE).length)
+            .isBetween(1001, 1000 + 4 * PIECE);
       }
     }
   }

@@ -98,7 +98,9 @@ class OutputPipelineTest {
       StopStrings cutter = new StopStrings(stops, keepsStop);
       String sent = pieces.stream().map(cutter::accept).collect(Collectors.joining());
       String whole = String.join("", pieces);
-      assertThat(sent + cutter.finish()).as("%s %s", pieces, stops).isEqualTo(cut(whole, stops, keepsStop));
+      assertThat(sent + cutter.finish())
+          .as("%s %s", pieces, stops)
+          .isEqualTo(cut(whole, stops, keepsStop));
       assertThat(cutter.match() != null).isEqualTo(stops.stream().anyMatch(whole::contains));
     }
   }
@@ -133,7 +135,8 @@ class OutputPipelineTest {
   /** What each token releases, and then what the end does. */
   private static List<String> stream(
       ModelFolder model, int[] ids, boolean continues, String... stops) {
-    return stream(model, ids, new OutputPipeline.Options(List.of(stops), 0, continues, false, true));
+    return stream(
+        model, ids, new OutputPipeline.Options(List.of(stops), 0, continues, false, true));
   }
 
   private static List<String> stream(ModelFolder model, int[] ids, OutputPipeline.Options options) {

@@ -11,7 +11,8 @@ class PieceCacheTest {
   private static final int PIECE = 512;
   private static final int ROOMY = 1 << 20;
 
-  @AutoClose private static final Tokenizer tokenizer = new Tokenizer(Models.folder("qwen3"), PIECE);
+  @AutoClose
+  private static final Tokenizer tokenizer = new Tokenizer(Models.folder("qwen3"), PIECE);
 
   @Test
   void aLaterTurnTokenizesOnlyItsEnd() {

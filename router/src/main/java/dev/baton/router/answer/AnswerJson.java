@@ -1,10 +1,6 @@
 package dev.baton.router.answer;
 
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 
 import dev.baton.model.Vocabulary;
 import dev.baton.router.error.ApiException;
@@ -14,9 +10,10 @@ import dev.baton.router.request.Endpoint;
 import dev.baton.text.reply.Delta;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -63,7 +60,8 @@ public final class AnswerJson implements AnswerFormat {
     if (chat) {
       putPrompt(answer, pieces.getFirst());
     }
-    answer.set("usage", UsageJson.of(pieces.stream().map(Piece::usage).reduce(Usage.NONE, Usage::plus)));
+    answer.set(
+        "usage", UsageJson.of(pieces.stream().map(Piece::usage).reduce(Usage.NONE, Usage::plus)));
     return JsonMapper.shared().writeValueAsBytes(answer);
   }
 
@@ -75,7 +73,9 @@ public final class AnswerJson implements AnswerFormat {
     }
     Integer alternatives = output.promptLogprobs();
     if (alternatives != null) {
-      holder.set("prompt_logprobs", logprobs.prompt(prompt, piece.source().promptLogprobs(), alternatives));
+      holder.set(
+          "prompt_logprobs",
+          logprobs.prompt(prompt, piece.source().promptLogprobs(), alternatives));
     }
   }
 
@@ -173,7 +173,8 @@ public final class AnswerJson implements AnswerFormat {
   }
 
   private ObjectNode addChoice(ObjectNode envelope, Piece piece) {
-    ObjectNode choice = envelope.withArrayProperty("choices").addObject().put("index", piece.choice());
+    ObjectNode choice =
+        envelope.withArrayProperty("choices").addObject().put("index", piece.choice());
     List<Piece.Entry> tokens = piece.tokens();
     if (output.topLogprobs() == null) {
       choice.putNull("logprobs");
@@ -187,6 +188,7 @@ public final class AnswerJson implements AnswerFormat {
       choice.put("stop_reason", piece.stopString());
     }
     Ending finish = piece.finish();
-    return choice.put("finish_reason", finish == null ? null : finish.name().toLowerCase(Locale.ROOT));
+    return choice.put(
+        "finish_reason", finish == null ? null : finish.name().toLowerCase(Locale.ROOT));
   }
 }

@@ -1,6 +1,5 @@
 package dev.baton.router.answer;
 
-import org.jspecify.annotations.Nullable;
 import dev.baton.model.Vocabulary;
 import dev.baton.protocol.Logprobs;
 import java.nio.charset.StandardCharsets;
@@ -8,6 +7,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;

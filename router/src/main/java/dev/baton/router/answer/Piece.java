@@ -19,7 +19,8 @@ public record Piece(
     List<Entry> tokens,
     List<Delta> deltas,
     Usage usage,
-    @Nullable Ending finish, @Nullable String stopString) {
+    @Nullable Ending finish,
+    @Nullable String stopString) {
 
   /** A token, whose {@code offset} is the number of characters that those before it began. */
   public record Entry(int id, @Nullable Logprobs logprobs, int offset) {}

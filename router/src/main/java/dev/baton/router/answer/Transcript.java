@@ -1,6 +1,5 @@
 package dev.baton.router.answer;
 
-import dev.baton.router.request.ApiRequest;
 import dev.baton.model.Vocabulary;
 import dev.baton.protocol.FinishReason;
 import dev.baton.protocol.Generation;
@@ -9,7 +8,7 @@ import dev.baton.protocol.Logprobs;
 import dev.baton.router.dispatch.Progress;
 import dev.baton.router.prompt.Echo;
 import dev.baton.router.prompt.Job;
-import dev.baton.router.request.Endpoint;
+import dev.baton.router.request.ApiRequest;
 import dev.baton.text.Characters;
 import dev.baton.text.OutputPipeline;
 import dev.baton.text.reply.Delta;
@@ -67,7 +66,14 @@ public final class Transcript {
       entries = wasThinking || reader.isThinking() ? List.of() : entries;
     }
     Usage usage = usage(progress, opens, thought);
-    return new Piece(progress, choice, List.copyOf(entries), deltas, usage, ending(progress), pipeline.stopString());
+    return new Piece(
+        progress,
+        choice,
+        List.copyOf(entries),
+        deltas,
+        usage,
+        ending(progress),
+        pipeline.stopString());
   }
 
   private @Nullable Ending ending(Progress progress) {
@@ -84,7 +90,8 @@ public final class Transcript {
     Integer alternatives = generation.topLogprobs();
     if (alternatives != null) {
       for (int i = 0; i < prompt.length; i++) {
-        Logprobs logprobs = i == 0 ? null : progress.promptLogprobs().get(i - 1).limitedTo(alternatives);
+        Logprobs logprobs =
+            i == 0 ? null : progress.promptLogprobs().get(i - 1).limitedTo(alternatives);
         entries.add(new Piece.Entry(prompt[i], logprobs, echo.offsets()[i]));
       }
     }

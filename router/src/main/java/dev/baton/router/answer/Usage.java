@@ -18,6 +18,10 @@ public record Usage(int prompt, int cached, int completion, int reasoning) {
   }
 
   public Usage plus(Usage other) {
-    return new Usage(prompt + other.prompt, cached + other.cached, completion + other.completion, reasoning + other.reasoning);
+    return new Usage(
+        prompt + other.prompt,
+        cached + other.cached,
+        completion + other.completion,
+        reasoning + other.reasoning);
   }
 }

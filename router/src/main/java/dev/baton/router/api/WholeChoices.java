@@ -39,7 +39,8 @@ final class WholeChoices {
     }
 
     Piece whole() {
-      return new Piece(last.source(), last.choice(), tokens, deltas, usage, last.finish(), last.stopString());
+      return new Piece(
+          last.source(), last.choice(), tokens, deltas, usage, last.finish(), last.stopString());
     }
   }
 }

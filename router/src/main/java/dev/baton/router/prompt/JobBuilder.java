@@ -1,12 +1,12 @@
 package dev.baton.router.prompt;
 
-import dev.baton.protocol.ThinkingBudget;
-import dev.baton.router.request.Endpoint;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Generation;
+import dev.baton.protocol.ThinkingBudget;
 import dev.baton.protocol.grammar.Grammar;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.request.ApiRequest;
+import dev.baton.router.request.Endpoint;
 import dev.baton.router.request.Limits;
 import dev.baton.text.reply.ReplyFormat;
 import java.util.ArrayList;
@@ -42,7 +42,8 @@ final class JobBuilder {
     this.limits = limits;
   }
 
-  void addChoices(ApiRequest.Input input, int[] prompt, int maxTokens, @Nullable ThinkingBudget budget) {
+  void addChoices(
+      ApiRequest.Input input, int[] prompt, int maxTokens, @Nullable ThinkingBudget budget) {
     if (input.sampling().adjustments().minTokens() > maxTokens) {
       throw ApiException.invalid(
           "min_tokens", "may not exceed 'max_tokens', which is %d here".formatted(maxTokens));

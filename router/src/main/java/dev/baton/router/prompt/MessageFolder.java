@@ -1,7 +1,5 @@
 package dev.baton.router.prompt;
 
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import static dev.baton.router.request.Message.Role.ASSISTANT;
 import static dev.baton.router.request.Message.Role.SYSTEM;
 import static dev.baton.router.request.Message.Role.USER;
@@ -17,6 +15,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rewrites the messages that a template would refuse or silently drop. A system message that it has
@@ -76,7 +76,9 @@ final class MessageFolder {
   }
 
   private static String paragraphs(Stream<? extends @Nullable String> texts) {
-    return texts.filter(text -> text != null && !text.isEmpty()).collect(Collectors.joining("\n\n"));
+    return texts
+        .filter(text -> text != null && !text.isEmpty())
+        .collect(Collectors.joining("\n\n"));
   }
 
   /** Whether the template renders every message of a conversation with these roles. */

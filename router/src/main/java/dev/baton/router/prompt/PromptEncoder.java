@@ -1,23 +1,21 @@
 package dev.baton.router.prompt;
 
-import dev.baton.router.request.ApiRequest;
-import dev.baton.router.request.Truncation;
-import java.util.Objects;
-import java.util.List;
-import dev.baton.text.PieceCache;
-import dev.baton.router.memory.Shares;
-import org.jspecify.annotations.Nullable;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Vocabulary;
 import dev.baton.router.error.ApiException;
+import dev.baton.router.memory.Shares;
+import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Prompt;
+import dev.baton.router.request.Truncation;
 import dev.baton.text.ChatTemplate;
+import dev.baton.text.PieceCache;
 import dev.baton.text.PromptText;
-import dev.baton.text.TemplateException;
 import dev.baton.text.Tokenizer;
 import dev.baton.text.UncuttableTextException;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -58,7 +56,8 @@ final class PromptEncoder implements AutoCloseable {
     return encodeAll(param, text, addSpecial, limit, PieceCache.Partition.NONE);
   }
 
-  private int[] encodeAll(String param, PromptText text, boolean addSpecial, int limit, PieceCache.Partition known) {
+  private int[] encodeAll(
+      String param, PromptText text, boolean addSpecial, int limit, PieceCache.Partition known) {
     int[] tokens = encodeUpTo(param, text, addSpecial, limit, known);
     if (tokens.length > limit) {
       throw ApiException.invalid(
@@ -68,12 +67,14 @@ final class PromptEncoder implements AutoCloseable {
   }
 
   /** The ids of a request's text, or of as much of it as the request keeps. */
-  int[] encodeFor(ApiRequest request, String param, PromptText text, boolean addSpecial, int contextLimit) {
+  int[] encodeFor(
+      ApiRequest request, String param, PromptText text, boolean addSpecial, int contextLimit) {
     PieceCache.Partition known = new PieceCache.Partition(cache, request.cacheSalt());
     if (request.truncation() == null) {
       return servable(param, encodeWithin(param, text, addSpecial, contextLimit, known));
     }
-    int[] all = encodeAll(param, text, addSpecial, Math.max(FREE_TOKENS, text.text().length()), known);
+    int[] all =
+        encodeAll(param, text, addSpecial, Math.max(FREE_TOKENS, text.text().length()), known);
     return servable(param, truncate(request, all, addSpecial, contextLimit));
   }
 
@@ -90,7 +91,12 @@ final class PromptEncoder implements AutoCloseable {
   }
 
   /** The work ends with the context. */
-  private int[] encodeWithin(String param, PromptText text, boolean addSpecial, int contextLimit, PieceCache.Partition known) {
+  private int[] encodeWithin(
+      String param,
+      PromptText text,
+      boolean addSpecial,
+      int contextLimit,
+      PieceCache.Partition known) {
     int characters = text.text().length();
     if (characters > (long) contextLimit * longestTokenBytes) {
       throw tooLong(param, contextLimit, "the prompt has %d characters".formatted(characters));
@@ -114,7 +120,8 @@ final class PromptEncoder implements AutoCloseable {
     return tokens;
   }
 
-  private int[] encodeUpTo(String param, PromptText text, boolean addSpecial, int limit, PieceCache.Partition known) {
+  private int[] encodeUpTo(
+      String param, PromptText text, boolean addSpecial, int limit, PieceCache.Partition known) {
     try {
       return tokenizer.encode(text, addSpecial, limit, known);
     } catch (UncuttableTextException e) {

@@ -1,12 +1,10 @@
 package dev.baton.router.prompt;
 
-import dev.baton.protocol.ThinkingBudget;
-import dev.baton.text.reply.Thinking;
-import org.jspecify.annotations.Nullable;
 import static dev.baton.router.prompt.PromptEncoder.tooLong;
 
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Vocabulary;
+import dev.baton.protocol.ThinkingBudget;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
@@ -17,9 +15,11 @@ import dev.baton.router.request.SamplingDefaults;
 import dev.baton.text.ChatTemplate;
 import dev.baton.text.PromptText;
 import dev.baton.text.reply.ReplyFormat;
+import dev.baton.text.reply.Thinking;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The model as the router needs it: its name, template and tokenizer. Thread-safe. */
 public final class ServedModel implements AutoCloseable {
@@ -63,9 +63,14 @@ public final class ServedModel implements AutoCloseable {
     if (first.prompt() instanceof Prompt.Chat chat) {
       PromptText text = encoder.render(chat);
       ReplyFormat reply = forms.ofChat(request.structure(), text.text());
-      int[] tokens = encoder.encodeFor(request, first.param(), text, chat.addSpecialTokens(), contextLimit);
+      int[] tokens =
+          encoder.encodeFor(request, first.param(), text, chat.addSpecialTokens(), contextLimit);
       JobBuilder job = newJob(requestId, request, reply);
-      job.addChoices(first, tokens, maxTokens(request, first.param(), tokens.length, contextLimit), budget(request, reply.thinking()));
+      job.addChoices(
+          first,
+          tokens,
+          maxTokens(request, first.param(), tokens.length, contextLimit),
+          budget(request, reply.thinking()));
       return job.build();
     }
     JobBuilder job = newJob(requestId, request, ReplyFormat.TEXT);
@@ -74,11 +79,14 @@ public final class ServedModel implements AutoCloseable {
       int[] tokens =
           input.prompt() instanceof Prompt.Text(String text, boolean addSpecial)
               ? encoder.encodeFor(request, param, PromptText.raw(text), addSpecial, contextLimit)
-              : encoder.truncate(request, tokenize(input.prompt(), contextLimit), false, contextLimit);
+              : encoder.truncate(
+                  request, tokenize(input.prompt(), contextLimit), false, contextLimit);
       job.addChoices(input, tokens, maxTokens(request, param, tokens.length, contextLimit), null);
       if (request.output().echo()) {
         String text =
-            input.prompt() instanceof Prompt.Text given && request.truncation() == null ? given.text() : encoder.decode(tokens);
+            input.prompt() instanceof Prompt.Text given && request.truncation() == null
+                ? given.text()
+                : encoder.decode(tokens);
         job.addEcho(Echo.of(text, tokens, vocabulary));
       }
     }
@@ -89,7 +97,11 @@ public final class ServedModel implements AutoCloseable {
     Integer tokens = request.reasoning().maxTokens();
     return tokens == null || thinking == Thinking.NONE
         ? null
-        : new ThinkingBudget(tokens, encoder.mark(Thinking.OPEN), encoder.mark(Thinking.CLOSE), thinking == Thinking.BEGUN);
+        : new ThinkingBudget(
+            tokens,
+            encoder.mark(Thinking.OPEN),
+            encoder.mark(Thinking.CLOSE),
+            thinking == Thinking.BEGUN);
   }
 
   private JobBuilder newJob(String requestId, ApiRequest request, ReplyFormat reply) {

@@ -1,7 +1,7 @@
 package dev.baton.router.request;
 
-import dev.baton.protocol.ThinkingBudget;
 import dev.baton.protocol.Sampling;
+import dev.baton.protocol.ThinkingBudget;
 import dev.baton.text.schema.SchemaLimits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,14 +28,36 @@ public record ApiRequest(
 
   public ApiRequest within(SchemaLimits limits) {
     return new ApiRequest(
-        endpoint, inputs, n, continues, truncation, reasoning, stopping, output, structure, priority, cacheSalt, limits);
+        endpoint,
+        inputs,
+        n,
+        continues,
+        truncation,
+        reasoning,
+        stopping,
+        output,
+        structure,
+        priority,
+        cacheSalt,
+        limits);
   }
 
   /** Without its prompts, tools and schemas, which take far more than what is made of them. */
   public ApiRequest spent() {
     Structure none = new Structure(List.of(), false, false, null);
     return new ApiRequest(
-        endpoint, List.of(), n, continues, truncation, reasoning, stopping, output, none, priority, cacheSalt, schemaLimits);
+        endpoint,
+        List.of(),
+        n,
+        continues,
+        truncation,
+        reasoning,
+        stopping,
+        output,
+        none,
+        priority,
+        cacheSalt,
+        schemaLimits);
   }
 
   /**
@@ -63,7 +85,11 @@ public record ApiRequest(
    * @param keepsStop whether the stop string or token that ends the answer is part of its text
    */
   public record Stopping(
-      @Nullable Integer maxTokens, List<String> strings, int[] tokens, boolean ignoreEos, boolean keepsStop) {}
+      @Nullable Integer maxTokens,
+      List<String> strings,
+      int[] tokens,
+      boolean ignoreEos,
+      boolean keepsStop) {}
 
   /**
    * How the answer is written.
@@ -91,12 +117,16 @@ public record ApiRequest(
       return topLogprobs == null ? 1 : 1 + topLogprobs;
     }
 
-    /** How many alternatives a node must report for each token of the prompt; null for no scores. */
+    /**
+     * How many alternatives a node must report for each token of the prompt; null for no scores.
+     */
     public @Nullable Integer promptAlternatives() {
       if (!echo || topLogprobs == null) {
         return promptLogprobs;
       }
-      return promptLogprobs == null ? topLogprobs : Integer.valueOf(Math.max(topLogprobs, promptLogprobs));
+      return promptLogprobs == null
+          ? topLogprobs
+          : Integer.valueOf(Math.max(topLogprobs, promptLogprobs));
     }
   }
 }

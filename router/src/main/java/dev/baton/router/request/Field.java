@@ -1,11 +1,9 @@
 package dev.baton.router.request;
 
-import dev.baton.text.Characters;
-import tools.jackson.databind.json.JsonMapper;
 import static dev.baton.router.request.JsonBody.JSON;
 
 import dev.baton.router.error.ApiException;
-import java.nio.charset.StandardCharsets;
+import dev.baton.text.Characters;
 import java.util.AbstractList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A JSON value and its place in the request, which every complaint about it names. */
 public record Field(String path, JsonNode json) {

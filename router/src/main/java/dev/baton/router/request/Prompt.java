@@ -12,7 +12,11 @@ public sealed interface Prompt {
    * @param continues whether the answer goes on from the last message, and is no new one
    */
   record Chat(
-      List<Message> messages, Map<String, Object> variables, Reasoning reasoning, boolean continues, boolean addSpecialTokens)
+      List<Message> messages,
+      Map<String, Object> variables,
+      Reasoning reasoning,
+      boolean continues,
+      boolean addSpecialTokens)
       implements Prompt {}
 
   record Text(String text, boolean addSpecialTokens) implements Prompt {}

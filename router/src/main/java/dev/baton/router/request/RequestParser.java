@@ -3,9 +3,7 @@ package dev.baton.router.request;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.Sampling;
 import dev.baton.router.error.ApiException;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads request bodies for one served model. */
@@ -46,7 +44,11 @@ public record RequestParser(
         Endpoint.COMPLETIONS,
         body,
         batch(body.required("prompt"), n).stream()
-            .map(one -> new ApiRequest.Input(one.path(), PromptFields.textOrTokens(one, body, vocabularySize), sampling.next()))
+            .map(one ->
+                new ApiRequest.Input(
+                    one.path(),
+                    PromptFields.textOrTokens(one, body, vocabularySize),
+                    sampling.next()))
             .toList(),
         n,
         stops().read(body, ChatFields.maxTokens(body), body.optional("stop").orElse(null)),
@@ -78,9 +80,21 @@ public record RequestParser(
         body.optional("priority")
             .map(f -> f.integer(Integer.MIN_VALUE, Integer.MAX_VALUE))
             .orElse(0);
-    boolean continues = !(inputs.getFirst().prompt() instanceof Prompt.Chat chat) || chat.continues();
+    boolean continues =
+        !(inputs.getFirst().prompt() instanceof Prompt.Chat chat) || chat.continues();
     return new ApiRequest(
-        endpoint, inputs, n, continues, Truncation.read(body), Reasoning.read(body), stopping, output, structure, priority, salt, limits.schemas());
+        endpoint,
+        inputs,
+        n,
+        continues,
+        Truncation.read(body),
+        Reasoning.read(body),
+        stopping,
+        output,
+        structure,
+        priority,
+        salt,
+        limits.schemas());
   }
 
   /** The body of {@code /tokenize}: messages, or else a text. */

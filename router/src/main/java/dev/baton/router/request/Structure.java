@@ -2,10 +2,10 @@ package dev.baton.router.request;
 
 import dev.baton.text.schema.GrammarBuilder;
 import dev.baton.text.schema.GrammarBuilder.Part;
-import tools.jackson.databind.json.JsonMapper;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * What a request says of the form of its answer.
@@ -35,7 +35,8 @@ public record Structure(
 
   /** A JSON schema as the client wrote it. */
   public record Schema(String param, JsonNode json) implements Constraint {
-    private static final JsonNode ANY_OBJECT = JsonMapper.shared().readTree("{\"type\":\"object\"}");
+    private static final JsonNode ANY_OBJECT =
+        JsonMapper.shared().readTree("{\"type\":\"object\"}");
 
     public static Schema of(Field field) {
       if (!field.json().isObject()) {

@@ -4,8 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** The fields of a chat or text completion that ask for tool calls or for JSON. */
 public final class StructureFields {
@@ -72,7 +70,8 @@ public final class StructureFields {
 
   /** SGLang also takes the schema beside the type. */
   private static Field schemaHolder(Field format) {
-    boolean flat = format.optional("json_schema").isEmpty() && format.optional("schema").isPresent();
+    boolean flat =
+        format.optional("json_schema").isEmpty() && format.optional("schema").isPresent();
     return flat ? format : format.required("json_schema");
   }
 

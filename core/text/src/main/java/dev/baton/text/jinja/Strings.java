@@ -1,10 +1,10 @@
 package dev.baton.text.jinja;
 
-import java.util.regex.Matcher;
 import dev.baton.text.TemplateException;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntPredicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
