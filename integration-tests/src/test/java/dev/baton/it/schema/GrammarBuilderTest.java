@@ -92,18 +92,19 @@ class GrammarBuilderTest {
       quoteCharacter = '`',
       textBlock =
           """
-          {properties:{'a/b':{if:{}}}}                | "if" at #/properties/a~1b is not supported
-          {items:{$ref:'#/$defs/x'},$defs:{x:{not:{type:'null'}}}} | "not" at #/$defs/x is not supported
+          {properties:{'a/b':{maxContains:1}}}        | "maxContains" at #/properties/a~1b is not supported
+          {items:{$ref:'#/$defs/x'},$defs:{x:{unevaluatedItems:false}}} | "unevaluatedItems" at #/$defs/x is not supported
           {items:{type:'string'},uniqueItems:true}    | "uniqueItems" at # is supported only for items from an enum
-          {properties:{a:{}},patternProperties:{b:{}}} | "patternProperties" at # is not supported beside
-          {oneOf:[{type:'integer'},{type:'number'}]}  | "oneOf" at # has branches, 0 and 1, that one value might both fit
+          {type:'object',minProperties:2}             | "minProperties" at # is not supported above
+          {required:['a','b'],oneOf:[{required:['a']},{required:['b']}]} | the schema at # has no value that is sure to fail #/oneOf/0
+          {not:{$ref:'#'}}                            | the schema at #/not is in a loop of negations
           {$ref:'other.json'}                         | "$ref" at # must be "#" or a pointer
           {$ref:'#/nowhere'}                          | "$ref" at # points to nothing
           {$ref:'#'}                                  | "$ref" at # is in a loop
           {type:'str'}                                | "type" at # must be one of JSON's types
           {properties:{a:{required:true}}}            | "required" at #/properties/a must be a list of names
           {properties:{a:'string'}}                   | the schema at #/properties/a must be an object
-          {type:'string',format:'colour'}             | "format" at # is not one that is supported
+          {type:'string',format:'json-string'}        | "format" at # is not one that is supported
           {pattern:'(?<=a)b'}                         | "pattern" at # has a lookbehind
           {pattern:'(a'}                              | "pattern" at # is not a regular expression
           {pattern:'a.{30}$'}                         | "pattern" at # takes the grammar over its limit

@@ -20,12 +20,14 @@ class RandomSchemasTest {
       List.of(
           """
           type:'object'; type:'array'; type:'string'; type:'integer'; type:['number','null']; \
-          enum:[V,V,V,V]; const:V; anyOf:[S,S]; allOf:[S,S]; oneOf:[S,S]; not:{}; $ref:'#/$defs/d'; \
+          enum:[V,V,V,V]; const:V; anyOf:[S,S]; allOf:[S,S]; oneOf:[S,S]; not:S; $ref:'#/$defs/d'; \
           properties:{a:S,b:S}; properties:{b:S,'c"':{$ref:'#'}}; required:['a']; required:['b','z']; \
           additionalProperties:S; propertyNames:S; patternProperties:{'^a':S}; minProperties:N; \
           maxProperties:N; items:S; prefixItems:[S,S]; minItems:N; maxItems:N; uniqueItems:true; \
           items:{enum:[V,V,V]},uniqueItems:true; minLength:N; maxLength:N; pattern:'^a'; pattern:'b[^a]?'; \
           format:'date'; minimum:X; maximum:X; exclusiveMinimum:X; exclusiveMaximum:X; multipleOf:3; \
+          if:S,then:S; if:S,then:S,else:S; dependentRequired:{a:['b']}; dependentSchemas:{b:S}; contains:S; \
+          patternProperties:{'b$':S,z:S}; oneOf:[S,S,S]; \
           multipleOf:0.1; multipleOf:0.25; oneOf:[{type:'object',properties:{a:{const:V}},required:['a']},S]\
           """
               .split("; ", -1));

@@ -83,7 +83,11 @@ class ScalarsTest {
         "uri",
         "uri-reference",
         "ipv4",
-        "ipv6"
+        "ipv6",
+        "json-pointer",
+        "relative-json-pointer",
+        "uri-template",
+        "regex"
       })
   void aFormatsStringsValidate(String format) {
     JsonNode schema = Schemas.read("{type:'string',format:'%s'}".formatted(format));

@@ -2,9 +2,6 @@ package dev.baton.it.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.networknt.schema.SchemaRegistry;
-import com.networknt.schema.SchemaRegistryConfig;
-import com.networknt.schema.SpecificationVersion;
 import dev.baton.protocol.grammar.Grammar;
 import dev.baton.text.schema.GrammarBuilder;
 import dev.baton.text.schema.SchemaLimits;
@@ -27,12 +24,6 @@ final class Schemas {
           .build();
   private static final JsonMapper EXACT =
       JsonMapper.builder().enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS).build();
-  private static final SchemaRegistry VALIDATORS =
-      SchemaRegistry.withDefaultDialect(
-          SpecificationVersion.DRAFT_2020_12,
-          registry ->
-              registry.schemaRegistryConfig(
-                  SchemaRegistryConfig.builder().formatAssertionsEnabled(true).build()));
 
   private Schemas() {}
 
@@ -50,7 +41,7 @@ final class Schemas {
   static int validateAnswers(
       JsonNode schema, Speaker speaker, String hint, int attempts, Random random) {
     Grammar grammar = compile(schema);
-    var validator = VALIDATORS.getSchema(schema);
+    var validator = Validators.of(schema);
     List<String> answers =
         Stream.generate(() -> speaker.babble(grammar, hint, random))
             .limit(attempts)
@@ -70,6 +61,6 @@ final class Schemas {
   private static boolean isMailbox(String address) {
     JsonNode known =
         JsonNodeFactory.instance.stringNode(address.replaceFirst("\\.[a-zA-Z]+$", ".org"));
-    return VALIDATORS.getSchema(read("{format:'email'}")).validate(known).isEmpty();
+    return Validators.of(read("{format:'email'}")).validate(known).isEmpty();
   }
 }

@@ -1,8 +1,5 @@
 package dev.baton.text.schema;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -11,30 +8,31 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
-/** Multiplies out {@code $ref}, {@code allOf}, {@code anyOf} and {@code oneOf} into clauses. */
+/** Multiplies out the keywords that combine schemas, such as {@code anyOf}, into clauses. */
 final class Alternatives {
-  private final JsonNode document;
+  /** Among more clauses than this, those that contradict themselves are dropped at once. */
+  private static final int MAX_UNCHECKED = 4;
+
+  private final References references;
   private final Budget budget;
-  private final @Nullable Exclusion exclusion;
+  private final @Nullable Disjointness disjointness;
   private final Map<Schema, List<Clause>> known = new HashMap<>();
 
-  /** Without an {@code exclusion} it takes {@code oneOf} for {@code anyOf}, and so admits more. */
-  Alternatives(JsonNode document, Budget budget, @Nullable Exclusion exclusion) {
-    this.document = document;
+  /**
+   * Without {@code disjointness} it is loose, and admits more: it takes {@code oneOf} for {@code
+   * anyOf}, and leaves out conditions and dependencies.
+   */
+  Alternatives(JsonNode document, Budget budget, @Nullable Disjointness disjointness) {
+    references = new References(document, budget);
     this.budget = budget;
-    this.exclusion = exclusion;
+    this.disjointness = disjointness;
   }
 
   /** A value that satisfies one of the clauses satisfies all the schemas. */
   List<Clause> of(List<Schema> schemas) {
-    List<Clause> clauses = List.of(Clause.ANYTHING);
-    for (Schema schema : schemas) {
-      clauses = both(clauses, of(schema, 0));
-    }
-    return clauses;
+    return of(new Member(schemas), 0);
   }
 
   private List<Clause> of(Schema schema, int depth) {
@@ -51,7 +49,7 @@ final class Alternatives {
   }
 
   private List<Clause> expand(Schema schema, int depth) {
-    if (schema.has("not") || (schema.node().isBoolean() && !schema.node().asBoolean())) {
+    if (schema.isFalse()) {
       return List.of();
     }
     if (depth > budget.maxDepth()) {
@@ -59,42 +57,67 @@ final class Alternatives {
           schema.has("$ref") ? "$ref" : null,
           "is in a loop of references, or over %d of them deep".formatted(budget.maxDepth()));
     }
-    Clause own = Keywords.constrains(schema) ? new Clause(Set.of(schema)) : Clause.ANYTHING;
-    List<Clause> clauses = List.of(own);
+    boolean loose = disjointness == null;
+    List<Clause> clauses =
+        List.of(Keywords.constrains(schema) ? Clause.of(schema) : Clause.ANYTHING);
     if (schema.has("$ref")) {
-      clauses = both(clauses, of(target(schema), depth + 1));
+      List<Clause> target = of(references.target(schema), depth + 1);
+      if (loose && references.hideSiblings()) {
+        return target;
+      }
+      clauses = both(clauses, target);
     }
     for (Schema part : branches(schema, "allOf")) {
       clauses = both(clauses, of(part, depth + 1));
     }
     for (String keyword : List.of("anyOf", "oneOf")) {
       if (schema.has(keyword)) {
-        clauses = both(clauses, either(branches(schema, keyword), depth + 1));
+        boolean onlyOne = keyword.equals("oneOf") && !loose;
+        clauses = both(clauses, either(branches(schema, keyword), onlyOne, depth + 1));
       }
     }
-    if (schema.has("oneOf") && exclusion != null) {
-      clauses = both(clauses, List.of(exclusion.prove(schema, own, branches(schema, "oneOf"))));
+    if (schema.has("not")) {
+      clauses = both(clauses, List.of(Clause.excluding(List.of(List.of(schema.child("not"))))));
+    }
+    for (List<Member> condition : loose ? List.<List<Member>>of() : Conditions.of(schema, budget)) {
+      clauses =
+          both(clauses, condition.stream().flatMap(way -> of(way, depth + 1).stream()).toList());
     }
     return clauses;
   }
 
-  private List<Clause> either(List<Schema> branches, int depth) {
+  private List<Clause> either(List<Schema> branches, boolean onlyOne, int depth) {
+    boolean mayOverlap = onlyOne && !Constants.areApart(branches);
     Set<Clause> clauses = new LinkedHashSet<>();
     for (Schema branch : branches) {
-      List<Clause> more = of(branch, depth);
-      more.forEach(clause -> budget.spend(1 + clause.schemas().size()));
-      clauses.addAll(more);
+      List<List<Schema>> others =
+          mayOverlap
+              ? branches.stream().filter(other -> !other.equals(branch)).map(List::of).toList()
+              : List.of();
+      clauses.addAll(of(new Member(List.of(branch), others), depth));
     }
     return List.copyOf(clauses);
+  }
+
+  private List<Clause> of(Member way, int depth) {
+    List<Clause> clauses = List.of(Clause.excluding(way.excluded()));
+    for (Schema schema : way.schemas()) {
+      clauses = both(clauses, of(schema, depth));
+    }
+    return clauses;
   }
 
   private List<Clause> both(List<Clause> left, List<Clause> right) {
     List<Clause> clauses = new ArrayList<>();
     for (Clause one : left) {
       for (Clause other : right) {
-        budget.spend(4 + 2L * (one.schemas().size() + other.schemas().size()));
+        budget.spend(4 + 2L * (one.size() + other.size()));
         clauses.add(one.and(other));
       }
+    }
+    Disjointness proof = disjointness;
+    if (proof != null && left.size() > 1 && right.size() > 1 && clauses.size() > MAX_UNCHECKED) {
+      clauses.removeIf(clause -> proof.isEmpty(clause, clause.writtenTypes()));
     }
     return clauses;
   }
@@ -103,46 +126,5 @@ final class Alternatives {
     Schema list = schema.child(keyword);
     budget.spend(list.node().size() * (2L + list.path().length() / 8));
     return IntStream.range(0, list.node().size()).mapToObj(list::child).toList();
-  }
-
-  private Schema target(Schema schema) {
-    String reference = schema.get("$ref").asString();
-    if (!reference.equals("#") && !reference.startsWith("#/")) {
-      throw schema.refusal("$ref", "must be \"#\" or a pointer that starts with \"#/\"");
-    }
-    requireOneBase(schema);
-    String path;
-    try {
-      path = URLDecoder.decode(reference.replace("+", "%2B"), UTF_8);
-    } catch (IllegalArgumentException notEncoded) {
-      path = reference;
-    }
-    JsonNode node = document.at(pointer(schema, path));
-    if (node.isMissingNode()) {
-      throw schema.refusal("$ref", "points to nothing");
-    }
-    return new Schema(node, path);
-  }
-
-  /** Under an inner {@code $id}, "#" would mean that schema. */
-  private void requireOneBase(Schema schema) {
-    JsonPointer rest = pointer(schema, schema.path());
-    for (JsonNode node = document; !rest.matches(); rest = rest.tail()) {
-      node =
-          node.isArray()
-              ? node.path(rest.getMatchingIndex())
-              : node.path(rest.getMatchingProperty());
-      if (node.path("$id").isString() && !node.path("$id").asString().startsWith("#")) {
-        throw schema.refusal("$ref", "is not supported under an inner \"$id\"");
-      }
-    }
-  }
-
-  private JsonPointer pointer(Schema schema, String path) {
-    budget.spend(path.length());
-    if (path.chars().filter(character -> character == '/').count() > 4L * SchemaLimits.MAX_DEPTH) {
-      throw schema.refusal("$ref", "is too deep");
-    }
-    return JsonPointer.compile(path.substring(1));
   }
 }

@@ -1,24 +1,47 @@
 package dev.baton.text.schema;
 
 import dev.baton.protocol.grammar.Grammar;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Schemas whose own keywords a value must all satisfy. Their references and choices are settled.
+ *
+ * @param excluded lists of whole schemas. The value must fail one schema in each.
  */
-record Clause(Set<Schema> schemas) {
-  static final Clause ANYTHING = new Clause(Set.of());
+record Clause(Set<Schema> schemas, Set<List<Schema>> excluded) {
+  static final Clause ANYTHING = new Clause(Set.of(), Set.of());
+
+  static Clause of(Schema schema) {
+    return new Clause(Set.of(schema), Set.of());
+  }
+
+  static Clause excluding(List<List<Schema>> excluded) {
+    return new Clause(Set.of(), new LinkedHashSet<>(excluded));
+  }
 
   Clause and(Clause other) {
-    Set<Schema> both = new LinkedHashSet<>(schemas);
-    both.addAll(other.schemas);
-    return new Clause(both);
+    return new Clause(union(schemas, other.schemas), union(excluded, other.excluded));
+  }
+
+  Clause positive() {
+    return new Clause(schemas, Set.of());
+  }
+
+  int size() {
+    return schemas.size() + excluded.size();
+  }
+
+  /** True only if its values all satisfy the schemas of the other. */
+  boolean implies(Clause other) {
+    return other.types().containsAll(types())
+        && other.schemas.stream()
+            .allMatch(asked ->
+                Keywords.constrainsOnlyType(asked)
+                    || schemas.stream().anyMatch(own -> own.node().equals(asked.node())));
   }
 
   /** Where a refusal that concerns them all points. */
@@ -48,6 +71,15 @@ record Clause(Set<Schema> schemas) {
     return types;
   }
 
+  /** Without a {@code type}, only the types that its other keywords speak of. */
+  Set<JsonType> writtenTypes() {
+    Set<JsonType> types = types();
+    if (!has("type") && types.stream().anyMatch(this::speaksOf) && !Constants.areListed(this)) {
+      types.removeIf(type -> !speaksOf(type));
+    }
+    return types;
+  }
+
   /** The strictest of a keyword such as {@code minItems}. */
   int least(String keyword) {
     return counts(keyword).max().orElse(0);
@@ -63,24 +95,12 @@ record Clause(Set<Schema> schemas) {
     return names;
   }
 
-  /**
-   * What the property's value must satisfy. For null, that of a property which none names and which
-   * matches every {@code patternProperties}.
-   */
-  List<Schema> property(@Nullable String name) {
-    List<Schema> found = new ArrayList<>();
-    for (Schema schema : schemas) {
-      if (name != null && schema.get("properties").has(name)) {
-        found.add(schema.child("properties").child(name));
-      } else if (schema.has("patternProperties")) {
-        if (name == null) {
-          found.add(schema.child("patternProperties").child(schema.keyPattern()));
-        }
-      } else if (schema.has("additionalProperties")) {
-        found.add(schema.child("additionalProperties"));
-      }
-    }
-    return found;
+  /** Those of its properties, and then the other required ones. */
+  Set<String> names() {
+    Set<String> names = new LinkedHashSet<>();
+    schemas.forEach(schema -> names.addAll(schema.get("properties").propertyNames()));
+    names.addAll(required());
+    return names;
   }
 
   /** The steps that it takes to read the lists in the keywords once. */
@@ -94,6 +114,15 @@ record Clause(Set<Schema> schemas) {
                     + schema.get("type").size()
                     + schema.path().length() / 16)
             .sum();
+  }
+
+  private static <T> Set<T> union(Set<T> first, Set<T> second) {
+    if (first.isEmpty() || second.isEmpty()) {
+      return first.isEmpty() ? second : first;
+    }
+    Set<T> both = new LinkedHashSet<>(first);
+    both.addAll(second);
+    return both;
   }
 
   private IntStream counts(String keyword) {

@@ -2,6 +2,7 @@ package dev.baton.text.schema;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,31 @@ final class Constants {
     lists.stream().skip(1).forEach(list -> common.keySet().retainAll(byValue(list).keySet()));
     Set<JsonType> types = clause.types();
     return common.values().stream().filter(value -> types.contains(JsonType.of(value))).toList();
+  }
+
+  /** Whether a value of the type might satisfy the clause's types and lists. */
+  static boolean mayHave(Clause clause, JsonType type) {
+    return clause.types().contains(type)
+        && lists(clause).stream()
+            .allMatch(list -> list.stream().anyMatch(value -> JsonType.of(value) == type));
+  }
+
+  /** Whether every list of the clause has the scalar. */
+  static boolean mayList(Clause clause, JsonNode scalar) {
+    return lists(clause).stream().allMatch(list -> byValue(list).containsKey(key(scalar)));
+  }
+
+  /** Whether each schema lists scalars, and no two of them the same one. */
+  static boolean areApart(List<Schema> schemas) {
+    Set<Object> seen = new HashSet<>();
+    return schemas.stream()
+        .map(schema ->
+            schema.has("$ref") ? List.<Collection<JsonNode>>of() : lists(Clause.of(schema)))
+        .allMatch(lists ->
+            !lists.isEmpty()
+                && !lists.getFirst().isEmpty()
+                && lists.getFirst().stream()
+                    .allMatch(value -> !value.isContainer() && seen.add(key(value))));
   }
 
   static List<JsonNode> distinct(List<JsonNode> scalars) {
@@ -96,13 +122,14 @@ final class Constants {
     return lists;
   }
 
-  /** 1 and 1.0 are one value. */
   private static Map<Object, JsonNode> byValue(Collection<JsonNode> values) {
     Map<Object, JsonNode> map = new LinkedHashMap<>();
-    for (JsonNode value : values) {
-      map.putIfAbsent(
-          Keywords.isFinite(value) ? Numbers.decimal(value).stripTrailingZeros() : value, value);
-    }
+    values.forEach(value -> map.putIfAbsent(key(value), value));
     return map;
+  }
+
+  /** 1 and 1.0 are one value. */
+  private static Object key(JsonNode value) {
+    return Keywords.isFinite(value) ? Numbers.decimal(value).stripTrailingZeros() : value;
   }
 }

@@ -10,6 +10,8 @@ final class Decimals {
   /** As many as a 64-bit integer has. */
   static final int MAX_WHOLE_DIGITS = 19;
 
+  private static final int DOUBLE_DIGITS = 15;
+
   /** Each remainder, or each multiple below 1, takes a state. */
   private static final BigDecimal MAX_MULTIPLES = BigDecimal.valueOf(1000);
 
@@ -30,6 +32,27 @@ final class Decimals {
   Term exponent() {
     Term sign = terms.optional(terms.chars(CodePoints.of("+-")));
     return terms.concat(terms.chars(CodePoints.of("eE")), sign, digits(1, 2));
+  }
+
+  /** No integer, and of so few digits that a double tells it from its neighbours. */
+  Term fraction() {
+    Term pointed =
+        terms.concat(
+            digits(1, Grammar.UNBOUNDED),
+            terms.text("."),
+            digits(0, Grammar.UNBOUNDED),
+            between('1', '9'),
+            terms.all);
+    return terms.and(pointed, terms.repeat(terms.any, 0, DOUBLE_DIGITS + 1));
+  }
+
+  /** The number, with its sign and any zeros after its point. */
+  Term spellings(BigDecimal number) {
+    String text = number.stripTrailingZeros().toPlainString();
+    Term zeros = terms.repeat(terms.text("0"), 0, Grammar.UNBOUNDED);
+    return terms.concat(
+        terms.text(text),
+        text.contains(".") ? zeros : terms.optional(terms.concat(terms.text("."), zeros)));
   }
 
   Term atLeast(BigDecimal bound) {

@@ -7,6 +7,7 @@ import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** For each {@code format}, the plain part of it on which validators agree. */
 final class Formats {
@@ -30,7 +31,7 @@ final class Formats {
     }
   }
 
-  private static final int MAX_COUNTED = 1024;
+  static final int MAX_COUNTED = 1024;
 
   private static final String LEAP_YEAR =
       "(\\d\\d(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)";
@@ -68,6 +69,19 @@ final class Formats {
   private static final Source URI = new Source(ABSOLUTE_URI, Grammar.UNBOUNDED, 256);
   private static final Source URI_REFERENCE =
       new Source(ABSOLUTE_URI + "|(?!//|[^/]*:)" + URI_REST, Grammar.UNBOUNDED, 256);
+  private static final Source HOSTNAME = new Source("(" + LABEL + "\\.)*(?=[a-zA-Z])" + LABEL, 63);
+  private static final String URI_TEMPLATE =
+      "([\\w.~!$&()*+,;=:@/?#-]|\\{[+#./;?&]?\\w+(,\\w+)*\\})*";
+  private static final String POINTER = "(/([ !$-.0-}]|~[01])*)*";
+
+  /** Characters, classes and one level of groups, each with its count. */
+  private static final String REGEX =
+      "(@|\\((\\?:)?@*\\)#)*"
+          .replace(
+              "@",
+              "([|^$]|([\\w !\"%&',./:;<=>~-]|\\\\[dswDSW.*+?()[\\]{}|^$\\\\/]|\\[\\^?(a-z|A-Z|a-f|A-F|[01]-9|[\\w .,:/+]|\\\\[dsw])+-?\\])#)")
+          .replace("#", "([?*+]|\\{\\d{1,2},?\\}|\\{\\d,[1-9]\\d\\})?");
+
   private static final Source ANY = new Source("[^]*");
 
   private static final Map<String, Source> SOURCES =
@@ -87,10 +101,21 @@ final class Formats {
           entry("email", EMAIL),
           entry("idn-email", EMAIL),
           entry("name-email", EMAIL),
-          entry("hostname", new Source("(" + LABEL + "\\.)*(?=[a-zA-Z])" + LABEL, 63)),
+          entry("hostname", HOSTNAME),
+          entry("idn-hostname", HOSTNAME),
+          entry("host-name", HOSTNAME),
+          entry("ip-address", new Source(IPV4)),
           entry("uri", URI),
           entry("uri-reference", URI_REFERENCE),
           entry("iri", URI),
+          entry("iri-reference", URI_REFERENCE),
+          entry("uri-template", new Source(URI_TEMPLATE)),
+          entry("json-pointer", new Source(POINTER)),
+          entry("relative-json-pointer", new Source("(0|[1-9]\\d{0,5})(#|" + POINTER + ")")),
+          entry("regex", new Source(REGEX)),
+          entry(
+              "color",
+              new Source("#[0-9a-fA-F]{6}|black|white|gray|red|green|blue|yellow|orange|purple")),
           entry("url", URI),
           entry("multi-host-uri", URI),
           entry("ipv4", new Source(IPV4)),
@@ -100,6 +125,7 @@ final class Formats {
           entry("ipv6interface", new Source(IPV6_INTERFACE)),
           entry("ipvanyinterface", new Source(IPV4_INTERFACE + "|" + IPV6_INTERFACE)),
           entry("base64", base64("+/")),
+          entry("byte", base64("+/")),
           entry("base64url", base64("_-")),
           entry("fraction", new Source("-?\\d{1,19}(/[1-9]\\d{0,18})?")),
           entry("password", ANY),
@@ -107,6 +133,32 @@ final class Formats {
           entry("path", ANY),
           entry("file-path", ANY),
           entry("directory-path", ANY));
+
+  /**
+   * Those that draft 3, Pydantic or Zod defines and that have no source here. A name that nobody
+   * defines is an annotation, as the standard says.
+   */
+  static final Set<String> REFUSED =
+      Set.of(
+          """
+          phone style utc-millisec uuid2 ipv4network ipv6network ipvanynetwork json-string \
+          jwt emoji nanoid cuid cuid2 ulid xid ksuid guid cidrv4 cidrv6 e164\
+          """
+              .split(" ", -1));
+
+  /** What every string of a format has, whichever validator is asked. */
+  private static final Map<String, String> MARKS =
+      Map.of(
+          "date", "^\\d{4}-\\d\\d-\\d\\d$",
+          "time", "^\\d\\d:",
+          "date-time", "^\\d{4}-\\d\\d-\\d\\d[^]",
+          "duration", "^-?P",
+          "uuid", "[0-9a-fA-F]{8}",
+          "email", "@",
+          "uri", ":",
+          "ipv4", "^[\\d.]+$",
+          "ipv6", ":",
+          "hostname", "^[^:/@ ]*$");
 
   private final Terms terms;
   private final Budget budget;
@@ -120,6 +172,11 @@ final class Formats {
   Optional<Format> named(String name) {
     return Optional.ofNullable(SOURCES.get(name))
         .map(source -> parsed.computeIfAbsent(source, this::parse));
+  }
+
+  /** All the strings of the format, and more. */
+  Term covering(String name) {
+    return MARKS.containsKey(name) ? Regex.parse(MARKS.get(name), terms, budget) : terms.all;
   }
 
   private Format parse(Source source) {

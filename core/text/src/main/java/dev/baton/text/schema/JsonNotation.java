@@ -1,12 +1,10 @@
 package dev.baton.text.schema;
 
-import java.util.List;
 import java.util.function.ToIntFunction;
 import tools.jackson.databind.node.JsonNodeFactory;
 
-/** An object as JSON. {@code values} gives the rule for a value that satisfies some schemas. */
-record JsonNotation(Syntax syntax, Strings strings, ToIntFunction<List<Schema>> values)
-    implements Notation {
+/** An object as JSON. {@code values} gives the rule for a value. */
+record JsonNotation(Syntax syntax, ToIntFunction<Member> values) implements Notation {
   @Override
   public int key(String name) {
     return syntax.text(JsonNodeFactory.instance.stringNode(name).toString());
@@ -14,12 +12,12 @@ record JsonNotation(Syntax syntax, Strings strings, ToIntFunction<List<Schema>> 
 
   @Override
   public int key(Term names) {
-    return strings.rule(names);
+    return syntax.string(names);
   }
 
   @Override
-  public int member(int key, List<Schema> schemas) {
-    return syntax.rules.sequence(key, syntax.text(":"), syntax.space, values.applyAsInt(schemas));
+  public int member(int key, Member value) {
+    return syntax.rules.sequence(key, syntax.text(":"), syntax.space, values.applyAsInt(value));
   }
 
   @Override

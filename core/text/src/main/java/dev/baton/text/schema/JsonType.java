@@ -15,7 +15,8 @@ enum JsonType {
       "propertyNames",
       "minProperties",
       "maxProperties"),
-  ARRAY("items", "prefixItems", "additionalItems", "minItems", "maxItems", "uniqueItems"),
+  ARRAY(
+      "items", "prefixItems", "additionalItems", "minItems", "maxItems", "uniqueItems", "contains"),
   STRING("pattern", "format", "minLength", "maxLength"),
   INTEGER("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
   /** A number that is no integer. */

@@ -14,11 +14,8 @@ import tools.jackson.databind.JsonNode;
 final class Keywords {
   private static final Set<String> UNSUPPORTED =
       Set.of(
-          "if",
-          "contains",
-          "dependencies",
-          "dependentRequired",
-          "dependentSchemas",
+          "minContains",
+          "maxContains",
           "unevaluatedItems",
           "unevaluatedProperties",
           "$dynamicRef",
@@ -36,6 +33,13 @@ final class Keywords {
           value ->
               isFinite(value) && value.canConvertToExactIntegral() && value.doubleValue() >= 0);
   private static final Shape SCHEMAS = new Shape("a list of schemas", JsonNode::isArray);
+  private static final Shape OBJECT = new Shape("an object", JsonNode::isObject);
+  private static final Shape DEPENDENCIES =
+      new Shape(
+          "an object of schemas or of lists of names",
+          value ->
+              value.isObject()
+                  && value.valueStream().allMatch(one -> !one.isArray() || isNames(one)));
 
   private static final Map<String, Shape> SHAPES =
       Map.ofEntries(
@@ -45,16 +49,12 @@ final class Keywords {
           entry("allOf", SCHEMAS),
           entry("anyOf", SCHEMAS),
           entry("oneOf", SCHEMAS),
-          entry("properties", new Shape("an object", JsonNode::isObject)),
-          entry(
-              "required",
-              new Shape(
-                  "a list of names",
-                  value -> value.isArray() && value.valueStream().allMatch(JsonNode::isString))),
-          entry(
-              "patternProperties",
-              new Shape(
-                  "an object with one pattern", value -> value.isObject() && value.size() == 1)),
+          entry("properties", OBJECT),
+          entry("required", new Shape("a list of names", Keywords::isNames)),
+          entry("patternProperties", OBJECT),
+          entry("dependencies", DEPENDENCIES),
+          entry("dependentRequired", DEPENDENCIES),
+          entry("dependentSchemas", DEPENDENCIES),
           entry("minProperties", COUNT),
           entry("maxProperties", COUNT),
           entry("prefixItems", SCHEMAS),
@@ -83,7 +83,7 @@ final class Keywords {
     schema
         .node()
         .forEachEntry((keyword, value) -> {
-          if (UNSUPPORTED.contains(keyword) || (keyword.equals("not") && !isAnything(value))) {
+          if (UNSUPPORTED.contains(keyword)) {
             throw schema.refusal(keyword, "is not supported");
           }
           Shape shape = SHAPES.get(keyword);
@@ -95,18 +95,22 @@ final class Keywords {
 
   /** Whether it has a keyword about the value, rather than only about other schemas. */
   static boolean constrains(Schema schema) {
+    return schema.has("type") || !constrainsOnlyType(schema);
+  }
+
+  static boolean constrainsOnlyType(Schema schema) {
     return Stream.concat(
-            Stream.of("type", "enum", "const"),
+            Stream.of("enum", "const"),
             Stream.of(JsonType.values()).flatMap(type -> type.keywords.stream()))
-        .anyMatch(schema::has);
+        .noneMatch(schema::has);
   }
 
   static boolean isFinite(JsonNode value) {
     return value.isNumber() && Double.isFinite(value.numberValue().doubleValue());
   }
 
-  private static boolean isAnything(JsonNode schema) {
-    return schema.isObject() ? schema.isEmpty() : schema.isBoolean() && schema.asBoolean();
+  private static boolean isNames(JsonNode list) {
+    return list.isArray() && list.valueStream().allMatch(JsonNode::isString);
   }
 
   private static boolean isType(JsonNode type) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -58,7 +59,8 @@ final class Numbers {
             .allMatch(schema -> value.remainder(decimal(schema.get("multipleOf"))).signum() == 0);
   }
 
-  int rule(Clause clause, boolean fractions) {
+  int rule(Difference numbers, boolean fractions) {
+    Clause clause = numbers.clause();
     int scale = fractions ? MAX_FRACTION_DIGITS : 0;
     List<BigDecimal> divisors = new ArrayList<>();
     for (Schema schema : clause.with("multipleOf")) {
@@ -73,17 +75,62 @@ final class Numbers {
     }
     List<Bound> bounds = bounds(clause);
     int digits = scale;
+    List<Clause> rivals =
+        Stream.of(JsonType.INTEGER, JsonType.FRACTION)
+            .flatMap(type -> numbers.rivals(type).stream())
+            .distinct()
+            .toList();
     return known.computeIfAbsent(
-        List.of(bounds, divisors, digits),
-        _ -> syntax.plain.matching(term(bounds, divisors, digits)));
+        List.of(bounds, divisors, digits, rivals),
+        _ -> {
+          if (bounds.isEmpty() && divisors.isEmpty() && rivals.isEmpty() && digits > 0) {
+            return syntax.plain.matching(
+                signed(
+                    terms.concat(decimals.unsigned(digits), terms.optional(decimals.exponent()))));
+          }
+          Term term = term(bounds, divisors, digits);
+          for (Clause rival : rivals) {
+            term = terms.and(term, escaping(rival, digits));
+          }
+          return syntax.plain.matching(term);
+        });
+  }
+
+  /** Numbers that are beyond a bound of the rival, or are not of its type, steps or list. */
+  private Term escaping(Clause rival, int scale) {
+    List<Term> ways = new ArrayList<>();
+    for (Bound bound : bounds(rival)) {
+      ways.add(
+          term(List.of(new Bound(bound.value, -bound.sign, !bound.exclusive)), List.of(), scale));
+    }
+    if (!rival.types().contains(JsonType.FRACTION)) {
+      ways.add(signed(decimals.fraction()));
+    }
+    for (Schema schema : rival.with("multipleOf")) {
+      BigDecimal divisor = decimal(schema.get("multipleOf")).stripTrailingZeros();
+      if (divisor.scale() <= 0 && Decimals.hasMultiplesOf(divisor)) {
+        Term others = terms.and(decimals.unsigned(0), terms.not(decimals.multipleOf(divisor)));
+        ways.add(signed(terms.or(others, decimals.fraction())));
+      }
+    }
+    if (Constants.areListed(rival)) {
+      Term[] listed =
+          Constants.listed(rival).stream()
+              .filter(Keywords::isFinite)
+              .map(value -> decimals.spellings(decimal(value)))
+              .toArray(Term[]::new);
+      Term exact = signed(terms.or(decimals.unsigned(0), decimals.fraction()));
+      ways.add(terms.and(exact, terms.not(terms.or(listed))));
+    }
+    return terms.or(ways.toArray(Term[]::new));
+  }
+
+  private Term signed(Term unsigned) {
+    return terms.concat(terms.optional(terms.text("-")), unsigned);
   }
 
   private Term term(List<Bound> bounds, List<BigDecimal> divisors, int scale) {
     Term shape = decimals.unsigned(scale);
-    if (bounds.isEmpty() && divisors.isEmpty() && scale > 0) {
-      return terms.concat(
-          terms.optional(terms.text("-")), shape, terms.optional(decimals.exponent()));
-    }
     for (BigDecimal divisor : divisors) {
       shape = terms.and(shape, decimals.multipleOf(divisor));
     }

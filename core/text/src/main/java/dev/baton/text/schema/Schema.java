@@ -38,9 +38,8 @@ record Schema(JsonNode node, String path) {
     return types;
   }
 
-  /** The one pattern of its {@code patternProperties}. */
-  String keyPattern() {
-    return get("patternProperties").propertyNames().iterator().next();
+  boolean isFalse() {
+    return node.isBoolean() && !node.asBoolean();
   }
 
   SchemaException refusal(@Nullable String keyword, String reason) {

@@ -36,7 +36,7 @@ public final class SchemaException extends RuntimeException {
     return this;
   }
 
-  private static String shown(String path) {
+  static String shown(String path) {
     return path.length() <= MAX_SHOWN ? path : path.substring(0, MAX_SHOWN) + "...";
   }
 }

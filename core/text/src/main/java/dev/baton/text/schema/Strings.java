@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 
 /** The strings of a clause. */
 final class Strings {
@@ -14,46 +15,58 @@ final class Strings {
   private final Syntax syntax;
   private final Terms terms;
   private final Map<Schema, Formats.Format> known = new HashMap<>();
+  private final Map<Clause, Term> covers = new HashMap<>();
 
   Strings(Syntax syntax) {
     this.syntax = syntax;
     terms = syntax.terms;
   }
 
-  int rule(Clause clause) {
-    if (hasNoShape(clause)) {
+  int rule(Difference strings) {
+    Clause clause = strings.clause();
+    if (hasNoShape(strings)) {
       return syntax.quoted(
           syntax.rules.repeat(
               syntax.character, clause.least("minLength"), clause.most("maxLength")));
     }
-    return rule(term(clause));
-  }
-
-  int rule(Term term) {
-    return syntax.quoted(
-        term.equals(terms.all)
-            ? syntax.rules.repeat(syntax.character, 0, Grammar.UNBOUNDED)
-            : syntax.escaped.matching(term));
+    return syntax.string(term(strings));
   }
 
   /**
    * With no quotes or escapes, and without the tag that ends it. A string with a long bound lacks
    * the tag's first character altogether.
    */
-  int bare(Clause clause, String tag) {
-    int least = clause.least("minLength");
-    int most = clause.most("maxLength");
-    if (hasNoShape(clause) && (most == Grammar.UNBOUNDED ? least : most) > MAX_COUNTED_WITH_TAGS) {
+  int bare(Difference strings, String tag) {
+    int least = strings.clause().least("minLength");
+    int most = strings.clause().most("maxLength");
+    if (hasNoShape(strings) && (most == Grammar.UNBOUNDED ? least : most) > MAX_COUNTED_WITH_TAGS) {
       Term character = terms.chars(CodePoints.of(tag.substring(0, 1)).complement());
       return syntax.rules.repeat(syntax.plain.matching(character), least, most);
     }
     Term hasTag = terms.concat(terms.all, terms.text(tag), terms.all);
-    return syntax.plain.matching(terms.and(term(clause), terms.not(hasTag)));
+    return syntax.plain.matching(terms.and(term(strings), terms.not(hasTag)));
   }
 
-  private boolean hasNoShape(Clause clause) {
-    requireKnownFormats(clause);
-    return clause.schemas().stream().allMatch(schema -> shape(schema).term().equals(terms.all));
+  Term term(Difference strings) {
+    Term term = term(strings.clause());
+    for (Clause rival : strings.rivals(JsonType.STRING)) {
+      term = terms.and(term, terms.not(covering(rival)));
+    }
+    return term;
+  }
+
+  /** All the strings that satisfy the rival, and perhaps more. */
+  Term covering(Clause rival) {
+    return covers.computeIfAbsent(rival, this::cover);
+  }
+
+  /** The strings among the values. */
+  Term oneOf(List<JsonNode> values) {
+    return terms.or(
+        values.stream()
+            .filter(JsonNode::isString)
+            .map(value -> terms.text(value.asString()))
+            .toArray(Term[]::new));
   }
 
   /** Under all keywords but {@code enum} and {@code const}. */
@@ -72,10 +85,40 @@ final class Strings {
     return terms.and(term, terms.repeat(terms.any, least, most));
   }
 
+  private boolean hasNoShape(Difference strings) {
+    requireKnownFormats(strings.clause());
+    return strings.rivals(JsonType.STRING).isEmpty()
+        && strings.clause().schemas().stream()
+            .allMatch(schema -> shape(schema).term().equals(terms.all));
+  }
+
+  private Term cover(Clause rival) {
+    int most = rival.most("maxLength");
+    Term term =
+        terms.repeat(
+            terms.any,
+            rival.least("minLength"),
+            most > Formats.MAX_COUNTED ? Grammar.UNBOUNDED : most);
+    for (Schema schema : rival.schemas()) {
+      term =
+          terms.and(
+              term,
+              schema.has("pattern")
+                  ? pattern(schema)
+                  : syntax.formats.covering(schema.get("format").stringValue("")));
+    }
+    return Constants.areListed(rival) ? terms.and(term, oneOf(Constants.listed(rival))) : term;
+  }
+
+  private Term pattern(Schema schema) {
+    syntax.budget.at(schema.path(), "pattern");
+    return Regex.parse(schema.get("pattern").asString(), terms, syntax.budget);
+  }
+
   /** Zod has formats of its own, and spells each out as a pattern. */
   private void requireKnownFormats(Clause clause) {
     for (Schema schema : clause.has("pattern") ? List.<Schema>of() : clause.with("format")) {
-      if (format(schema).isEmpty()) {
+      if (Formats.REFUSED.contains(schema.get("format").asString())) {
         throw schema.refusal("format", "is not one that is supported; give a pattern with it");
       }
     }
@@ -83,7 +126,10 @@ final class Strings {
 
   private Optional<Formats.Format> format(Schema schema) {
     boolean encoded = "base64".equals(schema.get("contentEncoding").stringValue(""));
-    return syntax.formats.named(schema.get("format").stringValue(encoded ? "base64" : ""));
+    return syntax
+        .formats
+        .named(schema.get("format").stringValue(""))
+        .or(() -> encoded ? syntax.formats.named("base64") : Optional.empty());
   }
 
   private Formats.Format shape(Schema schema) {
@@ -94,8 +140,7 @@ final class Strings {
     if (!schema.has("pattern")) {
       return format(schema).orElse(Formats.Format.matching(terms.all));
     }
-    syntax.budget.at(schema.path(), "pattern");
-    Term pattern = Regex.parse(schema.get("pattern").asString(), terms, syntax.budget);
+    Term pattern = pattern(schema);
     // Zod also names these formats for times without seconds or a zone. Its pattern then decides.
     boolean isTime = schema.get("format").stringValue("").endsWith("time");
     return format(schema)

@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
-/** The items of an array with {@code uniqueItems}: a rule for each set of values already used. */
+/** An array with {@code uniqueItems}, whose items come from a list. */
 final class Subsets {
-  /** The rules double with each value. */
-  static final int MAX_VALUES = 10;
+  /** Up to this many may come in any order, with a rule for each set of values already used. */
+  private static final int MAX_UNORDERED = 10;
 
   private final Syntax syntax;
   private final int[] values;
@@ -17,15 +17,23 @@ final class Subsets {
   private final int most;
   private final Map<Integer, Integer> known = new HashMap<>();
 
-  Subsets(Syntax syntax, List<JsonNode> distinct, int least, int most) {
+  private Subsets(Syntax syntax, int[] values, int least, int most) {
     this.syntax = syntax;
+    this.values = values;
     this.least = least;
     this.most = most;
-    values = distinct.stream().mapToInt(value -> Constants.rule(List.of(value), syntax)).toArray();
+  }
+
+  static int rule(Syntax syntax, List<JsonNode> distinct, int least, int most) {
+    int[] values =
+        distinct.stream().mapToInt(value -> Constants.rule(List.of(value), syntax)).toArray();
+    return values.length > MAX_UNORDERED
+        ? new InOrder(syntax, values, least, most).array(syntax, List.of())
+        : syntax.enclosed("[", new Subsets(syntax, values, least, most).after(0), least == 0, "]");
   }
 
   /** At least one more item. {@code used} has a bit for each value. */
-  int after(int used) {
+  private int after(int used) {
     Integer rule = known.get(used);
     if (rule == null) {
       syntax.budget.spend(8L * values.length);
@@ -46,5 +54,25 @@ final class Subsets {
     int more =
         count == most ? syntax.rules.choice() : syntax.rules.sequence(syntax.comma, after(used));
     return count < least ? more : syntax.rules.optional(more);
+  }
+
+  private record InOrder(Syntax syntax, int[] values, int least, int most) implements Slots {
+    @Override
+    public int size() {
+      return values.length;
+    }
+
+    @Override
+    public List<Move> moves(int slot, State state) {
+      int count = Math.min(state.count() + 1, most < values.length ? most : least);
+      return state.count() == most
+          ? List.of(new Skip(state))
+          : List.of(new Fill(() -> values[slot], new State(List.of(), count)), new Skip(state));
+    }
+
+    @Override
+    public Rest tail(State state) {
+      return new Rest(syntax.rules.choice(), state.count() >= least);
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.baton.text.schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.protocol.grammar.Grammar;
 import dev.baton.protocol.grammar.Rules;
 
 /** What all the parts of one grammar are made from, and the punctuation of JSON. */
@@ -52,6 +53,14 @@ final class Syntax {
 
   int quoted(int content) {
     return rules.sequence(rules.text("\""), content, rules.text("\""));
+  }
+
+  /** A JSON string whose characters match the term. */
+  int string(Term term) {
+    return quoted(
+        term.equals(terms.all)
+            ? rules.repeat(character, 0, Grammar.UNBOUNDED)
+            : escaped.matching(term));
   }
 
   /** An array or an object. */

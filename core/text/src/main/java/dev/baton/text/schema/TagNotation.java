@@ -2,7 +2,6 @@ package dev.baton.text.schema;
 
 import java.util.List;
 import java.util.function.ToIntFunction;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
@@ -13,10 +12,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
  * @param values gives the rule for the JSON that does
  */
 record TagNotation(
-    Syntax syntax,
-    MemberTags tags,
-    ToIntFunction<List<Schema>> strings,
-    ToIntFunction<List<Schema>> values)
+    Syntax syntax, MemberTags tags, ToIntFunction<Member> strings, ToIntFunction<Member> values)
     implements Notation {
   private static final int MAX_KEY_LENGTH = 64;
 
@@ -33,9 +29,9 @@ record TagNotation(
   }
 
   @Override
-  public int member(int key, List<Schema> schemas) {
-    int json = values.applyAsInt(Stream.concat(schemas.stream(), Stream.of(noString())).toList());
-    return member(key, strings.applyAsInt(schemas), json);
+  public int member(int key, Member value) {
+    int json = values.applyAsInt(value.and(noString()));
+    return member(key, strings.applyAsInt(value), json);
   }
 
   @Override
