@@ -10,8 +10,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * Nodes on one device with equal dummy weights and different chunks, under a router that hands every
- * prompt off and one that hands off none.
+ * Nodes on one device with equal dummy weights and different chunks, under a router that hands
+ * every prompt off and one that hands off none.
  */
 final class SameBitsCluster implements AutoCloseable {
   static final int BLOCK = 64;
@@ -29,12 +29,18 @@ final class SameBitsCluster implements AutoCloseable {
   SameBitsCluster(DeviceKind device, Path model) throws IOException {
     Map<String, String> all =
         Map.of(
-            "BATON_DEVICE", device.name().toLowerCase(Locale.ROOT),
-            "BATON_MODEL", model.toString(),
-            "BATON_LOAD_FORMAT", "dummy",
-            "BATON_BLOCK_SIZE", "" + BLOCK,
-            "BATON_KV_BLOCKS", "2048",
-            "BATON_MAX_NUM_SEQS", "" + SEQUENCES);
+            "BATON_DEVICE",
+            device.name().toLowerCase(Locale.ROOT),
+            "BATON_MODEL",
+            model.toString(),
+            "BATON_LOAD_FORMAT",
+            "dummy",
+            "BATON_BLOCK_SIZE",
+            "" + BLOCK,
+            "BATON_KV_BLOCKS",
+            "2048",
+            "BATON_MAX_NUM_SEQS",
+            "" + SEQUENCES);
     prefill = new NodeProcess("prefill", all, chunksOf(1000));
     whole = new NodeProcess("decode", all, chunksOf(4096));
     chunking = new NodeProcess("decode", all, chunksOf(97));

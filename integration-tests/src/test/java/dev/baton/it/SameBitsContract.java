@@ -134,7 +134,8 @@ abstract class SameBitsContract {
     await()
         .pollInterval(Duration.ofMillis(10))
         .atMost(Cluster.PATIENCE)
-        .until(rig.speculating::status, it -> it.running() == 4 && it.tokensGenerated() > generated);
+        .until(
+            rig.speculating::status, it -> it.running() == 4 && it.tokensGenerated() > generated);
     rig.local.command(rig.whole, "uncordon");
 
     rig.local.command(rig.speculating, "drain");
