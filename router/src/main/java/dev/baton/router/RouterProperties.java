@@ -28,6 +28,7 @@ import org.springframework.util.Assert;
  * @param port 0 takes a free one
  * @param model a folder or a hub id, which only a pool of Baton's nodes needs
  * @param loadFormat that of Baton's nodes; only whether it is dummy counts
+ * @param chatTemplate a file that takes the place of the model's template, or empty
  * @param shutdownTimeout how long requests get to finish once the router is told to stop
  * @param pools further pools, by name
  */
@@ -39,6 +40,7 @@ public record RouterProperties(
     @DefaultValue("main") String revision,
     @DefaultValue("auto") LoadFormat loadFormat,
     @DefaultValue("auto") SamplingDefaults.Source generationConfig,
+    @DefaultValue("") String chatTemplate,
     @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS) Duration shutdownTimeout,
     @DefaultValue("baton") PoolKind pool,
     @DefaultValue("") String servedModelName,
@@ -77,6 +79,10 @@ public record RouterProperties(
         hasBatonPool(pools) || generationConfig == SamplingDefaults.Source.AUTO,
         "baton.generation-config is for Baton's own nodes; start vLLM's workers with"
             + " --generation-config vllm, and SGLang's with --sampling-defaults openai");
+    Assert.isTrue(
+        hasBatonPool(pools) || chatTemplate.isBlank(),
+        "baton.chat-template is for Baton's own nodes; give --chat-template to vLLM's or SGLang's"
+            + " workers themselves");
   }
 
   /**

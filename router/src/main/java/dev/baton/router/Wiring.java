@@ -24,9 +24,11 @@ import dev.baton.router.wire.Connections;
 import dev.baton.router.workers.Workers;
 import dev.baton.routing.Routing;
 import dev.baton.routing.cluster.Fitness;
+import dev.baton.text.ChatTemplate;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -90,7 +92,13 @@ class Wiring {
             breakers::gateFor);
     NodeWatch watch = new NodeWatch(routing, client);
     SamplingDefaults defaults = SamplingDefaults.read(router.generationConfig(), path);
-    ServedModel model = new ServedModel(settings.servedModelName(), limits, folder, defaults);
+    Optional<ChatTemplate> template =
+        router.chatTemplate().isBlank()
+            ? ChatTemplate.of(folder)
+            : Optional.of(ChatTemplate.read(folder, Path.of(router.chatTemplate())));
+    template.ifPresent(found -> LoggerFactory.getLogger(Wiring.class).info(found.summary()));
+    ServedModel model =
+        new ServedModel(settings.servedModelName(), limits, folder, defaults, template);
     files.requireUnchanged();
     return new BatonPool(
         name, settings, routing, watch, model, new Dispatcher(routing, client, watch, departure));

@@ -13,6 +13,7 @@ import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
 import dev.baton.router.request.Limits;
 import dev.baton.router.request.SamplingDefaults;
+import dev.baton.text.ChatTemplate;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -126,7 +127,9 @@ class GenerationConfigTest {
     String body =
         "{'prompt':'Hi','messages':[{'role':'user','content':'Hi'}],'seed':7" + fields + "}";
     byte[] json = body.replace('\'', '"').getBytes(StandardCharsets.UTF_8);
-    try (ServedModel model = new ServedModel("m", limits, ModelFolder.open(Rig.MODEL), defaults)) {
+    ModelFolder folder = ModelFolder.open(Rig.MODEL);
+    try (ServedModel model =
+        new ServedModel("m", limits, folder, defaults, ChatTemplate.of(folder))) {
       ApiRequest request =
           endpoint == Endpoint.CHAT
               ? model.parser().parseChat(json)

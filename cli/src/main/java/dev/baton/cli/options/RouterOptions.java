@@ -27,6 +27,12 @@ public final class RouterOptions {
   @Nullable GenerationConfig generationConfig;
 
   @Option(
+      names = "--chat-template",
+      paramLabel = "FILE",
+      description = "A Jinja template to use in the place of the model's own.")
+  @Nullable String chatTemplate;
+
+  @Option(
       names = "--served-model-name",
       paramLabel = "NAME",
       description = "The model's name in the API. Default: the value of --model.")

@@ -12,7 +12,6 @@ public record AddedToken(
     boolean lstrip,
     boolean rstrip,
     boolean singleWord) {
-  /** Some models mark these special, but an answer cannot be read or constrained without them. */
   private static final Set<String> ANSWER_TAGS =
       Set.of("<think>", "</think>", "<tool_call>", "</tool_call>");
 
@@ -36,7 +35,7 @@ public record AddedToken(
         json.path("single_word").asBoolean(false));
   }
 
-  /** Whether a model writes it around its thinking or its tool calls. */
+  /** Whether a client may send it back in an answer, around the thinking or a tool call. */
   public boolean isAnswerTag() {
     return ANSWER_TAGS.contains(content);
   }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -53,7 +54,11 @@ record TokenizerFile(
   private static Vocabulary vocabulary(JsonFile file, AddedTokens added) {
     Map<String, Integer> ids = added.ids();
     BitSet special = new BitSet();
-    added.byId().forEach((id, token) -> special.set(id, token.special() && !token.isAnswerTag()));
+    Set<String> marks = AnswerMarks.among(ids.keySet());
+    added
+        .byId()
+        .forEach(
+            (id, token) -> special.set(id, token.special() && !marks.contains(token.content())));
     JsonNode decoder = file.root().path("decoder");
     List<String> steps = texts(decoder, "type");
     Spelling spelling = spelling(file, steps);

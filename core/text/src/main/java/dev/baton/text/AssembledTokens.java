@@ -87,7 +87,7 @@ final class AssembledTokens {
       for (int i = 0; i < masked.length; i++) {
         inSignedTag |= ControlTokens.isSign(text, i);
         masked[i] = hidden.get(masked[i]) && !inSignedTag ? MASK : masked[i];
-        inSignedTag &= text.charAt(i) != '>';
+        inSignedTag &= text.charAt(i) != '>' && text.charAt(i) != ']';
       }
       return new String(masked);
     };

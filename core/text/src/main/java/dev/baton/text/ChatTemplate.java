@@ -1,13 +1,9 @@
 package dev.baton.text;
 
-import dev.baton.model.JsonFile;
 import dev.baton.model.ModelException;
 import dev.baton.model.ModelFolder;
 import dev.baton.text.jinja.Template;
-import dev.baton.text.reply.Thinking;
-import dev.baton.text.reply.ToolFormat;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.baton.text.reply.ReasoningFormat;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneId;
@@ -15,44 +11,41 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
-/** A model's own chat template, found and fed as transformers does. Thread-safe. */
+/**
+ * A model's chat template, found and fed as transformers does. What it cannot do with tools is done
+ * for it. Thread-safe.
+ */
 public final class ChatTemplate {
-  private record Source(Path file, String text) {}
-
-  private record Parsed(String source, Template template) {}
+  private record Variant(Function<Conversation, PromptText> template, ToolSupport tools) {}
 
   private final ControlTokens controls;
-  private final Parsed usual;
-  private final Parsed withTools;
   private final Map<String, String> namedTokens = new HashMap<>();
+  private final Variant usual;
+  private final Variant withTools;
+  private final Optional<ReasoningFormat> reasoning;
+  private final ThinkingSwitch thinking;
 
-  private ChatTemplate(ModelFolder folder, Source usual, Optional<Source> withTools) {
-    this.controls = new ControlTokens(folder.addedTokens().values());
-    this.usual = parse(usual);
-    this.withTools = withTools.map(this::parse).orElse(this.usual);
+  private ChatTemplate(ModelFolder folder, TemplateSource.Found sources) {
+    controls = new ControlTokens(folder.addedTokens().values());
     folder.namedTokens().forEach((name, token) -> namedTokens.put(name, controls.sign(token)));
+    usual = parse(sources.usual());
+    withTools = sources.withTools().map(this::parse).orElse(usual);
+    reasoning = ReasoningFormat.of(sources.usual().text());
+    thinking = ThinkingSwitch.of(new Probe(usual.template()), sources.usual().text(), reasoning);
   }
 
   /** Empty for a model without a template; a {@link ModelException} for a broken one. */
   public static Optional<ChatTemplate> of(ModelFolder folder) {
-    Path path = folder.path();
-    Optional<Source> usual = fromFile(path.resolve("chat_template.jinja"));
-    Optional<Source> tools = fromFile(path.resolve("additional_chat_templates/tool_use.jinja"));
-    // The second is a vision model's processor's, and some such models have no other.
-    for (String file : List.of("tokenizer_config.json", "chat_template.json")) {
-      if (usual.isEmpty()) {
-        JsonFile settings = JsonFile.readIfPresent(path.resolve(file));
-        usual = fromSettings(settings, "default");
-        tools = fromSettings(settings, "tool_use");
-      }
-    }
-    if (usual.isEmpty()) {
-      return Optional.empty();
-    }
-    return Optional.of(new ChatTemplate(folder, usual.get(), tools));
+    return TemplateSource.in(folder.path()).map(sources -> new ChatTemplate(folder, sources));
+  }
+
+  /** The template in this file, in the place of all that the model has. */
+  public static ChatTemplate read(ModelFolder folder, Path file) {
+    return new ChatTemplate(
+        folder, new TemplateSource.Found(TemplateSource.read(file), Optional.empty()));
   }
 
   /**
@@ -65,21 +58,68 @@ public final class ChatTemplate {
   public PromptText prompt(
       List<? extends Map<String, ? extends @Nullable Object>> messages,
       Map<String, ? extends @Nullable Object> variables) {
+    Variant variant = variables.get("tools") == null ? usual : withTools;
     Conversation conversation =
         new Conversation(messages, variables)
             .withTexts(Characters::wellFormed)
             .withAnswers(controls::signAnswerTags);
-    return AssembledTokens.render(controls, this::run, conversation);
+    conversation = new ToolPrompt(variant.tools(), controls::sign).applyTo(conversation);
+    conversation = conversation.withThoughtsIn(reasoning.map(ReasoningFormat::field).orElse(""));
+    return AssembledTokens.render(controls, variant.template(), conversation);
   }
 
-  /** The text of the {@link #prompt}, as transformers renders it. */
+  /** The text of the {@link #prompt}. */
   public String render(
       List<? extends Map<String, ? extends @Nullable Object>> messages,
       Map<String, ? extends @Nullable Object> variables) {
     return prompt(messages, variables).text();
   }
 
-  private PromptText run(Conversation conversation) {
+  public ToolSupport tools() {
+    return withTools.tools();
+  }
+
+  /** Empty unless it is a reasoning model's. */
+  public Optional<ReasoningFormat> reasoning() {
+    return reasoning;
+  }
+
+  /** The formats that were found, for the log. */
+  public String summary() {
+    return "tool calls are in the format %s%s; thinking is %s"
+        .formatted(
+            tools().format().name(),
+            tools().showsTools() ? "" : ", with Baton's own prompt",
+            reasoning.map(format -> "in the format " + format.name()).orElse("not read"));
+  }
+
+  /** The variables that turn thinking on or off, or as far down as the model goes. */
+  public Map<String, Object> thinkingVariables(boolean on) {
+    return thinking.turned(on);
+  }
+
+  /** Those for one of OpenAI's efforts, or for the nearest that the template takes. */
+  public Map<String, Object> reasoningVariables(String effort) {
+    return thinking.at(effort);
+  }
+
+  private Variant parse(TemplateSource source) {
+    if (source.text().isBlank()) {
+      throw new ModelException(
+          source.file() + ": the chat template is empty; restore it or remove it");
+    }
+    try {
+      Template parsed =
+          new Template(controls.sign(source.text()), Clock.system(ZoneId.systemDefault()));
+      Function<Conversation, PromptText> template = conversation -> run(parsed, conversation);
+      return new Variant(template, ToolSupport.of(new Probe(template)));
+    } catch (TemplateException e) {
+      throw new ModelException(
+          source.file() + ": the chat template is not valid: " + e.getMessage(), e);
+    }
+  }
+
+  private PromptText run(Template template, Conversation conversation) {
     Map<String, @Nullable Object> all = new HashMap<>(namedTokens);
     all.put("add_generation_prompt", false);
     all.put("tools", null);
@@ -87,61 +127,9 @@ public final class ChatTemplate {
     conversation.variables().forEach((name, value) -> all.put(String.valueOf(name), value));
     all.put("messages", conversation.messages());
     try {
-      return controls.read((all.get("tools") == null ? usual : withTools).template().render(all));
+      return controls.read(template.render(all));
     } catch (TemplateException e) {
       throw new TemplateException(ControlTokens.unsign(String.valueOf(e.getMessage())));
-    }
-  }
-
-  /** Empty if the template shows the model no tools, or has calls in a format that is not known. */
-  public Optional<ToolFormat> toolFormat() {
-    return ToolFormat.of(withTools.source());
-  }
-
-  /** Whether it is a reasoning model's. */
-  public boolean knowsThinking() {
-    return usual.source().contains(Thinking.OPEN) || usual.source().contains(Thinking.CLOSE);
-  }
-
-  private static Optional<Source> fromFile(Path file) {
-    try {
-      return Files.exists(file)
-          ? Optional.of(new Source(file, Files.readString(file)))
-          : Optional.empty();
-    } catch (IOException e) {
-      throw new ModelException("Cannot read " + file + ": " + e, e);
-    }
-  }
-
-  /** The setting is one template, or a list of named ones. */
-  private static Optional<Source> fromSettings(JsonFile settings, String name) {
-    JsonNode templates = settings.root().path("chat_template");
-    Optional<JsonFile> holder =
-        templates.isArray()
-            ? templates
-                .valueStream()
-                .map(entry -> new JsonFile(settings.path(), entry))
-                .filter(entry -> entry.text("name", "").equals(name))
-                .findFirst()
-            : Optional.of(settings).filter(_ -> name.equals("default"));
-    String key = templates.isArray() ? "template" : "chat_template";
-    return holder
-        .filter(entry -> entry.has(key))
-        .map(entry -> new Source(settings.path(), entry.text(key, "")));
-  }
-
-  private Parsed parse(Source given) {
-    Path file = given.file();
-    // Editors on Windows write a byte order mark, which would open every prompt.
-    String source = given.text().replaceFirst("^\uFEFF", "");
-    if (source.isBlank()) {
-      throw new ModelException(file + ": the chat template is empty; restore it or remove it");
-    }
-    try {
-      return new Parsed(
-          source, new Template(controls.sign(source), Clock.system(ZoneId.systemDefault())));
-    } catch (TemplateException e) {
-      throw new ModelException(file + ": the chat template is not valid: " + e.getMessage(), e);
     }
   }
 }

@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells the control tokens that a template writes from those that a client spells. Immutable.
  *
- * <p>A template's own are <em>signed</em> before it runs: their {@code <} becomes half a surrogate
- * pair, which no client's text holds. However the template cuts and joins its input, it cannot make
- * that of it. Signing keeps a text's length, so slices still fit.
+ * <p>A template's own are <em>signed</em> before it runs: their {@code <} or {@code [} becomes half
+ * a surrogate pair, which no client's text holds. However the template cuts and joins its input, it
+ * cannot make that of it. Signing keeps a text's length, so slices still fit.
  */
 final class ControlTokens {
-  /** A high surrogate, so that a signed spelling is never found inside a whole pair. */
-  private static final char SIGN = '\uD800';
+  private static final String OPENERS = "<[";
+
+  /** One for each opener. High surrogates, so that no signed spelling is found inside a pair. */
+  private static final String SIGNS = "\uD800\uD801";
 
   private static final class Trie {
     final Map<Character, Trie> next = new HashMap<>();
@@ -60,9 +62,10 @@ final class ControlTokens {
   /** For a template's source, and the model's named tokens. */
   String sign(String text) {
     StringBuilder signed = new StringBuilder(text);
-    for (int i = text.indexOf('<'); i >= 0; i = text.indexOf('<', i + 1)) {
-      if (!at(text, i).isEmpty()) {
-        signed.setCharAt(i, SIGN);
+    for (int i = 0; i < text.length(); i++) {
+      int opener = OPENERS.indexOf(text.charAt(i));
+      if (opener >= 0 && !at(text, i).isEmpty()) {
+        signed.setCharAt(i, SIGNS.charAt(opener));
       }
     }
     return signed.toString();
@@ -72,13 +75,14 @@ final class ControlTokens {
   String signAnswerTags(String answer) {
     String signed = answer;
     for (String tag : answerTags) {
-      signed = signed.replace(tag, SIGN + tag.substring(1));
+      signed = signed.replace(tag, SIGNS.charAt(0) + tag.substring(1));
     }
     return signed;
   }
 
   static boolean isSign(String text, int at) {
-    return text.charAt(at) == SIGN && text.codePointAt(at) == SIGN;
+    int opener = text.charAt(at) - SIGNS.charAt(0);
+    return opener >= 0 && opener < SIGNS.length() && text.codePointAt(at) == text.charAt(at);
   }
 
   /** A template's output as plain text, with every control token quoted that was not signed. */
@@ -100,14 +104,13 @@ final class ControlTokens {
   }
 
   static String unsign(String signed) {
-    StringBuilder text = new StringBuilder(signed.length());
-    int copied = 0;
-    for (int i = signed.indexOf(SIGN); i >= 0; i = signed.indexOf(SIGN, i + 1)) {
-      if (isSign(signed, i)) {
-        text.append(signed, copied, i).append('<');
-        copied = i + 1;
+    char[] text = signed.toCharArray();
+    for (int opener = 0; opener < SIGNS.length(); opener++) {
+      char sign = SIGNS.charAt(opener);
+      for (int i = signed.indexOf(sign); i >= 0; i = signed.indexOf(sign, i + 1)) {
+        text[i] = isSign(signed, i) ? OPENERS.charAt(opener) : sign;
       }
     }
-    return text.append(signed, copied, signed.length()).toString();
+    return new String(text);
   }
 }

@@ -34,7 +34,21 @@ record Conversation(List<? extends Map<?, ?>> messages, Map<?, ?> variables) {
         variables);
   }
 
-  private static Map<?, ?> with(Map<?, ?> message, String key, @Nullable Object value) {
+  /** Gives each message's thinking under another name too, unless that is empty. */
+  Conversation withThoughtsIn(String field) {
+    return field.isEmpty()
+        ? this
+        : new Conversation(messages.stream().map(it -> withThought(it, field)).toList(), variables);
+  }
+
+  /** gpt-oss's template refuses a call that has both thinking and content. */
+  private static Map<?, ?> withThought(Map<?, ?> message, String field) {
+    boolean hasRoom = !message.containsKey("tool_calls") || Turns.content(message).isEmpty();
+    return hasRoom ? with(message, field, message.get("reasoning_content")) : message;
+  }
+
+  /** The same message if the value is null. */
+  static Map<?, ?> with(Map<?, ?> message, String key, @Nullable Object value) {
     if (value == null || value.equals(message.get(key))) {
       return message;
     }

@@ -5,29 +5,35 @@ import dev.baton.router.error.ApiException;
 import dev.baton.router.request.Structure;
 import dev.baton.router.request.Tool;
 import dev.baton.text.reply.ReplyFormat;
-import dev.baton.text.reply.Thinking;
-import dev.baton.text.reply.ToolFormat;
+import dev.baton.text.reply.ReplyFormat.Binding;
+import dev.baton.text.reply.ReplyGrammar;
 import dev.baton.text.schema.GrammarBuilder;
 import dev.baton.text.schema.GrammarBuilder.Part;
 import dev.baton.text.schema.SchemaException;
 import dev.baton.text.schema.SchemaLimits;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the grammar that holds an answer to its request's schemas. */
+/** Writes the grammar that holds an answer to its request's schemas and its choice of tools. */
 final class AnswerGrammar {
   private final Structure structure;
-  private final ToolFormat format;
-  private final boolean oneCall;
   private final GrammarBuilder builder;
-  private final boolean trial;
+  private final ReplyGrammar reply;
 
-  private AnswerGrammar(Structure structure, ReplyFormat reply, SchemaLimits limits) {
+  /** Whether a tool that is not strict is held to its schema too, where that can be enforced. */
+  private final boolean guides;
+
+  /** Whether a grammar that is too large is tried again, with more room or fewer schemas. */
+  private final boolean retries;
+
+  private AnswerGrammar(
+      Structure structure, ReplyFormat format, SchemaLimits limits, boolean guides) {
     this.structure = structure;
-    this.format = reply.calls();
-    this.oneCall = reply.oneCall();
     this.builder = new GrammarBuilder(limits);
-    this.trial = limits.maxWords() < Grammar.MAX_WORDS;
+    this.reply = new ReplyGrammar(builder, format);
+    this.guides = guides;
+    this.retries = guides || isTrial(limits);
   }
 
   /**
@@ -35,72 +41,65 @@ final class AnswerGrammar {
    *
    * @throws SchemaException if the limits are a {@link SchemaLimits#trial}'s, and are passed
    */
-  static @Nullable Grammar of(Structure structure, ReplyFormat reply, SchemaLimits limits) {
-    if (!structure.binds()) {
+  static @Nullable Grammar of(Structure structure, ReplyFormat format, SchemaLimits limits) {
+    if (!format.bound()) {
       return null;
     }
-    AnswerGrammar grammar = new AnswerGrammar(structure, reply, limits);
-    String param = structure.tools().isEmpty() ? "response_format" : "tools";
-    return grammar.blaming(param, () -> grammar.after(reply.thinking()));
+    try {
+      return new AnswerGrammar(structure, format, limits, format.binding() == Binding.GUIDED)
+          .build();
+    } catch (SchemaException overBudget) {
+      if (isTrial(limits)) {
+        throw overBudget;
+      }
+      return new AnswerGrammar(structure, format, limits, false).build();
+    }
   }
 
-  private Grammar after(Thinking thinking) {
-    if (thinking == Thinking.NONE) {
-      return builder.build(answer());
-    }
-    Part thought = builder.sequence(builder.through(Thinking.CLOSE), builder.whitespace());
-    if (thinking == Thinking.POSSIBLE) {
-      thought = builder.optional(builder.sequence(builder.literal(Thinking.OPEN), thought));
-    }
-    return builder.build(builder.sequence(thought, answer()));
+  private static boolean isTrial(SchemaLimits limits) {
+    return limits.maxWords() < Grammar.MAX_WORDS;
+  }
+
+  private Grammar build() {
+    String param = structure.tools().isEmpty() ? "response_format" : "tools";
+    return blaming(param, () -> builder.build(reply.afterThinking(answer())));
   }
 
   private Part answer() {
+    List<Part> calls = structure.tools().stream().map(this::call).toList();
     if (structure.mustCall()) {
-      return calls(builder.literal(format.opening()));
+      return reply.calls(calls);
     }
     Structure.Constraint response = structure.response();
-    if (response != null) {
-      Part json = blaming(response.param(), () -> response.compile(builder));
-      return structure.tools().isEmpty()
-          ? json
-          : builder.choice(json, calls(builder.literal(format.opening())));
+    if (response == null) {
+      return reply.textOrCalls(calls);
     }
-    return switch (format) {
-      case QWEN ->
-          builder.choice(
-              builder.without(format.opening()), calls(builder.through(format.opening())));
-      case LLAMA_3 -> builder.choice(builder.notStartingWith("{"), calls(builder.whitespace()));
-    };
-  }
-
-  /** {@code start} ends with the first call's opening tag. */
-  private Part calls(Part start) {
-    Part call = builder.choice(structure.tools().stream().map(this::call).toList());
-    if (oneCall) {
-      return builder.sequence(start, call);
-    }
-    Part another = builder.sequence(builder.literal("\n" + format.opening()), call);
-    return builder.sequence(start, call, builder.repeat(another, 0, Grammar.UNBOUNDED));
+    Part text = reply.text(blaming(response.param(), () -> response.compile(builder)));
+    return calls.isEmpty() ? text : builder.choice(text, reply.calls(calls));
   }
 
   private Part call(Tool tool) {
     Structure.Schema schema = tool.parameters();
-    Part arguments =
-        tool.strict() || structure.mustCall()
-            ? blaming(schema.param(), () -> builder.object(schema.json()))
-            : builder.anyObject();
-    return builder.sequence(
-        builder.literal(format.beforeArguments(tool.name())),
-        arguments,
-        builder.literal(format.afterArguments()));
+    if (tool.strict() || structure.mustCall()) {
+      return blaming(schema.param(), () -> reply.call(tool.name(), schema.json()));
+    }
+    if (guides) {
+      try {
+        return reply.call(tool.name(), schema.json());
+      } catch (SchemaException e) {
+        if (e.isOverBudget()) {
+          throw e;
+        }
+      }
+    }
+    return reply.call(tool.name());
   }
 
   private <T> T blaming(String param, Supplier<T> compilation) {
     try {
       return compilation.get();
     } catch (SchemaException e) {
-      if (trial && e.isOverBudget()) {
+      if (retries && e.isOverBudget()) {
         throw e;
       }
       throw ApiException.badRequest(

@@ -44,7 +44,10 @@ final class ChatRenderer {
 
   private Map<String, Object> variablesFor(Reasoning reasoning) {
     Boolean enabled = reasoning.enabled();
-    return enabled == null ? Map.of() : Map.of("enable_thinking", enabled, "thinking", enabled);
+    if (reasoning.effort() != null) {
+      return template.reasoningVariables(reasoning.effort());
+    }
+    return enabled == null ? Map.of() : template.thinkingVariables(enabled);
   }
 
   /** Cuts where transformers does. */

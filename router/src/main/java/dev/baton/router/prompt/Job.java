@@ -53,7 +53,7 @@ public record Job(
     long words = promptTokens + first.size() - first.tokens().length;
     long entries = (long) choices.size() + first.sampling().adjustments().logitBias().size();
     long open = Math.min(choices.size(), window());
-    long characters = open * length(request.stopping().strings()) + length(reply.tools());
+    long characters = open * length(request.stopping().strings()) + reply.characters();
     if (!echoes.isEmpty()) {
       words += promptTokens;
       characters += request.n() * length(echoes.stream().map(Echo::text).toList());

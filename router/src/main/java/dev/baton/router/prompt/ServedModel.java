@@ -19,6 +19,7 @@ import dev.baton.text.reply.Thinking;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The model as the router needs it: its name, template and tokenizer. Thread-safe. */
@@ -33,16 +34,24 @@ public final class ServedModel implements AutoCloseable {
   private final int[] eosTokens;
 
   public ServedModel(String name, Limits limits, ModelFolder folder) {
-    this(name, limits, folder, SamplingDefaults.NONE);
+    this(name, limits, folder, SamplingDefaults.NONE, ChatTemplate.of(folder));
   }
 
-  public ServedModel(String name, Limits limits, ModelFolder folder, SamplingDefaults defaults) {
+  public ServedModel(
+      String name,
+      Limits limits,
+      ModelFolder folder,
+      SamplingDefaults defaults,
+      Optional<ChatTemplate> template) {
     this.parser = new RequestParser(name, folder.config().vocabSize(), limits, defaults);
     this.vocabulary = folder.vocabulary();
-    Optional<ChatTemplate> template = ChatTemplate.of(folder);
     this.forms = new AnswerForms(template);
     this.encoder = new PromptEncoder(folder, template);
-    this.eosTokens = folder.eosTokens().stream().mapToInt(Integer::intValue).sorted().toArray();
+    this.eosTokens =
+        Stream.concat(folder.eosTokens().stream(), forms.stopTokens(folder))
+            .mapToInt(Integer::intValue)
+            .sorted()
+            .toArray();
   }
 
   public String name() {
@@ -62,7 +71,7 @@ public final class ServedModel implements AutoCloseable {
     ApiRequest.Input first = request.inputs().getFirst();
     if (first.prompt() instanceof Prompt.Chat chat) {
       PromptText text = encoder.render(chat);
-      ReplyFormat reply = forms.ofChat(request.structure(), text.text());
+      ReplyFormat reply = forms.ofChat(request.structure(), chat, text.text());
       int[] tokens =
           encoder.encodeFor(request, first.param(), text, chat.addSpecialTokens(), contextLimit);
       JobBuilder job = newJob(requestId, request, reply);
@@ -70,7 +79,7 @@ public final class ServedModel implements AutoCloseable {
           first,
           tokens,
           maxTokens(request, first.param(), tokens.length, contextLimit),
-          budget(request, reply.thinking()));
+          budget(request, reply));
       return job.build();
     }
     JobBuilder job = newJob(requestId, request, ReplyFormat.TEXT);
@@ -93,15 +102,15 @@ public final class ServedModel implements AutoCloseable {
     return job.build();
   }
 
-  private @Nullable ThinkingBudget budget(ApiRequest request, Thinking thinking) {
+  private @Nullable ThinkingBudget budget(ApiRequest request, ReplyFormat reply) {
     Integer tokens = request.reasoning().maxTokens();
-    return tokens == null || thinking == Thinking.NONE
+    return tokens == null || reply.thinking() == Thinking.NONE
         ? null
         : new ThinkingBudget(
             tokens,
-            encoder.mark(Thinking.OPEN),
-            encoder.mark(Thinking.CLOSE),
-            thinking == Thinking.BEGUN);
+            encoder.mark(reply.reasoning().opening()),
+            encoder.mark(reply.reasoning().closing()),
+            reply.thinking() == Thinking.BEGUN);
   }
 
   private JobBuilder newJob(String requestId, ApiRequest request, ReplyFormat reply) {

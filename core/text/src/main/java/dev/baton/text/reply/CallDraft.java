@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
@@ -33,7 +34,7 @@ final class CallDraft {
   private final int index;
   private final Place place;
   private final Set<String> tools;
-  private final Deltas out;
+  private final Consumer<Delta> out;
   private final StringBuilder unsent = new StringBuilder();
 
   /** Members beside the name, which are the arguments if there are no others. */
@@ -44,7 +45,7 @@ final class CallDraft {
   private boolean argumentsWhole;
   private boolean announced;
 
-  CallDraft(int index, Place place, Set<String> tools, Deltas out) {
+  CallDraft(int index, Place place, Set<String> tools, Consumer<Delta> out) {
     this.index = index;
     this.place = place;
     this.tools = tools;
@@ -130,10 +131,10 @@ final class CallDraft {
   private void announceIf(boolean certain) {
     if (!announced && certain && name != null) {
       announced = true;
-      out.add(new Delta.Call(index, name));
+      out.accept(new Delta.Call(index, name));
     }
     if (announced) {
-      out.add(new Delta.Arguments(index, unsent.toString()));
+      out.accept(new Delta.Arguments(index, unsent.toString()));
       unsent.setLength(0);
     }
   }

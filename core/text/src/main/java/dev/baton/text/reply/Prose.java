@@ -1,11 +1,14 @@
 package dev.baton.text.reply;
 
+import dev.baton.text.reply.JsonMarkers.Marker;
+import java.util.function.Consumer;
+
 /**
  * The content around an answer's calls. It holds back white space and markup until it is known
  * whether a call follows them, and knows where in the text the next character falls.
  */
 final class Prose {
-  private final Deltas out;
+  private final Consumer<Delta> out;
 
   /** Content, unless a call follows. */
   private final StringBuilder held = new StringBuilder();
@@ -24,7 +27,7 @@ final class Prose {
 
   private boolean owesTag;
 
-  Prose(Deltas out) {
+  Prose(Consumer<Delta> out) {
     this.out = out;
   }
 
@@ -59,7 +62,7 @@ final class Prose {
   void write(String text) {
     inCode ^= heldFence;
     braces = Math.max(0, braces + count(text, '{') - count(text, '}'));
-    out.add(new Delta.Content(held.append(text).toString()));
+    out.accept(new Delta.Content(held.append(text).toString()));
     forgetHeld();
     lineStart = false;
     afterCall = false;

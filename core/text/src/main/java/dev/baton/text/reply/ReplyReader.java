@@ -18,7 +18,8 @@ public final class ReplyReader {
   private final ReplyFormat format;
   private final Deltas out = new Deltas();
   private final Thought thought;
-  private final CallFinder finder;
+  private final Framing answer;
+  private final CallParser parser;
 
   /** White space, and then the start of a tag. */
   private final StringBuilder edge = new StringBuilder();
@@ -31,7 +32,8 @@ public final class ReplyReader {
   public ReplyReader(ReplyFormat format) {
     this.format = format;
     thought = new Thought(format, out);
-    finder = new CallFinder(format, out);
+    answer = new Framing(format, out::add);
+    parser = CallParser.of(format, answer);
     opened = format.thinking() == Thinking.BEGUN;
     state = format.thinking() == Thinking.NONE ? State.ANSWER : State.EDGE;
   }
@@ -55,7 +57,8 @@ public final class ReplyReader {
       state = State.ANSWER;
       read(thought.finish(whole));
     }
-    finder.finish();
+    parser.finish(whole);
+    answer.finish();
     return out.take();
   }
 
@@ -66,24 +69,24 @@ public final class ReplyReader {
 
   /** Whether the answer has the one call that it may have. Nothing follows. */
   public boolean isDone() {
-    return finder.isDone();
+    return parser.isDone();
   }
 
   /** Whether the answer has calls, and the arguments of each are a valid JSON object. */
   public boolean hasCalled() {
-    return finder.hasCalled();
+    return parser.hasCalled();
   }
 
   private void read(String text) {
     for (int i = 0; i < text.length(); i++) {
       if (state == State.ANSWER && format.tools().isEmpty()) {
-        out.add(new Delta.Content(text.substring(i)));
+        answer.accept(new Delta.Content(text.substring(i)));
         return;
       }
       switch (state) {
         case EDGE -> atEdge(text.charAt(i));
         case THINKING -> think(text.charAt(i));
-        case ANSWER -> finder.accept(text.charAt(i));
+        case ANSWER -> parser.accept(text.charAt(i));
       }
     }
   }
@@ -94,11 +97,13 @@ public final class ReplyReader {
       return;
     }
     String tag = edge.append(next).substring(tagStart);
-    if (tag.equals(Thinking.OPEN) || tag.equals(Thinking.CLOSE)) {
+    String closing = format.reasoning().closing();
+    String other = closed ? format.reasoning().bridge() : format.reasoning().opening();
+    if (tag.equals(closing) || tag.equals(other)) {
       opened = true;
-      closed = tag.equals(Thinking.CLOSE);
+      closed |= tag.equals(closing);
       takeEdge();
-    } else if (!Thinking.CLOSE.startsWith(tag) && (closed || !Thinking.OPEN.startsWith(tag))) {
+    } else if (!closing.startsWith(tag) && !other.startsWith(tag)) {
       leaveEdge();
     }
   }
@@ -106,6 +111,9 @@ public final class ReplyReader {
   private void leaveEdge() {
     state = opened && !closed ? State.THINKING : State.ANSWER;
     thought.release();
+    if (closed) {
+      answer.expect();
+    }
     read(takeEdge());
   }
 

@@ -1,5 +1,6 @@
 package dev.baton.text.reply;
 
+import java.nio.CharBuffer;
 import java.util.List;
 
 /**
@@ -9,8 +10,8 @@ import java.util.List;
 final class Thought {
   private final ReplyFormat format;
   private final Deltas out;
-  private final Passage toEnd = new Passage(Thinking.CLOSE);
-  private final Passage toCall = new Passage(ToolFormat.OPEN);
+  private final Passage toEnd;
+  private final Passage toCall;
 
   /** From a call's opening tag on. */
   private final StringBuilder held = new StringBuilder();
@@ -20,6 +21,8 @@ final class Thought {
   Thought(ReplyFormat format, Deltas out) {
     this.format = format;
     this.out = out;
+    toEnd = new Passage(format.reasoning().closing());
+    toCall = new Passage(format.calls().opening());
   }
 
   /** Returns whether this character has closed the thinking. */
@@ -48,9 +51,9 @@ final class Thought {
     held.append(toCall.release());
     String text = held.toString();
     Deltas trial = new Deltas();
-    CallFinder finder = new CallFinder(format, trial);
-    text.chars().forEach(c -> finder.accept((char) c));
-    finder.finish();
+    CallParser parser = CallParser.of(format, trial::add);
+    text.chars().forEach(c -> parser.accept((char) c));
+    parser.finish(whole);
     List<Delta> found = trial.take();
     if (found.stream().noneMatch(Delta.Content.class::isInstance)
         || (whole && found.stream().anyMatch(Delta.Call.class::isInstance))) {
@@ -63,7 +66,8 @@ final class Thought {
   }
 
   private void pass(String text) {
-    if (format.tools().isEmpty() || format.bound()) { // a grammar does not bind a call in here
+    // A grammar does not bind a call in here.
+    if (format.tools().isEmpty() || format.bound() || format.calls().opening().isEmpty()) {
       out.add(new Delta.Reasoning(text));
     } else {
       text.chars().forEach(c -> pass((char) c));
@@ -76,11 +80,19 @@ final class Thought {
       held.append(toCall.atTag() ? toCall.release() : "");
       return;
     }
-    boolean afterSpace = Character.isWhitespace(held.charAt(held.length() - 1));
     held.append(next);
-    holdsCall |= "{[<".indexOf(next) >= 0 || (next == '`' && afterSpace);
-    if (!holdsCall && !Character.isWhitespace(next)) { // it only speaks of the tag
+    if (!mayBeCall(next)) { // it only speaks of the tag
       release();
     }
+  }
+
+  private boolean mayBeCall(char last) {
+    if (!format.calls().isJson()) {
+      int start = held.indexOf(format.calls().opening());
+      return CallMarks.of(format.calls()).mayOpenCall(CharBuffer.wrap(held, start, held.length()));
+    }
+    boolean afterSpace = Character.isWhitespace(held.charAt(held.length() - 2));
+    holdsCall |= "{[<".indexOf(last) >= 0 || (last == '`' && afterSpace);
+    return holdsCall || Character.isWhitespace(last);
   }
 }

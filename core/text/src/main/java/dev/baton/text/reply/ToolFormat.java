@@ -1,48 +1,145 @@
 package dev.baton.text.reply;
 
+import dev.baton.text.schema.MemberTags;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
-/** How a model writes a tool call. */
-public enum ToolFormat {
-  /** A JSON object between two tags, anywhere in the answer. Hermes models share it. */
-  QWEN("arguments"),
-  /** A bare JSON object at the start of the answer. */
-  LLAMA_3("parameters");
+/**
+ * How a model writes its tool calls: {@code opening lead call (separator call)* closing}. The
+ * formats are in {@code tool-formats.json}, which docs/tools.md explains.
+ *
+ * @param opening the mark that tells calls from text; empty if a call can only open the answer
+ * @param tags how the arguments are written, unless they are JSON
+ * @param variants other ways in which the models write all that precedes a call's arguments
+ * @param oneCall whether its templates take only one call in a turn
+ * @param stops tokens that end an answer, which not every model's settings list
+ */
+public record ToolFormat(
+    String name,
+    String opening,
+    String lead,
+    String beforeName,
+    String afterName,
+    String afterArguments,
+    String separator,
+    String closing,
+    @Nullable MemberTags tags,
+    List<String> variants,
+    boolean oneCall,
+    List<String> stops) {
+  public static final List<ToolFormat> ALL =
+      Description.readAll("tool-formats.json", ToolFormat::read);
 
-  static final String OPEN = "<tool_call>";
-  static final String CLOSE = "</tool_call>";
+  /** Also what Baton asks of a model that has no format of its own. */
+  public static final ToolFormat HERMES = named("hermes");
 
-  private final String argumentsKey;
+  public static ToolFormat named(String name) {
+    return ALL.stream().filter(format -> format.name.equals(name)).findFirst().orElseThrow();
+  }
 
-  ToolFormat(String argumentsKey) {
-    this.argumentsKey = argumentsKey;
+  /** The format in which a prompt has this call. White space counts only to break a tie. */
+  public static Optional<ToolFormat> writtenIn(String prompt, String tool) {
+    UnaryOperator<String> squeeze = text -> text.replaceAll("\\s", "");
+    Function<ToolFormat, String> head =
+        format -> format.opening + format.lead + format.beforeArguments(tool) + format.firstTag();
+    return first(format -> prompt.contains(head.apply(format)))
+        .or(() ->
+            first(format -> squeeze.apply(prompt).contains(squeeze.apply(head.apply(format)))))
+        .or(() -> first(format -> format.hasVariantIn(prompt, tool)));
+  }
+
+  /** The format that a prompt asks for, where a template writes no calls to tell it by. */
+  public static Optional<ToolFormat> askedForIn(String prompt) {
+    return first(format ->
+        format.isJson()
+            && !format.opening.isEmpty()
+            && prompt.contains(format.opening)
+            && (!format.lead.isEmpty() || prompt.contains("\"arguments\"")));
+  }
+
+  /** Whether a call is one JSON object with the name inside. Otherwise marks enclose the name. */
+  public boolean isJson() {
+    return beforeName.strip().startsWith("{");
+  }
+
+  /** Whether a call to a tool of this name can be read back. */
+  public boolean canName(String tool) {
+    return isJson() || Mark.isName(tool);
+  }
+
+  public String beforeArguments(String tool) {
+    return beforeName + spell(tool) + afterName;
   }
 
   /**
-   * The format in which a chat template writes the calls of earlier turns, if it is one of these.
+   * An answer's calls, for a format whose arguments are JSON.
+   *
+   * @param calls each one's name and arguments
+   * @param mark applied to the format's own text
    */
-  public static Optional<ToolFormat> of(String template) {
-    String text = template.replace("\\\"", "\"");
-    return Stream.of(values())
-        .filter(format -> text.contains(format == QWEN ? OPEN : "<|start_header_id|>"))
-        .filter(format -> text.contains('"' + format.argumentsKey + "\":"))
-        .findFirst();
+  public String write(List<Map.Entry<String, String>> calls, UnaryOperator<String> mark) {
+    return calls.stream()
+        .map(call ->
+            mark.apply(beforeName)
+                + spell(call.getKey())
+                + mark.apply(afterName)
+                + call.getValue()
+                + mark.apply(afterArguments))
+        .collect(
+            Collectors.joining(
+                mark.apply(separator), mark.apply(opening + lead), mark.apply(closing)));
   }
 
-  /** The tag before a call, if the format has one. */
-  public String opening() {
-    return this == QWEN ? OPEN : "";
+  /** A variant that only leaves out a mark could be any other family's. */
+  private boolean hasVariantIn(String prompt, String tool) {
+    String head = opening + beforeName + "{name}" + afterName;
+    return variants.stream()
+        .filter(variant -> !head.contains(variant))
+        .flatMap(variant -> Mark.of(Mark.Kind.HEAD, variant).pattern().matcher(prompt).results())
+        .anyMatch(match -> match.group(1).equals(tool));
   }
 
-  /** What lies between the opening and the arguments, as the format's models were taught it. */
-  public String beforeArguments(String name) {
-    String quoted = JsonMapper.shared().writeValueAsString(name);
-    return (this == QWEN ? "\n" : "") + "{\"name\": %s, \"%s\": ".formatted(quoted, argumentsKey);
+  private String spell(String tool) {
+    String quoted = JsonMapper.shared().writeValueAsString(tool);
+    return isJson() ? quoted.substring(1, quoted.length() - 1) : tool;
   }
 
-  public String afterArguments() {
-    return this == QWEN ? "}\n" + CLOSE : "}";
+  private String firstTag() {
+    return tags == null ? "{" : tags.beforeKey();
+  }
+
+  private static Optional<ToolFormat> first(Predicate<ToolFormat> test) {
+    return ALL.stream().filter(test).findFirst();
+  }
+
+  private static ToolFormat read(Description given) {
+    String[] call = given.text("call").split("\\{name}|\\{arguments}", -1);
+    String[] argument = given.text("argument").split("\\{key}|\\{value}", -1);
+    return new ToolFormat(
+        given.name(),
+        given.text("opening"),
+        given.text("lead"),
+        call[0],
+        call[1],
+        call[2],
+        given.text("separator"),
+        given.text("closing"),
+        argument.length == 1
+            ? null
+            : new MemberTags(
+                argument[0],
+                argument[1].replace("{isString}", "true"),
+                argument[1].replace("{isString}", "false"),
+                argument[2]),
+        given.texts("variants"),
+        given.json().path("oneCall").asBoolean(false),
+        given.texts("stops"));
   }
 }

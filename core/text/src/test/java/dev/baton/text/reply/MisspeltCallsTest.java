@@ -2,13 +2,14 @@ package dev.baton.text.reply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.text.reply.ReplyFormat.Binding;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -16,6 +17,8 @@ import tools.jackson.databind.json.JsonMapper;
 class MisspeltCallsTest {
   private static final JsonMapper JSON = JsonMapper.shared();
   private static final int ROUNDS = 1000;
+
+  static final List<ToolFormat> FORMATS = List.of(ToolFormat.HERMES, ToolFormat.named("llama-3"));
 
   /** Arguments as they are meant, and then as models have them. Here ^ is a quotation mark. */
   private static final List<List<String>> ARGUMENTS =
@@ -98,7 +101,7 @@ class MisspeltCallsTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @FieldSource("FORMATS")
   void noCallIsLostAndNoMarkupLeaks(ToolFormat format) {
     for (int round = 0; round < ROUNDS; round++) {
       Answer answer = answer(format);
@@ -116,7 +119,7 @@ class MisspeltCallsTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @FieldSource("FORMATS")
   void anAnswerThatEndsAnywhereHasCalledOnlyWithTheArgumentsThatItMeant(ToolFormat format) {
     for (int round = 0; round < ROUNDS; round++) {
       Answer answer = answer(format);
@@ -133,7 +136,7 @@ class MisspeltCallsTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @FieldSource("FORMATS")
   void anAnswerWithWrongCharactersHasCalledOnlyIfItsArgumentsParse(ToolFormat format) {
     String noise = "\"'\\{}[]<>`,: \nx1";
     int called = 0;
@@ -155,7 +158,7 @@ class MisspeltCallsTest {
 
   private Answer answer(ToolFormat format) {
     String thinking =
-        format == ToolFormat.QWEN
+        format.equals(ToolFormat.HERMES)
             ? pick(
                 List.of(
                     "",
@@ -168,7 +171,9 @@ class MisspeltCallsTest {
     String content = inThought ? "" : pick(List.of("", "Wait.", "See:\n```c\nf({});\n```"));
     StringBuilder text = new StringBuilder(content.isEmpty() ? "" : content + "\n");
     List<Call> calls = new ArrayList<>();
-    for (int left = format == ToolFormat.QWEN ? 1 + random.nextInt(3) : 1; left > 0; left--) {
+    for (int left = format.equals(ToolFormat.HERMES) ? 1 + random.nextInt(3) : 1;
+        left > 0;
+        left--) {
       List<String> spellings = pick(ARGUMENTS);
       Call call = new Call(pick(List.of("put", "get")), JSON.readTree(quoted(spellings.get(0))));
       String arguments = quoted(pick(spellings));
@@ -191,9 +196,16 @@ class MisspeltCallsTest {
 
   /** Reads the text whole and in pieces, which must agree. */
   private Reading read(ToolFormat calls, String text) {
-    Thinking thinking = calls == ToolFormat.QWEN ? Thinking.POSSIBLE : Thinking.NONE;
+    Thinking thinking = calls.equals(ToolFormat.HERMES) ? Thinking.POSSIBLE : Thinking.NONE;
     ReplyFormat format =
-        new ReplyFormat(thinking, calls, Set.of("put", "get"), false, false, false);
+        new ReplyFormat(
+            ReasoningFormat.THINK,
+            thinking,
+            calls,
+            Map.of("put", ArgumentTypes.UNKNOWN, "get", ArgumentTypes.UNKNOWN),
+            false,
+            false,
+            Binding.FREE);
     ReplyReader whole = new ReplyReader(format);
     Reading reading = new Reading(whole.finish(text, true), whole.hasCalled());
 

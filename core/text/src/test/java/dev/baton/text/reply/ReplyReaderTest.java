@@ -2,20 +2,36 @@ package dev.baton.text.reply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.text.reply.ReplyFormat.Binding;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ReplyReaderTest {
-  private static final Set<String> TOOLS = Set.of("weather", "time");
+  private static final Map<String, ArgumentTypes> TOOLS =
+      Map.of("weather", ArgumentTypes.UNKNOWN, "time", ArgumentTypes.UNKNOWN);
   private static final ReplyFormat QWEN =
-      new ReplyFormat(Thinking.POSSIBLE, ToolFormat.QWEN, TOOLS, false, false, false);
+      new ReplyFormat(
+          ReasoningFormat.THINK,
+          Thinking.POSSIBLE,
+          ToolFormat.HERMES,
+          TOOLS,
+          false,
+          false,
+          Binding.FREE);
   private static final ReplyFormat LLAMA =
-      new ReplyFormat(Thinking.NONE, ToolFormat.LLAMA_3, TOOLS, false, false, false);
+      new ReplyFormat(
+          ReasoningFormat.THINK,
+          Thinking.NONE,
+          ToolFormat.named("llama-3"),
+          TOOLS,
+          false,
+          false,
+          Binding.FREE);
 
   /** In both columns ' stands for a quotation mark and ~ for a line break. */
   @ParameterizedTest
@@ -73,23 +89,46 @@ class ReplyReaderTest {
 
   @Test
   void thinkingThatThePromptOpenedNeedsNoTag() {
-    assertThat(Thinking.after("assistant\n<think>\n")).isEqualTo(Thinking.BEGUN);
-    assertThat(Thinking.after("<think>\n\n</think>\n\n")).isEqualTo(Thinking.NONE);
+    assertThat(ReasoningFormat.THINK.after("assistant\n<think>\n")).isEqualTo(Thinking.BEGUN);
+    assertThat(ReasoningFormat.THINK.after("<think>\n\n</think>\n\n")).isEqualTo(Thinking.NONE);
     ReplyFormat begun =
-        new ReplyFormat(Thinking.BEGUN, ToolFormat.QWEN, Set.of(), false, false, false);
+        new ReplyFormat(
+            ReasoningFormat.THINK,
+            Thinking.BEGUN,
+            ToolFormat.HERMES,
+            Map.of(),
+            false,
+            false,
+            Binding.FREE);
     assertReads(begun, "Hm.~</think>~<tool_call>", "think[Hm.]say[<tool_call>]");
   }
 
   @Test
   void aTagInAJsonAnswerIsText() {
-    ReplyFormat json = new ReplyFormat(Thinking.NONE, ToolFormat.QWEN, TOOLS, false, true, true);
+    ReplyFormat json =
+        new ReplyFormat(
+            ReasoningFormat.THINK,
+            Thinking.NONE,
+            ToolFormat.HERMES,
+            TOOLS,
+            false,
+            true,
+            Binding.BOUND);
     assertReads(json, "['<tool_call>{','name',':']", "say[['<tool_call>{','name',':']]");
     assertReads(json, "<tool_call>{'name':'time'}", "0:time[{}]");
   }
 
   @Test
   void underAGrammarOnlyWhatItHasHeldToASchemaIsACall() {
-    ReplyFormat bound = new ReplyFormat(Thinking.BEGUN, ToolFormat.QWEN, TOOLS, false, false, true);
+    ReplyFormat bound =
+        new ReplyFormat(
+            ReasoningFormat.THINK,
+            Thinking.BEGUN,
+            ToolFormat.HERMES,
+            TOOLS,
+            false,
+            false,
+            Binding.BOUND);
     assertReads(bound, "</think>{'name':'time'}", "say[{'name':'time'}]");
     assertReads(bound, "<tool_call>{'name':'time'}</think>", "think[<tool_call>{'name':'time'}]");
     assertReads(bound, "</think>So <tool_call>~{'name':'time'}", "say[So]0:time[{}]");
@@ -105,7 +144,15 @@ class ReplyReaderTest {
 
   @Test
   void anAnswerThatMayHaveOneCallEndsWithIt() {
-    ReplyFormat one = new ReplyFormat(Thinking.NONE, ToolFormat.QWEN, TOOLS, true, false, false);
+    ReplyFormat one =
+        new ReplyFormat(
+            ReasoningFormat.THINK,
+            Thinking.NONE,
+            ToolFormat.HERMES,
+            TOOLS,
+            true,
+            false,
+            Binding.FREE);
     assertReads(one, "<tool_call>{'name':'time'}<tool_call>{'name':'weather'}", "0:time[{}]");
   }
 

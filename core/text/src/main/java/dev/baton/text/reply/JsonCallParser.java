@@ -1,15 +1,18 @@
 package dev.baton.text.reply;
 
 import dev.baton.text.reply.CallDraft.Place;
+import dev.baton.text.reply.JsonMarkers.Marker;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Splits what follows the thinking into content and tool calls, a character at a time. Where a
+ * Reads calls that are JSON objects with the name inside, and mends how they are marked. Where a
  * grammar holds the model to its format, only what that grammar takes for a call is one.
  */
-final class CallFinder {
+final class JsonCallParser implements CallParser {
   private final ReplyFormat format;
-  private final Deltas out;
+  private final Consumer<Delta> out;
+  private final JsonMarkers markers;
   private final Prose prose;
 
   /** The start of what may be a {@link Marker}. */
@@ -30,15 +33,17 @@ final class CallFinder {
   /** Whether the rest is content. */
   private boolean verbatim;
 
-  CallFinder(ReplyFormat format, Deltas out) {
+  JsonCallParser(ReplyFormat format, Consumer<Delta> out) {
     this.format = format;
     this.out = out;
+    this.markers = JsonMarkers.of(format.calls());
     this.prose = new Prose(out);
   }
 
-  void accept(char next) {
+  @Override
+  public void accept(char next) {
     if (!word.isEmpty()) {
-      if (Marker.mayBe(word.append(next))) {
+      if (markers.mayBe(word.append(next))) {
         return;
       }
       word.setLength(word.length() - 1);
@@ -48,10 +53,9 @@ final class CallFinder {
       return;
     }
     if (!begun && format.json() && !Character.isWhitespace(next) && next != firstOfCall()) {
-      prose.finish();
-      verbatim = true;
+      beginVerbatim();
     }
-    if (!verbatim && Marker.startsWith(next) && (reader == null || !reader.inString())) {
+    if (!verbatim && markers.startWith(next) && (reader == null || !reader.inString())) {
       word.append(next);
     } else {
       read(next);
@@ -59,12 +63,13 @@ final class CallFinder {
     begun |= !Character.isWhitespace(next);
   }
 
-  void finish() {
+  @Override
+  public void finish(boolean whole) {
     boolean inMarkup =
         prose.isAfterTag() || (reader == null ? prose.isAfterCall() : reader.draft().isCall());
-    if (word.indexOf("<tool") == 0) {
-      word.replace(0, word.length(), ToolFormat.OPEN);
-    } else if (inMarkup && Marker.of(word.toString()).isEmpty()) {
+    if (word.indexOf("<tool") == 0 && !format.json()) {
+      word.replace(0, word.length(), "<tool_call>");
+    } else if (inMarkup && markers.find(word.toString()).isEmpty()) {
       word.setLength(0); // half of a marker
     }
     endWord();
@@ -80,20 +85,33 @@ final class CallFinder {
     prose.finish();
   }
 
-  boolean isDone() {
+  @Override
+  public boolean isDone() {
     return format.oneCall() && calls > 0 && !inBrokenCall;
   }
 
-  boolean hasCalled() {
+  @Override
+  public boolean hasCalled() {
     return calls > 0 && allWhole;
   }
 
   private void endWord() {
     String text = word.toString();
     word.setLength(0);
-    Marker.of(text)
+    boolean opensAnswer = calls == 0 && reader == null && !prose.isAfterTag() && !text.isEmpty();
+    if (format.json() && opensAnswer && !text.equals(format.calls().opening())) {
+      beginVerbatim();
+    }
+    markers
+        .find(text)
+        .filter(_ -> !verbatim)
         .ifPresentOrElse(
             marker -> mark(marker, text), () -> text.chars().forEach(c -> read((char) c)));
+  }
+
+  private void beginVerbatim() {
+    prose.finish();
+    verbatim = true;
   }
 
   private void mark(Marker marker, String text) {
@@ -112,11 +130,11 @@ final class CallFinder {
     if (reader != null) {
       readCall(reader, next);
     } else if (verbatim) {
-      out.add(new Delta.Content(String.valueOf(next)));
+      out.accept(new Delta.Content(String.valueOf(next)));
     } else if (inBrokenCall) {
-      out.add(new Delta.Arguments(calls - 1, String.valueOf(next)));
+      out.accept(new Delta.Arguments(calls - 1, String.valueOf(next)));
     } else if (next == '{' && mayBeCall()) {
-      reader = new CallReader(new CallDraft(calls, place(), format.tools(), out));
+      reader = new CallReader(new CallDraft(calls, place(), format.tools().keySet(), out));
       undecided.append(next);
     } else if (!isDone()) {
       prose.accept(next);
@@ -124,12 +142,14 @@ final class CallFinder {
   }
 
   private char firstOfCall() {
-    return format.calls() == ToolFormat.QWEN ? '<' : '{';
+    return (format.calls().opening() + '{').charAt(0);
   }
 
   private boolean mayBeCall() {
     if (format.bound()) {
-      return format.calls() == ToolFormat.QWEN ? afterOwnTag && prose.isAfterTag() : !begun;
+      boolean opened =
+          format.calls().opening().isEmpty() ? !begun : afterOwnTag && prose.isAfterTag();
+      return opened || (prose.isAfterCall() && !format.calls().lead().isEmpty());
     }
     return prose.isAfterTag() || prose.isApart();
   }

@@ -1,0 +1,87 @@
+package dev.baton.text;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives a template the tools in a form that it takes, or describes them itself if it takes none.
+ *
+ * @param sign makes the control tokens in Baton's own text count as the template's
+ */
+record ToolPrompt(ToolSupport support, UnaryOperator<String> sign) {
+  private static final String BEFORE_TOOLS = "You have access to the following tools:\n<tools>\n";
+  private static final String AFTER_TOOLS =
+      """
+
+      </tools>
+
+      If a tool can help with the question, call it. Otherwise answer in plain text. \
+      A call MUST have the following format:
+      """;
+  private static final String EXAMPLE_QUESTION = "Show me how you call a tool.";
+
+  Conversation applyTo(Conversation given) {
+    List<Map<?, ?>> messages = new ToolHistory(support, sign).rewrite(given.messages());
+    List<Map<?, ?>> tools = ToolHistory.objects(given.variables().get("tools"));
+    if (tools.isEmpty() || (support.showsTools() && !support.needsDescriptions())) {
+      return new Conversation(messages, given.variables());
+    }
+    Map<Object, @Nullable Object> variables = new HashMap<>(given.variables());
+    if (support.showsTools()) {
+      variables.put("tools", tools.stream().map(ToolPrompt::described).toList());
+      return new Conversation(messages, variables);
+    }
+    variables.remove("tools");
+    return new Conversation(introduce(tools, messages), variables);
+  }
+
+  /**
+   * A model that was never taught tools also sees a call as its own earlier answer. SmolLM2-135M
+   * does not call from instructions alone.
+   */
+  private List<Map<?, ?>> introduce(List<Map<?, ?>> tools, List<Map<?, ?>> messages) {
+    Turns turns = new Turns();
+    int leading = (int) messages.stream().takeWhile(it -> "system".equals(it.get("role"))).count();
+    messages.subList(0, leading).forEach(turns::add);
+    turns.insert(support.showsSystem() ? "system" : "user", instructions(tools));
+    if (!support.knowsFormat()) {
+      Map<?, ?> first = ToolHistory.function(tools.getFirst());
+      turns.insert("user", EXAMPLE_QUESTION);
+      turns.insert("assistant", call(String.valueOf(first.get("name")), placeholders(first)));
+    }
+    messages.subList(leading, messages.size()).forEach(turns::add);
+    return turns.toList();
+  }
+
+  private String instructions(List<Map<?, ?>> tools) {
+    return tools.stream()
+            .map(tool -> ToolHistory.json(ToolHistory.function(tool)))
+            .collect(Collectors.joining("\n", sign.apply(BEFORE_TOOLS), sign.apply(AFTER_TOOLS)))
+        + call("NAME", Map.of("KEY", "VALUE"));
+  }
+
+  private String call(String name, Map<?, ?> arguments) {
+    return support.format().write(List.of(Map.entry(name, ToolHistory.json(arguments))), sign);
+  }
+
+  private static Map<?, ?> placeholders(Map<?, ?> function) {
+    Map<Object, String> arguments = new LinkedHashMap<>();
+    if (function.get("parameters") instanceof Map<?, ?> schema
+        && schema.get("properties") instanceof Map<?, ?> properties) {
+      properties.keySet().forEach(key -> arguments.put(key, "..."));
+    }
+    return arguments;
+  }
+
+  private static Map<?, ?> described(Map<?, ?> tool) {
+    Map<?, ?> function = ToolHistory.function(tool);
+    return function.containsKey("description")
+        ? tool
+        : Conversation.with(tool, "function", Conversation.with(function, "description", ""));
+  }
+}

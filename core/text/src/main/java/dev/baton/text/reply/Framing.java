@@ -1,0 +1,83 @@
+package dev.baton.text.reply;
+
+import dev.baton.text.reply.Mark.Kind;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.regex.MatchResult;
+import java.util.stream.Stream;
+
+/**
+ * Takes a reasoning format's framing out of the content, such as the headers of Harmony's messages.
+ * A thought that starts between two of those goes to the reasoning.
+ */
+final class Framing implements Consumer<Delta>, MarkScanner.Listener {
+  /** One entry for each of {@link ReasoningFormat#ALL}. */
+  private static final Map<String, List<Mark>> COMPILED = new ConcurrentHashMap<>();
+
+  private final ReplyFormat format;
+  private final Consumer<Delta> out;
+  private final MarkScanner scanner = new MarkScanner(this);
+  private List<Mark> marks = List.of();
+  private boolean inThought;
+
+  Framing(ReplyFormat format, Consumer<Delta> out) {
+    this.format = format;
+    this.out = out;
+    if (!format.reasoning().answerOpening().isEmpty()) {
+      expect();
+    }
+  }
+
+  /** A format with no {@code answerOpening} frames only an answer that follows a thought. */
+  void expect() {
+    marks = COMPILED.computeIfAbsent(format.reasoning().name(), _ -> compile(format.reasoning()));
+  }
+
+  @Override
+  public void accept(Delta delta) {
+    if (delta instanceof Delta.Content(String text) && !marks.isEmpty()) {
+      text.chars().forEach(c -> scanner.accept((char) c));
+    } else {
+      finish();
+      out.accept(delta);
+    }
+  }
+
+  void finish() {
+    String held = scanner.take();
+    write(MarkScanner.isHalfAMark(held) ? "" : held);
+  }
+
+  @Override
+  public List<Mark> expected() {
+    return marks;
+  }
+
+  @Override
+  public void mark(Kind kind, MatchResult match) {
+    inThought = kind == Kind.THOUGHT;
+  }
+
+  @Override
+  public boolean text(char next) {
+    if (format.json()) { // from here on a mark is a part of a string
+      marks = List.of();
+    }
+    write(String.valueOf(next));
+    return true;
+  }
+
+  private void write(String text) {
+    out.accept(inThought ? new Delta.Reasoning(text) : new Delta.Content(text));
+  }
+
+  private static List<Mark> compile(ReasoningFormat format) {
+    boolean hasMessages = !format.bridge().isEmpty();
+    return Stream.concat(
+            format.framing().stream().map(frame -> Mark.of(Kind.FRAME, frame)),
+            hasMessages ? Stream.of(Mark.of(Kind.THOUGHT, format.opening())) : Stream.empty())
+        .toList();
+  }
+}
