@@ -167,6 +167,7 @@ workerPoolDefaults:
 service:
   type: ClusterIP
   port: 8000
+  sessionAffinity: ClientIP # a router alone remembers its responses; None spreads each client over all
   annotations: {}
 
 ingress:

@@ -1,8 +1,13 @@
 {{- $ingress := .Values.ingress }}
+{{- $annotations := deepCopy $ingress.annotations }}
+{{- if eq .Values.service.sessionAffinity "ClientIP" }}
+{{- /* ingress-nginx goes straight to the Pods, past the Service's affinity. */}}
+{{- $annotations = merge $annotations (dict "nginx.ingress.kubernetes.io/upstream-hash-by" "$remote_addr") }}
+{{- end }}
 {{- if $ingress.enabled -}}
 apiVersion: networking.k8s.io/v1
 kind: Ingress
-{{ include "baton.metadata" (dict "root" . "annotations" $ingress.annotations) }}
+{{ include "baton.metadata" (dict "root" . "annotations" $annotations) }}
 spec:
   {{- with $ingress.className }}
   ingressClassName: {{ quote . }}

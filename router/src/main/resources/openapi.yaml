@@ -4,7 +4,7 @@ info:
   title: Baton
   version: "1"
   description: >-
-    The OpenAI API with vLLM's extensions, and the operator's routes. A field that is null counts as absent.
+    OpenAI's and Anthropic's APIs with vLLM's extensions, and the operator's routes. A field that is null counts as absent.
     A field that would change the answer and is not listed gets a 400; other unknown fields are ignored.
     Limits on sizes are the router's settings, and a 400 or 413 names them.
     The bodies below are those of Baton's own nodes. For a model in a pool of vLLM's or SGLang's workers,
@@ -29,7 +29,7 @@ paths:
           content:
             application/json: {schema: {$ref: "#/components/schemas/ChatAnswer"}}
             text/event-stream: {schema: {$ref: "#/components/schemas/ChatAnswer"}}
-        default: &error {$ref: "#/components/responses/Error"}
+        default: {$ref: "#/components/responses/Error"}
   /v1/completions:
     post:
       operationId: createCompletion
@@ -44,7 +44,78 @@ paths:
           content:
             application/json: {schema: {$ref: "#/components/schemas/CompletionAnswer"}}
             text/event-stream: {schema: {$ref: "#/components/schemas/CompletionAnswer"}}
-        default: *error
+        default: {$ref: "#/components/responses/Error"}
+  /v1/responses:
+    post:
+      operationId: createResponse
+      summary: Answer in OpenAI's Responses API
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ResponsesRequest"}}}
+      responses:
+        "200":
+          description: The response, or with `stream` its typed events, as OpenAI describes them
+          headers: *servedBy
+          content: {application/json: {schema: {type: object}}, text/event-stream: {schema: {type: object}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/responses/input_tokens:
+    post:
+      operationId: countResponseInput
+      summary: Count the tokens of a response's input
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ResponsesRequest"}}}
+      responses:
+        "200":
+          description: The prompt's length
+          content: {application/json: {schema: {type: object, properties: {input_tokens: {type: integer}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/responses/{id}:
+    get:
+      operationId: retrieveResponse
+      summary: Read a response that this router has stored
+      parameters: [&responseId {name: id, in: path, required: true, schema: {type: string}}]
+      responses: {"200": {description: The response}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: deleteResponse
+      summary: Forget a stored response
+      parameters: [*responseId]
+      responses: {"200": {description: It is forgotten}, default: {$ref: "#/components/responses/Error"}}
+  /v1/responses/{id}/input_items:
+    get:
+      operationId: listInputItems
+      summary: List a stored response's input
+      parameters:
+        - *responseId
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 20}}
+        - {name: order, in: query, schema: {enum: [asc, desc], default: desc}}
+        - {name: after, in: query, schema: {type: string}}
+      responses: {"200": {description: A page of items}, default: {$ref: "#/components/responses/Error"}}
+  /v1/messages:
+    post:
+      operationId: createMessage
+      summary: Answer in Anthropic's Messages API
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/MessagesRequest"}}}
+      responses:
+        "200":
+          description: The message, or with `stream` its events, as Anthropic describes them
+          headers: *servedBy
+          content: {application/json: {schema: {type: object}}, text/event-stream: {schema: {type: object}}}
+        default: {description: An error in Anthropic's shape}
+  /v1/messages/count_tokens:
+    post:
+      operationId: countMessageTokens
+      summary: Count the tokens of a Messages request
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/MessagesRequest"}}}
+      responses:
+        "200":
+          description: The prompt's length
+          content: {application/json: {schema: {type: object, properties: {input_tokens: {type: integer}}}}}
+        default: {description: An error in Anthropic's shape}
   /v1/models:
     get:
       operationId: listModels
@@ -59,7 +130,7 @@ paths:
                 properties:
                   object: {const: list}
                   data: {type: array, items: {$ref: "#/components/schemas/Model"}}
-        default: *error
+        default: {$ref: "#/components/responses/Error"}
   /v1/models/{id}:
     get:
       operationId: retrieveModel
@@ -69,7 +140,7 @@ paths:
         "200":
           description: The model
           content: {application/json: {schema: {$ref: "#/components/schemas/Model"}}}
-        default: *error
+        default: {$ref: "#/components/responses/Error"}
   /tokenize:
     post:
       operationId: tokenize
@@ -94,7 +165,7 @@ paths:
                   max_model_len: {type: [integer, "null"]}
                   tokens: &tokens {$ref: "#/components/schemas/Tokens"}
                   token_strs: {type: "null"}
-        default: *error
+        default: {$ref: "#/components/responses/Error"}
   /detokenize:
     post:
       operationId: detokenize
@@ -108,7 +179,7 @@ paths:
         "200":
           description: The text, with special tokens by name
           content: {application/json: {schema: {type: object, properties: {prompt: {type: string}}}}}
-        default: *error
+        default: {$ref: "#/components/responses/Error"}
   /v1/embeddings:
     post: &pooling
       summary: Embed, rerank or score on a vLLM or SGLang pool
@@ -120,7 +191,7 @@ paths:
         "200":
           description: The worker's answer
           content: {application/json: {schema: {type: [object, array]}}}
-        default: *error
+        default: {$ref: "#/components/responses/Error"}
   /v2/embed: {post: *pooling}
   /encode: {post: *pooling}
   /v1/rerank: {post: *pooling}
@@ -135,7 +206,7 @@ paths:
       security: []
       responses:
         "200": {description: It can, content: &object {application/json: {schema: {type: object}}}}
-        "503": *error
+        "503": {$ref: "#/components/responses/Error"}
   /live:
     get:
       operationId: live
@@ -180,7 +251,7 @@ paths:
       security: &operator [{operatorToken: []}]
       responses:
         "200": {description: Each node's state and blocks and each link's path, content: *object}
-        default: *error
+        default: {$ref: "#/components/responses/Error"}
   /admin/requests:
     get:
       operationId: requests
@@ -190,7 +261,7 @@ paths:
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1024, default: 100}}
       responses:
         "200": {description: The latest to arrive come first, content: *object}
-        default: *error
+        default: {$ref: "#/components/responses/Error"}
   /admin/requests/{id}:
     get:
       operationId: request
@@ -200,7 +271,7 @@ paths:
         - {name: id, in: path, required: true, schema: {type: string}}
       responses:
         "200": {description: Its attempts and their phases, content: *object}
-        default: *error
+        default: {$ref: "#/components/responses/Error"}
   /admin/nodes/{id}/{verb}:
     post:
       operationId: commandNode
@@ -211,7 +282,7 @@ paths:
         - {name: verb, in: path, required: true, schema: {enum: [drain, cordon, uncordon]}}
       responses:
         "200": {description: The node's new state, content: *object}
-        default: *error
+        default: {$ref: "#/components/responses/Error"}
 
 components:
   securitySchemes:
@@ -235,6 +306,29 @@ components:
                   param: {type: [string, "null"]}
                   code: {type: string}
   schemas:
+    ResponsesRequest:
+      description: As OpenAI describes it, for text. docs/agents.md has the differences.
+      type: object
+      properties:
+        model: {type: string}
+        input: {type: [string, array]}
+        instructions: {type: string}
+        previous_response_id: {type: string}
+        max_output_tokens: {type: integer, minimum: 1}
+        tools: {type: array}
+        stream: {type: boolean}
+        store: {type: boolean, default: true}
+    MessagesRequest:
+      description: As Anthropic describes it, for text. docs/agents.md has the differences.
+      type: object
+      required: [messages]
+      properties:
+        model: {type: string}
+        messages: {type: array}
+        system: {type: [string, array]}
+        max_tokens: {type: integer, minimum: 1}
+        tools: {type: array}
+        stream: {type: boolean}
     Tokens: {type: array, items: {type: integer, minimum: 0}}
 
     Generation:

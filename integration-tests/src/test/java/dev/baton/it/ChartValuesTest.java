@@ -173,6 +173,21 @@ class ChartValuesTest {
   }
 
   @Test
+  void aClientStaysOnOneRouterUnlessAffinityIsOff() throws IOException {
+    String ingress = "ingress: {enabled: true}\n";
+    Map<String, JsonNode> sticky = render(ingress);
+    Map<String, JsonNode> spread = render(ingress + "service: {sessionAffinity: None}");
+
+    assertThat(sticky.get("Service/baton").at("/spec/sessionAffinity").asString())
+        .isEqualTo("ClientIP");
+    assertThat(sticky.get("Ingress/baton").toString())
+        .contains("upstream-hash-by\":\"$remote_addr");
+    assertThat(spread.get("Service/baton").at("/spec/sessionAffinity").asString())
+        .isEqualTo("None");
+    assertThat(spread.get("Ingress/baton").toString()).doesNotContain("upstream-hash-by");
+  }
+
+  @Test
   void nodesReachEachOtherOnlyAtThePortsThatTheyAreGiven() throws IOException {
     Map<String, JsonNode> separate = render("");
 

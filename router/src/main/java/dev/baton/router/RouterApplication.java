@@ -1,6 +1,7 @@
 package dev.baton.router;
 
 import dev.baton.model.ModelException;
+import dev.baton.router.access.AllowedOrigins;
 import dev.baton.router.access.Secrets;
 import dev.baton.router.request.Limits;
 import org.slf4j.Logger;
@@ -13,12 +14,13 @@ import org.springframework.boot.web.server.PortInUseException;
 import org.springframework.core.NestedExceptionUtils;
 import reactor.netty.ReactorNetty;
 
-/** Serves the OpenAI API in front of prefill and decode nodes. */
+/** Serves OpenAI's and Anthropic's APIs in front of prefill and decode nodes. */
 @SpringBootApplication(proxyBeanMethods = false)
 @EnableConfigurationProperties({
   RouterProperties.class,
   RoutingProperties.class,
   Secrets.class,
+  AllowedOrigins.class,
   Limits.class
 })
 public class RouterApplication {

@@ -36,11 +36,19 @@ record Reply(HttpResponse<String> http) {
       return List.of(json());
     }
     return Stream.of(http.body().split("\n\n"))
-        .peek(event -> assertThat(event).startsWith("data: ").doesNotContain("\n"))
-        .map(event -> event.substring("data: ".length()))
-        .filter(data -> !data.equals("[DONE]"))
-        .map(JsonMapper.shared()::readTree)
+        .filter(event -> !event.equals("data: [DONE]"))
+        .map(Reply::dataOf)
         .toList();
+  }
+
+  /** An event that has a type is named after it. */
+  private static JsonNode dataOf(String event) {
+    String line = event.lines().toList().getLast();
+    assertThat(line).startsWith("data: ");
+    JsonNode data = JsonMapper.shared().readTree(line.substring("data: ".length()));
+    String name = data.has("type") ? "event: " + data.get("type").stringValue() + "\n" : "";
+    assertThat(event).isEqualTo(name + line);
+    return data;
   }
 
   String text() {

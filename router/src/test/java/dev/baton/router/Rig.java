@@ -193,6 +193,14 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
     return orders;
   }
 
+  /** The tokens that a body makes. It replaces the nodes' script. */
+  int[] promptOf(String path, String body) {
+    script(Scripts.says(eos));
+    takeOrders();
+    post(path, body).parts();
+    return takeOrders().getFirst().generation().tokens();
+  }
+
   /** The one that has been sent an order, once there is one. */
   FakeNode busyDecode() {
     return await()

@@ -47,7 +47,7 @@ public final class RouterOptions {
   @Option(
       names = "--api-key",
       paramLabel = "KEY",
-      description = "Clients must send it as a bearer token. Optional on loopback.")
+      description = "Clients must send it as a bearer token or in x-api-key. Optional on loopback.")
   public @Nullable String apiKey;
 
   @Option(
@@ -56,6 +56,12 @@ public final class RouterOptions {
       description =
           "/admin and the console ask for it as a bearer token. Default, on loopback only: the API key.")
   public @Nullable String operatorToken;
+
+  @Option(
+      names = "--allowed-origins",
+      paramLabel = "ORIGIN,...",
+      description = "Web pages that may call the API from a browser, or * for all. Default: none.")
+  @Nullable String allowedOrigins;
 
   @Option(
       names = "--shutdown-timeout",

@@ -31,7 +31,7 @@ public enum Program {
    */
   private static final List<String> ROUTER_JVM =
       List.of(
-          "-Xmx512m",
+          "-Xmx640m",
           // Malloc's arenas would keep what the tokenizer has freed. Only Linux can trim them.
           "-XX:TrimNativeHeapInterval=5000",
           "-Xlog:trimnative=off",

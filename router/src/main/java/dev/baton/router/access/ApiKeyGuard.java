@@ -26,8 +26,10 @@ final class ApiKeyGuard implements WebFilter {
           .toList();
 
   private final Bearer key;
+  private final AllowedOrigins origins;
 
-  ApiKeyGuard(Secrets secrets) {
+  ApiKeyGuard(Secrets secrets, AllowedOrigins origins) {
+    this.origins = origins;
     this.key = new Bearer("API key", "invalid_api_key", secrets.apiKey());
   }
 
@@ -37,13 +39,18 @@ final class ApiKeyGuard implements WebFilter {
     if (GUARDED.stream().noneMatch(route -> route.matches(path))) {
       return chain.filter(exchange);
     }
+    String origin = exchange.getRequest().getHeaders().getOrigin();
+    boolean allowed = origins.allows(origin);
+    if (allowed && origins.grant(exchange)) {
+      return Mono.empty(); // a browser sends no key with its preflight
+    }
     if (key.isSet()) {
       return key.check(exchange).then(Mono.defer(() -> chain.filter(exchange)));
     }
-    if (Origins.isForeignPage(exchange.getRequest().getHeaders().getOrigin())) {
+    if (!allowed && Origins.isForeignPage(origin)) {
       String message =
           "With no API key set, the only web pages that are served are those from localhost or a"
-              + " loopback address. Set BATON_API_KEY to allow more.";
+              + " loopback address. Name this one in --allowed-origins.";
       return Mono.error(new ApiException(HttpStatus.FORBIDDEN, "foreign_origin", null, message));
     }
     return chain.filter(exchange);

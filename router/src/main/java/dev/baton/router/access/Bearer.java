@@ -4,15 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.router.error.ApiException;
 import java.security.MessageDigest;
+import java.util.List;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
-/** A secret that callers prove in their {@code Authorization} header. */
+/** A secret that callers prove in a header. */
 final class Bearer {
-  private static final String SCHEME = "Bearer ";
-
   private final String name;
   private final String errorCode;
   private final byte[] secret;
@@ -29,13 +28,12 @@ final class Bearer {
 
   /** Completes if the request has the secret, and otherwise fails with a 401. */
   Mono<Void> check(ServerWebExchange exchange) {
-    String header = exchange.getRequest().getHeaders().getFirst(HttpHeaders.AUTHORIZATION);
-    if (header == null || !header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
+    List<String> sent = ApiKeys.sent(exchange.getRequest().getHeaders());
+    if (sent.isEmpty()) {
       return refuse(exchange, "No %s was sent. Send it as 'Authorization: Bearer ...'.");
     }
-    byte[] given = header.substring(SCHEME.length()).strip().getBytes(UTF_8);
     // The time that this takes depends only on the length of its first argument.
-    return MessageDigest.isEqual(given, secret)
+    return sent.stream().anyMatch(given -> MessageDigest.isEqual(given.getBytes(UTF_8), secret))
         ? Mono.empty()
         : refuse(exchange, "The %s is not correct.");
   }

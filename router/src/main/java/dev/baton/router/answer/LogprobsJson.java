@@ -14,13 +14,13 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.util.RawValue;
 
 /** Log-probabilities in the shape of each endpoint. */
-record LogprobsJson(Vocabulary vocabulary, boolean tokensAsIds) {
+public record LogprobsJson(Vocabulary vocabulary, boolean tokensAsIds) {
   /** What OpenAI reports for an impossible token, since JSON has no infinity. */
   private static final float FLOOR = -9999;
 
   private static final HexFormat ESCAPED = HexFormat.of().withPrefix("\\x");
 
-  ObjectNode chat(List<Piece.Entry> entries) {
+  public ObjectNode chat(List<Piece.Entry> entries) {
     ObjectNode json = JsonNodeFactory.instance.objectNode();
     ArrayNode content = json.putArray("content");
     for (Piece.Entry token : entries) {

@@ -18,7 +18,7 @@ record AnswerWriter(AnswerFormat format, int tokenWeight) {
   private static final int MAX_ON_EVENT_LOOP = 2048;
 
   /** One thread, since the text of the longest answer takes much of the heap. */
-  private static final Scheduler LONG_ANSWERS =
+  static final Scheduler LONG_ANSWERS =
       Schedulers.fromExecutor(
           Executors.newSingleThreadExecutor(
               Thread.ofPlatform().name("long-answers").daemon().factory()));

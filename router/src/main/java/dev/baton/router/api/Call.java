@@ -7,6 +7,7 @@ import dev.baton.router.answer.StreamEvent;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.prompt.Job;
 import dev.baton.router.timeline.Recording;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToLongFunction;
 import org.slf4j.Logger;
@@ -51,7 +52,7 @@ final class Call {
       Vocabulary vocabulary,
       HeldTokens.Share share) {
     int weight = job.request().output().tokenWeight();
-    int perPiece = job.request().output().stream() ? PIECE_TOKENS : 0;
+    int perPiece = job.request().output().stream() || format.needsEveryPiece() ? PIECE_TOKENS : 0;
     ToLongFunction<Piece> size = piece -> perPiece + weight * tokensIn(piece, vocabulary);
     unfinished.set(job.choices().size());
     AnswerWriter writer = new AnswerWriter(format, weight);
@@ -109,10 +110,11 @@ final class Call {
 
   private Mono<Void> collect(Flux<Piece> pieces, AnswerWriter writer, HeldTokens.Share share) {
     String full = "it holds too many unstreamed answers; a stream needs no such room";
-    return pieces
-        .collect(WholeChoices::new, WholeChoices::add)
-        .map(WholeChoices::pieces)
-        .flatMap(writer::whole)
+    Mono<List<Piece>> all =
+        writer.format().needsEveryPiece()
+            ? pieces.collectList()
+            : pieces.collect(WholeChoices::new, WholeChoices::add).map(WholeChoices::pieces);
+    return all.flatMap(writer::whole)
         .flatMap(body -> Replies.bytes(response, MediaType.APPLICATION_JSON, body))
         .or(Mono.fromFuture(share.evicted(), true).then(Mono.error(() -> ApiException.busy(full))));
   }

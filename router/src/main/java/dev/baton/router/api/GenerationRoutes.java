@@ -6,6 +6,7 @@ import dev.baton.router.error.ApiException;
 import dev.baton.router.intake.Bodies;
 import dev.baton.router.intake.Body;
 import dev.baton.router.intake.Intake;
+import dev.baton.router.messages.MessagesApi;
 import dev.baton.router.pool.BatonPool;
 import dev.baton.router.pool.ForeignPool;
 import dev.baton.router.pool.Pools;
@@ -13,6 +14,7 @@ import dev.baton.router.prompt.Job;
 import dev.baton.router.prompt.ServedModel;
 import dev.baton.router.relay.Relays;
 import dev.baton.router.request.Endpoint;
+import dev.baton.router.responses.ResponsesApi;
 import dev.baton.router.splice.Members;
 import dev.baton.router.timeline.Recording;
 import java.util.concurrent.atomic.AtomicLong;
@@ -31,14 +33,22 @@ final class GenerationRoutes {
   private final Relays relays;
   private final Pools pools;
   private final Recorder recorder;
+  private final Histories histories;
   private final HeldTokens heldTokens = HeldTokens.fittingTheHeap();
 
-  GenerationRoutes(Bodies bodies, Intake intake, Relays relays, Pools pools, Recorder recorder) {
+  GenerationRoutes(
+      Bodies bodies,
+      Intake intake,
+      Relays relays,
+      Pools pools,
+      Recorder recorder,
+      Histories histories) {
     this.bodies = bodies;
     this.intake = intake;
     this.relays = relays;
     this.pools = pools;
     this.recorder = recorder;
+    this.histories = histories;
   }
 
   @PostMapping("/v1/chat/completions")
@@ -49,6 +59,16 @@ final class GenerationRoutes {
   @PostMapping("/v1/completions")
   Mono<Void> completions(ServerWebExchange exchange) {
     return serve(Endpoint.COMPLETIONS, Api.COMPLETIONS, exchange);
+  }
+
+  @PostMapping("/v1/responses")
+  Mono<Void> responses(ServerWebExchange exchange) {
+    return serve(Endpoint.RESPONSES, new ResponsesApi(histories.of(exchange)), exchange);
+  }
+
+  @PostMapping("/v1/messages")
+  Mono<Void> messages(ServerWebExchange exchange) {
+    return serve(Endpoint.MESSAGES, new MessagesApi(), exchange);
   }
 
   private Mono<Void> serve(Endpoint endpoint, Api api, ServerWebExchange exchange) {

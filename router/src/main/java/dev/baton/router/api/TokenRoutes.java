@@ -1,20 +1,24 @@
 package dev.baton.router.api;
 
+import dev.baton.router.answer.Api;
 import dev.baton.router.intake.Bodies;
 import dev.baton.router.intake.Intake;
+import dev.baton.router.intake.Lane;
+import dev.baton.router.messages.MessagesApi;
 import dev.baton.router.pool.BatonPool;
 import dev.baton.router.pool.ForeignPool;
 import dev.baton.router.pool.Pool;
 import dev.baton.router.pool.Pools;
 import dev.baton.router.prompt.ServedModel;
 import dev.baton.router.request.Limits;
+import dev.baton.router.request.Prompt;
+import dev.baton.router.responses.ResponsesApi;
 import dev.baton.router.splice.Members;
 import io.netty.buffer.Unpooled;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiFunction;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpResponse;
@@ -26,7 +30,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Text to token ids and back, in vLLM's shapes. Only a foreign pool needs a node for that. */
+/** Text to token ids and back, and their count. Only a foreign pool needs a node for that. */
 @RestController
 final class TokenRoutes {
   /** To read an answer, which holds its memory until then. */
@@ -41,26 +45,57 @@ final class TokenRoutes {
   /** An answer, or the way to it, and about what that holds. */
   private record Answer(Mono<ResponseEntity<byte[]>> entity, long heapBytes) {}
 
+  private interface Work {
+    Object answer(BatonPool pool, byte[] body, Lane lane);
+  }
+
   private final Bodies bodies;
   private final Intake intake;
   private final Pools pools;
   private final Limits limits;
+  private final Histories histories;
 
-  TokenRoutes(Bodies bodies, Intake intake, Pools pools, Limits limits) {
+  TokenRoutes(Bodies bodies, Intake intake, Pools pools, Limits limits, Histories histories) {
     this.bodies = bodies;
     this.intake = intake;
     this.pools = pools;
     this.limits = limits;
+    this.histories = histories;
   }
 
   @PostMapping("/tokenize")
   Mono<Void> tokenize(ServerWebExchange exchange) {
-    return serve(exchange, "/tokenize", (pool, body) -> describe(pool, split(pool.model(), body)));
+    return serve(
+        exchange, "/tokenize", (pool, body, _) -> describe(pool, split(pool.model(), body)));
   }
 
   @PostMapping("/detokenize")
   Mono<Void> detokenize(ServerWebExchange exchange) {
-    return serve(exchange, "/detokenize", (pool, body) -> spell(pool.model(), body));
+    return serve(exchange, "/detokenize", (pool, body, _) -> spell(pool.model(), body));
+  }
+
+  @PostMapping("/v1/messages/count_tokens")
+  Mono<Void> countMessages(ServerWebExchange exchange) {
+    return serve(
+        exchange,
+        "/v1/messages/count_tokens",
+        (pool, body, lane) -> count(new MessagesApi(), pool.model(), body, lane));
+  }
+
+  @PostMapping("/v1/responses/input_tokens")
+  Mono<Void> countInput(ServerWebExchange exchange) {
+    Api api = new ResponsesApi(histories.of(exchange));
+    return serve(
+        exchange,
+        "/v1/responses/input_tokens",
+        (pool, body, lane) ->
+            count(api, pool.model(), body, lane).put("object", "response.input_tokens"));
+  }
+
+  private static ObjectNode count(Api api, ServedModel model, byte[] body, Lane lane) {
+    Prompt prompt = api.read(model, body, lane).request().inputs().getFirst().prompt();
+    int tokens = model.tokenize(prompt, Math.max(FREE_TOKENS, body.length)).length;
+    return JsonNodeFactory.instance.objectNode().put("input_tokens", tokens);
   }
 
   /** The memory claimed for a body holds a token for each byte. A normal form can triple a text. */
@@ -82,10 +117,9 @@ final class TokenRoutes {
   }
 
   /** The answer is as long as the body, so it too is written away from the event loops. */
-  private Mono<Void> serve(
-      ServerWebExchange exchange, String route, BiFunction<BatonPool, byte[], Object> work) {
+  private Mono<Void> serve(ServerWebExchange exchange, String route, Work work) {
     Intake.Work<Answer> answering =
-        new Intake.Work<>((body, _) -> answer(body, route, work), Answer::heapBytes);
+        new Intake.Work<>((body, lane) -> answer(body, route, lane, work), Answer::heapBytes);
     return bodies.receive(
         exchange.getRequest(),
         body ->
@@ -95,10 +129,10 @@ final class TokenRoutes {
                 answer -> answer.entity().flatMap(entity -> send(exchange.getResponse(), entity))));
   }
 
-  private Answer answer(byte[] body, String route, BiFunction<BatonPool, byte[], Object> work) {
+  private Answer answer(byte[] body, String route, Lane lane, Work work) {
     return switch (poolFor(body)) {
       case BatonPool pool -> {
-        byte[] json = JsonMapper.shared().writeValueAsBytes(work.apply(pool, body));
+        byte[] json = JsonMapper.shared().writeValueAsBytes(work.answer(pool, body, lane));
         long copied = Math.min(json.length, Replies.MAX_UNSLICED_BYTES);
         yield new Answer(Mono.just(ResponseEntity.ok(json)), json.length + copied);
       }

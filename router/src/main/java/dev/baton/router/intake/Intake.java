@@ -26,7 +26,7 @@ public final class Intake implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofMinutes(2);
 
   /** A byte of text may be two as a string, which parsing and rendering copy several times. */
-  private static final int HEAP_BYTES_PER_WEIGHT = 16;
+  static final int HEAP_BYTES_PER_WEIGHT = 16;
 
   /**
    * What to make of a body.

@@ -42,6 +42,13 @@ public enum Lane {
     };
   }
 
+  /** Moves work on that turns out to weigh more than its body did. */
+  public void requireFit(long weight) {
+    if ((this == SHORT || this == LONG) && of(weight).compareTo(this) > 0) {
+      throw new Change(of(weight), Intake.HEAP_BYTES_PER_WEIGHT * weight);
+    }
+  }
+
   static Lane of(long weight) {
     return weight <= MAX_SHORT_WEIGHT ? SHORT : weight <= MAX_LONG_WEIGHT ? LONG : HUGE;
   }

@@ -3,6 +3,7 @@ package dev.baton.router.request;
 import dev.baton.protocol.Generation;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.request.Message.Role;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -76,7 +77,15 @@ public final class ChatFields {
         field.list("tool_calls").stream().map(ChatFields::toolCall).toList());
   }
 
-  public static Role role(Field role) {
+  /** A role in an API that carries tools' results apart from its messages. */
+  public static Role speaker(Field role) {
+    if (!List.of("system", "developer", "user", "assistant").contains(role.text())) {
+      throw role.mismatch("system, developer, user or assistant");
+    }
+    return role(role);
+  }
+
+  private static Role role(Field role) {
     return switch (role.text()) {
       case "system", "developer" -> Role.SYSTEM;
       case "user" -> Role.USER;
