@@ -175,7 +175,7 @@ ingress:
   className: ""
   annotations: {}
   host: ""
-  paths: [/v1, /tokenize, /detokenize] # / would add the console, /admin and the unguarded /metrics
+  paths: [/v1, /v2, /encode, /rerank, /score, /tokenize, /detokenize] # / would add the console, /admin and the unguarded /metrics
   tls:
     existingSecret: ""
 

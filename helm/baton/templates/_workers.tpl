@@ -77,6 +77,7 @@
 {{- else }}
 - {name: SGLANG_HOST_IP, value: $(POD_IP)}
 - {name: SGLANG_ENABLE_HEALTH_ENDPOINT_GENERATION, value: "false"}
+- {name: SGLANG_ENABLE_REQUEST_HEADER_OVERRIDES, value: "1"}
 {{- end }}
 {{- if .apiKey.existingSecret }}
 - name: {{ upper .engine }}_API_KEY

@@ -68,11 +68,12 @@ class MessagesTest {
   void aLimitBeyondTheContextEndsWithTheContext() {
     rig.script(says(rig.spell("a")[0]));
 
-    String body = "{'max_tokens':500,'messages':[{'role':'user','content':'%s'}]}";
     String nearlyAll = "\\u0001".repeat(FakeNode.CONTEXT_LIMIT - 100);
 
     assertThat(
-            rig.post("/v1/messages", body.formatted(nearlyAll))
+            rig.post(
+                    "/v1/messages",
+                    "{'max_tokens':500,'messages':[{'role':'user','content':'" + nearlyAll + "'}]}")
                 .json()
                 .get("stop_reason")
                 .stringValue())
