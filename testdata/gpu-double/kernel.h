@@ -21,6 +21,7 @@ static Machine* machine;
 #define expf __builtin_expf
 #define __expf __builtin_expf
 #define exp2f __builtin_exp2f
+#define logf __builtin_logf
 #define log2f __builtin_log2f
 #define fminf __builtin_fminf
 #define __clz(x) ((x) ? __builtin_clz(x) : 32)
@@ -54,6 +55,9 @@ T shuffle_xor(T value, int distance) {
 // Threads take turns, so these need no lock.
 template <typename T>
 T atomicAdd(T* target, T value) { return std::exchange(*target, *target + value); }
+
+template <typename T>
+T atomicOr(T* target, T value) { return std::exchange(*target, *target | value); }
 
 #ifdef __HIP__
 #define __shfl_xor shuffle_xor

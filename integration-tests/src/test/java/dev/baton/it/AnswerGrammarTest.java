@@ -127,7 +127,7 @@ class AnswerGrammarTest {
   private static boolean fits(Vocabulary vocabulary, Generation order, String text) {
     Cursor cursor =
         new Grammars(vocabulary, vocabulary.size(), Grammars.MAX_CACHED_BYTES)
-            .start(order.grammar(), order.stopTokens());
+            .start(order.grammar());
     byte[] bytes = text.getBytes(UTF_8);
     int[] tokens = new int[bytes.length];
     for (int i = 0; i < bytes.length; i++) {
@@ -142,7 +142,7 @@ class AnswerGrammarTest {
       }
       cursor.catchUp(tokens, 0, i + 1);
     }
-    return cursor.allows(order.stopTokens()[0]);
+    return cursor.mayEnd();
   }
 
   private static Generation order(String model, String fields) {

@@ -9,6 +9,7 @@ import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.PendingLogits;
+import dev.baton.engine.backend.Samples;
 import dev.baton.engine.backend.Slice;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -105,11 +106,12 @@ class LatencyBenchTest {
     @Override
     public PendingLogits forward(List<Slice> batch) {
       passes.add(batch.stream().map(Recording::withOwnTable).toList());
-      return () ->
+      int[] picks =
           batch.stream()
               .filter(slice -> slice.draw() != null)
               .mapToInt(slice -> slice.to() % 1000)
               .toArray();
+      return _ -> () -> new Samples(picks);
     }
 
     /** The engine clears a table when its sequence ends. */

@@ -40,6 +40,9 @@ final class Admission {
 
   /** Decodes on from the KV that has been received, if the lender's first token allows that. */
   void resume(Sequence sequence, int firstToken) {
+    if (!scheduler.isUnderWay(sequence)) {
+      return; // it has been given up, and its last token is still the prompt's
+    }
     boolean wanted = sequence.job().generation().maxTokens() > 0;
     if (wanted) {
       scheduler.resume(sequence, firstToken);

@@ -47,7 +47,7 @@ public final class Engine implements Agent {
   private final Scheduler scheduler;
   private final Admission admission;
   private final OverlapScheduler overlap;
-  private final OutputProcessor readout;
+
   private final Recorder recorder;
   private final Pace pace;
   private final AtomicLong loneJobs = new AtomicLong();
@@ -104,8 +104,11 @@ public final class Engine implements Agent {
     admission = new Admission(scheduler, limits);
     overlap =
         new OverlapScheduler(
-            backend, speculation == null ? backend.async().orElse(null) : null, scheduler);
-    readout = new OutputProcessor(backend, vocabulary, limits.vocabSize());
+            backend,
+            speculation == null ? backend.async().orElse(null) : null,
+            scheduler,
+            new LogitsProcessor(vocabulary, limits.vocabSize()));
+
     recorder = new Recorder(scheduler, this::publishStats);
     pace = new Pace(limits.maxBatchTokens());
     speculator = speculation == null ? null : new Speculator(speculation, limits, drafterGroup);
@@ -246,9 +249,12 @@ public final class Engine implements Agent {
     if (speculator != null) {
       speculator.extend(batch);
     }
-    int[] sampled = overlap.run(batch, next);
+    overlap.run(batch, next, outcomes -> record(batch, outcomes));
+    pace.record(recorder.promptTokensComputed() - computedBefore, began.until(clock.instant()));
+  }
+
+  private void record(ScheduledBatch batch, List<Outcome> outcomes) {
     lastPassEnded = clock.instant();
-    List<Outcome> outcomes = readout.read(batch, sampled);
     if (speculator != null) {
       speculator.settle(batch, outcomes);
     }
@@ -256,7 +262,6 @@ public final class Engine implements Agent {
     for (Sequence sequence : batch.sequences()) {
       recorder.record(sequence, batch.slicesOf(sequence).getFirst().from(), outcome.next());
     }
-    pace.record(recorder.promptTokensComputed() - computedBefore, began.until(clock.instant()));
   }
 
   /** Tells whether the sequence is gone. One in mid-prompt goes on, so that no work is lost. */

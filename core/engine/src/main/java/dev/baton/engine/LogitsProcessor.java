@@ -1,102 +1,126 @@
 package dev.baton.engine;
 
-import dev.baton.engine.grammar.Cursor;
+import static java.util.Objects.requireNonNull;
+
+import dev.baton.engine.SamplingPlan.Drawn;
+import dev.baton.engine.SamplingPlan.Row;
+import dev.baton.engine.SamplingPlan.Stuck;
+import dev.baton.engine.backend.LogitBias;
+import dev.baton.engine.backend.LogitsRules;
+import dev.baton.engine.backend.Penalties;
+import dev.baton.engine.backend.Slice;
+import dev.baton.engine.backend.TokenMask;
+import dev.baton.engine.grammar.GrammarException;
+import dev.baton.engine.grammar.Grammars;
+import dev.baton.model.Vocabulary;
 import dev.baton.protocol.Adjustments;
 import dev.baton.protocol.Generation;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a generation's {@link Adjustments}, and its grammar's mask, to a row of logits. It works
- * from the tokens alone, so nothing is lost when a sequence is preempted or moves. One thread uses
- * it.
+ * Works out the rules for each row of a pass, while the device computes its logits. The engine's
+ * thread uses it.
  */
 final class LogitsProcessor {
-  private static final float MASKED = Float.NEGATIVE_INFINITY;
+  /** What a sequence keeps from pass to pass. The key stands for it in the back end's counts. */
+  record State(LogitBias bias, TokenFilter filter, Object key) {}
 
-  // By token id, and empty between calls.
-  private final BitSet seen = new BitSet();
-  private final int[] timesInAnswer;
+  private final Grammars grammars;
+  private final int vocabSize;
 
-  LogitsProcessor(int vocabSize) {
-    timesInAnswer = new int[vocabSize];
+  /** No more than a pass has had rows. The latest plan holds the first {@link #masksUsed}. */
+  private final List<TokenMask> masks = new ArrayList<>();
+
+  private int masksUsed;
+
+  LogitsProcessor(Vocabulary vocabulary, int vocabSize) {
+    this.vocabSize = vocabSize;
+    grammars = new Grammars(vocabulary, vocabSize, Grammars.MAX_CACHED_BYTES);
   }
 
-  /** Whether the token at {@code position} may differ from what the back end draws. */
-  static boolean isNeeded(Generation generation, int position) {
-    Adjustments rules = generation.sampling().adjustments();
-    return hasPenalty(rules)
-        || !rules.logitBias().isEmpty()
-        || hasMinP(generation)
-        || masksStops(generation, position);
-  }
-
-  /** For the token that follows [0, position) of {@code tokens}. */
-  void adjust(
-      float[] logits, Generation generation, int[] tokens, int position, @Nullable Cursor cursor) {
-    Adjustments rules = generation.sampling().adjustments();
-    rules.logitBias().forEach((id, bias) -> logits[id] += bias);
-    if (hasPenalty(rules)) {
-      penalize(logits, rules, tokens, generation.promptLength(), position);
-    }
-    if (masksStops(generation, position)) {
-      Arrays.stream(generation.stopTokens())
-          .filter(id -> id >= 0 && id < logits.length)
-          .forEach(id -> logits[id] = MASKED);
-    }
-    if (cursor != null) {
-      cursor.mask(logits);
-    }
-    if (hasMinP(generation)) {
-      dropUnlikely(logits, rules.minP(), generation.sampling().temperature());
-    }
-  }
-
-  private void penalize(
-      float[] logits, Adjustments rules, int[] tokens, int promptLength, int length) {
-    for (int position = 0; position < length; position++) {
-      seen.set(tokens[position]);
-      timesInAnswer[tokens[position]] += position < promptLength ? 0 : 1;
-    }
-    float repetition = rules.repetitionPenalty();
-    for (int id = seen.nextSetBit(0); id >= 0; id = seen.nextSetBit(id + 1)) {
-      float logit = logits[id] > 0 ? logits[id] / repetition : logits[id] * repetition;
-      if (timesInAnswer[id] > 0) {
-        logit = logit - rules.frequencyPenalty() * timesInAnswer[id] - rules.presencePenalty();
-      }
-      // An extreme repetition penalty overflows, and a draw needs a finite greatest logit.
-      logits[id] = Math.clamp(logit, -Float.MAX_VALUE, Float.MAX_VALUE);
-      timesInAnswer[id] = 0;
-    }
-    seen.clear();
-  }
-
-  private static void dropUnlikely(float[] logits, float minP, float temperature) {
-    float greatest = MASKED;
-    for (float logit : logits) {
-      greatest = Math.max(greatest, logit);
-    }
-    double least = greatest + temperature * StrictMath.log(minP);
-    for (int id = 0; id < logits.length; id++) {
-      if (logits[id] < least) {
-        logits[id] = MASKED;
+  /**
+   * The sequences have all their tokens up to the pass's. The plan holds until the next is made.
+   *
+   * @param wanted false for a sequence that has ended since the pass was queued
+   */
+  SamplingPlan plan(ScheduledBatch batch, Predicate<Sequence> wanted) {
+    masksUsed = 0;
+    List<Row> rows = new ArrayList<>();
+    for (Sequence sequence : batch.sequences()) {
+      List<Slice> slices = batch.slicesOf(sequence);
+      int draws = slices.getFirst().draw() == null ? 0 : slices.size();
+      if (draws == 0 || !wanted.test(sequence) || isPlain(sequence.job().generation())) {
+        rows.addAll(Collections.nCopies(draws, Drawn.PLAIN));
+      } else {
+        addRows(sequence, draws, rows);
       }
     }
+    return new SamplingPlan(rows);
   }
 
-  private static boolean hasPenalty(Adjustments rules) {
-    return rules.presencePenalty() != 0
-        || rules.frequencyPenalty() != 0
-        || rules.repetitionPenalty() != 1;
+  /** The first row follows the sequence's own tokens, and each later one a guess more. */
+  private void addRows(Sequence sequence, int draws, List<Row> rows) {
+    State state = sequence.logitsState(this::newState);
+    int guesses = 0;
+    try {
+      for (TokenFilter filter = state.filter; guesses < draws; guesses++) {
+        filter = guesses == 1 ? filter.fork() : filter;
+        TokenFilter.Allowed allowed =
+            filter.after(sequence.tokens(), sequence.length() + guesses, this::spareMask);
+        LogitsRules rules =
+            new LogitsRules(
+                rows.size(),
+                state.bias,
+                penalties(sequence, state.key, guesses),
+                allowed.mask(),
+                sequence.job().generation().topLogprobs());
+        rows.add(new Drawn(rules, allowed.ends()));
+      }
+    } catch (GrammarException stuck) {
+      rows.addAll(
+          Collections.nCopies(draws - guesses, new Stuck(requireNonNull(stuck.getMessage()))));
+    }
   }
 
-  private static boolean hasMinP(Generation generation) {
-    return generation.sampling().adjustments().minP() > 0
-        && generation.sampling().temperature() > 0;
+  private static boolean isPlain(Generation generation) {
+    return generation.grammar() == null
+        && generation.topLogprobs() == null
+        && generation.sampling().adjustments().equals(Adjustments.NONE);
   }
 
-  static boolean masksStops(Generation generation, int position) {
-    return position - generation.promptLength() < generation.sampling().adjustments().minTokens();
+  private State newState(Generation generation) {
+    return new State(
+        LogitBias.of(generation.sampling().adjustments().logitBias()),
+        TokenFilter.of(generation, grammars, vocabSize),
+        new Object());
+  }
+
+  private static @Nullable Penalties penalties(Sequence sequence, Object key, int guesses) {
+    Generation generation = sequence.job().generation();
+    Adjustments rules = generation.sampling().adjustments();
+    if (rules.repetitionPenalty() == 1
+        && rules.frequencyPenalty() == 0
+        && rules.presencePenalty() == 0) {
+      return null;
+    }
+    int length = sequence.length();
+    return new Penalties(
+        rules.repetitionPenalty(),
+        rules.frequencyPenalty(),
+        rules.presencePenalty(),
+        new Penalties.History(key, sequence.tokens(), generation.promptLength(), length),
+        Arrays.copyOfRange(sequence.tokens(), length, length + guesses));
+  }
+
+  private TokenMask spareMask() {
+    if (masksUsed == masks.size()) {
+      masks.add(TokenMask.empty(vocabSize));
+    }
+    return masks.get(masksUsed++);
   }
 }

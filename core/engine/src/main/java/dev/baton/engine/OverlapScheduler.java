@@ -1,30 +1,43 @@
 package dev.baton.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.baton.engine.backend.AsyncBackend;
 import dev.baton.engine.backend.Backend;
+import dev.baton.engine.backend.PendingLogits;
+import dev.baton.engine.backend.PendingSamples;
+import dev.baton.engine.backend.Samples;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs an engine's passes. While all sequences only decode, it queues each pass before it waits for
- * the one before, so that the device never waits for the host. Between two steps at most one pass
- * is in flight, and it is the next step's.
+ * Runs an engine's passes. While all sequences only decode, it queues each forward pass before it
+ * waits for the picks of the one before. While that pass runs, the host records those picks, makes
+ * the masks that follow from them, and queues the pass's sampling. So the device never waits for
+ * the host. Between two steps at most one pass is in flight, and it is the next step's.
  */
 final class OverlapScheduler {
-  private record Queued(ScheduledBatch batch, AsyncBackend.Flight flight) {}
+  private record Queued(ScheduledBatch batch, SamplingPlan plan, PendingSamples samples) {}
 
   private final Backend backend;
   private final @Nullable AsyncBackend async;
   private final Scheduler scheduler;
+  private final LogitsProcessor processor;
   private @Nullable Queued queued;
 
   /** With no {@code async}, no pass is ever left in flight. */
-  OverlapScheduler(Backend backend, @Nullable AsyncBackend async, Scheduler scheduler) {
+  OverlapScheduler(
+      Backend backend,
+      @Nullable AsyncBackend async,
+      Scheduler scheduler,
+      LogitsProcessor processor) {
     this.backend = backend;
     this.async = async;
     this.scheduler = scheduler;
+    this.processor = processor;
   }
 
   /** Some of its sequences may have ended since it was queued. */
@@ -36,7 +49,7 @@ final class OverlapScheduler {
   ScheduledBatch after(ScheduledBatch batch) {
     ScheduledBatch next = new ScheduledBatch();
     if (async != null
-        && (queued != null || batch.sequences().stream().allMatch(one -> isPlain(one, batch)))
+        && (queued != null || batch.sequences().stream().allMatch(OverlapScheduler::onlyDecodes))
         && scheduler.tryRepeat(batch.sequences())) {
       for (Sequence sequence : batch.sequences()) {
         if (scheduler.isUnderWay(sequence) && !sequence.endsWithNextToken()) {
@@ -48,28 +61,29 @@ final class OverlapScheduler {
   }
 
   /**
-   * Returns the picks of {@code batch}, which must be the one in flight if there is one, and leaves
-   * {@code next} in flight.
+   * Finishes {@code batch}, which must be the one in flight if there is one, and leaves {@code
+   * next} in flight.
+   *
+   * @param recorder takes the batch's outcomes into its sequences
    */
-  int[] run(ScheduledBatch batch, ScheduledBatch next) {
-    if (async == null || (queued == null && next.isEmpty())) {
-      return backend.run(batch.slices());
-    }
-    AsyncBackend.Flight current = queued == null ? async.start(batch.slices()) : queued.flight();
-    queued =
-        next.isEmpty() ? null : new Queued(next, async.follow(next.slices(), rows(batch, next)));
-    int[] picks = current.finish();
+  void run(ScheduledBatch batch, ScheduledBatch next, Consumer<List<Outcome>> recorder) {
+    Queued current = queued == null ? sample(batch, backend.forward(batch.slices())) : queued;
+    PendingLogits ahead =
+        next.isEmpty() ? null : requireNonNull(async).follow(next.slices(), rows(batch, next));
+    Samples samples = current.samples().await();
     scheduler.keepBlocksOf(next.sequences());
-    return picks;
+    recorder.accept(OutputProcessor.outcomes(batch, current.plan(), samples));
+    queued = ahead == null ? null : sample(next, ahead);
   }
 
-  /** Whether it decodes on from whatever the back end picks. One that does so once always does. */
-  private static boolean isPlain(Sequence sequence, ScheduledBatch batch) {
-    return sequence.isDecoding()
-        && !sequence.isLent()
-        && !sequence.isSuspect()
-        && !OutputProcessor.needsLogits(
-            sequence.job().generation(), batch.slicesOf(sequence).getFirst().to());
+  private Queued sample(ScheduledBatch batch, PendingLogits logits) {
+    SamplingPlan plan = processor.plan(batch, scheduler::isUnderWay);
+    return new Queued(batch, plan, logits.sample(plan.rules()));
+  }
+
+  /** One that does so once always does. */
+  private static boolean onlyDecodes(Sequence sequence) {
+    return sequence.isDecoding() && !sequence.isLent() && !sequence.isSuspect();
   }
 
   /** Where each sequence of {@code next} stands in {@code batch}. */

@@ -44,14 +44,4 @@ final class ScheduledBatch {
     List<Slice> own = slicesOf(sequence);
     return own.getLast().to() - own.getFirst().from();
   }
-
-  /** Keeps the first slice of each sequence, and so many more in all, for the oldest first. */
-  void limitExtraSlices(int limit) {
-    int spare = limit;
-    for (var entry : slices.entrySet()) {
-      int extra = Math.min(spare, entry.getValue().size() - 1);
-      entry.setValue(entry.getValue().subList(0, 1 + extra));
-      spare -= extra;
-    }
-  }
 }

@@ -28,11 +28,6 @@ import org.jspecify.annotations.Nullable;
  * <p>While there are suspects, every other pass belongs to one of them alone, in turn.
  */
 final class Scheduler {
-  /**
-   * The slices that prompts being scored may add to a pass, beyond one each. Every slice costs a
-   * softmax on the engine's thread, for which the sequences that decode must wait.
-   */
-  static final int MAX_EXTRA_SLICES = 16;
 
   private final EngineLimits limits;
   private final SequencedSet<Sequence> waiting = new LinkedHashSet<>();
@@ -74,9 +69,7 @@ final class Scheduler {
       suspects.addLast(alone);
       schedule(alone, limits.maxBatchTokens(), batch);
     }
-    // Extra slices take only the places in the batch that no sequence needs.
-    batch.limitExtraSlices(
-        Math.min(MAX_EXTRA_SLICES, limits.maxSequences() - batch.sequences().size()));
+
     return batch;
   }
 
@@ -336,7 +329,7 @@ final class Scheduler {
     if (budget == 0) {
       return 0;
     }
-    batch.put(sequence, sequence.nextSlices(budget, 1 + MAX_EXTRA_SLICES));
+    batch.put(sequence, List.of(sequence.nextSlice(budget)));
     return batch.rowsOf(sequence);
   }
 }

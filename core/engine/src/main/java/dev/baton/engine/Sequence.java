@@ -1,12 +1,11 @@
 package dev.baton.engine;
 
 import dev.baton.engine.backend.SamplingParams;
+import dev.baton.engine.backend.Scoring;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.draft.Acceptance;
 import dev.baton.engine.draft.Trail;
 import dev.baton.engine.draft.Wish;
-import dev.baton.engine.grammar.Cursor;
-import dev.baton.engine.grammar.Grammars;
 import dev.baton.engine.pool.BlockTables;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.FinishReason;
@@ -14,11 +13,11 @@ import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Logprobs;
 import dev.baton.protocol.Origin;
-import dev.baton.protocol.grammar.Grammar;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +39,7 @@ final class Sequence {
   /** Positions [scored, promptLength) await their log-probabilities from this node. */
   private int scored;
 
-  private @Nullable Cursor cursor;
+  private LogitsProcessor.@Nullable State logitsState;
   private int announcedBlocks;
   private boolean begun;
   private boolean decoding;
@@ -94,6 +93,15 @@ final class Sequence {
   /** The prompt tokens that this node has yet to compute for it, at most. */
   int promptTokensLeft() {
     return decoding || awaitsKv() ? 0 : length - computed;
+  }
+
+  /** Its {@link #length} tokens, and then any guesses. */
+  int[] tokens() {
+    return tokens;
+  }
+
+  int length() {
+    return length;
   }
 
   BlockTables tables() {
@@ -183,17 +191,9 @@ final class Sequence {
     return tables.grow(computed + 1);
   }
 
-  /**
-   * Its next positions: at most {@code budget} of them, and as many as there are blocks for. A
-   * slice yields one row of logits, so each position that scores the prompt is a slice of its own.
-   */
-  List<Slice> nextSlices(int budget, int maxSlices) {
-    int limit = Math.min(length, computed + budget);
-    if (!isScoring() || computed < firstLogits()) {
-      return List.of(slice(computed, tables.growToward(Math.min(limit, firstLogits() + 1))));
-    }
-    int to = tables.growToward(Math.min(limit, computed + maxSlices));
-    return IntStream.range(computed, to).mapToObj(at -> slice(at, at + 1)).toList();
+  /** Its next positions: at most {@code budget} of them, and as many as there are blocks for. */
+  Slice nextSlice(int budget) {
+    return slice(computed, tables.growToward(Math.min(length, computed + budget)));
   }
 
   /** Whether the token that is to be picked next is its last, whichever that is. */
@@ -227,11 +227,6 @@ final class Sequence {
     return IntStream.range(computed, length + guesses).mapToObj(at -> slice(at, at + 1)).toList();
   }
 
-  /** Whether the slice's logits score a token of the prompt, rather than make a new one. */
-  boolean isScoredBy(Slice slice) {
-    return slice.draw() != null && slice.to() < length;
-  }
-
   /** Whether it is to make no token, and its prompt is computed. */
   boolean endsWithPrompt() {
     return computed == maxLength;
@@ -239,8 +234,13 @@ final class Sequence {
 
   /** Reports the next log-probabilities of the prompt. */
   void report(List<Logprobs> scores) {
-    FinishReason finish = endsWithPrompt() ? FinishReason.LENGTH : null;
-    tell(new GenerationEvent.PromptLogprobs(scored, scores, finish));
+    int from = 0;
+    do {
+      int to = Math.min(scores.size(), from + GenerationEvent.PromptLogprobs.MAX_ENTRIES);
+      FinishReason finish = to == scores.size() && endsWithPrompt() ? FinishReason.LENGTH : null;
+      tell(new GenerationEvent.PromptLogprobs(scored + from, scores.subList(from, to), finish));
+      from = to;
+    } while (from < scores.size());
     scored += scores.size();
   }
 
@@ -264,18 +264,11 @@ final class Sequence {
     decoding = true;
   }
 
-  /** Its place in its grammar after tokens [0, position), whichever node made them. */
-  @Nullable Cursor cursor(Grammars grammars, int position) {
-    Generation generation = job.generation();
-    Grammar grammar = generation.grammar();
-    if (grammar == null) {
-      return null;
+  LogitsProcessor.State logitsState(Function<Generation, LogitsProcessor.State> first) {
+    if (logitsState == null) {
+      logitsState = first.apply(job.generation());
     }
-    if (cursor == null) {
-      cursor = grammars.start(grammar, generation.stopTokens());
-    }
-    cursor.catchUp(tokens, generation.promptLength(), position);
-    return cursor;
+    return logitsState;
   }
 
   /** Why the token that was last appended ends the sequence, if it does. */
@@ -318,15 +311,17 @@ final class Sequence {
   }
 
   private Slice slice(int from, int to) {
-    boolean wanted = to > firstLogits() && to < maxLength;
-    return new Slice(tokens, from, to, tables.entries(), wanted ? draw(to) : null);
+    boolean draws = to >= length && to < maxLength;
+    SamplingParams draw = draws ? SamplingParams.at(to, job.generation().sampling()) : null;
+    return new Slice(tokens, from, to, tables.entries(), draw, scoring(from, to));
   }
 
-  /** Within the prompt only the logits matter, and a greedy draw costs least. */
-  private SamplingParams draw(int position) {
-    return position < length
-        ? SamplingParams.GREEDY
-        : SamplingParams.at(position, job.generation().sampling());
+  /** After a preemption, positions that have been scored are only computed again. */
+  private @Nullable Scoring scoring(int from, int to) {
+    Integer alternatives = job.generation().promptLogprobs();
+    int first = Math.max(from, scored - 1);
+    int end = Math.min(to, job.generation().promptLength() - 1);
+    return alternatives == null || first >= end ? null : new Scoring(first, end, alternatives);
   }
 
   /** A partial block has had its last write only when the prompt ends in it. */

@@ -2,6 +2,7 @@ package dev.baton.engine;
 
 import dev.baton.protocol.Adjustments;
 import dev.baton.protocol.Generation;
+import dev.baton.protocol.ThinkingBudget;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -21,6 +22,10 @@ record Validity(EngineLimits limits) {
     }
     if (!rules.logitBias().keySet().stream().allMatch(this::inVocabulary)) {
       return Optional.of("logit_bias: token ids must be from 0 to " + (limits.vocabSize() - 1));
+    }
+    ThinkingBudget budget = rules.thinkingBudget();
+    if (budget != null && !budget.closing().stream().allMatch(this::inVocabulary)) {
+      return Optional.of("thinking_token_budget: the model lacks a token that closes a thought");
     }
     if (rules.minTokens() > 0 && coversVocabulary(generation.stopTokens())) {
       return Optional.of("min_tokens cannot be met when every token is a stop token");

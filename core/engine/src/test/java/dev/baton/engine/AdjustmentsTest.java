@@ -5,6 +5,7 @@ import static dev.baton.engine.TinyEngine.only;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.engine.backend.SamplingParams;
+import dev.baton.engine.cpu.HostSampler;
 import dev.baton.protocol.Adjustments;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Failure;
@@ -48,7 +49,8 @@ class AdjustmentsTest {
       for (Token token : tokens(generation(sampling))) {
         float[] logits = tiny.logitsAfter(soFar);
         assertThat(token.id()).isEqualTo(expected(logits, soFar, sampling));
-        assertThat(token.logprobs()).isEqualTo(LogSoftmax.of(logits, token.id(), 2));
+        assertThat(token.logprobs())
+            .isEqualTo(new HostSampler(VOCABULARY).logprobs(logits, token.id(), 2));
         soFar = IntStream.concat(Arrays.stream(soFar), IntStream.of(token.id())).toArray();
       }
       assertThat(soFar).hasSize(PROMPT.length + LENGTH);
@@ -58,7 +60,7 @@ class AdjustmentsTest {
   }
 
   @Test
-  void theHostTruncatesAndDrawsAsTheBackEndDoes() {
+  void anAdjustmentThatChangesNoLogitChangesNoToken() {
     Adjustments idle = new Adjustments(0, 0, 1, Map.of(0, 0f), 0, 0);
     assertThat(tokens(generation(new Sampling(1.5f, 30, 0.8f, 3, 1, idle))))
         .isEqualTo(tokens(generation(new Sampling(1.5f, 30, 0.8f, 3, 1))));

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.baton.device.host.HostDevice;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
+import dev.baton.engine.cpu.HostSampler;
 import dev.baton.engine.draft.Speculation;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
@@ -20,6 +21,7 @@ import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.protocol.GenerationEvent.Token;
 import dev.baton.protocol.Sampling;
+import dev.baton.protocol.ThinkingBudget;
 import dev.baton.protocol.grammar.Grammar;
 import dev.baton.protocol.grammar.Rules;
 import java.io.ByteArrayOutputStream;
@@ -60,7 +62,15 @@ class ConstrainedAnswerTest {
           new Sampling(1, 0, 1, 1, 0),
           new Sampling(2, 3, 0.5f, 1, 1),
           new Sampling(1, 0, 1, 1, 0, new Adjustments(1, 2, 1.5f, Map.of(EOS, 100f), 0.9f, 0)),
-          new Sampling(1, 0, 1, 1, 0, new Adjustments(0, 0, 1, Map.of(id('!'), 100f), 0, 90)));
+          new Sampling(1, 0, 1, 1, 0, new Adjustments(0, 0, 1, Map.of(id('!'), 100f), 0, 90)),
+          new Sampling(
+              1,
+              0,
+              1,
+              1,
+              0,
+              Adjustments.NONE.withThinkingBudget(
+                  new ThinkingBudget(1, List.of(id('<')), List.of(id(','), id('z')), false))));
 
   private final Rules rules = new Rules(_ -> {});
   private final int letter = rules.range('a', 'z');
@@ -139,6 +149,17 @@ class ConstrainedAnswerTest {
   }
 
   @Test
+  void aThoughtIsClosedAsSoonAsTheGrammarAllows() {
+    int thought =
+        rules.sequence(rules.repeat(letter, 5, Grammar.UNBOUNDED), rules.text("!?"), item);
+    ThinkingBudget budget = new ThinkingBudget(2, List.of(), List.of(id('!'), id('?')), true);
+    Adjustments rambling = new Adjustments(0, 0, 1, Map.of(id('a'), 50f), 0, 0, budget);
+
+    assertThat(text(tokens(generation(thought, new Sampling(1, 0, 1, 1, 0, rambling), EOS))))
+        .matches("aaaaa!\\?aaaaé?,");
+  }
+
+  @Test
   void anAnswerThatObeysAnywayIsUnchanged() {
     Map<Integer, Float> bias = Map.of(id('a'), 50f, id('b'), 50f, id('c'), 50f);
     Generation plain =
@@ -160,24 +181,22 @@ class ConstrainedAnswerTest {
                 tokens(generation(digit, new Sampling(4, 0, 1, 1, choice, bias)).within(BLOCK + 1))
                     .getFirst())
             .toList();
-    float[] logits = new float[VOCABULARY];
-    backend.readLogits(0, logits);
+    float[] logits = firstLogits();
     double odds = 1 / (1 + Math.exp((logits[id('1')] - logits[id('0')]) / 4));
 
     assertThat(drawn.stream().filter(token -> token.id() == id('0')).count() / 600.0)
         .isCloseTo(odds, within(0.06));
     assertThat(drawn)
-        .allSatisfy(
-            token -> assertThat(token.logprobs()).isEqualTo(LogSoftmax.of(logits, token.id(), 1)));
+        .allSatisfy(token ->
+            assertThat(token.logprobs())
+                .isEqualTo(new HostSampler(VOCABULARY).logprobs(logits, token.id(), 1)));
   }
 
   @ParameterizedTest
   @CsvSource({"2, 1, 0", "0, 0.7, 0", "0, 1, 0.6"})
   void theMaskComesBeforeTopKTopPAndMinP(int topK, float topP, float minP) {
     int digit = rules.range('0', '1');
-    tokens(generation(digit, Sampling.GREEDY).within(BLOCK + 1));
-    float[] logits = new float[VOCABULARY];
-    backend.readLogits(0, logits);
+    float[] logits = firstLogits();
     // The model then gives '0' 0.40, the forbidden '2' 0.35 and '1' 0.25.
     Map<Integer, Float> bias = new HashMap<>();
     Map.of('0', 0.40, '2', 0.35, '1', 0.25)
@@ -265,6 +284,14 @@ class ConstrainedAnswerTest {
     assertThat(only(Failed.class, submit(large)))
         .extracting(Failed::cause)
         .containsExactly(Failure.BUSY);
+  }
+
+  /** The model's own, for the first token of an answer. */
+  private float[] firstLogits() {
+    tokens(generation(letter, Sampling.GREEDY).constrained(null).within(BLOCK + 1));
+    float[] logits = new float[VOCABULARY];
+    backend.readLogits(0, logits);
+    return logits;
   }
 
   private Generation generation(int rule, Sampling sampling, int... stopTokens) {

@@ -7,12 +7,20 @@ import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
 import dev.baton.engine.backend.Backend;
+import dev.baton.engine.backend.KvLayout;
+import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.PendingLogits;
 import dev.baton.engine.backend.Rig;
+import dev.baton.engine.backend.Slice;
 import dev.baton.engine.gpu.GpuDouble;
+import dev.baton.model.ModelFolder;
+import dev.baton.protocol.Adjustments;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent.Token;
 import dev.baton.protocol.Sampling;
+import dev.baton.protocol.grammar.Grammar;
+import dev.baton.protocol.grammar.Rules;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,9 +32,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
- * An engine whose steps overlap, against one whose steps cannot, since it reports
- * log-probabilities. That one hears of each change a step later. So both run the very same batches,
- * and even a GPU's tokens must be equal.
+ * An engine whose steps overlap, against one whose back end does not let them. That one hears of
+ * each change a step later, so both run the very same batches.
  */
 @Tag("slow")
 class GpuOverlapTest {
@@ -35,7 +42,7 @@ class GpuOverlapTest {
   private static final int RELEASE_STEP = 3;
   private static final int ARRIVAL_STEP = 6;
 
-  private record Told(int step, int sequence, int token) {}
+  private record Told(int step, int sequence, Token token) {}
 
   @Test
   void overlappingChangesNoTokenOnTheDouble() {
@@ -56,13 +63,38 @@ class GpuOverlapTest {
   private static void compare(Device gpu, int sequences, int shortest) {
     try (Rig rig = new Rig(MODEL, gpu, 16, 1)) {
       rig.fillPool((byte) 0xff);
-      List<Told> overlapped = new Run(rig.backend(), true, shortest).play(sequences);
-      List<Told> inTurn = new Run(rig.backend(), false, shortest).play(sequences);
+      List<Told> overlapped = new Run(rig.backend(), shortest).play(sequences);
+      List<Told> inTurn = new Run(new InTurn(rig.backend()), shortest).play(sequences);
 
       // The pass that was in flight at the release made a token that nobody was told.
       assertThat(inTurn.removeIf(told -> told.sequence == 0 && told.step == RELEASE_STEP)).isTrue();
       assertThat(overlapped).hasSizeGreaterThan(sequences * shortest).isEqualTo(inTurn);
     }
+  }
+
+  private record InTurn(Backend backend) implements Backend {
+    @Override
+    public KvLayout layout() {
+      return backend.layout();
+    }
+
+    @Override
+    public List<KvRegion> regions() {
+      return backend.regions();
+    }
+
+    @Override
+    public PendingLogits forward(List<Slice> batch) {
+      return backend.forward(batch);
+    }
+
+    @Override
+    public void readLogits(int row, float[] target) {
+      backend.readLogits(row, target);
+    }
+
+    @Override
+    public void close() {}
   }
 
   private static final class Run {
@@ -72,7 +104,7 @@ class GpuOverlapTest {
     final int shortest;
     int step;
 
-    Run(Backend backend, boolean overlaps, int shortest) {
+    Run(Backend backend, int shortest) {
       EngineLimits limits =
           new EngineLimits(
               TinyEngine.VOCABULARY,
@@ -82,8 +114,14 @@ class GpuOverlapTest {
               64,
               10_000,
               Duration.ofHours(1));
-      engine = new Engine(backend, limits, Runnable::run, () -> Instant.EPOCH);
-      this.overlaps = overlaps;
+      engine =
+          new Engine(
+              backend,
+              ModelFolder.open(MODEL).vocabulary(),
+              limits,
+              Runnable::run,
+              () -> Instant.EPOCH);
+      overlaps = backend.async().isPresent();
       this.shortest = shortest;
     }
 
@@ -104,20 +142,26 @@ class GpuOverlapTest {
 
     /** The older end sooner, so that the rest change rows. */
     private Ticket submit(int sequence) {
+      Rules rules = new Rules(_ -> {});
+      int word = rules.sequence(rules.repeat(rules.range('a', 'z'), 1, 3), rules.text(" "));
+      Grammar words = rules.build(rules.repeat(word, 0, Grammar.UNBOUNDED));
+      Adjustments adjustments =
+          AdjustmentsTest.RULES.reversed().get(sequence % AdjustmentsTest.RULES.size());
       Generation generation =
           new Generation(
-              new AttemptId("test-" + sequence, 0),
-              new Random(sequence).ints(12, 0, TinyEngine.VOCABULARY).toArray(),
-              shortest + sequence,
-              new int[0],
-              new Sampling(1, 0, 1, sequence, 0),
-              overlaps ? null : 0);
+                  new AttemptId("test-" + sequence, 0),
+                  new Random(sequence).ints(12, 0, TinyEngine.VOCABULARY).toArray(),
+                  shortest + sequence,
+                  new int[0],
+                  new Sampling(1, 0, 1, sequence, 0, adjustments),
+                  sequence % 3 == 1 ? 2 : null)
+              .constrained(sequence % 2 == 1 ? words : null);
       return engine.submit(
           new Job.Generate(
               generation,
               event -> {
                 if (event instanceof Token token) {
-                  told.add(new Told(step, sequence, token.id()));
+                  told.add(new Told(step, sequence, token));
                 }
               }));
     }

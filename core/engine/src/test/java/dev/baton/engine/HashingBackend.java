@@ -4,9 +4,13 @@ import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.LogitsRules;
+import dev.baton.engine.backend.Penalties;
 import dev.baton.engine.backend.PendingLogits;
+import dev.baton.engine.backend.Samples;
 import dev.baton.engine.backend.Slice;
 import dev.baton.protocol.BlockRun;
+import dev.baton.protocol.Logprobs;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -84,8 +88,35 @@ final class HashingBackend implements Backend {
     for (Slice slice : batch) {
       IntStream.range(0, slots.length).forEach(group -> verify(slice, group));
     }
-    return () ->
-        batch.stream().filter(slice -> slice.draw() != null).mapToInt(this::next).toArray();
+    List<Slice> drawing = batch.stream().filter(slice -> slice.draw() != null).toList();
+    return rules -> {
+      Samples samples = sample(drawing, rules);
+      return () -> samples;
+    };
+  }
+
+  /** Penalties make the pick depend on the tokens that they count, and a mask moves it on. */
+  private Samples sample(List<Slice> drawing, List<LogitsRules> all) {
+    int[] picks = drawing.stream().mapToInt(this::next).toArray();
+    List<Logprobs> logprobs = new ArrayList<>();
+    for (LogitsRules rules : all) {
+      int pick = picks[rules.row()];
+      if (rules.penalties() != null) {
+        Penalties.History history = rules.penalties().history();
+        pick += Arrays.stream(history.tokens(), 0, history.length()).sum();
+        pick += Arrays.stream(rules.penalties().guesses()).sum();
+      }
+      picks[rules.row()] =
+          IntStream.range(pick, pick + VOCABULARY)
+              .map(id -> id % VOCABULARY)
+              .filter(id -> rules.allowed() == null || rules.allowed().has(id))
+              .findFirst()
+              .orElse(0);
+      if (rules.topLogprobs() != null) {
+        logprobs.add(new Logprobs(-picks[rules.row()], List.of()));
+      }
+    }
+    return new Samples(picks, logprobs, List.of());
   }
 
   private void write(Slice slice, int group) {
@@ -132,7 +163,7 @@ final class HashingBackend implements Backend {
 
   @Override
   public void readLogits(int row, float[] target) {
-    Arrays.fill(target, 0);
+    throw new UnsupportedOperationException();
   }
 
   @Override

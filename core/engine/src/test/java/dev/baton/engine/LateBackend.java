@@ -7,6 +7,7 @@ import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.PendingLogits;
+import dev.baton.engine.backend.Samples;
 import dev.baton.engine.backend.Slice;
 import dev.baton.protocol.BlockRun;
 import java.util.ArrayDeque;
@@ -24,7 +25,7 @@ import java.util.stream.IntStream;
 final class LateBackend implements Backend, AsyncBackend {
   final HashingBackend model;
 
-  /** Such as "follow 2" for a pass of two slices, and "finish". */
+  /** Such as "follow 2" for a pass of two slices, and "await". */
   final List<String> calls = new ArrayList<>();
 
   private final Deque<List<Slice>> unfinished = new ArrayDeque<>();
@@ -55,13 +56,7 @@ final class LateBackend implements Backend, AsyncBackend {
   }
 
   @Override
-  public Flight start(List<Slice> batch) {
-    assertThat(unfinished).isEmpty();
-    return queue("start", batch, () -> batch);
-  }
-
-  @Override
-  public Flight follow(List<Slice> batch, int[] picks) {
+  public PendingLogits follow(List<Slice> batch, int[] picks) {
     assertThat(unfinished).hasSize(1);
     assertThat(batch).hasSameSizeAs(picks).allMatch(slice -> slice.length() == 1);
     return queue(
@@ -73,14 +68,18 @@ final class LateBackend implements Backend, AsyncBackend {
                 .toList());
   }
 
-  private Flight queue(String call, List<Slice> batch, Supplier<List<Slice>> withTokens) {
+  private PendingLogits queue(String call, List<Slice> batch, Supplier<List<Slice>> withTokens) {
     calls.add(call + " " + batch.size());
     unfinished.addLast(batch);
-    return () -> {
-      calls.add("finish");
-      lastPicks = model.run(withTokens.get());
-      assertThat(unfinished.removeFirst()).isSameAs(batch);
-      return lastPicks;
+    return rules -> {
+      assertThat(unfinished).as("the pass before has been awaited").hasSize(1);
+      return () -> {
+        calls.add("await");
+        Samples samples = model.forward(withTokens.get()).sample(rules).await();
+        lastPicks = samples.tokens();
+        assertThat(unfinished.removeFirst()).isSameAs(batch);
+        return samples;
+      };
     };
   }
 
@@ -93,13 +92,11 @@ final class LateBackend implements Backend, AsyncBackend {
   @Override
   public PendingLogits forward(List<Slice> batch) {
     assertThat(unfinished).isEmpty();
-    calls.add("run " + batch.size());
-    return model.forward(batch);
+    return queue("forward", batch, () -> batch);
   }
 
   @Override
   public void readLogits(int row, float[] target) {
-    assertThat(unfinished).isEmpty();
     model.readLogits(row, target);
   }
 

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class OverlapPropertyTest {
   private static final int STEPS = 4000;
   private static final int[] STOPS = IntStream.range(0, 40).toArray();
-  private static final Adjustments PENALTY = new Adjustments(1, 0, 1, Map.of(), 0, 0);
+  private static final Adjustments PENALTY = new Adjustments(1, 0, 1, Map.of(), 0, 4);
 
   private final List<Client> clients = new ArrayList<>();
 
@@ -91,14 +91,14 @@ class OverlapPropertyTest {
   }
 
   private Generation randomGeneration() {
-    Adjustments rules = random.nextInt(30) == 0 ? PENALTY : Adjustments.NONE;
+    Adjustments rules = random.nextInt(3) == 0 ? PENALTY : Adjustments.NONE;
     return new Generation(
         new AttemptId("client-" + clients.size(), 0),
         Jobs.prompt(random.nextInt(4), 1 + random.nextInt(16)),
         1 + random.nextInt(30),
         STOPS,
         new Sampling(1, 0, 1, random.nextLong(), 0, rules),
-        random.nextInt(30) == 0 ? 1 : null);
+        random.nextInt(3) == 0 ? 1 : null);
   }
 
   /** Follows one answer through its attempts, as a router and a node's pull do. */

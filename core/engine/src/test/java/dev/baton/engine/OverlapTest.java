@@ -16,6 +16,7 @@ import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.protocol.Sampling;
+import dev.baton.protocol.ThinkingBudget;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,7 +41,8 @@ class OverlapTest {
     drain(engine);
 
     assertThat(backend.calls)
-        .containsExactly("run 2", "start 2", "follow 2", "finish", "follow 1", "finish", "finish");
+        .containsExactly(
+            "forward 2", "await", "forward 2", "follow 2", "await", "follow 1", "await", "await");
     assertThat(engine.stats().tokensGenerated()).isEqualTo(7);
   }
 
@@ -50,7 +52,7 @@ class OverlapTest {
     submit(engine, generation(prompt(2, 3), 9));
     work(2);
 
-    assertThat(backend.calls).containsExactly("finish", "run 2");
+    assertThat(backend.calls).containsExactly("await", "forward 2", "await");
   }
 
   @Test
@@ -66,7 +68,7 @@ class OverlapTest {
     work(2);
 
     assertThat(backend.calls)
-        .containsExactly("follow 1", "finish", "finish", "start 2", "follow 2", "finish");
+        .containsExactly("follow 1", "await", "await", "forward 2", "follow 2", "await");
   }
 
   @Test
@@ -75,7 +77,7 @@ class OverlapTest {
     submit(engine, generation(prompt(2, 60), 1));
     work(2);
 
-    assertThat(backend.calls).containsExactly("follow 1", "finish", "follow 1", "finish");
+    assertThat(backend.calls).containsExactly("follow 1", "await", "follow 1", "await");
   }
 
   @Test
@@ -84,7 +86,7 @@ class OverlapTest {
     backend.model.duringPass = () -> assertThat(engine.stats().blocks().held()).isEqualTo(2);
     drain(engine);
 
-    assertThat(backend.calls).containsExactly("finish");
+    assertThat(backend.calls).containsExactly("await");
     assertThat(tokens(events)).hasSize(2);
     assertThat(engine.stats().blocks().held()).isZero();
     assertThat(engine.stats().running()).isZero();
@@ -100,13 +102,18 @@ class OverlapTest {
   }
 
   @Test
-  void passesOverlapOnceALeastLengthNoLongerNeedsTheLogits() {
-    Sampling atLeastThree = new Sampling(1, 0, 1, 0, 0, new Adjustments(0, 0, 1, Map.of(), 0, 3));
-    submit(
-        engine, new Generation(LONG.attempt(), LONG.tokens(), 9, new int[0], atLeastThree, null));
+  void passesOverlapWhateverARequestAsksFor() {
+    Adjustments all =
+        new Adjustments(
+            1, 1, 2, Map.of(7, 1f), 0.1f, 3, new ThinkingBudget(1, List.of(), List.of(5), true));
+    Generation asking =
+        new Generation(
+            LONG.attempt(), LONG.tokens(), 9, new int[] {2}, new Sampling(1, 0, 1, 0, 0, all), 5);
+    List<GenerationEvent> answer = submit(engine, asking);
     drain(engine);
 
-    assertThat(backend.calls).startsWith("run 1", "run 1", "run 1", "start 1", "follow 1");
+    assertThat(backend.calls).filteredOn("follow 1"::equals).hasSize(7);
+    assertThat(tokens(answer)).isEqualTo(reference(asking, 64));
   }
 
   @Test

@@ -19,15 +19,14 @@ class PromptScoringTest {
   @AutoClose private final TinyEngine tiny = new TinyEngine();
 
   @Test
-  void eachPassScoresABoundedChunkAndStillDecodes() {
+  void eachPassScoresAWholeChunkAndStillDecodes() {
     List<GenerationEvent> decoding = tiny.submit(generation(3, 50));
+    tiny.engine.work();
     List<GenerationEvent> scoring = tiny.submit(generation(200, 1).scoringPrompt(0, 0));
-    for (int pass = 1; pass <= 5; pass++) {
+    for (int pass = 1; pass <= 3; pass++) {
       tiny.engine.work();
-      assertThat(only(Token.class, decoding)).hasSize(pass);
-      assertThat(only(PromptLogprobs.class, scoring)).hasSize(pass);
-      assertThat(only(PromptLogprobs.class, scoring).getLast().entries())
-          .hasSize(1 + Scheduler.MAX_EXTRA_SLICES);
+      assertThat(only(Token.class, decoding)).hasSize(1 + pass);
+      assertThat(entries(scoring)).hasSize(pass * (tiny.engine.limits().maxBatchTokens() - 1));
     }
   }
 

@@ -34,6 +34,9 @@ public record Adjustments(
 
   public static final int MAX_BIAS = 100;
 
+  /** The bias travels with every choice's order, and to the device for every token. */
+  public static final int MAX_BIASED_TOKENS = 1024;
+
   public static final Adjustments NONE = new Adjustments(0, 0, 1, Map.of(), 0, 0);
 
   public Adjustments {
@@ -43,6 +46,7 @@ public record Adjustments(
     require(
         repetitionPenalty > 0 && Float.isFinite(repetitionPenalty),
         "repetitionPenalty must be finite and above 0");
+    require(logitBias.size() <= MAX_BIASED_TOKENS, "logitBias has too many entries");
     logitBias.forEach((id, bias) -> {
       require(id >= 0, "logitBias must not have a negative token id");
       requireWithin(MAX_BIAS, bias, "logitBias");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.engine.backend.TokenMask;
 import dev.baton.engine.grammar.Cursor;
 import dev.baton.engine.grammar.Grammars;
 import dev.baton.model.ModelFolder;
@@ -55,7 +56,7 @@ final class Speaker {
       }
       rest = rest.substring(length);
     }
-    return answer.cursor.allows(stop);
+    return answer.cursor.mayEnd();
   }
 
   /**
@@ -91,7 +92,7 @@ final class Speaker {
     int length;
 
     Answer(Grammar grammar) {
-      cursor = grammars.start(grammar, new int[] {stop});
+      cursor = grammars.start(grammar);
     }
 
     boolean say(int token) {
@@ -113,9 +114,11 @@ final class Speaker {
     }
 
     int[] allowed() {
-      float[] logits = new float[vocabulary.size()];
-      cursor.mask(logits);
-      return IntStream.range(0, logits.length).filter(id -> logits[id] == 0).toArray();
+      TokenMask mask = cursor.mask();
+      boolean mayEnd = cursor.mayEnd();
+      return IntStream.range(0, vocabulary.size())
+          .filter(id -> id == stop ? mayEnd : mask.has(id))
+          .toArray();
     }
 
     String wellFormedText() {

@@ -5,6 +5,7 @@ import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.PendingLogits;
+import dev.baton.engine.backend.Samples;
 import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
 import java.util.Arrays;
@@ -123,7 +124,7 @@ public final class DigestModel implements Backend {
       }
     }
     int[] picks = Arrays.copyOf(sampled, rows);
-    return () -> picks;
+    return _ -> () -> new Samples(picks);
   }
 
   private long compute(Slice slice, int group) {

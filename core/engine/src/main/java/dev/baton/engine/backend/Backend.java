@@ -23,13 +23,14 @@ public interface Backend extends AutoCloseable {
    */
   PendingLogits forward(List<Slice> batch);
 
-  /** Both steps. */
+  /** A whole pass with no rules, and its picks. */
   default int[] run(List<Slice> batch) {
-    return forward(batch).sample();
+    return forward(batch).sample(List.of()).await().tokens();
   }
 
   /**
-   * Copies the logits behind element {@code row} of the last run's result, one for each token id.
+   * Copies the logits that pick {@code row} of the last pass was drawn from, one for each token id.
+   * It is for checks of a model: serving reads none. No pass may be under way.
    */
   void readLogits(int row, float[] target);
 

@@ -1,13 +1,15 @@
 package dev.baton.engine.backend;
 
+import java.util.List;
+
 /** What a forward pass leaves, while a device may still be computing it. */
 @FunctionalInterface
 public interface PendingLogits {
   /**
-   * Draws from them. It is called once, before the next pass. When it returns, every write to the
-   * pool has completed, so that another process may read it.
+   * Queues a draw for each slice that has one. It is called once, before the next pass is queued.
+   * When it returns, the rules' arrays have been read and may change.
    *
-   * @return one token for each slice that has a draw, in order
+   * @param rules for those rows that have any, in order
    */
-  int[] sample();
+  PendingSamples sample(List<LogitsRules> rules);
 }

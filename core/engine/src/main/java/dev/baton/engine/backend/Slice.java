@@ -12,8 +12,19 @@ import org.jspecify.annotations.Nullable;
  * @param tables one for each cache group: position {@code p} lives in block {@code table[p /
  *     blockSize]}. Entries wholly behind the window of {@code from} may be -1 and are never read
  * @param draw how to pick the token at position {@code to}; null while the prompt goes on
+ * @param scoring null unless the prompt's log-probabilities are wanted
  */
-public record Slice(int[] tokens, int from, int to, int[][] tables, @Nullable SamplingParams draw) {
+public record Slice(
+    int[] tokens,
+    int from,
+    int to,
+    int[][] tables,
+    @Nullable SamplingParams draw,
+    @Nullable Scoring scoring) {
+  public Slice(int[] tokens, int from, int to, int[][] tables, @Nullable SamplingParams draw) {
+    this(tokens, from, to, tables, draw, null);
+  }
+
   /** For a cache of one group. */
   public Slice(int[] tokens, int from, int to, int[] table, @Nullable SamplingParams draw) {
     this(tokens, from, to, new int[][] {table}, draw);
@@ -27,7 +38,10 @@ public record Slice(int[] tokens, int from, int to, int[][] tables, @Nullable Sa
     return to - from;
   }
 
-  /** Rows [from, to) of all a batch's positions. A slice that loses its end loses its draw. */
+  /**
+   * Rows [from, to) of all a batch's positions. A slice that loses its end loses its draw, and none
+   * keeps its scoring.
+   */
   public static List<Slice> cut(List<Slice> batch, int from, int to) {
     List<Slice> parts = new ArrayList<>();
     int start = 0;

@@ -9,8 +9,11 @@ import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.LogitsRules;
 import dev.baton.engine.backend.PendingLogits;
-import dev.baton.engine.backend.SamplingParams;
+import dev.baton.engine.backend.PendingSamples;
+import dev.baton.engine.backend.Samples;
+import dev.baton.engine.backend.Scoring;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.stage.Layers;
 import dev.baton.engine.stage.Pipeline;
@@ -18,9 +21,9 @@ import dev.baton.engine.stage.Placement;
 import dev.baton.model.Weights;
 import dev.baton.model.block.CacheGroup;
 import dev.baton.model.block.Model;
+import dev.baton.protocol.Logprobs;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
@@ -42,15 +45,12 @@ public final class CpuBackend implements Backend {
   private final Stream stream;
   private final Pipeline pipeline;
   private final List<CpuStage> stages;
-  private final Matrix logits;
-  private final Sampler[] samplers;
-  private final Workers.Task pick = this::pick;
+  private final CpuSampler sampler;
   private final PendingLogits pending = this::sample;
 
-  // The last pass's draws, and the tokens that they picked.
-  private final SamplingParams[] wanted;
-  private final int[] picked;
+  // Of the last pass.
   private int draws;
+  private List<Logprobs> scores = List.of();
 
   private boolean closed;
 
@@ -68,18 +68,14 @@ public final class CpuBackend implements Backend {
     Device host = placements.getFirst().device();
     int vocabSize = model.head().rows();
     layout = KvPool.layout(model.cacheGroups(), settings, host.totalBytes());
-    wanted = new SamplingParams[settings.maxSequences()];
-    picked = new int[wanted.length];
+
     scratch = new Scratch(host);
     stream = host.newStream();
     workers = new Workers(settings.threads());
     try {
       Workspace space = new Workspace(workers, scratch);
       stages = placements.stream().map(placement -> open(placement, space)).toList();
-      logits = scratch.untouched(settings.maxSequences(), vocabSize);
-      samplers = new Sampler[workers.count()];
-      Arrays.setAll(
-          samplers, _ -> new Sampler(vocabSize, scratch.untouched(1, vocabSize).address()));
+      sampler = new CpuSampler(workers, scratch, vocabSize, settings.maxSequences());
       pipeline = new Pipeline(stages, Round.MAX_ROWS);
     } catch (RuntimeException e) {
       release();
@@ -114,27 +110,31 @@ public final class CpuBackend implements Backend {
   @Override
   public PendingLogits forward(List<Slice> batch) {
     check(batch);
+    List<Scoring.Target> targets = Scoring.targets(batch, model.head().rows());
+    Objects.checkFromToIndex(0, targets.size(), settings.maxBatchTokens());
     pipeline.queue(batch);
-    draws = 0;
-    for (int i = 0; i < batch.size(); i++) {
-      SamplingParams draw = batch.get(i).draw();
-      if (draw != null) {
-        wanted[draws++] = draw;
-      }
-    }
+    scores = targets.isEmpty() ? List.of() : score(targets);
+    draws = sampler.expect(batch);
     if (draws > 0) {
-      stages.getLast().logits(logits);
+      stages.getLast().logits(sampler.logits());
     }
     return pending;
   }
 
-  private int[] sample() {
-    workers.run(draws, pick);
-    return Arrays.copyOf(picked, draws);
+  /** A round's worth at a time, so that the logits' memory does not grow with the batch. */
+  private List<Logprobs> score(List<Scoring.Target> targets) {
+    List<Logprobs> all = new ArrayList<>(targets.size());
+    for (int from = 0; from < targets.size(); from += Round.MAX_ROWS) {
+      int to = Math.min(targets.size(), from + Round.MAX_ROWS);
+      stages.getLast().scoredLogits(from, to, sampler.logits());
+      all.addAll(sampler.score(targets.subList(from, to)));
+    }
+    return all;
   }
 
-  private void pick(int row, int worker) {
-    picked[row] = samplers[worker].pick(logits.row(row), wanted[row]);
+  private PendingSamples sample(List<LogitsRules> rules) {
+    Samples samples = sampler.sample(rules, scores);
+    return () -> samples;
   }
 
   void tap(LayerTap tap) {
@@ -157,7 +157,7 @@ public final class CpuBackend implements Backend {
       Objects.checkFromToIndex(slice.from(), slice.to(), settings.maxModelLength());
       Objects.checkIndex(slice.from(), slice.to());
       for (int position = slice.from(); position < slice.to(); position++) {
-        Objects.checkIndex(slice.tokens()[position], logits.columns());
+        Objects.checkIndex(slice.tokens()[position], model.head().rows());
       }
       layout.check(slice);
     }
@@ -165,6 +165,7 @@ public final class CpuBackend implements Backend {
 
   @Override
   public void readLogits(int row, float[] target) {
+    Matrix logits = sampler.logits();
     long address = logits.row(Objects.checkIndex(row, draws));
     MemorySegment.copy(Raw.MEMORY, JAVA_FLOAT, address, target, 0, logits.columns());
   }

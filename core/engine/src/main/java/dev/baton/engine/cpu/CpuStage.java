@@ -26,8 +26,12 @@ final class CpuStage implements Stage {
   /** One row for each draw of a batch. */
   private final Matrix finals;
 
-  /** How many rows of {@link #finals} the batch has filled so far. */
+  /** One row for each position of a batch that scores a prompt. */
+  private final Matrix scoredFinals;
+
+  // How many rows of those two the batch has filled so far.
   private int draws;
+  private int scored;
 
   /** How many of the batch's positions came before the round. */
   private int firstRow;
@@ -60,6 +64,8 @@ final class CpuStage implements Stage {
     head = operators.head();
     int maxDraws = Math.max(Round.MAX_ROWS, settings.maxSequences());
     finals = space.scratch().zeroed(maxDraws, model.hiddenSize());
+    scoredFinals =
+        space.scratch().zeroed(head == null ? 1 : settings.maxBatchTokens(), model.hiddenSize());
     headMatmul = space.matmul(maxDraws, model.hiddenSize());
   }
 
@@ -84,10 +90,14 @@ final class CpuStage implements Stage {
     steps.run(round.fill(batch, from, to).size(), end);
     if (from == 0) {
       draws = 0;
+      scored = 0;
     }
     for (int row = 0; head != null && row < round.size(); row++) {
       if (round.draws(row)) {
         head.norm().apply(residual.row(row), finals.row(draws++), 0);
+      }
+      if (round.scores(row)) {
+        head.norm().apply(residual.row(row), scoredFinals.row(scored++), 0);
       }
     }
   }
@@ -100,6 +110,12 @@ final class CpuStage implements Stage {
   /** In the last stage, writes one row of {@code logits} for each of the batch's draws. */
   void logits(Matrix logits) {
     headMatmul.run(finals, draws, requireNonNull(head).weight(), logits);
+  }
+
+  /** The same for [from, to) of the batch's scored positions, which are a round's worth at most. */
+  void scoredLogits(int from, int to, Matrix logits) {
+    Matrix rows = new Matrix(scoredFinals.row(from), scoredFinals.columns(), scoredFinals.stride());
+    headMatmul.run(rows, to - from, requireNonNull(head).weight(), logits);
   }
 
   void tap(LayerTap listener) {

@@ -3,11 +3,16 @@ package dev.baton.engine.cpu;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.baton.engine.backend.SamplingParams;
+import dev.baton.protocol.Logprobs;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
+import java.util.Objects;
+import java.util.function.Supplier;
 
-/** The CPU back end's sampler, for logits that came from any back end. One thread uses it. */
+/**
+ * The CPU back end's sampler, as the reference for logits from any back end. One thread uses it.
+ */
 public final class HostSampler {
   private final int size;
 
@@ -24,9 +29,19 @@ public final class HostSampler {
   }
 
   public int pick(float[] logits, SamplingParams draw) {
+    return over(logits, () -> sampler.pick(rows.address(), draw));
+  }
+
+  public Logprobs logprobs(float[] logits, int chosen, int alternatives) {
+    Objects.checkIndex(chosen, size);
+    long spare = rows.address() + rows.byteSize() / 2;
+    return over(logits, () -> LogSoftmax.of(rows.address(), size, chosen, alternatives, spare));
+  }
+
+  private <T> T over(float[] logits, Supplier<T> work) {
     MemorySegment.copy(logits, 0, rows, JAVA_FLOAT, 0, size);
     try {
-      return sampler.pick(rows.address(), draw);
+      return work.get();
     } finally {
       Reference.reachabilityFence(rows);
     }

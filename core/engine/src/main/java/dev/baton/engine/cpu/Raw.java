@@ -1,6 +1,7 @@
 package dev.baton.engine.cpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
@@ -22,6 +23,14 @@ final class Raw {
 
   static void set(long floats, int index, float value) {
     MEMORY.set(JAVA_FLOAT_UNALIGNED, floats + 4L * index, value);
+  }
+
+  static int getInt(long ints, int index) {
+    return MEMORY.get(JAVA_INT_UNALIGNED, ints + 4L * index);
+  }
+
+  static void setInt(long ints, int index, int value) {
+    MEMORY.set(JAVA_INT_UNALIGNED, ints + 4L * index, value);
   }
 
   static void fill(long floats, int from, int to, float value) {

@@ -1,5 +1,6 @@
 package dev.baton.engine.cpu;
 
+import dev.baton.engine.backend.Scoring;
 import dev.baton.engine.backend.Slice;
 import java.util.List;
 
@@ -47,6 +48,11 @@ final class Round {
   @SuppressWarnings("ReferenceEquality") // Equal tables in two arrays only lose some speed.
   boolean continues(int row, int group) {
     return positions[row] == positions[row - 1] + 1 && table(row, group) == table(row - 1, group);
+  }
+
+  boolean scores(int row) {
+    Scoring scoring = slices[row].scoring();
+    return scoring != null && positions[row] >= scoring.from() && positions[row] < scoring.to();
   }
 
   boolean draws(int row) {

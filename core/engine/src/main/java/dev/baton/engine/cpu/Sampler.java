@@ -40,7 +40,7 @@ final class Sampler {
       return indexOf(logits, greatest);
     }
     RowMath.exp(logits, greatest, draw.temperature(), weights, padded);
-    float floor = Float.MIN_VALUE; // so that masked tokens, which weigh 0, are skipped
+    float floor = Math.max(draw.minP(), Float.MIN_VALUE); // masked tokens weigh 0
     if (draw.topK() > 0 && draw.topK() < size) {
       floor = cut(draw.topK(), Measure.COUNT, floor);
     }

@@ -22,6 +22,11 @@ record Batch(
    */
   record Group(long blocks, AttentionKernels.Work work) {}
 
+  /** For the head, to take other rows' logits. */
+  Batch withDrawRows(Array rows) {
+    return new Batch(padded, tokens, groups, tables, draws, rows);
+  }
+
   int rows() {
     return tokens.length();
   }

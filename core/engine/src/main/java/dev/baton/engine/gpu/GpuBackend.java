@@ -9,6 +9,8 @@ import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.PendingLogits;
+import dev.baton.engine.backend.Samples;
+import dev.baton.engine.backend.Scoring;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.stage.Pipeline;
 import dev.baton.engine.stage.Placement;
@@ -86,8 +88,15 @@ public final class GpuBackend implements Backend, AsyncBackend {
 
   @Override
   public PendingLogits forward(List<Slice> slices) {
-    queueLayers(slices);
-    return () -> sample(slices).finish();
+    drawn = 0;
+    if (slices.isEmpty()) {
+      return _ -> () -> new Samples(new int[0]);
+    }
+    GpuStage last = stages.getLast();
+    last.check(slices);
+    List<Scoring.Target> targets = Scoring.targets(slices, last.sampling().vocabulary());
+    pipeline.queue(slices);
+    return queueHead(slices, targets);
   }
 
   @Override
@@ -102,13 +111,7 @@ public final class GpuBackend implements Backend, AsyncBackend {
   }
 
   @Override
-  public Flight start(List<Slice> slices) {
-    queueLayers(slices);
-    return sample(slices);
-  }
-
-  @Override
-  public Flight follow(List<Slice> slices, int[] picks) {
+  public PendingLogits follow(List<Slice> slices, int[] picks) {
     if (stages.size() > 1
         || picks.length != slices.size()
         || slices.stream().anyMatch(slice -> slice.length() != 1)) {
@@ -117,11 +120,11 @@ public final class GpuBackend implements Backend, AsyncBackend {
     }
     Arrays.stream(picks).forEach(pick -> Objects.checkIndex(pick, drawn));
     if (slices.isEmpty()) {
-      return start(slices);
+      return forward(slices);
     }
     stages.getLast().check(slices);
     stages.getLast().follow(slices, picks);
-    return sample(slices);
+    return queueHead(slices, List.of());
   }
 
   @Override
@@ -143,20 +146,11 @@ public final class GpuBackend implements Backend, AsyncBackend {
     return stages;
   }
 
-  private void queueLayers(List<Slice> slices) {
-    drawn = 0;
-    stages.getLast().check(slices);
-    pipeline.queue(slices);
-  }
-
-  private Flight sample(List<Slice> slices) {
-    if (slices.isEmpty()) {
-      return () -> new int[0];
-    }
+  private PendingLogits queueHead(List<Slice> slices, List<Scoring.Target> targets) {
     GpuStage last = stages.getLast();
     Batch batch = last.gather(slices);
     drawn = batch.draws().length();
-    return last.sampling().queue(batch);
+    return last.sampling().queueHead(batch, targets);
   }
 
   private static Precision precisionOf(Model model) {

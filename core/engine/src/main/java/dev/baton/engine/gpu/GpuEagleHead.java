@@ -87,7 +87,12 @@ public final class GpuEagleHead implements EagleHead {
       moves.load(entries);
     }
     stage.queue(entries, 0, entries.size());
-    return stage.sampling().queue(stage.gather(entries)).finish();
+    return stage
+        .sampling()
+        .queueHead(stage.gather(entries), List.of())
+        .sample(List.of())
+        .await()
+        .tokens();
   }
 
   @Override

@@ -182,13 +182,13 @@ final class GpuOperators implements Operators<GpuRows> {
     GpuNorm placed = weights.norm(norm);
     Projection matrix = weights.table(head);
     Span normalized = beginBlock(memory.hidden()).span();
-    Span logits = memory.kept().reserve((long) memory.maxDraws() * head.rows() * Float.BYTES);
-    Gemm gemm = matrix.into(normalized, Precision.F32, logits);
+    SampleMemory sampling = SampleMemory.reserve(memory, head.rows());
+    Gemm gemm = matrix.into(normalized, Precision.F32, sampling.logits());
     Steps own = new Steps();
     own.add((on, batch) -> on.rows().normalize(batch.drawRows(), placed, normalized));
     own.add((on, batch) -> gemm.queue(on, batch.drawRows().length()));
     own.rehearses(matrix.product(1, Precision.F32), gemm);
-    plan.endsWith(new StagePlan.Head(own, logits, head.rows()));
+    plan.endsWith(new StagePlan.Head(own, sampling));
   }
 
   private void addProduct(Projection matrix, Precision result, Gemm gemm) {

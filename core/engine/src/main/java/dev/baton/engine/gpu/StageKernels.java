@@ -43,7 +43,9 @@ record StageKernels(
                 Collectors.toMap(shape -> shape, shape -> owned.add(new GpuExperts(gpu, shape)))),
         owned.add(gpu.compile(KernelSource.forRows(plan.precision(), memory.hidden(), tuned))),
         MultiplierChoice.of(plan, owned),
-        head == null ? null : owned.add(new GpuSampler(gpu, head.vocabulary(), memory.maxDraws())));
+        head == null
+            ? null
+            : owned.add(new GpuSampler(gpu, head.memory().vocabulary(), memory.maxDraws())));
   }
 
   /** The plan's memory is allocated. */

@@ -7,6 +7,9 @@ import java.util.List;
 
 /** All of a stage's memory but its pools. It is laid out first, and allocated once that is done. */
 final class StageMemory {
+  /** With fewer rows at a time, scoring a prompt would wait for the head's weights. */
+  private static final int SCORING_ROWS = 256;
+
   private final Slab kept = new Slab();
   private final Slab scratch = new Slab();
   private final Slab transients = new Slab();
@@ -54,6 +57,11 @@ final class StageMemory {
 
   int maxDraws() {
     return maxDraws;
+  }
+
+  /** The most rows that the head takes at a time. */
+  int headRows() {
+    return Math.max(maxDraws, Math.min(SCORING_ROWS, maxRows));
   }
 
   Span residual() {

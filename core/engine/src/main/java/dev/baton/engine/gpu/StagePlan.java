@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StagePlan {
   /** From the residual stream to f32 logits, for the rows that draw. */
-  record Head(Steps steps, Span logits, int vocabulary) {}
+  record Head(Steps steps, SampleMemory memory) {}
 
   private final Gpu gpu;
   private final Precision precision;

@@ -36,6 +36,22 @@ final class Structs {
     return array;
   }
 
+  /** The first {@code length} of them. */
+  Array ints(int[] values, int length) {
+    return bulk(MemorySegment.ofArray(values).asSlice(0, (long) length * Integer.BYTES), length);
+  }
+
+  Array longs(long[] values) {
+    return bulk(MemorySegment.ofArray(values), values.length);
+  }
+
+  private Array bulk(MemorySegment bytes, int length) {
+    Array array = new Array(target.address() + out.position(), length);
+    MemorySegment.copy(bytes, 0, staging, out.position(), bytes.byteSize());
+    out.position(out.position() + (int) bytes.byteSize());
+    return array;
+  }
+
   /** The next array may hold doubles. */
   void align() {
     out.position(Math.ceilDiv(out.position(), Double.BYTES) * Double.BYTES);

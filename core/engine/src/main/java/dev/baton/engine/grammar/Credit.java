@@ -8,13 +8,21 @@ final class Credit {
   /** The costliest mask of a schema from Pydantic or Zod takes about a fiftieth. */
   static final int MOST = 1 << 19;
 
-  private static final int PER_TOKEN = 1 << 14;
+  static final int PER_TOKEN = 1 << 14;
 
   /** An answer that has moved to this node earns for all its tokens in one step. */
   private static final int MOST_IN_A_STEP = 1 << 23;
 
-  private int left = MOST;
+  private int left;
   private int leftInStep = MOST_IN_A_STEP;
+
+  Credit() {
+    this(MOST);
+  }
+
+  Credit(int units) {
+    left = units;
+  }
 
   void beginStep() {
     leftInStep = MOST_IN_A_STEP;

@@ -1,5 +1,6 @@
 package dev.baton.engine.grammar;
 
+import dev.baton.engine.backend.TokenMask;
 import dev.baton.model.Vocabulary;
 import dev.baton.protocol.grammar.Grammar;
 import java.util.HashMap;
@@ -21,32 +22,32 @@ public final class Grammars {
   private static final int BYTES_PER_CREDIT = 32;
 
   private final Vocabulary vocabulary;
-  private final int vocabSize;
+
   private final long maxCachedBytes;
-  private final TokenTrie trie;
+  private final MaskMaker maker;
   private final Map<Grammar, Grammar> grammars = new HashMap<>();
   private final Map<Parse, State> states = new HashMap<>();
+
+  /** Many states have equal masks, such as those of a string that is far from its length limit. */
+  private final Map<TokenMask, TokenMask> masks = new HashMap<>();
+
   private long cachedBytes;
 
   /** {@code vocabSize} is the width of a row of logits. */
   public Grammars(Vocabulary vocabulary, int vocabSize, long maxCachedBytes) {
     this.vocabulary = vocabulary;
-    this.vocabSize = vocabSize;
+
     this.maxCachedBytes = maxCachedBytes;
-    trie = new TokenTrie(vocabulary, vocabSize);
+    maker = new MaskMaker(vocabulary, vocabSize);
   }
 
   /** A cursor before the first token of an answer. */
-  public Cursor start(Grammar grammar, int[] stopTokens) {
-    return new Cursor(this, Parse.start(grammar), stopTokens);
+  public Cursor start(Grammar grammar) {
+    return new Cursor(this, Parse.start(grammar), 0, new Credit());
   }
 
   long cachedBytes() {
     return cachedBytes;
-  }
-
-  boolean hasLogit(int token) {
-    return token >= 0 && token < vocabSize;
   }
 
   /** Where each piece of work begins. States that were got before must not be used after it. */
@@ -54,6 +55,7 @@ public final class Grammars {
     if (cachedBytes > maxCachedBytes) {
       states.clear();
       grammars.clear();
+      masks.clear();
       cachedBytes = 0;
     }
     Grammar shared = grammars.putIfAbsent(parse.grammar(), parse.grammar());
@@ -68,45 +70,24 @@ public final class Grammars {
     byte[] bytes = vocabulary.bytes(token);
     State state = from;
     for (byte value : bytes) {
-      state = next(state, value, credit);
+      state = next(state, value & 0xff, credit);
     }
     return state.fits && bytes.length > 0 && !vocabulary.isSpecial(token) ? state : null;
   }
 
-  long[] mask(State state, Credit credit) {
+  TokenMask mask(State state, Credit credit) {
     if (state.mask == null) {
-      state.mask = walk(state, credit);
-      cachedBytes += (long) Long.BYTES * state.mask.length;
+      TokenMask made = maker.make(state, (from, value) -> next(from, value, credit));
+      TokenMask known = masks.putIfAbsent(made, made);
+      cachedBytes += known == null ? (long) Long.BYTES * made.words().length : 0;
+      state.mask = known == null ? made : known;
     }
     return state.mask;
   }
 
-  private long[] walk(State from, Credit credit) {
-    long[] mask = new long[Math.ceilDiv(vocabSize, Long.SIZE)];
-    State[] path = new State[trie.height + 1];
-    path[0] = from;
-    int node = 0;
-    while (node < trie.label.length) {
-      int depth = trie.depth[node];
-      State state = next(path[depth], trie.label[node], credit);
-      if (!state.fits) {
-        node = trie.end[node];
-        continue;
-      }
-      int token = trie.token[node++];
-      if (token != TokenTrie.NO_TOKEN) {
-        mask[token / Long.SIZE] |= 1L << token;
-      }
-      path[depth + 1] = state;
-    }
-    return mask;
-  }
-
-  private State next(State state, byte value, Credit credit) {
-    State known = state.next[value & 0xff];
-    return known != null
-        ? known
-        : state.follow(value & 0xff, parse -> intern(parse, credit), credit);
+  private State next(State state, int value, Credit credit) {
+    State known = state.next[value];
+    return known != null ? known : state.follow(value, parse -> intern(parse, credit), credit);
   }
 
   private State intern(Parse parse, Credit credit) {

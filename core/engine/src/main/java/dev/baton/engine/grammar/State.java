@@ -1,5 +1,6 @@
 package dev.baton.engine.grammar;
 
+import dev.baton.engine.backend.TokenMask;
 import dev.baton.protocol.grammar.Grammar;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,8 +27,11 @@ final class State {
   /** By byte, and null until it is first needed. */
   final @Nullable State[] next = new State[BYTES];
 
-  /** A bit for each token whose bytes may follow, or null until it is first needed. */
-  long @Nullable [] mask;
+  /** By {@link Alphabet}: where all of its characters lead, if that is known to be one state. */
+  final @Nullable State[] afterAny = new State[Alphabet.values().length];
+
+  /** The tokens whose bytes may follow, or null until it is first needed. */
+  @Nullable TokenMask mask;
 
   State(Parse parse, Credit credit) {
     this.parse = parse;

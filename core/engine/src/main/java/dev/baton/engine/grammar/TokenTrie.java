@@ -6,10 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/**
- * The tokens that have text, as a trie whose nodes are numbered depth first. Special tokens have
- * none: the router leaves them out of an answer.
- */
+/** Tokens that have text, as a trie whose nodes are numbered depth first. */
 final class TokenTrie {
   static final int NO_TOKEN = -1;
 
@@ -26,13 +23,9 @@ final class TokenTrie {
 
   private record Spelled(int id, byte[] bytes) {}
 
-  /** Ids from {@code vocabSize} up have no logit and are left out. */
-  TokenTrie(Vocabulary vocabulary, int vocabSize) {
+  TokenTrie(Vocabulary vocabulary, IntStream ids) {
     List<Spelled> sorted =
-        IntStream.range(0, vocabSize)
-            .filter(id -> !vocabulary.isSpecial(id))
-            .mapToObj(id -> new Spelled(id, vocabulary.bytes(id)))
-            .filter(spelled -> spelled.bytes.length > 0)
+        ids.mapToObj(id -> new Spelled(id, vocabulary.bytes(id)))
             .sorted(Comparator.comparing(Spelled::bytes, Arrays::compareUnsigned))
             .toList();
     int nodes =

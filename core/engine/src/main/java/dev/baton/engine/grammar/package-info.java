@@ -1,6 +1,6 @@
 /**
  * Holds answers to their grammars. A parse is a set of stacks; the parses met so far are the states
- * of an automaton that grows as it is used, and a state's mask is a walk of the vocabulary's trie.
+ * of an automaton that grows as it is used, and each state's mask is made once.
  */
 @NullMarked
 package dev.baton.engine.grammar;

@@ -39,6 +39,7 @@ public final class Logits {
             .map(logit -> Math.exp((logit - greatest) / draw.temperature()))
             .toArray();
     double[] heaviestFirst = Arrays.stream(weights).map(w -> -w).sorted().map(w -> -w).toArray();
+    weights = atLeast(weights, draw.minP());
     if (draw.topK() > 0 && draw.topK() < weights.length) {
       weights = atLeast(weights, heaviestFirst[draw.topK() - 1]);
     }

@@ -19,8 +19,8 @@ class AllocationTest {
   private static final ThreadMXBean THREADS =
       ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
 
-  /** An array of two ids, with the largest header that a JVM gives it. */
-  private static final long RESULT_BYTES = 32;
+  /** The samples of two ids, with the largest headers that a JVM gives them. */
+  private static final long RESULT_BYTES = 96;
 
   /**
    * Vectors are objects until the JIT has compiled every kernel. A fresh JVM with one thread, which

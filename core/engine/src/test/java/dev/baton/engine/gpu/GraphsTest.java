@@ -14,6 +14,8 @@ import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Logits;
+import dev.baton.engine.backend.PendingLogits;
+import dev.baton.engine.backend.PendingSamples;
 import dev.baton.engine.backend.Rig;
 import dev.baton.engine.backend.Rig.Text;
 import dev.baton.engine.backend.SamplingParams;
@@ -80,15 +82,17 @@ class GraphsTest {
         Rig rig = new Rig(DoubledBackendTest.folder("llama3"), gpu, 16, 1)) {
       AsyncBackend async = rig.backend().async().orElseThrow();
       List<Text> texts = List.of(rig.random(3), rig.random(4), rig.random(5));
-      AsyncBackend.Flight first =
-          async.start(texts.stream().map(text -> text.slice(0, 2, SamplingParams.GREEDY)).toList());
+      PendingSamples first =
+          rig.backend()
+              .forward(texts.stream().map(text -> text.slice(0, 2, SamplingParams.GREEDY)).toList())
+              .sample(List.of());
       List<Slice> next =
           List.of(
               texts.getLast().slice(2, 3, SamplingParams.GREEDY),
               texts.getFirst().slice(2, 3, SamplingParams.GREEDY));
-      AsyncBackend.Flight second = async.follow(next, new int[] {2, 0});
-      int[] picks = first.finish();
-      int[] ahead = second.finish();
+      PendingLogits second = async.follow(next, new int[] {2, 0});
+      int[] picks = first.await().tokens();
+      int[] ahead = second.sample(List.of()).await().tokens();
       float[][] logits = {rig.logits(0), rig.logits(1)};
 
       texts.getLast().tokens()[2] = picks[2];

@@ -14,6 +14,8 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.core.JacksonException;
 
 class GrammarsTest {
@@ -23,8 +25,6 @@ class GrammarsTest {
 
   /** Wider than the tokenizer, as a padded model is, and no whole number of words. */
   private static final int WIDTH = VOCABULARY.size() + 7;
-
-  private static final int[] STOPS = {2, WIDTH};
 
   private final Grammars grammars = new Grammars(VOCABULARY, WIDTH, Grammars.MAX_CACHED_BYTES);
   private final Rules rules = new Rules(_ -> {});
@@ -52,6 +52,27 @@ class GrammarsTest {
     assertThat(grammars.cachedBytes()).isEqualTo(cached);
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aMaskIsRightWhereAWholeAlphabetFitsUpToALength(Alphabet alphabet) {
+    int character =
+        rules.choice(
+            alphabet.forms.stream()
+                .map(form -> form.stream().mapToInt(it -> rules.range(it.least(), it.greatest())))
+                .mapToInt(ranges -> rules.sequence(ranges.toArray()))
+                .toArray());
+    int longest = TokenGroup.MAX_LENGTH + 2;
+    Cursor cursor =
+        grammars.start(
+            rules.build(rules.sequence(rules.repeat(character, 2, longest), rules.text(".\""))));
+    int[] tokens = spell("a".repeat(longest));
+    for (int length = 0; length <= longest; length++) {
+      cursor.catchUp(tokens, 0, length);
+      assertThat(IntStream.range(0, WIDTH).filter(cursor.mask()::has).toArray())
+          .isEqualTo(IntStream.range(0, WIDTH).filter(cursor::allows).toArray());
+    }
+  }
+
   @Test
   void alternativesThatBeginAlikeAllStayOpenHoweverDeepTheyNest() {
     int nest = rules.declare();
@@ -61,7 +82,7 @@ class GrammarsTest {
                 close -> rules.sequence(rules.text("("), rules.optional(nest), rules.text(close)))
             .toArray();
     rules.define(nest, rules.choice(ways));
-    Cursor cursor = grammars.start(rules.build(nest), STOPS);
+    Cursor cursor = grammars.start(rules.build(nest));
     int[] tokens = spell("(".repeat(200) + ")]}>".repeat(50));
     cursor.catchUp(tokens, 0, tokens.length);
     assertThat(cursor.isComplete()).isTrue();
@@ -69,7 +90,7 @@ class GrammarsTest {
 
   @Test
   void anAnswerCannotNestWithoutEnd() {
-    Cursor cursor = grammars.start(nests, STOPS);
+    Cursor cursor = grammars.start(nests);
     int[] tokens = spell("(".repeat(10_000));
     cursor.catchUp(tokens, 0, 1000);
     assertThatThrownBy(() -> cursor.catchUp(tokens, 0, tokens.length))
@@ -117,19 +138,17 @@ class GrammarsTest {
 
   /** Random tokens, checking that each mask holds just the tokens that are allowed one by one. */
   private static int[] walk(Grammars grammars, Grammar grammar, Random random) {
-    Cursor cursor = grammars.start(grammar, STOPS);
+    Cursor cursor = grammars.start(grammar);
     int[] tokens = new int[40];
     for (int length = 0; length < tokens.length && !cursor.isComplete(); length++) {
-      float[] logits = new float[WIDTH];
-      cursor.mask(logits);
-      int[] allowed = IntStream.range(0, WIDTH).filter(id -> logits[id] == 0).toArray();
+      int[] allowed = IntStream.range(0, WIDTH).filter(cursor.mask()::has).toArray();
       if (length % 8 == 0) {
         assertThat(allowed).isEqualTo(IntStream.range(0, WIDTH).filter(cursor::allows).toArray());
       }
-      tokens[length] = allowed[random.nextInt(allowed.length)];
-      if (tokens[length] == STOPS[0]) {
+      if (allowed.length == 0) {
         break;
       }
+      tokens[length] = allowed[random.nextInt(allowed.length)];
       cursor.catchUp(tokens, 0, length + 1);
     }
     return tokens;

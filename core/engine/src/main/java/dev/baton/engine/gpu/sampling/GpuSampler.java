@@ -30,7 +30,8 @@ public final class GpuSampler implements AutoCloseable {
   /** Writes a draw as the kernels read it. {@code out} is little-endian. */
   public static void put(SamplingParams draw, ByteBuffer out) {
     out.putDouble(draw.uniform()).putFloat(draw.temperature());
-    out.putInt(draw.topK()).putFloat(draw.topP()).putInt(0);
+    out.putInt(draw.topK()).putFloat(draw.topP());
+    out.putFloat((float) (-draw.temperature() * StrictMath.log(draw.minP())));
   }
 
   /**

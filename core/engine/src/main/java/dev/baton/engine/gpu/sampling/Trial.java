@@ -25,7 +25,9 @@ final class Trial {
           new SamplingParams(0.8f, 50, 0.9f, 0.83),
           new SamplingParams(2, 1500, 1, 0.52),
           new SamplingParams(1, 0, 0.95f, 0.29),
-          new SamplingParams(1.2f, 0, 0.5f, 0.74));
+          new SamplingParams(1.2f, 0, 0.5f, 0.74),
+          new SamplingParams(1.1f, 0, 1, 0.1f, 0.45),
+          new SamplingParams(0.9f, 200, 0.9f, 0.2f, 0.67));
 
   private Trial() {}
 

@@ -6,16 +6,6 @@ constexpr int THREAD_BINS = 4;
 // The highest logits are in the first bin.
 __shared__ __align__(16) unsigned bins[RUNS * THREAD_BINS];
 
-// Ranks order as their floats do, and both zeros have the same one.
-__device__ inline unsigned rank_of(float logit) {
-  const unsigned bits = __float_as_uint(logit);
-  return bits >> 31 ? -bits : bits | 0x80000000u;
-}
-
-__device__ inline float logit_of(unsigned rank) {
-  return __uint_as_float(rank >> 31 ? rank & 0x7fffffffu : -rank);
-}
-
 // A bin, with the sums of the bins up to it: without it and with it.
 struct Cut {
   unsigned bin, before, through;

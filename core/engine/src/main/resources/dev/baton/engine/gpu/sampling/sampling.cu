@@ -67,8 +67,8 @@ __device__ inline int likeliest(const Runs& runs, float greatest) {
 
 __device__ inline float top_k_floor(const Runs& runs, float greatest, int k) {
   const auto count = [](float) { return 1u; };
-  // At least k logits reach the k-th greatest top.
-  const float low = highest_floor(Tops{runs.my_top}, -INFINITE, greatest, k, count);
+  // At least k logits reach the k-th greatest top. Masked logits are never counted.
+  const float low = highest_floor(Tops{runs.my_top}, -GREATEST_FINITE, greatest, k, count);
   return highest_floor(runs, low, greatest, k, count);
 }
 
@@ -90,11 +90,11 @@ __device__ inline int holder(float weight, double start, double mark) {
 
 __device__ inline int drawn(const Runs& runs, float greatest, float my_mass, const SamplingParams& draw) {
   const Weight weight(greatest, draw.temperature);
-  float floor = -INFINITE, mass = my_mass * weight(runs.my_top);
+  float floor = greatest - draw.min_p_gap;
   if (draw.top_k > 0 && draw.top_k < runs.vocabulary) {
-    floor = top_k_floor(runs, greatest, draw.top_k);
-    mass = runs.my_mass(weight, floor);
+    floor = fmaxf(floor, top_k_floor(runs, greatest, draw.top_k));
   }
+  float mass = floor > -INFINITE ? runs.my_mass(weight, floor) : my_mass * weight(runs.my_top);
   if (draw.top_p < 1.f) {
     floor = top_p_floor(runs, weight, floor, sum_in_group(mass).total, draw.top_p);
     mass = runs.my_mass(weight, floor);

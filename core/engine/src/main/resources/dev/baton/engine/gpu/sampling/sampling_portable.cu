@@ -59,7 +59,7 @@ extern "C" __global__ void __launch_bounds__(MAX_THREADS, 1)
 
   const float greatest = row.logits[likeliest];
   const auto weight = [=](float logit) { return expf((logit - greatest) / draw.temperature); };
-  float floor = -INFINITE;
+  float floor = greatest - draw.min_p_gap;
   if (draw.top_k > 0 && draw.top_k < vocabulary) {
     floor = fmaxf(floor, row.highest_floor(draw.top_k, [](float) { return 1.f; }));
   }

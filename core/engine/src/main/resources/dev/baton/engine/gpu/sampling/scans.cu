@@ -1,4 +1,4 @@
-// The draw and the scans that both samplers use. Every sum has a fixed order or is of integers, so
+// The draw and the scans that all of sampling's kernels use. Every sum has a fixed order or is of integers, so
 // equal logits and draws give equal tokens. A sampler is compiled apart from the model's kernels.
 
 // Written by GpuSampler.java. SamplingParams.java says what it picks.
@@ -7,12 +7,24 @@ struct SamplingParams {
   float temperature;
   int top_k;
   float top_p;
+  float min_p_gap;  // min-p drops the logits that are further below the greatest; it may be infinite
 };
 
 // No shuffle leaves an aligned run of 32 threads, so wavefronts of 64 do as well.
 constexpr int WARP = 32;
 
 #define INFINITE __uint_as_float(0x7f800000u)
+constexpr float GREATEST_FINITE = 0x1.fffffep127f;
+
+// Ranks order as their floats do, and both zeros have the same one.
+__device__ inline unsigned rank_of(float logit) {
+  const unsigned bits = __float_as_uint(logit);
+  return bits >> 31 ? -bits : bits | 0x80000000u;
+}
+
+__device__ inline float logit_of(unsigned rank) {
+  return __uint_as_float(rank >> 31 ? rank & 0x7fffffffu : -rank);
+}
 
 // The value of the lane whose number differs by the bits of `distance`. Each aligned run of LANES
 // lanes calls it together.

@@ -44,7 +44,9 @@ final class Chances {
     SamplingParams draw = row.draw();
     float topP = draw.topP() < 1 ? (float) (draw.topP() + shift) : 1;
     double[] chances =
-        Logits.chances(row.logits(), new SamplingParams(draw.temperature(), draw.topK(), topP, 0));
+        Logits.chances(
+            row.logits(),
+            new SamplingParams(draw.temperature(), draw.topK(), topP, draw.minP(), 0));
     double into = draw.uniform() - Arrays.stream(chances, 0, pick).sum();
     return chances[pick] > 0 ? Math.min(into, chances[pick] - into) : -1;
   }

@@ -65,7 +65,7 @@ class GpuSamplerTest {
     }
   }
 
-  private static Gpu openGpu(String kernels) {
+  static Gpu openGpu(String kernels) {
     assumeTrue(Devices.best() != DeviceKind.CPU, "needs a GPU");
     Map<String, String> environment = new HashMap<>(System.getenv());
     environment.put("BATON_KERNELS", kernels);

@@ -130,6 +130,9 @@ abstract class SamplerContract {
         new SamplingParams(1, vocabulary - 1, 1, random.nextDouble()),
         new SamplingParams(1, Integer.MAX_VALUE, 0.5f, random.nextDouble()),
         new SamplingParams(0.6f, 0, 0.95f, random.nextDouble()),
+        new SamplingParams(1.2f, 0, 1, 0.05f, random.nextDouble()),
+        new SamplingParams(0.8f, 30, 0.9f, 0.3f, random.nextDouble()),
+        new SamplingParams(2, 0, 1, 1, random.nextDouble()),
         new SamplingParams(1, 0, 1e-20f, random.nextDouble()));
   }
 

@@ -1,0 +1,11 @@
+package dev.baton.engine.backend;
+
+/** Draws that a device may still be making. */
+@FunctionalInterface
+public interface PendingSamples {
+  /**
+   * It is called once, before the next pass is sampled. When it returns, every write of its pass to
+   * the pool has completed, so that another process may read it.
+   */
+  Samples await();
+}
