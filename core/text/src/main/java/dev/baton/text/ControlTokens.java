@@ -27,7 +27,6 @@ final class ControlTokens {
   }
 
   private final Trie spellings = new Trie();
-  private final BitSet firstCharacters = new BitSet();
   private final List<String> answerTags;
 
   ControlTokens(Collection<AddedToken> added) {
@@ -45,13 +44,12 @@ final class ControlTokens {
       node = node.next.computeIfAbsent(token.charAt(i), _ -> new Trie());
     }
     node.token = token;
-    firstCharacters.set(token.charAt(0));
   }
 
   /** The longest control token that starts there, or else an empty string. */
   String at(String text, int start) {
     String longest = "";
-    Trie node = firstCharacters.get(text.charAt(start)) ? spellings : null;
+    Trie node = spellings;
     for (int i = start; node != null && i < text.length(); i++) {
       node = node.next.get(text.charAt(i));
       longest = node != null && node.token != null ? node.token : longest;
@@ -89,18 +87,26 @@ final class ControlTokens {
   PromptText read(String output) {
     String text = unsign(output);
     BitSet quoted = new BitSet();
-    int at = 0;
-    while (at < text.length()) {
+    BitSet starts = possibleStarts(text);
+    int at = starts.nextSetBit(0);
+    while (at >= 0) {
       int length = at(text, at).length();
-      if (length > 0 && isSign(output, at)) {
-        at += length;
-      } else if (length > 0) {
-        quoted.set(at++);
-      } else {
-        at++;
-      }
+      boolean signed = length > 0 && isSign(output, at);
+      quoted.set(at, length > 0 && !signed);
+      at = starts.nextSetBit(signed ? at + length : at + 1);
     }
     return new PromptText(text, quoted);
+  }
+
+  /** {@code indexOf} is many times faster than a look at each character. */
+  private BitSet possibleStarts(String text) {
+    BitSet starts = new BitSet(text.length());
+    for (char first : spellings.next.keySet()) {
+      for (int at = text.indexOf(first); at >= 0; at = text.indexOf(first, at + 1)) {
+        starts.set(at);
+      }
+    }
+    return starts;
   }
 
   static String unsign(String signed) {

@@ -1,5 +1,6 @@
 package dev.baton.router.request;
 
+import java.util.Objects;
 import static dev.baton.router.request.JsonBody.JSON;
 
 import dev.baton.router.error.ApiException;
@@ -131,15 +132,24 @@ public record Field(String path, JsonNode json) {
     }
   }
 
+  /** Maps, lists, strings, numbers and booleans, with strings and keys read as by {@link #text}. */
   public Object plain() {
-    return JSON.treeToValue(wellFormed(), Object.class);
+    return Objects.requireNonNull(plainOf(json));
   }
 
-  /** The value, with its strings and keys read as {@link #text} reads one. */
-  JsonNode wellFormed() {
-    String written = json.toString();
-    String mended = Characters.wellFormed(written);
-    return mended.equals(written) ? json : JsonMapper.shared().readTree(mended);
+  private static @Nullable Object plainOf(JsonNode value) {
+    return switch (value.getNodeType()) {
+      case OBJECT -> {
+        Map<String, @Nullable Object> members = new LinkedHashMap<>();
+        value.forEachEntry((name, member) -> members.put(Characters.wellFormed(name), plainOf(member)));
+        yield members;
+      }
+      case ARRAY -> value.valueStream().<@Nullable Object>map(Field::plainOf).toList();
+      case STRING -> Characters.wellFormed(value.stringValue());
+      case NUMBER -> value.numberValue();
+      case BOOLEAN -> value.booleanValue();
+      default -> null;
+    };
   }
 
   public ApiException invalid(String complaint) {

@@ -42,7 +42,7 @@ public record Structure(
       if (!field.json().isObject()) {
         throw field.mismatch("a JSON schema, as an object");
       }
-      return new Schema(field.path(), field.wellFormed());
+      return new Schema(field.path(), JsonMapper.shared().valueToTree(field.plain()));
     }
 
     static Schema anyObject(Field asking) {

@@ -1,6 +1,6 @@
 package dev.baton.text.jinja;
 
-import dev.baton.text.TemplateException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
@@ -20,7 +20,9 @@ final class Computed extends AstRightValue {
     }
 
     List<Object> all(List<AstNode> nodes) {
-      return nodes.stream().map(this::of).toList();
+      Object[] values = new Object[nodes.size()];
+      Arrays.setAll(values, i -> of(nodes.get(i)));
+      return Arrays.asList(values);
     }
   }
 
@@ -48,11 +50,7 @@ final class Computed extends AstRightValue {
 
   @Override
   public Object eval(Bindings bindings, ELContext context) {
-    try {
-      return rule.apply(new Operands(bindings, context));
-    } catch (TemplateException e) {
-      throw Rendering.current().failed(e);
-    }
+    return rule.apply(new Operands(bindings, context));
   }
 
   @Override

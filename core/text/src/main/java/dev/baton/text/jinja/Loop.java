@@ -1,5 +1,6 @@
 package dev.baton.text.jinja;
 
+import java.util.concurrent.ConcurrentHashMap;
 import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import com.hubspot.jinjava.lib.tag.ForTag;
 import com.hubspot.jinjava.tree.TagNode;
@@ -17,16 +18,17 @@ final class Loop extends ForTag {
   private static final Pattern CLAUSE_PART =
       Pattern.compile(Source.STRING + "|[(\\[{}\\])]|\\bif\\b", Pattern.DOTALL);
 
+  /** {@code condition} is empty if there is none. */
+  private record Parsed(List<String> names, String items, String condition, List<Tags.Branch> branches) {}
+
+  private final Map<TagNode, Parsed> loops = new ConcurrentHashMap<>();
+
   @Override
   public String interpret(TagNode tag, JinjavaInterpreter interpreter) {
     Rendering rendering = (Rendering) interpreter;
-    Matcher head = HEAD.matcher(tag.getHelpers());
-    if (!head.matches()) {
-      throw new TemplateException("expected 'for name in items', but found " + tag);
-    }
-    List<String> names = List.of(head.group(1).strip().split("\\s*,\\s*", -1));
-    List<?> items = items(rendering, names, head.group(2));
-    List<Tags.Branch> branches = Tags.branches(tag);
+    Parsed loop = loops.computeIfAbsent(tag, Loop::parse);
+    List<?> items = items(rendering, loop);
+    List<Tags.Branch> branches = loop.branches();
     if (items.isEmpty() && branches.size() > 1) {
       return rendering.body(branches.getLast().body());
     }
@@ -34,7 +36,7 @@ final class Loop extends ForTag {
     long length = 0;
     for (int i = 0; i < items.size(); i++) {
       try (var _ = rendering.enterScope()) {
-        bind(rendering, names, items.get(i));
+        bind(rendering, loop.names(), items.get(i));
         rendering.define("loop", position(items, i));
         passes.add(rendering.body(branches.getFirst().body()));
       }
@@ -47,17 +49,30 @@ final class Loop extends ForTag {
     return rendering.join(passes);
   }
 
-  private static List<?> items(Rendering rendering, List<String> names, String clause) {
-    int split = topLevelIf(clause);
-    if (split < 0) {
-      return Values.items(rendering.evaluate(clause));
+  private static Parsed parse(TagNode tag) {
+    Matcher head = HEAD.matcher(tag.getHelpers());
+    if (!head.matches()) {
+      throw new TemplateException("expected 'for name in items', but found " + tag);
     }
-    String condition = clause.substring(split + "if".length());
-    return Values.items(rendering.evaluate(clause.substring(0, split))).stream()
+    String clause = head.group(2);
+    int split = topLevelIf(clause);
+    return new Parsed(
+        List.of(head.group(1).strip().split("\\s*,\\s*", -1)),
+        split < 0 ? clause : clause.substring(0, split),
+        split < 0 ? "" : clause.substring(split + "if".length()),
+        Tags.branches(tag));
+  }
+
+  private static List<?> items(Rendering rendering, Parsed loop) {
+    List<?> all = Values.items(rendering.evaluate(loop.items()));
+    if (loop.condition().isEmpty()) {
+      return all;
+    }
+    return all.stream()
         .filter(item -> {
           try (var _ = rendering.enterScope()) {
-            bind(rendering, names, item);
-            return Values.isTrue(rendering.evaluate(condition));
+            bind(rendering, loop.names(), item);
+            return Values.isTrue(rendering.evaluate(loop.condition()));
           }
         })
         .toList();

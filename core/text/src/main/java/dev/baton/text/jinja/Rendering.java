@@ -1,5 +1,7 @@
 package dev.baton.text.jinja;
 
+import com.hubspot.jinjava.tree.TagNode;
+import com.hubspot.jinjava.tree.parse.ExpressionToken;
 import com.hubspot.jinjava.Jinjava;
 import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import com.hubspot.jinjava.interpret.TemplateError;
@@ -21,11 +23,12 @@ final class Rendering extends JinjavaInterpreter {
 
   final Budget budget = new Budget();
 
+  private final Expressions expressions;
   private Jump jump = Jump.NONE;
-  private @Nullable TemplateException failure;
 
-  Rendering(Jinjava jinjava) {
+  Rendering(Jinjava jinjava, Expressions expressions) {
     super(jinjava, jinjava.getGlobalContextCopy(), jinjava.getGlobalConfig());
+    this.expressions = expressions;
   }
 
   static Rendering current() {
@@ -36,7 +39,7 @@ final class Rendering extends JinjavaInterpreter {
     try (var _ = closeablePushCurrent(this).get()) {
       return body(template);
     } catch (RuntimeException e) {
-      throw failure != null ? failure : explain(e, e.getMessage());
+      throw explain(e, e.getMessage());
     } catch (StackOverflowError e) {
       throw new TemplateException("the template's macros call each other too deeply");
     }
@@ -47,23 +50,30 @@ final class Rendering extends JinjavaInterpreter {
     List<String> parts = new ArrayList<>();
     for (Node node : nodes) {
       if (jump == Jump.NONE) {
-        parts.add(node.render(this).getValue());
+        parts.add(text(node));
       }
     }
     return join(parts);
   }
 
+  /** A node's own {@code render} also keeps accounts that nothing here reads. */
+  private String text(Node node) {
+    if (node instanceof TagNode tag) {
+      return tag.getTag().interpret(tag, this);
+    }
+    return node.getMaster() instanceof ExpressionToken output
+        ? Printing.str(evaluate(output.getExpr()))
+        : node.render(this).getValue();
+  }
+
   /** Copies each part once, and a lone part not at all: one may be megabytes long. */
   String join(List<String> parts) {
     parts.removeIf(String::isEmpty);
+    if (parts.size() < 2) {
+      return parts.isEmpty() ? "" : parts.getFirst();
+    }
     budget.requireLength(parts.stream().mapToLong(String::length).sum());
-    return parts.size() == 1 ? parts.getFirst() : budget.spendOn(String.join("", parts));
-  }
-
-  /** Keeps a failure from Jinjava, which takes its message for a format and trips over a %. */
-  TemplateException failed(TemplateException cause) {
-    failure = cause;
-    return cause;
+    return budget.spendOn(String.join("", parts));
   }
 
   void jump(Jump kind) {
@@ -77,7 +87,12 @@ final class Rendering extends JinjavaInterpreter {
   }
 
   Object evaluate(String expression) {
-    return Values.orUndefined(resolveELExpression(expression, getLineNumber()));
+    return Values.orUndefined(expressions.evaluate(expression));
+  }
+
+  @Override
+  public @Nullable Object resolveELExpression(String expression, int line) {
+    return expressions.evaluate(expression);
   }
 
   void define(String name, Object value) {

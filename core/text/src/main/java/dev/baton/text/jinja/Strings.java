@@ -49,6 +49,9 @@ final class Strings {
     if (Values.text(separator).isEmpty()) {
       throw new TemplateException("cannot split at an empty string");
     }
+    if (!text.contains(Values.text(separator))) {
+      return List.of(text);
+    }
     return List.of(text.split(Pattern.quote(Values.text(separator)), limit));
   }
 

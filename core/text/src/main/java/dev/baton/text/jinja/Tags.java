@@ -1,5 +1,7 @@
 package dev.baton.text.jinja;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import com.hubspot.jinjava.lib.fn.MacroFunction;
 import com.hubspot.jinjava.lib.tag.BreakTag;
@@ -40,10 +42,12 @@ final class Tags {
 
   /** Jinjava's takes the string "false" for false, and goes on after a {@code break}. */
   private static final class If extends IfTag {
+    private final Map<TagNode, List<Branch>> branches = new ConcurrentHashMap<>();
+
     @Override
     public String interpret(TagNode tag, JinjavaInterpreter interpreter) {
       Rendering rendering = (Rendering) interpreter;
-      for (Branch branch : branches(tag)) {
+      for (Branch branch : branches.computeIfAbsent(tag, Tags::branches)) {
         if (branch.head().getName().equals("else")
             || Values.isTrue(rendering.evaluate(branch.head().getHelpers()))) {
           return rendering.body(branch.body());

@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A parsed Jinja template. Thread-safe. */
 public final class Template {
-  /** Several times the number of expressions in the longest chat templates. */
-  private static final int CACHED_EXPRESSIONS = 2048;
-
   private static final JinjavaConfig CONFIG =
       JinjavaConfig.newBuilder()
           // Otherwise Jinjava would run template syntax that it finds in a user's message.
@@ -32,7 +29,8 @@ public final class Template {
                   .build())
           .build();
 
-  private final Jinjava jinjava = new PythonJinjava();
+  private final Jinjava jinjava = new Jinjava(CONFIG);
+  private final Expressions expressions = new Expressions();
   private final Map<String, Functions.Function> functions;
   private final List<Node> nodes;
 
@@ -43,12 +41,12 @@ public final class Template {
   public Template(String source, Clock clock) {
     functions = Functions.all(clock);
     Tags.all().forEach(jinjava::registerTag);
-    nodes = new Rendering(jinjava).parse(Source.normalize(source)).getChildren();
+    nodes = new Rendering(jinjava, expressions).parse(Source.normalize(source)).getChildren();
   }
 
   /** The variables hold what JSON can: maps, lists, strings, numbers, booleans and null. */
   public String render(Map<String, ? extends @Nullable Object> variables) {
-    Rendering rendering = new Rendering(jinjava);
+    Rendering rendering = new Rendering(jinjava, expressions);
     functions.forEach(rendering::define);
     variables.forEach((name, json) -> {
       Object value = Values.fromJson(json);
@@ -56,26 +54,5 @@ public final class Template {
       rendering.define(name, value);
     });
     return rendering.run(nodes);
-  }
-
-  private static final class PythonJinjava extends Jinjava {
-    private final ExpressionFactory expressions =
-        new ExpressionFactoryImpl(new TreeStore(new PythonSyntax(), new Cache(CACHED_EXPRESSIONS)));
-
-    PythonJinjava() {
-      super(CONFIG);
-    }
-
-    @Override
-    public ExpressionFactory getExpressionFactory() {
-      return expressions;
-    }
-  }
-
-  private static final class PythonSyntax extends Builder {
-    @Override
-    protected Parser createParser(String expression) {
-      return new OperatorParser(this, expression);
-    }
   }
 }
