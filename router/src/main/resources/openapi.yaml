@@ -518,7 +518,7 @@ components:
         type: [object, "null"]
         additionalProperties:
           type: object
-          properties: {logprob: {type: number}, rank: {type: [integer, "null"]}, decoded_token: {type: string}}
+          properties: {logprob: {type: number}, rank: {type: integer}, decoded_token: {type: string}}
 
     CompletionAnswer:
       allOf: [{$ref: "#/components/schemas/Answer"}]

@@ -57,6 +57,7 @@ class OutputFieldsTest {
           assertThat(scores).hasSize(3);
           assertThat(scores.get(0).isNull()).isTrue();
           assertThat(scores.at("/2/7/logprob").doubleValue()).isEqualTo(-7);
+          assertThat(scores.at("/2/7/rank").intValue()).isEqualTo(7);
           assertThat(scores.at("/2/7/decoded_token").stringValue()).isEqualTo(rig.text(7));
         });
     assertThat(chat.get("prompt_logprobs")).hasSize(chat.at("/usage/prompt_tokens").intValue());

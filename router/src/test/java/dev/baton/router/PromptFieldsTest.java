@@ -26,7 +26,7 @@ class PromptFieldsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"}],'continue_final_message':true", ",'prefix':true}]"})
+  @ValueSource(strings = {"}],'continue_final_message':true", ",'prefix':true}]" + TOOLS})
   void aContinuedMessageStaysOpenAndItsAnswerKeepsItsSpace(String ending) {
     Reply reply =
         rig.post(

@@ -75,6 +75,23 @@ class ReasoningFieldsTest {
   }
 
   @Test
+  void aThoughtThatTheClientsOwnTextOpensGoesOnWithinTheBudget() {
+    rig.script(says(rig.spell(" far</think>ok")));
+    Reply chat =
+        rig.post(
+            "/v1/chat/completions",
+            "{'messages':[{'role':'user','content':'Hi'},{'role':'assistant','content':'<think>So'}],"
+                + "'continue_final_message':true,'thinking_token_budget':9}");
+    String text = "{'prompt':'%s','thinking_token_budget':9}";
+
+    assertThat(budgetOf(chat).startsOpen()).isTrue();
+    assertThat(chat.json().at("/choices/0/message/reasoning").stringValue()).isEqualTo(" far");
+    assertThat(List.of("<think>So", "<think>So</think>"))
+        .map(prompt -> budgetOf(rig.post("/v1/completions", text.formatted(prompt))).startsOpen())
+        .containsExactly(true, false);
+  }
+
+  @Test
   void aThoughtsTokensAreCounted() {
     rig.script(
         says(

@@ -71,7 +71,7 @@ final class Scripts {
         .startWith(new GenerationEvent.Started(CACHED_TOKENS));
   }
 
-  /** A prompt token's log-probability is minus its id. */
+  /** A prompt token's log-probability is minus its id, and its rank is its id. */
   private static List<GenerationEvent> scores(Generation generation) {
     List<GenerationEvent> events = new ArrayList<>();
     if (generation.promptLogprobs() == null) {
@@ -82,7 +82,7 @@ final class Scripts {
     do {
       int to = Math.min(from + GenerationEvent.PromptLogprobs.MAX_ENTRIES, prompt.length);
       List<Logprobs> entries =
-          Arrays.stream(prompt, from, to).mapToObj(id -> new Logprobs(-id, List.of())).toList();
+          Arrays.stream(prompt, from, to).mapToObj(id -> new Logprobs(-id, List.of(), id)).toList();
       boolean last = to == prompt.length && generation.maxTokens() == 0;
       events.add(
           new GenerationEvent.PromptLogprobs(from, entries, last ? FinishReason.LENGTH : null));

@@ -16,6 +16,8 @@ public record Logprobs(float chosen, List<Alternative> top, int rank) {
   public record Alternative(int id, float logprob) {}
 
   public Logprobs limitedTo(int alternatives) {
-    return top.size() <= alternatives ? this : new Logprobs(chosen, top.subList(0, alternatives));
+    return top.size() <= alternatives
+        ? this
+        : new Logprobs(chosen, top.subList(0, alternatives), rank);
   }
 }

@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -68,7 +67,7 @@ public record LogprobsJson(Vocabulary vocabulary, boolean tokensAsIds) {
     for (int i = 1; i < tokens.length; i++) {
       Logprobs logprobs = scores.get(i - 1).limitedTo(alternatives);
       ObjectNode entries = json.objectNode();
-      putRanked(entries, tokens[i], logprobs.chosen(), null);
+      putRanked(entries, tokens[i], logprobs.chosen(), logprobs.rank());
       int rank = 0;
       for (Logprobs.Alternative other : logprobs.top()) {
         putRanked(entries, other.id(), other.logprob(), ++rank);
@@ -78,7 +77,7 @@ public record LogprobsJson(Vocabulary vocabulary, boolean tokensAsIds) {
     return json;
   }
 
-  private void putRanked(ObjectNode entries, int id, float logprob, @Nullable Integer rank) {
+  private void putRanked(ObjectNode entries, int id, float logprob, int rank) {
     ObjectNode entry = entries.putObject(Integer.toString(id));
     entry.put("logprob", finite(logprob)).put("rank", rank).put("decoded_token", text(id));
   }

@@ -26,7 +26,7 @@ record Preparation(BatonPool pool, String requestId, Api api) {
   }
 
   private Job prepare(ApiRequest request, Lane lane) {
-    boolean binds = request.structure().binds();
+    boolean binds = pool.model().needsGrammar(request);
     if (binds && lane == Lane.SHORT) {
       throw moveOn(request, lane);
     }

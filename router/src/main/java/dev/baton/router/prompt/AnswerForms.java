@@ -42,18 +42,29 @@ final class AnswerForms {
   ReplyFormat ofChat(Structure structure, Prompt.Chat chat, String prompt) {
     return new ReplyFormat(
         reasoning.orElse(ReasoningFormat.THINK),
-        reasoning.map(format -> format.after(prompt)).orElse(Thinking.NONE),
+        reasoning.map(format -> start(format, chat, prompt)).orElse(Thinking.NONE),
         calls,
         structure.tools().stream().collect(Collectors.toMap(this::name, this::types)),
         structure.oneCall(),
         structure.response() != null,
-        binding(structure, chat.variables().get("tools") instanceof List<?> all ? all.size() : 0));
+        binding(structure, chat));
+  }
+
+  /** A text completion has no thought and no calls. */
+  static ReplyFormat ofText(Structure structure) {
+    return ReplyFormat.text(structure.binds() ? Binding.BOUND : Binding.FREE);
+  }
+
+  private static Thinking start(ReasoningFormat format, Prompt.Chat chat, String prompt) {
+    String begun = chat.continues() ? chat.messages().getLast().content() : "";
+    return begun.isBlank() ? format.after(prompt) : format.within(begun);
   }
 
   /**
    * The prompt shows all tools whatever the choice, so only a grammar keeps the model from some.
    */
-  private Binding binding(Structure structure, int shownTools) {
+  Binding binding(Structure structure, Prompt.Chat chat) {
+    int shownTools = chat.variables().get("tools") instanceof List<?> all ? all.size() : 0;
     if (shownTools > 0 && !templateShowsTools) {
       return Binding.GUIDED;
     }

@@ -4,7 +4,6 @@ import static dev.baton.router.prompt.PromptEncoder.tooLong;
 
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Vocabulary;
-import dev.baton.protocol.ThinkingBudget;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
@@ -15,12 +14,10 @@ import dev.baton.router.request.SamplingDefaults;
 import dev.baton.text.ChatTemplate;
 import dev.baton.text.PromptText;
 import dev.baton.text.reply.ReplyFormat;
-import dev.baton.text.reply.Thinking;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The model as the router needs it: its name, template and tokenizer. Thread-safe. */
 public final class ServedModel implements AutoCloseable {
@@ -31,6 +28,7 @@ public final class ServedModel implements AutoCloseable {
   private final Vocabulary vocabulary;
   private final PromptEncoder encoder;
   private final AnswerForms forms;
+  private final ThinkingBudgets budgets;
   private final int[] eosTokens;
 
   public ServedModel(String name, Limits limits, ModelFolder folder) {
@@ -47,6 +45,7 @@ public final class ServedModel implements AutoCloseable {
     this.vocabulary = folder.vocabulary();
     this.forms = new AnswerForms(template);
     this.encoder = new PromptEncoder(folder, template);
+    this.budgets = new ThinkingBudgets(template.flatMap(ChatTemplate::reasoning), encoder);
     this.eosTokens =
         Stream.concat(folder.eosTokens().stream(), forms.stopTokens(folder))
             .mapToInt(Integer::intValue)
@@ -79,10 +78,10 @@ public final class ServedModel implements AutoCloseable {
           first,
           tokens,
           maxTokens(request, first.param(), tokens.length, contextLimit),
-          budget(request, reply));
+          budgets.ofChat(request.reasoning(), reply.thinking()));
       return job.build();
     }
-    JobBuilder job = newJob(requestId, request, ReplyFormat.TEXT);
+    JobBuilder job = newJob(requestId, request, AnswerForms.ofText(request.structure()));
     for (ApiRequest.Input input : request.inputs()) {
       String param = input.param();
       int[] tokens =
@@ -90,7 +89,11 @@ public final class ServedModel implements AutoCloseable {
               ? encoder.encodeFor(request, param, PromptText.raw(text), addSpecial, contextLimit)
               : encoder.truncate(
                   request, tokenize(input.prompt(), contextLimit), false, contextLimit);
-      job.addChoices(input, tokens, maxTokens(request, param, tokens.length, contextLimit), null);
+      job.addChoices(
+          input,
+          tokens,
+          maxTokens(request, param, tokens.length, contextLimit),
+          budgets.ofText(request.reasoning(), tokens));
       if (request.output().echo()) {
         String text =
             input.prompt() instanceof Prompt.Text given && request.truncation() == null
@@ -102,15 +105,11 @@ public final class ServedModel implements AutoCloseable {
     return job.build();
   }
 
-  private @Nullable ThinkingBudget budget(ApiRequest request, ReplyFormat reply) {
-    Integer tokens = request.reasoning().maxTokens();
-    return tokens == null || reply.thinking() == Thinking.NONE
-        ? null
-        : new ThinkingBudget(
-            tokens,
-            encoder.mark(reply.reasoning().opening()),
-            encoder.mark(reply.reasoning().closing()),
-            reply.thinking() == Thinking.BEGUN);
+  /** Whether {@link #prepare} will compile a grammar for the request. */
+  public boolean needsGrammar(ApiRequest request) {
+    return request.inputs().getFirst().prompt() instanceof Prompt.Chat chat
+        ? forms.binding(request.structure(), chat) != ReplyFormat.Binding.FREE
+        : request.structure().binds();
   }
 
   private JobBuilder newJob(String requestId, ApiRequest request, ReplyFormat reply) {

@@ -9,9 +9,6 @@ import java.util.regex.Pattern;
 
 /** The fields of a request that change the logits before a draw. */
 final class AdjustmentFields {
-  /** The bias travels with every choice's order, and is added for every token. */
-  private static final int MAX_BIASED_TOKENS = 1024;
-
   /** Far beyond any useful penalty either way, and no logit overflows within them. */
   private static final double MIN_REPETITION_PENALTY = 0.01;
 
@@ -53,8 +50,8 @@ final class AdjustmentFields {
     if (!field.json().isObject()) {
       throw field.mismatch("an object from token ids to numbers");
     }
-    if (field.json().size() > MAX_BIASED_TOKENS) {
-      throw field.invalid("may have at most %d entries".formatted(MAX_BIASED_TOKENS));
+    if (field.json().size() > Adjustments.MAX_BIASED_TOKENS) {
+      throw field.invalid("may have at most %d entries".formatted(Adjustments.MAX_BIASED_TOKENS));
     }
     Map<Integer, Float> bias = new HashMap<>();
     for (String key : field.json().propertyNames()) {

@@ -1,6 +1,5 @@
 package dev.baton.router.request;
 
-import java.util.Objects;
 import static dev.baton.router.request.JsonBody.JSON;
 
 import dev.baton.router.error.ApiException;
@@ -9,11 +8,11 @@ import java.util.AbstractList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** A JSON value and its place in the request, which every complaint about it names. */
 public record Field(String path, JsonNode json) {
@@ -141,7 +140,8 @@ public record Field(String path, JsonNode json) {
     return switch (value.getNodeType()) {
       case OBJECT -> {
         Map<String, @Nullable Object> members = new LinkedHashMap<>();
-        value.forEachEntry((name, member) -> members.put(Characters.wellFormed(name), plainOf(member)));
+        value.forEachEntry(
+            (name, member) -> members.put(Characters.wellFormed(name), plainOf(member)));
         yield members;
       }
       case ARRAY -> value.valueStream().<@Nullable Object>map(Field::plainOf).toList();

@@ -30,7 +30,8 @@ final class Expressions {
   /** In the scope of the {@linkplain Rendering#current current} rendering. */
   @Nullable Object evaluate(String expression) {
     return parsed
-        .computeIfAbsent(expression, text -> PYTHON_SYNTAX.build("#{" + text.strip() + "}").getRoot())
+        .computeIfAbsent(
+            expression, text -> PYTHON_SYNTAX.build("#{" + text.strip() + "}").getRoot())
         .getValue(BINDINGS, null, null);
   }
 }

@@ -1,6 +1,5 @@
 package dev.baton.text.jinja;
 
-import java.util.concurrent.ConcurrentHashMap;
 import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import com.hubspot.jinjava.lib.tag.ForTag;
 import com.hubspot.jinjava.tree.TagNode;
@@ -8,6 +7,7 @@ import dev.baton.text.TemplateException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,7 +19,8 @@ final class Loop extends ForTag {
       Pattern.compile(Source.STRING + "|[(\\[{}\\])]|\\bif\\b", Pattern.DOTALL);
 
   /** {@code condition} is empty if there is none. */
-  private record Parsed(List<String> names, String items, String condition, List<Tags.Branch> branches) {}
+  private record Parsed(
+      List<String> names, String items, String condition, List<Tags.Branch> branches) {}
 
   private final Map<TagNode, Parsed> loops = new ConcurrentHashMap<>();
 

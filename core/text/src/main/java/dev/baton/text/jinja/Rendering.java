@@ -1,11 +1,11 @@
 package dev.baton.text.jinja;
 
-import com.hubspot.jinjava.tree.TagNode;
-import com.hubspot.jinjava.tree.parse.ExpressionToken;
 import com.hubspot.jinjava.Jinjava;
 import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import com.hubspot.jinjava.interpret.TemplateError;
 import com.hubspot.jinjava.tree.Node;
+import com.hubspot.jinjava.tree.TagNode;
+import com.hubspot.jinjava.tree.parse.ExpressionToken;
 import dev.baton.text.TemplateException;
 import java.util.ArrayList;
 import java.util.List;

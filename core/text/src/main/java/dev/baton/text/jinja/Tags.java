@@ -1,7 +1,5 @@
 package dev.baton.text.jinja;
 
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import com.hubspot.jinjava.lib.fn.MacroFunction;
 import com.hubspot.jinjava.lib.tag.BreakTag;
@@ -16,6 +14,8 @@ import com.hubspot.jinjava.tree.parse.TagToken;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Jinjava's tags, changed where they differ from Jinja's. */
 final class Tags {

@@ -8,12 +8,6 @@ import dev.baton.text.TemplateException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
-import jinjava.de.odysseus.el.ExpressionFactoryImpl;
-import jinjava.de.odysseus.el.tree.TreeStore;
-import jinjava.de.odysseus.el.tree.impl.Builder;
-import jinjava.de.odysseus.el.tree.impl.Cache;
-import jinjava.de.odysseus.el.tree.impl.Parser;
-import jinjava.javax.el.ExpressionFactory;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed Jinja template. Thread-safe. */

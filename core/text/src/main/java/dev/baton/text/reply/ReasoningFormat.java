@@ -43,6 +43,14 @@ public record ReasoningFormat(
     return text.endsWith(closing) || !text.endsWith(bridge) ? Thinking.NONE : Thinking.POSSIBLE;
   }
 
+  /** Where an answer starts that goes on from these words of the client's. */
+  public Thinking within(String answer) {
+    if (answer.lastIndexOf(opening) <= answer.lastIndexOf(closing)) {
+      return Thinking.NONE;
+    }
+    return answer.stripTrailing().endsWith(opening) ? Thinking.BEGUN : Thinking.UNDER_WAY;
+  }
+
   private static ReasoningFormat read(Description given) {
     return new ReasoningFormat(
         given.name(),

@@ -26,15 +26,11 @@ public record ReplyFormat(
     GUIDED
   }
 
-  public static final ReplyFormat TEXT =
-      new ReplyFormat(
-          ReasoningFormat.THINK,
-          Thinking.NONE,
-          ToolFormat.HERMES,
-          Map.of(),
-          false,
-          false,
-          Binding.FREE);
+  /** For an answer that is all content. */
+  public static ReplyFormat text(Binding binding) {
+    return new ReplyFormat(
+        ReasoningFormat.THINK, Thinking.NONE, ToolFormat.HERMES, Map.of(), false, false, binding);
+  }
 
   public ReplyFormat {
     oneCall |= calls.oneCall();

@@ -34,8 +34,13 @@ public final class ReplyReader {
     thought = new Thought(format, out);
     answer = new Framing(format, out::add);
     parser = CallParser.of(format, answer);
-    opened = format.thinking() == Thinking.BEGUN;
-    state = format.thinking() == Thinking.NONE ? State.ANSWER : State.EDGE;
+    opened = format.thinking() == Thinking.BEGUN || format.thinking() == Thinking.UNDER_WAY;
+    state =
+        switch (format.thinking()) {
+          case NONE -> State.ANSWER;
+          case POSSIBLE, BEGUN -> State.EDGE;
+          case UNDER_WAY -> State.THINKING;
+        };
   }
 
   public List<Delta> accept(String text) {

@@ -7,5 +7,7 @@ public enum Thinking {
   /** The model may open it. */
   POSSIBLE,
   /** The prompt has opened it. */
-  BEGUN
+  BEGUN,
+  /** The prompt ends in the middle of it. */
+  UNDER_WAY
 }
