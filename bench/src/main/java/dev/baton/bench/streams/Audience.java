@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Clients that all start a chat at once, each on a connection of its own, and check its stream. */
 final class Audience implements AutoCloseable {
-  static final int PROMPT_WORDS = 750;
-  static final int ANSWER_TOKENS = 256;
+  /** What each client asks for. */
+ record Ask(Api api, int promptWords, int answerTokens) {}
 
   /** For all streams to begin, and again for each to end. */
   private static final Duration PATIENCE = Duration.ofMinutes(10);
@@ -38,12 +38,12 @@ final class Audience implements AutoCloseable {
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
   private final CountDownLatch unbegun;
-  private final String tokenText;
+  private final Ask ask;
   private final List<Future<Void>> clients = new ArrayList<>();
 
-  Audience(int size, String tokenText) {
+  Audience(int size, Ask ask) {
     this.unbegun = new CountDownLatch(size);
-    this.tokenText = tokenText;
+    this.ask = ask;
   }
 
   /** Returns when each has its first token, or has failed. */
@@ -72,19 +72,11 @@ final class Audience implements AutoCloseable {
         .collect(Collectors.joining(" "));
   }
 
-  private static HttpRequest chat(URI router, long seed) {
-    String prompt = prose(seed, PROMPT_WORDS);
-    Map<String, Object> body =
-        Map.of(
-            "messages",
-            List.of(Map.of("role", "user", "content", prompt)),
-            "max_tokens",
-            ANSWER_TOKENS,
-            "stream",
-            true);
-    return HttpRequest.newBuilder(router.resolve("/v1/chat/completions"))
+  private HttpRequest chat(URI router, long seed) {
+ byte[] body = ask.api().body(List.of(prose(seed, ask.promptWords())), ask.answerTokens());
+ return HttpRequest.newBuilder(router.resolve(ask.api().route))
         .header("Content-Type", "application/json")
-        .POST(HttpRequest.BodyPublishers.ofByteArray(Wire.JSON.writeValueAsBytes(body)))
+        .POST(HttpRequest.BodyPublishers.ofByteArray(body))
         .build();
   }
 
@@ -96,7 +88,7 @@ final class Audience implements AutoCloseable {
           events.hasNext(); ) {
         last = events.next();
         boolean begun = !text.isEmpty();
-        text.append(contentOf(last));
+        text.append(ask.api().textOf(last));
         if (!begun && !text.isEmpty()) {
           unbegun.countDown();
         }
@@ -106,20 +98,13 @@ final class Audience implements AutoCloseable {
         unbegun.countDown();
       }
     }
-    if (!last.equals("data: [DONE]") || !tokenText.repeat(ANSWER_TOKENS).contentEquals(text)) {
+    if (!ask.api().isEnd(last) || !InstantNode.TOKEN_TEXT.repeat(ask.answerTokens()).contentEquals(text)) {
       throw new IOException("an answer is not whole, and ends with " + last);
     }
     return null;
   }
 
-  private static String contentOf(String event) {
-    return event.startsWith("data: {")
-        ? Wire.JSON
-            .readTree(event.substring("data: ".length()))
-            .at("/choices/0/delta/content")
-            .asString("")
-        : "";
-  }
+  
 
   @Override
   public void close() {

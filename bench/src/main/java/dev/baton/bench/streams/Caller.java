@@ -15,7 +15,7 @@ import java.util.Map;
 
 /** Sends requests to a router, and times them. Thread-safe. */
 final class Caller implements AutoCloseable {
-  static final String CHAT = "/v1/chat/completions";
+  static final String CHAT = Api.CHAT.route;
   static final String COMPLETIONS = "/v1/completions";
 
   private static final Duration PATIENCE = Duration.ofMinutes(5);

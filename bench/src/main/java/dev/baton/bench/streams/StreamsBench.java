@@ -18,7 +18,9 @@ import java.util.function.Function;
 public final class StreamsBench {
   public static final int STREAMS = 2000;
 
-  private final int streams;
+  private static final Audience.Ask ASK = new Audience.Ask(Api.CHAT, 750, 256);
+
+ private final int streams;
   private final CountDownLatch go = new CountDownLatch(1);
 
   private StreamsBench(int streams) {
@@ -51,7 +53,7 @@ public final class StreamsBench {
   }
 
   private Report measure(RouterProcess router, URI url) throws IOException, InterruptedException {
-    try (Audience audience = new Audience(streams, InstantNode.TOKEN_TEXT)) {
+    try (Audience audience = new Audience(streams, ASK)) {
       audience.begin(url);
       long start = System.nanoTime();
       go.countDown();
@@ -79,12 +81,12 @@ public final class StreamsBench {
     rows.add(
         new Report.Row(
             "relayed",
-            streams * (Audience.ANSWER_TOKENS - 1.0) / seconds,
+            streams * (ASK.answerTokens() - 1.0) / seconds,
             "tokens/s",
             "with the nodes and clients on the same cores"));
     return new Report(
         "chats of %d words in and %d tokens out"
-            .formatted(Audience.PROMPT_WORDS, Audience.ANSWER_TOKENS),
+            .formatted(ASK.promptWords(), ASK.answerTokens()),
         rows);
   }
 }

@@ -4,6 +4,7 @@ import dev.baton.bench.Report;
 import dev.baton.bench.relay.Entrant;
 import dev.baton.bench.relay.RelayBench;
 import dev.baton.bench.router.PlacementBench;
+import dev.baton.bench.streams.ApisBench;
 import dev.baton.bench.streams.CrowdBench;
 import dev.baton.bench.streams.StreamsBench;
 import dev.baton.cli.options.ModelOptions;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The router's four benchmarks, in one report. */
+/** The router's five benchmarks, in one report. */
 @Command(
     name = "router",
     description = "Measures a router, with no weights and no real nodes.",
@@ -32,7 +33,7 @@ final class RouterCommand extends BenchCommand.Benchmark {
   enum Part {
     PLACEMENT,
     STREAMS,
-    CROWD,
+    CROWD, APIS,
     RELAY
   }
 
@@ -46,9 +47,9 @@ final class RouterCommand extends BenchCommand.Benchmark {
 
   @Option(
       names = "--only",
-      paramLabel = "placement|streams|crowd|relay",
+      paramLabel = "placement|streams|crowd|apis|relay",
       description = {
-        "placement (the time to pick nodes), streams (memory), crowd (short chats beside costly requests, and long prompts) or relay (the cost in front of vLLM or SGLang). Default: all four.",
+        "placement (the time to pick nodes), streams (memory), crowd (short chats beside costly requests, and long prompts), apis (the cost of an event and of a turn in each API) or relay (the cost in front of vLLM or SGLang). Default: all five.",
         "relay needs Linux, takes minutes, and measures vllm-router and sglang-router too if they are on the PATH."
       })
   @Nullable Part only;
@@ -79,7 +80,11 @@ final class RouterCommand extends BenchCommand.Benchmark {
               ModelFolder folder = model.fetch(Hub.Files.WITHOUT_WEIGHTS);
               yield CrowdBench.run(folder, routerFor(folder));
             }
-            case RELAY ->
+            case APIS -> {
+ ModelFolder folder = model.fetch(Hub.Files.WITHOUT_WEIGHTS);
+ yield ApisBench.run(folder, routerFor(folder));
+ }
+ case RELAY ->
                 RelayBench.run(
                     List.of(baton("vllm"), baton("sglang")),
                     RouterCommand::launch,
@@ -97,7 +102,7 @@ final class RouterCommand extends BenchCommand.Benchmark {
     if (only == Part.RELAY) {
       throw new IllegalArgumentException("--only relay needs Linux, to keep routers on one core");
     }
-    return only == null ? List.of(Part.PLACEMENT, Part.STREAMS, Part.CROWD) : List.of(only);
+    return only == null ? List.of(Part.PLACEMENT, Part.STREAMS, Part.CROWD, Part.APIS) : List.of(only);
   }
 
   /** Launches a router with default settings in front of some decode nodes. */
