@@ -56,7 +56,7 @@ class Listener implements WebServerFactoryCustomizer<NettyReactiveWebServerFacto
                 channel
                     .pipeline()
                     .addFirst(
-                        new WriteTimeoutHandler(CLIENT_DEADLINE.toSeconds(), TimeUnit.SECONDS))));
+                        new WriteDeadline(CLIENT_DEADLINE))));
   }
 
   @EventListener

@@ -1,5 +1,10 @@
 package dev.baton.router.dispatch;
 
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.HttpResources;
@@ -9,11 +14,14 @@ import reactor.netty.resources.LoopResources;
 final class EventLoops {
   private EventLoops() {}
 
-  /** Completes once each has had a turn, and so waits for any that is held up. */
-  static Mono<Void> roundTrip() {
-    return Flux.defer(
-            () -> Flux.fromIterable(HttpResources.get().onServer(LoopResources.DEFAULT_NATIVE)))
-        .flatMap(loop -> Mono.<Void>create(turn -> loop.execute(turn::success)))
-        .then();
+  /** Waits until each has had a turn, and so for any that is held up. False if one still is. */
+  static boolean awaitRoundTrip(Duration limit) throws InterruptedException {
+    Semaphore turns = new Semaphore(0);
+    int loops = 0;
+    for (Executor loop : HttpResources.get().onServer(LoopResources.DEFAULT_NATIVE)) {
+      loop.execute(turns::release);
+      loops++;
+    }
+    return turns.tryAcquire(loops, limit.toNanos(), TimeUnit.NANOSECONDS);
   }
 }

@@ -1,11 +1,14 @@
 package dev.baton.router.dispatch;
 
+import dev.baton.router.pool.Pool;
+
 import dev.baton.router.nodes.NodeClient;
 import dev.baton.router.pool.Pools;
 import dev.baton.routing.Move;
 import dev.baton.routing.Routing;
 import dev.baton.routing.cluster.Cluster;
 import java.time.Duration;
+import java.util.concurrent.RejectedExecutionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -27,20 +30,37 @@ final class Ticker implements AutoCloseable {
   private static final int TICKS_UNCHECKED = 10;
 
   private final NodeClient client;
-  private final Disposable ticks;
+  private final Pools pools;
+  private final Thread thread = Thread.ofPlatform().name("ticker").daemon().unstarted(this::run);
 
   Ticker(Pools pools, NodeClient client) {
-
+    this.pools = pools;
     this.client = client;
-    this.ticks =
-        Mono.delay(Routing.TICK)
-            .doOnNext(_ -> pools.all().forEach(pool -> pool.routing().tick().forEach(this::ask)))
-            .repeat(TICKS_UNCHECKED - 1)
-            .then(EventLoops.roundTrip().take(Cluster.SILENCE_LIMIT))
-            .doOnError(error -> log.error("routing failed unexpectedly", error))
-            .onErrorComplete()
-            .repeat()
-            .subscribe();
+    thread.start();
+  }
+
+  private void run() {
+    try {
+      for (long ticks = 1; ; ticks++) {
+        Thread.sleep(Routing.TICK);
+        tick(ticks % TICKS_UNCHECKED == 0);
+      }
+    } catch (InterruptedException _) {
+      // The router is stopping.
+    }
+  }
+
+  private void tick(boolean thenCheck) throws InterruptedException {
+    try {
+      for (Pool pool : pools.all()) {
+        pool.routing().tick().forEach(this::ask);
+}
+if (thenCheck) {
+EventLoops.awaitRoundTrip(Cluster.SILENCE_LIMIT);
+}
+    } catch (RuntimeException e) {
+      log.error("routing failed unexpectedly", e);
+    }
   }
 
   private void ask(Move move) {
@@ -53,6 +73,6 @@ final class Ticker implements AutoCloseable {
 
   @Override
   public void close() {
-    ticks.dispose();
+    thread.interrupt();
   }
 }

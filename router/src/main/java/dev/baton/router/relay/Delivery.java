@@ -1,5 +1,9 @@
 package dev.baton.router.relay;
 
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+
 import dev.baton.router.answer.StreamEvent;
 import dev.baton.router.answer.Usage;
 import dev.baton.router.api.Replies;
@@ -18,6 +22,7 @@ import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import reactor.core.publisher.MonoSink;
+import reactor.netty.NettyPipeline;
 import reactor.netty.http.server.HttpServerResponse;
 
 /**
@@ -26,12 +31,16 @@ import reactor.netty.http.server.HttpServerResponse;
  * workers' writes.
  */
 final class Delivery implements Outlet {
-  private final ServerHttpResponse response;
+  private static final int MAX_COPIED_BYTES = 4096;
+ private static final int CRLF = '\r' << 8 | '\n';
+
+ private final ServerHttpResponse response;
   private final Channel channel;
   private final Recording recording;
   private final Upload upload;
   private final MonoSink<Void> done;
   private @Nullable Source source;
+ private @Nullable ChannelHandlerContext chunksGoTo;
   private boolean begun;
   private boolean paused;
 
@@ -74,11 +83,24 @@ final class Delivery implements Outlet {
       part.release();
       return;
     }
-    ChannelFuture written = channel.writeAndFlush(part);
+    ChannelFuture written =
+   chunksGoTo == null || part.readableBytes() > MAX_COPIED_BYTES
+      ? channel.writeAndFlush(part)
+      : chunksGoTo.writeAndFlush(chunk(part));
     if (!channel.isWritable() && !paused) {
       pause(true);
       written.addListener(_ -> pause(false));
     }
+  }
+
+  /** Netty's encoder would make three buffers and three promises of it, which costs more than a copy. */
+  private static ByteBuf chunk(ByteBuf part) {
+    String size = Integer.toHexString(part.readableBytes());
+    ByteBuf chunk = part.alloc().directBuffer(size.length() + part.readableBytes() + 2 * Short.BYTES);
+    ByteBufUtil.writeAscii(chunk, size);
+    chunk.writeShort(CRLF).writeBytes(part).writeShort(CRLF);
+    part.release();
+    return chunk;
   }
 
   private void begin(ByteBuf first, Assignment nodes, boolean isStream) {
@@ -93,6 +115,9 @@ final class Delivery implements Outlet {
     }
     HttpServerResponse connection = ServerHttpResponseDecorator.getNativeResponse(response);
     response.setComplete().then(connection.sendHeaders().then()).onErrorComplete().subscribe();
+ if (connection.hasSentHeaders() && connection.responseHeaders().containsValue(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED, true)) {
+   chunksGoTo = channel.pipeline().context(NettyPipeline.HttpCodec);
+ }
   }
 
   private void pause(boolean on) {

@@ -1,5 +1,7 @@
 package dev.baton.router.wire;
 
+import io.netty.buffer.Unpooled;
+
 import dev.baton.router.nodes.NodeClient;
 import dev.baton.routing.cluster.Cluster;
 import io.netty.buffer.ByteBuf;
@@ -60,10 +62,20 @@ public final class Connections {
     request
         .headers()
         .add(headers)
-        .add(HttpHeaderNames.HOST, worker.getRawAuthority())
+        
         .add(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON)
         .addInt(HttpHeaderNames.CONTENT_LENGTH, body.readableBytes());
-    if (!authorization.isEmpty()) {
+    return send(loop, worker, request, listener);
+ }
+
+ /** The same, for a request with no body. */
+ public WorkerRequest get(EventLoop loop, URI worker, String route, WorkerRequest.Listener listener) {
+   return send(loop, worker, new DefaultFullHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.GET, route, Unpooled.EMPTY_BUFFER), listener);
+ }
+
+ private WorkerRequest send(EventLoop loop, URI worker, FullHttpRequest request, WorkerRequest.Listener listener) {
+ request.headers().add(HttpHeaderNames.HOST, worker.getRawAuthority());
+ if (!authorization.isEmpty()) {
       request.headers().add(HttpHeaderNames.AUTHORIZATION, authorization);
     }
     WorkerRequest post = new WorkerRequest(request, listener);
@@ -116,7 +128,7 @@ public final class Connections {
                   loop.execute(() ->
                       post.sendOn(
                           new Connection(connection.channel(), line -> keep(worker, line)))),
-              error -> loop.execute(() -> post.broke(NodeClient.explain(error))));
+              error -> loop.execute(() -> post.fail(WorkerError.unreachable(error))));
     }
 
     private void keep(URI worker, Connection line) {

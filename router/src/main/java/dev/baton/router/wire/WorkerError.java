@@ -1,5 +1,7 @@
 package dev.baton.router.wire;
 
+import dev.baton.router.nodes.NodeClient;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.router.error.ApiException;
@@ -17,18 +19,30 @@ import tools.jackson.databind.node.ObjectNode;
  * @param reason never quotes the worker, which may quote the request
  * @param refusal what the client is told, if the request is to blame and no other worker would
  *     differ
+ * @param status what the worker answered, or 0 if it has not
+ * @param cause of a failure to connect
  */
-public record WorkerError(String reason, boolean isBusy, @Nullable ApiException refusal) {
+public record WorkerError(String reason, int status, @Nullable ApiException refusal, @Nullable Throwable cause) {
+  public boolean isBusy() {
+    return isBusy(status);
+  }
+
+  private static boolean isBusy(int status) {
+    return status == 429 || status == 503;
+  }
+
+  static WorkerError unreachable(Throwable cause) {
+    return new WorkerError(NodeClient.explain(cause), 0, null, cause);
+  }
+
   public static WorkerError broke(String reason) {
-    return new WorkerError(reason, false, null);
+    return new WorkerError(reason, 0, null, null);
   }
 
   static WorkerError tooLong(int mib) {
     String reason = "its answer is over %d MiB".formatted(mib);
     return new WorkerError(
-        reason,
-        false,
-        ApiException.invalid("stream", "must be true for an answer of over %d MiB".formatted(mib)));
+        reason, 0, ApiException.invalid("stream", "must be true for an answer of over %d MiB".formatted(mib)), null);
   }
 
   static WorkerError answered(int status, ByteBuf body) {
@@ -49,13 +63,13 @@ public record WorkerError(String reason, boolean isBusy, @Nullable ApiException 
 
   private static WorkerError of(int status, ObjectNode error) {
     if (Connections.refusesKey(status)) {
-      return broke(Connections.KEY_REFUSED);
+      return new WorkerError(Connections.KEY_REFUSED, status, null, null);
     }
-    boolean busy = status == 429 || status == 503;
+    
     // vLLM answers 501 if its model is not one for that route.
-    boolean invalid = (status >= 400 && status < 500 && status != 408 && !busy) || status == 501;
+    boolean invalid = (status >= 400 && status < 500 && status != 408 && !isBusy(status)) || status == 501;
     return new WorkerError(
-        "it answered " + status, busy, invalid ? ApiException.relayed(status, error) : null);
+        "it answered " + status, status, invalid ? ApiException.relayed(status, error) : null, null);
   }
 
   /** vLLM's errors have OpenAI's shape, and most of SGLang's lack its outer object. */

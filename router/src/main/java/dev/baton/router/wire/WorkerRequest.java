@@ -179,7 +179,7 @@ public final class WorkerRequest {
     return begun;
   }
 
-  private void fail(WorkerError error) {
+  void fail(WorkerError error) {
     if (!over) {
       close();
       listener.failed(error);

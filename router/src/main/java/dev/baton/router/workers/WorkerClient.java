@@ -1,5 +1,8 @@
 package dev.baton.router.workers;
 
+import io.netty.channel.EventLoop;
+import dev.baton.router.wire.WorkerRequest;
+
 import dev.baton.router.nodes.Unfit;
 import dev.baton.router.pool.ModelCard;
 import dev.baton.router.wire.Connections;
@@ -27,19 +30,28 @@ final class WorkerClient implements AutoCloseable {
   static final int MAX_CONNECTIONS = 64;
   private static final int MAX_BODY_BYTES = 16 << 20;
 
-  private final ConnectionProvider connections = pool("workers");
-  private final ConnectionProvider clientConnections = pool("workers-for-clients");
-  private final LoopResources loop = LoopResources.create("workers", 1, true);
-  private final WebClient http;
+  private final ConnectionProvider clientConnections =
+      ConnectionProvider.builder("workers-for-clients")
+        .maxConnections(MAX_CONNECTIONS)
+        .maxIdleTime(Connections.MAX_IDLE)
+        .lifo()
+        .disposeInactivePoolsInBackground(Duration.ofMinutes(1), Duration.ofMinutes(1))
+        .build();
+  private final LoopResources thread = LoopResources.create("workers", 1, true);
+  private final EventLoop loop = thread.onServer(LoopResources.DEFAULT_NATIVE).next();
+
+  /** Polls are too rare to get a client's code compiled, so they use the one that relays do. */
+  private final Connections polls;
 
   /** Clients' calls have their own connections, so that a poll never waits behind them. */
   private final WebClient forClients;
 
   WorkerClient(String apiKey) {
-    http =
+    polls = new Connections(apiKey);
+    forClients =
         WebClient.builder()
             .clientConnector(
-                new ReactorClientHttpConnector(HttpClient.create(connections).runOn(loop)))
+                new ReactorClientHttpConnector(HttpClient.create(clientConnections).runOn(thread)))
             .defaultHeaders(headers -> {
               if (!apiKey.isEmpty()) {
                 headers.setBearerAuth(apiKey);
@@ -49,21 +61,18 @@ final class WorkerClient implements AutoCloseable {
                 WorkerClient::wantsKey, _ -> Mono.error(new Unfit(Connections.KEY_REFUSED)))
             .codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(MAX_BODY_BYTES))
             .build();
-    forClients =
-        http.mutate()
-            .clientConnector(
-                new ReactorClientHttpConnector(HttpClient.create(clientConnections).runOn(loop)))
-            .build();
   }
 
   /** Empty if the worker has no such route. SGLang has none for metrics unless they are enabled. */
   Mono<String> get(URI worker, String route) {
-    return http.get()
-        .uri(worker.resolve(route))
-        .retrieve()
-        .bodyToMono(String.class)
-        .defaultIfEmpty("")
-        .onErrorComplete(WebClientResponseException.NotFound.class);
+    return Mono.create(sink -> loop.execute(() -> {
+      WorkerRequest request = polls.get(loop, worker, route, new Poll(sink));
+      sink.onDispose(() -> {
+        if (!loop.isShuttingDown()) {
+          loop.execute(request::close);
+        }
+      });
+    }));
   }
 
   /** Empty if the worker does not list them. */
@@ -89,7 +98,7 @@ final class WorkerClient implements AutoCloseable {
   Mono<PriorityOrder> priorityOrder(URI worker) {
     return get(worker, "/server_info")
         .map(json -> PriorityOrder.of(JsonMapper.shared().readTree(json)))
-        .onErrorComplete(WebClientResponseException.class)
+        .onErrorComplete(Poll.Rejected.class)
         .onErrorComplete(JacksonException.class)
         .onErrorComplete(Unfit.class)
         .defaultIfEmpty(PriorityOrder.UNUSED);
@@ -107,14 +116,7 @@ final class WorkerClient implements AutoCloseable {
         .toEntity(byte[].class);
   }
 
-  private static ConnectionProvider pool(String name) {
-    return ConnectionProvider.builder(name)
-        .maxConnections(MAX_CONNECTIONS)
-        .maxIdleTime(Connections.MAX_IDLE)
-        .lifo()
-        .disposeInactivePoolsInBackground(Duration.ofMinutes(1), Duration.ofMinutes(1))
-        .build();
-  }
+  
 
   private static boolean wantsKey(HttpStatusCode status) {
     return Connections.refusesKey(status.value());
@@ -122,8 +124,7 @@ final class WorkerClient implements AutoCloseable {
 
   @Override
   public void close() {
-    connections.dispose();
     clientConnections.dispose();
-    loop.dispose();
+thread.dispose();
   }
 }

@@ -12,17 +12,17 @@ import reactor.netty.resources.LoopResources;
 /** What keeps the router from taking its own delay for a node's silence. */
 class EventLoopsTest {
   @Test
-  void aRoundTripWaitsForALoopThatIsHeldUp() {
+  void aRoundTripWaitsForALoopThatIsHeldUp() throws InterruptedException {
     Semaphore hold = new Semaphore(0);
     HttpResources.get()
         .onClient(LoopResources.DEFAULT_NATIVE)
         .execute(hold::acquireUninterruptibly);
-    CompletableFuture<?> trip = EventLoops.roundTrip().toFuture();
+    
     try {
-      assertThat(trip).isNotDone();
+      assertThat(EventLoops.awaitRoundTrip(Duration.ofMillis(1))).isFalse();
     } finally {
       hold.release();
     }
-    assertThat(trip).succeedsWithin(Duration.ofMinutes(1));
+    assertThat(EventLoops.awaitRoundTrip(Duration.ofMinutes(1))).isTrue();
   }
 }
