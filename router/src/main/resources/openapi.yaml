@@ -91,6 +91,12 @@ paths:
         - {name: order, in: query, schema: {enum: [asc, desc], default: desc}}
         - {name: after, in: query, schema: {type: string}}
       responses: {"200": {description: A page of items}, default: {$ref: "#/components/responses/Error"}}
+  /v1/responses/{id}/cancel:
+    post:
+      operationId: cancelResponse
+      summary: Cancel a background response of a vLLM or SGLang worker
+      parameters: [*responseId]
+      responses: {"200": {description: The response}, default: {$ref: "#/components/responses/Error"}}
   /v1/messages:
     post:
       operationId: createMessage

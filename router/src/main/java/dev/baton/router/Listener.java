@@ -2,11 +2,9 @@ package dev.baton.router;
 
 import dev.baton.protocol.DescriptorGuard;
 import dev.baton.router.access.Secrets;
-import io.netty.handler.timeout.WriteTimeoutHandler;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,10 +51,7 @@ class Listener implements WebServerFactoryCustomizer<NettyReactiveWebServerFacto
             .idleTimeout(IDLE_DEADLINE)
             .doOnBound(bound -> DescriptorGuard.addTo(bound.channel(), log::error))
             .doOnChannelInit((_, channel, _) ->
-                channel
-                    .pipeline()
-                    .addFirst(
-                        new WriteDeadline(CLIENT_DEADLINE))));
+                channel.pipeline().addFirst(new WriteDeadline(CLIENT_DEADLINE))));
   }
 
   @EventListener

@@ -1,14 +1,13 @@
 package dev.baton.router;
 
 import io.netty.channel.ChannelHandlerContext;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.TimeUnit;
-
 import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;
 import io.netty.handler.timeout.WriteTimeoutException;
+import java.time.Duration;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Closes a connection whose client leaves no room for a write. Netty's own handler sets and cancels
@@ -35,9 +34,12 @@ final class WriteDeadline extends ChannelOutboundHandlerAdapter {
     context.flush();
     if (write != null && !write.isDone()) {
       ScheduledFuture<?> deadline =
-          context.executor().schedule(
-              () -> context.fireExceptionCaught(WriteTimeoutException.INSTANCE).close(),
-              limit.toNanos(), TimeUnit.NANOSECONDS);
+          context
+              .executor()
+              .schedule(
+                  () -> context.fireExceptionCaught(WriteTimeoutException.INSTANCE).close(),
+                  limit.toNanos(),
+                  TimeUnit.NANOSECONDS);
       write.addListener(_ -> deadline.cancel(false));
     }
   }

@@ -103,6 +103,15 @@ final class PoolRig implements BeforeEachCallback, AfterEachCallback {
             "/v1/completions", "{'model':'%s'%s%s}".formatted(engine.model, prompt, fields)));
   }
 
+  /** Waits for the request's end. */
+  JsonNode timeline(Reply reply) {
+    return await()
+        .pollDelay(Duration.ZERO)
+        .until(
+            () -> router.get("/admin/requests/" + reply.header("x-request-id")).json(),
+            timeline -> timeline.hasNonNull("status"));
+  }
+
   Socket open(Engine engine, String fields) throws IOException {
     return router.open(",'model':'" + engine.model + "'" + fields);
   }

@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 import dev.baton.protocol.Role;
 import dev.baton.router.standin.Engine;
 import dev.baton.router.standin.Exchange;
-import dev.baton.router.standin.Sglang;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.stream.Stream;
@@ -58,7 +57,7 @@ class RelayTest {
   void aStreamArrivesByteForByteHoweverItIsCutUp() {
     String stream =
         ": ping\r\n\r\ndata: {\"a\":\"é\"}\r\n\r\nevent: x\ndata: {}\n\ndata: [DONE]\n\n";
-    decode(request -> {
+    engine.nextDecode(request -> {
       for (int i = 0; i < stream.length(); i++) {
         request.chunk(stream.substring(i, i + 1));
       }
@@ -76,7 +75,7 @@ class RelayTest {
     Reply reply = rig.complete(engine, stream);
 
     assertThat(reply.parts().getLast().at("/usage/completion_tokens").intValue()).isEqualTo(2);
-    JsonNode timeline = timeline(reply);
+    JsonNode timeline = rig.timeline(reply);
     assertThat(timeline.get("status").intValue()).isEqualTo(200);
     assertThat(timeline.get("promptTokens").intValue()).isEqualTo(Engine.PROMPT_TOKENS);
     assertThat(timeline.at("/attempts/0/tokens").intValue()).isEqualTo(2);
@@ -98,7 +97,7 @@ class RelayTest {
 
   @Test
   void aChatsRoleArrivesWithItsFirstToken() {
-    decode(request -> {
+    engine.nextDecode(request -> {
       request.event(
           "{'choices':[{'delta':{'reasoning_content':null,'role':'assistant','content':''}}]}");
       request.event(TOKEN);
@@ -143,9 +142,9 @@ class RelayTest {
   @Test
   void aRefusalIsPassedOnInOpenAisShapeAndNotRetried() {
     String error = "{'message':'too long','type':'BadRequestError','param':'prompt','code':400}";
-    decode(request -> request.answer(400, "{'error':" + error + "}"));
-    decode(request -> request.answer(400, error));
-    decode(request -> {
+    engine.nextDecode(request -> request.answer(400, "{'error':" + error + "}"));
+    engine.nextDecode(request -> request.answer(400, error));
+    engine.nextDecode(request -> {
       request.event("{'error': " + error + "}");
       request.awaitLeaving();
     });
@@ -187,7 +186,7 @@ class RelayTest {
   @ParameterizedTest
   @MethodSource
   void failuresBeforeTheFirstToken(Engine.Script failure) {
-    decode(failure);
+    engine.nextDecode(failure);
 
     assertThat(rig.complete(engine, STREAM).text()).isEqualTo("Hi/0");
     assertThat(engine.of(Role.DECODE)).allSatisfy(worker -> assertThat(worker.received).hasSize(1));
@@ -196,7 +195,7 @@ class RelayTest {
   @Test
   void aFullWorkerCostsNoAttempt() {
     for (int i = 0; i < 4; i++) {
-      decode(request -> request.answer(503, "{'message':'the queue is full'}"));
+      engine.nextDecode(request -> request.answer(503, "{'message':'the queue is full'}"));
     }
     assertThat(rig.complete(engine, "").text()).isEqualTo("Hi/0");
   }
@@ -204,7 +203,7 @@ class RelayTest {
   @Test
   void aRequestThatFailsEverywhereGetsA503() {
     for (int i = 0; i < 4; i++) {
-      decode(Exchange::cut);
+      engine.nextDecode(Exchange::cut);
     }
     assertThat(rig.complete(engine, "").error(503, null))
         .contains("4 attempts failed", "decode worker");
@@ -230,7 +229,7 @@ class RelayTest {
   @ParameterizedTest
   @MethodSource
   void failuresAfterItEndTheStreamWithOneErrorEvent(Engine.Script failure) {
-    decode(request -> {
+    engine.nextDecode(request -> {
       request.event(TOKEN);
       failure.run(request);
     });
@@ -238,12 +237,12 @@ class RelayTest {
     Reply reply = rig.complete(engine, STREAM);
     assertThat(reply.parts()).extracting(part -> part.has("error")).containsExactly(false, true);
     assertThat(engine.received(Role.DECODE)).hasSize(1);
-    assertThat(timeline(reply).get("status").intValue()).isEqualTo(503);
+    assertThat(rig.timeline(reply).get("status").intValue()).isEqualTo(503);
   }
 
   @Test
   void aClientThatLeavesAStreamStopsItsWorker() throws IOException {
-    decode(request -> {
+    engine.nextDecode(request -> {
       request.event(TOKEN);
       request.awaitLeaving();
     });
@@ -252,24 +251,5 @@ class RelayTest {
       assertThat(engine.open.get()).isPositive();
     }
     await().until(() -> engine.open.get() == 0);
-  }
-
-  private JsonNode timeline(Reply reply) {
-    return await()
-        .until(
-            () -> rig.router.get("/admin/requests/" + reply.header("x-request-id")).json(),
-            timeline -> timeline.hasNonNull("status"));
-  }
-
-  /** SGLang's decode worker says nothing until it has met the prefill worker. */
-  private void decode(Engine.Script script) {
-    engine.next(
-        Role.DECODE,
-        request -> {
-          if (engine instanceof Sglang sglang) {
-            sglang.meet(request);
-          }
-          script.run(request);
-        });
   }
 }

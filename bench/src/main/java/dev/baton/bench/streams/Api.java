@@ -1,10 +1,9 @@
 package dev.baton.bench.streams;
 
-import java.util.stream.IntStream;
+import dev.baton.protocol.Wire;
 import java.util.List;
 import java.util.Map;
-import dev.baton.protocol.Wire;
-
+import java.util.stream.IntStream;
 import tools.jackson.core.JsonPointer;
 
 /** How to hold a streamed conversation in each of the router's APIs. */
@@ -33,9 +32,11 @@ enum Api {
   byte[] body(List<String> turns, int answerTokens) {
     List<Map<String, String>> messages =
         IntStream.range(0, turns.size())
-            .mapToObj(i -> Map.of("role", i % 2 == 0 ? "user" : "assistant", "content", turns.get(i)))
+            .mapToObj(
+                i -> Map.of("role", i % 2 == 0 ? "user" : "assistant", "content", turns.get(i)))
             .toList();
-    return Wire.JSON.writeValueAsBytes(Map.of(turnsField, messages, limitField, answerTokens, "stream", true));
+    return Wire.JSON.writeValueAsBytes(
+        Map.of(turnsField, messages, limitField, answerTokens, "stream", true));
   }
 
   /** What a line of the stream adds to the answer. */

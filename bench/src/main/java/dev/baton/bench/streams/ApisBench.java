@@ -1,18 +1,18 @@
 package dev.baton.bench.streams;
 
+import dev.baton.bench.Report;
+import dev.baton.model.ModelFolder;
+import java.io.IOException;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutionException;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
-import dev.baton.model.ModelFolder;
-import dev.baton.bench.Report;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
-import java.net.URI;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * What each API costs a router for a token, and for a turn of a long conversation. The APIs take
@@ -73,11 +73,14 @@ public final class ApisBench {
       }
     }
     for (int api = 0; api < micros.length; api++) {
-      rows.add(Report.Row.median("CPU time for an event, " + Api.values()[api].route, micros[api], "µs"));
+      rows.add(
+          Report.Row.median(
+              "CPU time for an event, " + Api.values()[api].route, micros[api], "µs"));
     }
     for (int api = 1; api < micros.length; api++) {
       double[] own = micros[api];
-      double[] ratios = IntStream.range(0, ROUNDS).mapToDouble(i -> own[i] / micros[0][i]).toArray();
+      double[] ratios =
+          IntStream.range(0, ROUNDS).mapToDouble(i -> own[i] / micros[0][i]).toArray();
       rows.add(Report.Row.median(Api.values()[api].route + " against chat", ratios, "times"));
     }
   }
@@ -85,7 +88,8 @@ public final class ApisBench {
   private double microsPerEvent(Api api)
       throws InterruptedException, ExecutionException, TimeoutException {
     double before = router.process.cpuSeconds();
-    try (Audience audience = new Audience(STREAMS, new Audience.Ask(api, PROMPT_WORDS, ANSWER_TOKENS))) {
+    try (Audience audience =
+        new Audience(STREAMS, new Audience.Ask(api, PROMPT_WORDS, ANSWER_TOKENS))) {
       audience.begin(url);
       audience.finish();
     }
@@ -97,14 +101,20 @@ public final class ApisBench {
     try (Caller caller = new Caller(url)) {
       converse(caller, api, WARM_UP_TURNS);
       double[] millis = converse(caller, api, TURNS);
-      String name = String.format(Locale.ROOT, "%,d tokens never seen, %s", HISTORY_TOKENS, api.route);
+      String name =
+          String.format(Locale.ROOT, "%,d tokens never seen, %s", HISTORY_TOKENS, api.route);
       rows.add(new Report.Row(name, millis[0], "ms", "to the first token"));
-      rows.add(Report.Row.median(TURN_TOKENS + " more, " + api.route, Arrays.copyOfRange(millis, 1, millis.length), "ms"));
+      rows.add(
+          Report.Row.median(
+              TURN_TOKENS + " more, " + api.route,
+              Arrays.copyOfRange(millis, 1, millis.length),
+              "ms"));
     }
   }
 
   /** The times to the first token of a new conversation, and then of each turn that follows. */
-  private double[] converse(Caller caller, Api api, int turns) throws IOException, InterruptedException {
+  private double[] converse(Caller caller, Api api, int turns)
+      throws IOException, InterruptedException {
     List<String> history = new ArrayList<>(List.of(halfTurn()));
     double[] millis = new double[1 + turns];
     for (int turn = 1 - HISTORY_TOKENS / TURN_TOKENS; turn <= turns; turn++) {

@@ -1,6 +1,5 @@
 package dev.baton.bench.streams;
 
-import dev.baton.protocol.Wire;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -10,7 +9,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -26,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Clients that all start a chat at once, each on a connection of its own, and check its stream. */
 final class Audience implements AutoCloseable {
   /** What each client asks for. */
- record Ask(Api api, int promptWords, int answerTokens) {}
+  record Ask(Api api, int promptWords, int answerTokens) {}
 
   /** For all streams to begin, and again for each to end. */
   private static final Duration PATIENCE = Duration.ofMinutes(10);
@@ -73,8 +71,8 @@ final class Audience implements AutoCloseable {
   }
 
   private HttpRequest chat(URI router, long seed) {
- byte[] body = ask.api().body(List.of(prose(seed, ask.promptWords())), ask.answerTokens());
- return HttpRequest.newBuilder(router.resolve(ask.api().route))
+    byte[] body = ask.api().body(List.of(prose(seed, ask.promptWords())), ask.answerTokens());
+    return HttpRequest.newBuilder(router.resolve(ask.api().route))
         .header("Content-Type", "application/json")
         .POST(HttpRequest.BodyPublishers.ofByteArray(body))
         .build();
@@ -98,13 +96,12 @@ final class Audience implements AutoCloseable {
         unbegun.countDown();
       }
     }
-    if (!ask.api().isEnd(last) || !InstantNode.TOKEN_TEXT.repeat(ask.answerTokens()).contentEquals(text)) {
+    if (!ask.api().isEnd(last)
+        || !InstantNode.TOKEN_TEXT.repeat(ask.answerTokens()).contentEquals(text)) {
       throw new IOException("an answer is not whole, and ends with " + last);
     }
     return null;
   }
-
-  
 
   @Override
   public void close() {

@@ -20,7 +20,7 @@ public final class StreamsBench {
 
   private static final Audience.Ask ASK = new Audience.Ask(Api.CHAT, 750, 256);
 
- private final int streams;
+  private final int streams;
   private final CountDownLatch go = new CountDownLatch(1);
 
   private StreamsBench(int streams) {
@@ -85,8 +85,7 @@ public final class StreamsBench {
             "tokens/s",
             "with the nodes and clients on the same cores"));
     return new Report(
-        "chats of %d words in and %d tokens out"
-            .formatted(ASK.promptWords(), ASK.answerTokens()),
+        "chats of %d words in and %d tokens out".formatted(ASK.promptWords(), ASK.answerTokens()),
         rows);
   }
 }

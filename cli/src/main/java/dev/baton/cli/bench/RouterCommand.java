@@ -33,7 +33,8 @@ final class RouterCommand extends BenchCommand.Benchmark {
   enum Part {
     PLACEMENT,
     STREAMS,
-    CROWD, APIS,
+    CROWD,
+    APIS,
     RELAY
   }
 
@@ -81,10 +82,10 @@ final class RouterCommand extends BenchCommand.Benchmark {
               yield CrowdBench.run(folder, routerFor(folder));
             }
             case APIS -> {
- ModelFolder folder = model.fetch(Hub.Files.WITHOUT_WEIGHTS);
- yield ApisBench.run(folder, routerFor(folder));
- }
- case RELAY ->
+              ModelFolder folder = model.fetch(Hub.Files.WITHOUT_WEIGHTS);
+              yield ApisBench.run(folder, routerFor(folder));
+            }
+            case RELAY ->
                 RelayBench.run(
                     List.of(baton("vllm"), baton("sglang")),
                     RouterCommand::launch,
@@ -102,7 +103,9 @@ final class RouterCommand extends BenchCommand.Benchmark {
     if (only == Part.RELAY) {
       throw new IllegalArgumentException("--only relay needs Linux, to keep routers on one core");
     }
-    return only == null ? List.of(Part.PLACEMENT, Part.STREAMS, Part.CROWD, Part.APIS) : List.of(only);
+    return only == null
+        ? List.of(Part.PLACEMENT, Part.STREAMS, Part.CROWD, Part.APIS)
+        : List.of(only);
   }
 
   /** Launches a router with default settings in front of some decode nodes. */

@@ -3,6 +3,7 @@ package dev.baton.router.api;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.responses.InputItemPages;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -16,8 +17,10 @@ import reactor.core.publisher.Mono;
 @RestController
 final class StoredResponseRoutes {
   private final Histories histories;
+  private final WorkerResponseRoutes workers;
 
-  StoredResponseRoutes(Histories histories) {
+  StoredResponseRoutes(Histories histories, WorkerResponseRoutes workers) {
+    this.workers = workers;
     this.histories = histories;
   }
 
@@ -26,6 +29,10 @@ final class StoredResponseRoutes {
       @PathVariable String id,
       @RequestParam Map<String, String> query,
       ServerWebExchange exchange) {
+    Optional<Mono<Void>> forwarded = workers.retrieve(id, exchange);
+    if (forwarded.isPresent()) {
+      return forwarded.get();
+    }
     if ("true".equals(query.get("stream"))) {
       throw ApiException.invalid("stream", "must be false: a response's events are not kept");
     }
@@ -34,6 +41,7 @@ final class StoredResponseRoutes {
 
   @DeleteMapping("/v1/responses/{id}")
   Mono<Void> delete(@PathVariable String id, ServerWebExchange exchange) {
+    workers.requireNotAWorkers(id);
     return reply(exchange, () -> histories.of(exchange).delete(id));
   }
 
@@ -42,6 +50,7 @@ final class StoredResponseRoutes {
       @PathVariable String id,
       @RequestParam Map<String, String> query,
       ServerWebExchange exchange) {
+    workers.requireNotAWorkers(id);
     return reply(exchange, () -> InputItemPages.page(histories.of(exchange), id, query));
   }
 

@@ -1,19 +1,15 @@
 package dev.baton.router.dispatch;
 
-import dev.baton.router.pool.Pool;
-
 import dev.baton.router.nodes.NodeClient;
+import dev.baton.router.pool.Pool;
 import dev.baton.router.pool.Pools;
 import dev.baton.routing.Move;
 import dev.baton.routing.Routing;
 import dev.baton.routing.cluster.Cluster;
 import java.time.Duration;
-import java.util.concurrent.RejectedExecutionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
-import reactor.core.Disposable;
-import reactor.core.publisher.Mono;
 
 /** Lets time pass for routing, and asks draining nodes for the streams that it wants to move. */
 @Component
@@ -54,10 +50,10 @@ final class Ticker implements AutoCloseable {
     try {
       for (Pool pool : pools.all()) {
         pool.routing().tick().forEach(this::ask);
-}
-if (thenCheck) {
-EventLoops.awaitRoundTrip(Cluster.SILENCE_LIMIT);
-}
+      }
+      if (thenCheck) {
+        EventLoops.awaitRoundTrip(Cluster.SILENCE_LIMIT);
+      }
     } catch (RuntimeException e) {
       log.error("routing failed unexpectedly", e);
     }

@@ -1,9 +1,5 @@
 package dev.baton.router.relay;
 
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpHeaderValues;
-
 import dev.baton.router.answer.StreamEvent;
 import dev.baton.router.answer.Usage;
 import dev.baton.router.api.Replies;
@@ -14,6 +10,9 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.flush.FlushConsolidationHandler;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -32,15 +31,15 @@ import reactor.netty.http.server.HttpServerResponse;
  */
 final class Delivery implements Outlet {
   private static final int MAX_COPIED_BYTES = 4096;
- private static final int CRLF = '\r' << 8 | '\n';
+  private static final int CRLF = '\r' << 8 | '\n';
 
- private final ServerHttpResponse response;
+  private final ServerHttpResponse response;
   private final Channel channel;
   private final Recording recording;
   private final Upload upload;
   private final MonoSink<Void> done;
   private @Nullable Source source;
- private @Nullable ChannelHandlerContext chunksGoTo;
+  private @Nullable ChannelHandlerContext chunksGoTo;
   private boolean begun;
   private boolean paused;
 
@@ -84,19 +83,23 @@ final class Delivery implements Outlet {
       return;
     }
     ChannelFuture written =
-   chunksGoTo == null || part.readableBytes() > MAX_COPIED_BYTES
-      ? channel.writeAndFlush(part)
-      : chunksGoTo.writeAndFlush(chunk(part));
+        chunksGoTo == null || part.readableBytes() > MAX_COPIED_BYTES
+            ? channel.writeAndFlush(part)
+            : chunksGoTo.writeAndFlush(chunk(part));
     if (!channel.isWritable() && !paused) {
       pause(true);
       written.addListener(_ -> pause(false));
     }
   }
 
-  /** Netty's encoder would make three buffers and three promises of it, which costs more than a copy. */
+  /**
+   * Netty's encoder would make three buffers and three promises of it, which costs more than a
+   * copy.
+   */
   private static ByteBuf chunk(ByteBuf part) {
     String size = Integer.toHexString(part.readableBytes());
-    ByteBuf chunk = part.alloc().directBuffer(size.length() + part.readableBytes() + 2 * Short.BYTES);
+    ByteBuf chunk =
+        part.alloc().directBuffer(size.length() + part.readableBytes() + 2 * Short.BYTES);
     ByteBufUtil.writeAscii(chunk, size);
     chunk.writeShort(CRLF).writeBytes(part).writeShort(CRLF);
     part.release();
@@ -115,9 +118,12 @@ final class Delivery implements Outlet {
     }
     HttpServerResponse connection = ServerHttpResponseDecorator.getNativeResponse(response);
     response.setComplete().then(connection.sendHeaders().then()).onErrorComplete().subscribe();
- if (connection.hasSentHeaders() && connection.responseHeaders().containsValue(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED, true)) {
-   chunksGoTo = channel.pipeline().context(NettyPipeline.HttpCodec);
- }
+    if (connection.hasSentHeaders()
+        && connection
+            .responseHeaders()
+            .containsValue(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED, true)) {
+      chunksGoTo = channel.pipeline().context(NettyPipeline.HttpCodec);
+    }
   }
 
   private void pause(boolean on) {

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.StringNode;
@@ -19,6 +20,8 @@ import tools.jackson.databind.node.StringNode;
  * router can then tell which it is, with no table.
  */
 public final class ResponseIds {
+  private static final Pattern SHAPE = Pattern.compile("resp_\\p{XDigit}{40}");
+
   private ResponseIds() {}
 
   /** All have one length, since SGLang aborts every request whose id starts with another's. */
@@ -28,6 +31,9 @@ public final class ResponseIds {
 
   /** The decode worker that has made this response, if it is still in the pool. */
   public static Optional<URI> maker(ForeignPool pool, String id) {
+    if (!SHAPE.matcher(id).matches()) {
+      return Optional.empty();
+    }
     return pool.routing().cluster().members().stream()
         .filter(member -> member.role() == Role.DECODE && id.startsWith(prefix(member.url())))
         .map(Member::url)

@@ -1,10 +1,8 @@
 package dev.baton.router.wire;
 
-import io.netty.buffer.Unpooled;
-
-import dev.baton.router.nodes.NodeClient;
 import dev.baton.routing.cluster.Cluster;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
@@ -62,20 +60,26 @@ public final class Connections {
     request
         .headers()
         .add(headers)
-        
         .add(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON)
         .addInt(HttpHeaderNames.CONTENT_LENGTH, body.readableBytes());
     return send(loop, worker, request, listener);
- }
+  }
 
- /** The same, for a request with no body. */
- public WorkerRequest get(EventLoop loop, URI worker, String route, WorkerRequest.Listener listener) {
-   return send(loop, worker, new DefaultFullHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.GET, route, Unpooled.EMPTY_BUFFER), listener);
- }
+  /** The same, for a request with no body. */
+  public WorkerRequest get(
+      EventLoop loop, URI worker, String route, WorkerRequest.Listener listener) {
+    return send(
+        loop,
+        worker,
+        new DefaultFullHttpRequest(
+            HttpVersion.HTTP_1_1, HttpMethod.GET, route, Unpooled.EMPTY_BUFFER),
+        listener);
+  }
 
- private WorkerRequest send(EventLoop loop, URI worker, FullHttpRequest request, WorkerRequest.Listener listener) {
- request.headers().add(HttpHeaderNames.HOST, worker.getRawAuthority());
- if (!authorization.isEmpty()) {
+  private WorkerRequest send(
+      EventLoop loop, URI worker, FullHttpRequest request, WorkerRequest.Listener listener) {
+    request.headers().add(HttpHeaderNames.HOST, worker.getRawAuthority());
+    if (!authorization.isEmpty()) {
       request.headers().add(HttpHeaderNames.AUTHORIZATION, authorization);
     }
     WorkerRequest post = new WorkerRequest(request, listener);

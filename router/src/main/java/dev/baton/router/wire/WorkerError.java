@@ -1,10 +1,9 @@
 package dev.baton.router.wire;
 
-import dev.baton.router.nodes.NodeClient;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.router.error.ApiException;
+import dev.baton.router.nodes.NodeClient;
 import io.netty.buffer.ByteBuf;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -22,7 +21,8 @@ import tools.jackson.databind.node.ObjectNode;
  * @param status what the worker answered, or 0 if it has not
  * @param cause of a failure to connect
  */
-public record WorkerError(String reason, int status, @Nullable ApiException refusal, @Nullable Throwable cause) {
+public record WorkerError(
+    String reason, int status, @Nullable ApiException refusal, @Nullable Throwable cause) {
   public boolean isBusy() {
     return isBusy(status);
   }
@@ -42,7 +42,10 @@ public record WorkerError(String reason, int status, @Nullable ApiException refu
   static WorkerError tooLong(int mib) {
     String reason = "its answer is over %d MiB".formatted(mib);
     return new WorkerError(
-        reason, 0, ApiException.invalid("stream", "must be true for an answer of over %d MiB".formatted(mib)), null);
+        reason,
+        0,
+        ApiException.invalid("stream", "must be true for an answer of over %d MiB".formatted(mib)),
+        null);
   }
 
   static WorkerError answered(int status, ByteBuf body) {
@@ -65,11 +68,15 @@ public record WorkerError(String reason, int status, @Nullable ApiException refu
     if (Connections.refusesKey(status)) {
       return new WorkerError(Connections.KEY_REFUSED, status, null, null);
     }
-    
+
     // vLLM answers 501 if its model is not one for that route.
-    boolean invalid = (status >= 400 && status < 500 && status != 408 && !isBusy(status)) || status == 501;
+    boolean invalid =
+        (status >= 400 && status < 500 && status != 408 && !isBusy(status)) || status == 501;
     return new WorkerError(
-        "it answered " + status, status, invalid ? ApiException.relayed(status, error) : null, null);
+        "it answered " + status,
+        status,
+        invalid ? ApiException.relayed(status, error) : null,
+        null);
   }
 
   /** vLLM's errors have OpenAI's shape, and most of SGLang's lack its outer object. */

@@ -1,14 +1,14 @@
 package dev.baton.router.workers;
 
-import io.netty.buffer.ByteBuf;
-import dev.baton.router.wire.Connections;
-import org.springframework.http.HttpStatus;
-import java.io.IOException;
-import reactor.core.publisher.MonoSink;
-import java.nio.charset.StandardCharsets;
 import dev.baton.router.nodes.Unfit;
+import dev.baton.router.wire.Connections;
 import dev.baton.router.wire.WorkerError;
 import dev.baton.router.wire.WorkerRequest;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import org.springframework.http.HttpStatus;
+import reactor.core.publisher.MonoSink;
 
 /** Hands the answer to a GET to its subscriber, as {@link WorkerClient#get} describes. */
 record Poll(MonoSink<String> sink) implements WorkerRequest.Listener {

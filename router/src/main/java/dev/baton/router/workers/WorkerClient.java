@@ -1,20 +1,21 @@
 package dev.baton.router.workers;
 
-import io.netty.channel.EventLoop;
-import dev.baton.router.wire.WorkerRequest;
-
 import dev.baton.router.nodes.Unfit;
 import dev.baton.router.pool.ModelCard;
 import dev.baton.router.wire.Connections;
+import dev.baton.router.wire.WorkerRequest;
+import io.netty.channel.EventLoop;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.web.reactive.function.client.WebClient;
-import org.springframework.web.reactive.function.client.WebClientResponseException;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
@@ -32,11 +33,11 @@ final class WorkerClient implements AutoCloseable {
 
   private final ConnectionProvider clientConnections =
       ConnectionProvider.builder("workers-for-clients")
-        .maxConnections(MAX_CONNECTIONS)
-        .maxIdleTime(Connections.MAX_IDLE)
-        .lifo()
-        .disposeInactivePoolsInBackground(Duration.ofMinutes(1), Duration.ofMinutes(1))
-        .build();
+          .maxConnections(MAX_CONNECTIONS)
+          .maxIdleTime(Connections.MAX_IDLE)
+          .lifo()
+          .disposeInactivePoolsInBackground(Duration.ofMinutes(1), Duration.ofMinutes(1))
+          .build();
   private final LoopResources thread = LoopResources.create("workers", 1, true);
   private final EventLoop loop = thread.onServer(LoopResources.DEFAULT_NATIVE).next();
 
@@ -65,14 +66,15 @@ final class WorkerClient implements AutoCloseable {
 
   /** Empty if the worker has no such route. SGLang has none for metrics unless they are enabled. */
   Mono<String> get(URI worker, String route) {
-    return Mono.create(sink -> loop.execute(() -> {
-      WorkerRequest request = polls.get(loop, worker, route, new Poll(sink));
-      sink.onDispose(() -> {
-        if (!loop.isShuttingDown()) {
-          loop.execute(request::close);
-        }
-      });
-    }));
+    return Mono.create(sink ->
+        loop.execute(() -> {
+          WorkerRequest request = polls.get(loop, worker, route, new Poll(sink));
+          sink.onDispose(() -> {
+            if (!loop.isShuttingDown()) {
+              loop.execute(request::close);
+            }
+          });
+        }));
   }
 
   /** Empty if the worker does not list them. */
@@ -116,7 +118,15 @@ final class WorkerClient implements AutoCloseable {
         .toEntity(byte[].class);
   }
 
-  
+  /** The same, for a request with no body whose answer may be a stream. */
+  Mono<ResponseEntity<Flux<DataBuffer>>> call(HttpMethod method, URI url) {
+    return forClients
+        .method(method)
+        .uri(url)
+        .retrieve()
+        .onStatus(status -> !wantsKey(status), _ -> Mono.empty())
+        .toEntityFlux(DataBuffer.class);
+  }
 
   private static boolean wantsKey(HttpStatusCode status) {
     return Connections.refusesKey(status.value());
@@ -125,6 +135,6 @@ final class WorkerClient implements AutoCloseable {
   @Override
   public void close() {
     clientConnections.dispose();
-thread.dispose();
+    thread.dispose();
   }
 }

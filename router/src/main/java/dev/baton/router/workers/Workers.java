@@ -24,6 +24,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
+import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.ResponseEntity;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -78,9 +80,18 @@ public final class Workers implements Control, AutoCloseable {
     if (ready.isEmpty()) {
       return Mono.error(ApiException.unavailable("no decode node is available"));
     }
-    return client
-        .post(ready.get(ThreadLocalRandom.current().nextInt(ready.size())).url(), route, json)
-        .timeout(Duration.ofMinutes(1))
+    return answerOf(
+        client.post(
+            ready.get(ThreadLocalRandom.current().nextInt(ready.size())).url(), route, json));
+  }
+
+  /** Passes on a request with no body, to the worker that the URL names. */
+  public Mono<ResponseEntity<Flux<DataBuffer>>> forward(HttpMethod method, URI url) {
+    return answerOf(client.call(method, url));
+  }
+
+  private static <T> Mono<T> answerOf(Mono<T> call) {
+    return call.timeout(Duration.ofMinutes(1))
         .onErrorMap(error ->
             ApiException.unavailable("the worker has failed: " + NodeClient.explain(error)));
   }

@@ -3,7 +3,6 @@ package dev.baton.router.dispatch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import reactor.netty.http.HttpResources;
@@ -17,7 +16,7 @@ class EventLoopsTest {
     HttpResources.get()
         .onClient(LoopResources.DEFAULT_NATIVE)
         .execute(hold::acquireUninterruptibly);
-    
+
     try {
       assertThat(EventLoops.awaitRoundTrip(Duration.ofMillis(1))).isFalse();
     } finally {

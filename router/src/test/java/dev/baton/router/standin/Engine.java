@@ -20,6 +20,9 @@ import tools.jackson.databind.node.ObjectNode;
 public class Engine implements AutoCloseable {
   public static final int PROMPT_TOKENS = 10;
 
+  private static final List<String> GENERATING =
+      List.of("/v1/completions", "/v1/chat/completions", "/v1/responses", "/v1/messages");
+
   /** What a worker does with one request that has passed its checks. */
   public interface Script {
     void run(Exchange request) throws IOException, InterruptedException;
@@ -66,6 +69,11 @@ public class Engine implements AutoCloseable {
     scripts.get(role).addAll(List.of(next));
   }
 
+  /** For a decode worker's next request, once the worker is ready to answer it. */
+  public void nextDecode(Script script) {
+    next(Role.DECODE, script);
+  }
+
   public int scriptsLeft(Role role) {
     return scripts.get(role).size();
   }
@@ -82,6 +90,15 @@ public class Engine implements AutoCloseable {
 
   /** Throws an assertion error at any departure from the protocol. */
   protected void check(Role role, Exchange request) {
+    checkAlone(request);
+  }
+
+  /** A worker that stores a conversation continues it by itself. */
+  private static boolean isHandedOver(Exchange request) {
+    return GENERATING.contains(request.route) && !request.body().has("previous_response_id");
+  }
+
+  private static void checkAlone(Exchange request) {
     assertThat(request.body().propertyNames())
         .noneMatch(name -> name.matches("(?i).*(_transfer_|bootstrap_|_rank).*"));
   }
@@ -96,11 +113,19 @@ public class Engine implements AutoCloseable {
     open.incrementAndGet();
     worker.received.add(request);
     try {
-      assertThat(request.route).isIn("/v1/completions", "/v1/chat/completions");
-      assertThat(request.headers)
-          .containsEntry("content-type", "application/json")
-          .containsKeys("host", "x-request-id");
-      check(role, request);
+      if (request.route.startsWith("/v1/responses/")) {
+        assertThat(request.text).isEmpty();
+      } else {
+        assertThat(request.headers)
+            .containsEntry("content-type", "application/json")
+            .containsKey("host");
+        if (isHandedOver(request)) {
+          assertThat(request.headers).containsKey("x-request-id");
+          check(role, request);
+        } else {
+          checkAlone(request);
+        }
+      }
       Objects.requireNonNullElse(scripts.get(role).poll(), next -> usual(role, next)).run(request);
     } catch (AssertionError | RuntimeException | InterruptedException e) {
       departures.add(e);

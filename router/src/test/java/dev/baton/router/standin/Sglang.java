@@ -39,6 +39,11 @@ public final class Sglang extends Engine {
     assertThat(body.propertyNames())
         .filteredOn(name -> name.matches("(?i).*(_transfer_|bootstrap_|_rank).*"))
         .containsExactlyInAnyOrderElementsOf(FIELDS);
+    if (request.route.equals("/v1/messages")) { // whose body's fields it ignores
+      FIELDS.forEach(field ->
+          assertThat(request.headers)
+              .containsEntry("x-override-" + field.replace('_', '-'), body.get(field).asString()));
+    }
     assertThat(body.path("n").asInt(1)).as("the samples in one room").isEqualTo(1);
     assertThat(values(body, "bootstrap_host"))
         .allMatch(host -> host.stringValue().equals("127.0.0.1"));
@@ -55,6 +60,16 @@ public final class Sglang extends Engine {
     for (Role role : Role.values()) {
       assertThat(seat(role, room).orTimeout(1, TimeUnit.MINUTES).join()).isEqualTo(request.text);
     }
+  }
+
+  @Override
+  public void nextDecode(Script script) {
+    next(
+        Role.DECODE,
+        request -> {
+          meet(request);
+          script.run(request);
+        });
   }
 
   @Override

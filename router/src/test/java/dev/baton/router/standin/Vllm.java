@@ -21,7 +21,7 @@ public final class Vllm extends Engine {
 
   private static final String PARAMS = "kv_transfer_params";
   private static final List<String> LIMITS =
-      List.of("max_tokens", "max_completion_tokens", "min_tokens");
+      List.of("max_tokens", "max_completion_tokens", "max_output_tokens", "min_tokens");
   private static final JsonNode REMOTE_DECODE =
       JsonMapper.shared()
           .readTree(
@@ -59,7 +59,11 @@ public final class Vllm extends Engine {
     if (role == Role.PREFILL) {
       assertThat(body.get(PARAMS)).isEqualTo(REMOTE_DECODE);
       assertThat(body.required("stream").booleanValue()).isFalse();
-      assertThat(body.propertyNames()).contains("max_tokens").doesNotContain("stream_options");
+      boolean isResponse = request.route.equals("/v1/responses");
+      assertThat(body.propertyNames())
+          .contains(isResponse ? "max_output_tokens" : "max_tokens")
+          .doesNotContain("stream_options");
+      assertThat(body.path("store").asBoolean(isResponse)).as("it is stored").isFalse();
       LIMITS.forEach(limit -> assertThat(body.path(limit).asInt(0)).isLessThanOrEqualTo(1));
     } else {
       Exchange prefill = held.remove(body.get(PARAMS));
@@ -72,7 +76,8 @@ public final class Vllm extends Engine {
   }
 
   private static JsonNode common(ObjectNode body) {
-    return body.remove(LIMITS).remove(List.of(PARAMS, "stream", "stream_options"));
+    return body.remove(LIMITS)
+        .remove(List.of(PARAMS, "stream", "stream_options", "store", "background"));
   }
 
   @Override
@@ -89,9 +94,15 @@ public final class Vllm extends Engine {
                 UUID.randomUUID(),
                 passesCachedTokens ? ",'remote_prefill_cached_tokens':" + CACHED_TOKENS : "");
     held.put(JsonMapper.shared().readTree(params.replace('\'', '"')), request);
+    String usage =
+        switch (request.route) {
+          case "/v1/responses" -> "{'input_tokens_details':{'cached_tokens':%d}}";
+          case "/v1/messages" -> "{'cache_read_input_tokens':%d}";
+          default -> "{'prompt_tokens_details':{'cached_tokens':%d}}";
+        };
     request.answer(
         200,
-        "{'choices':[{'text':'discarded'}],'usage':{'prompt_tokens_details':{'cached_tokens':%d}},'%s':%s}"
-            .formatted(CACHED_TOKENS, PARAMS, params));
+        "{'choices':[{'text':'discarded'}],'usage':%s,'%s':%s}"
+            .formatted(usage.formatted(CACHED_TOKENS), PARAMS, params));
   }
 }
