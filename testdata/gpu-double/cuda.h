@@ -126,6 +126,8 @@ API cublasLtMatmulAlgoGetHeuristic(Handle blas, Handle, Handle, Handle, Handle, 
   return call([&] { own<Blas>(blas), *found = 1; });
 }
 
+API cublasLtMatmulAlgoConfigGetAttribute(void*, int, int* parts, size_t, size_t*) { return *parts = 1, 0; }
+
 API cublasLtMatmul(Handle blas, Handle operation, float* alpha, char* a, Handle a_layout, char* b,
                    Handle b_layout, float* beta, char* c, Handle, char* d, Handle d_layout, void*,
                    char* workspace, size_t workspace_bytes, Handle stream) {

@@ -31,7 +31,6 @@ record LoadedModel(Device device, Backend backend, EngineLimits limits) {
       throws IOException {
     int chunk = BackendSettings.usualBatchTokens(kind);
     int longest = Math.min(model.config().maxPositions(), tokens);
-    int batch = Math.max(sequences, BackendSettings.usualSequences(kind));
     try (Weights weights = model.mapWeights();
         Device device = Devices.open(kind, 0);
         Backend backend =
@@ -43,9 +42,10 @@ record LoadedModel(Device device, Backend backend, EngineLimits limits) {
                     null,
                     GPU_MEMORY_SHARE * freeShare(device),
                     chunk,
-                    batch + Speculation.EXTRA_SLICES,
+                    batch(device, sequences) + Speculation.EXTRA_SLICES,
                     longest,
                     threads))) {
+      int batch = batch(device, sequences);
       EngineLimits limits =
           new EngineLimits(
               model.config().vocabSize(),
@@ -57,6 +57,10 @@ record LoadedModel(Device device, Backend backend, EngineLimits limits) {
               Duration.ofHours(1));
       return use.apply(new LoadedModel(device, backend, limits));
     }
+  }
+
+  private static int batch(Device device, int least) {
+    return Math.max(least, BackendSettings.usualSequences(device, GPU_MEMORY_SHARE));
   }
 
   /** Another process may hold part of the card. */

@@ -35,19 +35,9 @@ public final class StepBench {
       Consumer<String> progress) {
     ModelConfig config = model.config();
     int batchTokens = BackendSettings.usualBatchTokens(kind);
-    int sequences = BackendSettings.usualSequences(kind);
-    BackendSettings settings =
-        new BackendSettings(
-            BLOCK_SIZE,
-            null,
-            GPU_MEMORY_SHARE,
-            2 * batchTokens,
-            sequences,
-            config.maxPositions(),
-            threads);
     try (Weights weights = model.mapWeights();
         Device device = Devices.open(kind, 0);
-        Backend backend = Backends.open(weights, device, settings)) {
+        Backend backend = Backends.open(weights, device, settings(device, config, threads))) {
       KvLayout pool = backend.layout();
       NodeProfile.Sizes sizes =
           new NodeProfile.Sizes(
@@ -56,7 +46,7 @@ public final class StepBench {
               pool.blockBytes(),
               NodeProfile.Window.allOf(pool),
               pool.blocks(),
-              sequences,
+              BackendSettings.usualSequences(device, GPU_MEMORY_SHARE),
               batchTokens);
       int longest =
           Math.min(
@@ -76,5 +66,17 @@ public final class StepBench {
     long start = System.nanoTime();
     backend.run(pass);
     return (System.nanoTime() - start) / 1e6;
+  }
+
+  private static BackendSettings settings(Device device, ModelConfig config, int threads) {
+    return new BackendSettings(
+            BLOCK_SIZE,
+            null,
+            GPU_MEMORY_SHARE,
+            2 * BackendSettings.usualBatchTokens(device.kind()),
+            BackendSettings.usualSequences(device, GPU_MEMORY_SHARE),
+            config.maxPositions(),
+            threads)
+        .withBatchFirst();
   }
 }

@@ -50,7 +50,8 @@ public final class NodeOptions {
   @Option(
       names = "--max-num-seqs",
       paramLabel = "N",
-      description = "Requests in a batch. Default: 32 on a CPU, 128 on a GPU.")
+      description =
+          "Requests in a batch. Default: 32 on a CPU; on a GPU 128 to 512, by its memory.")
   @Nullable Integer maxNumSeqs;
 
   @Option(

@@ -8,4 +8,8 @@ package dev.baton.device;
  * @param operands the format of the input and the weights
  * @param result the format of the output: that of the operands, or F32
  */
-public record Product(int rows, int inputs, int outputs, Precision operands, Precision result) {}
+public record Product(int rows, int inputs, int outputs, Precision operands, Precision result) {
+  public Product withRows(int count) {
+    return new Product(count, inputs, outputs, operands, result);
+  }
+}

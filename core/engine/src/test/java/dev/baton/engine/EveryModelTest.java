@@ -2,7 +2,6 @@ package dev.baton.engine;
 
 import static dev.baton.engine.DraftingNode.BLOCK;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.baton.device.Device;
@@ -22,7 +21,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,9 +38,6 @@ class EveryModelTest {
 
   private static final int BLOCKS = 10;
 
-  /** Between two log-probabilities after one text, which other batches have rounded otherwise. */
-  private static final float GPU_TOLERANCE = 0.15f;
-
   private ModelFolder model;
   private Weights weights;
   private Device device;
@@ -50,18 +45,18 @@ class EveryModelTest {
   @ParameterizedTest
   @MethodSource("dev.baton.engine.backend.Reference#models")
   void bitForBitOnTheCpu(String name) {
-    check(name, DeviceKind.CPU, (answer, idle) -> assertThat(answer).isEqualTo(idle));
+    check(name, DeviceKind.CPU);
   }
 
   @ParameterizedTest
   @MethodSource("dev.baton.engine.backend.Reference#models")
   @Tag("gpu")
-  void withinRoundingOnThisHostsGpu(String name) {
-    assumeTrue(Devices.best() != DeviceKind.CPU, "needs a GPU");
-    check(name, Devices.best(), EveryModelTest::assertClose);
+  void bitForBitOnNvidia(String name) {
+    assumeTrue(Devices.count(DeviceKind.CUDA) > 0, "needs an NVIDIA GPU");
+    check(name, DeviceKind.CUDA);
   }
 
-  private void check(String name, DeviceKind kind, BiConsumer<List<Token>, List<Token>> same) {
+  private void check(String name, DeviceKind kind) {
     model = ModelFolder.open(Reference.TESTDATA.resolve("models").resolve(name));
     try (Weights mapped = model.mapWeights();
         Device opened = Devices.open(kind, 0)) {
@@ -74,16 +69,16 @@ class EveryModelTest {
         List<Token> idle = first.run(request);
 
         long before = computed(first);
-        same.accept(first.run(request), idle);
+        assertThat(first.run(request)).isEqualTo(idle);
         assertThat(computed(first) - before).as("after a prefix hit").isEqualTo(PROMPT % BLOCK);
 
-        same.accept(second.pullFrom(first, request("handed off"), Precedent.NONE), idle);
-        same.accept(drained(first, second), idle);
+        assertThat(second.pullFrom(first, request("handed off"), Precedent.NONE)).isEqualTo(idle);
+        assertThat(drained(first, second)).isEqualTo(idle);
         assertThat(computed(second)).as("after a hand-off and a drain").isZero();
 
         List<Token> alone = first.run(shortRequest("alone"));
-        crowded(second).forEach(answer -> same.accept(answer, alone));
-        same.accept(staged.run(request), idle);
+        assertThat(crowded(second)).containsOnly(alone);
+        assertThat(staged.run(request)).isEqualTo(idle);
       }
     }
   }
@@ -114,17 +109,6 @@ class EveryModelTest {
     Jobs.drain(node.engine);
     assertThat(computed(node)).as("after a preemption").isGreaterThan(3 * SHORT_PROMPT);
     return answers.stream().map(Jobs::tokens).toList();
-  }
-
-  /** Rounding may tip a close choice, and then the two texts have parted for good. */
-  private static void assertClose(List<Token> answer, List<Token> idle) {
-    assertThat(answer).hasSameSizeAs(idle);
-    boolean parted = false;
-    for (int i = 0; i < answer.size() && !parted; i++) {
-      assertThat(answer.get(i).logprobs().chosen())
-          .isCloseTo(idle.get(i).logprobs().chosen(), within(GPU_TOLERANCE));
-      parted = answer.get(i).id() != idle.get(i).id();
-    }
   }
 
   private DraftingNode node(String devices) {

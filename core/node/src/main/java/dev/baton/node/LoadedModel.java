@@ -71,7 +71,7 @@ record LoadedModel(
     Device device = stages.getFirst().device();
     List<Device> devices = Placement.devices(stages);
     String deviceNames = devices.stream().map(Device::name).collect(Collectors.joining(" + "));
-    BackendSettings bounds = settings.backend(device.kind(), config.maxPositions());
+    BackendSettings bounds = settings.backend(device, config.maxPositions());
     Weights weights = folder.mapWeights();
     BackendSettings roomy =
         drafter.map(one -> one.makeRoom(bounds, weights, stages.getFirst())).orElse(bounds);
@@ -135,7 +135,7 @@ record LoadedModel(
 
   private static void warnOfFewWindows(KvLayout layout, BackendSettings bounds) {
     int windows = layout.fullWindows(bounds.maxModelLength()).orElse(Integer.MAX_VALUE);
-    if (windows < bounds.maxSequences()) {
+    if (!bounds.batchFirst() && windows < bounds.maxSequences()) {
       LOG.warn(
           "The windowed KV pool holds only {} sequences that fill their window, so that one of {} tokens fits; a lower --max-model-len gives it more",
           windows,

@@ -117,19 +117,23 @@ public record NodeSettings(
     };
   }
 
-  BackendSettings backend(DeviceKind kind, int modelPositions) {
+  BackendSettings backend(Device device, int modelPositions) {
     if (maxModelLen != null && maxModelLen > modelPositions) {
       throw new IllegalArgumentException(
           "--max-model-len %d is more than the model's %d".formatted(maxModelLen, modelPositions));
     }
-    return new BackendSettings(
-        blockSize,
-        kvBlocks,
-        gpuMemoryUtilization,
-        requireNonNullElse(maxNumBatchedTokens, BackendSettings.usualBatchTokens(kind)),
-        requireNonNullElse(maxNumSeqs, BackendSettings.usualSequences(kind)),
-        maxModelLen != null ? maxModelLen : modelPositions,
-        threads != null ? threads : Runtime.getRuntime().availableProcessors());
+    BackendSettings bounds =
+        new BackendSettings(
+            blockSize,
+            kvBlocks,
+            gpuMemoryUtilization,
+            requireNonNullElse(
+                maxNumBatchedTokens, BackendSettings.usualBatchTokens(device.kind())),
+            requireNonNullElse(
+                maxNumSeqs, BackendSettings.usualSequences(device, gpuMemoryUtilization)),
+            maxModelLen != null ? maxModelLen : modelPositions,
+            threads != null ? threads : Runtime.getRuntime().availableProcessors());
+    return maxModelLen == null ? bounds.withBatchFirst() : bounds;
   }
 
   TransferSettings transfer() {

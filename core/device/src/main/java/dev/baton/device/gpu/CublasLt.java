@@ -17,6 +17,8 @@ final class CublasLt {
   static final int PREF_MAX_WORKSPACE_BYTES = 1;
   static final int PREF_REDUCTION_SCHEME_MASK = 3;
   static final int REDUCTION_SCHEME_COMPUTE_TYPE = 2;
+  static final int ALGORITHM_SPLIT_K = 2;
+  static final int ALGORITHM_BYTES = 64;
 
   /** The size of cublasLtMatmulHeuristicResult_t, which starts with the algorithm. */
   static final int HEURISTIC_RESULT_BYTES = 96;
@@ -34,6 +36,9 @@ final class CublasLt {
 
   /** Handle, operation, layouts of A B C D, preference, results wanted, results, results found. */
   final Function heuristic;
+
+  /** Algorithm, attribute, value, its size, bytes written. */
+  final Function getAlgorithm;
 
   /**
    * Handle, operation, alpha, A and its layout, B and its, beta, C and its, D and its, algorithm,
@@ -68,6 +73,8 @@ final class CublasLt {
             JAVA_INT,
             ADDRESS,
             ADDRESS);
+    getAlgorithm =
+        bind("MatmulAlgoConfigGetAttribute", ADDRESS, JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS);
     matmul =
         bind(
             "Matmul", HANDLE, HANDLE, ADDRESS, HANDLE, HANDLE, HANDLE, HANDLE, ADDRESS, HANDLE,

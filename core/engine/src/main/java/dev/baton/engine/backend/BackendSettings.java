@@ -1,5 +1,6 @@
 package dev.baton.engine.backend;
 
+import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param maxModelLength the most positions in one sequence
  * @param threads for a pass on the CPU
  * @param oneTable whether all groups are read through one table, and so need equal pools
+ * @param batchFirst whether windowed pools keep their room, even if the longest sequence then does
+ *     not fit
  */
 public record BackendSettings(
     int blockSize,
@@ -23,7 +26,8 @@ public record BackendSettings(
     int maxSequences,
     int maxModelLength,
     int threads,
-    boolean oneTable) {
+    boolean oneTable,
+    boolean batchFirst) {
 
   public BackendSettings {
     require(
@@ -55,6 +59,7 @@ public record BackendSettings(
         maxSequences,
         maxModelLength,
         threads,
+        false,
         false);
   }
 
@@ -63,9 +68,15 @@ public record BackendSettings(
     return kind == DeviceKind.CPU ? 128 : 4096;
   }
 
-  /** A node's default. */
-  public static int usualSequences(DeviceKind kind) {
-    return kind == DeviceKind.CPU ? 32 : 128;
+  /**
+   * A node's default. On a GPU it grows with the node's share of the card, and so with its pool.
+   */
+  public static int usualSequences(Device device, double gpuMemoryShare) {
+    if (device.kind() == DeviceKind.CPU) {
+      return 32;
+    }
+    double gib = gpuMemoryShare * device.totalBytes() / (1L << 30);
+    return gib >= 48 ? 512 : gib >= 24 ? 256 : 128;
   }
 
   public BackendSettings withKvBlocks(int blocks) {
@@ -77,7 +88,8 @@ public record BackendSettings(
         maxSequences,
         maxModelLength,
         threads,
-        oneTable);
+        oneTable,
+        batchFirst);
   }
 
   /** For a drafter, whose state lies under the block numbers of one table of its model. */
@@ -90,7 +102,8 @@ public record BackendSettings(
         maxSequences,
         maxModelLength,
         threads,
-        true);
+        true,
+        batchFirst);
   }
 
   public BackendSettings withGpuMemoryShare(double share) {
@@ -102,7 +115,8 @@ public record BackendSettings(
         maxSequences,
         maxModelLength,
         threads,
-        oneTable);
+        oneTable,
+        batchFirst);
   }
 
   public BackendSettings withMaxSequences(int slices) {
@@ -114,7 +128,21 @@ public record BackendSettings(
         slices,
         maxModelLength,
         threads,
-        oneTable);
+        oneTable,
+        batchFirst);
+  }
+
+  public BackendSettings withBatchFirst() {
+    return new BackendSettings(
+        blockSize,
+        kvBlocks,
+        gpuMemoryShare,
+        maxBatchTokens,
+        maxSequences,
+        maxModelLength,
+        threads,
+        oneTable,
+        true);
   }
 
   private static void require(boolean holds, String message) {

@@ -34,8 +34,10 @@ public final class PoolSizes {
     if (even.getFirst().blocks() >= longest) {
       return even;
     }
-    // The windowed pools give way, so that a sequence can be as long as possible.
-    int first = greatest(budgetBytes, longest, blocks -> sized(blocks, 0)).getFirst().blocks();
+    // The windowed pools give way to a longer sequence, but by an eighth at most if the batch is
+    // first.
+    int kept = settings.batchFirst() ? Math.ceilDiv(even.getFirst().blocks() * 7, 8) : 0;
+    int first = greatest(budgetBytes, longest, blocks -> sized(blocks, kept)).getFirst().blocks();
     return greatest(budgetBytes, first, blocks -> sized(first, blocks));
   }
 

@@ -40,7 +40,7 @@ record AttentionKernels(
     AttentionKernels general =
         new AttentionKernels(
             shape,
-            program.kernel("rotate_and_store").overlapping(),
+            program.kernel("rotate_and_store").overlappingBesideSharedMemory(),
             Map.of(Kind.GENERAL, program.kernel("attend")),
             program.kernel("merge_parts"));
     return tuned && shape.suitsTokenKernel()

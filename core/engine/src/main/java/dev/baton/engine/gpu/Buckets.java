@@ -12,15 +12,11 @@ import java.util.stream.IntStream;
  * @param maxRows no bucket is larger
  */
 record Buckets(int maxRows) {
-  /** Above it the GPU takes far longer for a pass than the host takes to queue one. */
-  private static final int MAX_ROWS = 256;
-
   /** Each position of a padded batch reads its keys for itself, which pays only for a few. */
   private static final int MAX_SLICE = 8;
 
   static Buckets of(BackendSettings settings) {
-    return new Buckets(
-        Math.min(MAX_ROWS, Math.min(settings.maxSequences(), settings.maxBatchTokens())));
+    return new Buckets(Math.min(settings.maxSequences(), settings.maxBatchTokens()));
   }
 
   /** Empty if the batch is to run as it is. */
@@ -39,8 +35,10 @@ record Buckets(int maxRows) {
     return IntStream.rangeClosed(1, maxRows).map(this::roundUp).distinct();
   }
 
+  /** From 64 rows on there are eight buckets to each doubling. */
   private int roundUp(int rows) {
-    int step = Math.min(Integer.highestOneBit(rows), rows <= 64 ? 8 : 16);
+    int power = Integer.highestOneBit(rows);
+    int step = Math.min(power, Math.max(8, power / 8));
     return Math.min(maxRows, Math.ceilDiv(rows, step) * step);
   }
 }

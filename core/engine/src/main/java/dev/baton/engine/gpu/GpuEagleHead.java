@@ -10,7 +10,6 @@ import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.draft.EagleHead;
 import dev.baton.engine.draft.Progress;
-import dev.baton.engine.gpu.Projection.Gemm;
 import dev.baton.engine.gpu.Slab.Span;
 import dev.baton.model.HeadWeights;
 import dev.baton.model.Tensor;
@@ -37,6 +36,7 @@ public final class GpuEagleHead implements EagleHead {
     Gpu gpu = host.gpu();
     layout = EagleLayout.of(weights, gpu, host.precision(), settings, host.weights().tables());
     fuse = layout.fuse().into(layout.states(), Precision.F32, layout.features());
+    layout.plan().forward().uses(fuse);
     KvGroup pool =
         new KvGroup(
             null, DrafterMemory.kvBytes(weights.model(), settings), model.layout().blocks());

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.device.Precision;
 import dev.baton.engine.gpu.AttentionKernels.Operands;
 import dev.baton.engine.gpu.AttentionKernels.Rotation;
-import dev.baton.engine.gpu.Projection.Gemm;
 import dev.baton.engine.gpu.Slab.Span;
 import dev.baton.engine.gpu.StageCache.Site;
 import dev.baton.model.Rope;
@@ -19,6 +18,7 @@ import dev.baton.model.block.Norm;
 import dev.baton.model.block.Operators;
 import dev.baton.model.block.Router;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,7 +86,7 @@ final class GpuOperators implements Operators<GpuRows> {
   public GpuRows linear(GpuRows input, List<Linear> parts) {
     Projection stack = weights.stack(parts);
     Span output = reserve(stack.outputs(), plan.precision());
-    addProduct(stack, plan.precision(), stack.into(input.span(), plan.precision(), output));
+    steps.addProduct(stack.into(input.span(), plan.precision(), output));
     return new GpuRows(output, stack.outputs(), stack.bias());
   }
 
@@ -137,7 +137,13 @@ final class GpuOperators implements Operators<GpuRows> {
   @Override
   public GpuRows glu(GpuRows gateUp, Activation activation) {
     GpuRows output = rows(gateUp.width() / 2);
-    steps.add((on, batch) -> on.rows().glu(batch.rows(), gateUp, activation, output));
+    Optional<Gemm> product =
+        gateUp.bias() == null ? steps.takeProductInto(gateUp.span()) : Optional.empty();
+    product.ifPresentOrElse(
+        it -> steps.addProduct(it.gated(activation, output.span())),
+        () ->
+            steps.add(
+                (on, batch) -> on.rows().glu(batch.rows(), gateUp, activation, output.span())));
     return output;
   }
 
@@ -148,12 +154,11 @@ final class GpuOperators implements Operators<GpuRows> {
     if (merge.norm() != null) {
       GpuNorm norm = weights.norm(merge.norm().times(merge.scale()));
       Span branch = reserve(matrix.outputs(), Precision.F32);
-      addProduct(matrix, Precision.F32, matrix.into(input.span(), Precision.F32, branch));
+      steps.addProduct(matrix.into(input.span(), Precision.F32, branch));
       steps.add((on, batch) -> on.rows().addNormalized(batch.rows(), branch, bias, norm));
       return;
     }
-    addProduct(
-        matrix, Precision.F32, matrix.addedTo(input.span(), merge.scale(), memory.residual()));
+    steps.addProduct(matrix.addedTo(input.span(), merge.scale(), memory.residual()));
     if (bias != null) {
       steps.add((on, batch) -> on.rows().addBias(batch.rows(), bias, merge.scale()));
     }
@@ -187,13 +192,8 @@ final class GpuOperators implements Operators<GpuRows> {
     Steps own = new Steps();
     own.add((on, batch) -> on.rows().normalize(batch.drawRows(), placed, normalized));
     own.add((on, batch) -> gemm.queue(on, batch.drawRows().length()));
-    own.rehearses(matrix.product(1, Precision.F32), gemm);
+    own.uses(gemm);
     plan.endsWith(new StagePlan.Head(own, sampling));
-  }
-
-  private void addProduct(Projection matrix, Precision result, Gemm gemm) {
-    steps.add((on, batch) -> gemm.queue(on, batch.rows()));
-    steps.rehearses(matrix.product(1, result), gemm);
   }
 
   private GpuRows beginBlock(int width) {

@@ -45,6 +45,7 @@ final class GpuStage implements Stage {
     plan.uploads().run(gpu, stream);
 
     launcher = kernels.on(stream);
+    kernels.chooseProducts(launcher);
     writer = openWriter(pools, settings, owned);
     sampling = plan.head() == null ? null : new SampleStep(kernels, launcher, owned);
     buckets = Buckets.of(settings);

@@ -17,15 +17,8 @@ final class KernelSource {
         + define("MANY_NORM_THREADS", RowKernels.MANY_NORM_THREADS)
         + define("GLU_RUN", RowKernels.GLU_RUN)
         + prelude(precision, tuned)
-        + KernelFiles.read("residual.cu", "glu.cu", "eagle.cu");
-  }
-
-  static String forGemv(Precision precision, boolean hopper) {
-    return define("HOPPER", hopper ? 1 : 0)
-        + define("GEMV_OUTPUTS", Gemv.OUTPUTS)
-        + define("GEMV_TERMS", Gemv.TERMS)
-        + prelude(precision, true)
-        + KernelFiles.read("streaming.cu", "gemv.cu");
+        + KernelFiles.read(
+            "residual.cu", "activation.cu", "glu.cu", "eagle.cu", "products/digest.cu");
   }
 
   static String forAttention(AttentionShape shape, boolean tuned) {

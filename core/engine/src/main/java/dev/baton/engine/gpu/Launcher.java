@@ -1,6 +1,5 @@
 package dev.baton.engine.gpu;
 
-import dev.baton.device.Multiplier;
 import dev.baton.device.Stream;
 import dev.baton.engine.gpu.experts.ExpertShape;
 import dev.baton.engine.gpu.experts.GpuExperts;
@@ -14,13 +13,13 @@ import java.util.Map;
  */
 record Launcher(
     Stream stream,
-    Multiplier multiplier,
+    Products products,
     RowKernels rows,
     List<AttentionKernels> attention,
     Map<ExpertShape, GpuExperts> experts,
     ResidualTap tap) {
 
   Launcher with(ResidualTap other) {
-    return new Launcher(stream, multiplier, rows, attention, experts, other);
+    return new Launcher(stream, products, rows, attention, experts, other);
   }
 }

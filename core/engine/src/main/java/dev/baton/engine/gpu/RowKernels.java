@@ -37,13 +37,13 @@ final class RowKernels {
     this.stream = stream;
     this.residual = residual.address();
     embed = program.kernel("embed");
-    addBias = program.kernel("add_bias");
-    normalize = program.kernel("normalize");
-    normalizeMany = program.kernel("normalize_many");
-    addNormalized = program.kernel("add_normalized");
+    addBias = program.kernel("add_bias").overlappingBesideSharedMemory();
+    normalize = program.kernel("normalize").overlappingBesideSharedMemory();
+    normalizeMany = program.kernel("normalize_many").overlapping();
+    addNormalized = program.kernel("add_normalized").overlappingBesideSharedMemory();
     pair = program.kernel("pair_up");
-    silu = program.kernel("silu_and_mul");
-    geluTanh = program.kernel("gelu_tanh_and_mul");
+    silu = program.kernel("silu_and_mul").overlapping();
+    geluTanh = program.kernel("gelu_tanh_and_mul").overlapping();
   }
 
   /** With no table, it only resets the padded rows. */
@@ -107,8 +107,8 @@ final class RowKernels {
         output.address());
   }
 
-  void glu(int rows, GpuRows gateUp, Activation activation, GpuRows output) {
-    int width = output.width();
+  void glu(int rows, GpuRows gateUp, Activation activation, Span output) {
+    int width = gateUp.width() / 2;
     int threads = width % GLU_RUN == 0 ? width / GLU_RUN : width;
     Kernel kernel =
         switch (activation) {
@@ -121,6 +121,6 @@ final class RowKernels {
         gateUp.span().address(),
         Span.addressOf(gateUp.bias()),
         width,
-        output.span().address());
+        output.address());
   }
 }

@@ -22,7 +22,7 @@ record StageKernels(
     List<KernelChoice> attention,
     Map<ExpertShape, GpuExperts> experts,
     Program rows,
-    MultiplierChoice products,
+    Products products,
     @Nullable GpuSampler sampler) {
 
   static StageKernels load(StagePlan plan, Resources owned) {
@@ -42,7 +42,7 @@ record StageKernels(
             .collect(
                 Collectors.toMap(shape -> shape, shape -> owned.add(new GpuExperts(gpu, shape)))),
         owned.add(gpu.compile(KernelSource.forRows(plan.precision(), memory.hidden(), tuned))),
-        MultiplierChoice.of(plan, owned),
+        new Products(gpu, plan.precision(), owned),
         head == null
             ? null
             : owned.add(new GpuSampler(gpu, head.memory().vocabulary(), memory.maxDraws())));
@@ -52,11 +52,24 @@ record StageKernels(
   Launcher on(Stream stream) {
     return new Launcher(
         stream,
-        products.multiplier(),
+        products,
         new RowKernels(rows, stream, plan.memory().residual()),
         attention.stream().map(KernelChoice::attention).toList(),
         experts,
         ResidualTap.NONE);
+  }
+
+  /** The weights are on the GPU, and no pass is under way. */
+  void chooseProducts(Launcher on) {
+    StageMemory memory = plan.memory();
+    try (ProductDigests digests =
+        new ProductDigests(plan.gpu(), rows, on.stream(), memory.maxRows())) {
+      plan.forward().products().forEach(it -> products.choose(on, it, memory.maxRows(), digests));
+      StagePlan.Head head = plan.head();
+      if (head != null) {
+        head.steps().products().forEach(it -> products.choose(on, it, memory.headRows(), digests));
+      }
+    }
   }
 
   boolean fellBack() {

@@ -1,19 +1,14 @@
 package dev.baton.engine.gpu;
 
-import dev.baton.device.Product;
-import dev.baton.engine.gpu.Projection.Gemm;
+import dev.baton.engine.gpu.Slab.Span;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Work that is recorded once, and queued for every batch. */
 final class Steps {
-  private static final int RUNGS_TO_DOUBLE = 128;
-
-  /** A ladder's time grows with its top, and beside a longer pass a kernel's load is short. */
-  private static final int TOP_RUNG = 8192;
-
   /** It may only queue, as a graph can. */
   interface Step {
     void queue(Launcher on, Batch batch);
@@ -21,8 +16,7 @@ final class Steps {
 
   private final List<Step> steps = new ArrayList<>();
 
-  /** One product of each shape, by its shape for one row. */
-  private final Map<Product, Gemm> products = new LinkedHashMap<>();
+  private final Map<Gemm.Kind, Gemm> products = new LinkedHashMap<>();
 
   /** The later steps write no cache. */
   private int storing;
@@ -36,9 +30,24 @@ final class Steps {
     storing = steps.size();
   }
 
-  /** Has {@link #rehearse} run the product, unless it has one of this shape. */
-  void rehearses(Product shape, Gemm gemm) {
-    products.putIfAbsent(shape, gemm);
+  void addProduct(Gemm gemm) {
+    add(gemm);
+    uses(gemm);
+  }
+
+  /** Notes a product that another step queues. */
+  void uses(Gemm gemm) {
+    products.putIfAbsent(gemm.kind(), gemm);
+  }
+
+  /** Takes back the latest step if it is a product with this output, for the caller to extend. */
+  Optional<Gemm> takeProductInto(Span output) {
+    if (!(steps.getLast() instanceof Gemm gemm && gemm.output().equals(output))) {
+      return Optional.empty();
+    }
+    steps.removeLast();
+    products.remove(gemm.kind(), gemm);
+    return Optional.of(gemm);
   }
 
   void queue(Launcher on, Batch batch) {
@@ -50,18 +59,16 @@ final class Steps {
     steps.subList(0, storing).forEach(step -> step.queue(on, batch));
   }
 
+  /** One of each kind. */
+  List<Gemm> products() {
+    return List.copyOf(products.values());
+  }
+
   /**
-   * The matrix library chooses a kernel by the number of rows and loads it at its first use. This
-   * has it do so for a ladder of sizes, on whatever the scratch holds.
+   * The matrix library loads a kernel at its first use. This has it do so for a ladder of sizes, on
+   * whatever the scratch holds.
    */
   void rehearse(Launcher on, int maxRows) {
-    int top = Math.min(maxRows, TOP_RUNG);
-    for (int rows = 1;
-        rows <= top;
-        rows += Math.max(1, Integer.highestOneBit(rows) / RUNGS_TO_DOUBLE)) {
-      for (Gemm gemm : products.values()) {
-        gemm.queue(on, rows);
-      }
-    }
+    Products.rungs(maxRows).forEach(rows -> products.values().forEach(it -> it.queue(on, rows)));
   }
 }

@@ -1,15 +1,6 @@
 // A gated MLP's activation. A row of the input is `width` gates and then as many outputs of the up
 // projection. The bias may be null. blockIdx.x is the row.
 
-// Both functions are x * sigmoid(steepness(x)).
-struct Silu {
-  __device__ static float steepness(float x) { return x; }
-};
-
-struct GeluTanh {
-  __device__ static float steepness(float x) { return 1.5957691216f * (x + 0.044715f * x * x * x); }
-};
-
 template <int LENGTH>
 struct alignas(2 * LENGTH) Run {
   half_t at[LENGTH];
@@ -26,9 +17,9 @@ __device__ inline void gate_run(const Run<LENGTH>* gate_up, const float* bias, i
 #pragma unroll
   for (int i = 0; i < LENGTH; i++) {
     const int column = run * LENGTH + i;
-    const float gate = widen(gates.at[i]) + (bias ? bias[column] : 0.f);
-    const float up = widen(ups.at[i]) + (bias ? bias[width + column] : 0.f);
-    result.at[i] = narrow(__fdividef(gate, 1.f + __expf(-Function::steepness(gate))) * up);
+    float gate = widen(gates.at[i]), up = widen(ups.at[i]);
+    if (bias) gate += bias[column], up += bias[width + column];
+    result.at[i] = narrow(gated<Function>(gate, up));
   }
   output[(long long)blockIdx.x * runs + run] = result;
 }
@@ -37,6 +28,8 @@ __device__ inline void gate_run(const Run<LENGTH>* gate_up, const float* bias, i
 template <typename Function>
 __device__ inline void gate_row(const half_t* gate_up, const float* bias, int width,
                                 half_t* output) {
+  let_next_start();
+  await_earlier();
   if (width % GLU_RUN == 0) {
     gate_run<Function>((const Run<GLU_RUN>*)gate_up, bias, width, (Run<GLU_RUN>*)output);
   } else {

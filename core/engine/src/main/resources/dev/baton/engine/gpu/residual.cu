@@ -17,6 +17,8 @@ extern "C" __global__ void __launch_bounds__(NORM_THREADS)
 }
 
 extern "C" __global__ void add_bias(float* residual, const float* bias, float scale) {
+  let_next_start();
+  await_earlier();
   float* row = residual + (long long)blockIdx.x * HIDDEN;
   for (int i = threadIdx.x; i < HIDDEN; i += blockDim.x) row[i] += bias[i] * scale;
 }
@@ -27,8 +29,19 @@ __device__ inline float4 plus(float4 a, float4 b) {
   return make_float4(a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w);
 }
 
+// Gives the action the index of each of a thread's quads, among those and in the row.
+template <int THREADS, typename Action>
+__device__ inline void for_each_quad(Action action) {
+#pragma unroll
+  for (int i = 0; i * THREADS < QUADS; i++) {
+    const int quad = i * THREADS + threadIdx.x;
+    if (QUADS % THREADS == 0 || quad < QUADS) action(i, quad);
+  }
+}
+
 // The RMS norm of one row, whose elements `load` and `store` take four at a time. A group that has
-// fewer than NORM_THREADS has each play several, so that the sum keeps its order.
+// fewer than NORM_THREADS has each play several, so that the sum keeps its order. It awaits the
+// kernel before it.
 template <int THREADS, typename Load, typename Store>
 __device__ inline void rms_norm(Load load, const float4* weights, float epsilon, Store store) {
   constexpr int ROLES = NORM_THREADS / THREADS, QUADS_PER_THREAD = (QUADS + THREADS - 1) / THREADS;
@@ -36,14 +49,14 @@ __device__ inline void rms_norm(Load load, const float4* weights, float epsilon,
   const int lane = threadIdx.x % WARP;
   float4 weighted[QUADS_PER_THREAD];
   float squares[ROLES] = {};
-#pragma unroll
-  for (int i = 0; i < QUADS_PER_THREAD; i++) {
-    const int quad = i * THREADS + threadIdx.x;
-    if (QUADS % THREADS != 0 && quad >= QUADS) break;
-    const float4 x = load(quad), w = weights[quad];
-    squares[i % ROLES] += x.x * x.x + x.y * x.y + x.z * x.z + x.w * x.w;
+  let_next_start();
+  if (ROLES == 1) for_each_quad<THREADS>([&](int i, int quad) { weighted[i] = weights[quad]; });
+  await_earlier();
+  for_each_quad<THREADS>([&](int i, int quad) {
+    const float4 x = load(quad), w = ROLES == 1 ? weighted[i] : weights[quad];
+    squares[i % ROLES] += fmaf(x.x, x.x, fmaf(x.y, x.y, fmaf(x.z, x.z, x.w * x.w)));
     weighted[i] = make_float4(x.x * w.x, x.y * w.y, x.z * w.z, x.w * w.w);
-  }
+  });
 #pragma unroll
   for (int role = 0; role < ROLES; role++) {
     const float sum = across_lanes<WARP>(squares[role], Sum());
@@ -51,21 +64,17 @@ __device__ inline void rms_norm(Load load, const float4* weights, float epsilon,
   }
   __syncthreads();
   const float total = across_lanes<WARP>(lane < NORM_THREADS / WARP ? of_warp[lane] : 0.f, Sum());
-  const float scale = rsqrtf(total / HIDDEN + epsilon);
-#pragma unroll
-  for (int i = 0; i < QUADS_PER_THREAD; i++) {
-    const int quad = i * THREADS + threadIdx.x;
-    if (QUADS % THREADS != 0 && quad >= QUADS) break;
+  const float scale = rsqrtf(fmaf(total, 1.f / HIDDEN, epsilon));
+  for_each_quad<THREADS>([&](int i, int quad) {
     const float4 x = weighted[i];
     store(quad, make_float4(x.x * scale, x.y * scale, x.z * scale, x.w * scale));
-  }
+  });
 }
 
 // Output row r comes from row rows[r], or from row r if `rows` is null.
 template <int THREADS>
 __device__ inline void normalize_row(const float4* residual, const int* rows, const float4* weights,
                                      float epsilon, uint2* output) {
-  let_next_start();
   const float4* source = residual + (long long)(rows ? rows[blockIdx.x] : blockIdx.x) * QUADS;
   uint2* target = output + (long long)blockIdx.x * QUADS;
   const auto store = [&](int quad, float4 x) {

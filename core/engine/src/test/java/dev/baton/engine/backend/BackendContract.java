@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.baton.device.Device;
+import dev.baton.device.DeviceKind;
 import dev.baton.engine.backend.Rig.Text;
 import dev.baton.protocol.Sampling;
 import java.nio.file.Path;
@@ -95,7 +96,7 @@ public abstract class BackendContract {
   @ParameterizedTest
   @FieldSource("MODELS")
   protected void agreesWithItselfWhenChunkedAndBatched(String model) {
-    double tolerance = reference(model).tolerance();
+    double tolerance = selfTolerance(model);
     try (Rig rig = rig(model, 16, 2)) {
       float[][] together = rig.together(texts(rig), new Random(2));
       for (int i = 0; i < together.length; i++) {
@@ -119,7 +120,7 @@ public abstract class BackendContract {
       float[][] rows = IntStream.range(0, 20).mapToObj(rig::logits).toArray(float[][]::new);
       for (int i = 0; i < rows.length; i++) {
         float[] alone = rig.alone(rig.place(Arrays.copyOf(text.tokens(), i + 1)));
-        assertThat(Logits.distance(rows[i], alone)).isBetween(0.0, reference("llama3").tolerance());
+        assertThat(Logits.distance(rows[i], alone)).isBetween(0.0, selfTolerance("llama3"));
       }
     }
   }
@@ -204,6 +205,11 @@ public abstract class BackendContract {
       assertThat(Arrays.stream(backwards).boxed().toList().reversed())
           .isEqualTo(Arrays.stream(forwards).boxed().toList());
     }
+  }
+
+  /** Only hipBLAS rounds a row by the size of its batch. */
+  private double selfTolerance(String model) {
+    return device.kind() == DeviceKind.ROCM ? reference(model).tolerance() : 0;
   }
 
   private static void assertFair(Rig rig, IntFunction<SamplingParams> draws) {

@@ -37,6 +37,11 @@ class PoolSizesTest {
   }
 
   @Test
+  void itGivesWayByAnEighthAtMostIfTheBatchComesFirst() {
+    assertThat(sizes(SETTINGS.withBatchFirst(), 2400, FULL, WINDOWED)).containsExactly(650, 350);
+  }
+
+  @Test
   void theBudgetForOneLongestSequenceLeavesAFullBatchItsWindows() {
     long budget = new PoolSizes(List.of(FULL, WINDOWED), SETTINGS).bytesForLongest();
 

@@ -49,8 +49,10 @@ public final class Rig implements AutoCloseable {
 
   /** The device stays the caller's. */
   public Rig(Path folder, Device device, int blockSize, int threads) {
+    this(ModelFolder.open(folder), device, blockSize, threads);
+  }
 
-    ModelFolder model = ModelFolder.open(folder);
+  public Rig(ModelFolder model, Device device, int blockSize, int threads) {
     config = model.config();
     weights = model.mapWeights();
     int blocks = POOL_TOKENS / blockSize;

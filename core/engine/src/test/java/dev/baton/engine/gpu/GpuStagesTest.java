@@ -29,9 +29,11 @@ class GpuStagesTest extends StageContract {
     return 1600;
   }
 
-  /** Micro-batches are products of other shapes, which round as another chunking does. */
+  /** Micro-batches are products of other shapes, which only hipBLAS rounds otherwise. */
   @Override
   protected double tolerance() {
-    return Reference.read(Reference.TESTDATA.resolve("models/llama3/reference.json")).tolerance();
+    return Devices.best() == DeviceKind.CUDA
+        ? 0
+        : Reference.read(Reference.TESTDATA.resolve("models/llama3/reference.json")).tolerance();
   }
 }

@@ -103,13 +103,17 @@ class GraphsTest {
   }
 
   @Test
-  void rowsArePaddedByLessThanSixteenAndLongSlicesNotAtAll() {
+  void everyBatchOfSingleTokensHasABucketAndLongSlicesHaveNone() {
     Buckets buckets = new Buckets(140);
     assertThat(
             IntStream.rangeClosed(1, 140)
                 .map(rows -> buckets.holding(Collections.nCopies(rows, slice(1))).orElseThrow())
                 .distinct())
-        .containsExactly(1, 2, 4, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 140);
+        .containsExactly(
+            1, 2, 4, 8, 16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104, 112, 120, 128, 140);
+    assertThat(Buckets.of(new BackendSettings(16, 1, 1, 4096, 512, 16, 1)).all())
+        .hasSize(35)
+        .endsWith(448, 480, 512);
     assertThat(buckets.holding(List.of(slice(8), slice(1)))).hasValue(16);
     assertThat(buckets.holding(List.of(slice(9)))).isEmpty();
     assertThat(buckets.holding(Collections.nCopies(141, slice(1)))).isEmpty();

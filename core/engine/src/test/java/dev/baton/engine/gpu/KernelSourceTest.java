@@ -133,13 +133,13 @@ class KernelSourceTest {
     ExpertShape shape =
         new ExpertShape(precision, hidden, intermediate, experts, topK, true, false);
     byte[] code = compiler(kind, release).compile(ExpertSources.of(tuning, shape), architecture);
-    assertThat(new String(code, ISO_8859_1)).contains("route\0", "down_few\0", product + "\0");
+    assertThat(new String(code, ISO_8859_1)).contains("route\0", product + "\0");
   }
 
   @Test
-  void theKernelForOneRowCompiles() {
-    byte[] code = compiler(DeviceKind.CUDA, 12).compile(KernelSource.forGemv(F16, true), "sm_90a");
-    assertThat(new String(code, ISO_8859_1)).contains("gemv\0");
+  void theProductsOfAFewRowsCompile() {
+    byte[] code = compiler(DeviceKind.CUDA, 12).compile(FewRowProducts.source(F16), "sm_90a");
+    assertThat(new String(code, ISO_8859_1)).contains("few_rows_16_2\0");
   }
 
   private Compiler compiler(DeviceKind kind, int release) {

@@ -3,6 +3,7 @@ package dev.baton.engine.gpu.experts;
 import dev.baton.device.DeviceException;
 import dev.baton.device.Gpu;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -10,7 +11,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The experts' kernels that a GPU runs: the fastest set that compiles and agrees with its portable
- * twin or, failing that, with the host.
+ * twin or, failing that, with the host. It must also give a row the same bits in any batch.
  *
  * @param fallback why faster ones were tried and are not used
  */
@@ -51,12 +52,16 @@ record ExpertChoice(ExpertKernels kernels, @Nullable String fallback) {
     try {
       ExpertTrial trial = ExpertTrial.covering(shape, tuning);
       float[] many = trial.runOn(gpu, kernels, trial.rows());
-      float[] few = trial.runOn(gpu, kernels, ExpertKernels.FEW_ROWS);
+      float[] few = trial.runOn(gpu, kernels, FewRowExperts.MAX_ROWS);
       if (tuning == Tuning.PORTABLE || !twinConfirms(gpu, trial, many, few)) {
         double error = ExpertTrial.distance(trial.onHost(), many, few);
         if (!(error <= ExpertTrial.TOLERANCE)) {
           throw new DeviceException("they are wrong, %.3g from the host's answer".formatted(error));
         }
+      }
+      if (!Arrays.equals(few, Arrays.copyOf(many, few.length))) {
+        throw new DeviceException(
+            "they give a row other bits in a small batch than in a large one");
       }
       return kernels;
     } catch (DeviceException e) {

@@ -1,8 +1,5 @@
 package dev.baton.engine.gpu.experts;
 
-import static dev.baton.engine.gpu.experts.Tuning.DOWN_COLUMNS;
-import static dev.baton.engine.gpu.experts.Tuning.FEW_COLUMNS;
-import static dev.baton.engine.gpu.experts.Tuning.FEW_THREADS;
 import static dev.baton.engine.gpu.experts.Tuning.ROUTE_THREADS;
 import static java.lang.Math.ceilDiv;
 
@@ -12,12 +9,10 @@ import dev.baton.device.Grid;
 import dev.baton.device.Kernel;
 import dev.baton.device.Program;
 import dev.baton.device.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One compiled set of kernels, and its launches. Their grids depend only on the number of rows. */
 final class ExpertKernels implements AutoCloseable {
-  /** Up to so many rows, grouping them by expert costs more than it saves. */
-  static final int FEW_ROWS = 4;
-
   private static final int WARP = 32;
 
   private final ExpertShape shape;
@@ -25,8 +20,7 @@ final class ExpertKernels implements AutoCloseable {
   private final Program program;
   private final Kernel logitsNarrow;
   private final Kernel logitsWide;
-  private final Kernel gateUpFew;
-  private final Kernel downFew;
+  private final @Nullable FewRowExperts few;
   private final Kernel route;
   private final GroupedProducts products;
   private final Kernel combine;
@@ -38,8 +32,10 @@ final class ExpertKernels implements AutoCloseable {
     try {
       logitsNarrow = kernel("logits_narrow");
       logitsWide = kernel("logits_wide");
-      gateUpFew = kernel("gate_up_few");
-      downFew = kernel("down_few");
+      few =
+          tuning == Tuning.PORTABLE
+              ? null
+              : new FewRowExperts(kernel("gate_up_few"), kernel("down_few"), shape);
       route = kernel("route");
       products =
           tuning == Tuning.HOPPER
@@ -74,8 +70,8 @@ final class ExpertKernels implements AutoCloseable {
         rows,
         scratch.logits(),
         scratch.counts());
-    if (rows <= FEW_ROWS) {
-      queueFew(stream, call, scratch);
+    if (few != null && rows <= FewRowExperts.MAX_ROWS) {
+      few.queue(stream, call);
     } else {
       queueGrouped(stream, call, scratch);
     }
@@ -84,28 +80,6 @@ final class ExpertKernels implements AutoCloseable {
   @Override
   public void close() {
     program.close();
-  }
-
-  private void queueFew(Stream stream, ExpertCall call, ExpertScratch scratch) {
-    int groups = ceilDiv(shape.intermediate(), FEW_THREADS / WARP * FEW_COLUMNS);
-    gateUpFew.launch(
-        stream,
-        new Grid(groups, call.rows() * shape.topK(), FEW_THREADS),
-        scratch.logits(),
-        call.input(),
-        call.weights().gateUp(),
-        call.gateUpStride(),
-        scratch.activations());
-    downFew.launch(
-        stream,
-        new Grid(shape.hidden() / DOWN_COLUMNS, call.rows(), shape.topK() * WARP),
-        scratch.logits(),
-        call.input(),
-        scratch.activations(),
-        call.weights().down(),
-        call.downStride(),
-        call.scale(),
-        call.residual());
   }
 
   private void queueGrouped(Stream stream, ExpertCall call, ExpertScratch scratch) {

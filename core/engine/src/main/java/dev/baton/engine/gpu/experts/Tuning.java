@@ -14,13 +14,7 @@ enum Tuning {
   HOPPER(160, 384, 227 * 1024, 288);
 
   static final int ROUTE_THREADS = 256;
-  static final int FEW_THREADS = 256;
-
-  /** What a warp of {@code gate_up_few} makes. */
-  static final int FEW_COLUMNS = 2;
-
-  /** What a group of {@code down_few} makes. */
-  static final int DOWN_COLUMNS = 4;
+  static final int FEW_THREADS = 128;
 
   /** The most pairs that a group of a product takes. */
   final int tilePairs;
@@ -57,14 +51,17 @@ enum Tuning {
     // Each file may use those before it.
     return macros(shape)
         + KernelFiles.read(
-            "primitives.cu", this == PORTABLE ? "portable.cu" : "ptx.cu", "streaming.cu")
-        + own("common", "routing", "few", "tiles")
+            "primitives.cu",
+            this == PORTABLE ? "portable.cu" : "ptx.cu",
+            "streaming.cu",
+            "activation.cu")
+        + own("common", "routing", "tiles")
         + switch (this) {
           case PORTABLE -> own("logits_portable", "products");
-          case AMPERE -> own("logits", "products");
+          case AMPERE -> own("few", "logits", "products");
           case HOPPER ->
-              KernelFiles.read("hopper.cu")
-                  + own("logits", "tensor_map", "wgmma", "ring", "panel", "products_hopper");
+              KernelFiles.read("hopper.cu", "wgmma.cu")
+                  + own("few", "logits", "tensor_map", "ring", "panel", "products_hopper");
         };
   }
 
@@ -80,8 +77,6 @@ enum Tuning {
         + define("HOPPER", this == HOPPER)
         + define("ROUTE_THREADS", ROUTE_THREADS)
         + define("FEW_THREADS", FEW_THREADS)
-        + define("FEW_COLUMNS", FEW_COLUMNS)
-        + define("DOWN_COLUMNS", DOWN_COLUMNS)
         + define("TILE_PAIRS", tilePairs)
         + define("PRODUCT_THREADS", productThreads)
         + define("PRODUCT_SHARED_BYTES", productSharedBytes);

@@ -23,8 +23,6 @@ struct Down {
   __device__ static int source(int pair) { return pair; }
 };
 
-// GELU's (1 + tanh(y)) / 2 is the sigmoid of 2y.
 __device__ inline float activate(float gate, float up) {
-  const float x = USE_GELU ? 1.5957691f * (gate + 0.044715f * gate * gate * gate) : gate;
-  return __fdividef(gate, 1.f + __expf(-x)) * up;
+  return USE_GELU ? gated<GeluTanh>(gate, up) : gated<Silu>(gate, up);
 }

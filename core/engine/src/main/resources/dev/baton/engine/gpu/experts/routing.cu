@@ -93,6 +93,7 @@ extern "C" __global__ void __launch_bounds__(ROUTE_THREADS)
 extern "C" __global__ void __launch_bounds__(ROUTE_THREADS, TOP_K <= 8 ? 3 : 1)
     combine(const Choice* choices, const half_t* outputs, float scale, float* residual) {
   await_earlier();
+  let_next_start();
   const long long row = blockIdx.x;
   const int column = (blockIdx.y * ROUTE_THREADS + threadIdx.x) * PIECE;
   if (column >= HIDDEN) return;
@@ -110,12 +111,12 @@ extern "C" __global__ void __launch_bounds__(ROUTE_THREADS, TOP_K <= 8 ? 3 : 1)
   for (int rank = 0; rank < TOP_K; rank++) {
     const Floats output(chosen[rank].expert == NONE ? uint4{} : pieces[rank]);
 #pragma unroll
-    for (int i = 0; i < PIECE; i++) sums[i] += chosen[rank].weight * output.at[i];
+    for (int i = 0; i < PIECE; i++) sums[i] = fmaf(chosen[rank].weight, output.at[i], sums[i]);
   }
 #pragma unroll
   for (int i = 0; i < 2; i++) {
-    target[i] =
-        make_float4(before[i].x + scale * sums[4 * i], before[i].y + scale * sums[4 * i + 1],
-                    before[i].z + scale * sums[4 * i + 2], before[i].w + scale * sums[4 * i + 3]);
+    const float* sum = sums + 4 * i;
+    target[i] = make_float4(fmaf(scale, sum[0], before[i].x), fmaf(scale, sum[1], before[i].y),
+                            fmaf(scale, sum[2], before[i].z), fmaf(scale, sum[3], before[i].w));
   }
 }

@@ -19,6 +19,8 @@ class ExpertChoiceTest {
     NONE,
     /** Only in the kernels for a few rows. */
     SWAPS_GATE_AND_UP,
+    /** Only there too, and within the tolerance. */
+    SKIPS_A_ROUNDING,
     /** Only in the grouped products. */
     DROPS_A_PAIR,
     DOES_NOT_COMPILE;
@@ -26,7 +28,8 @@ class ExpertChoiceTest {
     String plantIn(String source) {
       return switch (this) {
         case NONE -> source;
-        case SWAPS_GATE_AND_UP -> source.replace("(sums[0], sums[1])", "(sums[1], sums[0])");
+        case SWAPS_GATE_AND_UP -> source.replace("(sums.x, sums.y)", "(sums.y, sums.x)");
+        case SKIPS_A_ROUNDING -> source.replace("widen(narrow(sums.x))", "sums.x");
         case DROPS_A_PAIR ->
             source.replace("min(to, all) - from", "min(to, all) - from - (part > 0)");
         case DOES_NOT_COMPILE -> throw new DeviceException("planted");
@@ -44,6 +47,11 @@ class ExpertChoiceTest {
       assertThat(choice.kernels().tuning()).isEqualTo(Tuning.PORTABLE);
       assertThat(choice.fallback()).contains("AMPERE", "wrong");
     }
+  }
+
+  @Test
+  void soAreThoseWhoseBitsDependOnTheBatch() {
+    assertThat(choose(Fault.SKIPS_A_ROUNDING, Fault.NONE).fallback()).contains("other bits");
   }
 
   @Test

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What every set of kernels does, by the host's calculation. Each run is the replay of a graph. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class ExpertsContract {
-  private static final int FEW = ExpertKernels.FEW_ROWS;
+  private static final int FEW = FewRowExperts.MAX_ROWS;
 
   /** What the residual holds before a run. */
   private static final float BEFORE = 0.5f;
@@ -117,18 +117,16 @@ abstract class ExpertsContract {
   @ParameterizedTest
   @ValueSource(ints = {FEW, FEW + 3})
   void zerosAddNothingAndNanSpoilsOnlyItsOwnRow(int count) {
-    float[] rows = first(count);
-    float[] clean = run(rows);
-    Arrays.fill(rows, hidden, 2 * hidden, 0);
-    rows[2 * hidden + 1] = Float.NaN;
-    Arrays.fill(rows, 3 * hidden, 4 * hidden, Float.NEGATIVE_INFINITY);
+    float[] clean = rows(run(first(count)), 1, count);
+    for (float value : new float[] {0, Float.NaN, Float.NEGATIVE_INFINITY}) {
+      float[] rows = first(count);
+      Arrays.fill(rows, 0, hidden, value);
 
-    float[] added = run(rows);
+      float[] added = run(rows);
 
-    assertThat(rows(added, 0, 1)).isEqualTo(rows(clean, 0, 1));
-    assertThat(rows(added, 1, 2)).containsOnly(0);
-    assertThat(added[2 * hidden]).isNaN();
-    assertThat(rows(added, 4, count)).isEqualTo(rows(clean, 4, count));
+      assertThat(rows(added, 0, 1)).containsOnly(value == 0 ? 0 : Float.NaN);
+      assertThat(rows(added, 1, count)).isEqualTo(clean);
+    }
   }
 
   @ParameterizedTest
@@ -142,11 +140,13 @@ abstract class ExpertsContract {
   }
 
   @Test
-  void beyondAFewRowsEachHasTheSameBitsInAnyBatch() {
+  void eachRowHasTheSameBitsInAnyBatch() {
     float[] all = run(input);
 
     assertRight(input, all);
-    assertThat(run(rows(input, 9, 10 + FEW))).isEqualTo(rows(all, 9, 10 + FEW));
+    for (int count : new int[] {1, FEW, FEW + 1, 17}) {
+      assertThat(run(rows(input, 9, 9 + count))).isEqualTo(rows(all, 9, 9 + count));
+    }
   }
 
   private float[] first(int count) {

@@ -50,11 +50,11 @@ COLUMNS(128, 64, 65)
 COLUMNS(144, 72, 73)
 COLUMNS(160, 80, 81)
 
-template <int SUMS>
-__device__ inline void await_columns(float (&c)[2][SUMS]) {
+template <int PRODUCTS, int SUMS>
+__device__ inline void await_columns(float (&c)[PRODUCTS][SUMS]) {
   asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
 #pragma unroll
-  for (int i = 0; i < SUMS; i += 8) asm volatile("" : EIGHT(c[0], i), EIGHT(c[1], i)::"memory");
+  for (int i = 0; i < PRODUCTS * SUMS; i += 8) asm volatile("" : EIGHT(c[i / SUMS], i % SUMS)::"memory");
 }
 
 // Stores four 8x8 matrices, transposed. Lane l names where column l % 8 of matrix l / 8 goes.
