@@ -1,5 +1,7 @@
 package dev.baton.bench.kinds;
 
+import static dev.baton.bench.kinds.RequestKind.MAX_ANSWER_TOKENS;
+
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -13,9 +15,6 @@ public record KindsPlan(
     Pattern only, int streams, int answerTokens, List<Integer> promptTokens, int rounds) {
   static final String SCORING = "scoring";
 
-  /** No document of {@link RequestKind#SCHEMA} is shorter. */
-  private static final int MAX_ANSWER_TOKENS = 512;
-
   public KindsPlan {
     promptTokens = only.matcher(SCORING).find() ? List.copyOf(promptTokens) : List.of();
     if (streams < 1 || rounds < 1 || promptTokens.stream().anyMatch(tokens -> tokens < 1)) {
@@ -24,7 +23,7 @@ public record KindsPlan(
     if (answerTokens < 2 || answerTokens > MAX_ANSWER_TOKENS) {
       throw new IllegalArgumentException("--output-len must be from 2 to " + MAX_ANSWER_TOKENS);
     }
-    List<String> names = RequestKind.all(answerTokens).stream().map(RequestKind::name).toList();
+    List<String> names = RequestKind.all().stream().map(RequestKind::name).toList();
     if (promptTokens.isEmpty() && names.stream().noneMatch(only.asPredicate())) {
       throw new IllegalArgumentException(
           "--kinds matches none of %s and %s".formatted(String.join(", ", names), SCORING));
@@ -32,8 +31,6 @@ public record KindsPlan(
   }
 
   List<RequestKind> kinds() {
-    return RequestKind.all(answerTokens).stream()
-        .filter(kind -> only.matcher(kind.name()).find())
-        .toList();
+    return RequestKind.all().stream().filter(kind -> only.matcher(kind.name()).find()).toList();
   }
 }

@@ -27,7 +27,7 @@ public final class Progress {
     long to = streams.stream().mapToLong(it -> it.tokensByNanos.lastKey()).min().orElseThrow();
     if (to <= from) {
       throw new IllegalStateException(
-          "a stream ended before another began; raise --output-len, or lower --streams");
+          "a stream ended before another began; lower --streams to what one batch holds");
     }
     double tokens = streams.stream().mapToDouble(it -> it.at(to) - it.at(from)).sum();
     return tokens * 1e9 / (to - from);

@@ -34,13 +34,16 @@ public record RequestKind(
   public static final JsonNode SCHEMA =
       Wire.JSON.readTree(RequestKind.class.getResourceAsStream("orders.schema.json"));
 
+  /** No document of {@link #SCHEMA} is shorter. */
+  public static final int MAX_ANSWER_TOKENS = 512;
+
   public static final RequestKind PLAIN = held("plain", Form.TEXT);
   public static final RequestKind FORCED_TOOL = held("forced tool", Form.TOOL);
 
   private static final int BIASED_TOKENS = 100;
 
   /** Each penalty comes with the truncation that models' own defaults give it. */
-  static List<RequestKind> all(int answerTokens) {
+  static List<RequestKind> all() {
     Map<Integer, Float> bias =
         IntStream.range(0, BIASED_TOKENS)
             .boxed()
@@ -53,13 +56,13 @@ public record RequestKind(
         sampled("frequency_penalty", 0, 1, new Adjustments(0, 0.5f, 1, Map.of(), 0, 0)),
         sampled("min_p", 0, 1, new Adjustments(0, 0, 1, Map.of(), 0.05f, 0)),
         sampled("logit_bias", 0, 1, new Adjustments(0, 0, 1, bias, 0, 0)),
-        sampled("min_tokens", 0, 1, new Adjustments(0, 0, 1, Map.of(), 0, answerTokens)),
+        sampled("min_tokens", 0, 1, new Adjustments(0, 0, 1, Map.of(), 0, MAX_ANSWER_TOKENS)),
         new RequestKind("5 logprobs", 0, 1, Adjustments.NONE, 5, Form.TEXT),
         held("schema", Form.SCHEMA),
         FORCED_TOOL);
   }
 
-  /** The others ignore stop tokens, so that every answer has the same length. */
+  /** The others ignore stop tokens, so that no answer ends early. */
   public boolean heedsStopTokens() {
     return adjustments.minTokens() > 0 || form != Form.TEXT;
   }

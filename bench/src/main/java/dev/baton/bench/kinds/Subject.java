@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
-/** What answers the requests that are timed. It is idle after each call. */
+/** What answers the requests that are timed. */
 public interface Subject {
   /** How many alternatives a scored prompt reports, as lm-evaluation-harness asks. */
   int PROMPT_LOGPROBS = 1;
@@ -15,7 +15,7 @@ public interface Subject {
   /** Why it cannot compute a prompt of this length, if it cannot. */
   Optional<String> obstacle(int promptTokens);
 
-  /** Runs a request of each given kind at once, on equal prompts, with seeds from the first up. */
+  /** Runs a request of each kind at once, with seeds from the first up, until all are so long. */
   List<Progress> stream(List<RequestKind> kinds, int answerTokens, long firstSeed)
       throws IOException;
 

@@ -67,7 +67,7 @@ record KindBodies(Completions completions, int padding) {
         .put("top_k", kind.topK())
         .put("top_p", kind.topP())
         .put("min_p", adjustments.minP())
-        .put("min_tokens", adjustments.minTokens())
+        .put("min_tokens", Math.min(answerTokens, adjustments.minTokens()))
         .put("repetition_penalty", adjustments.repetitionPenalty())
         .put("presence_penalty", adjustments.presencePenalty())
         .put("frequency_penalty", adjustments.frequencyPenalty())

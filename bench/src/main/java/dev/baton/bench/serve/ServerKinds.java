@@ -1,6 +1,6 @@
 package dev.baton.bench.serve;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.baton.bench.kinds.RequestKind.MAX_ANSWER_TOKENS;
 
 import dev.baton.bench.Report;
 import dev.baton.bench.kinds.KindsBench;
@@ -9,10 +9,8 @@ import dev.baton.bench.kinds.Progress;
 import dev.baton.bench.kinds.RequestKind;
 import dev.baton.bench.kinds.Subject;
 import dev.baton.protocol.Wire;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,13 +20,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Puts each kind of request to a running server, and counts tokens as its clients get them. */
 public final class ServerKinds implements Subject {
   private static final String CHAT = "/v1/chat/completions";
-  private static final String DATA = "data:";
 
   private final Server server;
   private final KindBodies bodies;
@@ -49,7 +45,7 @@ public final class ServerKinds implements Subject {
 
   @Override
   public Optional<String> obstacle(RequestKind kind) {
-    return refusal(CHAT, bodies.chat(kind, Math.max(1, kind.adjustments().minTokens()), 0));
+    return refusal(CHAT, bodies.chat(kind, 1, 0));
   }
 
   @Override
@@ -60,11 +56,12 @@ public final class ServerKinds implements Subject {
   @Override
   public List<Progress> stream(List<RequestKind> kinds, int answerTokens, long firstSeed)
       throws IOException {
+    Listeners listeners = new Listeners(kinds.size(), answerTokens);
     List<Future<Progress>> streams = new ArrayList<>();
     try (ExecutorService clients = Executors.newVirtualThreadPerTaskExecutor()) {
       for (RequestKind kind : kinds) {
-        byte[] body = bytes(bodies.chat(kind, answerTokens, firstSeed + streams.size()));
-        streams.add(clients.submit(() -> follow(body)));
+        byte[] body = bytes(bodies.chat(kind, MAX_ANSWER_TOKENS, firstSeed + streams.size()));
+        streams.add(clients.submit(() -> listeners.follow(server.stream(CHAT, body))));
       }
     }
     for (Future<Progress> stream : streams) {
@@ -81,29 +78,6 @@ public final class ServerKinds implements Subject {
     long start = System.nanoTime();
     readWhole(Completions.ROUTE, body);
     return (System.nanoTime() - start) / 1e6;
-  }
-
-  private Progress follow(byte[] body) throws IOException {
-    Progress progress = new Progress();
-    int counts = 0;
-    try (BufferedReader lines =
-        new BufferedReader(new InputStreamReader(server.stream(CHAT, body), UTF_8))) {
-      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-        if (line.startsWith(DATA) && line.endsWith("}")) {
-          long now = System.nanoTime();
-          JsonNode event = Wire.JSON.readTree(line.substring(DATA.length()));
-          if (event.hasNonNull("error")) {
-            throw new IOException("a stream failed: " + Server.messageIn(event.toString()));
-          }
-          counts += event.hasNonNull("usage") ? 1 : 0;
-          progress.reached(event.path("usage").path("completion_tokens").asInt(0), now);
-        }
-      }
-    }
-    if (counts < 2) {
-      throw new IOException(server.url() + " ignores stream_options.continuous_usage_stats");
-    }
-    return progress;
   }
 
   private int padding(KindBodies unpadded) {

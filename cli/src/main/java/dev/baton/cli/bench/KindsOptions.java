@@ -25,7 +25,7 @@ final class KindsOptions {
   @Option(
       names = "--output-len",
       paramLabel = "N",
-      description = "Tokens in each of their answers. Default: 128.")
+      description = "Tokens that each of them must reach. Default: 128.")
   int answerTokens = 128;
 
   @Option(
