@@ -69,6 +69,7 @@ router:
     outageSeconds: 30 # for a stream that has no node to go on with
     unrouteSeconds: 5 # a terminating router serves on, until balancers have dropped it
     shutdownSeconds: 300 # and then has this long to finish its streams
+  chatTemplate: "" # Jinja to use in the place of the model's: --set-file router.chatTemplate=FILE
   flags: {} # any flag of `baton router`, such as max-body-mib: 32
   tls:
     existingSecret: "" # of the type kubernetes.io/tls

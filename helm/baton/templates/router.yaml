@@ -31,6 +31,15 @@
   {{- $mounts = append $mounts (dict "name" "tls" "mountPath" "/tls" "readOnly" true) }}
 {{- end }}
 
+{{- with $w.chatTemplate }}
+  {{- $flags = merge $flags (dict "chat-template" "/chat-template/chat_template.jinja") }}
+  {{- $name := printf "%s-chat-template" (include "baton.fullname" $) }}
+  {{- $_ := set $volumes "chat-template" (dict "configMap" (dict "name" $name)) }}
+  {{- $mounts = append $mounts (dict "name" "chat-template" "mountPath" "/chat-template" "readOnly" true) }}
+  {{- /* A router reads it once, so a new text must make new Pods. */}}
+  {{- $_ := set $w "podAnnotations" (merge (dict "checksum/chat-template" (sha256sum .)) $w.podAnnotations) }}
+{{- end }}
+
 {{- $grace := add $w.timeouts.unrouteSeconds $w.timeouts.shutdownSeconds 15 }}
 {{- $parts := dict "root" . "workload" $w "graceSeconds" $grace "volumes" $volumes "mounts" $mounts
   "command" "router" "flags" $flags "secrets" (list "apiKey" "operatorToken" "clusterToken" "hubToken")

@@ -67,6 +67,20 @@ class ChartValuesTest {
   }
 
   @Test
+  void aChatTemplateReachesTheRoutersAsItIs() throws IOException {
+    Map<String, JsonNode> objects = render("router: {chatTemplate: \"{{ '<｜a｜>' }}\\n  b \"}");
+
+    JsonNode pod = objects.get("Deployment/baton-router").requiredAt("/spec/template");
+    assertThat(objects.get("ConfigMap/baton-chat-template").at("/data/chat_template.jinja").asString())
+        .isEqualTo("{{ '<｜a｜>' }}\n  b ");
+    assertThat(arguments(objects, "router"))
+        .contains("--chat-template=/chat-template/chat_template.jinja");
+    assertThat(pod.findValuesAsString("mountPath")).contains("/chat-template");
+    assertThat(pod.findValue("configMap").path("name").asString()).isEqualTo("baton-chat-template");
+    assertThat(pod.at("/metadata/annotations").propertyNames()).contains("checksum/chat-template");
+  }
+
+  @Test
   void aGracePeriodOutlastsItsDrainUnlessTheProcessHangs() throws IOException {
     Map<String, JsonNode> objects =
         render(

@@ -49,7 +49,7 @@ final class Models {
   }
 
   private static Path path(String name) {
-    return name.equals(DEFAULT)
+    return name.contains("/")
         ? Hub.fromEnvironment(System.getenv())
             .resolve(name, "main", Hub.Files.WITHOUT_WEIGHTS, (_, _, _) -> {})
         : DATA.resolve("models").resolve(name);
