@@ -38,6 +38,12 @@ class AnswerGrammarTest {
           TOOLS.formatted(false) + ",'tool_choice':'required'",
           "named",
           TOOLS.formatted(false) + ",'tool_choice':{'function':{'name':'add'}}",
+          "none",
+          TOOLS.formatted(false) + ",'tool_choice':'none'",
+          "allowed",
+          TOOLS.formatted(false) + ",'tool_choice':{'type':'allowed_tools','allowed_tools':{'mode':'auto','tools':[{'type':'function','function':{'name':'now'}}]}}",
+          "odd",
+          TOOLS.formatted(false).replace("'required'", "'$ref':'elsewhere','required'"),
           "single",
           ",'parallel_tool_calls':false",
           "json",
@@ -77,6 +83,19 @@ class AnswerGrammarTest {
           qwen3  | named           | <think>~Hm~</think>~~(add {'a': 1})   | true
           qwen3  | strict          | <think>(add {})</think>(add {'a': 1}) | true
           qwen3  | strict          | <think>Hm</think>(add {})             | false
+          qwen2  | none            | 1 < 2                                 | true
+          qwen2  | none            | Wait.~(now {})                        | false
+          qwen2  | allowed         | Wait.~(now {})                        | true
+          qwen2  | allowed         | (add {'a': 1})                        | false
+          gemma3 | loose           | Hello                                 | true
+          gemma3 | loose           | Wait.~(add {'a': 1})                  | true
+          gemma3 | loose           | (add {})                              | false
+          gemma3 | odd             | (add {})~(now {})                     | true
+          gemma3 | odd             | (now {'a': 1})                        | false
+          gemma3 | none            | Hello <b>                             | true
+          gemma3 | none            | <tool_call                            | false
+          llama3 | none            | {'a': 1}                              | true
+          llama3 | none            | (now {})                              | false
           llama3 | named           | (add {'a': 1})                        | true
           llama3 | strict          | Write {} here                         | true
           llama3 | strict          | (add {'a': 1})                        | true
