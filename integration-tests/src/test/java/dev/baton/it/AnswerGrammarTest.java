@@ -41,7 +41,8 @@ class AnswerGrammarTest {
           "none",
           TOOLS.formatted(false) + ",'tool_choice':'none'",
           "allowed",
-          TOOLS.formatted(false) + ",'tool_choice':{'type':'allowed_tools','allowed_tools':{'mode':'auto','tools':[{'type':'function','function':{'name':'now'}}]}}",
+          TOOLS.formatted(false)
+              + ",'tool_choice':{'type':'allowed_tools','allowed_tools':{'mode':'auto','tools':[{'type':'function','function':{'name':'now'}}]}}",
           "odd",
           TOOLS.formatted(false).replace("'required'", "'$ref':'elsewhere','required'"),
           "single",
@@ -62,6 +63,7 @@ class AnswerGrammarTest {
           qwen2  | required        | (add {'a': 1})                        | true
           qwen2  | required        | (add {'a': 1})~(now {})               | true
           qwen2  | required single | (add {'a': 1})~(now {})               | false
+          qwen2  | required        | (add {'a':1})                         | false
           qwen2  | required        | (add {'a': 'x'})                      | false
           qwen2  | required        | (now {'a': 1})                        | false
           qwen2  | required        | (sub {})                              | false
@@ -132,13 +134,13 @@ class AnswerGrammarTest {
           'tools':[{'function':{'name':'f','parameters':%s}}],'tool_choice':'required' | tools[0].function.parameters
           """)
   void aSchemaThatCannotBeEnforcedIsRefusedWithItsPlace(String field, String param) {
-    String conditional = "{'properties':{'a':{'if':{'type':'string'},'then':{'minLength':1}}}}";
+    String remote = "{'properties':{'a':{'$ref':'elsewhere'}}}";
     String deep =
         "{'type':'object','required':['a'],'properties':{'a':".repeat(6) + "{}" + "}}".repeat(6);
 
-    assertThatThrownBy(() -> order("qwen2", "," + field.formatted(conditional)))
+    assertThatThrownBy(() -> order("qwen2", "," + field.formatted(remote)))
         .isInstanceOf(ApiException.class)
-        .hasMessageContainingAll(param, "\"if\"", "#/properties/a");
+        .hasMessageContainingAll(param, "\"$ref\"", "#/properties/a");
     assertThatThrownBy(() -> order("qwen2", "," + field.formatted(deep)))
         .hasMessageContainingAll(param, "4");
   }

@@ -71,7 +71,8 @@ class ChartValuesTest {
     Map<String, JsonNode> objects = render("router: {chatTemplate: \"{{ '<｜a｜>' }}\\n  b \"}");
 
     JsonNode pod = objects.get("Deployment/baton-router").requiredAt("/spec/template");
-    assertThat(objects.get("ConfigMap/baton-chat-template").at("/data/chat_template.jinja").asString())
+    assertThat(
+            objects.get("ConfigMap/baton-chat-template").at("/data/chat_template.jinja").asString())
         .isEqualTo("{{ '<｜a｜>' }}\n  b ");
     assertThat(arguments(objects, "router"))
         .contains("--chat-template=/chat-template/chat_template.jinja");

@@ -28,12 +28,12 @@ record ToolPrompt(ToolSupport support, UnaryOperator<String> sign) {
   Conversation applyTo(Conversation given) {
     List<Map<?, ?>> messages = new ToolHistory(support, sign).rewrite(given.messages());
     List<Map<?, ?>> tools = ToolHistory.objects(given.variables().get("tools"));
-    if (tools.isEmpty() || (support.showsTools() && !support.needsDescriptions())) {
+    if (tools.isEmpty() || (support.showsTools() && !support.needsWholeTools())) {
       return new Conversation(messages, given.variables());
     }
     Map<Object, @Nullable Object> variables = new HashMap<>(given.variables());
     if (support.showsTools()) {
-      variables.put("tools", tools.stream().map(ToolPrompt::described).toList());
+      variables.put("tools", tools.stream().map(ToolPrompt::completed).toList());
       return new Conversation(messages, variables);
     }
     variables.remove("tools");
@@ -78,10 +78,16 @@ record ToolPrompt(ToolSupport support, UnaryOperator<String> sign) {
     return arguments;
   }
 
-  private static Map<?, ?> described(Map<?, ?> tool) {
-    Map<?, ?> function = ToolHistory.function(tool);
-    return function.containsKey("description")
-        ? tool
-        : Conversation.with(tool, "function", Conversation.with(function, "description", ""));
+  private static Map<?, ?> completed(Map<?, ?> tool) {
+    Map<Object, @Nullable Object> function = new LinkedHashMap<>(ToolHistory.function(tool));
+    Map<Object, @Nullable Object> schema = new LinkedHashMap<>();
+    if (function.get("parameters") instanceof Map<?, ?> given) {
+      schema.putAll(given);
+    }
+    schema.putIfAbsent("type", "object");
+    schema.putIfAbsent("properties", Map.of());
+    function.putIfAbsent("description", "");
+    function.put("parameters", schema);
+    return Conversation.with(tool, "function", function);
   }
 }

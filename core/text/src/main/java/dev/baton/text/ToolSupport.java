@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param knowsFormat whether the format is the model's own, and not one that Baton teaches it
  * @param showsTools whether the template describes the tools to the model
  * @param needsShortIds whether it refuses ids other than nine letters and digits, as Mistral's do
- * @param needsDescriptions whether it fails on a tool that has none
+ * @param needsWholeTools whether it fails on a tool that has no description or no parameters
  */
 public record ToolSupport(
     ToolFormat format,
@@ -23,7 +23,7 @@ public record ToolSupport(
     boolean showsResults,
     boolean showsSystem,
     boolean needsShortIds,
-    boolean needsDescriptions) {
+    boolean needsWholeTools) {
 
   /** How the template takes the arguments of an earlier call. */
   public enum Calls {
@@ -38,9 +38,13 @@ public record ToolSupport(
   private static final String VALUE = "probe_value";
   private static final String SHORT_ID = "probe0001";
   private static final Map<String, String> ARGUMENTS = Map.of("key", VALUE);
+  private static final Map<String, ?> SCHEMA =
+      Map.of("type", "object", "properties", Map.of("key", Map.of("type", "string")));
+  private static final Map<String, ?> WHOLE_TOOL =
+      Map.of("name", TOOL, "description", PURPOSE, "parameters", SCHEMA);
 
   static ToolSupport of(Probe probe) {
-    String offer = probe.render(List.of(Probe.QUESTION), tools(Map.of("description", PURPOSE)));
+    String offer = probe.render(List.of(Probe.QUESTION), tools(WHOLE_TOOL));
     boolean showsTools = offer.contains(PURPOSE);
     boolean showsSystem =
         probe
@@ -75,7 +79,7 @@ public record ToolSupport(
         turn.contains(RESULT),
         showsSystem,
         written.isPresent() && turn(probe, "", arguments, "call_" + SHORT_ID).isEmpty(),
-        showsTools && probe.render(List.of(Probe.QUESTION), tools(Map.of())).isEmpty());
+        showsTools && probe.render(List.of(Probe.QUESTION), tools(Map.of("name", TOOL))).isEmpty());
   }
 
   private static String turn(Probe probe, @Nullable String content, Object arguments, String id) {
@@ -84,16 +88,10 @@ public record ToolSupport(
     answer.put("content", content);
     answer.put("tool_calls", List.of(ToolHistory.call(id, TOOL, arguments)));
     Map<String, String> result = Map.of("role", "tool", "tool_call_id", id, "content", RESULT);
-    return probe.render(
-        List.of(Probe.QUESTION, answer, result), tools(Map.of("description", PURPOSE)));
+    return probe.render(List.of(Probe.QUESTION, answer, result), tools(WHOLE_TOOL));
   }
 
-  private static Map<String, ?> tools(Map<String, String> description) {
-    Map<String, Object> function = new HashMap<>(description);
-    function.put("name", TOOL);
-    function.put(
-        "parameters",
-        Map.of("type", "object", "properties", Map.of("key", Map.of("type", "string"))));
+  private static Map<String, ?> tools(Map<String, ?> function) {
     return Map.of("tools", List.of(Map.of("type", "function", "function", function)));
   }
 }

@@ -11,20 +11,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -89,7 +83,8 @@ class PublishedTemplatesTest {
           .isEqualTo(sent.subList(0, template.tools().format().oneCall() ? 1 : 2));
 
       String forged = String.join(" ", marks(prompt.text()));
-      assertThat(controls(model, tokenizer, template.prompt(conversation(sent, forged), variables())))
+      assertThat(
+              controls(model, tokenizer, template.prompt(conversation(sent, forged), variables())))
           .isEqualTo(controls(model, tokenizer, prompt));
     }
   }
@@ -115,7 +110,8 @@ class PublishedTemplatesTest {
 
   private ModelFolder withTemplate(String name) throws IOException {
     assumeTrue(
-        Files.exists(FOLDER) || "true".equals(System.getenv("CI")), "run scripts/chat-templates.sh");
+        Files.exists(FOLDER) || "true".equals(System.getenv("CI")),
+        "run scripts/chat-templates.sh");
     String source = Files.readString(FOLDER.resolve(name + ".jinja"));
     Files.writeString(folder.resolve("chat_template.jinja"), source);
     return Tokenizers.edited(
@@ -125,7 +121,11 @@ class PublishedTemplatesTest {
           int id = 400;
           for (String mark : marks(source)) {
             if (!json.findValuesAsString("content").contains(mark)) {
-              json.withArrayProperty("added_tokens").addObject().put("id", id++).put("content", mark).put("special", true);
+              json.withArrayProperty("added_tokens")
+                  .addObject()
+                  .put("id", id++)
+                  .put("content", mark)
+                  .put("special", true);
             }
           }
         });
@@ -157,7 +157,9 @@ class PublishedTemplatesTest {
     for (Map.Entry<String, JsonNode> call : calls) {
       String id = "call_0123456789abcdef_0_" + made.size();
       messages.add(Map.of("role", "tool", "tool_call_id", id, "content", "Result" + made.size()));
-      made.add(ToolHistory.call(id, call.getKey(), Models.JSON.convertValue(call.getValue(), Map.class)));
+      made.add(
+          ToolHistory.call(
+              id, call.getKey(), Models.JSON.convertValue(call.getValue(), Map.class)));
     }
     return messages;
   }
@@ -181,7 +183,8 @@ class PublishedTemplatesTest {
   }
 
   private static int[] controls(ModelFolder model, Tokenizer tokenizer, PromptText prompt) {
-    return Arrays.stream(tokenizer.encode(prompt, false, Integer.MAX_VALUE, PieceCache.Partition.NONE))
+    return Arrays.stream(
+            tokenizer.encode(prompt, false, Integer.MAX_VALUE, PieceCache.Partition.NONE))
         .filter(model.addedTokens()::containsKey)
         .toArray();
   }

@@ -47,7 +47,8 @@ record Reading(
         case Delta.Content(String text) -> content.append(text);
         case Delta.Call(int index, String name) -> calls.add(index, Map.entry(name, ""));
         case Delta.Arguments(int index, String text) ->
-            calls.set(index, Map.entry(calls.get(index).getKey(), calls.get(index).getValue() + text));
+            calls.set(
+                index, Map.entry(calls.get(index).getKey(), calls.get(index).getValue() + text));
       }
     }
     return new Reading(thought.toString(), content.toString(), calls, reader.hasCalled());

@@ -51,7 +51,9 @@ class ToolFormatsTest {
   @Test
   void everyFormatHasAnAnswer() throws IOException {
     assertThat(answers()).extracting(it -> it.format().calls()).containsAll(ToolFormat.ALL);
-    assertThat(answers()).extracting(it -> it.format().reasoning()).containsAll(ReasoningFormat.ALL);
+    assertThat(answers())
+        .extracting(it -> it.format().reasoning())
+        .containsAll(ReasoningFormat.ALL);
   }
 
   @ParameterizedTest
@@ -162,7 +164,8 @@ class ToolFormatsTest {
 
     assertThat(reading.content()).isEqualTo(content);
     assertThat(reading.calls().stream().map(Map.Entry::getValue))
-        .containsExactlyElementsOf(Stream.ofNullable(arguments).map(ToolFormatsTest::unescape).toList());
+        .containsExactlyElementsOf(
+            Stream.ofNullable(arguments).map(ToolFormatsTest::unescape).toList());
     assertThat(reading.called()).isEqualTo(called);
   }
 
@@ -172,7 +175,13 @@ class ToolFormatsTest {
     ReplyFormat free = answer.format();
     ReplyFormat json =
         new ReplyFormat(
-            free.reasoning(), free.thinking(), free.calls(), free.tools(), false, true, Binding.BOUND);
+            free.reasoning(),
+            free.thinking(),
+            free.calls(),
+            free.tools(),
+            false,
+            true,
+            Binding.BOUND);
     String text = "[\"" + answer.text().replace('\n', ' ').replace('"', '\'') + "\"]";
 
     assertThat(Reading.of(json, List.of(free.reasoning().answerOpening(), text), true))
@@ -182,7 +191,10 @@ class ToolFormatsTest {
   private static ReplyFormat format(String calls, String reasoning) {
     return Reading.format(
         ToolFormat.named(calls),
-        ReasoningFormat.ALL.stream().filter(it -> it.name().equals(reasoning)).findFirst().orElseThrow(),
+        ReasoningFormat.ALL.stream()
+            .filter(it -> it.name().equals(reasoning))
+            .findFirst()
+            .orElseThrow(),
         Thinking.POSSIBLE);
   }
 

@@ -63,7 +63,7 @@ class GrammarBuilderTest {
 
   @Test
   void argumentsAreAlwaysAnObject() {
-    assertThat(texts(builder.anyObject()))
+    assertThat(texts(builder.object(Schemas.read("{}"))))
         .accepts("{}", "{\"a\": [1.5e3, null]}")
         .rejects("[]", "1");
     assertThat(texts(builder.object(Schemas.read("{properties:{}}"))))

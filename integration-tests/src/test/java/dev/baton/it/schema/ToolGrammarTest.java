@@ -91,6 +91,8 @@ class ToolGrammarTest {
           glm-4.5  => ~<think>Hm.</think>~<tool_call>now~</tool_call>~<tool_call>now~</tool_call> => true
           glm-4.7  => <tool_call>other</tool_call> => false
           mistral-list => [TOOL_CALLS] [{'name': 'now', 'arguments': {}}] => true
+          granite-3 => <tool_call>[{'name': 'now', 'arguments': {}}] => true
+          granite-3 => <tool_call>[{'name': 'put', 'arguments': {}}] => false
           harmony  => T<|channel|>final<|message|>Hi => true
           harmony  => T<|channel|>commentary to=functions.now <|constrain|>json<|message|>{} => true
           harmony  => T<|channel|>analysis to=functions.put<|message|>{} => false

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -15,6 +16,12 @@ import java.util.stream.Stream;
 final class Framing implements Consumer<Delta>, MarkScanner.Listener {
   /** One entry for each of {@link ReasoningFormat#ALL}. */
   private static final Map<String, List<Mark>> COMPILED = new ConcurrentHashMap<>();
+
+  /**
+   * A very small model answers a tool's result by repeating it, with the tags of Baton's prompt.
+   */
+  private static final List<Mark> RESULT_TAGS =
+      List.of(new Mark(Kind.FRAME, Pattern.compile("<tool_response>\n|\n</tool_response>"), "<\n"));
 
   private final ReplyFormat format;
   private final Consumer<Delta> out;
@@ -27,12 +34,16 @@ final class Framing implements Consumer<Delta>, MarkScanner.Listener {
     this.out = out;
     if (!format.reasoning().answerOpening().isEmpty()) {
       expect();
+    } else if (format.binding() == ReplyFormat.Binding.GUIDED && !format.json()) {
+      marks = RESULT_TAGS;
     }
   }
 
   /** A format with no {@code answerOpening} frames only an answer that follows a thought. */
   void expect() {
-    marks = COMPILED.computeIfAbsent(format.reasoning().name(), _ -> compile(format.reasoning()));
+    if (!format.reasoning().framing().isEmpty()) {
+      marks = COMPILED.computeIfAbsent(format.reasoning().name(), _ -> compile(format.reasoning()));
+    }
   }
 
   @Override

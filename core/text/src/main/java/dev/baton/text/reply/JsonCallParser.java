@@ -120,7 +120,7 @@ final class JsonCallParser implements CallParser {
       endCall(reader.draft());
     }
     inBrokenCall = false;
-    afterOwnTag = text.equals(format.calls().opening());
+    afterOwnTag = format.calls().openings().contains(text);
     if (!isDone()) {
       prose.accept(marker, text);
     }

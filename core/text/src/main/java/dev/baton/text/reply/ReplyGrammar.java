@@ -15,12 +15,14 @@ public final class ReplyGrammar {
   private final GrammarBuilder builder;
   private final ReplyFormat reply;
   private final ToolFormat format;
+  private final String[] openings;
   private @Nullable Part anyArguments;
 
   public ReplyGrammar(GrammarBuilder builder, ReplyFormat reply) {
     this.builder = builder;
     this.reply = reply;
     this.format = reply.calls();
+    this.openings = format.openings().toArray(String[]::new);
   }
 
   /** The whole answer. A thought is free. */
@@ -58,11 +60,11 @@ public final class ReplyGrammar {
     if (opening.isEmpty()) {
       return builder.choice(text(builder.notStartingWith("{")), calls(builder.whitespace(), calls));
     }
-    Part start = text(builder.through(opening));
+    Part start = text(builder.through(openings));
     if (!answerOpening().isEmpty()) {
       start = builder.choice(start, builder.literal(opening));
     }
-    return builder.choice(text(builder.without(opening)), calls(start, calls));
+    return builder.choice(text(builder.without(openings)), calls(start, calls));
   }
 
   /** A call whose arguments satisfy the schema. */
@@ -103,17 +105,19 @@ public final class ReplyGrammar {
         builder.literal(format.closing()));
   }
 
-  /** A guided model spells its opening in several tokens, and must be stopped at the first. */
+  /** A model that spells its opening in several tokens must be stopped at the first. */
   private Part noCall() {
     String opening = format.opening();
     if (opening.isEmpty()) {
       return builder.notStartingWith(format.beforeName());
     }
-    if (reply.binding() != Binding.GUIDED) {
-      return builder.without(opening);
+    boolean spellsIt =
+        openings.length > 1 || (reply.binding() == Binding.GUIDED && format.isJson());
+    if (!spellsIt) {
+      return builder.without(openings);
     }
     Part other = builder.regex("\\s{0,2}[^\\s\\u%04x]".formatted((int) opening.charAt(0)));
-    return builder.sequence(other, builder.without(opening));
+    return builder.sequence(other, builder.without(openings));
   }
 
   private String answerOpening() {

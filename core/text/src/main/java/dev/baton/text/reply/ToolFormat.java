@@ -8,6 +8,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -16,6 +17,7 @@ import tools.jackson.databind.json.JsonMapper;
  * formats are in {@code tool-formats.json}, which docs/tools.md explains.
  *
  * @param opening the mark that tells calls from text; empty if a call can only open the answer
+ * @param otherOpenings what its models spell out in the place of that
  * @param tags how the arguments are written, unless they are JSON
  * @param variants other ways in which the models write all that precedes a call's arguments
  * @param oneCall whether its templates take only one call in a turn
@@ -24,6 +26,7 @@ import tools.jackson.databind.json.JsonMapper;
 public record ToolFormat(
     String name,
     String opening,
+    List<String> otherOpenings,
     String lead,
     String beforeName,
     String afterName,
@@ -62,6 +65,10 @@ public record ToolFormat(
             && !format.opening.isEmpty()
             && prompt.contains(format.opening)
             && (!format.lead.isEmpty() || prompt.contains("\"arguments\"")));
+  }
+
+  List<String> openings() {
+    return Stream.concat(Stream.of(opening), otherOpenings.stream()).toList();
   }
 
   /** Whether a call is one JSON object with the name inside. Otherwise marks enclose the name. */
@@ -125,6 +132,7 @@ public record ToolFormat(
     return new ToolFormat(
         given.name(),
         given.text("opening"),
+        given.texts("otherOpenings"),
         given.text("lead"),
         call[0],
         call[1],

@@ -61,16 +61,16 @@ public final class GrammarBuilder {
     return new Part(syntax.space);
   }
 
-  /** Any text up to and including the first {@code literal}. */
-  public Part through(String literal) {
-    Term ends = terms.concat(terms.all, terms.text(literal));
+  /** Any text up to and including the first of the literals. */
+  public Part through(String... literals) {
+    Term ends = terms.concat(terms.all, anyOf(literals));
     Term goesOn = terms.concat(ends, terms.repeat(terms.any, 1, Grammar.UNBOUNDED));
     return text(terms.and(ends, terms.not(goesOn)));
   }
 
-  /** Any text, even none, that does not contain {@code literal}. */
-  public Part without(String literal) {
-    return text(terms.not(terms.concat(terms.all, terms.text(literal), terms.all)));
+  /** Any text, even none, that contains none of the literals. */
+  public Part without(String... literals) {
+    return text(terms.not(terms.concat(terms.all, anyOf(literals), terms.all)));
   }
 
   /** Any text, even none, that does not begin with {@code literal} after its whitespace. */
@@ -99,28 +99,32 @@ public final class GrammarBuilder {
     return new Part(Constants.texts(texts, syntax));
   }
 
-  public Part anyObject() {
-    return object(JsonNodeFactory.instance.objectNode());
-  }
-
   /** A JSON value that is valid under the schema, whose references are resolved within it. */
   public Part json(JsonNode schema) {
     return new Part(new SchemaCompiler(syntax, schema).compile(List.of()));
   }
 
-  /** As {@link #json}, of the valid values that are objects. */
+  /**
+   * As {@link #json}, of the valid values that are objects: a call's arguments. They are spaced as
+   * a template will write them in the next turn's prompt, which then finds them in the cache.
+   */
   public Part object(JsonNode schema) {
     Schema isObject = Schema.implied(JsonNodeFactory.instance.objectNode().put("type", "object"));
-    return new Part(new SchemaCompiler(syntax, schema).compile(List.of(isObject)));
+    return new Part(
+        new SchemaCompiler(syntax.asTemplatesWrite(), schema).compile(List.of(isObject)));
   }
 
   /** As {@link #object(JsonNode)}, written in tags. */
   public Part object(JsonNode schema, MemberTags tags) {
-    return new Part(new SchemaCompiler(syntax, schema).compile(tags));
+    return new Part(new SchemaCompiler(syntax.asTemplatesWrite(), schema).compile(tags));
   }
 
   public Grammar build(Part whole) {
     return rules.build(whole.rule);
+  }
+
+  private Term anyOf(String... literals) {
+    return terms.or(Arrays.stream(literals).map(terms::text).toArray(Term[]::new));
   }
 
   private Part text(Term term) {

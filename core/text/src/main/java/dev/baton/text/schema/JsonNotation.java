@@ -17,7 +17,7 @@ record JsonNotation(Syntax syntax, ToIntFunction<Member> values) implements Nota
 
   @Override
   public int member(int key, Member value) {
-    return syntax.rules.sequence(key, syntax.text(":"), syntax.space, values.applyAsInt(value));
+    return syntax.rules.sequence(key, syntax.colon, values.applyAsInt(value));
   }
 
   @Override

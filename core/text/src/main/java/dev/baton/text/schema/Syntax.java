@@ -24,6 +24,7 @@ final class Syntax {
   final int character;
 
   final int space;
+  final int colon;
   final int comma;
 
   Syntax(Budget budget) {
@@ -40,7 +41,27 @@ final class Syntax {
     int indent = rules.repeat(utf8.oneOf(CodePoints.of(" \t")), 0, MAX_INDENT);
     int newLine = rules.sequence(rules.repeat(text("\n"), 1, 2), indent);
     space = rules.choice(text(""), text(" "), newLine);
+    colon = rules.sequence(text(":"), space);
     comma = rules.sequence(text(","), space);
+  }
+
+  private Syntax(Syntax free) {
+    budget = free.budget;
+    rules = free.rules;
+    terms = free.terms;
+    derivatives = free.derivatives;
+    formats = free.formats;
+    plain = free.plain;
+    escaped = free.escaped;
+    character = free.character;
+    space = text("");
+    colon = text(": ");
+    comma = text(", ");
+  }
+
+  /** For the same grammar, with only the white space that a template's {@code tojson} writes. */
+  Syntax asTemplatesWrite() {
+    return new Syntax(this);
   }
 
   int text(String text) {

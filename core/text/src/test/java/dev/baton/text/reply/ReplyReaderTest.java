@@ -143,6 +143,12 @@ class ReplyReaderTest {
   }
 
   @Test
+  void aResultThatAGuidedModelRepeatsLosesItsTags() {
+    assertReads(
+        ReplyFormat.text(Binding.GUIDED), "<tool_response>~a~<b>~</tool_response>", "say[a~<b>]");
+  }
+
+  @Test
   void anAnswerThatMayHaveOneCallEndsWithIt() {
     ReplyFormat one =
         new ReplyFormat(
