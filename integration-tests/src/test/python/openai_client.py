@@ -87,11 +87,11 @@ class Client(unittest.TestCase):
             self.assertEqual(client.chat.completions.create(**turns).usage.completion_tokens, 1)
 
     def test_each_refusal_is_its_exception(self) -> None:
-        conditional = {"type": "json_schema", "json_schema": {"name": "n", "schema": {"if": {}}}}
+        dangling = {"type": "json_schema", "json_schema": {"name": "n", "schema": {"$ref": "#/a"}}}
         refusals: list[tuple[dict[str, Any], type[openai.APIStatusError], str]] = [
             ({"top_p": 2, "stream": True}, openai.BadRequestError, "invalid_value"),
             ({"max_tokens": 9999}, openai.BadRequestError, "context_length_exceeded"),
-            ({"response_format": conditional}, openai.BadRequestError, "invalid_json_schema"),
+            ({"response_format": dangling}, openai.BadRequestError, "invalid_json_schema"),
             ({"model": "gpt-4"}, openai.NotFoundError, "model_not_found"),
             ({"user": "x" * (8 << 20)}, openai.APIStatusError, "body_too_large"),
         ]

@@ -119,7 +119,8 @@ class AnswerGrammarTest {
   @Test
   void toolsThatAreNeitherStrictNorForcedNeedNoGrammar() {
     assertThat(
-            order("qwen2", FIELDS.get("loose").replace("'required'", "'if':{},'then'")).grammar())
+            order("qwen2", FIELDS.get("loose").replace("'required'", "'unevaluatedProperties'"))
+                .grammar())
         .isNull();
   }
 
