@@ -38,7 +38,7 @@ final class Merger {
    */
   ByteBuf renumber(int choice, ByteBuf events) {
     StringBuilder text = new StringBuilder();
-    for (WorkerEvent event : Events.in(events).toList()) {
+    for (WorkerEvent event : Events.in(events)) {
       WorkerEvent.Kind kind = event.kind();
       if (kind == WorkerEvent.Kind.ERROR) {
         throw ApiException.unavailable("the decode worker ended its stream with an error");

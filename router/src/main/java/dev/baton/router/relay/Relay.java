@@ -22,6 +22,7 @@ import dev.baton.routing.cluster.Node;
 import dev.baton.routing.failover.Verdict;
 import io.netty.buffer.ByteBuf;
 import java.net.URI;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -193,7 +194,8 @@ final class Relay implements Source, AttemptLoop.Transport, AttemptLoop.Listener
 
     private void endStream() {
       List<WorkerEvent> last = tail.events();
-      List<WorkerEvent.Kind> kinds = last.stream().map(WorkerEvent::kind).toList();
+      EnumSet<WorkerEvent.Kind> kinds = EnumSet.noneOf(WorkerEvent.Kind.class);
+      last.forEach(event -> kinds.add(event.kind()));
       toldByWorker = kinds.contains(WorkerEvent.Kind.ERROR);
       if (toldByWorker) {
         events.accept(new Failed(Failure.NODE, "the decode worker ended its stream with an error"));

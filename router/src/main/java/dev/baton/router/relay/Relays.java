@@ -73,7 +73,7 @@ public final class Relays {
     requireOneEmbedding(pool, body);
     requireJsonAnswer(body);
     if (pool.settings().kind() == PoolKind.VLLM) {
-      ReservedFields.eraseMediaIds(body);
+      ReservedFields.eraseMediaIds(endpoint, body);
     }
     DefaultHttpHeaders headers = new DefaultHttpHeaders();
     headers.add(Order.REQUEST_ID, idForWorkers(recording.id(), exchange));

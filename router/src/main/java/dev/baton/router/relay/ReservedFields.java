@@ -1,5 +1,6 @@
 package dev.baton.router.relay;
 
+import dev.baton.router.request.Endpoint;
 import dev.baton.router.splice.Members;
 import java.util.List;
 
@@ -57,11 +58,12 @@ final class ReservedFields {
    * vLLM caches an image under the {@code uuid} of its content part, for all clients alike, so a
    * request could be shown another's image. Without one it hashes the image.
    */
-  static void eraseMediaIds(Members body) {
-    for (String name : CONTENT_HOLDERS) {
+  static void eraseMediaIds(Endpoint endpoint, Members body) {
+    for (String name : endpoint == Endpoint.CHAT ? List.of("messages") : CONTENT_HOLDERS) {
       for (Members holder : body.object(name).map(List::of).orElseGet(() -> body.objects(name))) {
-        holder.objects("content").forEach(part -> part.erase("uuid"));
-        holder.objects("output").forEach(part -> part.erase("uuid"));
+        for (String parts : List.of("content", "output")) {
+          holder.objects(parts).forEach(part -> part.erase("uuid"));
+        }
       }
     }
   }

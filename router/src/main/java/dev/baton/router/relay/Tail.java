@@ -8,7 +8,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 
 /**
  * The last parts of a stream, which say how it ended and what it used. They are looked into only at
@@ -30,9 +30,10 @@ final class Tail implements AutoCloseable {
     if (!part.isReadable()) {
       return;
     }
-    if (parts.isEmpty()) { // SGLang counts a message's prompt only there
-      opening =
-          usageIn(Events.in(part).limit(1).filter(event -> event.name().equals("message_start")));
+    WorkerEvent first = parts.isEmpty() ? Events.next(part, 0) : null;
+    if (first != null
+        && first.name().equals("message_start")) { // only there does SGLang count a prompt
+      opening = usageIn(List.of(first));
     }
     parts.addLast(part.retain());
     bytes += part.writerIndex();
@@ -47,24 +48,27 @@ final class Tail implements AutoCloseable {
     List<WorkerEvent> events = new ArrayList<>();
     for (ByteBuf part : parts) {
       int from = Events.endOfLast(part.slice(0, Math.max(0, part.writerIndex() - BYTES)), 0);
-      Events.in(part.slice(from, part.writerIndex() - from)).forEach(events::add);
+      events.addAll(Events.in(part.slice(from, part.writerIndex() - from)));
     }
     return events.reversed().subList(0, Math.min(EVENTS, events.size()));
   }
 
   /** A chat's stream has it only if its client asked. */
   Usage usage(List<WorkerEvent> events) {
-    Usage last = usageIn(events.stream());
+    Usage last = usageIn(events);
     return last.prompt() > 0
         ? last
         : new Usage(opening.prompt(), opening.cached(), last.completion());
   }
 
-  private static Usage usageIn(Stream<WorkerEvent> events) {
-    return events
-        .flatMap(event -> event.json().flatMap(WorkerUsage::in).stream())
-        .findFirst()
-        .orElse(Usage.NONE);
+  private static Usage usageIn(List<WorkerEvent> events) {
+    for (WorkerEvent event : events) {
+      Optional<Usage> usage = WorkerUsage.in(event);
+      if (usage.isPresent()) {
+        return usage.get();
+      }
+    }
+    return Usage.NONE;
   }
 
   @Override

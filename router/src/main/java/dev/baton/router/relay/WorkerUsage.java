@@ -23,6 +23,15 @@ final class WorkerUsage {
 
   private WorkerUsage() {}
 
+  /** Most events have none, and are not parsed. */
+  static Optional<Usage> in(WorkerEvent event) {
+    return isMentionedIn(event.data()) ? event.json().flatMap(WorkerUsage::in) : Optional.empty();
+  }
+
+  private static boolean isMentionedIn(ByteBuf json) {
+    return json.toString(StandardCharsets.ISO_8859_1).contains("\"usage\"");
+  }
+
   /** Of an event, or of a whole answer. */
   static Optional<Usage> in(Members json) {
     return json.value("usage") instanceof ObjectNode usage
@@ -40,7 +49,9 @@ final class WorkerUsage {
             + count(usage, "input_tokens")
             + cacheRead
             + count(usage, "cache_creation_input_tokens"),
-        cacheRead + DETAILS.stream().mapToInt(name -> count(usage.path(name), CACHED)).sum(),
+        cacheRead
+            + count(usage.path(DETAILS.getFirst()), CACHED)
+            + count(usage.path(DETAILS.getLast()), CACHED),
         count(usage, "completion_tokens") + count(usage, "output_tokens"));
   }
 
@@ -50,12 +61,12 @@ final class WorkerUsage {
 
   /** Takes over a part of an answer, and gives it back with this cache hit in its usage. */
   static ByteBuf withCached(int tokens, ByteBuf part, boolean isStream) {
-    if (isStream && !part.toString(StandardCharsets.ISO_8859_1).contains("\"usage\"")) {
+    if (isStream && !isMentionedIn(part)) {
       return part;
     }
     ByteBuf corrected = part.alloc().directBuffer(part.readableBytes());
     for (WorkerEvent event :
-        isStream ? Events.in(part).toList() : List.of(new WorkerEvent("", part.slice(), 0))) {
+        isStream ? Events.in(part) : List.of(new WorkerEvent("", part.slice(), 0))) {
       event
           .json()
           .flatMap(json -> withCached(tokens, json))

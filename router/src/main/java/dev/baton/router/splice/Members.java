@@ -75,13 +75,6 @@ public final class Members {
     return raw(name).isReadable();
   }
 
-  /** Whether the value is this ASCII word, written with no escapes. */
-  public boolean isString(String name, String word) {
-    ByteBuf value = raw(name);
-    return value.readableBytes() == word.length() + 2
-        && value.toString(UTF_8).equals('"' + word + '"');
-  }
-
   /** A short value. It is missing if there is none, or it is null, long or malformed. */
   public JsonNode value(String name) {
     ByteBuf value = raw(name);
@@ -127,7 +120,8 @@ public final class Members {
 
   /** The items of an array that are objects. Token ids, which may be very many, are not read. */
   public List<Members> objects(String name) {
-    if (Character.isDigit(startOfFirstItem(name))) {
+    byte first = startOfFirstItem(name);
+    if (first == 0 || Character.isDigit(first)) {
       return List.of();
     }
     return items(name).stream()

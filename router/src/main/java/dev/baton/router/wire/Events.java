@@ -3,8 +3,9 @@ package dev.baton.router.wire;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.netty.buffer.ByteBuf;
-import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the server-sent events in a worker's bytes. Each buffer starts at index 0, with an event.
@@ -37,30 +38,33 @@ public final class Events {
     return rest.isEmpty() || rest.endsWith(DONE);
   }
 
-  /** The events that have data, each found only when it is asked for. */
-  public static Stream<WorkerEvent> in(ByteBuf events) {
-    return Stream.iterate(
-            next(events, 0),
-            Optional::isPresent,
-            last -> next(events, last.orElseThrow().dataEnd()))
-        .map(Optional::orElseThrow);
+  /** The events that have data. */
+  public static List<WorkerEvent> in(ByteBuf events) {
+    List<WorkerEvent> all = new ArrayList<>();
+    for (WorkerEvent event = next(events, 0);
+        event != null;
+        event = next(events, event.dataEnd())) {
+      all.add(event);
+    }
+    return all;
   }
 
-  private static Optional<WorkerEvent> next(ByteBuf events, int from) {
+  /** The first event with data from this line on. */
+  public static @Nullable WorkerEvent next(ByteBuf events, int from) {
     String name = "";
     for (int start = from; start < events.writerIndex(); ) {
       int lineBreak = events.indexOf(start, events.writerIndex(), (byte) '\n');
       int end = lineBreak < 0 ? events.writerIndex() : lineBreak;
       if (isField(DATA, events, start, end)) {
         int data = start + DATA.length() + (events.getByte(start + DATA.length()) == ' ' ? 1 : 0);
-        return Optional.of(new WorkerEvent(name, events.slice(data, end - data), data));
+        return new WorkerEvent(name, events.slice(data, end - data), data);
       }
       if (isField(NAME, events, start, end)) {
         name = events.toString(start, end - start, ISO_8859_1).substring(NAME.length()).strip();
       }
       start = end + 1;
     }
-    return Optional.empty();
+    return null;
   }
 
   private static boolean isField(String field, ByteBuf events, int start, int end) {

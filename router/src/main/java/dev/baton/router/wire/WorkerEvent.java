@@ -27,6 +27,9 @@ public record WorkerEvent(String name, ByteBuf data, int dataStart) {
 
   private static final int MAX_DEPTH = 64;
 
+  /** An error or a role is named within this many. */
+  private static final int START_BYTES = 1024;
+
   public int dataEnd() {
     return dataStart + data.readableBytes();
   }
@@ -38,7 +41,7 @@ public record WorkerEvent(String name, ByteBuf data, int dataStart) {
       case "message_stop", "response.completed", "response.incomplete", "response.cancelled" ->
           Kind.END;
       case "error", "response.failed" -> Kind.ERROR;
-      case "" -> isDone() ? Kind.END : json().map(WorkerEvent::kindOfChunk).orElse(Kind.OUTPUT);
+      case "" -> kindOfChunk();
       default -> Kind.OUTPUT;
     };
   }
@@ -57,13 +60,18 @@ public record WorkerEvent(String name, ByteBuf data, int dataStart) {
     }
   }
 
-  private boolean isDone() {
-    return data.readableBytes() < 2 * Events.DONE.length()
-        && data.toString(ISO_8859_1).strip().equals(Events.DONE);
+  /** Most chunks lack the words that could make them anything but output, and are not parsed. */
+  private Kind kindOfChunk() {
+    String start = data.toString(0, Math.min(data.readableBytes(), START_BYTES), ISO_8859_1);
+    if (start.strip().equals(Events.DONE)) {
+      return Kind.END;
+    }
+    boolean isPlain = !start.contains("\"error\"") && !start.contains("\"role\"");
+    return isPlain ? Kind.OUTPUT : json().map(WorkerEvent::kindOf).orElse(Kind.OUTPUT);
   }
 
-  private static Kind kindOfChunk(Members chunk) {
-    if (chunk.has("error") || chunk.isString("object", "error")) {
+  private static Kind kindOf(Members chunk) {
+    if (chunk.has("error") || "error".equals(chunk.value("object").stringValue(null))) {
       return Kind.ERROR;
     }
     return chunk.objects("choices").stream().anyMatch(WorkerEvent::hasOnlyRole)
@@ -72,10 +80,9 @@ public record WorkerEvent(String name, ByteBuf data, int dataStart) {
   }
 
   private static boolean hasOnlyRole(Members choice) {
-    if (choice.object("delta").filter(delta -> delta.has("role")).isEmpty()) {
-      return false;
-    }
+
     return choice.value("delta") instanceof ObjectNode delta
+        && delta.has("role")
         && delta
             .without("role")
             .valueStream()

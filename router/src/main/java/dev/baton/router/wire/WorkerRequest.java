@@ -8,7 +8,6 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.util.ReferenceCountUtil;
 import java.time.Duration;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -170,13 +169,20 @@ public final class WorkerRequest {
 
   /** Both engines report what goes wrong before the first token as an event. */
   private boolean begins(ByteBuf events) {
-    Optional<WorkerEvent> first =
-        Events.in(events).filter(event -> event.kind() != WorkerEvent.Kind.OPENING).findFirst();
-    first
-        .filter(event -> event.kind() == WorkerEvent.Kind.ERROR)
-        .ifPresent(event -> fail(WorkerError.reported(event.data())));
-    begun = first.isPresent() && !over;
-    return begun;
+    for (WorkerEvent event = Events.next(events, 0);
+        event != null;
+        event = Events.next(events, event.dataEnd())) {
+      WorkerEvent.Kind kind = event.kind();
+      if (kind == WorkerEvent.Kind.ERROR) {
+        fail(WorkerError.reported(event.data()));
+        return false;
+      }
+      if (kind != WorkerEvent.Kind.OPENING) {
+        begun = true;
+        return true;
+      }
+    }
+    return false;
   }
 
   void fail(WorkerError error) {
