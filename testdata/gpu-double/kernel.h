@@ -28,6 +28,7 @@ static Machine* machine;
 #define __float2uint_rn(x) ((unsigned)__builtin_rintf(x))
 #define sincosf __builtin_sincosf
 #define rsqrtf(x) (1 / __builtin_sqrtf(x))
+#define __fmul_rn(x, y) ((x) * (y))
 #define __fdividef(x, y) ((x) / (y))
 #define __uint_as_float(x) __builtin_bit_cast(float, (unsigned)(x))
 #define __float_as_uint(x) __builtin_bit_cast(unsigned, (float)(x))

@@ -17,16 +17,22 @@ inline void start_copy(half_t* target, const half_t* source, bool wanted) {
   *(uint4*)target = wanted ? *(const uint4*)source : uint4{};
 }
 
+inline void end_copies() {}
 inline void await_copies() { __syncthreads(); }
+inline void await_copies_but_last() { __syncthreads(); }
 
 inline const Mail* across_warp(Mail mine) {
   const Mail* all = machine->exchange(mine);
   return all + threadIdx.x % WAVEFRONT / WARP * WARP;
 }
 
-inline uint4 load_once(const half_t* source) { return *(const uint4*)source; }
-inline unsigned lower_halves(unsigned a, unsigned b) { return (a & 0xffff) | b << 16; }
-inline unsigned upper_halves(unsigned a, unsigned b) { return a >> 16 | (b & 0xffff0000); }
+inline bool any_lane(bool holds) {
+  const Mail* lanes = across_warp({{holds}});
+  for (int lane = 0; lane < WARP; lane++) holds |= lanes[lane].words[0];
+  return holds;
+}
+
+inline float quick_exp2(float x) { return exp2f(x); }
 
 inline float from_lane(float value, int lane) {
   return __uint_as_float(across_warp({{__float_as_uint(value)}})[lane].words[0]);

@@ -7,16 +7,17 @@ import dev.baton.device.Stream;
 import dev.baton.engine.gpu.Slab.Span;
 import dev.baton.engine.gpu.Structs.Array;
 import dev.baton.engine.gpu.Tile.Kind;
-import java.util.EnumMap;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 
 /** The kernels that write and read a cache, the latter by the kind of tile that each takes. */
 record AttentionKernels(
-    AttentionShape shape, Kernel rope, Map<Kind, Kernel> kernels, Kernel merge) {
+    AttentionShape shape,
+    AttentionTuning tuning,
+    Kernel rope,
+    TileKernel token,
+    TileKernel prompt,
+    Kernel merge) {
   private static final int WAVEFRONT = 64;
-  private static final int THREADS = AttentionShape.TILE_ROWS / 16 * AttentionShape.WARP;
 
   /**
    * A plan on the GPU.
@@ -37,23 +38,27 @@ record AttentionKernels(
   record Rotation(GpuNorm queryNorm, GpuNorm keyNorm, Span frequencies, float amplitude) {}
 
   static AttentionKernels of(AttentionShape shape, Program program, boolean tuned) {
-    AttentionKernels general =
-        new AttentionKernels(
-            shape,
-            program.kernel("rotate_and_store").overlappingBesideSharedMemory(),
-            Map.of(Kind.GENERAL, program.kernel("attend")),
-            program.kernel("merge_parts"));
-    return tuned && shape.suitsTokenKernel()
-        ? general.with(Kind.TOKEN, program.kernel("attend_token"))
-        : general;
+    return new AttentionKernels(
+        shape,
+        tuned ? AttentionTuning.AMPERE : AttentionTuning.PORTABLE,
+        program.kernel("rotate_and_store").overlappingBesideSharedMemory(),
+        TileKernel.of(program.kernel(tuned ? "attend_token" : "attend"), shape),
+        TileKernel.of(program.kernel("attend"), shape),
+        program.kernel("merge_segments").overlappingBesideSharedMemory());
   }
 
-  AttentionKernels withWide(Program hopper) {
-    return with(Kind.WIDE, hopper.kernel("attend_wide", AttentionShape.WIDE_SHARED_BYTES));
+  AttentionKernels onHopper(Program program, int processors) {
+    return new AttentionKernels(
+        shape,
+        AttentionTuning.HOPPER,
+        rope,
+        HopperAttention.of(program, shape, Kind.TOKEN, processors),
+        HopperAttention.of(program, shape, Kind.PROMPT, processors),
+        merge);
   }
 
-  Set<Kind> kinds() {
-    return kernels.keySet();
+  AttentionPlanner planner(int processors) {
+    return new AttentionPlanner(shape, processors, tuning);
   }
 
   /** {@code blocks} is the address of each row's block, and {@code kv} is as in the operands. */
@@ -80,18 +85,7 @@ record AttentionKernels(
     work.tiles()
         .forEach((kind, tiles) -> {
           if (tiles.length() > 0) {
-            int threads = kind == Kind.WIDE ? AttentionShape.WIDE_THREADS : THREADS;
-            Objects.requireNonNull(kernels.get(kind))
-                .launch(
-                    stream,
-                    new Grid(tiles.length() * shape.kvHeads(), 1, threads),
-                    tiles.address(),
-                    at.tables(),
-                    at.qkv(),
-                    at.kv(),
-                    at.scale(),
-                    at.output(),
-                    at.partials());
+            (kind == Kind.TOKEN ? token : prompt).queue(stream, tiles, at);
           }
         });
     if (work.splits().length() > 0) {
@@ -102,11 +96,5 @@ record AttentionKernels(
           at.partials(),
           at.output());
     }
-  }
-
-  private AttentionKernels with(Kind kind, Kernel kernel) {
-    Map<Kind, Kernel> more = new EnumMap<>(kernels);
-    more.put(kind, kernel);
-    return new AttentionKernels(shape, rope, more, merge);
   }
 }

@@ -2,62 +2,46 @@ package dev.baton.engine.gpu;
 
 import dev.baton.engine.gpu.Tile.Kind;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 
 /**
- * Cuts a batch into tiles and gives each to the kernel that suits it. A tile with more than its
- * share of the batch's keys is split, so that even one sequence's single token keeps the whole GPU
- * busy.
- *
- * @param kinds those that there is a kernel for
- * @param firstKey no position before it is attended to. Only general tiles take any but 0.
+ * Cuts a batch into tiles. A tile with well over its share of the batch's keys is split, so that
+ * even one sequence's single token keeps the whole GPU busy. No choice made here changes a result.
  */
-record AttentionPlanner(AttentionShape shape, int processors, Set<Kind> kinds, int firstKey) {
+record AttentionPlanner(AttentionShape shape, int processors, AttentionTuning tuning) {
   /** About as many groups as a multiprocessor needs at once. */
-  private static final int GROUPS_PER_PROCESSOR = 2;
+  static final int GROUPS_PER_PROCESSOR = 2;
+
+  /** Bounds the scratch. It lets some 100 tokens spread a context of 100,000 over the GPU. */
+  private static final int PARTIALS_PER_PROCESSOR = 2048;
+
+  /** In keys. With fewer, a prompt's many partial results cost more than the split saves. */
+  private static final int MIN_PROMPT_SHARE = 512;
 
   /** Positions [from, to) of a sequence, which start at this token of the batch. */
   record Run(int firstToken, int from, int to, int table) {
-    /** Each starts at the window of its first row. */
-    List<Tile> tiles(AttentionShape shape, Kind kind) {
-      int group = shape.group();
-      int alignment = kind.keyAlignment(shape.blockSize());
-      List<Tile> tiles = new ArrayList<>();
-      for (int row = 0, rows = (to - from) * group; row < rows; row += kind.rows()) {
-        int end = Math.min(row + kind.rows(), rows);
-        int keyFrom = shape.cache().firstVisible(from + row / group) / alignment * alignment;
-        int keyTo = from + Math.ceilDiv(end, group);
-        tiles.add(new Tile(firstToken, from, table, row, end, keyFrom, keyTo, Tile.WHOLE));
-      }
-      return tiles;
+    Kind kind() {
+      return to - from == 1 ? Kind.TOKEN : Kind.PROMPT;
     }
-  }
-
-  AttentionPlanner(AttentionShape shape, int processors, Set<Kind> kinds) {
-    this(shape, processors, kinds, 0);
   }
 
   AttentionPlan plan(List<Run> runs) {
-    boolean wide = kinds.contains(Kind.WIDE) && fillsHalfTheGpuWithWideTiles(runs);
-    Map<Kind, List<Tile>> whole = new EnumMap<>(Kind.class);
-    for (Run run : runs) {
-      Kind kind =
-          run.to() - run.from() == 1
-              ? tokenKind()
-              : wide && wideTiles(run) > 0 ? Kind.WIDE : Kind.GENERAL;
-      whole.computeIfAbsent(kind, _ -> new ArrayList<>()).addAll(run.tiles(shape, kind));
+    AttentionPlan plan = emptyPlan();
+    for (Kind kind : Kind.values()) {
+      List<Tile> tiles = new ArrayList<>();
+      runs.stream().filter(run -> run.kind() == kind).forEach(run -> tiles.addAll(tiles(run)));
+      tiles.sort(AttentionPlan.LONGEST_FIRST);
+      long keys = tiles.stream().mapToLong(Tile::keys).sum();
+      long share =
+          Math.max(Math.ceilDiv(keys, shares()), kind == Kind.PROMPT ? MIN_PROMPT_SHARE : 1);
+      for (Tile tile : tiles) {
+        if (tile.keys() > tuning.maxSharesUnsplit() * share) {
+          plan.split(kind, tile, (int) share * tuning.sharesPerPart(kind));
+        } else {
+          plan.add(kind, tile);
+        }
+      }
     }
-    AttentionPlan plan = new AttentionPlan();
-    whole.forEach((kind, tiles) -> {
-      // The longest come first, so that none of them starts last.
-      tiles.sort(Comparator.comparingInt(Tile::keys).reversed());
-      int share = kind == Kind.WIDE ? Integer.MAX_VALUE : share(tiles);
-      tiles.forEach(tile -> plan.add(kind, fromFirstKey(tile), share));
-    });
     return plan;
   }
 
@@ -67,53 +51,51 @@ record AttentionPlanner(AttentionShape shape, int processors, Set<Kind> kinds, i
    */
   AttentionPlan padded(List<Run> tokens, int rows) {
     AttentionPlan plan = plan(tokens);
-    Kind kind = tokenKind();
     for (int row = tokens.size(); row < rows; row++) {
-      for (Tile tile : new Run(row, 0, 1, 0).tiles(shape, kind)) {
-        plan.add(kind, tile.part(Tile.WHOLE, 0, 0), 0);
-      }
+      tiles(new Run(row, 0, 1, 0))
+          .forEach(tile -> plan.add(Kind.TOKEN, tile.part(Tile.WHOLE, 0, 0)));
     }
-    int whole = rows * Math.ceilDiv(shape.group(), kind.rows());
-    plan.pad(
-        kind, whole + shares(), Math.min(whole, shares()), Math.min(shape.group(), kind.rows()));
+    int tileRows = tuning.rows(shape, Kind.TOKEN);
+    int whole = rows * Math.ceilDiv(shape.group(), tileRows);
+    int splits = Math.min(whole, shares() / tuning.maxSharesUnsplit());
+    plan.pad(Kind.TOKEN, whole + shares(), splits, Math.min(shape.group(), tileRows));
     return plan;
   }
 
-  /**
-   * A split tile has more than one share of its kind's keys, and so fewer than two parts for each.
-   * Two kinds are split.
-   */
-  int maxParts() {
-    return 2 * 2 * shares();
+  AttentionPlan emptyPlan() {
+    return new AttentionPlan(Segments.of(shape), maxPartials());
   }
 
-  long maxBytes(int maxTokens, int maxRuns) {
-    long tiles = (long) maxTokens * shape.group() / AttentionShape.TILE_ROWS + maxRuns + maxParts();
-    return tiles * Tile.BYTES + (long) maxParts() * AttentionPlan.Split.BYTES;
+  /** Each has the keys from the first that its first row sees. */
+  List<Tile> tiles(Run run) {
+    int group = shape.group();
+    int tileRows = tuning.rows(shape, run.kind());
+    List<Tile> tiles = new ArrayList<>();
+    for (int row = 0, rows = (run.to() - run.from()) * group; row < rows; row += tileRows) {
+      int end = Math.min(row + tileRows, rows);
+      int keyTo = run.from() + Math.ceilDiv(end, group);
+      int keyFrom = Math.min(shape.firstVisible(run.from() + row / group), keyTo);
+      tiles.add(
+          new Tile(
+              run.firstToken(), run.from(), run.table(), row, end, keyFrom, keyTo, Tile.WHOLE));
+    }
+    return tiles;
   }
 
-  private Tile fromFirstKey(Tile tile) {
-    return tile.part(Tile.WHOLE, Math.max(firstKey, tile.keyFrom()), tile.keyTo());
+  /** Of each KV head. */
+  int maxPartials() {
+    return PARTIALS_PER_PROCESSOR * processors / shape.kvHeads();
   }
 
-  private Kind tokenKind() {
-    return kinds.contains(Kind.TOKEN) ? Kind.TOKEN : Kind.GENERAL;
+  long partialsBytes() {
+    return maxPartials() * shape.partialBytes();
   }
 
-  /** With fewer, the general kernel is faster, since its tiles can be split. */
-  private boolean fillsHalfTheGpuWithWideTiles(List<Run> runs) {
-    return 2 * runs.stream().mapToInt(this::wideTiles).sum() * shape.kvHeads() >= processors;
-  }
-
-  private int wideTiles(Run run) {
-    return (run.to() - run.from()) * shape.group() / AttentionShape.WIDE_ROWS;
-  }
-
-  /** In keys, and a whole number of steps. */
-  private int share(List<Tile> tiles) {
-    long steps =
-        tiles.stream().mapToLong(tile -> Math.ceilDiv(tile.keys(), shape.stepKeys())).sum();
-    return (int) Math.ceilDiv(steps, shares()) * shape.stepKeys();
+  /** Of a written plan. Splitting adds at most one tile and one split for each share of a kind. */
+  long maxBytes(int maxTokens) {
+    long tiles = (long) maxTokens * Math.ceilDiv(shape.group(), AttentionTuning.WARP_ROWS);
+    long added = (long) Kind.values().length * shares();
+    return (tiles + added) * Tile.BYTES + added * AttentionPlan.Split.BYTES;
   }
 
   private int shares() {

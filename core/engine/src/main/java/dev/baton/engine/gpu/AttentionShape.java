@@ -9,22 +9,10 @@ import dev.baton.model.block.CacheSpec;
  * @param precision of activations and the KV cache
  * @param heads of queries
  * @param layers how many of the cache group's layers the stage has, and so a block of its region
+ * @param firstPosition no query sees a position before it
  */
-record AttentionShape(Precision precision, int heads, CacheSpec cache, int layers, int blockSize) {
-  /** Rows of queries that one group of threads attends for: 16 for each of its warps. */
-  static final int TILE_ROWS = 64;
-
-  /** Keys that a warp of the kernel for single tokens takes at a time. */
-  static final int WARP_KEYS = 16;
-
-  // Hopper's kernel takes more rows at a time, and most of a multiprocessor's shared memory.
-  static final int WIDE_ROWS = 128;
-  static final int WIDE_KEYS = 128;
-  static final int WIDE_THREADS = 384;
-  static final int WIDE_SHARED_BYTES = 200 << 10;
-
-  static final int WARP = 32;
-
+record AttentionShape(
+    Precision precision, int heads, CacheSpec cache, int layers, int blockSize, int firstPosition) {
   /** Lanes that rotate one head. */
   static final int HEAD_LANES = 8;
 
@@ -59,23 +47,19 @@ record AttentionShape(Precision precision, int heads, CacheSpec cache, int layer
     return heads + 2 * kvHeads();
   }
 
-  /** A token's rows must fit the 8 columns of a product, and its heads the registers. */
-  boolean suitsTokenKernel() {
-    return group() <= 8 && (headDim() == 64 || headDim() == 128);
+  /** The first key that the token at this position sees. */
+  int firstVisible(int position) {
+    return Math.max(firstPosition, cache.firstVisible(position));
   }
 
-  boolean suitsWideKernel() {
-    return headDim() == 128;
+  /** A token's row of the fused projection. */
+  long qkvBytes() {
+    return (long) qkvHeads() * headDim() * Short.BYTES;
   }
 
-  /** What one part of a split tile leaves, over all KV heads. */
-  long partBytes() {
-    return (long) kvHeads() * TILE_ROWS * (headDim() + 2) * Float.BYTES;
-  }
-
-  /** Keys in one step of attention; they and their values must fit 48 KiB of shared memory. */
-  int stepKeys() {
-    return headDim() <= 128 ? 64 : 32;
+  /** One row's partial result for one segment, over all KV heads. */
+  long partialBytes() {
+    return (long) kvHeads() * (headDim() + 2) * Float.BYTES;
   }
 
   /** One layer's keys and values within a block. */

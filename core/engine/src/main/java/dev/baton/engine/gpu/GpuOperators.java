@@ -115,7 +115,7 @@ final class GpuOperators implements Operators<GpuRows> {
     Site site = plan.cache().site(layer, heads);
     AttentionPlanner bounds =
         plan.cache().attention().get(site.attention()).planner(plan.gpu().processors());
-    Span partials = memory.transients().reserve(bounds.maxParts() * bounds.shape().partBytes());
+    Span partials = memory.transients().reserve(bounds.partialsBytes());
     GpuRows output = rows(heads.queryWidth());
     float scaleInBase2 = (float) (heads.scale() / Math.log(2));
     steps.add((on, batch) -> {

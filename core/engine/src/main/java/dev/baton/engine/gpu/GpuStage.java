@@ -154,7 +154,7 @@ final class GpuStage implements Stage {
     List<GroupWriter> writers = new ArrayList<>();
     for (AttentionGroup group : groups) {
       AttentionKernels own = launcher.attention().get(writers.size());
-      AttentionPlanner planner = group.planner(gpu.processors(), own.kinds());
+      AttentionPlanner planner = own.planner(gpu.processors());
       writers.add(new GroupWriter(group.cacheGroup(), pools.get(group.cacheGroup()), planner));
     }
     long bytes = BatchWriter.maxBytes(groups, gpu.processors(), settings);

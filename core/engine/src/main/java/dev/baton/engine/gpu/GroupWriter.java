@@ -20,7 +20,7 @@ record GroupWriter(int table, KvGroup pool, AttentionPlanner planner) {
   static long maxBytes(AttentionPlanner planner, BackendSettings settings) {
     long entries = Math.ceilDiv(settings.maxModelLength(), settings.blockSize());
     return (settings.maxSequences() * entries + settings.maxBatchTokens()) * Integer.BYTES
-        + planner.maxBytes(settings.maxBatchTokens(), settings.maxSequences());
+        + planner.maxBytes(settings.maxBatchTokens());
   }
 
   /**

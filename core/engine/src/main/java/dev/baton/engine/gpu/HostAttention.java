@@ -40,7 +40,7 @@ record HostAttention(
     int kvHead = head / shape.group();
     double[] sums = new double[shape.headDim()];
     double total = 0;
-    for (int key = shape.cache().firstVisible(position); key <= position; key++) {
+    for (int key = shape.firstVisible(position); key <= position; key++) {
       float[] block = blocks[table.applyAsInt(key / shape.blockSize())];
       int keyAt = offset(kvHead, key);
       int valueAt = offset(shape.kvHeads() + kvHead, key);

@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
  * compile and they agree with their portable twins or, failing that, with the host.
  *
  * @param tuned whether {@code program} uses NVIDIA's own instructions
- * @param hopper the program behind wide tiles, if the attention takes them
+ * @param hopper the program of Hopper's kernels, if the attention takes them
  * @param fallback why tuned kernels were tried and are not used
  */
 record KernelChoice(
@@ -29,8 +29,8 @@ record KernelChoice(
       return compile(gpu, shape, false);
     }
     KernelChoice choice = tunedOrPortable(gpu, shape);
-    boolean mayWiden = choice.fallback == null && gpu.isHopper() && shape.suitsWideKernel();
-    return mayWiden ? choice.widened(gpu, shape) : choice;
+    boolean suited = choice.fallback == null && gpu.isHopper() && HopperAttention.suits(shape);
+    return suited ? choice.onHopper(gpu, shape) : choice;
   }
 
   /** Unchecked. */
@@ -89,22 +89,21 @@ record KernelChoice(
             .formatted(why));
   }
 
-  /** The general kernel, which has passed its own check, is the twin of Hopper's. */
-  private KernelChoice widened(Gpu gpu, AttentionShape shape) {
-    Program wide;
+  /** Ampere's kernels, which have passed their own check, are the twins of Hopper's. */
+  private KernelChoice onHopper(Gpu gpu, AttentionShape shape) {
+    Program own;
     try {
-      wide = gpu.compile(KernelSource.forHopper(shape));
+      own = gpu.compile(KernelSource.forHopper(shape));
     } catch (DeviceException e) {
-      return inPlaceOf("The kernel for long prompts does not compile: " + e.getMessage());
+      return inPlaceOf("Hopper's attention does not compile: " + e.getMessage());
     }
-    AttentionKernels more = attention.withWide(wide);
-    double distance = AttentionTrial.distance(gpu, more, attention);
+    AttentionKernels faster = attention.onHopper(own, gpu.processors());
+    double distance = AttentionTrial.distance(gpu, faster, attention);
     if (distance <= AttentionTrial.TOLERANCE) {
-      return new KernelChoice(program, tuned, more, wide, null);
+      return new KernelChoice(program, tuned, faster, own, null);
     }
-    wide.close();
-    return inPlaceOf(
-        "The kernel for long prompts is wrong: it is %.3g from its twin".formatted(distance));
+    own.close();
+    return inPlaceOf("Hopper's attention is wrong: it is %.3g from its twin".formatted(distance));
   }
 
   private KernelChoice inPlaceOf(String failure) {

@@ -1,6 +1,7 @@
 package dev.baton.engine.gpu;
 
 import dev.baton.device.Precision;
+import dev.baton.engine.gpu.Tile.Kind;
 
 /**
  * Joins the kernels' files into units, with a shape as macros ahead of them. Each file may use
@@ -22,34 +23,47 @@ final class KernelSource {
   }
 
   static String forAttention(AttentionShape shape, boolean tuned) {
-    return attentionPrelude(shape, tuned)
-        + KernelFiles.read(tuned ? "attention.cu" : "attention_portable.cu", "merge.cu")
-        + (tuned && shape.suitsTokenKernel() ? KernelFiles.read("attention_token.cu") : "");
+    return attentionPrelude(shape, tuned ? AttentionTuning.AMPERE : AttentionTuning.PORTABLE)
+        + KernelFiles.read("attention/merge.cu", "attention/paged.cu")
+        + (tuned
+            ? KernelFiles.read(
+                "attention/softmax.cu", "attention/segments.cu", "attention/ampere.cu")
+            : KernelFiles.read("attention/portable.cu"));
   }
 
   /** A unit of its own, so that the others are not lost if a compiler fails on it. */
   static String forHopper(AttentionShape shape) {
-    return attentionPrelude(shape, true) + KernelFiles.read("hopper.cu", "attention_hopper.cu");
+    return define("PROMPT_SHARED_BYTES", HopperAttention.sharedBytes(shape, Kind.PROMPT))
+        + define("TOKEN_SHARED_BYTES", HopperAttention.sharedBytes(shape, Kind.TOKEN))
+        + define("MAP_ROWS", HopperAttention.MAP_ROWS)
+        + attentionPrelude(shape, AttentionTuning.HOPPER)
+        + KernelFiles.read(
+            "hopper.cu",
+            "attention/softmax.cu",
+            "attention/segments.cu",
+            "attention/panels.cu",
+            "attention/kv_ring.cu",
+            "attention/consumer.cu",
+            "attention/hopper.cu");
   }
 
-  private static String attentionPrelude(AttentionShape shape, boolean tuned) {
+  private static String attentionPrelude(AttentionShape shape, AttentionTuning tuning) {
     return define("LAYERS", shape.layers())
         + define("HEADS", shape.heads())
         + define("KV_HEADS", shape.kvHeads())
         + define("HEAD_DIM", shape.headDim())
         + define("WINDOW", shape.cache().window().orElse(0))
         + define("BLOCK_SIZE", shape.blockSize())
-        + define("STEP_KEYS", shape.stepKeys())
-        + define("TILE_ROWS", AttentionShape.TILE_ROWS)
+        + define("STEP_KEYS", tuning.stepKeys(shape))
+        + define("PROMPT_ROWS", tuning.rows(shape, Kind.PROMPT))
+        + define("ATTENTION_THREADS", AttentionTuning.THREADS)
+        + define("SHORT_SEGMENT", Segments.SHORT)
+        + define("LONG_SEGMENT", Segments.LONG)
+        + define("MAX_SEGMENT", Segments.of(shape).maxKeys())
         + define("HEAD_LANES", AttentionShape.HEAD_LANES)
         + define("MAX_ROPE_THREADS", AttentionShape.MAX_ROPE_THREADS)
-        + define("WARP_KEYS", AttentionShape.WARP_KEYS)
-        + define("WIDE_ROWS", AttentionShape.WIDE_ROWS)
-        + define("WIDE_KEYS", AttentionShape.WIDE_KEYS)
-        + define("WIDE_THREADS", AttentionShape.WIDE_THREADS)
-        + define("WIDE_SHARED_BYTES", AttentionShape.WIDE_SHARED_BYTES)
-        + prelude(shape.precision(), tuned)
-        + KernelFiles.read("rope.cu", "tiles.cu");
+        + prelude(shape.precision(), tuning != AttentionTuning.PORTABLE)
+        + KernelFiles.read("rope.cu", "attention/tiles.cu");
   }
 
   static String prelude(Precision precision, boolean tuned) {

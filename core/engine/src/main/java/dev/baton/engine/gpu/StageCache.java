@@ -44,8 +44,9 @@ final class StageCache {
     int index = groups.stream().map(CacheGroup::spec).toList().indexOf(heads.cache());
     List<Integer> own = groups.get(index).layers();
     AttentionShape shape =
-        new AttentionShape(precision, heads.count(), heads.cache(), own.size(), blockSize);
-    AttentionGroup group = new AttentionGroup(index, shape, heads.firstPosition());
+        new AttentionShape(
+            precision, heads.count(), heads.cache(), own.size(), blockSize, heads.firstPosition());
+    AttentionGroup group = new AttentionGroup(index, shape);
     if (!attention.contains(group)) {
       attention.add(group);
     }

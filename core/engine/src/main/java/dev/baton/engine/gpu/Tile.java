@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
  * @param firstToken of the slice, within the batch
  * @param firstPosition of the slice, within its sequence
  * @param table where the sequence's list of blocks would start if none were gone
- * @param part where it leaves a partial result, or {@link #WHOLE}
+ * @param partial where its partial results start, or {@link #WHOLE}
  */
 record Tile(
     int firstToken,
@@ -18,34 +18,19 @@ record Tile(
     int rowTo,
     int keyFrom,
     int keyTo,
-    int part) {
+    int partial) {
   static final int BYTES = 8 * Integer.BYTES;
   static final int WHOLE = -1;
 
   /** Its group of threads does nothing. */
   static final Tile EMPTY = new Tile(0, 0, 0, 0, 0, 0, 0, WHOLE);
 
-  /** Each has a kernel of its own, and they are launched in this order. */
+  /** Each has a launch of its own. */
   enum Kind {
-    /** A long prompt's, on Hopper. It is never split. */
-    WIDE,
-    /** Any at all. */
-    GENERAL,
-    /** One token's. */
-    TOKEN;
-
-    int rows() {
-      return this == WIDE ? AttentionShape.WIDE_ROWS : AttentionShape.TILE_ROWS;
-    }
-
-    /** Its keys start at a multiple of this, which never reaches back into an earlier block. */
-    int keyAlignment(int blockSize) {
-      return switch (this) {
-        case WIDE -> Math.min(blockSize, AttentionShape.WIDE_KEYS);
-        case GENERAL -> 1;
-        case TOKEN -> AttentionShape.WARP_KEYS;
-      };
-    }
+    /** One token's, which is bound by memory. */
+    TOKEN,
+    /** Several tokens'. */
+    PROMPT
   }
 
   int rows() {
@@ -56,12 +41,12 @@ record Tile(
     return keyTo - keyFrom;
   }
 
-  Tile part(int number, int from, int to) {
-    return new Tile(firstToken, firstPosition, table, rowFrom, rowTo, from, to, number);
+  Tile part(int firstPartial, int from, int to) {
+    return new Tile(firstToken, firstPosition, table, rowFrom, rowTo, from, to, firstPartial);
   }
 
   void put(ByteBuffer out) {
     out.putInt(firstToken).putInt(firstPosition).putInt(table);
-    out.putInt(rowFrom).putInt(rowTo).putInt(keyFrom).putInt(keyTo).putInt(part);
+    out.putInt(rowFrom).putInt(rowTo).putInt(keyFrom).putInt(keyTo).putInt(partial);
   }
 }

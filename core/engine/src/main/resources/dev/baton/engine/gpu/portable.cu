@@ -41,3 +41,5 @@ __device__ inline void start_copy(half_t* target, const half_t* source, bool wan
 }
 
 __device__ inline void await_copies() { __syncthreads(); }
+
+__device__ inline float quick_exp2(float x) { return exp2f(x); }

@@ -40,21 +40,25 @@ __device__ inline void await_copies() {
   __syncthreads();
 }
 
-// Loads 16 bytes that no other thread nearby wants, without taking room in the L1 cache.
-__device__ inline uint4 load_once(const half_t* source) {
-  uint4 piece;
-  asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
-               : "=r"(piece.x), "=r"(piece.y), "=r"(piece.z), "=r"(piece.w)
-               : "l"(source));
-  return piece;
+// Ends a set of copies. Sets are awaited in order.
+__device__ inline void end_copies() { asm volatile("cp.async.commit_group;" ::: "memory"); }
+
+__device__ inline void await_copies_but_last() {
+  asm volatile("cp.async.wait_group 1;" ::: "memory");
+  __syncthreads();
 }
+
+__device__ inline float quick_exp2(float x) {
+  float y;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
+  return y;
+}
+
+__device__ inline bool any_lane(bool holds) { return __any_sync(0xffffffffu, holds); }
 
 __device__ inline float from_lane(float value, int lane) {
   return __shfl_sync(0xffffffffu, value, lane);
 }
-
-__device__ inline unsigned lower_halves(unsigned a, unsigned b) { return __byte_perm(a, b, 0x5410); }
-__device__ inline unsigned upper_halves(unsigned a, unsigned b) { return __byte_perm(a, b, 0x7632); }
 
 // Loads four 8x8 matrices from shared memory. Lane l names row l % 8 of matrix l / 8.
 __device__ inline void load_matrices(unsigned (&m)[4], const half_t* row) {

@@ -27,7 +27,7 @@ __device__ inline void prefetch(const half_t* line) {
 __device__ inline void prefetch(const half_t*) {}
 #endif
 
-// The compiler would move `load_once` behind `await_earlier`, since it takes its source as constant.
+// The compiler would move a read-only load (ld.global.nc) behind `await_earlier`.
 __device__ inline uint4 load_once_in_order(const half_t* source) {
 #if HOPPER
   uint4 piece;

@@ -1,7 +1,8 @@
 // Products of a warp group for any multiple of 16 columns, with both factors in shared memory. The
 // instruction names each register of its sums, so the lists are built up by eights.
 
-// Rows of 64 elements that are permuted as a Square's are, with `gap` bytes from 8 to the next 8.
+// Rows of 64 elements whose eight 16-byte pieces are permuted by the row's number, with `gap` bytes
+// from 8 rows to the next 8.
 __device__ inline unsigned long long describe(unsigned first_piece, unsigned long long gap) {
   return first_piece | gap / 16 << 32 | 1ull << 62;
 }

@@ -1,5 +1,6 @@
 package dev.baton.engine.gpu;
 
+import static dev.baton.engine.gpu.AttentionTuning.HOPPER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.device.Precision;
@@ -7,38 +8,35 @@ import dev.baton.engine.gpu.AttentionPlan.Split;
 import dev.baton.engine.gpu.AttentionPlanner.Run;
 import dev.baton.engine.gpu.Tile.Kind;
 import java.util.ArrayList;
-import java.util.EnumSet;
+import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AttentionPlanTest {
-  private static final Set<Kind> ALL = EnumSet.allOf(Kind.class);
-  private static final AttentionPlanner H100 = new AttentionPlanner(shape(4, 8), 132, ALL);
+  private static final AttentionPlanner H100 = new AttentionPlanner(shape(4, 8), 132, HOPPER);
 
   @Test
   void oneTokenWithALongContextIsSpreadOverTheWholeGpu() {
-    AttentionPlan plan = H100.plan(List.of(new Run(0, 4000, 4001, 0)));
-    assertThat(plan.tiles(Kind.TOKEN).size() * 8).isGreaterThan(132);
+    AttentionPlan plan = H100.plan(List.of(token(0, 100_000)));
+    assertThat(plan.tiles(Kind.TOKEN).size() * 8).isGreaterThan(100);
   }
 
   @Test
   void onlyTheKeysOfAWindowAreSpreadOverTheGpu() {
-    AttentionPlanner planner = new AttentionPlanner(Shapes.windowed(shape(4, 8), 1024), 132, ALL);
-    AttentionPlan plan = planner.plan(List.of(new Run(0, 31_999, 32_000, 0)));
-    assertThat(plan.tiles(Kind.TOKEN)).hasSize(16).allMatch(tile -> tile.keys() == 64);
+    AttentionPlanner planner =
+        new AttentionPlanner(Shapes.windowed(shape(4, 8), 1024), 132, HOPPER);
+    AttentionPlan plan = planner.plan(List.of(token(0, 31_999)));
+    assertThat(plan.tiles(Kind.TOKEN)).extracting(Tile::keys).containsExactly(256, 512, 256);
   }
 
   @Test
-  void onlyPromptsThatCanFillTheGpuGetWideTiles() {
-    Run brief = new Run(0, 9000, 9064, 0);
-    assertThat(H100.plan(List.of(brief)).tiles(Kind.WIDE)).isEmpty();
-
-    AttentionPlan plan = H100.plan(List.of(new Run(0, 50, 60, 0), new Run(10, 0, 1024, 1)));
-    assertThat(plan.tiles(Kind.WIDE)).hasSize(32);
-    assertThat(plan.tiles(Kind.GENERAL)).hasSize(1);
+  void onlyAPromptThatCannotFillTheGpuIsSplit() {
+    assertThat(H100.plan(List.of(new Run(0, 100_000, 100_064, 0))).splits()).hasSize(2);
+    assertThat(H100.plan(List.of(new Run(0, 9000, 10_024, 0))).splits()).isEmpty();
+    assertThat(H100.plan(List.of(new Run(0, 0, 256, 0))).splits()).isEmpty();
   }
 
   @Test
@@ -49,7 +47,7 @@ class AttentionPlanTest {
       List<Run> runs = new ArrayList<>();
       int tokens = 0;
       for (int i = random.nextInt(6); i >= 0; i--) {
-        int from = random.nextInt(5000);
+        int from = random.nextInt(2 << random.nextInt(20));
         int length = random.nextBoolean() ? 1 : random.nextInt(1, 100);
         runs.add(new Run(tokens, from, from + length, runs.size()));
         tokens += length;
@@ -57,8 +55,8 @@ class AttentionPlanTest {
       AttentionPlan plan = planner.plan(runs);
 
       assertCovers(plan, runs, planner.shape());
-      assertSplitsListTheirParts(plan, planner.maxParts());
-      assertThat(bytes(plan)).isLessThanOrEqualTo(planner.maxBytes(tokens, runs.size()));
+      assertSplitsListTheirParts(plan, planner);
+      assertThat(plan.bytes()).isLessThanOrEqualTo(planner.maxBytes(tokens));
     }
   }
 
@@ -75,11 +73,11 @@ class AttentionPlanTest {
       AttentionPlan plan = planner.padded(runs, rows);
       AttentionPlan least = planner.padded(List.of(token(0, 0)), rows);
 
-      for (Kind kind : ALL) {
+      for (Kind kind : Kind.values()) {
         assertThat(plan.tiles(kind)).hasSameSizeAs(least.tiles(kind));
       }
       assertThat(plan.splits()).hasSameSizeAs(least.splits());
-      assertThat(bytes(plan)).isLessThanOrEqualTo(planner.maxBytes(rows, rows));
+      assertThat(plan.bytes()).isLessThanOrEqualTo(planner.maxBytes(rows));
       assertThat(tiles(plan))
           .filteredOn(tile -> tile.rows() > 0 && tile.keyTo() == 0)
           .extracting(Tile::firstToken)
@@ -110,33 +108,41 @@ class AttentionPlanTest {
     }
   }
 
-  private static void assertSplitsListTheirParts(AttentionPlan plan, int maxParts) {
-    List<Tile> parts = tiles(plan).stream().filter(tile -> tile.part() != Tile.WHOLE).toList();
+  /** Parts meet at the bounds of segments, and each leaves its results where the merge looks. */
+  private static void assertSplitsListTheirParts(AttentionPlan plan, AttentionPlanner planner) {
+    Segments segments = Segments.of(planner.shape());
+    Iterator<Tile> parts =
+        tiles(plan).stream().filter(tile -> tile.partial() != Tile.WHOLE).iterator();
     int next = 0;
     for (Split split : plan.splits()) {
-      for (int i = 0; i < split.parts(); i++, next++) {
-        Tile tile = parts.get(next);
-        assertThat(tile).isEqualTo(split.first().part(next, tile.keyFrom(), tile.keyTo()));
+      Tile whole = split.tile();
+      assertThat(whole.partial()).isEqualTo(next);
+      for (int key = whole.keyFrom(); key < whole.keyTo(); ) {
+        Tile part = parts.next();
+        assertThat(part).isEqualTo(whole.part(next, key, part.keyTo()));
+        assertThat(part.keyTo()).isIn(segments.end(part.keyTo() - 1), whole.keyTo());
+        next += segments.count(key, part.keyTo()) * whole.rows();
+        key = part.keyTo();
       }
+      assertThat(next).isEqualTo(whole.partial() + split.segments() * whole.rows());
     }
-    assertThat(next).isEqualTo(parts.size()).isLessThanOrEqualTo(maxParts);
+    assertThat(parts).isExhausted();
+    assertThat(next).isLessThanOrEqualTo(planner.maxPartials());
   }
 
   private static List<Tile> tiles(AttentionPlan plan) {
-    return ALL.stream().flatMap(kind -> plan.tiles(kind).stream()).toList();
-  }
-
-  private static long bytes(AttentionPlan plan) {
-    return (long) tiles(plan).size() * Tile.BYTES + (long) plan.splits().size() * Split.BYTES;
+    return Arrays.stream(Kind.values()).flatMap(kind -> plan.tiles(kind).stream()).toList();
   }
 
   private static AttentionPlanner planner(Random random) {
-    boolean tuned = random.nextBoolean();
-    AttentionShape shape = shape(random.nextInt(1, tuned ? 9 : 80), random.nextInt(1, 9));
+    AttentionShape shape =
+        shape(random.nextInt(1, random.nextBoolean() ? 9 : 80), random.nextInt(1, 9));
     if (random.nextBoolean()) {
       shape = Shapes.windowed(shape, random.nextInt(1, 2 << random.nextInt(12)));
     }
-    return new AttentionPlanner(shape, random.nextInt(1, 150), tuned ? ALL : Set.of(Kind.GENERAL));
+    AttentionTuning[] tunings = AttentionTuning.values();
+    return new AttentionPlanner(
+        shape, random.nextInt(1, 150), tunings[random.nextInt(tunings.length)]);
   }
 
   private static AttentionShape shape(int group, int kvHeads) {

@@ -62,7 +62,7 @@ class KernelChoiceTest {
   }
 
   @Test
-  void theKernelForSingleTokensIsUsedUnlessItSeesOneKeyTooMany() {
+  void theKernelForSingleTokensIsUsedUnlessItScoresTheWrongKeys() {
     AttentionShape shape = Shapes.of(Precision.BF16, 1, 3, 1, 64, 16);
     try (Gpu gpu = GpuDouble.open(DeviceKind.CUDA, 0);
         KernelChoice fallen =
@@ -70,11 +70,11 @@ class KernelChoiceTest {
                 planting(
                     gpu,
                     KernelSource.forAttention(shape, true),
-                    it -> it.replace("<= last ?", "<= last + 1 ?")),
+                    it -> it.replace("sharer * (STEP_KEYS / SHARERS)", "0")),
                 shape)) {
       assertTunedAreChosen(gpu, shape);
       assertThat(fallen.fallback()).contains("are wrong");
-      assertThat(fallen.attention().kinds()).containsExactly(Tile.Kind.GENERAL);
+      assertThat(fallen.attention().tuning()).isEqualTo(AttentionTuning.PORTABLE);
     }
   }
 
@@ -89,10 +89,10 @@ class KernelChoiceTest {
   @Tag("gpu")
   @ParameterizedTest
   @CsvSource({
-    "'i % 2 >= visible', 'i % 2 > visible', is wrong",
-    "struct Ring, '#error planted', planted"
+    "'>= unsigned(end - from)', '> unsigned(end - from)', is wrong",
+    "struct KvRing, '#error planted', planted"
   })
-  void hoppersKernelAloneIsLeftOutIfItFails(String right, String wrong, String reason) {
+  void hoppersKernelsAloneAreLeftOutIfTheyFail(String right, String wrong, String reason) {
     AttentionShape shape = KernelSourceTest.SHAPES.getFirst();
     try (Gpu gpu =
             planting(
@@ -101,8 +101,8 @@ class KernelChoiceTest {
                 it -> it.replace(right, wrong));
         KernelChoice choice = KernelChoice.of(gpu, shape)) {
       Assumptions.assumeTrue(gpu.isHopper(), "needs an H100 or its kin");
-      assertThat(choice.fallback()).contains("long prompts", reason);
-      assertThat(choice.attention().kinds()).containsExactly(Tile.Kind.GENERAL, Tile.Kind.TOKEN);
+      assertThat(choice.fallback()).contains("Hopper's", reason);
+      assertThat(choice.attention().tuning()).isEqualTo(AttentionTuning.AMPERE);
     }
   }
 
@@ -164,8 +164,8 @@ class KernelChoiceTest {
     try (KernelChoice choice = KernelChoice.of(gpu, shape);
         KernelChoice twin = KernelChoice.compile(gpu, shape, false)) {
       assertThat(choice.fallback()).isNull();
-      assertThat(choice.attention().kinds().contains(Tile.Kind.WIDE))
-          .isEqualTo(gpu.isHopper() && shape.suitsWideKernel());
+      assertThat(choice.attention().tuning() == AttentionTuning.HOPPER)
+          .isEqualTo(gpu.isHopper() && HopperAttention.suits(shape));
       assertThat(AttentionTrial.distance(gpu, choice.attention(), twin.attention()))
           .isPositive()
           .isLessThan(AttentionTrial.TOLERANCE / 2);
@@ -189,11 +189,11 @@ class KernelChoiceTest {
   }
 
   private static String seeOneKeyMore(String tuned) {
-    return tuned.replace("i % 2 < visible", "i % 2 <= visible");
+    return tuned.replace(">= unsigned(end - from)", "> unsigned(end - from)");
   }
 
   private static String seeOneKeyFewer(String portable) {
-    return portable.replace("first + key < min(", "first + key + 1 < min(");
+    return portable.replace("first + key < end", "first + key + 1 < end");
   }
 
   /** The same GPU, but for what it makes of the tuned or of the portable source. */

@@ -87,7 +87,7 @@ class KernelSourceTest {
               "normalize_many\0",
               "rotate_and_store\0",
               "attend\0",
-              "merge_parts\0",
+              "merge_segments\0",
               "add_normalized\0",
               "silu_and_mul\0",
               "gelu_tanh_and_mul\0");
@@ -95,12 +95,12 @@ class KernelSourceTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"12, 3", "13, 6"})
-  void hoppersKernelCompiles(int release, int shape) {
+  @CsvSource({"12, 3", "12, 5", "13, 7"})
+  void hoppersKernelsCompile(int release, int shape) {
     byte[] code =
         compiler(DeviceKind.CUDA, release)
             .compile(KernelSource.forHopper(SHAPES.get(shape)), "sm_90a");
-    assertThat(new String(code, ISO_8859_1)).contains("attend_wide\0");
+    assertThat(new String(code, ISO_8859_1)).contains("attend\0", "attend_token\0");
   }
 
   @ParameterizedTest

@@ -20,7 +20,7 @@ struct alignas(128) TensorMap {
                    SET(global_dim, 32, "0, %2") SET(global_dim, 32, "1, %3") SET(global_stride, 64, "0, %4")
                    SET(element_stride, 32, "0, 1") SET(element_stride, 32, "1, 1")
                    SET(elemtype, 32, "1") SET(interleave_layout, 32, "0")  // 16 bits, in plain rows
-                   SET(swizzle_mode, 32, "3") SET(fill_mode, 32, "0")      // permuted as a Square's are
+                   SET(swizzle_mode, 32, "3") SET(fill_mode, 32, "0")      // permuted as wgmma.cu reads them
                    ::"r"(at), "l"(matrix), "r"(columns), "r"(rows), "l"(stride), "n"(STEP), "n"(BOX_ROWS)
                    : "memory");
     }
