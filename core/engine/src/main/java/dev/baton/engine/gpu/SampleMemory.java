@@ -31,6 +31,11 @@ record SampleMemory(
         memory.transients().reserve((long) memory.maxRows() * GpuLogprobs.REPORT_BYTES));
   }
 
+  /** Of the counts and the originals, which is nearly all. */
+  static long bytesBesideLogits(int maxDraws, int vocabulary) {
+    return 2L * maxDraws * vocabulary * Float.BYTES;
+  }
+
   long rowBytes() {
     return (long) vocabulary * Float.BYTES;
   }

@@ -1,7 +1,8 @@
 package dev.baton.engine.backend;
 
+import dev.baton.protocol.Logprobs;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.baton.device.Device;
 import dev.baton.engine.Backends;
 import dev.baton.engine.backend.Rig.Text;
@@ -23,7 +24,7 @@ public abstract class StageContract {
   private static final int BLOCK_SIZE = 16;
 
   /** What a back end made of the same passes. */
-  private record Outcome(List<float[]> logits, List<Integer> picks) {}
+  private record Outcome(List<float[]> logits, List<Integer> picks, List<Logprobs> scores) {}
 
   /** One for each stage, which may be the same instance. The test closes them. */
   protected abstract List<Device> openDevices(int stages);
@@ -66,6 +67,10 @@ public abstract class StageContract {
               IntStream.range(0, layers.size())
                   .mapToObj(i -> new Placement(devices.get(i), layers.get(i)))
                   .toList());
+      assertThat(staged.scores).hasSize(promptLength() + 3);
+      for (int at = 0; at < staged.scores.size(); at++) {
+        assertThat((double) staged.scores.get(at).chosen()).isCloseTo(whole.scores.get(at).chosen(), within(tolerance()));
+      }
       assertThat(staged.logits).hasSize(6);
       for (int row = 0; row < staged.logits.size(); row++) {
         assertThat(Logits.distance(staged.logits.get(row), whole.logits.get(row)))
@@ -77,6 +82,11 @@ public abstract class StageContract {
     }
   }
 
+  private static Slice scored(Slice slice) {
+    Scoring scoring = new Scoring(0, slice.to() - 1, 0);
+    return new Slice(slice.tokens(), 0, slice.to(), slice.tables(), slice.draw(), scoring);
+  }
+
   /** A pass of several micro-batches, with draws in the first and the last, and then one of one. */
   private Outcome run(ModelFolder model, List<Placement> stages) {
     int length = promptLength();
@@ -85,7 +95,7 @@ public abstract class StageContract {
     BackendSettings settings =
         new BackendSettings(BLOCK_SIZE, blocks, 0.9, length + 6, 3, length + 1, 2)
             .withOneTable(blocks);
-    Outcome outcome = new Outcome(new ArrayList<>(), new ArrayList<>());
+    Outcome outcome = new Outcome(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     try (Weights weights = model.mapWeights();
         Backend backend = open(weights, stages, settings)) {
       assertThat(backend.regions().stream().map(region -> region.buffer().device()).distinct())
@@ -99,10 +109,12 @@ public abstract class StageContract {
             Stream.of(first, prompt, last)
                 .map(t ->
                     prefill
-                        ? t.slice(0, t.length() - 1, SamplingParams.GREEDY)
+                        ? scored(t.slice(0, t.length() - 1, SamplingParams.GREEDY))
                         : t.slice(t.length() - 1, t.length(), SamplingParams.GREEDY))
                 .toList();
-        int[] picks = backend.run(batch);
+        Samples samples = backend.forward(batch).sample(List.of()).await();
+ outcome.scores.addAll(samples.scores());
+ int[] picks = samples.tokens();
         for (int row = 0; row < picks.length; row++) {
           outcome.picks.add(picks[row]);
           outcome.logits.add(new float[model.config().vocabSize()]);
