@@ -20,8 +20,10 @@ public record DrafterMemory(long fixedBytes, long blockBytes) {
   private static final long WORKING_BYTES = 1L << 30;
 
   public static DrafterMemory ofModel(Weights weights, BackendSettings settings) {
-    long sampling = SampleMemory.bytesBesideLogits(settings.maxSequences(), weights.model().head().rows());
- return new DrafterMemory(weights.bytes() + WORKING_BYTES + sampling, kvBytes(weights.model(), settings));
+    long sampling =
+        SampleMemory.bytesBesideLogits(settings.maxSequences(), weights.model().head().rows());
+    return new DrafterMemory(
+        weights.bytes() + WORKING_BYTES + sampling, kvBytes(weights.model(), settings));
   }
 
   /**

@@ -51,6 +51,7 @@ final class MaskMaker {
   }
 
   /** The state that all of the alphabet's characters lead to, if there is one. */
+  @SuppressWarnings("EnumOrdinal") // An EnumMap for each state would take twice the memory.
   private static @Nullable State afterAny(State from, Alphabet alphabet, Transitions transitions) {
     State common = from.afterAny[alphabet.ordinal()];
     if (common != null) {

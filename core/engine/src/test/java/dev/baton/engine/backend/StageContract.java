@@ -1,8 +1,8 @@
 package dev.baton.engine.backend;
 
-import dev.baton.protocol.Logprobs;
-import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.baton.device.Device;
 import dev.baton.engine.Backends;
 import dev.baton.engine.backend.Rig.Text;
@@ -11,6 +11,7 @@ import dev.baton.engine.stage.Placement;
 import dev.baton.engine.stage.Split;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
+import dev.baton.protocol.Logprobs;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -69,7 +70,8 @@ public abstract class StageContract {
                   .toList());
       assertThat(staged.scores).hasSize(promptLength() + 3);
       for (int at = 0; at < staged.scores.size(); at++) {
-        assertThat((double) staged.scores.get(at).chosen()).isCloseTo(whole.scores.get(at).chosen(), within(tolerance()));
+        assertThat((double) staged.scores.get(at).chosen())
+            .isCloseTo(whole.scores.get(at).chosen(), within(tolerance()));
       }
       assertThat(staged.logits).hasSize(6);
       for (int row = 0; row < staged.logits.size(); row++) {
@@ -113,8 +115,8 @@ public abstract class StageContract {
                         : t.slice(t.length() - 1, t.length(), SamplingParams.GREEDY))
                 .toList();
         Samples samples = backend.forward(batch).sample(List.of()).await();
- outcome.scores.addAll(samples.scores());
- int[] picks = samples.tokens();
+        outcome.scores.addAll(samples.scores());
+        int[] picks = samples.tokens();
         for (int row = 0; row < picks.length; row++) {
           outcome.picks.add(picks[row]);
           outcome.logits.add(new float[model.config().vocabSize()]);

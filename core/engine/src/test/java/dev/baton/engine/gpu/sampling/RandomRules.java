@@ -84,11 +84,11 @@ final class RandomRules {
         tokens(random.nextInt(5)));
   }
 
-  /** A few tokens, as between a schema's strings, or most, as within one. */
+  /** A few tokens, as between a schema's strings, or many, as within one. */
   private TokenMask mask() {
     TokenMask mask = TokenMask.empty(vocabulary);
     if (random.nextBoolean()) {
-      Arrays.setAll(mask.words(), _ -> random.nextLong() | random.nextLong());
+      Arrays.setAll(mask.words(), _ -> random.nextLong());
     }
     Arrays.stream(tokens(1 + random.nextInt(9))).forEach(token -> mask.set(token, true));
     return mask;
