@@ -89,7 +89,7 @@ public final class ChatTemplate {
     return "tool calls are in the format %s%s; thinking is %s"
         .formatted(
             tools().format().name(),
-            tools().showsTools() ? "" : ", with Baton's own prompt",
+            tools().lacks(ToolSupport.Gap.TOOLS) ? ", with Baton's own prompt" : "",
             reasoning.map(format -> "in the format " + format.name()).orElse("not read"));
   }
 
@@ -112,7 +112,7 @@ public final class ChatTemplate {
       Template parsed =
           new Template(controls.sign(source.text()), Clock.system(ZoneId.systemDefault()));
       Function<Conversation, PromptText> template = conversation -> run(parsed, conversation);
-      return new Variant(template, ToolSupport.of(new Probe(template)));
+      return new Variant(template, new ToolProbe(new Probe(template)).run());
     } catch (TemplateException e) {
       throw new ModelException(
           source.file() + ": the chat template is not valid: " + e.getMessage(), e);

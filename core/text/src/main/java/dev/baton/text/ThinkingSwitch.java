@@ -44,7 +44,7 @@ record ThinkingSwitch(List<String> flags, List<String> efforts) {
   Map<String, Object> turned(boolean on) {
     Map<String, Object> variables = new HashMap<>();
     flags.forEach(flag -> variables.put(flag, on));
-    if (efforts.contains(NONE) || (!on && flags.isEmpty())) {
+    if (flags.isEmpty() && (!on || efforts.contains(NONE))) {
       nearest(on ? "medium" : NONE).ifPresent(effort -> variables.put(EFFORT, effort));
     }
     return variables;

@@ -2,7 +2,7 @@ package dev.baton.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.baton.text.ToolSupport.Calls;
+import dev.baton.text.ToolSupport.Gap;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,9 +47,12 @@ record ToolHistory(ToolSupport support, UnaryOperator<String> sign) {
         support.format().oneCall() ? SingleCalls.of(messages) : List.copyOf(messages);
     Turns rewritten = new Turns();
     for (Map<?, ?> message : turns) {
+      if (support.lacks(Gap.USER_AFTER_RESULT) && rewritten.endsWith("tool") && "user".equals(message.get("role"))) {
+        rewritten.insert("assistant", "OK.");
+      }
       if (!"tool".equals(message.get("role"))) {
         rewritten.add(message.containsKey("tool_calls") ? withCalls(message) : message);
-      } else if (!support.showsResults()) {
+      } else if (support.lacks(Gap.RESULTS)) {
         rewritten.insert(
             "user",
             sign.apply("<tool_response>\n")
@@ -100,7 +103,7 @@ record ToolHistory(ToolSupport support, UnaryOperator<String> sign) {
     if (calls.isEmpty()) {
       return message;
     }
-    if (support.calls() != Calls.NOT_AT_ALL) {
+    if (!support.lacks(Gap.CALLS)) {
       return Conversation.with(message, "tool_calls", calls.stream().map(this::adapted).toList());
     }
     String written =
@@ -118,7 +121,7 @@ record ToolHistory(ToolSupport support, UnaryOperator<String> sign) {
 
   private Map<?, ?> adapted(Map<?, ?> call) {
     Object arguments = arguments(call);
-    if (support.calls() == Calls.AS_STRING) {
+    if (support.lacks(Gap.OBJECT_ARGUMENTS)) {
       arguments = json(arguments);
     } else if (support.format().tags() != null && !(arguments instanceof Map)) {
       arguments = Map.of("arguments", arguments); // of a call that was cut; tags need a key
@@ -136,7 +139,7 @@ record ToolHistory(ToolSupport support, UnaryOperator<String> sign) {
 
   private @Nullable Object id(@Nullable Object given) {
     String id = String.valueOf(given);
-    if (!support.needsShortIds() || id.matches("[a-zA-Z0-9]{" + SHORT_ID_LENGTH + "}")) {
+    if (!support.lacks(Gap.LONG_IDS) || id.matches("[a-zA-Z0-9]{" + SHORT_ID_LENGTH + "}")) {
       return given;
     }
     long hash = UUID.nameUUIDFromBytes(id.getBytes(UTF_8)).getLeastSignificantBits();

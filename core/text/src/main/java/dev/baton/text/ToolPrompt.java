@@ -1,5 +1,6 @@
 package dev.baton.text;
 
+import dev.baton.text.ToolSupport.Gap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,34 +29,40 @@ record ToolPrompt(ToolSupport support, UnaryOperator<String> sign) {
   Conversation applyTo(Conversation given) {
     List<Map<?, ?>> messages = new ToolHistory(support, sign).rewrite(given.messages());
     List<Map<?, ?>> tools = ToolHistory.objects(given.variables().get("tools"));
-    if (tools.isEmpty() || (support.showsTools() && !support.needsWholeTools())) {
+    if (tools.isEmpty()) {
       return new Conversation(messages, given.variables());
     }
     Map<Object, @Nullable Object> variables = new HashMap<>(given.variables());
-    if (support.showsTools()) {
-      variables.put("tools", tools.stream().map(ToolPrompt::completed).toList());
-      return new Conversation(messages, variables);
+    Turns turns = new Turns();
+    int leading = (int) messages.stream().takeWhile(it -> "system".equals(it.get("role"))).count();
+    for (Map<?, ?> system : messages.subList(0, leading)) {
+      if (support.lacks(Gap.SYSTEM)) {
+        turns.insert("user", Turns.content(system));
+      } else {
+        turns.add(system);
+      }
     }
-    variables.remove("tools");
-    return new Conversation(introduce(tools, messages), variables);
+    if (support.lacks(Gap.TOOLS)) {
+      variables.remove("tools");
+      introduce(tools, turns);
+    } else if (support.lacks(Gap.BARE_TOOLS)) {
+      variables.put("tools", tools.stream().map(ToolPrompt::completed).toList());
+    }
+    messages.subList(leading, messages.size()).forEach(turns::add);
+    return new Conversation(turns.toList(), variables);
   }
 
   /**
    * A model that was never taught tools also sees a call as its own earlier answer. SmolLM2-135M
    * does not call from instructions alone.
    */
-  private List<Map<?, ?>> introduce(List<Map<?, ?>> tools, List<Map<?, ?>> messages) {
-    Turns turns = new Turns();
-    int leading = (int) messages.stream().takeWhile(it -> "system".equals(it.get("role"))).count();
-    messages.subList(0, leading).forEach(turns::add);
-    turns.insert(support.showsSystem() ? "system" : "user", instructions(tools));
-    if (!support.knowsFormat()) {
+  private void introduce(List<Map<?, ?>> tools, Turns turns) {
+    turns.insert(support.lacks(Gap.SYSTEM) ? "user" : "system", instructions(tools));
+    if (support.lacks(Gap.FORMAT)) {
       Map<?, ?> first = ToolHistory.function(tools.getFirst());
       turns.insert("user", EXAMPLE_QUESTION);
       turns.insert("assistant", call(String.valueOf(first.get("name")), placeholders(first)));
     }
-    messages.subList(leading, messages.size()).forEach(turns::add);
-    return turns.toList();
   }
 
   private String instructions(List<Map<?, ?>> tools) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A conversation's messages, with some of Baton's own among them. Those are joined to a neighbour
@@ -31,15 +32,17 @@ final class Turns {
     lastIsOwn = true;
   }
 
+  boolean endsWith(@Nullable Object role) {
+    return !messages.isEmpty() && Objects.equals(role, messages.getLast().get("role"));
+  }
+
   List<Map<?, ?>> toList() {
     settle();
     return messages;
   }
 
   private void append(Map<?, ?> message, boolean mayJoin) {
-    if (mayJoin
-        && !messages.isEmpty()
-        && Objects.equals(message.get("role"), messages.getLast().get("role"))) {
+    if (mayJoin && endsWith(message.get("role"))) {
       joined.append(joined.isEmpty() ? content(messages.getLast()) : "");
       joined.append("\n\n").append(content(message));
     } else {

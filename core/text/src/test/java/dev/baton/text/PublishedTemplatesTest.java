@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
@@ -19,6 +20,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -72,7 +74,10 @@ class PublishedTemplatesTest {
     List<Map.Entry<String, JsonNode>> sent =
         Models.JSON.readTree(CALLS).valueStream().flatMap(JsonNode::propertyStream).toList();
     PromptText prompt = template.prompt(conversation(sent, "Question"), variables());
-    assertThat(prompt.text()).contains("Stores a text", "Result0", "Result1");
+    assertThat(prompt.text()).contains("Be brief", "Stores a text", "Result0", "Result1");
+    List<Map<String, Object>> interrupted = conversation(sent, "Question");
+    interrupted.add(Map.of("role", "user", "content", "Stop that"));
+    assertThat(template.render(interrupted, variables())).contains("Result1", "Stop that");
     assertThat(prompt.quoted().isEmpty()).as("no mark is taken for a client's text").isTrue();
     try (Tokenizer tokenizer = Tokenizer.open(model)) {
       String turn = between(prompt.text(), "Question", "Result0");
@@ -106,6 +111,19 @@ class PublishedTemplatesTest {
       throws IOException {
     assertThat(ChatTemplate.of(withTemplate(name)).orElseThrow().reasoningVariables(effort))
         .hasToString(variables);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gptoss", "qwen3", "glm4_7", "mistral_medium_3_5"})
+  void theThoughtThatLedToACallIsShownAgain(String name) throws IOException {
+    List<Map<String, Object>> messages =
+        conversation(List.of(Map.entry("now", Tokenizers.json("{}"))), "Question");
+    Map<String, Object> answer = new HashMap<>(messages.get(2));
+    answer.put("reasoning_content", "Ask the clock");
+    messages.set(2, answer);
+
+    assertThat(ChatTemplate.of(withTemplate(name)).orElseThrow().render(messages, variables()))
+        .containsOnlyOnce("Ask the clock");
   }
 
   private ModelFolder withTemplate(String name) throws IOException {
@@ -152,6 +170,7 @@ class PublishedTemplatesTest {
       List<Map.Entry<String, JsonNode>> calls, String question) {
     List<Map<String, Object>> made = new ArrayList<>();
     List<Map<String, Object>> messages = new ArrayList<>();
+    messages.add(Map.of("role", "system", "content", "Be brief"));
     messages.add(Map.of("role", "user", "content", question));
     messages.add(Map.of("role", "assistant", "content", "", "tool_calls", made));
     for (Map.Entry<String, JsonNode> call : calls) {

@@ -23,7 +23,7 @@ record Reading(
           {'type': 'object', '$defs': {'flag': {'type': 'boolean'}}, 'properties': {
             'text': {'type': 'string'}, 'zip': {'type': 'string'}, 'count': {'type': 'integer'},
             'force': {'$ref': '#/$defs/flag'}, 'rows': {'type': 'array', 'items': {'type': 'object'}},
-            'note': {'anyOf': [{'type': 'string'}, {'type': 'null'}]}}}
+            'loop': {'$ref': '#/properties/loop'}, 'note': {'anyOf': [{'type': 'string'}, {'type': 'null'}]}}}
           """);
 
   /** With the tools {@code put}, which takes {@link #PARAMETERS}, and {@code now}. */

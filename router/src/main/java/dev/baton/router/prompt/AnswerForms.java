@@ -28,7 +28,7 @@ final class AnswerForms {
   AnswerForms(Optional<ChatTemplate> template) {
     Optional<ToolSupport> tools = template.map(ChatTemplate::tools);
     this.calls = tools.map(ToolSupport::format).orElse(ToolFormat.HERMES);
-    this.templateShowsTools = tools.filter(ToolSupport::showsTools).isPresent();
+    this.templateShowsTools = tools.filter(it -> !it.lacks(ToolSupport.Gap.TOOLS)).isPresent();
     this.reasoning = template.flatMap(ChatTemplate::reasoning);
   }
 

@@ -47,26 +47,6 @@ public record ToolFormat(
     return ALL.stream().filter(format -> format.name.equals(name)).findFirst().orElseThrow();
   }
 
-  /** The format in which a prompt has this call. White space counts only to break a tie. */
-  public static Optional<ToolFormat> writtenIn(String prompt, String tool) {
-    UnaryOperator<String> squeeze = text -> text.replaceAll("\\s", "");
-    Function<ToolFormat, String> head =
-        format -> format.opening + format.lead + format.beforeArguments(tool) + format.firstTag();
-    return first(format -> prompt.contains(head.apply(format)))
-        .or(() ->
-            first(format -> squeeze.apply(prompt).contains(squeeze.apply(head.apply(format)))))
-        .or(() -> first(format -> format.hasVariantIn(prompt, tool)));
-  }
-
-  /** The format that a prompt asks for, where a template writes no calls to tell it by. */
-  public static Optional<ToolFormat> askedForIn(String prompt) {
-    return first(format ->
-        format.isJson()
-            && !format.opening.isEmpty()
-            && prompt.contains(format.opening)
-            && (!format.lead.isEmpty() || prompt.contains("\"arguments\"")));
-  }
-
   List<String> openings() {
     return Stream.concat(Stream.of(opening), otherOpenings.stream()).toList();
   }
@@ -104,26 +84,9 @@ public record ToolFormat(
                 mark.apply(separator), mark.apply(opening + lead), mark.apply(closing)));
   }
 
-  /** A variant that only leaves out a mark could be any other family's. */
-  private boolean hasVariantIn(String prompt, String tool) {
-    String head = opening + beforeName + "{name}" + afterName;
-    return variants.stream()
-        .filter(variant -> !head.contains(variant))
-        .flatMap(variant -> Mark.of(Mark.Kind.HEAD, variant).pattern().matcher(prompt).results())
-        .anyMatch(match -> match.group(1).equals(tool));
-  }
-
   private String spell(String tool) {
     String quoted = JsonMapper.shared().writeValueAsString(tool);
     return isJson() ? quoted.substring(1, quoted.length() - 1) : tool;
-  }
-
-  private String firstTag() {
-    return tags == null ? "{" : tags.beforeKey();
-  }
-
-  private static Optional<ToolFormat> first(Predicate<ToolFormat> test) {
-    return ALL.stream().filter(test).findFirst();
   }
 
   private static ToolFormat read(Description given) {
