@@ -20,7 +20,7 @@ import tools.jackson.databind.json.JsonMapper;
 class ChatTemplateFlagTest {
   private static final int FIRST_MARK = 394;
   private static final List<String> MARKS =
-      List.of("<|channel|>", "<|message|>", "<|start|>", "<|end|>", "<|call|>");
+      List.of("<|channel|>", "<|message|>", "<|start|>", "<|end|>", "<|call|>", "<|return|>");
   private static final String TEMPLATE =
       """
       {{- tools | tojson }}{# thinks after <|channel|>analysis #}
@@ -43,16 +43,21 @@ class ChatTemplateFlagTest {
     }
     JsonNode tokenizer = JsonMapper.shared().readTree(Rig.MODEL.resolve("tokenizer.json"));
     for (String mark : MARKS) {
-      tokenizer.withArrayProperty("added_tokens").addObject().put("id", FIRST_MARK + MARKS.indexOf(mark)).put("content", mark).put("special", true);
+      tokenizer
+          .withArrayProperty("added_tokens")
+          .addObject()
+          .put("id", FIRST_MARK + MARKS.indexOf(mark))
+          .put("content", mark)
+          .put("special", true);
     }
     JsonMapper.shared().writeValue(folder.resolve("tokenizer.json"), tokenizer);
     Path template = Files.writeString(folder.resolve("other.jinja"), TEMPLATE);
-    rig = Rig.own("--baton.model=" + folder, "--baton.chat-template=" + template);
+    rig = Rig.own(folder, "--baton.chat-template=" + template);
   }
 
   @Test
   void theChannelsAreToldApart() {
-    rig.script(says(tokens(THOUGHT + "final<|message|>Hi")));
+    rig.script(says(tokens(THOUGHT + "final<|message|>Hi<|return|>")));
     Reply reply = rig.chat("");
 
     assertThat(reply.text()).isEqualTo("Hi");
@@ -78,7 +83,9 @@ class ChatTemplateFlagTest {
   private static int[] tokens(String text) {
     return Stream.of(text.split("(?=<\\|)|(?<=\\|>)"))
         .flatMapToInt(part ->
-            MARKS.contains(part) ? IntStream.of(FIRST_MARK + MARKS.indexOf(part)) : IntStream.of(rig.spell(part)))
+            MARKS.contains(part)
+                ? IntStream.of(FIRST_MARK + MARKS.indexOf(part))
+                : IntStream.of(rig.spell(part)).filter(id -> id != rig.eos))
         .toArray();
   }
 }

@@ -51,14 +51,11 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
 
   private static Rig strict;
 
-  final ModelFolder folder = ModelFolder.open(MODEL);
-  final FakeNode prefill = new FakeNode("p1", Role.PREFILL, folder.tokenizerDigest());
-  final List<FakeNode> decodes =
-      List.of(
-          new FakeNode("d1", Role.DECODE, folder.tokenizerDigest()),
-          new FakeNode("d2", Role.DECODE, folder.tokenizerDigest()));
+  final ModelFolder folder;
+  final FakeNode prefill;
+  final List<FakeNode> decodes;
   final FakeRegistry registry = new FakeRegistry();
-  final int eos = folder.eosTokens().iterator().next();
+  final int eos;
 
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -81,7 +78,11 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
 
   /** For a test that stops the router or needs other settings, and closes the rig itself. */
   static Rig own(String... settings) {
-    Rig rig = new Rig(settings);
+    return own(MODEL, settings);
+  }
+
+  static Rig own(Path model, String... settings) {
+    Rig rig = new Rig(model, settings);
     rig.beforeEach(null);
     return rig;
   }
@@ -105,11 +106,23 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
   }
 
   private Rig(String... settings) {
+    this(MODEL, settings);
+  }
+
+  private Rig(Path model, String... settings) {
+    folder = ModelFolder.open(model);
+    prefill = new FakeNode("p1", Role.PREFILL, folder.tokenizerDigest());
+    decodes =
+        List.of(
+            new FakeNode("d1", Role.DECODE, folder.tokenizerDigest()),
+            new FakeNode("d2", Role.DECODE, folder.tokenizerDigest()));
+    eos = folder.eosTokens().iterator().next();
     router =
         application()
             .initializers((GenericApplicationContext context) ->
                 context.registerBean(FakeRegistry.class, () -> registry))
             .properties(
+                "baton.model=" + model,
                 "baton.served-model-name=test/tiny",
                 "baton.api-key=" + KEY + "\n",
                 "baton.max-held-tokens=5000",

@@ -47,7 +47,9 @@ record ToolHistory(ToolSupport support, UnaryOperator<String> sign) {
         support.format().oneCall() ? SingleCalls.of(messages) : List.copyOf(messages);
     Turns rewritten = new Turns();
     for (Map<?, ?> message : turns) {
-      if (support.lacks(Gap.USER_AFTER_RESULT) && rewritten.endsWith("tool") && "user".equals(message.get("role"))) {
+      if (support.lacks(Gap.USER_AFTER_RESULT)
+          && rewritten.endsWith("tool")
+          && "user".equals(message.get("role"))) {
         rewritten.insert("assistant", "OK.");
       }
       if (!"tool".equals(message.get("role"))) {

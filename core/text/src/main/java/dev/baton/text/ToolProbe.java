@@ -56,14 +56,16 @@ final class ToolProbe {
     return FormatDetector.writtenIn(turn, TOOL, KEY)
         // DeepSeek V3's first template writes calls only for a message with no content.
         .or(() -> FormatDetector.writtenIn(render(turn(null, SHORT_ID)), TOOL, KEY))
-        .or(() -> FormatDetector.askedForIn(offer).filter(_ -> showsTools && gaps.contains(Gap.CALLS)))
+        .or(() ->
+            FormatDetector.askedForIn(offer).filter(_ -> showsTools && gaps.contains(Gap.CALLS)))
         .filter(found -> found.tags() == null || (showsTools && !gaps.contains(Gap.CALLS)));
   }
 
   private ToolSupport ofKnownFormat(ToolFormat format) {
     note(Gap.BARE_TOOLS, probe.render(List.of(QUESTION), tools(Map.of("name", TOOL))).isEmpty());
     note(Gap.LONG_IDS, !gaps.contains(Gap.CALLS) && render(turn("", "call_" + SHORT_ID)).isEmpty());
-    List<Map<?, ?>> turn = gaps.contains(Gap.RESULTS) ? new ArrayList<>(List.of(QUESTION)) : turn("", SHORT_ID);
+    List<Map<?, ?>> turn =
+        gaps.contains(Gap.RESULTS) ? new ArrayList<>(List.of(QUESTION)) : turn("", SHORT_ID);
     turn.addFirst(SYSTEM);
     note(Gap.SYSTEM, !render(turn).contains(RULE));
     turn.removeFirst();

@@ -20,7 +20,13 @@ class ToolPromptTest {
       List.of(
           Map.of("role", "system", "content", "Rule"),
           Map.of("role", "user", "content", "Hi"),
-          Map.of("role", "assistant", "content", "", "tool_calls", List.of(call("a", 1), call("b", 2))),
+          Map.of(
+              "role",
+              "assistant",
+              "content",
+              "",
+              "tool_calls",
+              List.of(call("a", 1), call("b", 2))),
           Map.of("role", "tool", "tool_call_id", "b", "content", "Two"),
           Map.of("role", "tool", "tool_call_id", "a", "content", "One"),
           Map.of("role", "user", "content", "So?"));
@@ -29,10 +35,12 @@ class ToolPromptTest {
 
   @Test
   void aTemplateWithoutToolsGetsThemInTurnsThatAlternate() throws IOException {
-    ChatTemplate template = template("{% for m in messages %}({{ m.role }}){{ m.content }}{% endfor %}");
+    ChatTemplate template =
+        template("{% for m in messages %}({{ m.role }}){{ m.content }}{% endfor %}");
 
     assertThat(template.render(MESSAGES, TOOLS).replace("\n", "").replace('"', '\''))
-        .startsWith("(system)RuleYou have access to the following tools:<tools>{'name': 'now'}</tools>")
+        .startsWith(
+            "(system)RuleYou have access to the following tools:<tools>{'name': 'now'}</tools>")
         .endsWith(
             "(user)Hi(assistant)<tool_call>{'name': 'now', 'arguments': {'n': [1]}}</tool_call>"
                 + "<tool_call>{'name': 'now', 'arguments': {'n': [2]}}</tool_call>"

@@ -1,13 +1,9 @@
 package dev.baton.text.reply;
 
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -52,7 +48,10 @@ public final class ArgumentTypes {
       object
           .path("properties")
           .forEachEntry((key, schema) ->
-              types.named.computeIfAbsent(key, _ -> EnumSet.noneOf(Type.class)).addAll(schemas.of(schema)));
+              types
+                  .named
+                  .computeIfAbsent(key, _ -> EnumSet.noneOf(Type.class))
+                  .addAll(schemas.of(schema)));
       types.others.addAll(schemas.of(object.path("additionalProperties")));
     }
     return types;

@@ -7,7 +7,10 @@ import java.util.function.Predicate;
 public final class FormatDetector {
   private FormatDetector() {}
 
-  /** The format in which a prompt has a call of this tool, with this first argument. White space only breaks a tie. */
+  /**
+   * The format in which a prompt has a call of this tool, with this first argument. White space
+   * only breaks a tie.
+   */
   public static Optional<ToolFormat> writtenIn(String prompt, String tool, String key) {
     String squeezed = squeeze(prompt);
     return first(format -> prompt.contains(start(format, tool, key)))

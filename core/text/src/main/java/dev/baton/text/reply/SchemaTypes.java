@@ -60,7 +60,8 @@ final class SchemaTypes {
         types.add(named);
       }
     }
-    for (JsonNode value : schema.has("const") ? List.of(schema.get("const")) : schema.path("enum")) {
+    for (JsonNode value :
+        schema.has("const") ? List.of(schema.get("const")) : schema.path("enum")) {
       types.add(Type.valueOf(value.getNodeType().name()));
     }
     if (schema.path("nullable").booleanValue(false)) {
