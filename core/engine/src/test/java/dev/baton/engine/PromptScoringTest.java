@@ -31,6 +31,20 @@ class PromptScoringTest {
   }
 
   @Test
+  void aLongChunksScoresComeInSeveralEventsOfWhichOnlyTheLastEndsTheAnswer() {
+    Generation generation = generation(200, 1).scoringPrompt(2, 0);
+    try (TinyEngine whole = new TinyEngine(256)) {
+      List<GenerationEvent> events = whole.run(generation);
+
+      assertThat(only(PromptLogprobs.class, events))
+          .extracting(PromptLogprobs::position)
+          .containsExactly(1, 65, 129, 193);
+      assertThat(events).filteredOn(GenerationEvent::isLast).containsExactly(events.getLast());
+      assertThat(entries(events)).isEqualTo(entries(tiny.run(generation)));
+    }
+  }
+
+  @Test
   void morePromptsThanABatchHoldsAreScoredAsIfAlone() {
     List<Generation> generations =
         IntStream.range(1, 50).mapToObj(n -> generation(n, 1).scoringPrompt(2, n % 3)).toList();

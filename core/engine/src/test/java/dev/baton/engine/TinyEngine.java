@@ -16,12 +16,18 @@ final class TinyEngine implements AutoCloseable {
 
   private final Rig served = rig();
   private final Rig oracle = rig();
-  final Engine engine =
-      new Engine(
-          served.backend(),
-          new EngineLimits(VOCABULARY, 64, Rig.MAX_SEQUENCES, 256, 64, 10_000, Duration.ofHours(1)),
-          Runnable::run,
-          () -> Instant.EPOCH);
+  final Engine engine;
+
+  TinyEngine() {
+    this(64);
+  }
+
+  TinyEngine(int maxBatchTokens) {
+    EngineLimits limits =
+        new EngineLimits(
+            VOCABULARY, maxBatchTokens, Rig.MAX_SEQUENCES, 256, 64, 10_000, Duration.ofHours(1));
+    engine = new Engine(served.backend(), limits, Runnable::run, () -> Instant.EPOCH);
+  }
 
   List<GenerationEvent> submit(Generation generation) {
     List<GenerationEvent> events = new ArrayList<>();
