@@ -1,5 +1,6 @@
 package dev.baton.it;
 
+import java.util.stream.IntStream;
 import static dev.baton.it.Completion.prompt;
 import static dev.baton.it.Completion.request;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -128,6 +129,21 @@ class SeveralNodesTest {
       large.cancel(true);
     }
     cluster.awaitClean();
+  }
+
+  /** An answer's last token is never computed, so it completes no block. */
+  @Test
+  void eachTurnHitsTheCacheForAllEarlierWholeBlocksAndTheLastAnswers() {
+    int[] history = prompt(5, 600);
+    int computed = 0;
+    for (int turn = 0; turn < 4; turn++) {
+      Completion answer = cluster.complete(request(history, 70)).join();
+      assertThat(answer.cachedTokens()).as("turn %d", turn).isEqualTo(computed / 16 * 16);
+
+      computed = history.length + answer.tokens().size() - 1;
+      IntStream said = answer.tokens().stream().mapToInt(Integer::intValue);
+      history = IntStream.concat(IntStream.concat(IntStream.of(history), said), IntStream.of(prompt(turn, 30))).toArray();
+    }
   }
 
   @Test
