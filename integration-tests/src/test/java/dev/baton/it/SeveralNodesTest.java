@@ -1,6 +1,5 @@
 package dev.baton.it;
 
-import java.util.stream.IntStream;
 import static dev.baton.it.Completion.prompt;
 import static dev.baton.it.Completion.request;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -142,7 +142,10 @@ class SeveralNodesTest {
 
       computed = history.length + answer.tokens().size() - 1;
       IntStream said = answer.tokens().stream().mapToInt(Integer::intValue);
-      history = IntStream.concat(IntStream.concat(IntStream.of(history), said), IntStream.of(prompt(turn, 30))).toArray();
+      history =
+          IntStream.concat(
+                  IntStream.concat(IntStream.of(history), said), IntStream.of(prompt(turn, 30)))
+              .toArray();
     }
   }
 

@@ -59,8 +59,9 @@ class PromptFieldsTest {
 
   @Test
   void aChatFarLongerThanTheContextIsTruncatedToItsEnd() {
-    String body = "{'messages':[{'role':'user','content':'%s'}],'truncate_prompt_tokens':20}";
-    Generation order = rig.orderOf(rig.post(CHAT, body.formatted("a ".repeat(20_000))));
+    String messages = "'messages':[{'role':'user','content':'%s'}]".formatted("a ".repeat(20_000));
+    Generation order =
+        rig.orderOf(rig.post(CHAT, "{" + messages + ",'truncate_prompt_tokens':20}"));
 
     assertThat(order.tokens()).hasSize(20);
     assertThat(rig.text(order.tokens())).endsWith("a <|im_end|>\n<|im_start|>assistant\n");

@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** The costliest requests that a router admits, all at once. */
 final class Crowd implements AutoCloseable {
@@ -28,11 +29,18 @@ final class Crowd implements AutoCloseable {
 
   Crowd(URI router, Caller caller) {
     String text = Audience.prose(0, LONG_PROMPT_BYTES / 2).substring(0, LONG_PROMPT_BYTES);
-    byte[] longChat = Caller.chat(text, Map.of());
+    // Each has a salt of its own, or the router would tokenize the text only once.
+    List<byte[]> longChats =
+        IntStream.range(0, 8)
+            .mapToObj(i -> Caller.chat(text, Map.of("cache_salt", "prompt " + i)))
+            .toList();
     byte[] manyChoices = Caller.chat("Tell a story.", Map.of("n", 128, "max_tokens", 256));
     byte[] unfinished = new byte[STALLED_BODY_BYTES - 1];
     add("stalled uploads of 8 MiB", 8, _ -> () -> stall(router, unfinished));
-    add("prompts of 7.9 MB", 8, _ -> () -> caller.post(Caller.CHAT, longChat).status());
+    add(
+        "prompts of 7.9 MB",
+        longChats.size(),
+        i -> () -> caller.post(Caller.CHAT, longChats.get(i)).status());
     add("costly schemas", 16, i -> () -> caller.post(Caller.CHAT, costlySchema(i)).status());
     add("request with n of 128", 1, _ -> () -> caller.post(Caller.CHAT, manyChoices).status());
   }

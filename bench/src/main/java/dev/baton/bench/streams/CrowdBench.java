@@ -113,9 +113,12 @@ public final class CrowdBench {
 
   private void prompt(Caller caller, String name, Object prompt)
       throws IOException, InterruptedException {
-    byte[] body = Wire.JSON.writeValueAsBytes(Map.of("prompt", prompt, "max_tokens", 1));
     List<Double> millis = new ArrayList<>();
     while (millis.size() < PROMPT_REPEATS) {
+      String salt = "repeat " + millis.size(); // or the router would remember the tokens
+      byte[] body =
+          Wire.JSON.writeValueAsBytes(
+              Map.of("prompt", prompt, "max_tokens", 1, "cache_salt", salt));
       millis.add(caller.millisToFirstToken(Caller.COMPLETIONS, body));
     }
     rows.add(median(name, millis));

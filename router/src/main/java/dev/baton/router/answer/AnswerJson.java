@@ -1,18 +1,14 @@
 package dev.baton.router.answer;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.baton.model.Vocabulary;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.prompt.Job;
 import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Endpoint;
-import dev.baton.text.reply.Delta;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -22,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class AnswerJson implements AnswerFormat {
   private final boolean chat;
   private final ApiRequest.Output output;
-  private final LogprobsJson logprobs;
+  private final ChoiceJson choices;
   private final String id;
   private final Job job;
   private final String model;
@@ -38,7 +34,7 @@ public final class AnswerJson implements AnswerFormat {
   public AnswerJson(Job job, String model, Vocabulary vocabulary) {
     this.chat = job.request().endpoint() == Endpoint.CHAT;
     this.output = job.request().output();
-    this.logprobs = new LogprobsJson(vocabulary, output.tokensAsIds());
+    this.choices = new ChoiceJson(job, vocabulary);
     this.id = (chat ? "chatcmpl-" : "cmpl-") + job.id();
     this.job = job;
     this.model = model;
@@ -49,43 +45,15 @@ public final class AnswerJson implements AnswerFormat {
   @Override
   public byte[] whole(List<Piece> pieces) {
     ObjectNode answer = envelope("chat.completion");
-    for (Piece piece : pieces.stream().sorted(Comparator.comparingInt(Piece::choice)).toList()) {
-      ObjectNode choice = addChoice(answer, piece);
-      if (chat) {
-        choice.set("message", MessageJson.whole(piece.deltas(), callIdsOf(piece.choice())));
-      } else {
-        putPrompt(choice.put("text", text(piece.deltas())), piece);
-      }
-    }
+    pieces.stream()
+        .sorted(Comparator.comparingInt(Piece::choice))
+        .forEach(piece -> add(answer, choices.whole(piece)));
     if (chat) {
-      putPrompt(answer, pieces.getFirst());
+      choices.withPrompt(answer, pieces.getFirst());
     }
     answer.set(
         "usage", UsageJson.of(pieces.stream().map(Piece::usage).reduce(Usage.NONE, Usage::plus)));
     return JsonMapper.shared().writeValueAsBytes(answer);
-  }
-
-  /** A chat has its prompt's ids and scores beside the choices, and a text completion in each. */
-  private void putPrompt(ObjectNode holder, Piece piece) {
-    int[] prompt = job.choices().get(piece.choice()).tokens();
-    if (output.tokenIds()) {
-      holder.putPOJO("prompt_token_ids", prompt);
-    }
-    Integer alternatives = output.promptLogprobs();
-    if (alternatives != null) {
-      holder.set(
-          "prompt_logprobs",
-          logprobs.prompt(prompt, piece.source().promptLogprobs(), alternatives));
-    }
-  }
-
-  private String callIdsOf(int choice) {
-    return job.callIdPrefix("call_", choice);
-  }
-
-  /** A text completion has nothing but content. */
-  private static String text(List<Delta> deltas) {
-    return deltas.stream().map(delta -> ((Delta.Content) delta).text()).collect(joining());
   }
 
   @Override
@@ -113,16 +81,8 @@ public final class AnswerJson implements AnswerFormat {
     Usage before = streamed[piece.choice()];
     Usage soFar = (before == null ? promptUsage(piece) : before).plus(piece.usage().generated());
     streamed[piece.choice()] = soFar;
-    if (shows(piece)) {
-      ObjectNode choice = addChoice(addChunk(chunks, soFar), piece);
-      if (chat) {
-        choice.set("delta", MessageJson.parts(piece.deltas(), callIdsOf(piece.choice())));
-      } else {
-        choice.put("text", text(piece.deltas()));
-      }
-      if (!chat && before == null) {
-        putPrompt(choice, piece);
-      }
+    if (choices.shows(piece)) {
+      add(addChunk(chunks, soFar), choices.streamed(piece, before == null));
     }
     total = total.plus(piece.usage());
     if (piece.finish() != null && --unfinished == 0 && output.streamUsage()) {
@@ -134,24 +94,14 @@ public final class AnswerJson implements AnswerFormat {
   /** All at once: OpenAI's Java client ends a stream when the choices that it has seen are over. */
   private void open(List<ObjectNode> chunks, Piece first) {
     for (int index = 0; index < streamed.length; index++) {
-      ObjectNode chunk = addChunk(chunks, promptUsage(first));
-      ObjectNode choice = chunk.withArrayProperty("choices").addObject().put("index", index);
-      choice.putNull("logprobs").putNull("finish_reason");
-      choice.putObject("delta").put("role", "assistant").put("content", "");
+      add(addChunk(chunks, promptUsage(first)), ChoiceJson.opening(index));
     }
-    putPrompt(chunks.getFirst(), first);
+    choices.withPrompt(chunks.getFirst(), first);
   }
 
   private Usage promptUsage(Piece piece) {
     int tokens = job.choices().get(piece.choice()).tokens().length;
     return new Usage(tokens, piece.source().cachedTokens(), 0);
-  }
-
-  private boolean shows(Piece piece) {
-    boolean showsTokens = output.topLogprobs() != null || output.tokenIds();
-    return !piece.deltas().isEmpty()
-        || piece.finish() != null
-        || (showsTokens && !piece.tokens().isEmpty());
   }
 
   private ObjectNode addChunk(List<ObjectNode> chunks, Usage soFar) {
@@ -172,23 +122,7 @@ public final class AnswerJson implements AnswerFormat {
     return json;
   }
 
-  private ObjectNode addChoice(ObjectNode envelope, Piece piece) {
-    ObjectNode choice =
-        envelope.withArrayProperty("choices").addObject().put("index", piece.choice());
-    List<Piece.Entry> tokens = piece.tokens();
-    if (output.topLogprobs() == null) {
-      choice.putNull("logprobs");
-    } else {
-      choice.set("logprobs", chat ? logprobs.chat(tokens) : logprobs.completion(tokens));
-    }
-    if (output.tokenIds()) {
-      choice.putPOJO("token_ids", tokens.stream().mapToInt(Piece.Entry::id).toArray());
-    }
-    if (piece.stopString() != null) {
-      choice.put("stop_reason", piece.stopString());
-    }
-    Ending finish = piece.finish();
-    return choice.put(
-        "finish_reason", finish == null ? null : finish.name().toLowerCase(Locale.ROOT));
+  private static void add(ObjectNode envelope, ObjectNode choice) {
+    envelope.withArrayProperty("choices").add(choice);
   }
 }

@@ -1,12 +1,8 @@
 package dev.baton.router.prompt;
 
-import static dev.baton.router.prompt.PromptEncoder.tooLong;
-
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Vocabulary;
-import dev.baton.router.error.ApiException;
 import dev.baton.router.request.ApiRequest;
-import dev.baton.router.request.Endpoint;
 import dev.baton.router.request.Limits;
 import dev.baton.router.request.Prompt;
 import dev.baton.router.request.RequestParser;
@@ -14,16 +10,12 @@ import dev.baton.router.request.SamplingDefaults;
 import dev.baton.text.ChatTemplate;
 import dev.baton.text.PromptText;
 import dev.baton.text.reply.ReplyFormat;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The model as the router needs it: its name, template and tokenizer. Thread-safe. */
 public final class ServedModel implements AutoCloseable {
-  /** OpenAI's default for text completions. A chat answer may fill the context. */
-  private static final int DEFAULT_COMPLETION_TOKENS = 16;
-
   private final RequestParser parser;
   private final Vocabulary vocabulary;
   private final PromptEncoder encoder;
@@ -67,17 +59,19 @@ public final class ServedModel implements AutoCloseable {
 
   /** Renders and tokenizes, which can take long: never call it on an event loop. */
   public Job prepare(String requestId, ApiRequest request, int contextLimit) {
+    AnswerLength length = new AnswerLength(request, parser.defaults(), contextLimit);
     ApiRequest.Input first = request.inputs().getFirst();
     if (first.prompt() instanceof Prompt.Chat chat) {
       PromptText text = encoder.render(chat);
-      ReplyFormat reply = forms.ofChat(request.structure(), chat, text.text());
       int[] tokens =
           encoder.encodeFor(request, first.param(), text, chat.addSpecialTokens(), contextLimit);
+      String kept = request.truncation() == null ? text.text() : encoder.decode(tokens);
+      ReplyFormat reply = forms.ofChat(request.structure(), chat, kept);
       JobBuilder job = newJob(requestId, request, reply);
       job.addChoices(
           first,
           tokens,
-          maxTokens(request, first.param(), tokens.length, contextLimit),
+          length.maxTokens(first.param(), tokens.length),
           budgets.ofChat(request.reasoning(), reply.thinking()));
       return job.build();
     }
@@ -92,7 +86,7 @@ public final class ServedModel implements AutoCloseable {
       job.addChoices(
           input,
           tokens,
-          maxTokens(request, param, tokens.length, contextLimit),
+          length.maxTokens(param, tokens.length),
           budgets.ofText(request.reasoning(), tokens));
       if (request.output().echo()) {
         String text =
@@ -135,34 +129,6 @@ public final class ServedModel implements AutoCloseable {
   /** Special tokens appear by name. */
   public String detokenize(int[] tokens) {
     return encoder.decode(tokens);
-  }
-
-  private int maxTokens(ApiRequest request, String param, int promptTokens, int contextLimit) {
-    if (promptTokens == 0) {
-      throw ApiException.invalid(param, "must make at least one token");
-    }
-    int room = contextLimit - promptTokens;
-    Integer asked = request.stopping().maxTokens();
-    int least = Objects.equals(asked, 0) ? 0 : 1;
-    if (room < least) {
-      throw tooLong(
-          param,
-          contextLimit,
-          "the prompt has %d and the answer needs %d".formatted(promptTokens, least));
-    }
-    if (asked == null) {
-      boolean chat = request.endpoint() != Endpoint.COMPLETIONS;
-      return Math.min(room, chat ? parser.defaults().maxChatTokens() : DEFAULT_COMPLETION_TOKENS);
-    }
-    // The Messages API needs a limit, so its clients send one whatever the context holds.
-    if (asked > room && request.endpoint() != Endpoint.MESSAGES) {
-      throw tooLong(
-          "max_tokens",
-          contextLimit,
-          "the prompt has %d, which leaves %d for the answer and not the %d asked for"
-              .formatted(promptTokens, room, asked));
-    }
-    return Math.min(asked, room);
   }
 
   private int[] stopTokens(ApiRequest.Stopping stopping) {
