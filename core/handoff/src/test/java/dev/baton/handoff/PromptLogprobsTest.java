@@ -46,13 +46,13 @@ class PromptLogprobsTest {
 
   @Test
   void aPreemptedPromptScoresEachTokenOnce() {
-    pair.submit(new DecodeOrder("d", generation(prompt(2, 5), 25), null));
+    pair.submit(new DecodeOrder("d", generation(prompt(2, 14), 16), null));
     Answer answer = pair.submit(new DecodeOrder("d", scoring(110, 1), null));
     pair.settle();
     assertScored(answer, 110, 1);
     assertThat(pair.decode.engine.stats().promptTokensComputed())
         .as("some were recomputed")
-        .isGreaterThan(5 + 110);
+        .isGreaterThan(14 + 110);
   }
 
   @Test
