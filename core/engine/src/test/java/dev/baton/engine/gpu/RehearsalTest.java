@@ -28,8 +28,8 @@ class RehearsalTest {
   @ParameterizedTest
   @CsvSource({
     "1, 3, 5, 3, 3", // no pass draws more tokens than it has
-    "1, 16384, 2, 8192, 2",
-    "2, 4096, 2, 512, 2" // stages take micro-batches
+    "1, 16384, 2, 8192, 256", // scoring a prompt takes more rows than drawing
+    "2, 4096, 2, 512, 256" // stages take micro-batches
   })
   void itGoesAsFarAsPassesDoButNoFurtherThanIsWorthItsTime(
       int stages, int batchTokens, int sequences, int layerRows, int headRows) {
