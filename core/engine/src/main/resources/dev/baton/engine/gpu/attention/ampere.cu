@@ -7,14 +7,15 @@
 constexpr int WARPS = ATTENTION_THREADS / WARP;
 
 template <typename T, int N>
-__device__ inline T (&four_at(T (&array)[N], int i))[4] { return *(T(*)[4])(array + i); }
+__device__ inline T (&four_at(T (&array)[N], int i))[4] {
+  return *(T(*)[4])(array + i);
+}
 
 template <int COUNT>
 __device__ inline void score(float (&scores)[COUNT], unsigned (&queries)[HEAD_DIM / 4], const half_t* keys) {
   const int lane = threadIdx.x % WARP;
   const half_t* mine = keys + (lane / 16 * 8 + lane % 8) % (2 * COUNT) * PITCH + lane / 8 % 2 * 8;
-#pragma unroll
-  for (int i = 0; i < COUNT; i++) scores[i] = 0.f;
+  clear(scores);
 #pragma unroll
   for (int d = 0; d < HEAD_DIM / 16; d++) {
 #pragma unroll
@@ -28,7 +29,8 @@ __device__ inline void score(float (&scores)[COUNT], unsigned (&queries)[HEAD_DI
 }
 
 template <int SUMS>
-__device__ inline void gather(float (&sums)[SUMS], const float (&scores)[SCORES], const half_t* values, int first_column) {
+__device__ inline void gather(float (&sums)[SUMS], const float (&scores)[SCORES], const half_t* values,
+                              int first_column) {
   const int lane = threadIdx.x % WARP;
   const half_t* mine = values + lane % 16 * PITCH + lane / 16 * 8 + first_column;
   unsigned weights[SCORES / 2];
@@ -52,15 +54,16 @@ struct alignas(16) StepMemory {
 };
 
 template <int SHARERS, int HALVES>
-__device__ inline void attend_tile(const Tile* tiles, const int* tables, const half_t* qkv, const half_t* layer, float scale,
-                                   half_t* output, Partial* partials) {
+__device__ inline void attend_tile(const Tile* tiles, const int* tables, const half_t* qkv,
+                                   const half_t* layer, float scale, half_t* output, Partial* partials) {
   constexpr int SUMS = (HEAD_DIM / 16 + SHARERS - 1) / SHARERS * 8, OWN_SCORES = SCORES / SHARERS;
   let_next_start();
   __shared__ StepMemory shared;
   const Tile tile = tiles[blockIdx.x / KV_HEADS];
   if (tile.rows() == 0) return;  // the first tile has rows, and waits for the kernel ahead
   const int kv_head = blockIdx.x % KV_HEADS, warp = threadIdx.x / WARP, lane = threadIdx.x % WARP;
-  const int sharer = warp % SHARERS, warp_row = tile.row_from + warp / SHARERS * 16, upper_row = warp_row + lane / 4;
+  const int sharer = warp % SHARERS, warp_row = tile.row_from + warp / SHARERS * 16,
+            upper_row = warp_row + lane / 4;
   const bool has_rows = SHARERS == WARPS || warp_row < tile.row_to;  // the other warps only help to copy
   const PagedHead keys(tile, tables, layer, kv_head, false), values(tile, tables, layer, kv_head, true);
   const auto fetch = [&](const PagedHead& head, half_t* target, int key) {
@@ -77,26 +80,30 @@ __device__ inline void attend_tile(const Tile* tiles, const int* tables, const h
   float4 kept[SUMS / 4];
   Mass ended[2] = {};
   Softmax<HALVES> softmax;
-  Segments<HALVES, SUMS> segments{tile, kv_head, upper_row, sharer * SUMS * 2, partials, SUMS > 16 ? out_of_registers(kept) : kept, 1};
+  Segments<HALVES, SUMS> segments{
+      tile, kv_head, upper_row, sharer * SUMS * 2, partials, SUMS > 16 ? out_of_registers(kept) : kept, 1};
 #pragma unroll 1
   for (int key = tile.first_step(); key < tile.key_to; key += STEP_KEYS) {
     if (key > tile.key_from && starts_segment(key)) {
       softmax.end_segment(ended);
       segments.add(sums, ended);
+      clear(sums);
     }
     float own[OWN_SCORES], scores[SCORES];
     await_copies_but_last();
     if (has_rows) score(own, queries, shared.keys + sharer * (STEP_KEYS / SHARERS) * PITCH);
 #pragma unroll
     for (int i = 0; SHARERS > 1 && i < OWN_SCORES; i += 2) {
-      if (half_of(i) < HALVES) shared.scores[sharer * (OWN_SCORES / 4) + i / 4][half_of(i)][lane] = make_float2(own[i], own[i + 1]);
+      if (half_of(i) < HALVES)
+        shared.scores[sharer * (OWN_SCORES / 4) + i / 4][half_of(i)][lane] = make_float2(own[i], own[i + 1]);
     }
     __syncthreads();
     fetch(keys, shared.keys, key + STEP_KEYS);
     if (has_rows) {
 #pragma unroll
       for (int i = 0; i < SCORES; i += 2) {
-        const float2 pair = SHARERS > 1 ? shared.scores[i / 4][half_of(i) % HALVES][lane] : make_float2(own[i], own[i + 1]);
+        const float2 pair =
+            SHARERS > 1 ? shared.scores[i / 4][half_of(i) % HALVES][lane] : make_float2(own[i], own[i + 1]);
         scores[i] = pair.x;
         scores[i + 1] = pair.y;
       }
@@ -114,13 +121,13 @@ __device__ inline void attend_tile(const Tile* tiles, const int* tables, const h
 }
 
 extern "C" __global__ void __launch_bounds__(ATTENTION_THREADS)
-    attend(const Tile* __restrict__ tiles, const int* __restrict__ tables, const half_t* qkv, const half_t* layer, float scale,
-           half_t* output, Partial* partials) {
+    attend(const Tile* __restrict__ tiles, const int* __restrict__ tables, const half_t* qkv,
+           const half_t* layer, float scale, half_t* output, Partial* partials) {
   attend_tile<1, 2>(tiles, tables, qkv, layer, scale, output, partials);
 }
 
 extern "C" __global__ void __launch_bounds__(ATTENTION_THREADS, HEAD_DIM > 128 ? 3 : 4)
-    attend_token(const Tile* __restrict__ tiles, const int* __restrict__ tables, const half_t* qkv, const half_t* layer,
-                 float scale, half_t* output, Partial* partials) {
+    attend_token(const Tile* __restrict__ tiles, const int* __restrict__ tables, const half_t* qkv,
+                 const half_t* layer, float scale, half_t* output, Partial* partials) {
   attend_tile<WARPS, TOKEN_HALVES>(tiles, tables, qkv, layer, scale, output, partials);
 }

@@ -42,7 +42,8 @@ struct Consumer {
       const half_t* query = qkv + tile.offset(kv_head, min(first_row + row, tile.row_to - 1), QKV_WIDTH);
 #pragma unroll
       for (int d = 0; d < HEAD_DIM; d += 64) {
-        start_copy(shared_queries.piece(row, piece) + d * 64, query + d + piece * 8, first_row + row < tile.row_to);
+        start_copy(shared_queries.piece(row, piece) + d * 64, query + d + piece * 8,
+                   first_row + row < tile.row_to);
       }
     }
     await_own_copies();
@@ -63,14 +64,17 @@ struct Consumer {
     });
   }
 
-  __device__ void start_sums(unsigned values) {
+  // Over KEYS of the step's values, from `first` on. Unless it `adds`, it replaces the sums.
+  template <int KEYS>
+  __device__ void start_sums(unsigned values, int first, bool adds) {
     constexpr int WIDTH = HEAD_DIM < 128 ? HEAD_DIM : 128;
     start_products(sums, [&] {
 #pragma unroll
-      for (int key = 0; key < STEP_KEYS; key += 16) {
+      for (int key = first; key < first + KEYS; key += 16) {
 #pragma unroll
         for (int d = 0; d < HEAD_DIM; d += WIDTH) {
-          start_product<WIDTH, true>(sums + d / 2, weights + key / 4, ring.slots[values].from(key, d), true);
+          start_product<WIDTH, true>(sums + d / 2, weights + key / 4, ring.slots[values].from(key, d),
+                                     adds || key > first);
         }
       }
     });
@@ -84,18 +88,28 @@ struct Consumer {
     softmax.weigh(scores, scale);
   }
 
-  __device__ void await_sums(unsigned values) {
-    await_products<0>(sums);
-    ring.give_back(values);
+  // Runs outside a token's tile are not copied, and their weights are 0 anyway.
+  __device__ void gather_own_runs(unsigned values, int first_key) {
+    if (tile.has_run(first_key) && tile.has_run(first_key + STEP_KEYS - RUN)) {
+      start_sums<STEP_KEYS>(values, 0, true);
+      return await_products<0>(sums);
+    }
+#pragma unroll
+    for (int run = 0; run < STEP_KEYS; run += RUN) {
+      if (!tile.has_run(first_key + run)) continue;
+      start_sums<RUN>(values, run, true);
+      await_products<0>(sums);
+    }
   }
 
-  // One product at a time, which holds each slot as briefly as can be.
+  // For a token: one product at a time, which holds each slot as briefly as can be.
   __device__ void run_in_turn(Segments<L::HALVES, SUMS>& segments) {
 #pragma unroll 1
     for (int key = tile.first_step(); key < tile.key_to; key += STEP_KEYS) {
       if (key > tile.key_from && starts_segment(key)) {
         softmax.end_segment(ended);
         segments.add(sums, ended);
+        clear(sums);
       }
       const unsigned keys = ring.take();
       start_scores(keys);
@@ -103,30 +117,33 @@ struct Consumer {
       narrow_weights(weights, scores);
       softmax.shrink_sums(sums);
       const unsigned values = ring.take();
-      start_sums(values);
-      await_sums(values);
+      gather_own_runs(values, key);
+      ring.give_back(values);
     }
   }
 
-  // Weighs a step's keys while it gathers the values of the step before.
+  // For a prompt: weighs a step's keys while it gathers the values of the step before.
   __device__ void run_overlapped(Segments<L::HALVES, SUMS>& segments) {
     unsigned keys = ring.take();
     start_scores(keys);
     weigh<0>(keys, tile.first_step());
     narrow_weights(weights, scores);
     unsigned values = ring.take();
+    bool adds = true;
 #pragma unroll 1
     for (int key = tile.first_step() + STEP_KEYS; key < tile.key_to; key += STEP_KEYS) {
       const bool afresh = starts_segment(key);
       const unsigned gathered = values;
       keys = ring.take();
       start_scores(keys);
-      start_sums(gathered);
+      start_sums<STEP_KEYS>(gathered, 0, adds);
+      adds = !afresh;
       if (afresh) softmax.end_segment(ended);
       weigh<1>(keys, key);
       // Without this wait between them, the compiler would await the sums ahead of the softmax.
       values = ring.take(softmax.mass[0].total + softmax.mass[1].total < 0.f);
-      await_sums(gathered);
+      await_products<0>(sums);
+      ring.give_back(gathered);
       narrow_weights(weights, scores);
       if (afresh) {
         segments.add(sums, ended);
@@ -134,7 +151,8 @@ struct Consumer {
         softmax.shrink_sums(sums);
       }
     }
-    start_sums(values);
-    await_sums(values);
+    start_sums<STEP_KEYS>(values, 0, adds);
+    await_products<0>(sums);
+    ring.give_back(values);
   }
 };

@@ -12,28 +12,31 @@ struct Box {
   static constexpr int PANELS = HEAD_DIM / 64, COUNT = STEP_KEYS / RUN * PANELS;
   int column, keys, end;
 
-  __device__ Box(const Tile& tile, const int* tables, int kv_head, int first_key) : column(threadIdx.x % PANELS * 64) {
+  __device__ Box(const Tile& tile, const int* tables, int kv_head, int first_key)
+      : column(threadIdx.x % PANELS * 64) {
     const int key = first_key + threadIdx.x / PANELS * RUN;
-    keys = key + RUN <= tile.key_from || key >= tile.key_to ? 0 : min(tile.key_to - key, RUN);
+    keys = tile.has_run(key) ? min(tile.key_to - key, RUN) : 0;
     const int block = keys > 0 ? tables[tile.table + key / BLOCK_SIZE] : 0;
     end = block * int(BLOCK_STRIDE / HEAD_DIM) + kv_head * BLOCK_SIZE + key % BLOCK_SIZE + keys;
   }
 
   // Into the L2 cache.
   __device__ void prefetch(const PoolMap& pool, bool values) const {
-    asm volatile("cp.async.bulk.prefetch.tensor.4d.L2.global [%0, {%1, %2, %3, %4}];" ::"l"(&pool), "r"(column), "r"(MAP_ROWS - keys),
-                 "r"(end + values * KV_HEADS * BLOCK_SIZE), "n"(MAP_ROWS));
+    if (keys == 0) return;
+    asm volatile("cp.async.bulk.prefetch.tensor.4d.L2.global [%0, {%1, %2, %3, %4}];" ::"l"(&pool),
+                 "r"(column), "r"(MAP_ROWS - keys), "r"(end + values * KV_HEADS * BLOCK_SIZE), "n"(MAP_ROWS));
   }
 
-  __device__ void start_copy(const PoolMap& pool, bool values, bool once, Panels<STEP_KEYS>& step, Barrier& barrier) const {
+  __device__ void start_copy(const PoolMap& pool, bool values, bool once, Panels<STEP_KEYS>& step,
+                             Barrier& barrier) const {
     constexpr unsigned long long EVICT_FIRST = 0x12f0ull << 48, EVICT_NORMAL = 0x1000ull << 48;
     const half_t* target = step.at + column * STEP_KEYS + threadIdx.x / PANELS * RUN * 64;
     barrier.expect(RUN * 64 * sizeof(half_t));
     asm volatile(
         "cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes.L2::cache_hint"
         "  [%0], [%1, {%2, %3, %4, %7}], [%5], %6;" ::"r"(shared_address(target)),
-        "l"(&pool), "r"(column), "r"(MAP_ROWS - keys), "r"(end + values * KV_HEADS * BLOCK_SIZE), "r"(shared_address(&barrier)),
-        "l"(once ? EVICT_FIRST : EVICT_NORMAL), "n"(MAP_ROWS)
+        "l"(&pool), "r"(column), "r"(MAP_ROWS - keys), "r"(end + values * KV_HEADS * BLOCK_SIZE),
+        "r"(shared_address(&barrier)), "l"(once ? EVICT_FIRST : EVICT_NORMAL), "n"(MAP_ROWS)
         : "memory");
   }
 };
@@ -54,10 +57,15 @@ struct KvRing {
     __syncthreads();
   }
 
-  // What is read only `once` is the first to leave the L2 cache.
-  __device__ void put(const PoolMap& pool, const Box& box, bool values, bool once) {
+  // What a token reads is the first to leave the L2 cache. Its consumer passes over empty boxes, since
+  // zeros take the engine as long as keys do.
+  __device__ void put(const PoolMap& pool, const Box& box, bool values, bool token) {
     empty[slot].await(parity ^ 1);
-    box.start_copy(pool, values, once, slots[slot], full[slot]);
+    if (token && box.keys == 0) {
+      full[slot].arrive();
+    } else {
+      box.start_copy(pool, values, token, slots[slot], full[slot]);
+    }
     advance();
   }
 

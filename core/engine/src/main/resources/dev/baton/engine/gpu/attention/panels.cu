@@ -18,15 +18,18 @@ struct alignas(1024) Panels {
   }
 };
 
-#define REGISTERS_64 \
-  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
-#define REGISTERS_128 \
-  REGISTERS_64 ", %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
+#define REGISTERS_64                                                                                     \
+  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21, " \
+  "%22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
+#define REGISTERS_128                                                                                     \
+  REGISTERS_64                                                                                            \
+      ", %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, " \
+      "%51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
 #define RESULT_64 EIGHT(c, 0), EIGHT(c, 8), EIGHT(c, 16), EIGHT(c, 24)
 #define RESULT_128 RESULT_64, EIGHT(c, 32), EIGHT(c, 40), EIGHT(c, 48), EIGHT(c, 56)
-#define PRODUCT(N, adds, operands)                                                                             \
-  "{ .reg .pred adds; setp.ne.b32 adds, " adds ", 0; wgmma.mma_async.sync.aligned.m64n" #N "k16.f32." HALF "." HALF \
-  " {" REGISTERS_##N "}, " operands "; }"
+#define PRODUCT(N, adds, operands)                                                                         \
+  "{ .reg .pred adds; setp.ne.b32 adds, " adds ", 0; wgmma.mma_async.sync.aligned.m64n" #N "k16.f32." HALF \
+  "." HALF " {" REGISTERS_##N "}, " operands "; }"
 
 // Starts c[64xN] = a[64x16] * b, added to c if `adds`. If BY_ROWS, each row of b is a term of the sum;
 // otherwise b is transposed.

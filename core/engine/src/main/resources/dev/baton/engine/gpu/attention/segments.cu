@@ -10,18 +10,17 @@ struct Segments {
   int count = 0;
   Mass whole[2] = {};
 
-  // Takes the sums of a segment that is not the last, and clears them.
+  // Takes the sums of a segment that is not the last, and spoils them.
   __device__ void add(float (&sums)[SUMS], const Mass (&mass)[2]) {
     if (tile.is_split()) {
       leave(sums, mass);
     } else if (upper_row < tile.row_to) {
       fold(sums, mass);
 #pragma unroll
-      for (int i = 0; i < SUMS; i += 4) kept[i / 4 * stride] = make_float4(sums[i], sums[i + 1], sums[i + 2], sums[i + 3]);
+      for (int i = 0; i < SUMS; i += 4)
+        kept[i / 4 * stride] = make_float4(sums[i], sums[i + 1], sums[i + 2], sums[i + 3]);
     }
     count++;
-#pragma unroll
-    for (int i = 0; i < SUMS; i++) sums[i] = 0.f;
   }
 
   __device__ void finish(float (&sums)[SUMS], const Mass (&mass)[2], half_t* output) {
@@ -31,7 +30,9 @@ struct Segments {
     for_rows([&](int half, int row) {
       half_t* target = output + tile.offset(kv_head, row, HEADS * HEAD_DIM);
       const float share = whole[half].share();
-      for_pairs(half, [&](int i, int column) { *(unsigned*)(target + column) = narrow_pair(sums[i] * share, sums[i + 1] * share); });
+      for_pairs(half, [&](int i, int column) {
+        *(unsigned*)(target + column) = narrow_pair(sums[i] * share, sums[i + 1] * share);
+      });
     });
   }
 
@@ -57,7 +58,9 @@ struct Segments {
     for_rows([&](int half, int row) {
       Partial& partial = partials[tile.partial_index(count, row, kv_head)];
       if (first_column + lane_column() == 0) partial.mass = mass[half];
-      for_pairs(half, [&](int i, int column) { *(float2*)(partial.sums + column) = make_float2(sums[i], sums[i + 1]); });
+      for_pairs(half, [&](int i, int column) {
+        *(float2*)(partial.sums + column) = make_float2(sums[i], sums[i + 1]);
+      });
     });
   }
 
@@ -79,16 +82,26 @@ struct Segments {
   }
 };
 
-// The same array, but the compiler cannot see that, and so leaves it in local memory and spares the registers.
+template <int COUNT>
+__device__ inline void clear(float (&sums)[COUNT]) {
+#pragma unroll
+  for (int i = 0; i < COUNT; i++) sums[i] = 0.f;
+}
+
+// The same array, since these grids have one row. The compiler cannot see that, and so leaves it in local
+// memory and spares the registers.
 __device__ inline float4* out_of_registers(float4* array) { return array + blockIdx.y; }
 
 // The lane's share of the left matrix of the scores' product.
 template <int HALVES>
-__device__ inline void load_queries(unsigned (&queries)[HEAD_DIM / 4], const half_t* qkv, const Tile& tile, int kv_head, int upper_row) {
+__device__ inline void load_queries(unsigned (&queries)[HEAD_DIM / 4], const half_t* qkv, const Tile& tile,
+                                    int kv_head, int upper_row) {
 #pragma unroll
   for (int half = 0; half < 2; half++) {
     const half_t* query = qkv + tile.offset(kv_head, upper_row + 8 * half, QKV_WIDTH) + lane_column();
 #pragma unroll
-    for (int d = 0; d < HEAD_DIM / 8; d++) queries[2 * d + half] = half < HALVES && upper_row + 8 * half < tile.row_to ? *(const unsigned*)(query + d * 8) : 0;
+    for (int d = 0; d < HEAD_DIM / 8; d++)
+      queries[2 * d + half] =
+          half < HALVES && upper_row + 8 * half < tile.row_to ? *(const unsigned*)(query + d * 8) : 0;
   }
 }

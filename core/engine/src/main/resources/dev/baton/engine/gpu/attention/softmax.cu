@@ -20,14 +20,18 @@ struct Softmax {
   float shrink[2];
 
   __device__ static void mask(float (&scores)[SCORES], const Tile& tile, int upper_row, int first_key) {
-    if (first_key >= tile.seen_from(tile.end_of(tile.row_to - 1)) && first_key + STEP_KEYS <= tile.end_of(tile.row_from)) return;
+    if (first_key >= tile.seen_from(tile.end_of(tile.row_to - 1)) &&
+        first_key + STEP_KEYS <= tile.end_of(tile.row_from))
+      return;
 #pragma unroll
     for (int half = 0; half < HALVES; half++) {
-      const int end = tile.end_of(min(upper_row + 8 * half, tile.row_to - 1)), from = min(tile.seen_from(end), end);
+      const int end = tile.end_of(min(upper_row + 8 * half, tile.row_to - 1)),
+                from = min(tile.seen_from(end), end);
       const int first = first_key + lane_column() - from;
 #pragma unroll
       for (int i = 0; i < SCORES; i++) {
-        if (half_of(i) == half && unsigned(first + column_of(i)) >= unsigned(end - from)) scores[i] = minus_infinity();
+        if (half_of(i) == half && unsigned(first + column_of(i)) >= unsigned(end - from))
+          scores[i] = minus_infinity();
       }
     }
   }
@@ -39,7 +43,8 @@ struct Softmax {
     for (int i = 4; i < SCORES; i++) top[i % 4] = fmaxf(top[i % 4], scores[i]);
 #pragma unroll
     for (int half = 0; half < HALVES; half++) {
-      const float greatest = __fmul_rn(across_lanes<4>(fmaxf(top[2 * half], top[2 * half + 1]), Max()), scale);
+      const float greatest =
+          __fmul_rn(across_lanes<4>(fmaxf(top[2 * half], top[2 * half + 1]), Max()), scale);
       const float base = greatest > mass[half].base + SLACK ? greatest : mass[half].base;
       shrink[half] = quick_exp2(mass[half].base - base);
       mass[half] = {base, __fmul_rn(mass[half].total, shrink[half])};
@@ -73,4 +78,3 @@ __device__ inline void narrow_weights(unsigned (&weights)[SCORES / 2], const flo
 #pragma unroll
   for (int i = 0; i < SCORES / 2; i++) weights[i] = narrow_pair(scores[2 * i], scores[2 * i + 1]);
 }
-

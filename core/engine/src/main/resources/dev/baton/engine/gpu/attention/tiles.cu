@@ -28,10 +28,13 @@ struct Tile {
   __device__ int rows() const { return row_to - row_from; }
   __device__ bool is_split() const { return partial >= 0; }
   __device__ int first_step() const { return key_from & -STEP_KEYS; }
+  __device__ bool has_run(int first_key) const { return first_key + RUN > key_from && first_key < key_to; }
 
   // The row sees the keys in [seen_from(end), end).
   __device__ int end_of(int row) const { return first_position + row / GROUP + 1; }
-  __device__ int seen_from(int end) const { return WINDOW && end - WINDOW > key_from ? end - WINDOW : key_from; }
+  __device__ int seen_from(int end) const {
+    return WINDOW && end - WINDOW > key_from ? end - WINDOW : key_from;
+  }
 
   // Where a row lies in a matrix that has `width` elements for each token.
   __device__ long long offset(int kv_head, int row, int width) const {
@@ -72,7 +75,9 @@ struct Fold {
     whole = {base, (*this)(whole.total, segment.total)};
   }
 
-  __device__ float operator()(float whole, float segment) const { return fmaf(segment, later, __fmul_rn(whole, earlier)); }
+  __device__ float operator()(float whole, float segment) const {
+    return fmaf(segment, later, __fmul_rn(whole, earlier));
+  }
 };
 
 // One row's sums over one segment.
