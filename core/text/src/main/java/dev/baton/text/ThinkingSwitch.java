@@ -60,7 +60,9 @@ record ThinkingSwitch(List<String> flags, List<String> efforts) {
   private Optional<String> nearest(String effort) {
     return efforts.reversed().stream()
         .filter(taken -> !taken.equals(NONE) || effort.equals(NONE))
-        .min(Comparator.comparing(taken -> Math.abs(SCALE.indexOf(taken) - SCALE.indexOf(effort))));
+        .min(
+            Comparator.comparingInt(
+                taken -> Math.abs(SCALE.indexOf(taken) - SCALE.indexOf(effort))));
   }
 
   private static String render(Probe probe, String variable, Object value) {

@@ -90,7 +90,7 @@ class ToolFormatsTest {
   @MethodSource("answers")
   void aLimitBetweenTwoTokensLeaksNoMark(Answer answer) {
     String text = "";
-    for (String token : answer.text().split("(?<=[>\\]}])")) {
+    for (String token : answer.text().split("(?<=[>\\]}])", -1)) {
       text += token;
       Reading reading = Reading.of(answer.format(), List.of(text), false);
 

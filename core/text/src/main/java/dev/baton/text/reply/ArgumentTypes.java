@@ -11,33 +11,13 @@ import tools.jackson.databind.JsonNode;
  * number or a string. It reads any schema, also one that no grammar could enforce.
  */
 public final class ArgumentTypes {
-  enum Type {
-    STRING,
-    NUMBER,
-    BOOLEAN,
-    NULL,
-    OBJECT,
-    ARRAY;
-
-    /** In JSON's spelling or Python's. */
-    static Type startedBy(char first) {
-      return switch (first) {
-        case '{' -> OBJECT;
-        case '[' -> ARRAY;
-        case 't', 'f', 'T', 'F' -> BOOLEAN;
-        case 'n', 'N' -> NULL;
-        default -> first == '-' || (first >= '0' && first <= '9') ? NUMBER : STRING;
-      };
-    }
-  }
-
   public static final ArgumentTypes UNKNOWN = new ArgumentTypes();
 
   /** What an entry takes beside its name, as characters. */
   private static final int ENTRY_CHARACTERS = 20;
 
-  private final Map<String, Set<Type>> named = new HashMap<>();
-  private final Set<Type> others = EnumSet.noneOf(Type.class);
+  private final Map<String, Set<ValueType>> named = new HashMap<>();
+  private final Set<ValueType> others = EnumSet.noneOf(ValueType.class);
 
   private ArgumentTypes() {}
 
@@ -50,7 +30,7 @@ public final class ArgumentTypes {
           .forEachEntry((key, schema) ->
               types
                   .named
-                  .computeIfAbsent(key, _ -> EnumSet.noneOf(Type.class))
+                  .computeIfAbsent(key, _ -> EnumSet.noneOf(ValueType.class))
                   .addAll(schemas.of(schema)));
       types.others.addAll(schemas.of(object.path("additionalProperties")));
     }
@@ -58,9 +38,9 @@ public final class ArgumentTypes {
   }
 
   /** All types, where the schema names none. */
-  Set<Type> of(String key) {
-    Set<Type> types = named.getOrDefault(key, others);
-    return types.isEmpty() ? EnumSet.allOf(Type.class) : types;
+  Set<ValueType> of(String key) {
+    Set<ValueType> types = named.getOrDefault(key, others);
+    return types.isEmpty() ? EnumSet.allOf(ValueType.class) : types;
   }
 
   long characters() {

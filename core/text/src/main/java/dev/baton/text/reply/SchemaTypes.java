@@ -1,6 +1,5 @@
 package dev.baton.text.reply;
 
-import dev.baton.text.reply.ArgumentTypes.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -15,18 +14,18 @@ final class SchemaTypes {
   /** Of references and alternatives within each other. */
   private static final int MAX_DEPTH = 32;
 
-  private static final Map<String, Type> NAMES =
+  private static final Map<String, ValueType> NAMES =
       Map.of(
-          "string", Type.STRING,
-          "integer", Type.NUMBER,
-          "number", Type.NUMBER,
-          "boolean", Type.BOOLEAN,
-          "null", Type.NULL,
-          "object", Type.OBJECT,
-          "array", Type.ARRAY);
+          "string", ValueType.STRING,
+          "integer", ValueType.NUMBER,
+          "number", ValueType.NUMBER,
+          "boolean", ValueType.BOOLEAN,
+          "null", ValueType.NULL,
+          "object", ValueType.OBJECT,
+          "array", ValueType.ARRAY);
 
   private final JsonNode document;
-  private final IdentityHashMap<JsonNode, Set<Type>> known = new IdentityHashMap<>();
+  private final IdentityHashMap<JsonNode, Set<ValueType>> known = new IdentityHashMap<>();
 
   SchemaTypes(JsonNode document) {
     this.document = document;
@@ -43,29 +42,29 @@ final class SchemaTypes {
   }
 
   /** Empty if the schema names none. */
-  Set<Type> of(JsonNode schema) {
+  Set<ValueType> of(JsonNode schema) {
     return of(schema, 0);
   }
 
-  private Set<Type> of(JsonNode schema, int depth) {
-    Set<Type> types = EnumSet.noneOf(Type.class);
-    Set<Type> earlier = known.putIfAbsent(schema, types);
+  private Set<ValueType> of(JsonNode schema, int depth) {
+    Set<ValueType> types = EnumSet.noneOf(ValueType.class);
+    Set<ValueType> earlier = known.putIfAbsent(schema, types);
     if (earlier != null || depth == MAX_DEPTH) {
       return earlier == null ? types : earlier;
     }
     JsonNode type = schema.path("type");
     for (JsonNode name : type.isArray() ? type : List.of(type)) {
-      Type named = NAMES.get(name.stringValue(""));
+      ValueType named = NAMES.get(name.stringValue(""));
       if (named != null) {
         types.add(named);
       }
     }
     for (JsonNode value :
         schema.has("const") ? List.of(schema.get("const")) : schema.path("enum")) {
-      types.add(Type.valueOf(value.getNodeType().name()));
+      types.add(ValueType.valueOf(value.getNodeType().name()));
     }
     if (schema.path("nullable").booleanValue(false)) {
-      types.add(Type.NULL);
+      types.add(ValueType.NULL);
     }
     branches(schema).forEach(branch -> types.addAll(of(branch, depth + 1)));
     return types;

@@ -1,6 +1,5 @@
 package dev.baton.text.reply;
 
-import dev.baton.text.reply.ArgumentTypes.Type;
 import dev.baton.text.schema.MemberTags;
 import java.util.EnumSet;
 import java.util.List;
@@ -89,10 +88,10 @@ final class TaggedArguments implements ArgumentsReader {
     }
   }
 
-  private Set<Type> typesOf(Mark.Kind kind, String key) {
+  private Set<ValueType> typesOf(Mark.Kind kind, String key) {
     return switch (kind) {
-      case STRING_KEY -> EnumSet.of(Type.STRING);
-      case JSON_KEY -> EnumSet.complementOf(EnumSet.of(Type.STRING));
+      case STRING_KEY -> EnumSet.of(ValueType.STRING);
+      case JSON_KEY -> EnumSet.complementOf(EnumSet.of(ValueType.STRING));
       default -> types.of(key);
     };
   }

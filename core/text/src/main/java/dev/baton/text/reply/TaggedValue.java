@@ -1,6 +1,5 @@
 package dev.baton.text.reply;
 
-import dev.baton.text.reply.ArgumentTypes.Type;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -15,19 +14,19 @@ final class TaggedValue {
   /** No number or literal that a model writes in the place of a string is longer. */
   private static final int MAX_SCALAR_LENGTH = 40;
 
-  private final Set<Type> types;
+  private final Set<ValueType> types;
   private final Consumer<String> out;
   private final StringBuilder held = new StringBuilder();
   private final StringBuilder json = new StringBuilder();
 
   /** What its first character suggests. */
-  private @Nullable Type looksLike;
+  private @Nullable ValueType looksLike;
 
   private @Nullable JsonMender container;
   private boolean isString;
   private boolean broken;
 
-  TaggedValue(Set<Type> types, Consumer<String> out) {
+  TaggedValue(Set<ValueType> types, Consumer<String> out) {
     this.types = types;
     this.out = out;
   }
@@ -67,14 +66,14 @@ final class TaggedValue {
   private void hold(char next) {
     held.append(next);
     if (looksLike == null && !Character.isWhitespace(next)) {
-      looksLike = Type.startedBy(next);
+      looksLike = ValueType.startedBy(next);
     }
     if (looksLike == null) {
       return;
     }
-    boolean isContainer = looksLike == Type.OBJECT || looksLike == Type.ARRAY;
-    if (types.contains(Type.STRING)) {
-      if (looksLike == Type.STRING
+    boolean isContainer = looksLike == ValueType.OBJECT || looksLike == ValueType.ARRAY;
+    if (types.contains(ValueType.STRING)) {
+      if (looksLike == ValueType.STRING
           || !types.contains(looksLike)
           || (!isContainer && held.length() > MAX_SCALAR_LENGTH)) {
         beginString();
