@@ -1,5 +1,6 @@
 package dev.baton.device.gpu;
 
+import dev.baton.device.DeviceException;
 import dev.baton.device.Product;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -48,12 +49,21 @@ final class AlgorithmTable<A> {
     }
     Object expected = outcome.get();
     bySize.put(product.rows(), special);
-    if (expected.equals(outcome.get())) {
+    if (gives(expected, outcome)) {
       return true;
     }
     bySize.remove(product.rows());
     failed.add(product);
     return false;
+  }
+
+  /** A library may refuse an algorithm that it chose for a similar product. */
+  private static boolean gives(Object expected, Supplier<?> outcome) {
+    try {
+      return expected.equals(outcome.get());
+    } catch (DeviceException refused) {
+      return false;
+    }
   }
 
   private NavigableMap<Integer, A> bySize(Product product) {

@@ -2,9 +2,11 @@ package dev.baton.device.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.device.DeviceException;
 import dev.baton.device.Precision;
 import dev.baton.device.Product;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -31,6 +33,20 @@ class AlgorithmTableTest {
     assertThat(specialize(16, Set.of(8))).isTrue();
 
     assertThat(table.of(product(8))).isEqualTo(16);
+  }
+
+  @Test
+  void soDoesOneThatTheLibraryRefusesToRun() {
+    Supplier<Integer> outcome =
+        () -> {
+          if (table.of(product(8)) != GENERAL) {
+            throw new DeviceException("not supported");
+          }
+          return 0;
+        };
+
+    assertThat(table.specialize(product(8), outcome)).isFalse();
+    assertThat(table.of(product(8))).isEqualTo(GENERAL);
   }
 
   /** A product that is added to its output shares its algorithm with one that is not. */

@@ -1,5 +1,7 @@
 package dev.baton.engine.gpu;
 
+import static dev.baton.engine.gpu.PanelMap.PANEL_ROW_BYTES;
+import static dev.baton.engine.gpu.PanelMap.PANEL_TERMS;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.device.Grid;
@@ -7,8 +9,6 @@ import dev.baton.device.Kernel;
 import dev.baton.device.Precision;
 import dev.baton.device.Program;
 import dev.baton.device.Stream;
-import dev.baton.device.TensorMap;
-import dev.baton.engine.gpu.Slab.Span;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +20,6 @@ final class FewRowProducts {
   static final int MAX_ROWS = 64;
 
   private static final int THREADS = 160;
-  private static final int PANEL_TERMS = 64;
-  private static final int PANEL_ROW_BYTES = PANEL_TERMS * Short.BYTES;
 
   /** Nearly all that a multiprocessor has: the more weights are on their way, the faster. */
   private static final int RING_BYTES = 216 << 10;
@@ -65,7 +63,7 @@ final class FewRowProducts {
             "activation.cu",
             "hopper.cu",
             "wgmma.cu",
-            "products/panel_map.cu",
+            "panel_map.cu",
             "products/results.cu",
             "products/few_rows.cu")
         + TILES.stream()
@@ -86,8 +84,8 @@ final class FewRowProducts {
         .launch(
             stream,
             new Grid(Math.ceilDiv(tiles(gemm, tile), turns(gemm, tile)), 1, THREADS),
-            panels(gemm.input(), inputs, rows, 1, new Tile(inputRows, tile.panels())),
-            panels(gemm.weights().matrix(), inputs, gemm.width(), gemm.parts(), tile),
+            new PanelMap(gemm.input().address(), 1, rows, inputs).inBoxes(inputRows, tile.panels()),
+            new PanelMap(gemm.weights().matrix().address(), gemm.parts(), gemm.width(), inputs).inBoxes(tile.rows(), tile.panels()),
             inputs,
             Math.min(MAX_SLOTS, RING_BYTES / slotBytes),
             rows,
@@ -115,15 +113,5 @@ final class FewRowProducts {
 
   private static int tiles(Gemm gemm, Tile tile) {
     return Math.ceilDiv(gemm.weights().outputs(), tile.rows());
-  }
-
-  /** A matrix of {@code parts} times so many rows, as products/panel_map.cu reads it. */
-  private static TensorMap panels(Span matrix, int inputs, int rows, int parts, Tile box) {
-    long rowBytes = (long) inputs * Short.BYTES;
-    return new TensorMap(
-        matrix.address(),
-        new long[] {PANEL_TERMS, rows, parts, inputs / PANEL_TERMS},
-        new long[] {rowBytes, rows * rowBytes, PANEL_ROW_BYTES},
-        new int[] {PANEL_TERMS, box.rows() / parts, parts, box.panels()});
   }
 }

@@ -4,8 +4,7 @@ package dev.baton.engine.gpu.experts;
  * The addresses of what the kernels hand to each other. Each part is written before it is read, so
  * nothing lasts from one call to the next. A pair is a row and one of its choices.
  *
- * @param maps two tensor maps for each group of Hopper's products
- * @param progress their next ticket, and a count for each tile
+ * @param progress the next ticket of Hopper's products, and a count for each tile
  * @param counts how many pairs chose each expert
  * @param logits f32 [rows][experts]
  * @param choices each pair's expert and weight
@@ -14,7 +13,6 @@ package dev.baton.engine.gpu.experts;
  * @param outputs [pairs][hidden]
  */
 record ExpertScratch(
-    long maps,
     long progress,
     long counts,
     long logits,
@@ -23,16 +21,12 @@ record ExpertScratch(
     long activations,
     long outputs,
     long end) {
-  /** No Hopper has more multiprocessors. */
-  static final int MAX_MAPPED_GROUPS = 144;
-
-  /** The size of a tensor map and of a count, and the alignment of each part. */
+  /** The size of a count, and the alignment of each part. */
   private static final long LINE = 128;
 
   static ExpertScratch at(long start, ExpertShape shape, int rows) {
     long pairs = (long) rows * shape.topK();
-    long progress = after(start, 2 * MAX_MAPPED_GROUPS * LINE);
-    long counts = after(progress, (1L + Tuning.HOPPER.maxTiles(shape, rows)) * Integer.BYTES);
+    long counts = after(start, (1L + Tuning.HOPPER.maxTiles(shape, rows)) * Integer.BYTES);
     long logits = after(counts, shape.experts() * LINE);
     long choices = after(logits, (long) rows * shape.experts() * Float.BYTES);
     long members = after(choices, pairs * (Integer.BYTES + Float.BYTES));
@@ -40,7 +34,7 @@ record ExpertScratch(
     long outputs = after(activations, pairs * shape.intermediate() * Short.BYTES);
     long end = after(outputs, pairs * shape.hidden() * Short.BYTES);
     return new ExpertScratch(
-        start, progress, counts, logits, choices, members, activations, outputs, end);
+        start, counts, logits, choices, members, activations, outputs, end);
   }
 
   private static long after(long address, long bytes) {

@@ -3,6 +3,7 @@ package dev.baton.engine.gpu.experts;
 import dev.baton.device.Grid;
 import dev.baton.device.Kernel;
 import dev.baton.device.Stream;
+import dev.baton.engine.gpu.PanelMap;
 
 /** Makes each pair's output from the lists that routing has left in the scratch. */
 sealed interface GroupedProducts {
@@ -48,24 +49,27 @@ sealed interface GroupedProducts {
   }
 
   /** The kernel of products_hopper.cu, whose groups stay until all is done. */
-  record Persistent(Kernel gateUpDown, int processors) implements GroupedProducts {
+  record Persistent(Kernel gateUpDown, ExpertShape shape, int processors) implements GroupedProducts {
+    private static final int BOX_ROWS = 128;
+
     @Override
     public void queue(Stream stream, ExpertCall call) {
       ExpertScratch scratch = call.scratch();
-      int groups = Math.min(processors, ExpertScratch.MAX_MAPPED_GROUPS);
+      int last = shape.experts() - 1;
+      int gateUpRows = last * call.gateUpStride() + 2 * shape.intermediate();
+      int downRows = last * call.downStride() + shape.hidden();
       gateUpDown.launch(
           stream,
-          new Grid(groups, 1, Tuning.HOPPER.productThreads),
+          new Grid(processors, 1, Tuning.HOPPER.productThreads),
           call.input(),
-          call.weights().gateUp(),
+          new PanelMap(call.weights().gateUp(), 1, gateUpRows, shape.hidden()).inBoxes(BOX_ROWS, 1),
           call.gateUpStride(),
-          call.weights().down(),
+          new PanelMap(call.weights().down(), 1, downRows, shape.intermediate()).inBoxes(BOX_ROWS, 1),
           call.downStride(),
           scratch.counts(),
           scratch.members(),
           call.rows(),
           scratch.progress(),
-          scratch.maps(),
           scratch.activations(),
           scratch.outputs());
     }

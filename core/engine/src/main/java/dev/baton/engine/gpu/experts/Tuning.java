@@ -60,8 +60,8 @@ enum Tuning {
           case PORTABLE -> own("logits_portable", "products");
           case AMPERE -> own("few", "logits", "products");
           case HOPPER ->
-              KernelFiles.read("hopper.cu", "wgmma.cu")
-                  + own("few", "logits", "tensor_map", "ring", "panel", "products_hopper");
+              KernelFiles.read("hopper.cu", "wgmma.cu", "panel_map.cu")
+                  + own("few", "logits", "ring", "panel", "products_hopper");
         };
   }
 

@@ -13,7 +13,7 @@ struct Panel {
   unsigned first_step;
 
   // Rows beyond the tile's hold anything. Their sums are never stored.
-  __device__ void load(const half_t* input, const TensorMap& weights, int stride) const {
+  __device__ void load(const half_t* input, const PanelMap& weights, int stride) const {
     constexpr int LINES = LOAD_THREADS / 8, TURNS = (TILE_PAIRS + LINES - 1) / LINES;
     const int line = (threadIdx.x - WARP) / 8, piece = threadIdx.x % 8, pairs = uniform(job.pairs);
     const int first_row = job.expert * stride + job.panel * COLUMNS;
@@ -32,9 +32,10 @@ struct Panel {
       Slot& slot = ring.await_empty(first_step + step);
       Barrier& full = ring.full[(first_step + step) % SLOTS];
       if (threadIdx.x == WARP) {
-        weights.start_copy(slot.boxes[0], first_row, step * STEP, alone, full);
-        weights.start_copy(slot.boxes[1], first_row + (GATED ? WIDTH : BOX_ROWS), step * STEP, alone,
-                           full);
+        full.expect(sizeof(slot.boxes));
+        weights.start_copy(shared_address(slot.boxes[0]), first_row, step, alone, full);
+        weights.start_copy(shared_address(slot.boxes[1]), first_row + (GATED ? WIDTH : BOX_ROWS), step,
+                           alone, full);
         if (step == (STEPS > 4 ? STEPS - 4 : 0)) ring.nearly_loaded.arrive();
       }
       __syncwarp();

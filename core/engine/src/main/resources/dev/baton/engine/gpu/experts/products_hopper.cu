@@ -63,21 +63,15 @@ __device__ inline void for_each_job(Ring& ring, OfGateUp of_gate_up, OfDown of_d
   }
 }
 
-// `progress` is the next ticket, and then how many of each tile's gated panels are stored. `maps` has
-// two for each group.
+// `progress` is the next ticket, and then how many of each tile's gated panels are stored.
 extern "C" __global__ void __launch_bounds__(PRODUCT_THREADS, 1)
-    gate_up_down(const half_t* input, const half_t* gate_up, int gate_up_stride, const half_t* down,
-                 int down_stride, const Count* counts, const int* members, int rows, int* progress,
-                 TensorMap* maps, half_t* activations, half_t* outputs) {
+    gate_up_down(const half_t* input, const __grid_constant__ PanelMap gate_up, int gate_up_stride,
+                 const __grid_constant__ PanelMap down, int down_stride, const Count* counts,
+                 const int* members, int rows, int* progress, half_t* activations, half_t* outputs) {
   extern __shared__ char unaligned[];
   Ring& ring = *(Ring*)(unaligned + -shared_address(unaligned) % 1024);
   ring.set_up();
-  maps += 2 * blockIdx.x;
-  if (threadIdx.x / WARP == 1) {
-    maps[0].make(ring.drafts[0], gate_up, (EXPERTS - 1) * gate_up_stride + 2 * INTERMEDIATE, HIDDEN);
-  } else if (threadIdx.x / WARP == 2) {
-    maps[1].make(ring.drafts[1], down, (EXPERTS - 1) * down_stride + HIDDEN, INTERMEDIATE);
-  }
+  if (threadIdx.x == WARP) gate_up.prefetch_self(), down.prefetch_self();
   await_earlier();
   let_next_start();
   const int first_number = threadIdx.x == 0 ? atomicAdd(progress, 1) : 0;
@@ -88,8 +82,8 @@ extern "C" __global__ void __launch_bounds__(PRODUCT_THREADS, 1)
     lower_registers<56>();  // of 168, which each thread starts with
     if (warp == 0) return schedule(ring, first_number, members, rows, progress);
     for_each_job(
-        ring, [&](Panel<GateUp> it) { it.load(input, maps[0], gate_up_stride); },
-        [&](Panel<Down> it) { it.load(activations, maps[1], down_stride); });
+        ring, [&](Panel<GateUp> it) { it.load(input, gate_up, gate_up_stride); },
+        [&](Panel<Down> it) { it.load(activations, down, down_stride); });
     await_own_copies();
   } else {
     raise_registers<224>();

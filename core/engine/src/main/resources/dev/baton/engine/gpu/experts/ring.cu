@@ -1,5 +1,6 @@
 // How the warps of products_hopper.cu hand work and operands to each other.
 
+constexpr int BOX_ROWS = 128, STEP = PANEL_TERMS;
 constexpr int SLOTS = 4, LOAD_THREADS = 3 * WARP, MULTIPLY_WARPS = 2 * WARP_GROUP / WARP;
 static_assert(PRODUCT_THREADS == 3 * WARP_GROUP);
 
@@ -21,7 +22,6 @@ struct Job {
 // Steps and turns are counted from the kernel's start.
 struct Ring {
   Slot slots[SLOTS];
-  TensorMap drafts[2];
   uint4 staging[MULTIPLY_WARPS][2][WARP];
   Barrier full[SLOTS], empty[SLOTS], nearly_loaded;
   Job jobs[2];
@@ -29,7 +29,7 @@ struct Ring {
 
   __device__ void set_up() {
     if (threadIdx.x >= SLOTS) return;
-    full[threadIdx.x].set_up(LOAD_THREADS + 2);
+    full[threadIdx.x].set_up(LOAD_THREADS + 1);
     empty[threadIdx.x].set_up(MULTIPLY_WARPS);
     if (threadIdx.x < 2) {
       jobs[threadIdx.x].posted.set_up(WARP);

@@ -75,7 +75,7 @@ extern "C" __global__ void __launch_bounds__(ROUTE_THREADS)
     route(const float* logits, const half_t* input, int rows, Choice* choices, Count* counts,
           int* members, int* progress) {
   await_earlier();
-  let_next_start();  // only now, since the products write their maps where earlier steps had rows
+  let_next_start();
   if (HOPPER && blockIdx.x == 0) {
     const int max_tiles = min(rows * TOP_K, EXPERTS + rows * TOP_K / TILE_PAIRS);
     for (int i = threadIdx.x; i <= max_tiles; i += ROUTE_THREADS) progress[i] = 0;

@@ -39,10 +39,10 @@ struct Pipeline {
   __device__ void load(const PanelMap& input, const PanelMap& weights) const {
     const auto load_weights = [&](const Step& at) {
       full[at.slot].expect(slot_bytes());
-      weights.start_copy(weights_of(at.slot), at.column, at.panel, EVICT_FIRST, full[at.slot]);
+      weights.start_copy(weights_of(at.slot), at.column, at.panel, true, full[at.slot]);
     };
     const auto load_input = [&](const Step& at) {
-      input.start_copy(input_of(at.slot), 0, at.panel, EVICT_NORMAL, full[at.slot]);
+      input.start_copy(input_of(at.slot), 0, at.panel, false, full[at.slot]);
     };
 
     input.prefetch_self();
