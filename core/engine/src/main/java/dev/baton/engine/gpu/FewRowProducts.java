@@ -85,7 +85,8 @@ final class FewRowProducts {
             stream,
             new Grid(Math.ceilDiv(tiles(gemm, tile), turns(gemm, tile)), 1, THREADS),
             new PanelMap(gemm.input().address(), 1, rows, inputs).inBoxes(inputRows, tile.panels()),
-            new PanelMap(gemm.weights().matrix().address(), gemm.parts(), gemm.width(), inputs).inBoxes(tile.rows(), tile.panels()),
+            new PanelMap(gemm.weights().matrix().address(), gemm.parts(), gemm.width(), inputs)
+                .inBoxes(tile.rows(), tile.panels()),
             inputs,
             Math.min(MAX_SLOTS, RING_BYTES / slotBytes),
             rows,

@@ -32,6 +32,9 @@ final class GpuOperators implements Operators<GpuRows> {
   private final Steps steps;
   private int layer;
 
+  /** The step that ended the latest block, if it can also apply the next one's norm. */
+  private @Nullable NormalizedBranch ending;
+
   GpuOperators(StagePlan plan) {
     this.plan = plan;
     memory = plan.memory();
@@ -65,8 +68,13 @@ final class GpuOperators implements Operators<GpuRows> {
   @Override
   public GpuRows norm(Norm norm) {
     GpuNorm placed = weights.norm(norm);
+    NormalizedBranch before = ending;
     GpuRows output = beginBlock(memory.hidden());
-    steps.add((on, batch) -> on.rows().normalize(batch.rows(), placed, output.span()));
+    if (before == null) {
+      steps.add((on, batch) -> on.rows().normalize(batch.rows(), placed, output.span()));
+    } else {
+      steps.replace(before, before.then(placed, output.span()));
+    }
     return output;
   }
 
@@ -155,7 +163,8 @@ final class GpuOperators implements Operators<GpuRows> {
       GpuNorm norm = weights.norm(merge.norm().times(merge.scale()));
       Span branch = reserve(matrix.outputs(), Precision.F32);
       steps.addProduct(matrix.into(input.span(), Precision.F32, branch));
-      steps.add((on, batch) -> on.rows().addNormalized(batch.rows(), branch, bias, norm));
+      ending = new NormalizedBranch(branch, bias, norm, GpuNorm.NONE, null);
+      steps.add(ending);
       return;
     }
     steps.addProduct(matrix.addedTo(input.span(), merge.scale(), memory.residual()));
@@ -197,6 +206,7 @@ final class GpuOperators implements Operators<GpuRows> {
   }
 
   private GpuRows beginBlock(int width) {
+    ending = null;
     memory.transients().rewind();
     return rows(width);
   }

@@ -80,16 +80,18 @@ final class RowKernels {
         output.address());
   }
 
-  /** The branch is f32. */
-  void addNormalized(int rows, Span branch, @Nullable Span bias, GpuNorm norm) {
+  void addNormalized(int rows, NormalizedBranch it) {
     addNormalized.launch(
         stream,
         new Grid(rows, 1, NORM_THREADS),
-        branch.address(),
-        Span.addressOf(bias),
-        norm.address(),
-        norm.epsilon(),
-        residual);
+        it.branch().address(),
+        Span.addressOf(it.bias()),
+        it.norm().address(),
+        it.norm().epsilon(),
+        residual,
+        it.next().address(),
+        it.next().epsilon(),
+        Span.addressOf(it.output()));
   }
 
   void pair(Array tokens, Span table, GpuNorm ofToken, GpuNorm ofRow, boolean keep, Span output) {

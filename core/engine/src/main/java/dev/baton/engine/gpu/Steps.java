@@ -30,6 +30,10 @@ final class Steps {
     storing = steps.size();
   }
 
+  void replace(Step old, Step step) {
+    steps.set(steps.lastIndexOf(old), step);
+  }
+
   void addProduct(Gemm gemm) {
     add(gemm);
     uses(gemm);

@@ -96,15 +96,17 @@ extern "C" __global__ void __launch_bounds__(MANY_NORM_THREADS)
   normalize_row<MANY_NORM_THREADS>(residual, rows, weights, epsilon, output);
 }
 
-// Adds a branch's output, normalized after its bias. The bias may be null.
+// Adds a branch's output, normalized after its bias. The bias may be null. Unless `output` is, the sum
+// is then normalized into it for the next block, while it is still in the cache.
 extern "C" __global__ void __launch_bounds__(NORM_THREADS)
     add_normalized(const float4* branch, const float4* bias, const float4* weights, float epsilon,
-                   float4* residual) {
+                   float4* residual, const float4* next_weights, float next_epsilon, uint2* output) {
   const float4* source = branch + (long long)blockIdx.x * QUADS;
   float4* target = residual + (long long)blockIdx.x * QUADS;
   rms_norm<NORM_THREADS>(
       [&](int quad) { return bias ? plus(source[quad], bias[quad]) : source[quad]; }, weights,
       epsilon, [&](int quad, float4 x) { target[quad] = plus(target[quad], x); });
+  if (output) normalize_row<NORM_THREADS>(residual, nullptr, next_weights, next_epsilon, output);
 }
 
 // A row of `pairs` is a token's embedding and then the residual stream, each under an RMS norm of

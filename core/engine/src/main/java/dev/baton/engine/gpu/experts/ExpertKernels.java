@@ -41,7 +41,8 @@ final class ExpertKernels implements AutoCloseable {
           tuning == Tuning.HOPPER
               ? new GroupedProducts.Persistent(
                   program.kernel("gate_up_down", tuning.productSharedBytes).overlapping(),
-                  shape, gpu.processors())
+                  shape,
+                  gpu.processors())
               : new GroupedProducts.Separate(kernel("gate_up"), kernel("down"), shape, tuning);
       combine = kernel("combine");
     } catch (DeviceException e) {

@@ -33,8 +33,7 @@ record ExpertScratch(
     long activations = after(members, (long) rows * shape.experts() * Integer.BYTES);
     long outputs = after(activations, pairs * shape.intermediate() * Short.BYTES);
     long end = after(outputs, pairs * shape.hidden() * Short.BYTES);
-    return new ExpertScratch(
-        start, counts, logits, choices, members, activations, outputs, end);
+    return new ExpertScratch(start, counts, logits, choices, members, activations, outputs, end);
   }
 
   private static long after(long address, long bytes) {

@@ -49,7 +49,8 @@ sealed interface GroupedProducts {
   }
 
   /** The kernel of products_hopper.cu, whose groups stay until all is done. */
-  record Persistent(Kernel gateUpDown, ExpertShape shape, int processors) implements GroupedProducts {
+  record Persistent(Kernel gateUpDown, ExpertShape shape, int processors)
+      implements GroupedProducts {
     private static final int BOX_ROWS = 128;
 
     @Override
@@ -64,7 +65,8 @@ sealed interface GroupedProducts {
           call.input(),
           new PanelMap(call.weights().gateUp(), 1, gateUpRows, shape.hidden()).inBoxes(BOX_ROWS, 1),
           call.gateUpStride(),
-          new PanelMap(call.weights().down(), 1, downRows, shape.intermediate()).inBoxes(BOX_ROWS, 1),
+          new PanelMap(call.weights().down(), 1, downRows, shape.intermediate())
+              .inBoxes(BOX_ROWS, 1),
           call.downStride(),
           scratch.counts(),
           scratch.members(),
