@@ -13,6 +13,8 @@ sealed interface CallParser permits JsonCallParser, MarkedCallParser {
   void accept(char next);
 
   /**
+   * Gives up what was held back.
+   *
    * @param whole whether the model ended the answer, and no limit or stop string
    */
   void finish(boolean whole);
