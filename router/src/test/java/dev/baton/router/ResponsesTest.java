@@ -8,6 +8,7 @@ import dev.baton.protocol.Failure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -127,6 +128,45 @@ class ResponsesTest {
     assertThat(call.get("name").stringValue()).isEqualTo("sh");
     assertThat(call.get("namespace").stringValue()).isEqualTo("fs");
     assertThat(rig.takeOrders().getLast().generation().grammar()).isNotNull();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {"name":"other","arguments":{}}</tool_call> | function_call completed {}
+          {"name":"f","arguments":{"a":"b             | function_call incomplete {"a":"b
+          {"name":"sh","arguments":{"input":"ls       | custom_tool_call incomplete ls
+          """)
+  void aCallIsCompleteOnlyIfItsArgumentsAre(String written, String item) {
+    rig.script(says(rig.spell("<tool_call>" + written)));
+    String tools = ",'tools':[{'type':'function','name':'f'},{'type':'custom','name':'sh'}]";
+
+    assertThat(rebuilt(respond(tools + ",'stream':true").parts())).containsExactly(item);
+  }
+
+  @Test
+  void neighboursOfOneRoleMakeOnePromptInEveryApi() {
+    String turns =
+        Stream.of("system", "developer", "user", "user", "assistant", "assistant", "user")
+            .map(role -> "{'role':'" + role + "','content':'a'}")
+            .toList()
+            .toString();
+    int[] chat = rig.promptOf("/v1/chat/completions", "{'messages':" + turns + "}");
+
+    assertThat(rig.promptOf("/v1/responses", "{'input':" + turns + "}")).isEqualTo(chat);
+    assertThat(rig.promptOf("/v1/messages", "{'messages':" + turns + "}")).isEqualTo(chat);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"max_tokens", "max_completion_tokens", "max_output_tokens"})
+  void everyApisNameForTheLimitHolds(String name) {
+    rig.script(says(rig.spell("Hello")));
+
+    assertThat(respond(",'" + name + "':2").json().at("/usage/output_tokens").intValue())
+        .isEqualTo(2);
+    assertThat(rig.chat(",'" + name + "':2").text()).isEqualTo("He");
   }
 
   @Test

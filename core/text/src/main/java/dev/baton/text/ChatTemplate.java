@@ -19,6 +19,10 @@ import org.jspecify.annotations.Nullable;
  * for it. Thread-safe.
  */
 public final class ChatTemplate {
+  /** The levels of thinking that a request may ask for, from the least. */
+  public static final List<String> EFFORTS =
+      List.of("none", "minimal", "low", "medium", "high", "xhigh", "max");
+
   private record Variant(Function<Conversation, PromptText> template, ToolSupport tools) {}
 
   private final ControlTokens controls;

@@ -1,5 +1,7 @@
 package dev.baton.text;
 
+import static dev.baton.text.ChatTemplate.EFFORTS;
+
 import dev.baton.text.reply.ReasoningFormat;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,8 +20,6 @@ import java.util.stream.Stream;
 record ThinkingSwitch(List<String> flags, List<String> efforts) {
   private static final String EFFORT = "reasoning_effort";
   private static final String NONE = "none";
-  private static final List<String> SCALE =
-      List.of(NONE, "minimal", "low", "medium", "high", "xhigh", "max");
 
   static ThinkingSwitch of(Probe probe, String source, Optional<ReasoningFormat> format) {
     List<String> flags =
@@ -29,16 +29,16 @@ record ThinkingSwitch(List<String> flags, List<String> efforts) {
     List<String> known = format.map(ReasoningFormat::efforts).orElse(List.of());
     // Some templates take a level that they do not name for their highest.
     List<String> named =
-        SCALE.stream()
+        EFFORTS.stream()
             .filter(it -> source.contains('"' + it + '"') || source.contains("'" + it + "'"))
             .toList();
     Map<String, String> prompts =
-        (!known.isEmpty() ? known : named.size() > 1 ? named : SCALE)
+        (!known.isEmpty() ? known : named.size() > 1 ? named : EFFORTS)
             .stream().collect(Collectors.toMap(it -> it, it -> render(probe, EFFORT, it)));
     prompts.values().removeIf(String::isEmpty);
     boolean matters = prompts.values().stream().distinct().count() > 1;
     return new ThinkingSwitch(
-        flags, SCALE.stream().filter(it -> matters && prompts.containsKey(it)).toList());
+        flags, EFFORTS.stream().filter(it -> matters && prompts.containsKey(it)).toList());
   }
 
   Map<String, Object> turned(boolean on) {
@@ -62,7 +62,7 @@ record ThinkingSwitch(List<String> flags, List<String> efforts) {
         .filter(taken -> !taken.equals(NONE) || effort.equals(NONE))
         .min(
             Comparator.comparingInt(
-                taken -> Math.abs(SCALE.indexOf(taken) - SCALE.indexOf(effort))));
+                taken -> Math.abs(EFFORTS.indexOf(taken) - EFFORTS.indexOf(effort))));
   }
 
   private static String render(Probe probe, String variable, Object value) {

@@ -1,5 +1,6 @@
 package dev.baton.router.answer;
 
+import dev.baton.text.Characters;
 import java.io.StringWriter;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
@@ -20,7 +21,15 @@ public final class PartialJson {
     } catch (JacksonException _) {
       // The text ends here, and closing the generator has closed what was open.
     }
-    return closed.getBuffer().isEmpty() ? "{}" : closed.toString();
+    return closed.getBuffer().isEmpty() ? "{}" : Characters.wellFormed(closed.toString());
+  }
+
+  public static boolean isWhole(String text) {
+    try {
+      return JsonMapper.shared().readTree(text).isObject();
+    } catch (JacksonException _) {
+      return false;
+    }
   }
 
   private static void copyObject(JsonParser in, JsonGenerator out) {

@@ -1,6 +1,7 @@
 package dev.baton.router.api;
 
 import dev.baton.router.answer.Api;
+import dev.baton.router.error.ApiException;
 import dev.baton.router.intake.Bodies;
 import dev.baton.router.intake.Intake;
 import dev.baton.router.intake.Lane;
@@ -10,6 +11,7 @@ import dev.baton.router.pool.ForeignPool;
 import dev.baton.router.pool.Pool;
 import dev.baton.router.pool.Pools;
 import dev.baton.router.prompt.ServedModel;
+import dev.baton.router.request.ApiRequest;
 import dev.baton.router.request.Limits;
 import dev.baton.router.request.Prompt;
 import dev.baton.router.responses.ResponsesApi;
@@ -93,7 +95,11 @@ final class TokenRoutes {
   }
 
   private static ObjectNode count(Api api, ServedModel model, byte[] body, Lane lane) {
-    Prompt prompt = api.read(model, body, lane).request().inputs().getFirst().prompt();
+    ApiRequest request = api.read(model, body, lane).request();
+    if (request.truncation() != null) {
+      throw ApiException.invalid("truncate_prompt_tokens", "must be left out of a count");
+    }
+    Prompt prompt = request.inputs().getFirst().prompt();
     int tokens = model.tokenize(prompt, Math.max(FREE_TOKENS, body.length)).length;
     return JsonNodeFactory.instance.objectNode().put("input_tokens", tokens);
   }

@@ -33,6 +33,7 @@ final class ContentBlocks {
     for (Field message : messages.items()) {
       Role role = ChatFields.speaker(message.required("role"));
       List<Field> blocks = blocks(message.required("content"));
+      turns.begin(role);
       if (blocks.isEmpty()) {
         turns.text(role, "");
       }

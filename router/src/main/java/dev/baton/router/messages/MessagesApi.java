@@ -36,8 +36,6 @@ public final class MessagesApi implements Api {
                     messages,
                     toolUse(body),
                     response(body),
-                    body.optional("max_tokens").orElse(null),
-                    body.optional("stop_sequences").or(() -> body.optional("stop")).orElse(null),
                     null,
                     last.role() == Message.Role.ASSISTANT && last.calls().isEmpty()));
     return new Reading(request, job -> new MessageFormat(job, model.name()), 0);

@@ -28,8 +28,6 @@ public final class ChatFields {
         messages.items().stream().map(ChatFields::message).toList(),
         StructureFields.toolUse(body),
         StructureFields.response(body),
-        maxTokens(body),
-        body.optional("stop").orElse(null),
         topLogprobs(body),
         continues(body, messages.items().getLast()));
   }
@@ -37,12 +35,6 @@ public final class ChatFields {
   /** DeepSeek's and Mistral's APIs mark the message itself. */
   private static boolean continues(Field body, Field last) {
     return body.flag("continue_final_message", last.flag("prefix", false));
-  }
-
-  static @Nullable Field maxTokens(Field body) {
-    return body.optional("max_completion_tokens")
-        .or(() -> body.optional("max_tokens"))
-        .orElse(null);
   }
 
   private static @Nullable Integer topLogprobs(Field body) {

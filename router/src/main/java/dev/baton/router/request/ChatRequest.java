@@ -19,7 +19,5 @@ public record ChatRequest(
     List<Message> messages,
     ToolUse toolUse,
     Structure.@Nullable Schema response,
-    @Nullable Field maxTokens,
-    @Nullable Field stop,
     @Nullable Integer topLogprobs,
     boolean continues) {}

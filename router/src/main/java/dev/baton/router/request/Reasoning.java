@@ -1,6 +1,6 @@
 package dev.baton.router.request;
 
-import java.util.List;
+import dev.baton.text.ChatTemplate;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +18,6 @@ public record Reasoning(
     @Nullable Boolean enabled, @Nullable String effort, @Nullable Integer budget, boolean shown) {
 
   private static final String NO_EFFORT = "none";
-  private static final List<String> EFFORTS =
-      List.of(NO_EFFORT, "minimal", "low", "medium", "high", "xhigh", "max");
 
   /** What clients of vLLM and llama.cpp send for "no budget". */
   private static final int UNLIMITED = -1;
@@ -62,7 +60,9 @@ public record Reasoning(
         enabled.orElse(null),
         effort.filter(level -> enabled.orElse(true) && !level.equals(NO_EFFORT)).orElse(null),
         budget.orElse(null),
-        body.flag("include_reasoning", true) && !reasoning.flag("exclude", false));
+        body.flag("include_reasoning", true)
+            && !reasoning.flag("exclude", false)
+            && !"omitted".equals(thinking.textOrNull("display")));
   }
 
   /** The budget. Some templates have no switch, so "off" also ends a thought at once. */
@@ -71,15 +71,15 @@ public record Reasoning(
   }
 
   private static String effort(Field level) {
-    if (!EFFORTS.contains(level.text())) {
-      throw level.mismatch("one of " + String.join(", ", EFFORTS));
+    if (!ChatTemplate.EFFORTS.contains(level.text())) {
+      throw level.mismatch("one of " + String.join(", ", ChatTemplate.EFFORTS));
     }
     return level.text();
   }
 
   private static boolean isEnabling(Field type) {
     return switch (type.text()) {
-      case "enabled", "adaptive" -> true;
+      case "enabled", "adaptive", "between_tools" -> true;
       case "disabled" -> false;
       default -> throw type.mismatch("enabled, adaptive or disabled");
     };

@@ -27,7 +27,7 @@ public record RequestParser(
         body,
         List.of(new ApiRequest.Input(chat.param(), PromptFields.chat(chat), sampling)),
         n,
-        stops().read(body, chat.maxTokens(), chat.stop()),
+        stops().read(body),
         OutputFields.read(body, chat.topLogprobs(), defaults),
         new Structure(chat.toolUse(), ConstraintFields.read(body, chat.response())));
   }
@@ -51,7 +51,7 @@ public record RequestParser(
                     sampling.next()))
             .toList(),
         n,
-        stops().read(body, ChatFields.maxTokens(body), body.optional("stop").orElse(null)),
+        stops().read(body),
         OutputFields.read(body, completionLogprobs(body), defaults),
         new Structure(ToolUse.NONE, ConstraintFields.read(body, StructureFields.response(body))));
   }

@@ -1,17 +1,23 @@
 package dev.baton.router.request;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The fields of a request that say when its answer ends. */
 record StopFields(Limits limits, int vocabularySize) {
 
-  /** Each API has its own names for {@code limit} and {@code stop}. */
-  ApiRequest.Stopping read(Field body, @Nullable Field limit, @Nullable Field stop) {
+  /** Each API has its own names for the limit and the stop strings, and takes the others' too. */
+  ApiRequest.Stopping read(Field body) {
     int least = body.flag("echo", false) ? 0 : 1;
     return new ApiRequest.Stopping(
-        limit == null ? null : limit.integer(least, Integer.MAX_VALUE),
-        stop == null ? List.of() : strings(stop),
+        body.optional("max_completion_tokens")
+            .or(() -> body.optional("max_output_tokens"))
+            .or(() -> body.optional("max_tokens"))
+            .map(limit -> limit.integer(least, Integer.MAX_VALUE))
+            .orElse(null),
+        body.optional("stop")
+            .or(() -> body.optional("stop_sequences"))
+            .map(this::strings)
+            .orElse(List.of()),
         body.optional("stop_token_ids")
             .map(f -> fewEnough(f).tokenIds(vocabularySize))
             .orElse(new int[0]),

@@ -44,8 +44,7 @@ public final class StructureFields {
     return reference.optional("name").orElseGet(() -> function(reference).required("name"));
   }
 
-  /** A function's definition, which the Responses API spells alike. */
-  public static Tool tool(Field function) {
+  private static Tool tool(Field function) {
     return Tool.of(
         function.required("name"),
         function.optional("description"),

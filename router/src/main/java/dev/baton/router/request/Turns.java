@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers the items or blocks of a conversation into the turns that a chat template takes. An
- * answer's thought, text and calls are one turn, and so are neighbouring texts of one role.
+ * answer's thought, text and calls are one turn, and so are the texts of one message.
  */
 public final class Turns {
   private final List<Message> turns = new ArrayList<>();
@@ -15,6 +15,13 @@ public final class Turns {
   private final List<String> thoughts = new ArrayList<>();
   private final List<Message.ToolCall> calls = new ArrayList<>();
   private @Nullable Role speaker;
+
+  /** Starts a message. Only an answer that lacks its text or has made calls goes on. */
+  public void begin(Role role) {
+    if (role != Role.ASSISTANT || (!texts.isEmpty() && calls.isEmpty())) {
+      endTurn();
+    }
+  }
 
   public void text(Role role, String text) {
     speak(role);

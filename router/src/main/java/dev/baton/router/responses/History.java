@@ -66,7 +66,7 @@ public record History(ResponseStore store, String owner) {
       HttpStatus status, String code, @Nullable String param, String id) {
     String cause =
         Ids.isFromThisBoot(id)
-            ? "it was made with 'store' false or another API key, did not finish, was deleted, or"
+            ? "it was made with 'store' false or another API key, did not finish, was deleted, is too large, or"
                 + " has made way for newer responses"
             : "another server or router made it, or this router has restarted since";
     String message =

@@ -33,10 +33,11 @@ final class InputItems {
 
   private static void add(Turns turns, Field item) {
     switch (typeOf(item)) {
-      case "message" ->
-          turns.text(
-              ChatFields.speaker(item.required("role")),
-              ChatFields.content(item.required("content")));
+      case "message" -> {
+        Message.Role role = ChatFields.speaker(item.required("role"));
+        turns.begin(role);
+        turns.text(role, ChatFields.content(item.required("content")));
+      }
       case "reasoning" -> turns.thought(thought(item));
       case "function_call" -> turns.call(call(item, ChatFields.arguments(item)));
       case "custom_tool_call" ->

@@ -67,9 +67,14 @@ final class Output implements Segmenter.Listener {
           case Segment.Thought _ ->
               new OutputItem(settings.summarizes() ? ItemKind.SUMMARY : ItemKind.REASONING, place);
           case Segment.Call(int index, String name) ->
-              OutputItem.call(requireNonNull(settings.targets().get(name)), callIds + index, place);
+              OutputItem.call(target(name), callIds + index, place);
         };
     events.added(open);
+  }
+
+  /** A model that no grammar binds may call a tool that it was not offered, as in chat. */
+  private ResponseTools.Target target(String name) {
+    return settings.targets().getOrDefault(name, new ResponseTools.Target(name, null, false));
   }
 
   @Override

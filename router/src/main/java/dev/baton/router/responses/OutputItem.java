@@ -62,7 +62,8 @@ final class OutputItem {
   /** Returns its text. */
   String finish(boolean cut, boolean encodesThoughts) {
     String text = kind == ItemKind.CUSTOM_CALL ? customInput() : written.toString();
-    json.put("status", cut ? "incomplete" : "completed");
+    boolean broken = kind.isCall() && !PartialJson.isWhole(written.toString());
+    json.put("status", cut || broken ? "incomplete" : "completed");
     ObjectNode part = part(text);
     if (part == null) {
       json.put(kind.textField, text);
@@ -91,7 +92,7 @@ final class OutputItem {
   }
 
   private String customInput() {
-    String arguments = PartialJson.object(written.toString());
+    String arguments = PartialJson.object(written + "\""); // the quote ends a string that was cut
     return JsonMapper.shared().readTree(arguments).path(ResponseTools.INPUT).asString("");
   }
 }

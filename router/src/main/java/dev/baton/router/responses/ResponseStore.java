@@ -45,6 +45,9 @@ public final class ResponseStore {
   }
 
   synchronized void put(String owner, String id, Response response) {
+    if (response.parts().mapToLong(part -> ENTRY_BYTES + part.size()).sum() > capacityBytes) {
+      return; // it would only push all the others out
+    }
     Key key = new Key(owner, id);
     responses.put(key, response.mapParts(this::hold));
     heldBytes += key.heapBytes();

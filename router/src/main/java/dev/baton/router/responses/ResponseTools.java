@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -29,8 +30,7 @@ final class ResponseTools {
   ResponseTools(Field body) {
     for (Field tool : body.list("tools")) {
       if (tool.required("type").text().equals("namespace")) {
-        String namespace = tool.required("name").text();
-        tool.required("tools").items().forEach(member -> add(member, namespace));
+        tool.required("tools").items().forEach(member -> add(member, tool));
       } else {
         add(tool, null);
       }
@@ -60,7 +60,7 @@ final class ResponseTools {
 
   /** Of a call, or of a tool that is chosen. */
   static String functionName(Field holder) {
-    return qualified(holder.required("name"), holder.textOrNull("namespace")).text();
+    return nameIn(holder).text();
   }
 
   private static Field nameIn(Field holder) {
@@ -74,7 +74,8 @@ final class ResponseTools {
             name.path(), JsonNodeFactory.instance.stringNode(namespace + "__" + name.text()));
   }
 
-  private void add(Field tool, @Nullable String namespace) {
+  private void add(Field tool, @Nullable Field group) {
+    String namespace = group == null ? null : group.required("name").text();
     Field type = tool.required("type");
     boolean isCustom = type.text().equals("custom");
     if (!isCustom && !type.text().equals("function")) {
@@ -84,11 +85,20 @@ final class ResponseTools {
     Tool function =
         Tool.of(
             qualified(name, namespace),
-            tool.optional("description"),
+            description(tool, group),
             isCustom ? Optional.of(oneString(tool)) : tool.optional("parameters"),
             isCustom || tool.flag("strict", false));
     functions.add(function);
     targets.put(function.name(), new Target(name.text(), namespace, isCustom));
+  }
+
+  /** A namespace's description comes before each of its tools' own. */
+  private static Optional<Field> description(Field tool, @Nullable Field group) {
+    return Stream.concat(Stream.ofNullable(group), Stream.of(tool))
+        .flatMap(holder -> holder.optional("description").stream())
+        .reduce((outer, own) ->
+            new Field(
+                own.path(), JsonNodeFactory.instance.stringNode(outer.text() + "\n" + own.text())));
   }
 
   private static Field oneString(Field tool) {

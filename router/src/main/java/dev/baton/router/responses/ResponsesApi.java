@@ -49,10 +49,6 @@ public record ResponsesApi(History history) implements Api {
                     messages,
                     tools.use(body),
                     response(body),
-                    body.optional("max_output_tokens")
-                        .or(() -> body.optional("max_tokens"))
-                        .orElse(null),
-                    body.optional("stop").orElse(null),
                     settings.topLogprobs(),
                     false));
     List<Json> kept = settings.stores() ? input.serialized() : List.of();

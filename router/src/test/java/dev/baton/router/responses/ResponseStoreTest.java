@@ -36,6 +36,15 @@ class ResponseStoreTest {
   }
 
   @Test
+  void oneThatCannotFitPushesNoneOut() {
+    store.put("key", "1", response("a"));
+    store.put("key", "2", response("b", "c", "d", "e"));
+
+    assertThat(store.get("key", "1")).isPresent();
+    assertThat(store.get("key", "2")).isEmpty();
+  }
+
+  @Test
   void anotherKeyNeitherSeesNorDeletesAResponse() {
     store.put("key", "1", response("a"));
 

@@ -56,6 +56,10 @@ final class Framing implements Consumer<Delta>, MarkScanner.Listener {
     }
   }
 
+  boolean isInThought() {
+    return inThought;
+  }
+
   void finish() {
     String held = scanner.take();
     write(MarkScanner.isHalfAMark(held) ? "" : held);

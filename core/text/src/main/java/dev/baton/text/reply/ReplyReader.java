@@ -69,7 +69,7 @@ public final class ReplyReader {
 
   /** Whether the text so far ends between the marks of a thought. */
   public boolean isThinking() {
-    return opened && !closed;
+    return (opened && !closed) || answer.isInThought();
   }
 
   /** Whether the answer has the one call that it may have. Nothing follows. */
