@@ -17,8 +17,9 @@ final class JsonMarkers {
     FENCE
   }
 
+  /** From within the group of openings, after the format's own. */
   private static final String SPELLINGS =
-      "(?<OPENING>%s<(?:tool|function)[_ -]?calls? ?>?|<\\|python_tag\\|>)"
+      "<(?:tool|function)[_ -]?calls? ?>?|<\\|python_tag\\|>)"
           + "|(?<CLOSING></(?:tool|function)[_ -]?calls? ?>?|</think>)"
           + "|(?<XML></?tools>)|(?<FENCE>`{3,8}\\w{0,16})";
 
@@ -31,7 +32,7 @@ final class JsonMarkers {
   private JsonMarkers(String opening) {
     this.opening = opening;
     String own = opening.isEmpty() ? "" : Pattern.quote(opening) + "|";
-    any = Pattern.compile(SPELLINGS.formatted(own), Pattern.CASE_INSENSITIVE);
+    any = Pattern.compile("(?<OPENING>" + own + SPELLINGS, Pattern.CASE_INSENSITIVE);
   }
 
   static JsonMarkers of(ToolFormat format) {
