@@ -37,7 +37,9 @@ final class WriteDeadline extends ChannelOutboundHandlerAdapter {
           context
               .executor()
               .schedule(
-                  () -> context.fireExceptionCaught(WriteTimeoutException.INSTANCE).close(),
+                  () -> {
+                    var _ = context.fireExceptionCaught(WriteTimeoutException.INSTANCE).close();
+                  },
                   limit.toNanos(),
                   TimeUnit.NANOSECONDS);
       write.addListener(_ -> deadline.cancel(false));

@@ -13,9 +13,9 @@ final class Cores implements AutoCloseable {
   private static final String ALLOWED = "Cpus_allowed_list:";
 
   /** taskset fails if a thread ends while it goes through them. */
- private static final int MAX_TRIES = 10;
+  private static final int MAX_TRIES = 10;
 
- private final List<String> all;
+  private final List<String> all;
 
   Cores() throws IOException {
     all =
@@ -44,17 +44,17 @@ final class Cores implements AutoCloseable {
   private static void confineThisProcess(List<String> cores) throws IOException {
     String pid = String.valueOf(ProcessHandle.current().pid());
     for (int tries = 1; ; tries++) {
-    Process taskset =
-        new ProcessBuilder("taskset", "-a", "-c", "-p", String.join(",", cores), pid)
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .start();
-    if (taskset.onExit().join().exitValue() == 0) {
-      return;
+      Process taskset =
+          new ProcessBuilder("taskset", "-a", "-c", "-p", String.join(",", cores), pid)
+              .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+              .start();
+      if (taskset.onExit().join().exitValue() == 0) {
+        return;
+      }
+      if (tries == MAX_TRIES) {
+        throw new IOException("taskset has failed: " + taskset.errorReader().readLine());
+      }
     }
-    if (tries == MAX_TRIES) {
-      throw new IOException("taskset has failed: " + taskset.errorReader().readLine());
-    }
- }
   }
 
   @Override

@@ -4,7 +4,6 @@ import dev.baton.protocol.Wire;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import tools.jackson.core.JsonPointer;
 
 /** How to hold a streamed conversation in each of the router's APIs. */
 enum Api {
@@ -17,14 +16,14 @@ enum Api {
   final String route;
   private final String turnsField;
   private final String limitField;
-  private final JsonPointer text;
+  private final String text;
   private final String end;
 
   Api(String route, String turnsField, String limitField, String text, String end) {
     this.route = route;
     this.turnsField = turnsField;
     this.limitField = limitField;
-    this.text = JsonPointer.compile(text);
+    this.text = text;
     this.end = end;
   }
 

@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
  * turns in one router, in front of a node with no model.
  */
 public final class ApisBench {
+  private static final List<Api> APIS = List.of(Api.CHAT, Api.RESPONSES, Api.MESSAGES);
   private static final int WARM_UP_ROUNDS = 4;
   private static final int ROUNDS = 7;
   private static final int STREAMS = 64;
@@ -54,7 +55,7 @@ public final class ApisBench {
       ApisBench bench = new ApisBench(router);
       try {
         bench.events();
-        for (Api api : Api.values()) {
+        for (Api api : APIS) {
           bench.turns(api);
         }
       } catch (IOException | ExecutionException | TimeoutException e) {
@@ -65,23 +66,22 @@ public final class ApisBench {
   }
 
   private void events() throws InterruptedException, ExecutionException, TimeoutException {
-    double[][] micros = new double[Api.values().length][ROUNDS];
+    double[][] micros = new double[APIS.size()][ROUNDS];
     for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
       for (int turn = 0; turn < micros.length; turn++) {
         int api = Math.floorMod(round + turn, micros.length);
-        micros[api][Math.max(0, round)] = microsPerEvent(Api.values()[api]);
+        micros[api][Math.max(0, round)] = microsPerEvent(APIS.get(api));
       }
     }
     for (int api = 0; api < micros.length; api++) {
       rows.add(
-          Report.Row.median(
-              "CPU time for an event, " + Api.values()[api].route, micros[api], "µs"));
+          Report.Row.median("CPU time for an event, " + APIS.get(api).route, micros[api], "µs"));
     }
     for (int api = 1; api < micros.length; api++) {
       double[] own = micros[api];
       double[] ratios =
           IntStream.range(0, ROUNDS).mapToDouble(i -> own[i] / micros[0][i]).toArray();
-      rows.add(Report.Row.median(Api.values()[api].route + " against chat", ratios, "times"));
+      rows.add(Report.Row.median(APIS.get(api).route + " against chat", ratios, "times"));
     }
   }
 

@@ -42,6 +42,11 @@ final class InstantNode implements AutoCloseable {
   private static final int BLOCK_SIZE = 64;
   private static final int MAX_MODEL_LENGTH = 1 << 21;
 
+  static {
+    // As on a real node. Otherwise a first token may wait 40 ms for the head's acknowledgement.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+  }
+
   private final String id = UUID.randomUUID().toString();
   private final Fingerprint fingerprint;
   private final int token;

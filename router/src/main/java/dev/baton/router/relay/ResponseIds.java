@@ -46,14 +46,14 @@ public final class ResponseIds {
     if (!(request.value(field) instanceof StringNode id)) {
       return null;
     }
-    String message =
-        "Previous response with id '%s' not found: no worker that is now in the pool has made it. Send the whole conversation in 'input' instead.";
+
     return maker(pool, id.stringValue())
         .orElseThrow(() ->
             ApiException.badRequest(
                 "previous_response_not_found",
                 field,
-                message.formatted(ApiException.excerpt(id.stringValue()))));
+                "Previous response with id '%s' not found: no worker that is now in the pool has made it. Send the whole conversation in 'input' instead."
+                    .formatted(ApiException.excerpt(id.stringValue()))));
   }
 
   private static String prefix(URI worker) {
