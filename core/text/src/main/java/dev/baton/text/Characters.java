@@ -21,12 +21,16 @@ public final class Characters {
   /** With U+FFFD for each half of a surrogate pair that stands alone. */
   public static String wellFormed(String text) {
     for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))
-          && Character.isBmpCodePoint(text.codePointAt(i++))) {
+      if (Character.isSurrogate(text.charAt(i)) && isAlone(text, i)) {
         return LONE_SURROGATE.matcher(text).replaceAll("\uFFFD");
       }
     }
     return text;
+  }
+
+  private static boolean isAlone(String text, int at) {
+    boolean high = Character.isHighSurrogate(text.charAt(at));
+    return Character.isBmpCodePoint(high ? text.codePointAt(at) : text.codePointBefore(at + 1));
   }
 
   /** Unicode's White_Space, which is {@code \s} in a tokenizer's splitter. */
