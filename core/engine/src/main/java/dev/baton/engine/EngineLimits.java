@@ -10,7 +10,7 @@ import java.time.Duration;
  * @param maxModelLength a prompt and its answer together; one such sequence must fit in the pool
  * @param maxJobs running and waiting together; more are refused as busy
  * @param maxWaitingTokens in all the prompts that wait, and words in their grammars; more are
- *     refused as busy
+ *     refused as busy. The grammars of those under way may have as many words again.
  * @param maxWait a job that has not begun by then is refused as busy
  */
 public record EngineLimits(

@@ -4,6 +4,7 @@ import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Share;
+import dev.baton.protocol.grammar.Grammar;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -102,7 +103,7 @@ final class Scheduler {
 
   /** Reserves blocks and a place ahead of all that wait, or changes nothing. */
   boolean tryReceive(Sequence sequence) {
-    boolean fits = placesTaken() < limits.maxSequences() && sequence.claimBlocks();
+    boolean fits = hasPlace() && hasHeapFor(sequence) && sequence.claimBlocks();
     if (fits) {
       fairShare.add(sequence);
       receiving.add(sequence);
@@ -246,10 +247,10 @@ final class Scheduler {
   }
 
   private void admit(int budget, ScheduledBatch batch) {
-    while (!waiting.isEmpty() && placesTaken() < limits.maxSequences()) {
+    while (!waiting.isEmpty() && hasPlace()) {
       Sequence next = fairShare.next(waiting, this::placed);
       // A prompt that is admitted only when it can start finds all that those before it cached.
-      if ((budget == 0 && !next.awaitsKv()) || !next.claimBlocks()) {
+      if ((budget == 0 && !next.awaitsKv()) || !hasHeapFor(next) || !next.claimBlocks()) {
         break;
       }
       start(next);
@@ -271,7 +272,7 @@ final class Scheduler {
     for (Optional<Sequence> victim = victim(); victim.isPresent(); victim = victim()) {
       Sequence next = fairShare.next(waiting, this::placed);
       giveBack(victim.get());
-      if (hasPlace() && next.claimBlocks()) {
+      if (hasPlace() && hasHeapFor(next) && next.claimBlocks()) {
         start(next);
       }
     }
@@ -290,6 +291,19 @@ final class Scheduler {
   /** Each sequence needs a token of every pass, too. */
   private boolean hasPlace() {
     return placesTaken() < Math.min(limits.maxSequences(), limits.maxBatchTokens());
+  }
+
+  /** A sequence holds its grammar to its end, so those under way are bounded as those that wait. */
+  private boolean hasHeapFor(Sequence next) {
+    long words = grammarWords(next);
+    return words == 0
+        || words + placed().stream().mapToLong(Scheduler::grammarWords).sum()
+            <= limits.maxWaitingTokens();
+  }
+
+  private static long grammarWords(Sequence sequence) {
+    Grammar grammar = sequence.job().generation().grammar();
+    return grammar == null ? 0 : grammar.size();
   }
 
   private void giveBack(Sequence sequence) {

@@ -106,6 +106,19 @@ class ConstrainedAnswerTest {
     assertThat(ignoringEos.getLast().finish()).isEqualTo(FinishReason.STOP);
   }
 
+  @Test
+  void aLargeGrammarWaitsUntilAnotherHasEnded() {
+    int large = rules.choice(list, rules.text("!".repeat(6000)));
+    List<GenerationEvent> first = Jobs.submit(engine, generation(large, Sampling.GREEDY, EOS));
+    engine.work();
+    List<GenerationEvent> second = Jobs.submit(engine, generation(large, Sampling.GREEDY, EOS));
+    engine.work();
+
+    assertThat(second).isEmpty();
+    Jobs.drain(engine);
+    assertThat(Jobs.tokens(second)).isNotEmpty().isEqualTo(Jobs.tokens(first));
+  }
+
   @ParameterizedTest
   @FieldSource("SAMPLINGS")
   void guessesChangeNeitherTheTokensNorTheirLogprobs(Sampling sampling) {

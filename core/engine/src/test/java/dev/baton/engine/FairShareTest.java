@@ -61,6 +61,18 @@ class FairShareTest {
   }
 
   @Test
+  void noMoreAreTakenInThanAPassHasTokensFor() {
+    Engine eightTokens = Jobs.engine(new HashingBackend(256), () -> Instant.EPOCH);
+    for (int seed = 0; seed < 12; seed++) {
+      Generation generation = Jobs.generation(Jobs.prompt(seed, 2), 4);
+      eightTokens.submit(new Job.Receive(generation, _ -> {}, _ -> {}), Precedent.NONE);
+    }
+    eightTokens.work();
+
+    assertThat(eightTokens.stats().blocks().held()).isEqualTo(8);
+  }
+
+  @Test
   void aChatTakesBlocksFromARequestThatHasThemAll() {
     engine = engine(new HashingBackend(16));
     List<Choice> large = submit(LARGE, 2, 29);

@@ -79,6 +79,7 @@ public final class Handlers {
 
   static <T> Mono<Void> stream(
       HttpServerResponse response, int maxBacklog, Function<Outlet<T>, Cancellable> start) {
+    ScoreBacklog scores = new ScoreBacklog();
     Flux<T> messages =
         Flux.create(sink -> {
           Cancellable work =
@@ -98,7 +99,13 @@ public final class Handlers {
         });
     return response
         .header(CONTENT_TYPE, Wire.STREAM_TYPE)
-        .sendByteArray(messages.onBackpressureBuffer(maxBacklog).map(Handlers::line))
+        .sendByteArray(
+            messages
+                .doOnNext(scores::add)
+                .onBackpressureBuffer(maxBacklog)
+                .doOnNext(scores::sent)
+                .map(Handlers::line)
+                .doFinally(_ -> scores.close()))
         .then();
   }
 
