@@ -91,7 +91,7 @@ final class FewRowProducts {
             Math.min(MAX_SLOTS, RING_BYTES / slotBytes),
             rows,
             gemm.width(),
-            gemm.ending().ordinal(),
+            gemm.ending().code,
             gemm.scale(),
             gemm.output().address());
   }

@@ -17,15 +17,21 @@ record Gemm(
     Projection weights, Span input, Ending ending, float scale, Span output, @Nullable Span gateUp)
     implements Steps.Step {
 
-  /** What becomes of the sums. products/results.cu has them in this order. */
+  /** What becomes of the sums. Each has its value in products/results.cu. */
   enum Ending {
     /** They are rounded to 16 bits. */
-    NARROW,
-    WIDE,
-    ADDED,
+    NARROW(0),
+    WIDE(1),
+    ADDED(2),
     /** Their first half gates the second. */
-    SILU,
-    GELU_TANH
+    SILU(3),
+    GELU_TANH(4);
+
+    final int code;
+
+    Ending(int code) {
+      this.code = code;
+    }
   }
 
   /** What two have in common if they run the same kernels in the same way. */
