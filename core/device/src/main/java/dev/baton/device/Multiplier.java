@@ -17,11 +17,12 @@ public interface Multiplier extends AutoCloseable {
       Stream stream, Product product, float scale, long input, long weights, long output);
 
   /**
-   * Every product takes the algorithm that suits many rows, unless this has found a better one for
-   * its number of rows or a greater one. It calls {@code outcome} with each of the two in use, and
-   * keeps the one that the library prefers for this size if the outcomes are equal.
+   * Chooses the algorithm for products of so many rows, and for smaller ones down to the next size
+   * that was chosen for. Until then they take the general one, which suits many rows. It tries the
+   * library's preference for this size, and then the algorithm of the next larger size. Either is
+   * kept only if {@code outcome} is the same with it in use as with the general one.
    *
-   * @return false if they differ, or have differed before; true if the library offers no choice
+   * @return false if the library's preference is refused; true if the library offers no choice
    */
   default boolean specialize(Product product, Supplier<?> outcome) {
     return true;

@@ -3,10 +3,9 @@ package dev.baton.device.gpu;
 import dev.baton.device.DeviceException;
 import dev.baton.device.Product;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -25,8 +24,6 @@ final class AlgorithmTable<A> {
   /** By the product's shape for {@link #MANY_ROWS}, and then by the most rows that it takes. */
   private final Map<Product, NavigableMap<Integer, A>> algorithms = new HashMap<>();
 
-  private final Set<Product> failed = new HashSet<>();
-
   AlgorithmTable(Function<Product, A> preferred) {
     this.preferred = preferred;
   }
@@ -37,23 +34,26 @@ final class AlgorithmTable<A> {
 
   /** As {@link dev.baton.device.Multiplier#specialize}. */
   boolean specialize(Product product, Supplier<?> outcome) {
-    if (failed.contains(product)) {
-      return false;
-    }
     NavigableMap<Integer, A> bySize = bySize(product);
+    int rows = product.rows();
     A general = bySize.lastEntry().getValue();
-    A special = preferred.apply(product);
-    bySize.put(product.rows(), general);
-    if (special.equals(general)) {
+    // A size that was chosen for before can only lose its algorithm.
+    List<A> candidates =
+        bySize.containsKey(rows)
+            ? List.of(of(product))
+            : List.of(preferred.apply(product), of(product));
+    bySize.put(rows, general);
+    if (general.equals(candidates.getFirst())) {
       return true;
     }
     Object expected = outcome.get();
-    bySize.put(product.rows(), special);
-    if (gives(expected, outcome)) {
-      return true;
+    for (A candidate : candidates) {
+      bySize.put(rows, candidate);
+      if (gives(expected, outcome)) {
+        return candidate.equals(candidates.getFirst());
+      }
     }
-    bySize.remove(product.rows());
-    failed.add(product);
+    bySize.put(rows, general);
     return false;
   }
 

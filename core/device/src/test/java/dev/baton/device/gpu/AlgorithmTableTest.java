@@ -29,10 +29,12 @@ class AlgorithmTableTest {
 
   @Test
   void anAlgorithmWithOtherBitsGivesWayToThatOfTheNextSize() {
-    assertThat(specialize(8, Set.of(8))).isFalse();
-    assertThat(specialize(16, Set.of(8))).isTrue();
+    assertThat(specialize(24, Set.of())).isTrue();
+    assertThat(specialize(16, Set.of(16))).isFalse();
+    assertThat(specialize(8, Set.of(8, 24))).isFalse();
 
-    assertThat(table.of(product(8))).isEqualTo(16);
+    assertThat(table.of(product(16))).isEqualTo(24);
+    assertThat(table.of(product(8))).as("where that differs too").isEqualTo(GENERAL);
   }
 
   @Test
@@ -54,8 +56,8 @@ class AlgorithmTableTest {
   void oneFailureAmongSeveralTrialsOfASizeDecides() {
     specialize(8, Set.of());
     specialize(8, Set.of(8));
+    specialize(8, Set.of());
 
-    assertThat(specialize(8, Set.of())).isFalse();
     assertThat(table.of(product(8))).isEqualTo(GENERAL);
   }
 

@@ -7,7 +7,10 @@ import dev.baton.device.Gpu;
 import dev.baton.device.Multiplier;
 import dev.baton.device.Precision;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +63,7 @@ final class Products {
     return library;
   }
 
-  /** Why {@link FewRowProducts} was tried and is not used. */
+  /** Why {@link FewRowProducts} was tried and is not used, or why bits depend on the batch. */
   @Nullable String fallback() {
     return fallback;
   }
@@ -75,17 +78,27 @@ final class Products {
 
   /** Chooses among the kernels for products of this kind, up to so many rows. */
   void choose(Launcher on, Gemm gemm, int maxRows, ProductDigests digests) {
+    List<Integer> sizes = rungs(maxRows).boxed().toList().reversed();
     List<Integer> refused = new ArrayList<>();
-    for (int rows : rungs(maxRows).toArray()) {
-      Supplier<List<Integer>> ofLibrary =
-          () -> digests.of(gemm, rows, () -> gemm.queueWithLibrary(on, rows));
-      if (!library.specialize(gemm.product(rows), ofLibrary)) {
+    Set<Integer> tried = new LinkedHashSet<>();
+    IntFunction<List<Integer>> ofLibrary =
+        rows -> digests.of(gemm, rows, () -> gemm.queueWithLibrary(on, rows));
+    for (int rows : sizes) {
+      Supplier<List<Integer>> outcome =
+          () -> {
+            tried.add(rows);
+            return ofLibrary.apply(rows);
+          };
+      if (!library.specialize(gemm.product(rows), outcome)) {
         refused.add(rows);
       }
       if (takesFew(gemm, rows)
-          && !digests.of(gemm, rows, () -> queue(on, gemm, rows)).equals(ofLibrary.get())) {
+          && !digests.of(gemm, rows, () -> queue(on, gemm, rows)).equals(outcome.get())) {
         fallBack("gives other bits than the library for " + gemm.product(rows));
       }
+    }
+    if (!tried.isEmpty()) {
+      compareSizes(gemm, tried, ofLibrary, ofLibrary.apply(sizes.getFirst()));
     }
     if (!refused.isEmpty()) {
       LOG.info(
@@ -93,6 +106,22 @@ final class Products {
           gemm.weights().inputs(),
           gemm.weights().outputs(),
           refused);
+    }
+  }
+
+  /** A made-up row is the same in every batch, so each size must give the start of the largest. */
+  private void compareSizes(
+      Gemm gemm, Set<Integer> sizes, IntFunction<List<Integer>> ofLibrary, List<Integer> largest) {
+    for (int rows : sizes) {
+      if (!ofLibrary.apply(rows).equals(largest.subList(0, rows))) {
+        fallback =
+            "The matrix library gives other bits for %s than for %d rows"
+                .formatted(gemm.product(rows), largest.size());
+        LOG.warn(
+            "Answers will depend on their batch; another release of CUDA may cure this. {}",
+            fallback);
+        return;
+      }
     }
   }
 
