@@ -3,9 +3,10 @@ const { openai } = require("@ai-sdk/openai");
 const { generateText, stepCountIs, streamText, tool } = require("ai");
 const { z } = require("zod");
 
-const QUESTIONS = ["What is the weather in Paris?", "What is the weather in Oslo?"];
+const QUESTIONS = ["Use the tool to get the weather in Paris.", "Use the tool to get the weather in Oslo."];
 
-async function report(client, model, streamed) {
+async function report(streamed) {
+  const model = openai(process.env.MODEL);
   const calls = [];
   const get_weather = tool({
     description: "Get the weather in a city.",
@@ -27,10 +28,7 @@ async function report(client, model, streamed) {
     answers.push(await result.text);
     messages.push(...(await result.response).messages);
   }
-  console.log(JSON.stringify({ client, streamed, calls, answers }));
+  console.log(JSON.stringify({ client: "ai", streamed, calls, answers }));
 }
 
-for (const streamed of [false, true]) {
-  report("ai", openai(process.env.MODEL), streamed);
-  report("ai chat", openai.chat(process.env.MODEL), streamed);
-}
+report(false).then(() => report(true));

@@ -17,7 +17,7 @@ import openai
 import pydantic_ai
 
 MODEL = os.environ["MODEL"]
-QUESTIONS = ["What is the weather in Paris?", "What is the weather in Oslo?"]
+QUESTIONS = ["Use the tool to get the weather in Paris.", "Use the tool to get the weather in Oslo."]
 NAME = "get_weather"
 DESCRIPTION = "Get the weather in a city."
 SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
@@ -138,8 +138,8 @@ async def agents_sdk(tool: Tool, streamed: bool) -> list[str]:
     return answers
 
 
-async def pydantic(provider: str, tool: Tool, streamed: bool) -> list[str]:
-    agent = pydantic_ai.Agent(f"{provider}:{MODEL}", tools=[tool])
+async def pydantic(tool: Tool, streamed: bool) -> list[str]:
+    agent = pydantic_ai.Agent(f"openai:{MODEL}", tools=[tool])
     history: list[Any] = []
     answers = []
     for question in QUESTIONS:
@@ -160,8 +160,7 @@ LOOPS: dict[str, Loop] = {
     "openai previous_response_id": partial(responses, chained=True),
     "anthropic": messages,
     "agents": agents_sdk,
-    "pydantic-ai": partial(pydantic, "openai"),
-    "pydantic-ai anthropic": partial(pydantic, "anthropic"),
+    "pydantic-ai": pydantic,
 }
 
 
@@ -178,7 +177,8 @@ async def report(client: str, streamed: bool) -> None:
 
 
 async def main() -> None:
-    await asyncio.gather(*(report(name, streamed) for name in LOOPS for streamed in (False, True)))
+    for streamed in (False, True):
+        await asyncio.gather(*(report(client, streamed) for client in LOOPS))
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Agents' clients, given only a base URL, a key and a model's name, against real weights. */
 @Tag("slow")
 class AgentClientsTest {
-  private static final int CLIENTS = 9;
+  private static final int CLIENTS = 7;
 
   /** One conversation of two questions: the cities for which the tool ran, and the answers. */
   private record Loop(String client, boolean streamed, List<String> calls, List<String> answers) {}

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A router, a prefill node and two decode nodes with small pools, each node behind a {@link Tap}.
@@ -18,26 +19,37 @@ final class TappedCluster implements AutoCloseable {
   static final int BLOCKS = 64;
   static final int MAX_QUEUED = 16;
 
-  final NodeProcess prefill = node("prefill");
-  final NodeProcess decode = node("decode");
-  final NodeProcess spare = node("decode");
-  final List<NodeProcess> nodes = List.of(prefill, decode, spare);
+  final NodeProcess prefill;
+  final NodeProcess decode;
+  final NodeProcess spare;
+  final List<NodeProcess> nodes;
   Cluster router;
   private final Map<NodeProcess, Tap> taps = new HashMap<>();
 
   TappedCluster() throws IOException {
+    this(Installation.TINY_MODEL, BLOCKS);
+  }
+
+  TappedCluster(String model, int blocks, String... routerFlags) throws IOException {
+    prefill = node("prefill", model, blocks);
+    decode = node("decode", model, blocks);
+    spare = node("decode", model, blocks);
+    nodes = List.of(prefill, decode, spare);
     for (NodeProcess node : nodes) {
       taps.put(node, new Tap(node.url));
     }
-    router =
-        Cluster.router(
-            nodes,
-            node -> tap(node).url,
-            "--model=" + Installation.TINY_MODEL,
+    Stream<String> flags =
+        Stream.of(
+            "--model=" + model,
             "--disaggregate=always",
             "--max-queued=" + MAX_QUEUED,
             "--queue-timeout=2m",
             "--outage-timeout=2s");
+    router =
+        Cluster.router(
+            nodes,
+            node -> tap(node).url,
+            Stream.concat(flags, Stream.of(routerFlags)).toArray(String[]::new));
   }
 
   Tap tap(NodeProcess node) {
@@ -90,10 +102,10 @@ final class TappedCluster implements AutoCloseable {
                 node.running(), node.waiting(), node.leases(), node.transfer().signals().inUse()))
         .as(node.toString())
         .containsOnly(0);
-    assertThat(node.blocks().free() + node.blocks().cached()).as(node.toString()).isEqualTo(BLOCKS);
+    assertThat(node.blocks().free() + node.blocks().cached()).as(node.toString()).isEqualTo(node.blocks().total());
   }
 
-  private static NodeProcess node(String role) throws IOException {
-    return new NodeProcess(role, Map.of(), "--block-size=" + BLOCK, "--kv-blocks=" + BLOCKS);
+  private static NodeProcess node(String role, String model, int blocks) throws IOException {
+    return new NodeProcess(role, Map.of("BATON_MODEL", model), "--block-size=" + BLOCK, "--kv-blocks=" + blocks);
   }
 }

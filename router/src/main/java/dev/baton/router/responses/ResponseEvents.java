@@ -72,6 +72,8 @@ final class ResponseEvents {
           place(event, item).put(key, text);
           if (item.kind() == ItemKind.MESSAGE) {
             event.set("logprobs", logprobs);
+          } else if (type.equals(ItemKind.FUNCTION_CALL.doneEvent)) {
+            event.set("name", item.json().get("name"));
           }
         });
   }
