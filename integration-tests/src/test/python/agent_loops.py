@@ -17,7 +17,10 @@ import openai
 import pydantic_ai
 
 MODEL = os.environ["MODEL"]
-QUESTIONS = ["Use the tool to get the weather in Paris.", "Use the tool to get the weather in Oslo."]
+QUESTIONS = [
+    "Use the tool to get the weather in Paris.",
+    "Use the tool to get the weather in Oslo.",
+]
 NAME = "get_weather"
 DESCRIPTION = "Get the weather in a city."
 SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
@@ -73,7 +76,9 @@ async def responses(tool: Tool, streamed: bool, chained: bool = False) -> list[s
         calls = [item for item in response.output if item.type == "function_call"]
         for call in calls:
             result = tool(**json.loads(call.arguments))
-            items.append({"type": "function_call_output", "call_id": call.call_id, "output": result})
+            items.append(
+                {"type": "function_call_output", "call_id": call.call_id, "output": result}
+            )
         return None if calls else str(response.output_text)
 
     return await converse(items, step)
@@ -121,7 +126,9 @@ async def converse(history: list[Any], step: Callable[[], Awaitable[str | None]]
 
 async def agents_sdk(tool: Tool, streamed: bool) -> list[str]:
     # The SDK reads what comes before a name's first slash as a provider.
-    agent = agents.Agent(name="weather", model=f"openai/{MODEL}", tools=[agents.function_tool(tool)])
+    agent = agents.Agent(
+        name="weather", model=f"openai/{MODEL}", tools=[agents.function_tool(tool)]
+    )
     history: list[Any] = []
     answers = []
     for question in QUESTIONS:

@@ -53,7 +53,11 @@ class AgentClientsTest {
         assertThat(both).as(client).extracting(Loop::streamed).containsOnly(false, true);
         Loop first = both.getFirst();
         assertThat(first.calls).as("%s", first).isNotEmpty().isEqualTo(both.getLast().calls);
-        assertThat(first.answers).as("%s", first).hasSize(2).doesNotContain("").isEqualTo(both.getLast().answers);
+        assertThat(first.answers)
+            .as("%s", first)
+            .hasSize(2)
+            .doesNotContain("")
+            .isEqualTo(both.getLast().answers);
       });
       assertThat(cluster.total("prefill", "promptTokensComputed")).isPositive();
       cluster.awaitClean();
@@ -64,13 +68,19 @@ class AgentClientsTest {
   private static Map<String, List<Loop>> converse(Recorder router, String model) throws Exception {
     Map<String, String> variables =
         Map.of(
-            "MODEL", model,
-            "OPENAI_BASE_URL", router.url + "/v1",
-            "OPENAI_API_KEY", Installation.API_KEY,
-            "ANTHROPIC_BASE_URL", router.url.toString(),
-            "ANTHROPIC_API_KEY", Installation.API_KEY);
+            "MODEL",
+            model,
+            "OPENAI_BASE_URL",
+            router.url + "/v1",
+            "OPENAI_API_KEY",
+            Installation.API_KEY,
+            "ANTHROPIC_BASE_URL",
+            router.url.toString(),
+            "ANTHROPIC_API_KEY",
+            Installation.API_KEY);
     try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
-      Future<List<String>> node = threads.submit(() -> ClientScripts.run(variables, "js/agent_loops.cjs"));
+      Future<List<String>> node =
+          threads.submit(() -> ClientScripts.run(variables, "js/agent_loops.cjs"));
       List<String> lines = new ArrayList<>(ClientScripts.run(variables, "python/agent_loops.py"));
       lines.addAll(node.get());
       return lines.stream()

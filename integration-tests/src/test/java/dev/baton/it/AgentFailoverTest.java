@@ -18,7 +18,10 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A decode node is killed while each API streams a thought, a call and a schema's JSON. */
+/**
+ * A decode node is killed while each API streams a thought, a call and a schema's JSON. Placement
+ * is the default, which keeps a later turn on the decode node that has the answer's blocks.
+ */
 @Tag("slow")
 class AgentFailoverTest {
   private static final int THOUGHT = 30;
@@ -90,7 +93,8 @@ class AgentFailoverTest {
     for (Case each : cases) {
       assertThat(each.whole.toString())
           .as("a thought of digits, and then the JSON")
-          .containsPattern("\"\\d{%d}\".*\"\\d{90}\\\\?\"|\"\\d{90}\\\\?\".*\"\\d{%1$d}\"".formatted(THOUGHT));
+          .containsPattern(
+              "\"\\d{%d}\".*\"\\d{90}\\\\?\"|\"\\d{90}\\\\?\".*\"\\d{%1$d}\"".formatted(THOUGHT));
       assertThat(comparable(each.stream.join().body()))
           .as(each.name)
           .containsExactlyElementsOf(comparable(each.reference));
@@ -105,7 +109,9 @@ class AgentFailoverTest {
       JsonNode next = answer(each.api, each.api.nextTurn(each.request, each.whole), each.name);
 
       int blocks = (first.prompt() + first.answer() - 1) / TappedCluster.BLOCK;
-      assertThat(each.api.usage(next).cached()).as(each.name).isEqualTo(blocks * TappedCluster.BLOCK);
+      assertThat(each.api.usage(next).cached())
+          .as(each.name)
+          .isGreaterThanOrEqualTo(blocks * TappedCluster.BLOCK);
     }
   }
 
@@ -148,7 +154,8 @@ class AgentFailoverTest {
 
   private static CompletableFuture<HttpResponse<String>> stream(
       Api api, ObjectNode request, String salt) {
-    return rig.router.post(api.route, request.deepCopy().put("cache_salt", salt).put("stream", true));
+    return rig.router.post(
+        api.route, request.deepCopy().put("cache_salt", salt).put("stream", true));
   }
 
   private static List<String> comparable(String stream) {

@@ -47,7 +47,8 @@ final class ClientScripts {
     command.environment().putAll(NO_TELEMETRY);
     command.environment().putAll(variables);
     command.environment().put("NODE_PATH", TOOLS.resolve("node_modules").toString());
-    Process process = command.redirectOutput(output.toFile()).redirectError(errors.toFile()).start();
+    Process process =
+        command.redirectOutput(output.toFile()).redirectError(errors.toFile()).start();
     try {
       assertThat(process.waitFor()).as(Files.readString(errors)).isZero();
     } finally {

@@ -27,7 +27,7 @@ final class TappedCluster implements AutoCloseable {
   private final Map<NodeProcess, Tap> taps = new HashMap<>();
 
   TappedCluster() throws IOException {
-    this(Installation.TINY_MODEL, BLOCKS);
+    this(Installation.TINY_MODEL, BLOCKS, "--disaggregate=always");
   }
 
   TappedCluster(String model, int blocks, String... routerFlags) throws IOException {
@@ -41,7 +41,6 @@ final class TappedCluster implements AutoCloseable {
     Stream<String> flags =
         Stream.of(
             "--model=" + model,
-            "--disaggregate=always",
             "--max-queued=" + MAX_QUEUED,
             "--queue-timeout=2m",
             "--outage-timeout=2s");
@@ -102,10 +101,13 @@ final class TappedCluster implements AutoCloseable {
                 node.running(), node.waiting(), node.leases(), node.transfer().signals().inUse()))
         .as(node.toString())
         .containsOnly(0);
-    assertThat(node.blocks().free() + node.blocks().cached()).as(node.toString()).isEqualTo(node.blocks().total());
+    assertThat(node.blocks().free() + node.blocks().cached())
+        .as(node.toString())
+        .isEqualTo(node.blocks().total());
   }
 
   private static NodeProcess node(String role, String model, int blocks) throws IOException {
-    return new NodeProcess(role, Map.of("BATON_MODEL", model), "--block-size=" + BLOCK, "--kv-blocks=" + blocks);
+    return new NodeProcess(
+        role, Map.of("BATON_MODEL", model), "--block-size=" + BLOCK, "--kv-blocks=" + blocks);
   }
 }
