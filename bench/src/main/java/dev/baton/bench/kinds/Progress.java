@@ -8,6 +8,8 @@ import java.util.TreeMap;
 
 /** How many tokens one stream had at some moments. Not thread-safe. */
 public final class Progress {
+  private static final int INTERVALS = 256;
+
   private final NavigableMap<Long, Integer> tokensByNanos = new TreeMap<>();
 
   /** Only the first report of each count is kept. */
@@ -21,7 +23,10 @@ public final class Progress {
     return tokensByNanos.isEmpty() ? 0 : tokensByNanos.lastEntry().getValue();
   }
 
-  /** Of all streams together, from when the last began until the first ended. */
+  /**
+   * Of all streams together, from when the last began until the first ended. It is the slope of a
+   * least-squares line, since a few late events at either end would move a plain quotient by 1%.
+   */
   static double tokensPerSecond(List<Progress> streams) {
     long from = streams.stream().mapToLong(it -> it.tokensByNanos.firstKey()).max().orElseThrow();
     long to = streams.stream().mapToLong(it -> it.tokensByNanos.lastKey()).min().orElseThrow();
@@ -29,8 +34,15 @@ public final class Progress {
       throw new IllegalStateException(
           "a stream ended before another began; lower --streams to what one batch holds");
     }
-    double tokens = streams.stream().mapToDouble(it -> it.at(to) - it.at(from)).sum();
-    return tokens * 1e9 / (to - from);
+    double products = 0;
+    double squares = 0;
+    for (int point = 0; point <= INTERVALS; point++) {
+      long nanos = from + (to - from) * point / INTERVALS;
+      double seconds = (point - INTERVALS / 2.0) / INTERVALS * (to - from) / 1e9;
+      products += seconds * streams.stream().mapToDouble(it -> it.at(nanos)).sum();
+      squares += seconds * seconds;
+    }
+    return products / squares;
   }
 
   /** A server may hold tokens back, as within a tool's name, so reports are interpolated. */

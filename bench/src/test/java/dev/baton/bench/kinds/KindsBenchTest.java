@@ -59,13 +59,26 @@ class KindsBenchTest {
     late.reached(1, 2 * SECOND);
     late.reached(13, 6 * SECOND);
 
-    assertThat(Progress.tokensPerSecond(List.of(early, late))).isCloseTo(5 + 3, within(1e-9));
+    assertThat(Progress.tokensPerSecond(List.of(early, late))).isCloseTo(5 + 3, within(1e-6));
+  }
+
+  @Test
+  void aStallCountsButEventsThatAreOnlyLateHardlyDo() {
+    Progress stalled = new Progress();
+    Progress late = new Progress();
+    for (int token = 1; token <= 100; token++) {
+      stalled.reached(token, (token > 50 ? token + 3 : token) * SECOND);
+      late.reached(token, Math.max(token * SECOND, 4 * SECOND + token));
+    }
+
+    assertThat(Progress.tokensPerSecond(List.of(stalled))).isLessThan(0.97);
+    assertThat(Progress.tokensPerSecond(List.of(late))).isCloseTo(1, within(0.002));
   }
 
   private Map<String, Double> measure(String only, int missingTokens) throws IOException {
     KindsPlan plan = new KindsPlan(Pattern.compile(only), 4, 9, List.of(10, 99), 3);
     return KindsBench.run("paper", new Paper(missingTokens), plan, notices::add).rows().stream()
-        .collect(toMap(Report.Row::name, Report.Row::value));
+        .collect(toMap(Report.Row::name, row -> Math.round(row.value() * 1000) / 1000.0));
   }
 
   /** A step takes a second, and another for each schema. */
