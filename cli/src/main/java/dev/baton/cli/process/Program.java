@@ -23,6 +23,8 @@ public enum Program {
           "-XX:+UseSerialGC",
           "-XX:+ExitOnOutOfMemoryError",
           "-XX:-UsePerfData",
+          // Or loading classes sets off full collections, each a pause of 50 ms or more.
+          "-XX:MetaspaceSize=256m",
           "-Xms64m");
 
   /**
