@@ -23,6 +23,11 @@ public final class Progress {
     return tokensByNanos.isEmpty() ? 0 : tokensByNanos.lastEntry().getValue();
   }
 
+  /** The tokens from its first report on. A tool call's first comes only after the tool's name. */
+  public int watched() {
+    return tokensByNanos.isEmpty() ? 0 : tokens() - tokensByNanos.firstEntry().getValue() + 1;
+  }
+
   /**
    * Of all streams together, from when the last began until the first ended. It is the slope of a
    * least-squares line, since a few late events at either end would move a plain quotient by 1%.

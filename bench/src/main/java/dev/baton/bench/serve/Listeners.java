@@ -33,9 +33,9 @@ final class Listeners {
       while (shortStreams.get() > 0 && (line = lines.readLine()) != null) {
         if (line.startsWith(DATA) && line.endsWith("}")) {
           long now = System.nanoTime();
-          boolean wasShort = progress.tokens() < enough;
+          boolean wasShort = progress.watched() < enough;
           progress.reached(tokensSoFar(line.substring(DATA.length())), now);
-          if (wasShort && progress.tokens() >= enough) {
+          if (wasShort && progress.watched() >= enough) {
             shortStreams.decrementAndGet();
           }
         }
