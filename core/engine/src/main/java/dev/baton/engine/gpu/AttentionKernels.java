@@ -41,7 +41,7 @@ record AttentionKernels(
     return new AttentionKernels(
         shape,
         tuned ? AttentionTuning.AMPERE : AttentionTuning.PORTABLE,
-        program.kernel("rotate_and_store").overlappingBesideSharedMemory(),
+        new RowKernel(program.kernel("rotate_and_store")),
         TileKernel.of(program.kernel(tuned ? "attend_token" : "attend"), shape),
         TileKernel.of(program.kernel("attend"), shape),
         program.kernel("merge_segments").overlappingBesideSharedMemory());

@@ -19,9 +19,6 @@ final class RowKernels {
 
   private static final int THREADS = 256;
 
-  /** About as many groups of {@link #NORM_THREADS} as a large card holds at once. */
-  private static final int MANY_ROWS = 512;
-
   private final Stream stream;
   private final long residual;
   private final Kernel embed;
@@ -37,13 +34,13 @@ final class RowKernels {
     this.stream = stream;
     this.residual = residual.address();
     embed = program.kernel("embed");
-    addBias = program.kernel("add_bias").overlappingBesideSharedMemory();
+    addBias = new RowKernel(program.kernel("add_bias"));
     normalize = program.kernel("normalize").overlappingBesideSharedMemory();
-    normalizeMany = program.kernel("normalize_many").overlapping();
-    addNormalized = program.kernel("add_normalized").overlappingBesideSharedMemory();
+    normalizeMany = program.kernel("normalize_many");
+    addNormalized = new RowKernel(program.kernel("add_normalized"));
     pair = program.kernel("pair_up");
-    silu = program.kernel("silu_and_mul").overlapping();
-    geluTanh = program.kernel("gelu_tanh_and_mul").overlapping();
+    silu = new RowKernel(program.kernel("silu_and_mul"));
+    geluTanh = new RowKernel(program.kernel("gelu_tanh_and_mul"));
   }
 
   /** With no table, it only resets the padded rows. */
@@ -68,7 +65,7 @@ final class RowKernels {
 
   /** Normalizes only the listed rows, and packs them together. */
   void normalize(Array rows, GpuNorm norm, Span output) {
-    boolean many = rows.length() >= MANY_ROWS;
+    boolean many = rows.length() >= RowKernel.MANY_ROWS;
     Kernel kernel = many ? normalizeMany : normalize;
     kernel.launch(
         stream,

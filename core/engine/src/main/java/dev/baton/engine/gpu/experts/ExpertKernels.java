@@ -35,7 +35,7 @@ final class ExpertKernels implements AutoCloseable {
       few =
           tuning == Tuning.PORTABLE
               ? null
-              : new FewRowExperts(kernel("gate_up_few"), kernel("down_few"), shape);
+              : new FewRowExperts(program.kernel("gate_up_few"), kernel("down_few"), shape);
       route = kernel("route");
       products =
           tuning == Tuning.HOPPER

@@ -6,7 +6,12 @@ import dev.baton.device.Grid;
 import dev.baton.device.Kernel;
 import dev.baton.device.Stream;
 
-/** The kernels of few.cu, which go from the router's logits to the residual stream. */
+/**
+ * The kernels of few.cu, which go from the router's logits to the residual stream.
+ *
+ * @param gateUp does not overlap the kernel before it. Its loads need the L1 cache, which a
+ *     multiprocessor takes back from a product's shared memory only when it is idle.
+ */
 record FewRowExperts(Kernel gateUp, Kernel down, ExpertShape shape) {
   /** Up to so many rows, grouping them by expert costs more than it saves. */
   static final int MAX_ROWS = 2;

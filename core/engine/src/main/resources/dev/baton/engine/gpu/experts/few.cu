@@ -59,7 +59,6 @@ __device__ constexpr int in_flight(int depth, int most) { return depth < most ? 
 extern "C" __global__ void __launch_bounds__(FEW_THREADS)
     gate_up_few(const float* logits, const half_t* input, const half_t* weights, int stride,
                 half_t* activations) {
-  await_earlier();
   let_next_start();
   const int pair = blockIdx.y, row = pair / TOP_K, lane = threadIdx.x % WARP;
   const long long expert = choose_in_group(logits, input, row, pair % TOP_K).expert;
@@ -78,9 +77,10 @@ extern "C" __global__ void __launch_bounds__(TOP_K * WARP, TOP_K <= 8 ? 2 : 1)
   __shared__ float outputs[TOP_K][8], shares[TOP_K];
   const int row = blockIdx.y, rank = threadIdx.x / WARP, lane = threadIdx.x % WARP, first = blockIdx.x * 8;
   float* target = residual + row * HIDDEN + first + threadIdx.x % 8;
-  const float before = *target;  // complete, as the logits are, once `gate_up_few` lets this start
+  const float before = *target;  // complete, as the logits are, since `gate_up_few` has started
   const Choice choice = choose_in_group(logits, input, row, rank);
   if (choice.expert == NONE) return await_earlier();
+  let_next_start();
   const long long own = (long long)choice.expert * stride + first + lane / 4;
   const float2 sums = multiply_rows<INTERMEDIATE, in_flight(INTERMEDIATE, TOP_K <= 16 ? 768 : 256)>(
       activations + (row * TOP_K + rank) * INTERMEDIATE, weights + own * INTERMEDIATE);
