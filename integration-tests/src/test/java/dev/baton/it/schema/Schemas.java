@@ -13,7 +13,6 @@ import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.JsonNodeFactory;
 
 /** Reads and compiles schemas, and checks answers with a validator that is not Baton's. */
 final class Schemas {
@@ -50,17 +49,8 @@ final class Schemas {
     for (String answer : answers) {
       assertThat(validator.validate(EXACT.readTree(answer)))
           .as("%s under %s", answer, schema)
-          .allMatch(error ->
-              error.getMessage().contains("Mailbox")
-                  && isMailbox(error.getInstanceNode().asString()));
+          .isEmpty();
     }
     return answers.size();
-  }
-
-  /** The validator wants a top-level domain from its own list, which the standard does not. */
-  private static boolean isMailbox(String address) {
-    JsonNode known =
-        JsonNodeFactory.instance.stringNode(address.replaceFirst("\\.[a-zA-Z]+$", ".org"));
-    return Validators.of(read("{format:'email'}")).validate(known).isEmpty();
   }
 }

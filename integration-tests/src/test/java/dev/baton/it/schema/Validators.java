@@ -1,10 +1,14 @@
 package dev.baton.it.schema;
 
+import com.networknt.schema.ExecutionContext;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.dialect.Dialect;
 import com.networknt.schema.dialect.Dialects;
+import com.networknt.schema.format.EmailFormat;
+import com.networknt.schema.format.Format;
+import com.networknt.schema.format.IdnEmailFormat;
 import com.networknt.schema.keyword.AnnotationKeyword;
 import com.networknt.schema.regex.JDKRegularExpressionFactory;
 import com.networknt.schema.regex.RegularExpression;
@@ -37,9 +41,24 @@ final class Validators {
           .map(draft ->
               Dialect.builder(draft)
                   .keyword(new AnnotationKeyword("id"))
+                  .format(new AnyDomain(new EmailFormat()))
+                  .format(new AnyDomain(new IdnEmailFormat()))
                   .unknownKeywordFactory((keyword, _) -> new AnnotationKeyword(keyword))
                   .build())
           .toList();
+
+  /** The validator wants a top-level domain from its own list, which the standard does not. */
+  private record AnyDomain(Format mailbox) implements Format {
+    @Override
+    public String getName() {
+      return mailbox.getName();
+    }
+
+    @Override
+    public boolean matches(ExecutionContext context, String address) {
+      return mailbox.matches(context, address.replaceFirst("\\.[a-zA-Z]{2,}$", ".org"));
+    }
+  }
 
   private Validators() {}
 

@@ -17,6 +17,8 @@ import java.util.function.IntSupplier;
  */
 interface Slots {
   /**
+   * What the earlier slots have left behind.
+   *
    * @param pending the rivals that the container may still satisfy
    * @param count of the members so far, as far as it matters
    */
@@ -32,6 +34,8 @@ interface Slots {
   record Skip(State next) implements Move {}
 
   /**
+   * The members from a slot on.
+   *
    * @param members the rule for one or more, with their separators
    * @param mayEnd whether there may be none
    */
