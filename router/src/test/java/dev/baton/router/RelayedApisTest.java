@@ -115,6 +115,14 @@ class RelayedApisTest {
     assertThat(counts(streamed)).containsExactly(200, 10, 4, 2);
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void theUsageAtTheEndOfALongStreamIsCounted(Api api) {
+    decodeStreams(api.stream(api.usage).replace(api.token, api.token.repeat(200)));
+
+    assertThat(counts(ask(api, ",'stream':true"))).containsExactly(200, 10, 4, 2);
+  }
+
   @Test
   void aPromptThatOnlyTheFirstEventCountsIsCounted() {
     decodeStreams(Api.MESSAGES.stream("{\"output_tokens\":2}"));
