@@ -182,6 +182,13 @@ class RelayedApisTest {
         request -> request.answer(200, "{'id':" + request.body().get("request_id") + "}"));
     Reply first = ask(Api.RESPONSES, "");
     String id = first.json().get("id").stringValue();
+    if (engine instanceof Sglang) {
+      assertThat(
+              ask(Api.RESPONSES, ",'previous_response_id':'" + id + "'")
+                  .error(400, "previous_response_id"))
+          .contains("stores no responses", "whole conversation");
+      return;
+    }
     Engine.Script echo = request -> request.answer(200, "{'route':'" + request.route + "'}");
     engine.next(Role.DECODE, echo, echo, echo, echo);
 

@@ -4,6 +4,7 @@ import dev.baton.protocol.Role;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.pool.ForeignPool;
 import dev.baton.router.splice.Members;
+import dev.baton.routing.PoolKind;
 import dev.baton.routing.cluster.Member;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
@@ -47,6 +48,12 @@ public final class ResponseIds {
       return null;
     }
 
+    if (pool.settings().kind() == PoolKind.SGLANG && pool.routing().handsOver()) {
+      throw ApiException.badRequest(
+          "unsupported_value",
+          field,
+          "SGLang stores no responses when it is disaggregated. Send the whole conversation in 'input' instead.");
+    }
     return maker(pool, id.stringValue())
         .orElseThrow(() ->
             ApiException.badRequest(
