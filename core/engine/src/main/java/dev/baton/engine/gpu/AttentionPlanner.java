@@ -36,7 +36,7 @@ record AttentionPlanner(AttentionShape shape, int processors, AttentionTuning tu
           Math.max(Math.ceilDiv(keys, shares()), kind == Kind.PROMPT ? MIN_PROMPT_SHARE : 1);
       for (Tile tile : tiles) {
         if (tile.keys() > tuning.maxSharesUnsplit() * share) {
-          plan.split(kind, tile, (int) share * tuning.sharesPerPart(kind));
+          plan.split(kind, tile, (int) share * tuning.sharesPerPart(kind, share));
         } else {
           plan.add(kind, tile);
         }

@@ -36,9 +36,12 @@ enum AttentionTuning {
     return (shape.headDim() <= 128 ? 64 : 32) * (this == HOPPER ? 2 : 1);
   }
 
-  /** One of Hopper's groups reads a token's keys as fast as its multiprocessor can. */
-  int sharesPerPart(Kind kind) {
-    return this == HOPPER && kind == Kind.TOKEN ? 2 : 1;
+  /**
+   * One of Hopper's groups for each multiprocessor finishes a short context soonest. Over a long
+   * one it takes two to keep the memory busy.
+   */
+  int sharesPerPart(Kind kind, long shareKeys) {
+    return this == HOPPER && kind == Kind.TOKEN && shareKeys < Segments.LONG ? 2 : 1;
   }
 
   /** The faster one group of threads is, the less it pays to split its tile. */
