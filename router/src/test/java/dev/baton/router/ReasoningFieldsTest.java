@@ -82,12 +82,12 @@ class ReasoningFieldsTest {
             "/v1/chat/completions",
             "{'messages':[{'role':'user','content':'Hi'},{'role':'assistant','content':'<think>So'}],"
                 + "'continue_final_message':true,'thinking_token_budget':9}");
-    String text = "{'prompt':'%s','thinking_token_budget':9}";
 
     assertThat(budgetOf(chat).startsOpen()).isTrue();
     assertThat(chat.json().at("/choices/0/message/reasoning").stringValue()).isEqualTo(" far");
     assertThat(List.of("<think>So", "<think>So</think>"))
-        .map(prompt -> budgetOf(rig.post("/v1/completions", text.formatted(prompt))).startsOpen())
+        .map(prompt -> "{'prompt':'%s','thinking_token_budget':9}".formatted(prompt))
+        .map(body -> budgetOf(rig.post("/v1/completions", body)).startsOpen())
         .containsExactly(true, false);
   }
 
