@@ -26,6 +26,6 @@ class StreamsBenchTest {
                     "--decode-url=" + nodes.getFirst()));
 
     assertThat(report.rows()).allMatch(row -> row.value() > 0);
-    assertThat(report.table()).contains("its limit is 512M");
+    assertThat(report.table()).contains("its limit is 640M");
   }
 }

@@ -22,7 +22,8 @@ class GpuEagleHeadTest {
   /** Twice the distance of PyTorch's own bf16 run. Cards and their libraries round differently. */
   private static final double ON_ANY_CARD = 2 * 0.157;
 
-  private static final double ON_THE_DOUBLE = 0.1;
+  /** Scaling the scores by a hundred-thousandth moves the distance between 0.04 and 0.17. */
+  private static final double ON_THE_DOUBLE = 0.2;
 
   @ParameterizedTest
   @ValueSource(strings = {"eagle3", "eagle3-speculators"})
