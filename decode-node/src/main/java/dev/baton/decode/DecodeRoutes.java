@@ -5,7 +5,7 @@ import static dev.baton.node.Handlers.stream;
 
 import dev.baton.handoff.Outlet;
 import dev.baton.handoff.pull.Puller;
-import dev.baton.handoff.station.Station;
+import dev.baton.handoff.service.NodeService;
 import dev.baton.node.AttemptLog;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.DecodeOrder;
@@ -24,8 +24,8 @@ final class DecodeRoutes implements NettyRouteProvider {
 
   private final Puller puller;
 
-  DecodeRoutes(Station station) {
-    puller = station.puller();
+  DecodeRoutes(NodeService service) {
+    puller = service.puller();
   }
 
   @Override

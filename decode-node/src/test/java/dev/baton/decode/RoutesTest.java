@@ -6,7 +6,7 @@ import static dev.baton.decode.RunningNode.send;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.baton.handoff.station.Exit;
+import dev.baton.handoff.service.Exit;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.CacheEvent;
@@ -73,7 +73,7 @@ class RoutesTest {
         assertThat(send(request.setHeader(Trust.HEADER, header)).body()).contains("--encryption");
       }
     }
-    assertThat(NODE.station.state()).isEqualTo(NodeState.READY);
+    assertThat(NODE.service.state()).isEqualTo(NodeState.READY);
   }
 
   @Test
@@ -114,7 +114,7 @@ class RoutesTest {
       assertThat(send(stranger.anonymous(LeaseRoutes.CARD)).statusCode()).isEqualTo(426);
       assertThat(stranger.meet(NODE).fallbackReason()).contains(Mismatch.TOKEN.message());
 
-      stranger.station.stop("a test's fault");
+      stranger.service.stop("a test's fault");
 
       assertThat(probes(stranger)).containsExactly(503, 503);
     }
@@ -125,7 +125,7 @@ class RoutesTest {
     RunningNode leaving = new RunningNode(TOKEN);
     assertThat(NODE.meet(leaving).state()).isEqualTo(LinkStatus.State.OPEN);
     Generation request = generation(2, 100, 1900);
-    long computed = NODE.station.status().promptTokensComputed();
+    long computed = NODE.service.status().promptTokensComputed();
     List<Token> answer = new ArrayList<>();
     CompletableFuture<Void> askedToYield = new CompletableFuture<>();
     leaving.holdEngineAfterPrompt(askedToYield);
@@ -156,9 +156,9 @@ class RoutesTest {
         tokens(new DecodeOrder(NODE.peer.id(), rest, leaving.peer, false, request.attempt())));
     stopped.join();
 
-    assertThat(leaving.station.exit()).isCompletedWithValue(Exit.DRAINED);
+    assertThat(leaving.service.exit()).isCompletedWithValue(Exit.DRAINED);
     await("the node to hang up on its routers").atMost(PATIENCE).until(watched::isDone);
-    assertThat(NODE.station.status().promptTokensComputed()).isEqualTo(computed);
+    assertThat(NODE.service.status().promptTokensComputed()).isEqualTo(computed);
     Generation whole = request.salted("uncached").within(soFar.length + 5);
     assertThat(answer).isEqualTo(tokens(new DecodeOrder(NODE.peer.id(), whole, null)));
   }

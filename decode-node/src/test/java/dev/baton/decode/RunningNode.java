@@ -3,7 +3,7 @@ package dev.baton.decode;
 import static org.awaitility.Awaitility.await;
 
 import dev.baton.handoff.Outlet;
-import dev.baton.handoff.station.Station;
+import dev.baton.handoff.service.NodeService;
 import dev.baton.node.NodeApplication;
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.LinkStatus;
@@ -39,7 +39,7 @@ final class RunningNode implements AutoCloseable {
           .sslContext(Trust.of(TOKEN, Encryption.ON).tls())
           .build();
 
-  final Station station;
+  final NodeService service;
   final Peer peer;
   private final ConfigurableApplicationContext context;
 
@@ -56,9 +56,9 @@ final class RunningNode implements AutoCloseable {
             "--baton.provider=socket",
             "--baton.lease-term=1m",
             "--baton.cluster-token=" + token);
-    station = context.getBean(Station.class);
+    service = context.getBean(NodeService.class);
     int port = ((WebServerApplicationContext) context).getWebServer().getPort();
-    peer = new Peer(station.card().id(), URI.create("http://127.0.0.1:" + port));
+    peer = new Peer(service.card().id(), URI.create("http://127.0.0.1:" + port));
   }
 
   HttpRequest.Builder anonymous(String route) {
@@ -93,12 +93,12 @@ final class RunningNode implements AutoCloseable {
 
   /** Introduces the lender, and waits until the link has opened or failed. */
   LinkStatus meet(RunningNode lender) {
-    station.puller().meet(List.of(lender.peer));
+    service.puller().meet(List.of(lender.peer));
     return await()
         .atMost(PATIENCE)
         .until(
             () ->
-                station.status().links().stream()
+                service.status().links().stream()
                     .filter(link ->
                         link.from().equals(lender.peer.id())
                             && link.state() != LinkStatus.State.NEGOTIATING)
@@ -109,7 +109,7 @@ final class RunningNode implements AutoCloseable {
 
   /** The engine's own thread tells of a prompt's cached blocks, and is kept there until then. */
   void holdEngineAfterPrompt(CompletableFuture<Void> until) {
-    station.watchCache(
+    service.watchCache(
         new Outlet<>() {
           @Override
           public void send(CacheEvent event) {

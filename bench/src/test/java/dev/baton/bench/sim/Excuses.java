@@ -3,7 +3,7 @@ package dev.baton.bench.sim;
 import dev.baton.bench.sim.node.SimNode;
 import dev.baton.bench.sim.node.World;
 import dev.baton.bench.sim.router.Router;
-import dev.baton.handoff.station.Exit;
+import dev.baton.handoff.service.Exit;
 import dev.baton.protocol.NodeState;
 import dev.baton.protocol.Role;
 import dev.baton.routing.cluster.Node;
@@ -69,9 +69,9 @@ record Excuses(Scenario scenario, World world, Journal journal) {
 
   /** An order can cross a node's exit, and only a hasty drain may reach its deadline. */
   private boolean hasLeft(SimNode node) {
-    return node.station().state() == NodeState.FAULTY
+    return node.service().state() == NodeState.FAULTY
         ? isDrainedInHaste(node)
-        : node.host().isDead() && node.station().exit().getNow(null) == Exit.DRAINED;
+        : node.host().isDead() && node.service().exit().getNow(null) == Exit.DRAINED;
   }
 
   private boolean isDrainedInHaste(SimNode node) {

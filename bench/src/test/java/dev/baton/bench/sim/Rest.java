@@ -33,7 +33,7 @@ final class Rest {
     EngineStats stats = node.stats();
     return stats.running() + stats.waiting() == 0
         && stats.blocks().held() + stats.blocks().quarantined() == 0
-        && node.station().lender().open() == 0;
+        && node.service().lender().open() == 0;
   }
 
   /** The workers are what the living routers know of each boot. */
@@ -48,7 +48,7 @@ final class Rest {
     for (SimNode node : world.nodes()) {
       if (!isClean(node)) {
         journal.violated(
-            Violation.Promise.NOTHING_IS_HELD_AT_REST, node.station().status().toString());
+            Violation.Promise.NOTHING_IS_HELD_AT_REST, node.service().status().toString());
       }
       Set<BlockHash> cache = snapshot(node);
       checkContent(node, cache);
@@ -103,7 +103,7 @@ final class Rest {
   private Set<BlockHash> snapshot(SimNode node) {
     List<CacheEvent> events = new ArrayList<>();
     Cancellable feed =
-        node.station()
+        node.service()
             .watchCache(
                 new Outlet<>() {
                   @Override

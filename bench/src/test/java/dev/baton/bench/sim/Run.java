@@ -147,7 +147,7 @@ final class Run {
       if (!left.isEmpty()) {
         throw new Violation(Violation.Promise.EVERY_REQUEST_ENDS, left + " did not");
       }
-      List<NodeStatus> all = world.nodes().stream().map(node -> node.station().status()).toList();
+      List<NodeStatus> all = world.nodes().stream().map(node -> node.service().status()).toList();
       throw new Violation(Violation.Promise.NOTHING_IS_HELD_AT_REST, all.toString());
     }
   }

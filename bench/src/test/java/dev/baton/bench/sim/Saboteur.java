@@ -3,7 +3,7 @@ package dev.baton.bench.sim;
 import dev.baton.bench.sim.node.SimNode;
 import dev.baton.bench.sim.node.Slot;
 import dev.baton.bench.sim.node.World;
-import dev.baton.handoff.station.Exit;
+import dev.baton.handoff.service.Exit;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -97,12 +97,12 @@ final class Saboteur {
   private void drain(SimNode node) {
     pending++;
     node.host().onDeath(() -> pending--);
-    node.station().drain();
+    node.service().drain();
   }
 
   private void cordon(SimNode node) {
-    node.station().cordon(true);
-    after(upTo(LONGEST_RESTART), () -> node.host().after(0, () -> node.station().cordon(false)));
+    node.service().cordon(true);
+    after(upTo(LONGEST_RESTART), () -> node.host().after(0, () -> node.service().cordon(false)));
   }
 
   private void supervise(SimNode node) {
@@ -114,13 +114,13 @@ final class Saboteur {
   }
 
   private void judgeExit(SimNode node) {
-    Exit exit = node.station().exit().getNow(null);
+    Exit exit = node.service().exit().getNow(null);
     if (exit == Exit.DRAINED) {
       journal.count(Sighting.DRAINED_EXIT, node.id());
     } else if (exit == Exit.FAILED && !new Excuses(scenario, world, journal).forFailing(node)) {
       journal.violated(
           Violation.Promise.FAILURES_HAVE_A_CAUSE,
-          node.id() + " exits: " + node.station().status().fault());
+          node.id() + " exits: " + node.service().status().fault());
     }
   }
 

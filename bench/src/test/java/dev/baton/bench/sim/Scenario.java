@@ -4,7 +4,7 @@ import dev.baton.bench.sim.node.Seams;
 import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.Slice;
 import dev.baton.handoff.HandoffLimits;
-import dev.baton.handoff.station.NodeLimits;
+import dev.baton.handoff.service.NodeLimits;
 import dev.baton.routing.RoutingSettings;
 import dev.baton.routing.placement.Disaggregation;
 import java.time.Duration;

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.engine.Job;
 import dev.baton.engine.Ticket;
 import dev.baton.handoff.Pair.Answer;
-import dev.baton.handoff.station.Exit;
-import dev.baton.handoff.station.Station;
+import dev.baton.handoff.service.Exit;
+import dev.baton.handoff.service.NodeService;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Failure;
@@ -37,7 +37,7 @@ class MoveTest {
   private static final Duration A_MOMENT = Duration.ofSeconds(3);
 
   @AutoClose private final Pair pair = new Pair(Role.DECODE, Pair.FINGERPRINT);
-  private final Station leaving = pair.lending;
+  private final NodeService leaving = pair.lending;
   private final Answer first =
       Pair.submit(leaving.puller(), new DecodeOrder(Pair.PREFILL.id(), REQUEST, null));
 

@@ -6,9 +6,9 @@ import dev.baton.engine.Job;
 import dev.baton.handoff.lend.Lender;
 import dev.baton.handoff.pull.Lenders;
 import dev.baton.handoff.pull.Puller;
-import dev.baton.handoff.station.Identity;
-import dev.baton.handoff.station.NodeLimits;
-import dev.baton.handoff.station.Station;
+import dev.baton.handoff.service.Identity;
+import dev.baton.handoff.service.NodeLimits;
+import dev.baton.handoff.service.NodeService;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Fingerprint;
@@ -73,8 +73,8 @@ final class Pair implements Lenders, AutoCloseable {
   final TestNode prefill;
   final TestNode decode;
   final HeldTransfer transfer;
-  final Station lending;
-  final Station borrowing;
+  final NodeService lending;
+  final NodeService borrowing;
   final Lender lender;
   final Puller puller;
   LeaseId lastLease;
@@ -106,22 +106,22 @@ final class Pair implements Lenders, AutoCloseable {
     transfer = new HeldTransfer(prefill.memory(), decode.memory());
     Function<TestNode, Transfer> chosen = transfers != null ? transfers : _ -> transfer;
     lending =
-        station(
+        service(
             new Identity(PREFILL.id(), role, 1, "cpu", lenders), prefill, chosen.apply(prefill));
     borrowing =
-        station(
+        service(
             new Identity("d", Role.DECODE, 2, "cpu", FINGERPRINT), decode, chosen.apply(decode));
     lender = lending.lender();
     puller = borrowing.puller();
   }
 
-  private Station station(Identity self, TestNode node, Transfer transfer) {
+  private NodeService service(Identity self, TestNode node, Transfer transfer) {
     Lenders lenders = self.role() == Role.DECODE ? this : null;
-    Station station =
-        new Station(
+    NodeService service =
+        new NodeService(
             self, node.engine, transfer, lenders, NodeLimits.DEFAULT, node.mailbox::add, () -> now);
-    node.handoff = station;
-    return station;
+    node.handoff = service;
+    return service;
   }
 
   static int[] prompt(int seed, int length) {

@@ -10,8 +10,8 @@ import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.handoff.pull.Lenders;
 import dev.baton.handoff.region.JoinedTransfer;
-import dev.baton.handoff.station.Identity;
-import dev.baton.handoff.station.Station;
+import dev.baton.handoff.service.Identity;
+import dev.baton.handoff.service.NodeService;
 import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.Role;
 import dev.baton.transfer.Transfer;
@@ -29,7 +29,7 @@ final class Node implements AutoCloseable {
 
   private final AgentThread engineThread = new AgentThread("engine");
   private final AgentThread handoffThread = new AgentThread("handoff");
-  private final Station station;
+  private final NodeService service;
   private final Transfer transfer;
 
   Node(Role role, NodeSettings settings, @Nullable Lenders lenders) {
@@ -57,17 +57,17 @@ final class Node implements AutoCloseable {
             model.fingerprint(),
             ModelIdentity.of(model.folder().path(), model.folder().config().shape())
                 .withDummyWeights(settings.loadFormat().isDummy()));
-    station =
-        new Station(
+    service =
+        new NodeService(
             self, engine, transfer, lenders, settings.limits(), handoffThread, AgentThread.CLOCK);
-    // The station tells the streams of an engine's fault, and then has the process end.
+    // The service tells the streams of an engine's fault, and then has the process end.
     engineThread.start(engine, fault -> LOG.error("The engine has failed", fault));
-    handoffThread.start(station, Node::die);
+    handoffThread.start(service, Node::die);
     announce(id, model, engine);
   }
 
-  Station station() {
-    return station;
+  NodeService service() {
+    return service;
   }
 
   /** The weights and the pool go with the process: a last pass or copy may still be using them. */

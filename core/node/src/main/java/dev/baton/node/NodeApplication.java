@@ -1,8 +1,8 @@
 package dev.baton.node;
 
 import dev.baton.handoff.pull.Lenders;
-import dev.baton.handoff.station.Exit;
-import dev.baton.handoff.station.Station;
+import dev.baton.handoff.service.Exit;
+import dev.baton.handoff.service.NodeService;
 import dev.baton.protocol.DescriptorGuard;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.trust.Trust;
@@ -39,17 +39,17 @@ public class NodeApplication {
 
   /** Runs a node until it has drained or failed, or says why it cannot start. Then it exits. */
   public static void run(Role role, int defaultPort, List<Class<?>> parts, String[] args) {
-    Station station;
+    NodeService service;
     try {
-      station = start(role, defaultPort, parts, args).getBean(Station.class);
+      service = start(role, defaultPort, parts, args).getBean(NodeService.class);
     } catch (RuntimeException e) {
       LOG.error("Cannot start: {}", NestedExceptionUtils.getMostSpecificCause(e).getMessage());
       LOG.debug("The whole failure", e);
       System.exit(1);
       return;
     }
-    if (station.exit().join() == Exit.FAILED) {
-      LOG.error("Stopping: {}", station.status().fault());
+    if (service.exit().join() == Exit.FAILED) {
+      LOG.error("Stopping: {}", service.status().fault());
       Runtime.getRuntime().halt(1); // tidying up could wait for ever on a device that hangs
     }
     System.exit(0);
@@ -78,17 +78,17 @@ public class NodeApplication {
   }
 
   @Bean
-  Station station(Node node) {
-    return node.station();
+  NodeService service(Node node) {
+    return node.service();
   }
 
   /** SIGTERM closes the context, and Spring stops nothing until this returns. */
   @Bean
   ApplicationListener<ContextClosedEvent> drainBeforeClosing(
-      Station station, Connections connections) {
+      NodeService service, Connections connections) {
     return _ -> {
-      station.drain();
-      station.exit().join();
+      service.drain();
+      service.exit().join();
       connections.hangUp();
     };
   }

@@ -6,7 +6,7 @@ import static dev.baton.node.Handlers.replyWhenDone;
 import static dev.baton.node.Handlers.stream;
 
 import dev.baton.handoff.Outlet;
-import dev.baton.handoff.station.Station;
+import dev.baton.handoff.service.NodeService;
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Wire;
@@ -32,36 +32,36 @@ final class NodeRoutes implements NettyRouteProvider {
   /** Unsent changes, beyond a snapshot, at which a reader of the cache stream is cut off. */
   private static final int MAX_UNSENT_CHANGES = 1024;
 
-  private final Station station;
+  private final NodeService service;
   private final Trust trust;
   private final int cacheBacklog;
 
-  NodeRoutes(Station station, Trust trust) {
-    this.station = station;
+  NodeRoutes(NodeService service, Trust trust) {
+    this.service = service;
     this.trust = trust;
-    cacheBacklog = station.status().blocks().total() / CacheEvent.MAX_HASHES + MAX_UNSENT_CHANGES;
+    cacheBacklog = service.status().blocks().total() / CacheEvent.MAX_HASHES + MAX_UNSENT_CHANGES;
   }
 
   @Override
   public HttpServerRoutes apply(HttpServerRoutes routes) {
-    Probes.add(routes, station);
+    Probes.add(routes, service);
     Guard.add(routes, trust);
     return routes
-        .get(Wire.STATUS, (_, out) -> reply(out, station.status()))
+        .get(Wire.STATUS, (_, out) -> reply(out, service.status()))
         .ws(LeaseRoutes.COMMIT, this::commit)
         .post(LeaseRoutes.RENEW, this::renew)
         .post(LeaseRoutes.LEND, this::lend)
-        .get(LeaseRoutes.CARD, (_, out) -> reply(out, station.card()))
+        .get(LeaseRoutes.CARD, (_, out) -> reply(out, service.card()))
         .get(LeaseRoutes.REHEARSE, (_, out) -> stream(out, Rehearsal::play))
-        .get(Wire.CACHE, (_, out) -> stream(out, cacheBacklog, station::watchCache))
-        .post(Wire.DRAIN, (_, out) -> change(out, station::drain))
-        .post(Wire.CORDON, (_, out) -> change(out, () -> station.cordon(true)))
-        .post(Wire.UNCORDON, (_, out) -> change(out, () -> station.cordon(false)));
+        .get(Wire.CACHE, (_, out) -> stream(out, cacheBacklog, service::watchCache))
+        .post(Wire.DRAIN, (_, out) -> change(out, service::drain))
+        .post(Wire.CORDON, (_, out) -> change(out, () -> service.cordon(true)))
+        .post(Wire.UNCORDON, (_, out) -> change(out, () -> service.cordon(false)));
   }
 
   private Mono<Void> change(HttpServerResponse out, Runnable change) {
     change.run();
-    return reply(out, station.status());
+    return reply(out, service.status());
   }
 
   private Mono<Void> lend(HttpServerRequest in, HttpServerResponse out) {
@@ -73,7 +73,7 @@ final class NodeRoutes implements NettyRouteProvider {
             stream(
                 out,
                 (Outlet<LendEvent> borrower) ->
-                    station
+                    service
                         .lender()
                         .lend(
                             order,
@@ -87,7 +87,7 @@ final class NodeRoutes implements NettyRouteProvider {
 
   private Mono<Void> renew(HttpServerRequest in, HttpServerResponse out) {
     return receive(
-        in, out, LeaseId.class, lease -> replyWhenDone(out, station.lender().renew(lease)));
+        in, out, LeaseId.class, lease -> replyWhenDone(out, service.lender().renew(lease)));
   }
 
   private Mono<Void> commit(WebsocketInbound in, WebsocketOutbound out) {
@@ -96,7 +96,7 @@ final class NodeRoutes implements NettyRouteProvider {
                 .receive()
                 .asByteArray()
                 .map(lease -> Wire.JSON.readValue(lease, LeaseId.class))
-                .flatMapSequential(lease -> Mono.fromFuture(station.lender().commit(lease), true))
+                .flatMapSequential(lease -> Mono.fromFuture(service.lender().commit(lease), true))
                 .map(Wire.JSON::writeValueAsBytes))
         .then();
   }

@@ -10,7 +10,7 @@ import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.stage.Placement;
 import dev.baton.engine.stage.Split;
 import dev.baton.handoff.HandoffLimits;
-import dev.baton.handoff.station.NodeLimits;
+import dev.baton.handoff.service.NodeLimits;
 import dev.baton.model.LoadFormat;
 import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.lease.LendEvent;

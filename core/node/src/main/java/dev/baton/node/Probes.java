@@ -2,7 +2,7 @@ package dev.baton.node;
 
 import static dev.baton.node.Handlers.reply;
 
-import dev.baton.handoff.station.Station;
+import dev.baton.handoff.service.NodeService;
 import dev.baton.protocol.NodeState;
 import dev.baton.protocol.Wire;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -16,12 +16,12 @@ import reactor.netty.http.server.HttpServerRoutes;
 final class Probes {
   private Probes() {}
 
-  static HttpServerRoutes add(HttpServerRoutes routes, Station station) {
+  static HttpServerRoutes add(HttpServerRoutes routes, NodeService service) {
     return routes
-        .get(Wire.LIVE, (_, out) -> answer(out, station.state(), Set.of(NodeState.FAULTY)))
+        .get(Wire.LIVE, (_, out) -> answer(out, service.state(), Set.of(NodeState.FAULTY)))
         .get(
             Wire.READY,
-            (_, out) -> answer(out, station.state(), Set.of(NodeState.FAULTY, NodeState.DRAINING)));
+            (_, out) -> answer(out, service.state(), Set.of(NodeState.FAULTY, NodeState.DRAINING)));
   }
 
   private static Mono<Void> answer(

@@ -28,24 +28,24 @@ final class SimLenders implements Lenders {
 
   @Override
   public CompletableFuture<LenderCard> card(Peer lender) {
-    return call(lender, node -> CompletableFuture.completedFuture(node.station().card()));
+    return call(lender, node -> CompletableFuture.completedFuture(node.service().card()));
   }
 
   @Override
   public Cancellable lend(Peer lender, LendOrder order, Outlet<LendEvent> events) {
     SimNode node = world.at(lender.url());
     return world.network().stream(
-        host, node.host(), borrower -> node.station().lender().lend(order, borrower), events);
+        host, node.host(), borrower -> node.service().lender().lend(order, borrower), events);
   }
 
   @Override
   public CompletableFuture<Boolean> renew(Peer lender, LeaseId lease) {
-    return call(lender, node -> node.station().lender().renew(lease));
+    return call(lender, node -> node.service().lender().renew(lease));
   }
 
   @Override
   public CompletableFuture<Commit> commit(Peer lender, LeaseId lease) {
-    return call(lender, node -> node.station().lender().commit(lease));
+    return call(lender, node -> node.service().lender().commit(lease));
   }
 
   @Override

@@ -10,8 +10,8 @@ import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.draft.Speculation;
 import dev.baton.handoff.pull.Lenders;
-import dev.baton.handoff.station.Identity;
-import dev.baton.handoff.station.Station;
+import dev.baton.handoff.service.Identity;
+import dev.baton.handoff.service.NodeService;
 import dev.baton.model.Vocabulary;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.Role;
@@ -47,7 +47,7 @@ public final class SimNode {
   private final SimThread engineThread;
   private final Engine engine;
   private final SimTransfer transfer;
-  private final Station station;
+  private final NodeService service;
 
   SimNode(Slot slot, Host host, World world) {
     this.slot = slot;
@@ -72,11 +72,12 @@ public final class SimNode {
             ? tuning.seams().lenders(host, new SimLenders(host, world))
             : null;
     SimThread handoffThread = new SimThread(host, world.weather());
-    station = new Station(self, engine, transfer, lenders, tuning.limits(), handoffThread, host);
+    service =
+        new NodeService(self, engine, transfer, lenders, tuning.limits(), handoffThread, host);
     engineThread.start(this::step, tuning.tick());
-    handoffThread.start(station::work, tuning.tick());
+    handoffThread.start(service::work, tuning.tick());
     host.onDeath(transfer::close);
-    var _ = station.exit().thenRun(() -> host.after(EXIT, host::kill));
+    var _ = service.exit().thenRun(() -> host.after(EXIT, host::kill));
   }
 
   /** As between SIGSTOP and SIGCONT. */
@@ -106,8 +107,8 @@ public final class SimNode {
     return model;
   }
 
-  public Station station() {
-    return station;
+  public NodeService service() {
+    return service;
   }
 
   public EngineStats stats() {
@@ -126,7 +127,7 @@ public final class SimNode {
     host.spend(world.fleet().costs().pass(batch));
   }
 
-  /** Only the station finds out about a pass that hangs. */
+  /** Only the service finds out about a pass that hangs. */
   private boolean step() {
     try {
       return engine.work();

@@ -1,7 +1,7 @@
 package dev.baton.bench.sim.node;
 
 import dev.baton.bench.sim.Fleet;
-import dev.baton.handoff.station.NodeLimits;
+import dev.baton.handoff.service.NodeLimits;
 import java.time.Duration;
 
 /**

@@ -29,7 +29,7 @@ record Dispatch(Router router, RoutedRequest request, Client client)
         };
     return router.stream(
             attempt.nodes().decode().url(),
-            (node, out) -> node.station().puller().generate(attempt.order(), out),
+            (node, out) -> node.service().puller().generate(attempt.order(), out),
             reader)
         ::cancel;
   }

@@ -112,7 +112,7 @@ public final class Router {
 
   private void tick() {
     for (Move move : routing.tick()) {
-      post(move.url(), node -> node.station().puller().requestYield(move.attemptId()));
+      post(move.url(), node -> node.service().puller().requestYield(move.attemptId()));
     }
     host.after(Routing.TICK, this::tick);
   }

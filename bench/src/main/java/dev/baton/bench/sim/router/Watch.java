@@ -47,7 +47,7 @@ final class Watch {
     long asked = router.host().nanos();
     router.await(
         router
-            .call(url, node -> node.station().status())
+            .call(url, node -> node.service().status())
             .handle((status, error) -> report(status, error, asked)),
         report -> {
           report.run();
@@ -96,7 +96,7 @@ final class Watch {
   private void introduce() {
     List<Peer> strangers = routing.cluster().strangersTo(url);
     if (!strangers.isEmpty()) {
-      router.post(url, node -> node.station().puller().meet(strangers));
+      router.post(url, node -> node.service().puller().meet(strangers));
     }
   }
 
@@ -119,7 +119,7 @@ final class Watch {
               unfollow();
             }
           };
-      feed = router.stream(url, (node, out) -> node.station().watchCache(out), events);
+      feed = router.stream(url, (node, out) -> node.service().watchCache(out), events);
     }
   }
 

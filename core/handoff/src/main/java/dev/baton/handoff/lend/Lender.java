@@ -5,8 +5,8 @@ import dev.baton.engine.Job;
 import dev.baton.engine.Precedent;
 import dev.baton.engine.Ticket;
 import dev.baton.handoff.Cancellable;
-import dev.baton.handoff.Condition;
-import dev.baton.handoff.Duty;
+import dev.baton.handoff.HandoffSide;
+import dev.baton.handoff.NodeHealth;
 import dev.baton.handoff.Outlet;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockRun;
@@ -38,7 +38,7 @@ import java.util.function.Function;
  * <p>The thread behind {@code mailbox} owns the table. It is not the engine's, so that a commit
  * never waits for a forward pass. Any thread may call the public methods.
  */
-public final class Lender implements Duty {
+public final class Lender implements HandoffSide {
   private static final class Lease {
     final Ticket ticket;
     final Outlet<LendEvent> borrower;
@@ -55,7 +55,7 @@ public final class Lender implements Duty {
 
   private final LenderCard card;
   private final Engine engine;
-  private final Condition condition;
+  private final NodeHealth health;
   private final Duration term;
   private final Executor mailbox;
   private final InstantSource clock;
@@ -69,13 +69,13 @@ public final class Lender implements Duty {
   public Lender(
       LenderCard card,
       Engine engine,
-      Condition condition,
+      NodeHealth health,
       Duration term,
       Executor mailbox,
       InstantSource clock) {
     this.card = card;
     this.engine = engine;
-    this.condition = condition;
+    this.health = health;
     this.term = term;
     this.mailbox = mailbox;
     this.clock = clock;
@@ -172,7 +172,7 @@ public final class Lender implements Duty {
     if (card.role() == Role.DECODE && order.yielded() == null) {
       return Optional.of(failure("a decode node lends only what it has yielded"));
     }
-    return condition.refusal(order.yielded() != null);
+    return health.refusal(order.yielded() != null);
   }
 
   private void lent(LeaseId id, BlockRun run, Instant written) {

@@ -19,7 +19,7 @@ final class Links {
 
   private final PullContext context;
   private final Transfer transfer;
-  private final Map<Peer, Partner> partners = new ConcurrentHashMap<>();
+  private final Map<Peer, LenderLink> links = new ConcurrentHashMap<>();
 
   Links(PullContext context, Transfer transfer) {
     this.context = context;
@@ -27,19 +27,19 @@ final class Links {
   }
 
   /** Starts to link to a peer that is new. Empty if there is no room for it. */
-  Optional<Partner> meet(Peer peer) {
-    if (!partners.containsKey(peer) && partners.size() < MAX_LINKS) {
-      partners.put(peer, new Partner(context, transfer, peer));
+  Optional<LenderLink> meet(Peer peer) {
+    if (!links.containsKey(peer) && links.size() < MAX_LINKS) {
+      links.put(peer, new LenderLink(context, transfer, peer));
     }
-    return Optional.ofNullable(partners.get(peer));
+    return Optional.ofNullable(links.get(peer));
   }
 
   void advance(Instant now) {
-    partners.values().removeIf(partner -> partner.isLost(now));
-    partners.values().forEach(partner -> partner.retryIfDue(now));
+    links.values().removeIf(lenderLink -> lenderLink.isLost(now));
+    links.values().forEach(lenderLink -> lenderLink.retryIfDue(now));
   }
 
   List<LinkStatus> status(String selfId) {
-    return partners.values().stream().map(partner -> partner.history().status(selfId)).toList();
+    return links.values().stream().map(lenderLink -> lenderLink.history().status(selfId)).toList();
   }
 }

@@ -36,7 +36,7 @@ final class Pull implements Loan.Listener {
   private final Outlet<GenerationEvent> router;
   private State state = State.ACTIVE;
   private @Nullable Ticket ticket;
-  private @Nullable Partner partner;
+  private @Nullable LenderLink lenderLink;
   private @Nullable Loan loan;
   private Instant quarantineDeadline = Instant.MAX;
 
@@ -92,9 +92,9 @@ final class Pull implements Loan.Listener {
 
   @Override
   public void committed(int firstToken, Duration tail) {
-    if (ticket != null && partner != null) {
+    if (ticket != null && lenderLink != null) {
       ticket.resume(firstToken);
-      partner.handedOff(tail);
+      lenderLink.handedOff(tail);
     }
   }
 
@@ -139,12 +139,12 @@ final class Pull implements Loan.Listener {
     if (state != State.ACTIVE) {
       return;
     }
-    partner = links.meet(lender).orElse(null);
-    if (partner == null) {
+    lenderLink = links.meet(lender).orElse(null);
+    if (lenderLink == null) {
       fail(lender, "this node already has " + Links.MAX_LINKS + " links");
     } else {
       context.await(
-          partner.link(),
+          lenderLink.link(),
           link -> borrow(lender, link, reserved),
           error -> fail(lender, error.getMessage()));
     }

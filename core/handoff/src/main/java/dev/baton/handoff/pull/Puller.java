@@ -1,8 +1,8 @@
 package dev.baton.handoff.pull;
 
 import dev.baton.handoff.Cancellable;
-import dev.baton.handoff.Condition;
-import dev.baton.handoff.Duty;
+import dev.baton.handoff.HandoffSide;
+import dev.baton.handoff.NodeHealth;
 import dev.baton.handoff.Outlet;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.DecodeOrder;
@@ -20,21 +20,21 @@ import java.util.function.Function;
 
 /**
  * Carries out routers' orders on a decode node. The thread behind the context's mailbox owns every
- * pull; any thread may call the methods that are not those of a {@link Duty}.
+ * pull; any thread may call the methods that are not those of a {@link HandoffSide}.
  */
-public final class Puller implements Duty {
+public final class Puller implements HandoffSide {
   private final String nodeId;
   private final PullContext context;
-  private final Condition condition;
+  private final NodeHealth health;
   private final Links links;
 
   /** Bounded by the jobs that the engine admits. */
   private final List<Pull> pulls = new ArrayList<>();
 
-  public Puller(String nodeId, PullContext context, Condition condition, Transfer transfer) {
+  public Puller(String nodeId, PullContext context, NodeHealth health, Transfer transfer) {
     this.nodeId = nodeId;
     this.context = context;
-    this.condition = condition;
+    this.health = health;
     links = new Links(context, transfer);
   }
 
@@ -98,7 +98,7 @@ public final class Puller implements Duty {
 
   private Optional<Failed> refusal(DecodeOrder order) {
     return order.decodeId().equals(nodeId)
-        ? condition.refusal(order.prefill() == null && order.yielded() != null)
+        ? health.refusal(order.prefill() == null && order.yielded() != null)
         : Optional.of(new Failed(Failure.NODE, "the node has restarted as " + nodeId));
   }
 }

@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a node takes work. Any thread may call it, and it never waits for the engine. */
-public final class Condition {
+public final class NodeHealth {
   private final Engine engine;
   private final Duration passLimit;
   private final InstantSource clock;
@@ -19,7 +19,7 @@ public final class Condition {
   private volatile boolean draining;
   private volatile @Nullable String stopped;
 
-  public Condition(Engine engine, Duration passLimit, InstantSource clock) {
+  public NodeHealth(Engine engine, Duration passLimit, InstantSource clock) {
     this.engine = engine;
     this.passLimit = passLimit;
     this.clock = clock;

@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.function.Function;
 
 /** Attempts that a node serves for others. The hand-off thread owns them. */
-public interface Duty {
+public interface HandoffSide {
   /** How many have not ended. */
   int open();
 

@@ -1,6 +1,6 @@
-package dev.baton.handoff.station;
+package dev.baton.handoff.service;
 
-import dev.baton.handoff.Condition;
+import dev.baton.handoff.NodeHealth;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
@@ -14,14 +14,14 @@ final class Departure {
    */
   static final Duration LINGER = Duration.ofSeconds(1);
 
-  private final Condition condition;
+  private final NodeHealth health;
   private final Duration drainLimit;
   private final CompletableFuture<Exit> exit = new CompletableFuture<>();
   private @Nullable Instant drainBegan;
   private @Nullable Instant doneSince;
 
-  Departure(Condition condition, Duration drainLimit) {
-    this.condition = condition;
+  Departure(NodeHealth health, Duration drainLimit) {
+    this.health = health;
     this.drainLimit = drainLimit;
   }
 
@@ -36,9 +36,9 @@ final class Departure {
 
   void advance(Instant now, boolean idle) {
     if (drainBegan != null && !idle && now.isAfter(drainBegan.plus(drainLimit))) {
-      condition.stop("the node's drain has reached --drain-timeout");
+      health.stop("the node's drain has reached --drain-timeout");
     }
-    boolean failed = condition.isBeyondRecovery();
+    boolean failed = health.isBeyondRecovery();
     if (!failed && !(drainBegan != null && idle)) {
       doneSince = null;
     } else if (doneSince == null) {

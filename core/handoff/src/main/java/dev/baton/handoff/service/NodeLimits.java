@@ -1,4 +1,4 @@
-package dev.baton.handoff.station;
+package dev.baton.handoff.service;
 
 import dev.baton.handoff.HandoffLimits;
 import java.time.Duration;

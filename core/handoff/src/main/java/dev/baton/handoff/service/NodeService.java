@@ -1,4 +1,4 @@
-package dev.baton.handoff.station;
+package dev.baton.handoff.service;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,8 +6,8 @@ import dev.baton.engine.Engine;
 import dev.baton.engine.EngineStats;
 import dev.baton.engine.agent.Agent;
 import dev.baton.handoff.Cancellable;
-import dev.baton.handoff.Condition;
-import dev.baton.handoff.Duty;
+import dev.baton.handoff.HandoffSide;
+import dev.baton.handoff.NodeHealth;
 import dev.baton.handoff.Outlet;
 import dev.baton.handoff.lend.Lender;
 import dev.baton.handoff.pull.Lenders;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that a node's routes call, and the agent of its hand-off thread, which is behind
  * {@code mailbox}. Any thread may call the other public methods, and none waits for the engine.
  */
-public final class Station implements Agent {
+public final class NodeService implements Agent {
   /** Far more routers than share a cluster. Each costs the engine a call for every change. */
   static final int MAX_CACHE_WATCHERS = 256;
 
@@ -48,16 +48,16 @@ public final class Station implements Agent {
 
   private final Executor mailbox;
   private final InstantSource clock;
-  private final Condition condition;
+  private final NodeHealth health;
   private final LenderCard card;
   private final Lender lender;
   private final @Nullable Puller puller;
-  private final List<Duty> duties;
+  private final List<HandoffSide> sides;
   private final Set<Outlet<CacheEvent>> cacheWatchers = ConcurrentHashMap.newKeySet();
   private final Departure departure;
 
   /** A prefill node borrows from nobody, so its {@code lenders} are null. */
-  public Station(
+  public NodeService(
       Identity self,
       Engine engine,
       Transfer transfer,
@@ -71,18 +71,18 @@ public final class Station implements Agent {
 
     this.mailbox = mailbox;
     this.clock = clock;
-    condition = new Condition(engine, limits.pass(), clock);
-    departure = new Departure(condition, limits.drain());
+    health = new NodeHealth(engine, limits.pass(), clock);
+    departure = new Departure(health, limits.drain());
     card = new LenderCard(self.id(), self.role(), self.fingerprint(), transfer.card());
-    lender = new Lender(card, engine, condition, limits.handoff().leaseTerm(), mailbox, clock);
+    lender = new Lender(card, engine, health, limits.handoff().leaseTerm(), mailbox, clock);
     if (lenders == null) {
       puller = null;
-      duties = List.of(lender);
+      sides = List.of(lender);
     } else {
       PullContext context =
           new PullContext(self.fingerprint(), engine, lenders, limits.handoff(), mailbox, clock);
-      puller = new Puller(self.id(), context, condition, transfer);
-      duties = List.of(lender, puller);
+      puller = new Puller(self.id(), context, health, transfer);
+      sides = List.of(lender, puller);
     }
   }
 
@@ -99,12 +99,12 @@ public final class Station implements Agent {
   }
 
   public void cordon(boolean cordoned) {
-    condition.cordon(cordoned);
+    health.cordon(cordoned);
   }
 
   /** Refuses new orders from now on. Routers move the streams, or they end in place. */
   public void drain() {
-    condition.drain();
+    health.drain();
     mailbox.execute(this::beginDrain);
   }
 
@@ -114,7 +114,7 @@ public final class Station implements Agent {
   }
 
   public NodeState state() {
-    return condition.state();
+    return health.state();
   }
 
   /** Streams the prefix cache's content and then its changes. */
@@ -133,7 +133,7 @@ public final class Station implements Agent {
 
   public NodeStatus status() {
     EngineStats stats = engine.stats();
-    NodeState state = condition.state();
+    NodeState state = health.state();
     return new NodeStatus(
         self.id(),
         self.role(),
@@ -149,7 +149,7 @@ public final class Station implements Agent {
         describe(transfer.status()),
         puller == null ? List.of() : puller.links(),
         state,
-        state == NodeState.FAULTY ? condition.fault().orElse("the engine was stuck") : null,
+        state == NodeState.FAULTY ? health.fault().orElse("the engine was stuck") : null,
         lender.open(),
         stats.capacity(),
         stats.drafts(),
@@ -161,15 +161,15 @@ public final class Station implements Agent {
   public boolean work() {
     Instant now = clock.instant();
     // An engine that hangs tells nobody, and one that has stopped does not hear of later orders.
-    condition.fault().ifPresent(reason -> abort(attempt -> new Failed(blame(attempt), reason)));
-    duties.forEach(duty -> duty.advance(now));
+    health.fault().ifPresent(reason -> abort(attempt -> new Failed(blame(attempt), reason)));
+    sides.forEach(side -> side.advance(now));
     departure.advance(now, isIdle());
     return false;
   }
 
   @Override
   public void stop(String reason) {
-    condition.stop(reason);
+    health.stop(reason);
     abort(_ -> new Failed(Failure.NODE, reason));
   }
 
@@ -179,9 +179,9 @@ public final class Station implements Agent {
     }
   }
 
-  /** A yielded sequence is no duty any more, but the engine counts it as running. */
+  /** A yielded sequence is no side any more, but the engine counts it as running. */
   private boolean isIdle() {
-    return duties.stream().allMatch(duty -> duty.open() == 0) && engine.stats().running() == 0;
+    return sides.stream().allMatch(side -> side.open() == 0) && engine.stats().running() == 0;
   }
 
   private Failure blame(AttemptId attempt) {
@@ -189,7 +189,7 @@ public final class Station implements Agent {
   }
 
   private void abort(Function<AttemptId, Failed> failure) {
-    duties.forEach(duty -> duty.abort(failure));
+    sides.forEach(side -> side.abort(failure));
   }
 
   private static TransferState describe(TransferStatus status) {

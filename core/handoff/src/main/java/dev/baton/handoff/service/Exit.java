@@ -1,4 +1,4 @@
-package dev.baton.handoff.station;
+package dev.baton.handoff.service;
 
 /** Why a node's process should end. */
 public enum Exit {

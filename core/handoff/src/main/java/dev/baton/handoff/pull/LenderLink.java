@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * Keeps a link open to one boot of a lender, if its fingerprint is equal. The puller's thread owns
  * it.
  */
-final class Partner {
-  private static final System.Logger LOG = System.getLogger(Partner.class.getName());
+final class LenderLink {
+  private static final System.Logger LOG = System.getLogger(LenderLink.class.getName());
 
   /** From one try to the next. It doubles with each that fails. */
   private static final Duration FIRST_BACKOFF = Duration.ofSeconds(1);
@@ -43,7 +43,7 @@ final class Partner {
   private volatile @Nullable Role role;
   private volatile boolean gone;
 
-  Partner(PullContext context, Transfer transfer, Peer peer) {
+  LenderLink(PullContext context, Transfer transfer, Peer peer) {
     this.context = context;
     this.transfer = transfer;
     this.peer = peer;

@@ -1,4 +1,4 @@
-package dev.baton.handoff.station;
+package dev.baton.handoff.service;
 
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.ModelIdentity;
