@@ -4,6 +4,7 @@ import dev.baton.bench.Figures;
 import dev.baton.bench.load.Result;
 import dev.baton.bench.load.Summary;
 import dev.baton.bench.sim.Arrival;
+import dev.baton.bench.sim.Costs;
 import dev.baton.bench.sim.Fleet;
 import dev.baton.bench.sim.Outcome;
 import dev.baton.bench.sim.Policy;
@@ -61,7 +62,7 @@ final class Simulator {
         sizes.blockSize(),
         sizes.groups(),
         sizes.longestRequest(),
-        question.node().times().withLinks(question.linkGbPerSecond()));
+        Costs.of(question.node().times(), question.linkGbPerSecond()));
   }
 
   private static Result result(Outcome outcome, double[] gapsMillis) {

@@ -64,6 +64,6 @@ public record Unloaded(NodeProfile node) {
   }
 
   private double millis(Slice slice) {
-    return node.times().pass(List.of(slice)).toNanos() / 1e6;
+    return node.times().millis(Slice.shapeOf(List.of(slice)));
   }
 }

@@ -1,9 +1,9 @@
 package dev.baton.bench.replay;
 
 import dev.baton.bench.sim.Costs;
-import dev.baton.bench.steps.Curve;
-import dev.baton.bench.steps.Curve.Point;
-import dev.baton.bench.steps.StepTimes;
+import dev.baton.protocol.cost.Curve;
+import dev.baton.protocol.cost.Curve.Point;
+import dev.baton.protocol.cost.StepTimes;
 import java.util.List;
 
 /** Llama-3.1-8B in bf16 on an H200, from times that PyTorch took for each part of a pass. */
@@ -29,7 +29,7 @@ final class LlamaOnH200 {
   private static final double LINK_GB_PER_SECOND = 55;
 
   static final Costs COSTS =
-      new StepTimes(PRODUCTS, PRODUCTS, READING_KV, PROMPT_ATTENTION).withLinks(LINK_GB_PER_SECOND);
+      Costs.of(new StepTimes(PRODUCTS, PRODUCTS, READING_KV, PROMPT_ATTENTION), LINK_GB_PER_SECOND);
 
   private LlamaOnH200() {}
 }

@@ -4,6 +4,8 @@ import dev.baton.bench.Report;
 import dev.baton.device.DeviceKind;
 import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
+import dev.baton.protocol.cost.Curve;
+import dev.baton.protocol.cost.StepTimes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -11,6 +11,7 @@ import dev.baton.engine.backend.Slice;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
+import dev.baton.protocol.cost.StepTimes;
 import java.util.List;
 import java.util.function.Consumer;
 

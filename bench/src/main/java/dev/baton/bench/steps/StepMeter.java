@@ -1,8 +1,10 @@
 package dev.baton.bench.steps;
 
 import dev.baton.bench.Samples;
-import dev.baton.bench.steps.Curve.Point;
 import dev.baton.engine.backend.Slice;
+import dev.baton.protocol.cost.Curve;
+import dev.baton.protocol.cost.Curve.Point;
+import dev.baton.protocol.cost.StepTimes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -7,6 +7,7 @@ import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
+import dev.baton.protocol.cost.StepTimes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -41,7 +42,8 @@ class StepMeterTest {
       random
           .ints(random.nextInt(3), 0, 8000)
           .forEach(at -> batch.add(slice(at, 2 + random.nextInt(200), random.nextBoolean())));
-      assertThat(times.pass(batch).toNanos() / 1e6).isCloseTo(hardware(batch), withinPercentage(1));
+      assertThat(times.millis(Slice.shapeOf(batch)))
+          .isCloseTo(hardware(batch), withinPercentage(1));
     }
   }
 

@@ -4,6 +4,7 @@ import dev.baton.engine.agent.Agent;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.backend.Slice;
 import dev.baton.engine.draft.Speculation;
 import dev.baton.engine.pool.BlockTables;
 import dev.baton.engine.pool.CacheFeed;
@@ -17,6 +18,7 @@ import dev.baton.protocol.Failure;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Origin;
 import dev.baton.protocol.PoolStatus;
+import dev.baton.protocol.cost.StepTimes;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -49,7 +51,7 @@ public final class Engine implements Agent {
   private final OverlapScheduler overlap;
 
   private final Recorder recorder;
-  private final Pace pace;
+  private final CostLearner costs;
   private final AtomicLong loneJobs = new AtomicLong();
   private final @Nullable Speculator speculator;
 
@@ -100,7 +102,8 @@ public final class Engine implements Agent {
     this.mailbox = mailbox;
     this.clock = clock;
     cache = new KvCache(layout);
-    scheduler = new Scheduler(limits);
+    costs = new CostLearner(limits);
+    scheduler = new Scheduler(limits, new StepBudget(limits), new PromptOrder());
     admission = new Admission(scheduler, limits);
     overlap =
         new OverlapScheduler(
@@ -110,8 +113,13 @@ public final class Engine implements Agent {
             new LogitsProcessor(vocabulary, limits.vocabSize()));
 
     recorder = new Recorder(scheduler, this::publishStats);
-    pace = new Pace(limits.maxBatchTokens());
     speculator = speculation == null ? null : new Speculator(speculation, limits, drafterGroup);
+    stats = currentStats();
+  }
+
+  /** Takes the step times that calibration has found. Call it before the engine's thread starts. */
+  public void startFrom(StepTimes calibrated) {
+    costs.startFrom(calibrated);
     stats = currentStats();
   }
 
@@ -245,12 +253,11 @@ public final class Engine implements Agent {
 
   private void run(ScheduledBatch batch, ScheduledBatch next) {
     Instant began = clock.instant();
-    long computedBefore = recorder.promptTokensComputed();
     if (speculator != null) {
       speculator.extend(batch);
     }
     overlap.run(batch, next, outcomes -> record(batch, outcomes));
-    pace.record(recorder.promptTokensComputed() - computedBefore, began.until(clock.instant()));
+    costs.record(Slice.shapeOf(batch.slices()), began.until(clock.instant()));
   }
 
   private void record(ScheduledBatch batch, List<Outcome> outcomes) {
@@ -291,11 +298,13 @@ public final class Engine implements Agent {
         new Capacity(
             layout.blockBytes(),
             limits.maxSequences(),
-            pace.prefillTokensPerSecond(),
-            pace.decodeStepSeconds(),
+            costs.prefillTokensPerSecond(),
+            costs.decodeStepSeconds(),
             scheduler.promptTokensLeft(),
             scheduler.shares(),
-            pools),
+            pools,
+            limits.maxBatchTokens(),
+            costs.times()),
         speculator == null ? null : speculator.drafts());
   }
 }

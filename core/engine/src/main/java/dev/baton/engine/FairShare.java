@@ -76,9 +76,10 @@ final class FairShare {
    * The sequence to start next: of the request with the fewest places, then one that was preempted,
    * and then by turns. Some must be waiting.
    */
-  Sequence next(SequencedSet<Sequence> waiting, Supplier<List<Sequence>> placed) {
+  Sequence next(
+      SequencedSet<Sequence> waiting, Supplier<List<Sequence>> placed, PromptOrder order) {
     if (shares().isEmpty()) {
-      return waiting.getFirst();
+      return waiting.getFirst().hasBegun() ? waiting.getFirst() : Collections.min(waiting, order);
     }
     Map<Origin, Integer> places = count(placed.get());
     return Collections.min(

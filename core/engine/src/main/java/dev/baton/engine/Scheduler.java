@@ -1,5 +1,6 @@
 package dev.baton.engine;
 
+import dev.baton.engine.backend.Slice;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.GenerationEvent;
@@ -16,7 +17,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses each batch: a token for every decoding sequence, then chunks of prompts, oldest first.
+ * Chooses each batch: a token for every decoding sequence, then chunks of prompts in their {@link
+ * PromptOrder}, as far as the {@link StepBudget} goes.
  *
  * <p>A sequence is in one place. It is <em>waiting</em> for blocks, <em>running</em>,
  * <em>receiving</em> KV from another node, <em>parked</em> with blocks that must stay as they are,
@@ -31,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 final class Scheduler {
 
   private final EngineLimits limits;
+  private final StepBudget budget;
+  private final PromptOrder order;
   private final SequencedSet<Sequence> waiting = new LinkedHashSet<>();
   private final SequencedSet<Sequence> running = new LinkedHashSet<>();
   private final Set<Sequence> receiving = new LinkedHashSet<>();
@@ -48,11 +52,14 @@ final class Scheduler {
 
   private boolean suspectsTurn;
 
-  Scheduler(EngineLimits limits) {
+  Scheduler(EngineLimits limits, StepBudget budget, PromptOrder order) {
+    this.budget = budget;
+    this.order = order;
     this.limits = limits;
   }
 
   void add(Sequence sequence) {
+    order.rank(sequence);
     waiting.addLast(sequence);
     fairShare.add(sequence);
   }
@@ -68,7 +75,7 @@ final class Scheduler {
     if (batch.isEmpty() && !suspects.isEmpty()) {
       Sequence alone = suspects.getFirst();
       suspects.addLast(alone);
-      schedule(alone, limits.maxBatchTokens(), batch);
+      batch.put(alone, List.of(alone.nextSlice(limits.maxBatchTokens())));
     }
 
     return batch;
@@ -84,7 +91,8 @@ final class Scheduler {
       return false;
     }
     int before = running.size();
-    admit(limits.maxBatchTokens() - before, new ScheduledBatch());
+    ScheduledBatch none = new ScheduledBatch();
+    admit(budget.open(none, running, waiting, receiving), none, null);
     return running.size() == before && victim().isEmpty();
   }
 
@@ -234,28 +242,46 @@ final class Scheduler {
   }
 
   private void scheduleShared(ScheduledBatch batch) {
-    List<Sequence> order = new ArrayList<>(running.size());
-    running.stream().filter(Sequence::isDecoding).forEach(order::add);
-    running.stream().filter(sequence -> !sequence.isDecoding()).forEach(order::add);
-    order.removeIf(Sequence::isSuspect);
-
-    int budget = limits.maxBatchTokens();
-    for (Sequence sequence : order) {
-      budget -= schedule(sequence, budget, batch);
+    List<Sequence> prompts = new ArrayList<>();
+    for (Sequence sequence : running) {
+      if (sequence.isSuspect()) {
+        continue;
+      }
+      if (sequence.isDecoding()) {
+        batch.put(sequence, List.of(sequence.nextSlice(1)));
+      } else {
+        prompts.add(sequence);
+      }
     }
-    admit(budget, batch);
+    prompts.sort(order);
+    StepBudget.Step step = budget.open(batch, running, waiting, receiving);
+    for (Sequence prompt : prompts) {
+      admit(step, batch, prompt);
+      schedule(prompt, step, batch);
+    }
+    admit(step, batch, null);
   }
 
-  private void admit(int budget, ScheduledBatch batch) {
+  /** Starts those that wait, as far as they come before {@code rival} and there is room. */
+  private void admit(StepBudget.Step step, ScheduledBatch batch, @Nullable Sequence rival) {
     while (!waiting.isEmpty() && hasPlace()) {
-      Sequence next = fairShare.next(waiting, this::placed);
+      Sequence next = nextToStart();
       // A prompt that is admitted only when it can start finds all that those before it cached.
-      if ((budget == 0 && !next.awaitsKv()) || !hasHeapFor(next) || !next.claimBlocks()) {
+      if ((rival != null && order.compare(next, rival) >= 0)
+          || !(step.hasRoom() || next.awaitsKv())
+          || !hasHeapFor(next)
+          || !next.claimBlocks()) {
         break;
       }
       start(next);
-      budget -= next.awaitsKv() || next.isSuspect() ? 0 : schedule(next, budget, batch);
+      if (!next.awaitsKv() && !next.isSuspect()) {
+        schedule(next, step, batch);
+      }
     }
+  }
+
+  private Sequence nextToStart() {
+    return fairShare.next(waiting, this::placed, order);
   }
 
   private void start(Sequence sequence) {
@@ -270,7 +296,7 @@ final class Scheduler {
 
   private void makeRoomToShare() {
     for (Optional<Sequence> victim = victim(); victim.isPresent(); victim = victim()) {
-      Sequence next = fairShare.next(waiting, this::placed);
+      Sequence next = nextToStart();
       giveBack(victim.get());
       if (hasPlace() && hasHeapFor(next) && next.claimBlocks()) {
         start(next);
@@ -283,7 +309,7 @@ final class Scheduler {
     if (waiting.isEmpty() || fairShare.shares().isEmpty()) {
       return Optional.empty();
     }
-    Sequence next = fairShare.next(waiting, this::placed);
+    Sequence next = nextToStart();
     return FairShare.victimFor(next, placed())
         .filter(_ -> !hasPlace() || (recalled == null && !next.canClaimBlocks()));
   }
@@ -339,11 +365,12 @@ final class Scheduler {
     waiting.addFirst(sequence);
   }
 
-  private static int schedule(Sequence sequence, int budget, ScheduledBatch batch) {
-    if (budget == 0) {
-      return 0;
+  private static void schedule(Sequence prompt, StepBudget.Step step, ScheduledBatch batch) {
+    int rows = step.rowsFor(prompt, prompt.nextPosition());
+    if (rows > 0) {
+      Slice chunk = prompt.nextSlice(rows);
+      batch.put(prompt, List.of(chunk));
+      step.add(chunk);
     }
-    batch.put(sequence, List.of(sequence.nextSlice(budget)));
-    return batch.rowsOf(sequence);
   }
 }

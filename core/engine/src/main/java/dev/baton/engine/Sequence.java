@@ -41,6 +41,7 @@ final class Sequence {
 
   private LogitsProcessor.@Nullable State logitsState;
   private int announcedBlocks;
+  private long rank;
   private boolean begun;
   private boolean decoding;
 
@@ -79,6 +80,20 @@ final class Sequence {
 
   Origin origin() {
     return origin;
+  }
+
+  /** Its place in the {@link PromptOrder}. */
+  long rank() {
+    return rank;
+  }
+
+  void rank(long rank) {
+    this.rank = rank;
+  }
+
+  /** The first position that no pass has been chosen for. */
+  int nextPosition() {
+    return computed;
   }
 
   boolean isSuspect() {

@@ -1,6 +1,8 @@
 package dev.baton.protocol;
 
+import dev.baton.protocol.cost.StepTimes;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What predicts a request's time on a node. The figures cover the work of every router.
@@ -13,6 +15,8 @@ import java.util.List;
  *     in full, cached or not.
  * @param shares of the requests that have several sequences here, running or waiting
  * @param pools one for each cache group; empty from a worker that tells of no groups
+ * @param maxBatchTokens the most rows in a pass; 0 from a worker that does not tell
+ * @param stepTimes as the node has learned them; null from a worker that does not tell
  */
 public record Capacity(
     long blockBytes,
@@ -21,7 +25,9 @@ public record Capacity(
     double decodeStepSeconds,
     long queuedPromptTokens,
     List<Share> shares,
-    List<PoolStatus> pools) {
+    List<PoolStatus> pools,
+    int maxBatchTokens,
+    @Nullable StepTimes stepTimes) {
   /** Far more than any model has. A router does work for each, with every request. */
   private static final int MAX_POOLS = 64;
 
@@ -45,6 +51,8 @@ public record Capacity(
         decodeStepSeconds,
         queuedPromptTokens,
         List.of(),
-        List.of());
+        List.of(),
+        0,
+        null);
   }
 }

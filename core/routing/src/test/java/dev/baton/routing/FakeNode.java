@@ -91,7 +91,7 @@ final class FakeNode {
         state,
         state == NodeState.FAULTY ? "a pass hangs" : null,
         0,
-        new Capacity(8 << 20, maxSequences, 0, 0, queuedTokens, shares, pools),
+        new Capacity(8 << 20, maxSequences, 0, 0, queuedTokens, shares, pools, 0, null),
         null,
         false,
         identity);

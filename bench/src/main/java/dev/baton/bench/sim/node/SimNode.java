@@ -62,6 +62,7 @@ public final class SimNode {
     engine =
         new Engine(
             model, speculation, Vocabulary.EMPTY, engineLimits(slot, world), engineThread, host);
+    world.fleet().costs().calibration().ifPresent(engine::startFrom);
     transfer = new SimTransfer(this, world);
     Fingerprint fingerprint =
         new Fingerprint(

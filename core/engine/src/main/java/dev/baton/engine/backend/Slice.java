@@ -1,5 +1,6 @@
 package dev.baton.engine.backend;
 
+import dev.baton.protocol.cost.PassShape;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,22 @@ public record Slice(
 
   public int length() {
     return to - from;
+  }
+
+  /** What decides the time of a pass over these slices. */
+  public static PassShape shapeOf(List<Slice> batch) {
+    int streams = 0;
+    long streamTokens = 0;
+    List<PassShape.Chunk> chunks = new ArrayList<>();
+    for (Slice slice : batch) {
+      if (slice.length() == 1 && slice.draw != null) {
+        streams++;
+        streamTokens += slice.to;
+      } else {
+        chunks.add(new PassShape.Chunk(slice.from, slice.to, slice.draw != null));
+      }
+    }
+    return new PassShape(streams, streamTokens, chunks);
   }
 
   /**

@@ -1,4 +1,4 @@
-package dev.baton.bench.steps;
+package dev.baton.protocol.cost;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
@@ -30,14 +30,25 @@ public record Curve(@JsonValue List<Point> points) {
     return new Curve(List.of(new Point(0, 0), new Point(tokens, millis)));
   }
 
-  double millis(double tokens) {
-    int upper = 1;
-    while (upper < points.size() - 1 && points.get(upper).tokens() < tokens) {
-      upper++;
-    }
+  public double millis(double tokens) {
+    int upper = Math.clamp(lastPointBefore(tokens) + 1, 1, points.size() - 1);
     Point from = points.get(upper - 1);
     Point to = points.get(upper);
     double slope = (to.millis() - from.millis()) / (to.tokens() - from.tokens());
     return Math.max(0, from.millis() + slope * (tokens - from.tokens()));
+  }
+
+  /** The index of the last point with fewer tokens, or -1. */
+  public int lastPointBefore(double tokens) {
+    int low = -1;
+    for (int high = points.size(); high - low > 1; ) {
+      int middle = (low + high) / 2;
+      if (points.get(middle).tokens() < tokens) {
+        low = middle;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 }

@@ -1,0 +1,125 @@
+package dev.baton.protocol.cost;
+
+import java.time.Duration;
+
+/**
+ * Predicts a pass as the time of its rows through the weights, plus each sequence's attention. With
+ * experts, the two curves of rows hold the experts that so many streams or prompt tokens touch.
+ *
+ * <p>Times are in milliseconds. {@code streamTokens} is the streams' lengths, added up.
+ *
+ * @param decodePass by the number of sequences, each of which draws a token; without attention
+ * @param promptPass by the number of tokens, of which none draws; without attention
+ * @param decodeAttention of one decoding sequence, by its length
+ * @param promptAttention of one token in a chunk, by the position of the chunk's middle
+ */
+public record StepTimes(
+    Curve decodePass, Curve promptPass, Curve decodeAttention, Curve promptAttention) {
+  public Duration pass(PassShape shape) {
+    return Duration.ofNanos(Math.round(millis(shape) * 1e6));
+  }
+
+  public double millis(PassShape shape) {
+    double millis =
+        rowsMillis(shape.rows(), shape.draws())
+            + streamAttentionMillis(shape.streams(), shape.streamTokens());
+    for (PassShape.Chunk chunk : shape.chunks()) {
+      millis += chunkAttentionMillis(chunk.from(), chunk.to());
+    }
+    return millis;
+  }
+
+  /** One short stream's step on an idle node. */
+  public double idleStepMillis() {
+    return decodePass.millis(1);
+  }
+
+  /** A step that only decodes. */
+  public double stepMillis(int streams, long streamTokens) {
+    return stepMillis(streams, streamTokens, 0, 0);
+  }
+
+  /** A step that also computes {@code chunk} tokens of a prompt, from {@code position} on. */
+  public double stepMillis(int streams, long streamTokens, int chunk, int position) {
+    return rowsMillis(streams + chunk, streams)
+        + streamAttentionMillis(streams, streamTokens)
+        + chunkAttentionMillis(position, position + chunk);
+  }
+
+  /** Positions [from, to) of a prompt and its first token, on an idle node. */
+  public double promptMillis(int from, int to) {
+    return from >= to ? 0 : rowsMillis(to - from, 1) + chunkAttentionMillis(from, to);
+  }
+
+  /**
+   * The chunk of at most {@code most} tokens that computes a prompt fastest in steps of at most
+   * {@code limitMillis}, or 0 if none fits.
+   */
+  public int bestChunk(int streams, long streamTokens, int position, int most, double limitMillis) {
+    double spent = streamAttentionMillis(streams, streamTokens);
+    return bestChunk(streams, streams, spent, position, most, limitMillis);
+  }
+
+  /**
+   * The same, as an addition to a pass that has so many rows, draws and time in attention. A device
+   * computes rows in tiles, so the end of the last whole tile may beat the largest chunk that fits.
+   */
+  public int bestChunk(
+      int rows, int draws, double attentionMillis, int position, int most, double limitMillis) {
+    double fixed = attentionMillis + headMillis(draws);
+    int fits = 0;
+    for (int over = most + 1, tried = most; tried > fits; tried = (fits + over) >>> 1) {
+      if (fixed + chunkMillis(rows, position, tried) <= limitMillis) {
+        fits = tried;
+      } else {
+        over = tried;
+      }
+    }
+    if (fits == most || fits == 0) {
+      return fits;
+    }
+    int best = fits;
+    double bestRate = fits / (fixed + chunkMillis(rows, position, fits));
+    for (int point = promptPass.lastPointBefore(rows + fits); point >= 0; point--) {
+      int chunk = (int) promptPass.points().get(point).tokens() - rows;
+      if (2 * chunk < fits) {
+        break;
+      }
+      double rate = chunk / (fixed + chunkMillis(rows, position, chunk));
+      if (rate > bestRate) {
+        best = chunk;
+        bestRate = rate;
+      }
+    }
+    return best;
+  }
+
+  /** A pass without its attention. */
+  public double rowsMillis(int rows, int draws) {
+    if (rows == draws) {
+      return rows == 0 ? 0 : decodePass.millis(rows);
+    }
+    return promptPass.millis(rows) + headMillis(draws);
+  }
+
+  public double streamAttentionMillis(int streams, long streamTokens) {
+    return streams == 0 ? 0 : streams * decodeAttention.millis((double) streamTokens / streams);
+  }
+
+  /** However few its queries, a chunk reads all of its sequence's KV. */
+  public double chunkAttentionMillis(int from, int to) {
+    double middle = ((double) from + to) / 2;
+    return from == to
+        ? 0
+        : Math.max((to - from) * promptAttention.millis(middle), decodeAttention.millis(to));
+  }
+
+  /** What logits and sampling add to a pass. */
+  public double headMillis(int draws) {
+    return draws == 0 ? 0 : Math.max(0, decodePass.millis(draws) - promptPass.millis(draws));
+  }
+
+  private double chunkMillis(int rows, int position, int chunk) {
+    return promptPass.millis(rows + chunk) + chunkAttentionMillis(position, position + chunk);
+  }
+}
