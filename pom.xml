@@ -22,12 +22,13 @@
     <module>core/engine</module>
     <module>kv-transfer</module>
     <module>core/handoff</module>
-    <module>core/node</module>
+    <module>core/rpc</module>
     <module>core/text</module>
     <module>core/routing</module>
     <module>router</module>
     <module>prefill-node</module>
     <module>decode-node</module>
+    <module>node</module>
     <module>bench</module>
     <module>cli</module>
     <module>integration-tests</module>

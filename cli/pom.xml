@@ -31,7 +31,7 @@
     <!-- Only orders a parallel build: the archive takes all programs from lib/. -->
     <dependency>
       <groupId>dev.baton</groupId>
-      <artifactId>baton-decode-node</artifactId>
+      <artifactId>baton-node</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>

@@ -8,32 +8,13 @@
   </parent>
 
   <artifactId>baton-decode-node</artifactId>
-  <description>Pulls blocks and generates</description>
-
-  <properties>
-    <baton.test.jit>4</baton.test.jit>
-    <start-class>dev.baton.decode.DecodeApplication</start-class>
-  </properties>
+  <description>The routes and calls by which a node pulls blocks and generates</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>
-      <artifactId>baton-node</artifactId>
+      <artifactId>baton-rpc</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <!-- Only orders a parallel build: the programs share lib/, and fill it in turn. -->
-    <dependency>
-      <groupId>dev.baton</groupId>
-      <artifactId>baton-prefill-node</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 </project>

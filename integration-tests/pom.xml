@@ -19,13 +19,7 @@
     </dependency>
     <dependency>
       <groupId>dev.baton</groupId>
-      <artifactId>baton-prefill-node</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.baton</groupId>
-      <artifactId>baton-decode-node</artifactId>
+      <artifactId>baton-node</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -8,31 +8,13 @@
   </parent>
 
   <artifactId>baton-prefill-node</artifactId>
-  <description>Computes prompts and lends their blocks</description>
-
-  <properties>
-    <start-class>dev.baton.prefill.PrefillApplication</start-class>
-  </properties>
+  <description>The routes by which a node computes prompts and lends their blocks</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>
-      <artifactId>baton-node</artifactId>
+      <artifactId>baton-rpc</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <!-- Only orders a parallel build: the programs share lib/, and fill it in turn. -->
-    <dependency>
-      <groupId>dev.baton</groupId>
-      <artifactId>baton-router</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 </project>

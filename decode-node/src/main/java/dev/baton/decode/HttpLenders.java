@@ -26,13 +26,13 @@ import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 
 /** Calls lenders over HTTP. */
-final class HttpLenders implements Lenders {
+public final class HttpLenders implements Lenders {
   private static final Logger LOG = LoggerFactory.getLogger(HttpLenders.class);
 
   private final LenderClient client;
   private final Map<Peer, CommitSocket> sockets = new ConcurrentHashMap<>();
 
-  HttpLenders(Trust trust) {
+  public HttpLenders(Trust trust) {
     client = new LenderClient(trust);
   }
 

@@ -1,4 +1,4 @@
-/** The service that pulls blocks and generates, and can also prefill for itself. */
+/** Pulling over HTTP: a router's orders, and the calls and sockets to the lenders. */
 @NullMarked
 package dev.baton.decode;
 

@@ -28,12 +28,13 @@ class ModuleBoundaryTest {
           Map.entry("transfer", List.of("device", "tls")),
           Map.entry("engine", List.of("model", "device", "protocol")),
           Map.entry("handoff", List.of("engine", "transfer")),
-          Map.entry("node", List.of("handoff")),
+          Map.entry("rpc", List.of("handoff")),
           Map.entry("text", List.of("model", "protocol")),
           Map.entry("routing", List.of("protocol")),
           Map.entry("router", List.of("routing", "text")),
-          Map.entry("prefill", List.of("node")),
-          Map.entry("decode", List.of("node")),
+          Map.entry("prefill", List.of("rpc")),
+          Map.entry("decode", List.of("rpc")),
+          Map.entry("node", List.of("prefill", "decode")),
           Map.entry("bench", List.of("routing", "handoff", "text")),
           Map.entry("cli", List.of("bench")));
 
@@ -66,8 +67,8 @@ class ModuleBoundaryTest {
 
   @Test
   void springStaysAtTheEdges() {
-    confine("org.springframework..", "router", "node", "prefill", "decode");
-    confine("reactor..", "router", "node", "prefill", "decode");
+    confine("org.springframework..", "router", "node");
+    confine("reactor..", "router", "node", "rpc", "prefill", "decode");
   }
 
   @Test

@@ -1,4 +1,4 @@
-/** The service that computes prompts and lends their blocks. */
+/** Lending over HTTP: a borrower's orders, renewals and commits, and their rehearsal. */
 @NullMarked
 package dev.baton.prefill;
 

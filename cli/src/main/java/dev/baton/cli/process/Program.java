@@ -3,14 +3,15 @@ package dev.baton.cli.process;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The JVMs that the command starts. Each jar in {@code lib/} names its own class path. */
 public enum Program {
   ROUTER("baton-router.jar", "dev.baton.router.RouterApplication"),
-  PREFILL("baton-prefill-node.jar", "dev.baton.prefill.PrefillApplication"),
-  DECODE("baton-decode-node.jar", "dev.baton.decode.DecodeApplication"),
+  PREFILL("baton-node.jar", "dev.baton.node.NodeApplication"),
+  DECODE("baton-node.jar", "dev.baton.node.NodeApplication"),
   EXAMINER("baton-cli.jar", "dev.baton.cli.doctor.Examiner"),
   BENCH("baton-cli.jar", "dev.baton.cli.Baton");
 
@@ -82,6 +83,10 @@ public enum Program {
           case BENCH -> BENCH_JVM;
           case PREFILL, DECODE, EXAMINER -> ENGINE_JVM;
         });
+    if (this == PREFILL || this == DECODE) {
+      command.add(
+          "-Dbaton.command=" + name().toLowerCase(Locale.ROOT)); // which its log lines name too
+    }
     command.addAll(jvmOptions);
     Stream.of("BATON_JAVA_OPTS", "BATON_" + name() + "_JAVA_OPTS")
         .map(variable -> System.getenv().getOrDefault(variable, ""))
