@@ -70,6 +70,21 @@ class FlagsTest {
   }
 
   @Test
+  void theLatencyLimitsReachTheRouterInMilliseconds() {
+    assertThat(properties(Map.of("BATON_GAP_LIMIT", "12.5"), "router", "--ttft-limit=500"))
+        .contains("--baton.ttft-limit=500.0", "--baton.gap-limit=12.5");
+    assertThat(properties(Map.of(), "router")).noneMatch(property -> property.contains("-limit"));
+  }
+
+  @Test
+  void aLimitThatIsNoNumberOfMillisecondsIsRefusedBeforeAnythingStarts() {
+    for (String limit : List.of("20ms", "1d", "0", "-5", "NaN", "1,000", "1e9")) {
+      assertThat(complaint("up", "--gap-limit=" + limit))
+          .contains("--gap-limit", "milliseconds with no unit", "'" + limit + "'");
+    }
+  }
+
+  @Test
   void theApiKeyReachesTheRouterAsAVariableAndNeverAsAnArgument() {
     assertThat(properties(Map.of("BATON_API_KEY", "sk-1"), "router"))
         .noneMatch(property -> property.contains("sk-1"));

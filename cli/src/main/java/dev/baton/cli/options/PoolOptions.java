@@ -19,7 +19,7 @@ public final class PoolOptions {
 
   private static final Pattern POOL_SETTING =
       Pattern.compile(
-          "[a-z0-9]+\\.(kind|served-model-name|disaggregate|prefill-url|decode-url|pod-selector|bootstrap-port|max-num-seqs)");
+          "[a-z0-9]+\\.(kind|served-model-name|disaggregate|prefill-url|decode-url|pod-selector|bootstrap-port|max-num-seqs|ttft-limit|gap-limit)");
 
   @Option(
       names = "--pool",
@@ -73,7 +73,7 @@ public final class PoolOptions {
       converter = PoolSetting.class,
       description = {
         "A setting of a further pool, such as big.kind=vllm or big.decode-url=URL,URL. Repeat for more.",
-        "The others are prefill-url, pod-selector, served-model-name, disaggregate, max-num-seqs and bootstrap-port."
+        "The others are prefill-url, pod-selector, served-model-name, disaggregate, max-num-seqs, bootstrap-port, ttft-limit and gap-limit."
       })
   List<Map.Entry<String, String>> pools = new ArrayList<>();
 

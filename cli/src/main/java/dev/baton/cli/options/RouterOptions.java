@@ -19,6 +19,8 @@ public final class RouterOptions {
     VLLM
   }
 
+  @Mixin LimitOptions limits = new LimitOptions();
+
   @Option(
       names = "--generation-config",
       paramLabel = "auto|vllm",
