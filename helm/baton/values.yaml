@@ -19,7 +19,12 @@ secrets:
 # TLS between routers and Baton's nodes, keyed by the cluster token. Turn it off if a mesh does that.
 encryption: true
 
-# For every Pod. `router`, and a pool's `nodes`, `prefill`, `decode` and `pair`, take these keys too.
+# The latency that you want, in milliseconds. Baton's nodes steer by it, and every pool is measured by it.
+limits:
+  ttftMillis: "" # to the first token; empty for 5 times a prompt's idle time, and at least a second
+  gapMillis: "" # a request's own p99 gap between tokens; empty for 3 idle steps
+
+# For every Pod. `router`, and a pool's `nodes`, `prefill`, `decode`, `pair` and `node`, take these keys too.
 # The more specific wins: maps merge, the extra* lists add up, and other lists are replaced.
 podDefaults:
   image: "" # a whole reference, in place of the one above
@@ -90,7 +95,7 @@ pools:
     servedModelName: "" # the value of model
     offline: false # use only what is in modelCache
     device: cpu # or cuda, rocm; ask for the GPUs under resources
-    layout: separate # uses prefill and decode below; paired uses pair
+    layout: separate # uses prefill and decode below; paired uses pair; auto uses node
     disaggregate: auto
     speculate: "" # ngram, or a drafter's hub id or mounted folder
     modelCache: {} # a volume's source, mounted at /cache/models; empty for an emptyDir
@@ -105,7 +110,7 @@ pools:
       resources: {} # the device plugin's, such as rdma/shared_ib: 1
       annotations: {} # such as k8s.v1.cni.cncf.io/networks
       lockMemory: true # as root with IPC_LOCK; false if the runtime's memlock is unlimited
-    nodes: # what the next three share
+    nodes: # what the next four share
       resources:
         requests: {cpu: 1, memory: 2Gi}
       # Needs no spare GPU. The pause lets routers follow a new tokenizer before the last old node goes.
@@ -134,6 +139,9 @@ pools:
       resources:
         requests: {cpu: 2, memory: 4Gi}
       autoscaling: {minReplicas: 2}
+    node: # whose roles the cluster chooses
+      replicas: 3
+      autoscaling: {minReplicas: 2}
 
 workerPoolDefaults:
   enabled: true
@@ -142,6 +150,7 @@ workerPoolDefaults:
   servedModelName: "" # the value of model; with neither, what the workers call it
   disaggregate: auto # never gives plain replicas
   maxNumSeqs: 1024 # requests that each router gives a decode worker at once
+  limits: {ttftMillis: "", gapMillis: ""} # its own, in place of those above
   bootstrapPort: 8998 # SGLang's
   apiKey: {existingSecret: "", key: api-key} # what the workers ask for
   # The rest is for workers that the chart deploys. What is not explained is as in pools.default.

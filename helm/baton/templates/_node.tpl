@@ -23,18 +23,15 @@ terminationGracePeriodSeconds: {{ .graceSeconds }}
 
 {{/* Takes the component. */}}
 {{- define "baton.rolePorts" -}}
-# Routers find nodes by the names prefill and decode.
-{{- if ne . "decode" }}
-- {name: prefill, containerPort: 8100}
-{{- end }}
-{{- if ne . "prefill" }}
-- {name: decode, containerPort: 8200}
+# Routers find nodes by the names of these ports.
+{{- range $name := ternary (list "prefill" "decode") (list .) (eq . "pair") }}
+- {name: {{ $name }}, containerPort: {{ ternary 8100 8200 (eq $name "prefill") }}}
 {{- end }}
 {{- end }}
 
 {{/* The first of a role's ports for KV. */}}
 {{- define "baton.kvPort" -}}
-{{ get (dict "prefill" 8101 "decode" 8201) . }}
+{{ get (dict "prefill" 8101 "decode" 8201 "node" 8201) . }}
 {{- end }}
 
 {{/* Changes a workload so that it can use RDMA. Takes workload and rdma. */}}

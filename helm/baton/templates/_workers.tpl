@@ -103,6 +103,8 @@
   "POD_SELECTOR" ($pool.podSelector | default (include "baton.podSelector" (list $ $name)))
   "SERVED_MODEL_NAME" ($pool.servedModelName | default $pool.model)
   "DISAGGREGATE" $pool.disaggregate
+  "TTFT_LIMIT" ($pool.limits).ttftMillis
+  "GAP_LIMIT" ($pool.limits).gapMillis
   "BOOTSTRAP_PORT" (int $pool.bootstrapPort)
   "MAX_NUM_SEQS" (int $pool.maxNumSeqs) }}
 {{- /* Under auto, decode workers that are ready first would be taken for plain replicas. */}}

@@ -31,6 +31,7 @@ pool, suffix, selector and image. These return JSON.
 {{- $components := list "prefill" "decode" }}
 {{- if eq $pool.disaggregate "never" }}{{ $components = list "decode" }}{{ end }}
 {{- if eq $pool.layout "paired" }}{{ $components = list "pair" }}{{ end }}
+{{- if eq $pool.layout "auto" }}{{ $components = list "node" }}{{ end }}
 {{- $workloads := list }}
 {{- range $components }}
   {{- $layers := list ($.beneath | default dict) $pool.nodes (get $pool .) }}

@@ -5,14 +5,20 @@ over the nodes, because the autoscaler divides by the number of replicas.
 {{- $series := include "baton.series" . }}
 {{- /* Only a router with several pools labels its series by pool. */}}
 {{- if include "baton.workerPools" . | fromJson }}{{ $series = printf `%s,pool=~"default|"` $series }}{{ end }}
-{{- $queued := printf `baton_node_queued_prompt_tokens{%s,role="prefill"}` $series }}
 {{- $blocks := printf `sum by (url, instance) (baton_node_blocks{%s,role="decode"` $series }}
-{{- $kvUse := printf `%s,state=~"held|quarantined"}) / %s})` $blocks $blocks }}
+{{- $kvUse := printf `sum(max by (url) (%s,state=~"held|quarantined"}) / %s})))` $blocks $blocks }}
 
 {{- range $w := include "baton.nodes" . | fromJsonArray }}
 {{- if $w.autoscaling.enabled }}
+{{- $anyRole := eq $w.component "node" }}
+{{- $queued := printf `sum(max by (url) (baton_node_queued_prompt_tokens{%s%s}))` $series (ternary "" `,role="prefill"` $anyRole) }}
+{{- $targets := dict "queuedTokens" (float64 $w.autoscaling.queuedTokens) "kvUse" (float64 $w.autoscaling.kvUse) "nodesNeeded" 1 }}
 {{- $triggers := dict "queuedTokens" $queued "kvUse" $kvUse }}
 {{- $triggers = omit $triggers (get (dict "prefill" "kvUse" "decode" "queuedTokens") $w.component) }}
+{{- /* One Deployment holds both roles, so their needs add up. */}}
+{{- if $anyRole }}
+  {{- $triggers = dict "nodesNeeded" (printf "(%s / %s + %s / %s)" $queued (toJson $targets.queuedTokens) $kvUse (toJson $targets.kvUse)) }}
+{{- end }}
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
@@ -28,15 +34,15 @@ spec:
       name: {{ include "baton.fullname" $ }}-{{ $w.component }}
       behavior: {{- toYaml $w.autoscaling.behavior | nindent 8 }}
   triggers:
-    {{- range $target, $perNode := $triggers }}
+    {{- range $target, $total := $triggers }}
     - type: prometheus
       name: {{ kebabcase $target }}
       metricType: AverageValue
       {{- /* No data must not read as no load. */}}
       {{- $metadata := dict
         "serverAddress" $.Values.keda.prometheusUrl
-        "query" (printf "avg_over_time(sum(max by (url) (%s))[1m:10s])" $perNode)
-        "threshold" (get $w.autoscaling $target | float64 | toJson)
+        "query" (printf "avg_over_time(%s[1m:10s])" $total)
+        "threshold" (get $targets $target | toJson)
         "ignoreNullValues" "false" }}
       metadata: {{- mergeOverwrite $metadata $.Values.keda.metadata | toYaml | nindent 8 }}
       {{- with $.Values.keda.authenticationRef }}

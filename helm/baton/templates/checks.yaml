@@ -25,7 +25,25 @@
     {{- fail (printf "pools.%s needs a model and an image to deploy, or the podSelector of Pods that exist" $name) }}
   {{- end }}
 {{- end }}
+{{- if and $pool.enabled (eq $pool.layout "auto") }}
+  {{- range $role := list "prefill" "decode" }}
+    {{- $own := omit (get $pool $role) "replicas" "autoscaling" }}
+    {{- if dig $role "autoscaling" "enabled" false $pool }}{{ $_ := set $own "autoscaling" true }}{{ end }}
+    {{- with keys $own | sortAlpha }}
+      {{- fail (printf "layout is auto, so no Pod would get %s.%s: move it to node" $role (first .)) }}
+    {{- end }}
+  {{- end }}
+{{- end }}
 {{- range $w := include "baton.nodes" . | fromJsonArray }}
+  {{- range $flag, $value := dict "ttft-limit" "ttftMillis" "gap-limit" "gapMillis" }}
+    {{- if hasKey $w.flags $flag }}
+      {{- fail (printf "%s is no flag of a node: set limits.%s" $flag $value) }}
+    {{- end }}
+  {{- end }}
+  {{- $least := ternary $w.autoscaling.minReplicas $w.replicas $w.autoscaling.enabled | int }}
+  {{- if and (eq $w.component "node") (eq $pool.disaggregate "always") (lt $least 2) }}
+    {{- fail (printf "disaggregate is always, so node.%s must be at least 2" (ternary "autoscaling.minReplicas" "replicas" $w.autoscaling.enabled)) }}
+  {{- end }}
   {{- if $w.autoscaling.enabled }}
     {{- if not $.Values.keda.prometheusUrl }}
       {{- fail "autoscaling needs keda.prometheusUrl" }}

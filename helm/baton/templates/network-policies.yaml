@@ -7,6 +7,7 @@
 {{- end }}
 {{- range $pool := uniq $pools }}
 {{- $nodes := merge (dict "baton/pool" $pool) $release }}
+{{- /* All layouts' ports are open, since the Pods of two meet while the layout changes. */}}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

@@ -2,6 +2,8 @@
 {{- $pool := .Values.pools.default }}
 {{- $flags := dict
   "host" "0.0.0.0"
+  "ttft-limit" (.Values.limits).ttftMillis
+  "gap-limit" (.Values.limits).gapMillis
   "max-queued" $w.maxQueued
   "max-attempts" $w.maxAttempts
   "breaker-pause" (printf "%ds" (int $w.breakerPauseSeconds))

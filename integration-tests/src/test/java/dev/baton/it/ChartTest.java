@@ -52,6 +52,15 @@ class ChartTest {
     awaitPods(release, "router", "router", "router", "pair", "pair");
     release.apply(Files.readString(EXAMPLES.resolve("amd.yaml")));
     await().atMost(Cluster.PATIENCE).until(() -> release.pods().toString().contains("-rocm"));
+
+    release.apply(Files.readString(EXAMPLES.resolve("auto.yaml")));
+    await()
+        .atMost(Cluster.PATIENCE)
+        .untilAsserted(() ->
+            assertThat(release.pods())
+                .map(Release::component)
+                .filteredOn(component -> !component.equals("router"))
+                .containsExactly("node", "node", "node", "node"));
   }
 
   @Test

@@ -141,6 +141,45 @@ class ChartValuesTest {
   }
 
   @Test
+  void nodesWithNoFixedRoleAreOneDeploymentThatScalesOnTheNeedsOfBothRoles() throws IOException {
+    Map<String, JsonNode> objects =
+        render(
+            """
+            keda: {prometheusUrl: "http://prometheus"}
+            pools: {default: {layout: auto, node: {autoscaling: {enabled: true, kvUse: 0.5}}}}
+            """);
+
+    JsonNode node = objects.get("Deployment/baton-node").requiredAt(CONTAINER);
+    assertThat(arguments(objects, "node")).startsWith("node").contains("--kv-port=8201");
+    assertThat(node.required("ports")).hasToString("[{\"name\":\"node\",\"containerPort\":8200}]");
+    assertThat(node.findValuesAsString("port")).containsOnly("node");
+    assertThat(objects)
+        .containsKeys("PodDisruptionBudget/baton-node", "NetworkPolicy/baton-nodes")
+        .doesNotContainKeys("Deployment/baton-prefill", "Deployment/baton-decode");
+    JsonNode scaler = objects.get("ScaledObject/baton-node");
+    assertThat(scaler.findValuesAsString("threshold")).containsExactly("1");
+    assertThat(scaler.findValuesAsString("query").getFirst())
+        .containsSubsequence("queued_prompt_tokens", "/ 8192 +", "baton_node_blocks", "/ 0.5")
+        .doesNotContain("role=\"prefill\"");
+  }
+
+  @Test
+  void onlyRoutersAreToldTheLimitsAndAPoolOfWorkersMayHaveItsOwn() throws IOException {
+    Map<String, JsonNode> objects =
+        render(
+            """
+            limits: {ttftMillis: 1000000, gapMillis: "12.5"}
+            pools: {big: {engine: vllm, podSelector: a, limits: {gapMillis: 40}}}
+            """);
+
+    assertThat(arguments(objects, "router")).contains("--ttft-limit=1000000", "--gap-limit=12.5");
+    assertThat(arguments(objects, "decode")).noneMatch(flag -> flag.contains("-limit"));
+    assertThat(variables(objects.get("Deployment/baton-router").requiredAt(CONTAINER)))
+        .containsEntry("BATON_POOLS_BIG_GAP_LIMIT", "40")
+        .doesNotContainKey("BATON_POOLS_BIG_TTFT_LIMIT");
+  }
+
+  @Test
   void alertsAreScopedToTheReleaseAndDashboardsPassUnchanged() throws IOException {
     chart = folder.resolve("chart");
     FileSystemUtils.copyRecursively(Release.CHART, chart);
@@ -354,6 +393,11 @@ class ChartValuesTest {
           pools: {default: {decode: {autoscaling: {enabled: true}}}}   | keda.prometheusUrl
           pools: {default: {layout: paired, disaggregate: never}}      | set layout to separate
           pools: {default: {disaggregate: always, prefill: {replicas: 0}}} | prefill.replicas
+          pools: {default: {layout: auto, disaggregate: always, node: {replicas: 1}}} | node.replicas
+          pools: {default: {layout: auto, decode: {devices: [0, 1]}}}  | decode.devices: move it to node
+          pools: {big: {engine: vllm, podSelector: a, layout: auto}}   | /pools/big/layout
+          pools: {default: {nodes: {flags: {gap-limit: 20}}}}          | set limits.gapMillis
+          limits: {gapMillis: 20ms}                                    | /limits/gapMillis
           pools: {default: {engine: vllm}}                             | another name
           pools: {default: {enabled: false}}                           | no pool is enabled
           pools: {big-one: {engine: vllm, podSelector: a}}             | big-one
