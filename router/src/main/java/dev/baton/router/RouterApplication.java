@@ -19,6 +19,7 @@ import reactor.netty.ReactorNetty;
 @EnableConfigurationProperties({
   RouterProperties.class,
   RoutingProperties.class,
+  LimitProperties.class,
   Secrets.class,
   AllowedOrigins.class,
   Limits.class

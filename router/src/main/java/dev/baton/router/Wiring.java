@@ -38,11 +38,14 @@ import org.springframework.context.annotation.Configuration;
 class Wiring {
   private final RouterProperties router;
   private final RoutingProperties bounds;
+  private final LimitProperties latency;
   private final Breakers breakers;
 
-  Wiring(RouterProperties router, RoutingProperties bounds) {
+  Wiring(RouterProperties router, RoutingProperties bounds, LimitProperties latency) {
+    latency.requireOnly(router.pools().keySet());
     this.router = router;
     this.bounds = bounds;
+    this.latency = latency;
     this.breakers = new Breakers(bounds.breakerPause());
   }
 
@@ -101,7 +104,13 @@ class Wiring {
         new ServedModel(settings.servedModelName(), limits, folder, defaults, template);
     files.requireUnchanged();
     return new BatonPool(
-        name, settings, routing, watch, model, new Dispatcher(routing, client, watch, departure));
+        name,
+        settings,
+        latency.of(name),
+        routing,
+        watch,
+        model,
+        new Dispatcher(routing, client, watch, departure));
   }
 
   private Pool foreign(String name, PoolSettings settings) {
@@ -115,6 +124,7 @@ class Wiring {
     return new ForeignPool(
         name,
         settings,
+        latency.of(name),
         routing,
         new NodeWatch(routing, workers),
         workers,

@@ -69,6 +69,8 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
       strict =
           new Rig(
               "--baton.operator-token=" + OPERATOR_TOKEN,
+              "--baton.ttft-limit=600000",
+              "--baton.gap-limit=0.001",
               "--baton.queue-timeout=300ms",
               "--baton.outage-timeout=300ms",
               "--baton.breaker-pause=1h");

@@ -28,6 +28,7 @@ class StartUpTest {
           --baton.shutdown-timeout=-1s       | baton.shutdown-timeout must be from 0s to 1d
           --baton.queue-timeout=soon         | 'soon' is not a valid value for baton.queue-timeout
           --baton.gap-limit=20ms             | baton.gap-limit must be milliseconds with no unit
+          --baton.pools.a.ttft-limit=500     | baton.pools.a has a limit, but there is no such pool
           --baton.max-attempts=0             | baton.max-attempts must be at least 1
           --baton.max-json-depth=0           | baton.max-json-depth must be from 1 to 400
           --baton.pod-selector=app=baton     | baton.pod-selector finds the nodes, so leave out

@@ -7,6 +7,7 @@ import dev.baton.router.answer.Transcript;
 import dev.baton.router.dispatch.Dispatcher;
 import dev.baton.router.dispatch.Lead;
 import dev.baton.router.dispatch.Progress;
+import dev.baton.router.pool.BatonPool;
 import dev.baton.router.prompt.Job;
 import dev.baton.router.timeline.ChoiceRecording;
 import dev.baton.router.timeline.Recording;
@@ -19,16 +20,18 @@ import reactor.core.publisher.Signal;
 final class Choices {
   private final Job job;
   private final Dispatcher dispatcher;
+  private final Origin origin;
   private final Recording recording;
   private final Vocabulary vocabulary;
   private final int n;
   private final int window;
 
-  Choices(Job job, Dispatcher dispatcher, Recording recording, Vocabulary vocabulary) {
+  Choices(Job job, BatonPool pool, Recording recording) {
     this.recording = recording;
     this.job = job;
-    this.dispatcher = dispatcher;
-    this.vocabulary = vocabulary;
+    this.dispatcher = pool.dispatcher();
+    this.origin = new Origin(job.id(), job.request().priority(), pool.limits());
+    this.vocabulary = pool.model().vocabulary();
     this.n = job.request().n();
     this.window = job.window();
   }
@@ -65,11 +68,7 @@ final class Choices {
     return Flux.defer(() -> {
       ChoiceRecording record = recording.choice(choice);
       return dispatcher
-          .generate(
-              job.choices().get(choice),
-              new Origin(job.id(), job.request().priority()),
-              site,
-              record)
+          .generate(job.choices().get(choice), origin, site, record)
           .doFinally(_ -> record.close());
     });
   }

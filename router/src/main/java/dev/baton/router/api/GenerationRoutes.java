@@ -122,8 +122,7 @@ final class GenerationRoutes {
     recording.tokenized();
     Job job = prepared.job();
     ServedModel model = pool.model();
-    Flux<Piece> pieces =
-        new Choices(job, pool.dispatcher(), recording, model.vocabulary()).pieces();
+    Flux<Piece> pieces = new Choices(job, pool, recording).pieces();
     Flux<Piece> bounded =
         job.request().output().stream()
             ? pieces

@@ -1,5 +1,6 @@
 package dev.baton.router.pool;
 
+import dev.baton.protocol.LatencyLimits;
 import dev.baton.router.dispatch.Dispatcher;
 import dev.baton.router.nodes.NodeWatch;
 import dev.baton.router.prompt.ServedModel;
@@ -10,6 +11,7 @@ import java.util.List;
 public record BatonPool(
     String name,
     PoolSettings settings,
+    LatencyLimits limits,
     Routing routing,
     NodeWatch watch,
     ServedModel model,

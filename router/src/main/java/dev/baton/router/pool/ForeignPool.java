@@ -1,5 +1,6 @@
 package dev.baton.router.pool;
 
+import dev.baton.protocol.LatencyLimits;
 import dev.baton.router.nodes.NodeWatch;
 import dev.baton.router.wire.Connections;
 import dev.baton.router.workers.Workers;
@@ -10,6 +11,7 @@ import java.util.List;
 public record ForeignPool(
     String name,
     PoolSettings settings,
+    LatencyLimits limits,
     Routing routing,
     NodeWatch watch,
     Workers workers,

@@ -1,5 +1,6 @@
 package dev.baton.router.pool;
 
+import dev.baton.protocol.LatencyLimits;
 import dev.baton.router.nodes.NodeWatch;
 import dev.baton.routing.Routing;
 import java.util.List;
@@ -9,6 +10,9 @@ public sealed interface Pool extends AutoCloseable permits BatonPool, ForeignPoo
   String name();
 
   PoolSettings settings();
+
+  /** Those that were given. Only Baton's nodes have defaults for the others. */
+  LatencyLimits limits();
 
   Routing routing();
 
