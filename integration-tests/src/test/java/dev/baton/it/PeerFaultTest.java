@@ -144,7 +144,8 @@ class PeerFaultTest {
   @FieldSource("PATHS")
   void aMalformedMessageFromAPrefillNodeFailsOnlyItsOwnHandoff(String path) throws IOException {
     LenderCard real = prefill.get(LeaseRoutes.CARD, LenderCard.class);
-    LenderCard card = new LenderCard("broken", real.role(), real.fingerprint(), real.transfer());
+    LenderCard card =
+        new LenderCard("broken", real.pinnedRole(), real.fingerprint(), real.transfer());
     AtomicReference<String> message = new AtomicReference<>();
     HttpServer broken =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);

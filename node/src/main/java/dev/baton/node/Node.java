@@ -56,7 +56,8 @@ final class Node implements AutoCloseable {
             model.deviceNames(),
             model.fingerprint(),
             ModelIdentity.of(model.folder().path(), model.folder().config().shape())
-                .withDummyWeights(settings.loadFormat().isDummy()));
+                .withDummyWeights(settings.loadFormat().isDummy()),
+            null);
     service =
         new NodeService(
             self, engine, transfer, lenders, settings.limits(), handoffThread, AgentThread.CLOCK);

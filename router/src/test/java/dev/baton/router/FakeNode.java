@@ -16,6 +16,7 @@ import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.role.RoleStatus;
 import dev.baton.protocol.trust.Encryption;
 import dev.baton.protocol.trust.ServerHandshake;
 import dev.baton.protocol.trust.Trust;
@@ -175,7 +176,7 @@ final class FakeNode implements AutoCloseable {
     NodeStatus status =
         new NodeStatus(
             id,
-            role,
+            RoleStatus.pinned(role),
             77,
             "cpu",
             fingerprint,
@@ -194,7 +195,8 @@ final class FakeNode implements AutoCloseable {
             new Capacity(1 << 20, maxSequences, 0, 0, 0),
             new Drafts(50, 20),
             false,
-            identity);
+            identity,
+            null);
     return response
         .keepAlive(false)
         .header("content-type", "application/json")

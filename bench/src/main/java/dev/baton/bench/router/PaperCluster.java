@@ -12,6 +12,7 @@ import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.role.RoleStatus;
 import dev.baton.routing.Routing;
 import dev.baton.routing.RoutingSettings;
 import dev.baton.routing.cluster.Gate;
@@ -94,7 +95,7 @@ final class PaperCluster {
     int queuedTokens = role == Role.PREFILL ? random.nextInt(Prompts.TOKENS) : 0;
     return new NodeStatus(
         url.getHost(),
-        role,
+        RoleStatus.pinned(role),
         1,
         "none",
         MODEL,
@@ -112,6 +113,7 @@ final class PaperCluster {
         new Capacity(BLOCK_BYTES, MAX_SEQUENCES, 0, 0, queuedTokens),
         null,
         false,
+        null,
         null);
   }
 

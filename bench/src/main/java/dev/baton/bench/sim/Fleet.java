@@ -16,6 +16,7 @@ import java.util.List;
  *     block is eight bytes. The first has a node's blocks, and another that is unsized gets as many
  *     as on a real node
  * @param maxModelLength a prompt and its answer together; it must fit in every pool
+ * @param flexible how many of the decode nodes leave their role to the cluster
  */
 public record Fleet(
     Nodes prefill,
@@ -23,12 +24,25 @@ public record Fleet(
     int blockSize,
     List<KvGroup> groups,
     int maxModelLength,
-    Costs costs) {
+    Costs costs,
+    int flexible) {
+
   /** Token ids in a replay lie below this. */
   public static final int VOCABULARY = 32_768;
 
   /** The nodes of one role, all alike. */
   public record Nodes(int count, int blocks, int maxBatchTokens, int maxSequences) {}
+
+  /** With every role pinned. */
+  public Fleet(
+      Nodes prefill,
+      Nodes decode,
+      int blockSize,
+      List<KvGroup> groups,
+      int maxModelLength,
+      Costs costs) {
+    this(prefill, decode, blockSize, groups, maxModelLength, costs, 0);
+  }
 
   /** For a model without windows. */
   public Fleet(
@@ -45,6 +59,15 @@ public record Fleet(
         List.of(KvGroup.unsized(null, blockBytes)),
         maxModelLength,
         costs);
+  }
+
+  public Fleet withFlexible(int count) {
+    return new Fleet(prefill, decode, blockSize, groups, maxModelLength, costs, count);
+  }
+
+  /** Whether the node that starts so leaves its role to the cluster. */
+  public boolean isFlexible(Role role, int index) {
+    return role == Role.DECODE && index < flexible;
   }
 
   public KvLayout layout(Role role) {

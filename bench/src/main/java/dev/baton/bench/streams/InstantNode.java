@@ -17,6 +17,7 @@ import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.role.RoleStatus;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -92,7 +93,7 @@ final class InstantNode implements AutoCloseable {
     NodeStatus status =
         new NodeStatus(
             id,
-            Role.DECODE,
+            RoleStatus.pinned(Role.DECODE),
             ProcessHandle.current().pid(),
             "none",
             fingerprint,
@@ -110,6 +111,7 @@ final class InstantNode implements AutoCloseable {
             new Capacity(1, MAX_SEQUENCES, 0, 0, 0),
             null,
             false,
+            null,
             null);
     try (exchange) {
       send(begin(exchange, "application/json"), status);

@@ -165,7 +165,7 @@ class MoveTest {
 
   @Test
   void aDecodeNodeComputesNoPromptForAnother() {
-    assertThat(pair.run(REQUEST).failure().message()).contains("lends only what it has yielded");
+    assertThat(pair.run(REQUEST).failure().message()).contains("it is a decode node");
   }
 
   @Test

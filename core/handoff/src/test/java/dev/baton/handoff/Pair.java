@@ -116,7 +116,7 @@ final class Pair implements Lenders, AutoCloseable {
   }
 
   private NodeService service(Identity self, TestNode node, Transfer transfer) {
-    Lenders lenders = self.role() == Role.DECODE ? this : null;
+    Lenders lenders = self.pinnedRole() != Role.PREFILL ? this : null;
     NodeService service =
         new NodeService(
             self, node.engine, transfer, lenders, NodeLimits.DEFAULT, node.mailbox::add, () -> now);

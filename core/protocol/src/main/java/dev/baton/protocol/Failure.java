@@ -11,7 +11,10 @@ public enum Failure {
   BUSY,
   /** The same, on the prefill node. */
   PREFILL_BUSY,
-  /** The node is draining or cordoned, and gives back work that it has not begun. No fault. */
+  /**
+   * The node drains, is cordoned or has the other role, and gives back work that it has not begun.
+   * No fault.
+   */
   DRAINING,
   /** The same, on the prefill node. */
   PREFILL_DRAINING,

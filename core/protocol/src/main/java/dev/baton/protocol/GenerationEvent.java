@@ -69,7 +69,10 @@ public sealed interface GenerationEvent {
   /** The hand-off has just been committed, {@code elapsedNanos} after its first read began. */
   record Transferred(long bytes, long elapsedNanos) implements GenerationEvent {}
 
-  /** The node has begun to drain, and its status says so. The attempt goes on. */
+  /**
+   * The node has begun to drain or has turned to prefill, and its status says so. The attempt goes
+   * on.
+   */
   record Draining() implements GenerationEvent {}
 
   /** Every token has been sent, and the KV is parked for an order that names this attempt. */

@@ -1,5 +1,6 @@
 package dev.baton.protocol;
 
+import dev.baton.protocol.role.RoleStatus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +19,12 @@ import org.jspecify.annotations.Nullable;
  * @param drafts null unless it speculates
  * @param kernelFallback whether portable GPU kernels stand in for tuned ones that failed
  * @param model null unless it has loaded one from a folder
+ * @param hardware equal for nodes that take turns on one device or on the same cores; null if no
+ *     other node is known to share this one's
  */
 public record NodeStatus(
     String id,
-    Role role,
+    RoleStatus roleStatus,
     long pid,
     String device,
     Fingerprint fingerprint,
@@ -39,7 +42,13 @@ public record NodeStatus(
     Capacity capacity,
     @Nullable Drafts drafts,
     boolean kernelFallback,
-    @Nullable ModelIdentity model) {
+    @Nullable ModelIdentity model,
+    @Nullable String hardware) {
+
+  public Role role() {
+    return roleStatus.role();
+  }
+
   /** There is one at least. */
   public List<PoolStatus> pools() {
     return capacity.pools().isEmpty()

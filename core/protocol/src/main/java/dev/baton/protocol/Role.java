@@ -3,7 +3,7 @@ package dev.baton.protocol;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
-/** The two kinds of node. */
+/** What routers send a node. Plain replicas are decode nodes with no prefill node. */
 public enum Role {
   PREFILL,
   DECODE;

@@ -1,5 +1,7 @@
 package dev.baton.protocol;
 
+import dev.baton.protocol.role.RoleAnswer;
+import dev.baton.protocol.role.RoleOrder;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -39,6 +41,9 @@ public final class Wire {
    * harmless.
    */
   public static final String YIELD = "/node/yield";
+
+  /** POST a {@link RoleOrder} to any node: a {@link RoleAnswer}, also if it refuses. */
+  public static final String ROLE = "/node/role";
 
   /** GET, a probe: 503 if the node is {@link NodeState#FAULTY}, else 200. */
   public static final String LIVE = "/live";

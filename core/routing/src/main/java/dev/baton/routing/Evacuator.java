@@ -10,7 +10,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Gets attempts off nodes that are down, frozen or draining. The router's lock guards it. */
+/**
+ * Gets attempts off nodes that are down, frozen, draining or turned to prefill. The router's lock
+ * guards it.
+ */
 final class Evacuator {
   /** A request to yield may be lost, and its target may have gone. */
   private static final Duration YIELD_AGAIN = Duration.ofSeconds(1);
@@ -62,12 +65,13 @@ final class Evacuator {
             Failure.NODE, "the decode node has sent nothing for " + minutes + " minutes");
       } else if (decode.health().isStalled()) {
         leaveIfPossible(attempt, nowNanos);
-      } else if (decode.state() == Member.State.DRAINING
-          && !attempt.wasAskedToYieldSince(nowNanos - YIELD_AGAIN.toNanos())) {
+      } else if (!attempt.wasAskedToYieldSince(nowNanos - YIELD_AGAIN.toNanos())) {
         attempt.releaseTarget();
-        placer
-            .reserveTarget(attempt.routed().demand(), decode, nowNanos)
-            .ifPresent(target -> moves.add(attempt.askToYield(target, nowNanos)));
+        if (decode.shedsStreams()) {
+          placer
+              .reserveTarget(attempt.routed().demand(), decode, nowNanos)
+              .ifPresent(target -> moves.add(attempt.askToYield(target, nowNanos)));
+        }
       }
     }
     return moves;

@@ -41,6 +41,11 @@ final class Monitor {
 
   /** For use under the lock. */
   <T> void completeLater(CompletableFuture<T> future, T value) {
-    deferred.add(() -> future.complete(value));
+    later(() -> future.complete(value));
+  }
+
+  /** For use under the lock. */
+  void later(Runnable action) {
+    deferred.add(action);
   }
 }

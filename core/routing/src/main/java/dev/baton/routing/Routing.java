@@ -21,6 +21,7 @@ import dev.baton.routing.placement.Placer;
 import dev.baton.routing.placement.PredictedTime;
 import dev.baton.routing.placement.Rule;
 import dev.baton.routing.placement.Site;
+import dev.baton.routing.roles.RoleController;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Collection;
@@ -30,6 +31,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +53,7 @@ public final class Routing {
   private final Placer placer;
   private final AdmissionQueue queue;
   private final Evacuator evacuator;
+  private final Roles roles;
   private final AtomicLong arrivals = new AtomicLong();
   private long lastTickNanos;
 
@@ -98,7 +101,15 @@ public final class Routing {
     cluster = new Cluster(membership);
     roster = new Roster(kind, gates);
     placer = new Placer(roster, settings.disaggregation(), rule);
-    queue = new AdmissionQueue(monitor, placer, settings, membership::awaitsFirstAnswer);
+    roles =
+        new Roles(
+            monitor, cluster, new RoleController(roster, settings.disaggregation()), this::heard);
+    queue =
+        new AdmissionQueue(
+            monitor,
+            placer,
+            settings,
+            () -> membership.awaitsFirstAnswer() || roles.isFillingRole());
     evacuator = new Evacuator(queue, placer);
     lastTickNanos = monitor.now();
   }
@@ -107,11 +118,24 @@ public final class Routing {
     return cluster;
   }
 
-  /** A node that is no longer listed takes no new work, and is a member until its attempts end. */
+  public Roles roles() {
+    return roles;
+  }
+
+  /** Of a pool whose every address is listed for a role. */
   public void list(Collection<URI> prefillUrls, Collection<URI> decodeUrls) {
+    list(prefillUrls, decodeUrls, List.of());
+  }
+
+  /**
+   * A node that is no longer listed takes no new work, and is a member until its attempts end. The
+   * role that an address is listed for counts only until its node has answered.
+   */
+  public void list(
+      Collection<URI> prefillUrls, Collection<URI> decodeUrls, Collection<URI> nodeUrls) {
     monitor.run(() -> {
-      membership.list(prefillUrls, decodeUrls);
-      placer.prefillsListed(!prefillUrls.isEmpty());
+      membership.list(prefillUrls, decodeUrls, nodeUrls);
+      placer.prefillsListed(membership.listsPrefill());
       cluster.members().forEach(this::follow);
       forgetUnlisted();
       queue.serve();
@@ -120,10 +144,8 @@ public final class Routing {
 
   public void heard(URI url, NodeStatus status, long askedNanos) {
     monitor.run(() ->
-        membership
-            .heard(url, status, askedNanos)
+        update(url, () -> membership.heard(url, status, askedNanos))
             .ifPresent(member -> {
-              follow(member);
               member
                   .ifUp()
                   .flatMap(_ -> roster.at(url))
@@ -139,7 +161,7 @@ public final class Routing {
 
   /** Whatever is at the address is of no use, for a reason that waiting will not remove. */
   public void unfit(URI url, String reason, long askedNanos) {
-    monitor.run(() -> membership.unfit(url, reason, askedNanos).ifPresent(this::follow));
+    monitor.run(() -> update(url, () -> membership.unfit(url, reason, askedNanos)));
   }
 
   /**
@@ -150,7 +172,7 @@ public final class Routing {
     monitor.run(() -> {
       long now = monitor.now();
       if (roster.at(url).filter(worker -> isExcused(worker, now)).isEmpty()) {
-        membership.missed(url, reason, askedNanos, now).ifPresent(this::follow);
+        update(url, () -> membership.missed(url, reason, askedNanos, now));
       }
     });
   }
@@ -165,12 +187,16 @@ public final class Routing {
             .orElse(false));
   }
 
-  /** Ends overdue waits and leaves frozen nodes. Returns the attempts that should be yielded. */
+  /**
+   * Ends overdue waits, leaves frozen nodes and sends role orders. Returns the attempts that should
+   * be yielded.
+   */
   public List<Move> tick() {
     return monitor.call(() -> {
       long now = monitor.now();
       roster.checkForStalls(now, isHeldUp(now));
       lastTickNanos = now;
+      roles.review();
       List<Move> moves = evacuator.review(now);
       forgetUnlisted();
       queue.serve();
@@ -231,6 +257,20 @@ public final class Routing {
 
   public long indexBytes() {
     return monitor.call(roster::indexBytes);
+  }
+
+  private Optional<Member> update(URI url, Supplier<Optional<Member>> change) {
+    Member before = cluster.find(url).orElse(null);
+    Optional<Member> changed = change.get();
+    if (before != null && changed.isPresent()) {
+      Member after = changed.get();
+      follow(after);
+      roles.follow(before, after);
+      if (before.role() != after.role()) {
+        placer.prefillsListed(membership.listsPrefill());
+      }
+    }
+    return changed;
   }
 
   private void follow(Member member) {

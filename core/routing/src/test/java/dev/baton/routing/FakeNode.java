@@ -13,6 +13,7 @@ import dev.baton.protocol.Role;
 import dev.baton.protocol.Share;
 import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.role.RoleStatus;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -76,7 +77,7 @@ final class FakeNode {
   NodeStatus status() {
     return new NodeStatus(
         id,
-        role,
+        RoleStatus.pinned(role),
         1,
         "cpu",
         fingerprint,
@@ -94,7 +95,8 @@ final class FakeNode {
         new Capacity(8 << 20, maxSequences, 0, 0, queuedTokens, shares, pools, 0, null),
         null,
         false,
-        identity);
+        identity,
+        null);
   }
 
   private void link(

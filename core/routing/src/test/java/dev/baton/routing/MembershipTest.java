@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
-import dev.baton.protocol.Role;
 import dev.baton.protocol.Wire;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Member;
@@ -76,7 +75,6 @@ class MembershipTest {
     assertDown(
         node -> node.fingerprint = FakeNode.fingerprint("weights", "other", 64),
         "tokenizer (other)");
-    assertDown(node -> node.role = Role.PREFILL, "is a prefill node");
     assertDown(
         node -> node.fingerprint = new Fingerprint(Wire.VERSION + 1, "w", "t", "r", "bf16", 64),
         "protocol version");

@@ -11,6 +11,7 @@ import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.role.RoleStatus;
 import dev.baton.router.pool.PoolSettings;
 import dev.baton.routing.index.PromptHashes;
 import java.net.URI;
@@ -124,7 +125,7 @@ final class WorkerState {
     long prompts = (long) now.waiting() + (role == Role.PREFILL ? now.running() : 0);
     return new NodeStatus(
         id,
-        role,
+        RoleStatus.pinned(role),
         0,
         kind,
         new Fingerprint(Wire.VERSION, kind, kind, kind, kind, BLOCK_TOKENS),
@@ -147,6 +148,7 @@ final class WorkerState {
             prompts * USUAL_PROMPT_TOKENS),
         null,
         false,
+        null,
         null);
   }
 }

@@ -26,7 +26,8 @@ class WorkersTest {
             PoolKind.VLLM, "", Disaggregation.AUTO, List.of(), List.of(), "app=x", 8998, 8, "");
     members.list(
         List.of(url("a", 1), url("b", 1), url("c", 1)),
-        List.of(url("a", 2), url("b", 2), url("d", 2)));
+        List.of(url("a", 2), url("b", 2), url("d", 2)),
+        List.of());
     Cluster cluster = new Cluster(members);
     for (Member member : cluster.members()) {
       NodeStatus status =

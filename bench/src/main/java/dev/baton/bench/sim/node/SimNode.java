@@ -67,7 +67,8 @@ public final class SimNode {
     Fingerprint fingerprint =
         new Fingerprint(
             Wire.VERSION, "digest", TOKENIZER, "none", layout.type(), layout.blockSize());
-    Identity self = new Identity(host.id(), slot.role(), 0, "simulated", fingerprint);
+    Role pinned = fleet.isFlexible(slot.role(), slot.index()) ? null : slot.role();
+    Identity self = new Identity(host.id(), pinned, 0, "simulated", fingerprint);
     Lenders lenders =
         slot.role() == Role.DECODE
             ? tuning.seams().lenders(host, new SimLenders(host, world))

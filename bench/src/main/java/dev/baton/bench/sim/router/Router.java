@@ -45,6 +45,10 @@ public final class Router {
     bootNanos = host.nanos();
     routing = new Routing(SimNode.TOKENIZER, settings, host::nanos, _ -> Gate.NONE, rule);
     routing.list(world.urls(Role.PREFILL), world.urls(Role.DECODE));
+    routing
+        .roles()
+        .connect(id, (peer, order) -> call(peer.url(), node -> node.service().order(order)));
+    routing.roles().onChange(_ -> host.after(0, this::wakeAll));
     for (Member member : routing.cluster().members()) {
       watches.put(member.url(), new Watch(this, routing, member.url()));
     }

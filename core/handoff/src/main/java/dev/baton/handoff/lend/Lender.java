@@ -7,6 +7,7 @@ import dev.baton.engine.Ticket;
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.HandoffSide;
 import dev.baton.handoff.NodeHealth;
+import dev.baton.handoff.NodeRole;
 import dev.baton.handoff.Outlet;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockRun;
@@ -56,6 +57,7 @@ public final class Lender implements HandoffSide {
   private final LenderCard card;
   private final Engine engine;
   private final NodeHealth health;
+  private final NodeRole role;
   private final Duration term;
   private final Executor mailbox;
   private final InstantSource clock;
@@ -70,12 +72,14 @@ public final class Lender implements HandoffSide {
       LenderCard card,
       Engine engine,
       NodeHealth health,
+      NodeRole role,
       Duration term,
       Executor mailbox,
       InstantSource clock) {
     this.card = card;
     this.engine = engine;
     this.health = health;
+    this.role = role;
     this.term = term;
     this.mailbox = mailbox;
     this.clock = clock;
@@ -168,11 +172,10 @@ public final class Lender implements HandoffSide {
     if (!order.generation().fits(engine.limits().maxModelLength())) {
       return Optional.of(failure("the prompt is over its --max-model-len"));
     }
-    // Two decode nodes that each reserved for the other's prompt could wait on each other.
-    if (card.role() == Role.DECODE && order.yielded() == null) {
-      return Optional.of(failure("a decode node lends only what it has yielded"));
-    }
-    return health.refusal(order.yielded() != null);
+    boolean forYielded = order.yielded() != null;
+    return health
+        .refusal(forYielded)
+        .or(() -> forYielded ? Optional.empty() : role.refusal(Role.PREFILL));
   }
 
   private void lent(LeaseId id, BlockRun run, Instant written) {

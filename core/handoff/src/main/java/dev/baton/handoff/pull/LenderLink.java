@@ -40,7 +40,7 @@ final class LenderLink {
   private Instant nextTry = Instant.MAX;
   private Instant lastOpen;
   private Cancellable preparation = () -> {};
-  private volatile @Nullable Role role;
+  private volatile @Nullable Role pinnedRole;
   private volatile boolean gone;
 
   LenderLink(PullContext context, Transfer transfer, Peer peer) {
@@ -90,7 +90,7 @@ final class LenderLink {
       gone = true;
       throw new TransferException(Fault.REFUSED, "it has restarted as " + card.id());
     }
-    role = card.role();
+    pinnedRole = card.pinnedRole();
     List<String> differences = context.fingerprint().differences(card.fingerprint());
     if (!differences.isEmpty()) {
       throw new TransferException(
@@ -105,7 +105,7 @@ final class LenderLink {
     preparation =
         context.lenders().prepare(peer, () -> context.mailbox().execute(() -> show(open)));
     // Routers move streams the moment that a link shows, and cold code would prolong their pause.
-    if (role != Role.DECODE) {
+    if (pinnedRole == Role.PREFILL) {
       show(open);
     }
   }
@@ -117,7 +117,7 @@ final class LenderLink {
   }
 
   private void ended(TransferException cause) {
-    gone = role == Role.DECODE; // it lends only on its way out
+    gone = pinnedRole == Role.DECODE; // it lends only on its way out
     preparation.cancel();
     lastOpen = context.clock().instant();
     link = CompletableFuture.failedFuture(cause);

@@ -3,6 +3,7 @@ package dev.baton.handoff.pull;
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.HandoffSide;
 import dev.baton.handoff.NodeHealth;
+import dev.baton.handoff.NodeRole;
 import dev.baton.handoff.Outlet;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.DecodeOrder;
@@ -11,6 +12,7 @@ import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.Peer;
+import dev.baton.protocol.Role;
 import dev.baton.transfer.Transfer;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,15 +28,18 @@ public final class Puller implements HandoffSide {
   private final String nodeId;
   private final PullContext context;
   private final NodeHealth health;
+  private final NodeRole role;
   private final Links links;
 
   /** Bounded by the jobs that the engine admits. */
   private final List<Pull> pulls = new ArrayList<>();
 
-  public Puller(String nodeId, PullContext context, NodeHealth health, Transfer transfer) {
+  public Puller(
+      String nodeId, PullContext context, NodeHealth health, NodeRole role, Transfer transfer) {
     this.nodeId = nodeId;
     this.context = context;
     this.health = health;
+    this.role = role;
     links = new Links(context, transfer);
   }
 
@@ -65,7 +70,7 @@ public final class Puller implements HandoffSide {
                 .forEach(Pull::requestYield));
   }
 
-  /** Tells every open stream that the node has begun to drain. Only the owning thread calls it. */
+  /** Tells every open stream that it should move. Only the owning thread calls it. */
   public void announceDrain() {
     pulls.forEach(pull -> pull.relay(new GenerationEvent.Draining()));
   }
@@ -97,8 +102,12 @@ public final class Puller implements HandoffSide {
   }
 
   private Optional<Failed> refusal(DecodeOrder order) {
-    return order.decodeId().equals(nodeId)
-        ? health.refusal(order.prefill() == null && order.yielded() != null)
-        : Optional.of(new Failed(Failure.NODE, "the node has restarted as " + nodeId));
+    if (!order.decodeId().equals(nodeId)) {
+      return Optional.of(new Failed(Failure.NODE, "the node has restarted as " + nodeId));
+    }
+    boolean takesBack = order.prefill() == null && order.yielded() != null;
+    return health
+        .refusal(takesBack)
+        .or(() -> takesBack ? Optional.empty() : role.refusal(Role.DECODE));
   }
 }

@@ -5,17 +5,23 @@ import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.Role;
 import org.jspecify.annotations.Nullable;
 
-/** What never changes within one boot of a node. The fields mean what they do in its status. */
+/**
+ * What never changes within one boot of a node. The fields mean what they do in its status.
+ *
+ * @param pinnedRole null if the role is left to the cluster; the node then starts as a decode node
+ */
 public record Identity(
     String id,
-    Role role,
+    @Nullable Role pinnedRole,
     long pid,
     String device,
     Fingerprint fingerprint,
-    @Nullable ModelIdentity model) {
+    @Nullable ModelIdentity model,
+    @Nullable String hardware) {
 
   /** Of a node whose model comes from no folder. */
-  public Identity(String id, Role role, long pid, String device, Fingerprint fingerprint) {
-    this(id, role, pid, device, fingerprint, null);
+  public Identity(
+      String id, @Nullable Role pinnedRole, long pid, String device, Fingerprint fingerprint) {
+    this(id, pinnedRole, pid, device, fingerprint, null, null);
   }
 }

@@ -8,6 +8,7 @@ import dev.baton.engine.agent.Agent;
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.HandoffSide;
 import dev.baton.handoff.NodeHealth;
+import dev.baton.handoff.NodeRole;
 import dev.baton.handoff.Outlet;
 import dev.baton.handoff.lend.Lender;
 import dev.baton.handoff.pull.Lenders;
@@ -19,14 +20,18 @@ import dev.baton.protocol.Failure;
 import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Role;
 import dev.baton.protocol.TransferState;
 import dev.baton.protocol.lease.LenderCard;
+import dev.baton.protocol.role.RoleAnswer;
+import dev.baton.protocol.role.RoleOrder;
 import dev.baton.transfer.SignalUse;
 import dev.baton.transfer.Transfer;
 import dev.baton.transfer.TransferStatus;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -49,6 +54,7 @@ public final class NodeService implements Agent {
   private final Executor mailbox;
   private final InstantSource clock;
   private final NodeHealth health;
+  private final NodeRole role;
   private final LenderCard card;
   private final Lender lender;
   private final @Nullable Puller puller;
@@ -56,7 +62,7 @@ public final class NodeService implements Agent {
   private final Set<Outlet<CacheEvent>> cacheWatchers = ConcurrentHashMap.newKeySet();
   private final Departure departure;
 
-  /** A prefill node borrows from nobody, so its {@code lenders} are null. */
+  /** A node that is pinned to prefill borrows from nobody, so its {@code lenders} are null. */
   public NodeService(
       Identity self,
       Engine engine,
@@ -72,16 +78,17 @@ public final class NodeService implements Agent {
     this.mailbox = mailbox;
     this.clock = clock;
     health = new NodeHealth(engine, limits.pass(), clock);
+    role = new NodeRole(self.pinnedRole(), clock);
     departure = new Departure(health, limits.drain());
-    card = new LenderCard(self.id(), self.role(), self.fingerprint(), transfer.card());
-    lender = new Lender(card, engine, health, limits.handoff().leaseTerm(), mailbox, clock);
+    card = new LenderCard(self.id(), self.pinnedRole(), self.fingerprint(), transfer.card());
+    lender = new Lender(card, engine, health, role, limits.handoff().leaseTerm(), mailbox, clock);
     if (lenders == null) {
       puller = null;
       sides = List.of(lender);
     } else {
       PullContext context =
           new PullContext(self.fingerprint(), engine, lenders, limits.handoff(), mailbox, clock);
-      puller = new Puller(self.id(), context, health, transfer);
+      puller = new Puller(self.id(), context, health, role, transfer);
       sides = List.of(lender, puller);
     }
   }
@@ -106,6 +113,17 @@ public final class NodeService implements Agent {
   public void drain() {
     health.drain();
     mailbox.execute(this::beginDrain);
+  }
+
+  /** A node that turns to prefill tells its streams, and routers move them as in a drain. */
+  public RoleAnswer order(RoleOrder order) {
+    Optional<String> refusal = unfitFor(order).or(() -> role.obey(order));
+    if (refusal.isEmpty()
+        && order instanceof RoleOrder.Change change
+        && change.role() == Role.PREFILL) {
+      mailbox.execute(puller()::announceDrain);
+    }
+    return new RoleAnswer(status(), refusal.orElse(null));
   }
 
   /** Completes when the process should end. */
@@ -136,7 +154,7 @@ public final class NodeService implements Agent {
     NodeState state = health.state();
     return new NodeStatus(
         self.id(),
-        self.role(),
+        role.status(),
         self.pid(),
         self.device(),
         self.fingerprint(),
@@ -154,7 +172,8 @@ public final class NodeService implements Agent {
         stats.capacity(),
         stats.drafts(),
         engine.kernelFallback(),
-        self.model());
+        self.model(),
+        self.hardware());
   }
 
   @Override
@@ -173,13 +192,23 @@ public final class NodeService implements Agent {
     abort(_ -> new Failed(Failure.NODE, reason));
   }
 
+  private Optional<String> unfitFor(RoleOrder order) {
+    if (!order.nodeId().equals(self.id())) {
+      return Optional.of("it has restarted as " + self.id());
+    }
+    NodeState state = health.state();
+    return state == NodeState.DRAINING || state == NodeState.FAULTY
+        ? Optional.of("it is " + state)
+        : Optional.empty();
+  }
+
   private void beginDrain() {
     if (departure.beginDrain(clock.instant()) && puller != null) {
       puller.announceDrain();
     }
   }
 
-  /** A yielded sequence is no side any more, but the engine counts it as running. */
+  /** A yielded sequence is on neither side any more, but the engine counts it as running. */
   private boolean isIdle() {
     return sides.stream().allMatch(side -> side.open() == 0) && engine.stats().running() == 0;
   }

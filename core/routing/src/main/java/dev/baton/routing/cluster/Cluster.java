@@ -20,6 +20,12 @@ public final class Cluster {
   /** A node on a saturated host can take seconds to answer, and being down aborts all its work. */
   public static final Duration SILENCE_LIMIT = Duration.ofSeconds(8);
 
+  /**
+   * Up to so many nodes open the links of every layout ahead of need. Links grow with the square of
+   * the nodes, so in a larger cluster they are opened at the change.
+   */
+  public static final int MAX_MESH = 16;
+
   private final Membership membership;
 
   public Cluster(Membership membership) {
@@ -41,18 +47,25 @@ public final class Cluster {
   }
 
   /**
-   * The lenders that the decode node at this address may pair with and has not met: prefill nodes,
-   * and decode nodes that drain.
+   * The lenders that the node at this address may pair with and has not met. A decode node meets
+   * prefill nodes, and decode nodes that drain. Among at most {@link #MAX_MESH} nodes, a flexible
+   * one counts as having both roles.
    */
   public List<Peer> strangersTo(URI url) {
-    Node decode = find(url).filter(m -> stays(m, Role.DECODE)).flatMap(Member::ifUp).orElse(null);
-    if (decode == null) {
+    Member member = find(url).orElse(null);
+    Node self = member == null ? null : member.ifUp().orElse(null);
+    if (member == null || self == null || !mayHave(member, Role.DECODE, true)) {
+      return List.of();
+    }
+    boolean mesh = nodes(_ -> true).stream().filter(self::pairsWith).count() <= MAX_MESH;
+    if (!mayHave(member, Role.DECODE, mesh)) {
       return List.of();
     }
     Set<String> met =
-        decode.status().links().stream().map(LinkStatus::from).collect(Collectors.toSet());
-    return nodes(member -> stays(member, Role.PREFILL) || hasStreamsToMove(member)).stream()
-        .filter(lender -> !met.contains(lender.id()) && decode.pairsWith(lender))
+        self.status().links().stream().map(LinkStatus::from).collect(Collectors.toSet());
+    return nodes(other -> mayHave(other, Role.PREFILL, mesh) || hasStreamsToMove(other)).stream()
+        .filter(lender ->
+            !met.contains(lender.id()) && !lender.id().equals(self.id()) && self.pairsWith(lender))
         .map(Node::peer)
         .toList();
   }
@@ -104,13 +117,19 @@ public final class Cluster {
     return pairs;
   }
 
-  private static boolean stays(Member member, Role role) {
-    return member.role() == role && member.listed() && member.state() != Member.State.DRAINING;
+  private static boolean mayHave(Member member, Role role, boolean afterChange) {
+    return (member.role() == role || (afterChange && isFlexible(member)))
+        && member.listed()
+        && member.state() != Member.State.DRAINING;
+  }
+
+  private static boolean isFlexible(Member member) {
+    return member.status() != null && member.status().roleStatus().isFlexible();
   }
 
   private static boolean hasStreamsToMove(Member member) {
     NodeStatus status = member.status();
-    return member.role() == Role.DECODE
+    return (member.role() == Role.DECODE || isFlexible(member))
         && member.state() == Member.State.DRAINING
         && status != null
         && status.running() + status.waiting() > 0;

@@ -4,7 +4,6 @@ import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
-import dev.baton.protocol.Role;
 import dev.baton.protocol.Wire;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,15 +15,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record Fitness(String tokenizerDigest, @Nullable ModelIdentity model) {
   /** Null if it can. */
-  @Nullable String problem(Role listedAs, NodeStatus status) {
+  @Nullable String problem(NodeStatus status) {
     Fingerprint fingerprint = status.fingerprint();
     if (fingerprint.protocolVersion() != Wire.VERSION) {
       return "its protocol version (%d) differs from the router's (%d)"
           .formatted(fingerprint.protocolVersion(), Wire.VERSION);
     }
-    if (status.role() != listedAs) {
-      return "it is a %s node, but is listed as a %s node".formatted(status.role(), listedAs);
-    }
+
     String mismatch = mismatch(status);
     if (mismatch != null) {
       return mismatch;

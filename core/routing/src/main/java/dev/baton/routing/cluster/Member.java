@@ -4,19 +4,24 @@ import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import java.net.URI;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of one address.
  *
- * @param role the one that the address was listed for
+ * @param listedAs null if the address was listed for no role
  * @param status the last one heard, even if the node has gone since
  * @param problem why the node is down; null if it is not
  * @param listed false once discovery has dropped it, while its last attempts run
  */
 public record Member(
-    URI url, Role role, @Nullable NodeStatus status, @Nullable String problem, boolean listed) {
+    URI url,
+    @Nullable Role listedAs,
+    @Nullable NodeStatus status,
+    @Nullable String problem,
+    boolean listed) {
 
   /** Only a ready node is given new work, and only one that is down loses the work it has. */
   public enum State {
@@ -29,6 +34,13 @@ public record Member(
     public String toString() {
       return name().toLowerCase(Locale.ROOT);
     }
+  }
+
+  /**
+   * The node's own word, once there is one. A node that is left to the cluster starts by decoding.
+   */
+  public Role role() {
+    return status == null ? Objects.requireNonNullElse(listedAs, Role.DECODE) : status.role();
   }
 
   public State state() {
@@ -55,10 +67,10 @@ public record Member(
   }
 
   Member with(@Nullable NodeStatus status, @Nullable String problem) {
-    return new Member(url, role, status, problem, listed);
+    return new Member(url, listedAs, status, problem, listed);
   }
 
   Member listed(boolean listed) {
-    return new Member(url, role, status, problem, listed);
+    return new Member(url, listedAs, status, problem, listed);
   }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The members, kept from discovery and from the outcomes of status requests. Thread-safe.
@@ -33,17 +34,19 @@ public final class Membership {
   }
 
   /** Members that are not named stay, unlisted, until they are forgotten. */
-  public synchronized void list(Collection<URI> prefillUrls, Collection<URI> decodeUrls) {
+  public synchronized void list(
+      Collection<URI> prefillUrls, Collection<URI> decodeUrls, Collection<URI> nodeUrls) {
     entries.replaceAll((_, entry) -> new Entry(entry.member().listed(false), entry.askedNanos()));
     prefillUrls.forEach(url -> list(url, Role.PREFILL));
     decodeUrls.forEach(url -> list(url, Role.DECODE));
+    nodeUrls.forEach(url -> list(url, null));
   }
 
-  private void list(URI url, Role role) {
+  private void list(URI url, @Nullable Role role) {
     Entry known = entries.get(url);
     entries.put(
         url,
-        known != null && known.member().role() == role
+        known != null && known.member().listedAs() == role
             ? new Entry(known.member().listed(true), known.askedNanos())
             : new Entry(
                 new Member(url, role, null, "it has not answered yet", true), Long.MIN_VALUE));
@@ -53,8 +56,22 @@ public final class Membership {
     entries.remove(url);
   }
 
+  /**
+   * Between two statuses of a boot that is up, the role's epoch tells better which is the later.
+   */
   public synchronized Optional<Member> heard(URI url, NodeStatus status, long askedNanos) {
-    return update(url, askedNanos, last -> last.with(status, fitness.problem(last.role(), status)));
+    Entry entry = entries.get(url);
+    long gain =
+        find(url)
+            .flatMap(Member::ifUp)
+            .filter(node -> node.id().equals(status.id()))
+            .map(node -> status.roleStatus().epoch() - node.status().roleStatus().epoch())
+            .orElse(0L);
+    if (entry == null || gain < 0) {
+      return Optional.empty();
+    }
+    long dated = gain > 0 ? Math.max(askedNanos, entry.askedNanos()) : askedNanos;
+    return update(url, dated, last -> last.with(status, fitness.problem(status)));
   }
 
   /** The node is down at once. */
@@ -79,6 +96,12 @@ public final class Membership {
   public synchronized boolean awaitsFirstAnswer() {
     return entries.values().stream()
         .anyMatch(entry -> entry.member().listed() && entry.askedNanos() == Long.MIN_VALUE);
+  }
+
+  public synchronized boolean listsPrefill() {
+    return entries.values().stream()
+        .map(Entry::member)
+        .anyMatch(member -> member.listed() && member.role() == Role.PREFILL);
   }
 
   Optional<ModelIdentity> model() {

@@ -26,6 +26,11 @@ public record Node(URI url, NodeStatus status) {
     return status.fingerprint().equals(other.status.fingerprint());
   }
 
+  /** Whether this node has tried to link to the lender, and could not. */
+  public boolean failsToReach(Node lender) {
+    return linkFrom(lender).filter(link -> link.state() == LinkStatus.State.FAILED).isPresent();
+  }
+
   /** Empty until this decode node has met the lender. */
   public Optional<LinkStatus> linkFrom(Node lender) {
     return status.links().stream().filter(link -> link.from().equals(lender.id())).findAny();

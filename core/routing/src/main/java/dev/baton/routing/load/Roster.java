@@ -11,6 +11,7 @@ import dev.baton.routing.cluster.Node;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,10 @@ public final class Roster {
     return role == Role.PREFILL ? prefills : decodes;
   }
 
+  public Collection<Worker> all() {
+    return byUrl.values();
+  }
+
   public Pace pace() {
     return pace;
   }
@@ -72,7 +77,7 @@ public final class Roster {
     }
     Worker worker = byUrl.get(member.url());
     if (node != null) {
-      (worker == null ? add(node, nowNanos) : worker).update(node, member.state());
+      update(worker == null ? add(node, nowNanos) : worker, node, member.state());
     } else if (worker != null) {
       worker.update(worker.node(), Member.State.DOWN);
       if (wasUp && member.status() != null && member.status().state() == NodeState.FAULTY) {
@@ -106,6 +111,16 @@ public final class Roster {
       links.closeAll(worker.slot());
       links.abandon(worker.links());
       worker.health().gate().close();
+    }
+  }
+
+  /** A worker whose role changes stays the same, with its bookings, cache, links and health. */
+  private void update(Worker worker, Node node, Member.State state) {
+    Role was = worker.role();
+    worker.update(node, state);
+    if (worker.role() != was) {
+      of(was).remove(worker);
+      of(worker.role()).add(worker);
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.baton.routing.load;
 
 import dev.baton.protocol.Fingerprint;
-import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.Origin;
 import dev.baton.protocol.PoolStatus;
 import dev.baton.protocol.Role;
@@ -17,7 +16,7 @@ import java.util.List;
 public final class Worker {
   private final boolean foreign;
   private final int slot;
-  private final Role role;
+
   private final Fingerprint fingerprint;
   private final int blockSize;
   private final long blockBytes;
@@ -34,7 +33,7 @@ public final class Worker {
     this.foreign = kind.isForeign();
     this.node = node;
     this.slot = slot;
-    this.role = node.status().role();
+
     this.fingerprint = node.status().fingerprint();
     this.blockSize = fingerprint.blockSize();
     this.blockBytes = node.status().capacity().blockBytes();
@@ -59,7 +58,16 @@ public final class Worker {
   }
 
   public Role role() {
-    return role;
+    return node.status().role();
+  }
+
+  public boolean isFlexible() {
+    return node.status().roleStatus().isFlexible();
+  }
+
+  /** Whether the streams that it decodes should move to other nodes. */
+  public boolean shedsStreams() {
+    return state == Member.State.DRAINING || role() == Role.PREFILL;
   }
 
   public Member.State state() {
@@ -119,12 +127,7 @@ public final class Worker {
   /** Whether a link to the decode node is about to open: for the first time, or after a break. */
   public boolean isLinkingTo(Worker decode, long nowNanos) {
     return node.pairsWith(decode.node)
-        && (links.hasJustBroken(nowNanos)
-            || decode
-                .node
-                .linkFrom(node)
-                .filter(l -> l.state() == LinkStatus.State.FAILED)
-                .isEmpty());
+        && (links.hasJustBroken(nowNanos) || !decode.node.failsToReach(node));
   }
 
   public boolean lendsToAny(BitSet slots) {
@@ -145,7 +148,7 @@ public final class Worker {
 
   public Claim claim(Origin origin, PromptHashes prompt, int tokens, long turn) {
     Claim claim =
-        new Claim(this, origin, prompt, tokens, role == Role.DECODE ? blocksFor(tokens) : 0);
+        new Claim(this, origin, prompt, tokens, role() == Role.DECODE ? blocksFor(tokens) : 0);
     load.add(claim);
     lastTurn = turn;
     return claim;

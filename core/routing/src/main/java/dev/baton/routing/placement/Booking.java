@@ -54,6 +54,10 @@ public final class Booking implements Placement {
   public void succeeded() {
     decode.succeeded();
     computes().succeeded();
+    // It may decode before this answer ends, and would then seem full of what it has only lent.
+    if (lender != null && lender.worker().isFlexible()) {
+      lender.release();
+    }
   }
 
   /** Only the node that a failure is about rests, and only a real fault reaches its gate. */

@@ -1,0 +1,126 @@
+package dev.baton.routing.roles;
+
+import dev.baton.protocol.Fingerprint;
+import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Role;
+import dev.baton.protocol.role.RoleOrder;
+import dev.baton.protocol.role.RoleStatus;
+import dev.baton.routing.cluster.Member;
+import dev.baton.routing.cluster.Node;
+import dev.baton.routing.load.Roster;
+import dev.baton.routing.placement.Disaggregation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Decides which role orders a router sends, cohort by cohort. The router's lock guards it. */
+public final class RoleController {
+
+  /** As often as a busy node reports. News of a state or a role is acted on at the next tick. */
+  private static final Duration REVIEW = Duration.ofMillis(250);
+
+  private final Roster roster;
+  private final Disaggregation policy;
+
+  /** Bounded by the fingerprints in the roster. */
+  private final Map<Fingerprint, Steering> steerings = new HashMap<>();
+
+  private long reviewedNanos;
+  private boolean news = true;
+
+  public RoleController(Roster roster, Disaggregation policy) {
+    this.roster = roster;
+    this.policy = policy;
+  }
+
+  /**
+   * Takes in what has become of a member.
+   *
+   * @return the change of role that this shows
+   */
+  public Optional<RoleChange> follow(Member before, Member after, long nowNanos) {
+    NodeStatus was = before.status();
+    NodeStatus is = after.status();
+    if (is == null) {
+      return Optional.empty();
+    }
+    Steering steering = steerings.get(is.fingerprint());
+    boolean sameBoot = was != null && was.id().equals(is.id());
+    if (!sameBoot || before.state() != after.state()) {
+      news = true;
+      if (steering != null && after.state() == Member.State.READY) {
+        steering.joined(nowNanos);
+      }
+    }
+    RoleStatus role = is.roleStatus();
+    if (was == null || !sameBoot || was.roleStatus().epoch() == role.epoch()) {
+      return Optional.empty();
+    }
+    RoleChange change =
+        new RoleChange(
+            is.id(),
+            after.url(),
+            was.role(),
+            role.role(),
+            role.source(),
+            role.reason(),
+            role.since());
+    news = true;
+    if (steering != null) {
+      steering.changed(change, nowNanos);
+    }
+    return Optional.of(change);
+  }
+
+  public void answered(RoleOrder order) {
+    news = true;
+    if (order instanceof RoleOrder.Change) {
+      steerings.values().forEach(steering -> steering.answered(order.nodeId()));
+    }
+  }
+
+  public List<Directive> review(String routerId, long nowNanos) {
+    if (!news && nowNanos - reviewedNanos < REVIEW.toNanos()) {
+      return List.of();
+    }
+    news = false;
+    reviewedNanos = nowNanos;
+    Map<Fingerprint, Cohort> cohorts = Cohort.in(roster);
+    steerings.keySet().retainAll(cohorts.keySet());
+    List<Directive> orders = new ArrayList<>();
+    cohorts.forEach((fingerprint, cohort) ->
+        orders.addAll(
+            steerings
+                .computeIfAbsent(fingerprint, _ -> new Steering(policy, nowNanos))
+                .review(cohort, routerId, nowNanos)));
+    return orders;
+  }
+
+  /** Whether a role that requests need is missing, and a node is about to take it. */
+  public boolean isFillingRole() {
+    return Cohort.in(roster).values().stream()
+        .anyMatch(cohort ->
+            cohort.successor().isPresent()
+                || cohort.count(Role.PREFILL) < cohort.minPrefills(policy));
+  }
+
+  /** Why an operator may not give the node this role. A pinned node has its own answer. */
+  public Optional<String> objection(Node node, Role role) {
+    NodeStatus status = node.status();
+    if (status.role() == role || !status.roleStatus().isFlexible()) {
+      return Optional.empty();
+    }
+    Cohort others = Cohort.of(roster, status.fingerprint()).without(node);
+    if (role == Role.PREFILL && others.count(Role.DECODE) == 0) {
+      return Optional.of("no other decode node takes work; give one that role first");
+    }
+    boolean prefillRemains =
+        others.count(Role.PREFILL) > 0 || !others.candidatesFor(Role.PREFILL).isEmpty();
+    return role == Role.DECODE && policy == Disaggregation.ALWAYS && !prefillRemains
+        ? Optional.of("--disaggregate always needs a prefill node; give another that role first")
+        : Optional.empty();
+  }
+}
