@@ -13,7 +13,12 @@ public final class Samples {
 
   /** The least value that so many percent of them do not exceed. */
   public double percentile(int percent) {
-    return sorted[(int) Math.ceilDiv((long) percent * sorted.length, 100) - 1];
+    return sorted[rank(percent, sorted.length) - 1];
+  }
+
+  /** How many of {@code count} values do not exceed that percentile. */
+  public static int rank(int percent, int count) {
+    return (int) Math.ceilDiv((long) percent * count, 100);
   }
 
   public double mean() {

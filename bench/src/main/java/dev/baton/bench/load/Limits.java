@@ -6,6 +6,8 @@ package dev.baton.bench.load;
  * @param gapMillis for the 99th percentile of the request's own gaps between tokens
  */
 public record Limits(double ttftMillis, double gapMillis) {
+  public static final int GAP_PERCENTILE = 99;
+
   private static final int TTFT_FACTOR = 5;
   private static final int GAP_FACTOR = 3;
 

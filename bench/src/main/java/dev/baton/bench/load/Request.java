@@ -25,10 +25,15 @@ public record Request(Duration at, List<Span> spans, int outputTokens) {
 
   /** Token ids below {@code vocabulary}. Prompts of two salts have nothing in common. */
   public int[] prompt(int vocabulary, long salt) {
-    return spans.stream()
-        .flatMapToInt(
-            span -> new SplittableRandom(span.id() ^ salt).ints(span.tokens(), 0, vocabulary))
-        .toArray();
+    int[] tokens = new int[inputTokens()];
+    int position = 0;
+    for (Span span : spans) {
+      SplittableRandom random = new SplittableRandom(span.id() ^ salt);
+      for (int end = position + span.tokens(); position < end; position++) {
+        tokens[position] = random.nextInt(vocabulary);
+      }
+    }
+    return tokens;
   }
 
   Request movedTo(Duration time) {

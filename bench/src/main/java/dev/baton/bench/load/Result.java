@@ -14,7 +14,7 @@ public sealed interface Result {
   record Answered(double ttftMillis, double[] gapsMillis) implements Result {
     /** With one token, 0. */
     public double p99GapMillis() {
-      return gapsMillis.length == 0 ? 0 : new Samples(Arrays.stream(gapsMillis)).percentile(99);
+      return gapsMillis.length == 0 ? 0 : new Samples(Arrays.stream(gapsMillis)).percentile(Limits.GAP_PERCENTILE);
     }
   }
 

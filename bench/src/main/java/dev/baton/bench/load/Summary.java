@@ -65,7 +65,11 @@ public record Summary(
   }
 
   public boolean passes() {
-    return metPercent() >= TARGET_PERCENT;
+    return passes(met, requests);
+  }
+
+  public static boolean passes(int met, int requests) {
+    return 100L * met >= (long) TARGET_PERCENT * requests;
   }
 
   /** A warning, if at this rate so few such requests would be over before queues had grown. */

@@ -1,5 +1,9 @@
 package dev.baton.bench.sim;
 
+import dev.baton.bench.load.Limits;
+import dev.baton.bench.load.OfferedLoad;
+import dev.baton.bench.sim.router.Client;
+import java.util.function.BooleanSupplier;
 import dev.baton.bench.sim.node.Tuning;
 import dev.baton.bench.sim.node.World;
 import dev.baton.bench.sim.router.Router;
@@ -16,7 +20,7 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 
 /** Replays requests on a fleet in which nothing fails. Equal input gives equal outcomes. */
-public final class Simulation<T> {
+public final class Simulation {
   /** Enough for the router to hear every node, introduce them, and see their links open. */
   private static final Duration WARM_UP = Duration.ofSeconds(3);
 
@@ -24,13 +28,10 @@ public final class Simulation<T> {
   private static final Duration PATIENCE = Duration.ofDays(1);
 
   private final Timeline timeline = new Timeline();
-  private final Map<Integer, T> outcomes = new TreeMap<>();
-  private final BiFunction<Outcome, double[], T> keep;
   private final Router router;
   private int submitted;
 
-  private Simulation(Fleet fleet, Policy policy, BiFunction<Outcome, double[], T> keep) {
-    this.keep = keep;
+  private Simulation(Fleet fleet, Policy policy) {
     long messageNanos = fleet.costs().message().toNanos();
     World world = new World(fleet, Tuning.REPLAY, timeline, (_, _) -> messageNanos);
     router = new Router("router", world, policy.settings(), policy.rule());
@@ -53,33 +54,59 @@ public final class Simulation<T> {
       Policy policy,
       Iterator<Arrival> arrivals,
       BiFunction<Outcome, double[], T> keep) {
-    Simulation<T> simulation = new Simulation<>(fleet, policy, keep);
-    arrivals.forEachRemaining(simulation::submit);
-    return simulation.finish();
+    Simulation simulation = new Simulation(fleet, policy);
+    Map<Integer, T> outcomes = new TreeMap<>();
+    while (arrivals.hasNext()) {
+      Arrival arrival = arrivals.next();
+      int number = simulation.submitted;
+      simulation.runTo(arrival);
+      simulation.submit(
+          arrival,
+          new Stopwatch(
+              simulation.timeline,
+              arrival.prompt().length,
+              (outcome, gaps) -> outcomes.put(number, keep.apply(outcome, gaps))));
+    }
+    simulation.runUntil(() -> outcomes.size() == simulation.submitted);
+    return List.copyOf(outcomes.values());
   }
 
-  private void submit(Arrival arrival) {
+  /** Whether enough of the counted requests meet the limits. It stops once that is certain. */
+  public static boolean passes(Fleet fleet, Policy policy, OfferedLoad offered, Limits limits) {
+    Simulation simulation = new Simulation(fleet, policy);
+    Attainment attainment = new Attainment(simulation.timeline, limits, offered.counted().size());
+    Iterator<Arrival> arrivals = Arrival.of(offered.load());
+    while (arrivals.hasNext() && !attainment.isCertain()) {
+      Arrival arrival = arrivals.next();
+      simulation.runTo(arrival);
+      simulation.submit(
+          arrival, attainment.watch(arrival, arrival.at().compareTo(offered.warmUp()) >= 0));
+    }
+    simulation.runUntil(attainment::isCertain);
+    return attainment.passes();
+  }
+
+  private void runTo(Arrival arrival) {
     Duration wait = WARM_UP.plus(arrival.at()).minusNanos(timeline.nanos());
     if (wait.isNegative()) {
       throw new IllegalArgumentException("arrivals must come in order of time, from 0");
     }
     timeline.run(wait);
+  }
+
+  private void submit(Arrival arrival, Client client) {
     int number = submitted++;
     AttemptId id = new AttemptId("request-" + number, 0);
     Sampling sampling = new Sampling(1, 0, 1, number, 0);
     router.submit(
         new Generation(id, arrival.prompt(), arrival.outputTokens(), new int[0], sampling, null),
         new Origin(id.choiceId(), 0),
-        new Stopwatch(
-            timeline,
-            arrival.prompt().length,
-            (outcome, gaps) -> outcomes.put(number, keep.apply(outcome, gaps))));
+        client);
   }
 
-  private List<T> finish() {
-    if (!timeline.runUntil(() -> outcomes.size() == submitted, PATIENCE)) {
-      throw new IllegalStateException((submitted - outcomes.size()) + " requests never ended");
+  private void runUntil(BooleanSupplier done) {
+    if (!timeline.runUntil(done, PATIENCE)) {
+      throw new IllegalStateException("some requests never ended");
     }
-    return List.copyOf(outcomes.values());
   }
 }

@@ -1,5 +1,6 @@
 package dev.baton.bench.sim.world;
 
+import java.util.ArrayDeque;
 import java.time.Duration;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -7,18 +8,30 @@ import java.util.function.BooleanSupplier;
 
 /** Simulated time. Events run in the order of their times, and equal ones in the order given. */
 public final class Timeline {
-  private record Event(long nanos, long serial, Runnable action) implements Comparable<Event> {
+  /** Actions of one time that were given in a row, such as the tokens of a step. */
+  private static final class Burst implements Comparable<Burst> {
+    final long nanos;
+    final long serial;
+    final Queue<Runnable> actions = new ArrayDeque<>(1);
+
+    Burst(long nanos, long serial) {
+      this.nanos = nanos;
+      this.serial = serial;
+    }
+
     @Override
-    public int compareTo(Event other) {
+    public int compareTo(Burst other) {
       return nanos != other.nanos
           ? Long.compare(nanos, other.nanos)
           : Long.compare(serial, other.serial);
     }
   }
 
-  private final Queue<Event> events = new PriorityQueue<>();
+  /** None of them is empty. */
+  private final Queue<Burst> bursts = new PriorityQueue<>();
+
+  private Burst latest = new Burst(0, 0);
   private long now;
-  private long serials;
 
   public long nanos() {
     return now;
@@ -28,21 +41,28 @@ public final class Timeline {
     if (delayNanos < 0) {
       throw new IllegalArgumentException("an event cannot lie in the past");
     }
-    events.add(new Event(now + delayNanos, serials++, action));
+    if (latest.nanos != now + delayNanos || latest.actions.isEmpty()) {
+      latest = new Burst(now + delayNanos, latest.serial + 1);
+      bursts.add(latest);
+    }
+    latest.actions.add(action);
   }
 
   /** Runs events until {@code done}, and tells whether that came within {@code limit} from now. */
   public boolean runUntil(BooleanSupplier done, Duration limit) {
     long deadline = now + limit.toNanos();
     while (!done.getAsBoolean()) {
-      Event next = events.peek();
-      if (next == null || next.nanos() > deadline) {
+      Burst next = bursts.peek();
+      if (next == null || next.nanos > deadline) {
         now = deadline;
         return false;
       }
-      events.remove();
-      now = next.nanos();
-      next.action().run();
+      Runnable action = next.actions.remove();
+      if (next.actions.isEmpty()) {
+        bursts.remove();
+      }
+      now = next.nanos;
+      action.run();
     }
     return true;
   }
