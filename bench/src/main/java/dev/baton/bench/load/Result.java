@@ -14,7 +14,9 @@ public sealed interface Result {
   record Answered(double ttftMillis, double[] gapsMillis) implements Result {
     /** With one token, 0. */
     public double p99GapMillis() {
-      return gapsMillis.length == 0 ? 0 : new Samples(Arrays.stream(gapsMillis)).percentile(Limits.GAP_PERCENTILE);
+      return gapsMillis.length == 0
+          ? 0
+          : new Samples(Arrays.stream(gapsMillis)).percentile(Limits.GAP_PERCENTILE);
     }
   }
 

@@ -4,9 +4,17 @@ import static java.util.Locale.ROOT;
 
 import dev.baton.routing.placement.Disaggregation;
 
-/** A cluster, in the terms of the flags of {@code baton up}. */
+/**
+ * A cluster, in the terms of the flags of {@code baton up}.
+ *
+ * @param unpinned whether the roles are left to the cluster. Its nodes start as decode nodes
+ */
 public record Layout(
-    int prefill, int decode, Disaggregation disaggregate, int maxNumBatchedTokens) {
+    int prefill,
+    int decode,
+    Disaggregation disaggregate,
+    int maxNumBatchedTokens,
+    boolean unpinned) {
   /** With more, the simulation's links alone take minutes. */
   public static final int MAX_NODES = 256;
 
@@ -15,17 +23,25 @@ public record Layout(
       throw new IllegalArgumentException(
           "--decode must be from 1 to %1$d, and --prefill from 0 to %1$d".formatted(MAX_NODES));
     }
-    if (prefill == 0 && disaggregate == Disaggregation.ALWAYS) {
+    if (!unpinned && prefill == 0 && disaggregate == Disaggregation.ALWAYS) {
       throw new IllegalArgumentException("--disaggregate always needs --prefill 1 or more");
     }
-    if (prefill == 0 || disaggregate == Disaggregation.NEVER) {
+    if ((!unpinned && prefill == 0) || disaggregate == Disaggregation.NEVER) {
       prefill = 0;
       disaggregate = Disaggregation.NEVER;
     }
   }
 
-  static Layout replicas(int count, int chunk) {
-    return new Layout(0, count, Disaggregation.NEVER, chunk);
+  public Layout(int prefill, int decode, Disaggregation disaggregate, int cap) {
+    this(prefill, decode, disaggregate, cap, false);
+  }
+
+  public static Layout unpinned(int count, int cap) {
+    return new Layout(0, count, Disaggregation.AUTO, cap, true);
+  }
+
+  public static Layout replicas(int count, int cap) {
+    return new Layout(0, count, Disaggregation.NEVER, cap);
   }
 
   int nodes() {
@@ -36,9 +52,18 @@ public record Layout(
     return disaggregate.name().toLowerCase(ROOT);
   }
 
-  String describe() {
+  /** Of a split. */
+  public String brief() {
+    return "%d + %d %s".formatted(prefill, decode, mode());
+  }
+
+  public String describe() {
+    String plural = decode == 1 ? "" : "s";
+    if (unpinned) {
+      return "%d node%s, roles by the cluster".formatted(decode, plural);
+    }
     return prefill == 0
-        ? "%d replica%s (chunk %d)".formatted(decode, decode == 1 ? "" : "s", maxNumBatchedTokens)
+        ? "%d replica%s".formatted(decode, plural)
         : "%d prefill + %d decode (%s)".formatted(prefill, decode, mode());
   }
 }

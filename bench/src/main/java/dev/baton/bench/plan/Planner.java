@@ -1,12 +1,15 @@
 package dev.baton.bench.plan;
 
 import dev.baton.bench.load.Goodput;
+import dev.baton.bench.load.OfferedLoad;
 import dev.baton.bench.load.Summary;
 import dev.baton.bench.steps.NodeProfile;
 import dev.baton.routing.placement.Disaggregation;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,13 +20,22 @@ public final class Planner {
   /** Of each search for a layout's goodput. */
   private static final int MAX_RATES = 10;
 
+  private record Trial(Layout layout, double rate) {}
+
+  private final Map<Trial, Summary> done = new HashMap<>();
   private final Question question;
   private final Simulator simulator;
 
   /** Tells {@code progress} of each simulation as it ends. */
   public Planner(Question question, Consumer<String> progress) {
     this.question = question;
-    simulator = new Simulator(question, progress);
+    simulator =
+        new Simulator(
+            question.node(),
+            question.linkGbPerSecond(),
+            rate -> OfferedLoad.whole(question.load(), rate),
+            question.limits(),
+            progress);
   }
 
   public Plan predict(Layout layout) {
@@ -41,7 +53,7 @@ public final class Planner {
     if (maxNodes < 1 || maxNodes > Layout.MAX_NODES) {
       throw new IllegalArgumentException("--max-nodes must be from 1 to " + Layout.MAX_NODES);
     }
-    Search search = new Search(maxNodes, layout -> simulator.run(layout).passes());
+    Search search = new Search(maxNodes, layout -> run(layout).passes());
     List<Forecast> finalists = new ArrayList<>(List.of(replicas(search, chunks)));
     if (maxNodes > 1 && onlyMode != Disaggregation.NEVER) {
       finalists.add(
@@ -97,14 +109,12 @@ public final class Planner {
         passing.stream()
             .sorted(
                 Comparator.comparingInt(Layout::nodes)
-                    .thenComparingInt(layout -> -simulator.run(layout).met()))
+                    .thenComparingInt(layout -> -run(layout).met()))
             .toList();
     Forecast best = forecast(sorted.getFirst());
     for (Layout rival : sorted) {
       Double bar = best.goodput().missedAt();
-      if (rival.nodes() == best.layout().nodes()
-          && bar != null
-          && simulator.run(rival, bar).passes()) {
+      if (rival.nodes() == best.layout().nodes() && bar != null && simulator.passes(rival, bar)) {
         best = Stream.of(best, forecast(rival)).min(Forecast.BEST_FIRST).orElseThrow();
       }
     }
@@ -113,12 +123,19 @@ public final class Planner {
 
   private Forecast closest(Stream<Layout> layouts) {
     return forecast(
-        layouts.max(Comparator.comparingInt(layout -> simulator.run(layout).met())).orElseThrow());
+        layouts.max(Comparator.comparingInt(layout -> run(layout).met())).orElseThrow());
   }
 
   private Forecast forecast(Layout layout) {
-    List<Summary> sweep =
-        Goodput.search(question.rate(), MAX_RATES, rate -> simulator.run(layout, rate));
-    return new Forecast(layout, simulator.run(layout), Goodput.of(sweep), sweep);
+    List<Summary> sweep = Goodput.search(question.rate(), MAX_RATES, rate -> run(layout, rate));
+    return new Forecast(layout, run(layout), Goodput.of(sweep), sweep);
+  }
+
+  private Summary run(Layout layout) {
+    return run(layout, question.rate());
+  }
+
+  private Summary run(Layout layout, double rate) {
+    return done.computeIfAbsent(new Trial(layout, rate), _ -> simulator.run(layout, rate));
   }
 }

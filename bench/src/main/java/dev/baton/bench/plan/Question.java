@@ -16,13 +16,8 @@ public record Question(
   /** Simulated nodes poll and tick while they are idle, so even an empty day takes seconds. */
   private static final Duration LONGEST_LOAD = Duration.ofDays(1);
 
-  /** Below this a read would outlast its deadline, and there is no such link. */
-  private static final double SLOWEST_LINK = 0.001;
-
   public Question {
-    if (!(linkGbPerSecond >= SLOWEST_LINK && Double.isFinite(linkGbPerSecond))) {
-      throw new IllegalArgumentException("--link-gb-per-second must be at least " + SLOWEST_LINK);
-    }
+    Simulator.requireLink(linkGbPerSecond);
     if (load.atRate(rate).requests().getLast().at().compareTo(LONGEST_LOAD) > 0) {
       throw new IllegalArgumentException(
           "at this rate the load lasts over a day; raise --request-rate or lower --num-prompts");

@@ -6,8 +6,7 @@ import dev.baton.bench.load.Request;
 import dev.baton.bench.load.Result;
 import dev.baton.bench.load.Summary;
 import dev.baton.bench.steps.NodeProfile;
-import dev.baton.engine.backend.SamplingParams;
-import dev.baton.engine.backend.Slice;
+import dev.baton.protocol.cost.PassShape;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,8 +15,6 @@ import java.util.stream.IntStream;
 
 /** What requests take with a node to themselves. No number of nodes does better. */
 public record Unloaded(NodeProfile node) {
-  private static final int[] NONE = {};
-
   /** The limits that {@code bench serve} would derive from an idle node. */
   public Limits limits(Load load) {
     Question.requireFit(load, node.sizes());
@@ -54,16 +51,14 @@ public record Unloaded(NodeProfile node) {
     double millis = 0;
     for (int from = cached; from < end; from += chunk) {
       int to = Math.min(end, from + chunk);
-      millis += millis(new Slice(NONE, from, to, NONE, to == end ? SamplingParams.GREEDY : null));
+      millis +=
+          node.times()
+              .millis(new PassShape(0, 0, List.of(new PassShape.Chunk(from, to, to == end))));
     }
     return millis;
   }
 
   private double gapMillis(int length) {
-    return millis(new Slice(NONE, length - 1, length, NONE, SamplingParams.GREEDY));
-  }
-
-  private double millis(Slice slice) {
-    return node.times().millis(Slice.shapeOf(List.of(slice)));
+    return node.times().stepMillis(1, length);
   }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /**
  * Draws plots side by side, once. It brings its own background, so that it reads on a dark page
@@ -22,13 +23,16 @@ final class Drawing {
   private static final int TOP = 40;
   private static final int BOTTOM = 240;
   private static final int LEGEND_ROW = 20;
+  private static final int NOTE_ROW = 17;
 
   private final StringBuilder svg = new StringBuilder();
   private final List<Plot> plots;
   private final List<String> names;
+  private final int notesHeight;
 
   Drawing(List<Plot> plots) {
     this.plots = plots;
+    notesHeight = NOTE_ROW * plots.stream().mapToInt(plot -> plot.notes().size()).max().orElse(0);
     names =
         plots.stream()
             .flatMap(plot -> plot.lines().stream())
@@ -41,7 +45,7 @@ final class Drawing {
     add(
         "<svg xmlns='http://www.w3.org/2000/svg' width='%1$s' height='%2$s' viewBox='0 0 %1$s %2$s'"
             + " role='img' font-family='sans-serif' font-size='12' fill='#222'>",
-        plots.size() * PLOT_WIDTH, PLOT_HEIGHT + names.size() * LEGEND_ROW + 4);
+        plots.size() * PLOT_WIDTH, PLOT_HEIGHT + notesHeight + names.size() * LEGEND_ROW + 4);
     add("<title>%s</title>", plots.stream().map(Plot::title).collect(Collectors.joining("; ")));
     add("<rect width='100%%' height='100%%' fill='#fff'/>");
     for (int i = 0; i < plots.size(); i++) {
@@ -50,7 +54,7 @@ final class Drawing {
       add("</g>");
     }
     for (int i = 0; i < names.size(); i++) {
-      int y = PLOT_HEIGHT + i * LEGEND_ROW + 6;
+      int y = PLOT_HEIGHT + notesHeight + i * LEGEND_ROW + 6;
       stroke(names.get(i), Markup.format("%1$s,%3$s %2$s,%3$s", LEFT, LEFT + 24, y));
       text(LEFT + 32, y + 4, "start", names.get(i));
     }
@@ -63,11 +67,16 @@ final class Drawing {
         plot.lines().stream().flatMap(line -> line.points().stream()).toList();
     DoubleStream levels =
         DoubleStream.concat(
-            points.stream().mapToDouble(Plot.Point::y), DoubleStream.of(plot.rule().y()));
+            points.stream().mapToDouble(Plot.Point::y),
+            Stream.ofNullable(plot.rule()).mapToDouble(Plot.Rule::y));
     Axis across = Axis.linear(points.stream().mapToDouble(Plot.Point::x));
     Axis up = plot.logarithmic() ? Axis.logarithmic(levels) : Axis.linear(levels);
     add("<text x='12' y='22' font-size='13' font-weight='bold'>%s</text>", plot.title());
-    text((LEFT + RIGHT) / 2.0, BOTTOM + 36, "middle", "requests/s");
+    for (int i = 0; i < plot.notes().size(); i++) {
+      text(12, 22 + (i + 1) * NOTE_ROW, "start", plot.notes().get(i));
+    }
+    add("<g transform='translate(0 %s)'>", notesHeight);
+    text((LEFT + RIGHT) / 2.0, BOTTOM + 36, "middle", plot.across());
     across
         .ticks()
         .forEach(tick -> text(x(across, tick), BOTTOM + 18, "middle", Figures.brief(tick)));
@@ -75,10 +84,13 @@ final class Drawing {
       add("<path d='M%s %sH%s' stroke='#ddd'/>", LEFT, y(up, tick), RIGHT);
       text(LEFT - 8, y(up, tick) + 4, "end", Figures.brief(tick));
     }
-    double level = y(up, plot.rule().y());
-    add("<path d='M%s %sH%s' stroke='#555' stroke-dasharray='4'/>", LEFT, level, RIGHT);
-    text(LEFT + 2, level + 13, "start", plot.rule().name());
+    if (plot.rule() instanceof Plot.Rule rule) {
+      double level = y(up, rule.y());
+      add("<path d='M%s %sH%s' stroke='#555' stroke-dasharray='4'/>", LEFT, level, RIGHT);
+      text(LEFT + 2, level + 13, "start", rule.name());
+    }
     plot.lines().forEach(line -> draw(line, across, up));
+    add("</g>");
   }
 
   private void draw(Plot.Line line, Axis across, Axis up) {
@@ -95,6 +107,12 @@ final class Drawing {
           line.name(),
           Figures.brief(point.y()),
           Figures.brief(point.x()));
+      if (!point.label().isEmpty()) {
+        add(
+            "<text x='%s' y='%s' text-anchor='middle' font-size='11' fill='%s' stroke='#fff'"
+                + " stroke-width='3' paint-order='stroke'>%s</text>",
+            x, y - 8, colour(line.name()), point.label());
+      }
     }
     stroke(line.name(), path.toString());
   }

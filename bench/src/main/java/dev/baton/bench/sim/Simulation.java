@@ -2,14 +2,14 @@ package dev.baton.bench.sim;
 
 import dev.baton.bench.load.Limits;
 import dev.baton.bench.load.OfferedLoad;
-import dev.baton.bench.sim.router.Client;
-import java.util.function.BooleanSupplier;
 import dev.baton.bench.sim.node.Tuning;
 import dev.baton.bench.sim.node.World;
+import dev.baton.bench.sim.router.Client;
 import dev.baton.bench.sim.router.Router;
 import dev.baton.bench.sim.world.Timeline;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Generation;
+import dev.baton.protocol.LatencyLimits;
 import dev.baton.protocol.Origin;
 import dev.baton.protocol.Sampling;
 import java.time.Duration;
@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 
 /** Replays requests on a fleet in which nothing fails. Equal input gives equal outcomes. */
 public final class Simulation {
@@ -29,9 +30,11 @@ public final class Simulation {
 
   private final Timeline timeline = new Timeline();
   private final Router router;
+  private final LatencyLimits limits;
   private int submitted;
 
   private Simulation(Fleet fleet, Policy policy) {
+    limits = policy.limits();
     long messageNanos = fleet.costs().message().toNanos();
     World world = new World(fleet, Tuning.REPLAY, timeline, (_, _) -> messageNanos);
     router = new Router("router", world, policy.settings(), policy.rule());
@@ -100,7 +103,7 @@ public final class Simulation {
     Sampling sampling = new Sampling(1, 0, 1, number, 0);
     router.submit(
         new Generation(id, arrival.prompt(), arrival.outputTokens(), new int[0], sampling, null),
-        new Origin(id.choiceId(), 0),
+        new Origin(id.choiceId(), 0, limits),
         client);
   }
 

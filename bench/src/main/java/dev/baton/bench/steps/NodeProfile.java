@@ -144,6 +144,20 @@ public record NodeProfile(int version, Subject subject, Sizes sizes, StepTimes t
     return new NodeProfile(version, subject, given, times);
   }
 
+  /** The same shape, in a model that takes requests of this length. */
+  public NodeProfile withMaxModelLen(int tokens) {
+    Sizes given =
+        new Sizes(
+            tokens,
+            sizes.blockSize(),
+            sizes.blockBytes(),
+            sizes.windows(),
+            sizes.kvBlocks(),
+            sizes.maxNumSeqs(),
+            sizes.maxNumBatchedTokens());
+    return new NodeProfile(version, subject, given, times);
+  }
+
   public static NodeProfile read(Path file) throws IOException {
     String cure = "; make one with: baton bench engine --save-step-times FILE";
     if (!Files.exists(file) || Files.isDirectory(file)) {

@@ -15,6 +15,7 @@ import dev.baton.cli.options.DeviceOptions;
 import dev.baton.cli.options.DrafterOptions;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.SplitOptions;
+import dev.baton.cli.plan.LayoutsCommand;
 import dev.baton.cli.process.Exec;
 import dev.baton.cli.process.Program;
 import dev.baton.device.DeviceKind;
@@ -50,6 +51,7 @@ import picocli.CommandLine.Spec;
       BenchCommand.Transfer.class,
       RouterCommand.class,
       ReplayCommand.class,
+      LayoutsCommand.class,
       DrainCommand.class
     })
 public final class BenchCommand {

@@ -15,7 +15,6 @@ import dev.baton.cli.process.Program;
 import dev.baton.routing.placement.Disaggregation;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -101,38 +100,19 @@ public final class PlanCommand implements Callable<Integer> {
       description = "Blocks in a node's KV pool. Default: as measured.")
   @Nullable Integer kvBlocks;
 
-  @Option(
-      names = "--link-gb-per-second",
-      paramLabel = "F",
-      description =
-          "Gigabytes of KV a second between two nodes, as 'baton doctor' shows. Default: 10.")
-  double linkGbPerSecond = 10;
-
-  @Option(
-      names = "--result-dir",
-      paramLabel = "DIR",
-      description = "Writes plan.json, plan.svg and, for Helm, plan-values.yaml there.")
-  @Nullable Path resultDir;
-
-  @Option(names = "--json", description = "Prints JSON in place of a table.")
-  boolean json;
+  @Mixin SimulationOptions simulation = new SimulationOptions();
 
   @Override
   public Integer call() throws Exception {
     BenchCommand.moveToBenchJvm(spec, Program.KERNELS);
     Question question = question();
-    if (resultDir != null) {
-      var _ = resultDir.toFile().mkdirs();
-      if (!Files.isDirectory(resultDir) || !Files.isWritable(resultDir)) {
-        throw new IOException("cannot write into the folder " + resultDir);
-      }
-    }
+    Path resultDir = simulation.createResultDir();
     PrintWriter err = spec.commandLine().getErr();
     Plan plan =
         answer(
             new Planner(question, line -> err.println("Simulated " + line)),
             question.node().sizes());
-    spec.commandLine().getOut().println(json ? plan.json() : plan.table());
+    spec.commandLine().getOut().println(simulation.json ? plan.json() : plan.table());
     if (resultDir != null) {
       plan.save(resultDir).forEach(file -> err.println("Wrote " + file));
     }
@@ -148,7 +128,7 @@ public final class PlanCommand implements Callable<Integer> {
         limits.orElse(() -> new Unloaded(measured.with(kvBlocks, null, null)).limits(load));
     return new Question(
         node,
-        linkGbPerSecond,
+        simulation.linkGbPerSecond,
         load,
         rate != null ? rate : requests.isTrace() ? load.rate() : 1,
         wanted);
