@@ -43,7 +43,7 @@ record WarmUp(Lenders lenders, LenderClient client, Peer lender) {
     return Mono.fromFuture(
             () -> lenders.commit(lender, none)) // opens the socket, which matters most
         .then(Mono.fromFuture(() -> lenders.card(lender)))
-        .filter(card -> card.role() == Role.DECODE)
+        .filter(card -> card.pinnedRole() != Role.PREFILL)
         .flatMapMany(card -> Flux.range(0, REHEARSED_MOVES).flatMap(_ -> rehearseMove(card)))
         .concatWith(events(client.get(lender, LeaseRoutes.REHEARSE)))
         .doOnNext(Wire.JSON::writeValueAsBytes) // as a first token is, on its way to the router
