@@ -27,7 +27,7 @@ final class Rehearsal {
     Stream.of(
             new GenerationEvent.Yielded(),
             new GenerationEvent.Started(0),
-            new GenerationEvent.Transferred(0, 0))
+            new GenerationEvent.Transferred(0, 0, 0))
         .forEach(event -> borrower.send(new LendEvent.Relay(event)));
     Logprobs logprobs = new Logprobs(-1, List.of(new Logprobs.Alternative(0, -1)));
     for (int round = 0; round < ROUNDS; round++) {

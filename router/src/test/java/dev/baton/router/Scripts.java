@@ -46,14 +46,15 @@ final class Scripts {
     return order -> continuing(order, answer, 0).take(1 + tokens).concatWith(ending);
   }
 
-  /** Reports after the first token a transfer that began before it. */
+  /** Reports before the first token a transfer that began long ago. */
   static Script transfers(long bytes, Script script) {
     return order -> {
       Flux<GenerationEvent> events = script.apply(order);
       return events
-          .take(2)
-          .concatWithValues(new GenerationEvent.Transferred(bytes, Duration.ofMinutes(5).toNanos()))
-          .concatWith(events.skip(2));
+          .take(1)
+          .concatWithValues(
+              new GenerationEvent.Transferred(bytes, Duration.ofMinutes(5).toNanos(), 0))
+          .concatWith(events.skip(1));
     };
   }
 

@@ -22,6 +22,7 @@ import dev.baton.protocol.cost.StepTimes;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -57,6 +58,9 @@ public final class Engine implements Agent {
 
   /** Those that are to yield once they can, with how long their blocks are then kept. */
   private final Map<Sequence, Duration> leaving = new LinkedHashMap<>();
+
+  /** Of the hand-offs that have been committed since the last batch was scheduled. */
+  private final List<Runnable> joining = new ArrayList<>();
 
   private volatile EngineStats stats;
   private volatile Instant lastPassEnded = Instant.EPOCH;
@@ -154,8 +158,11 @@ public final class Engine implements Agent {
       }
 
       @Override
-      public void resume(int firstToken) {
-        mailbox.execute(() -> admission.resume(sequence, firstToken));
+      public void resume(int firstToken, Runnable onNextStep) {
+        mailbox.execute(() -> {
+          admission.resume(sequence, firstToken);
+          joining.add(onNextStep);
+        });
       }
 
       @Override
@@ -222,6 +229,10 @@ public final class Engine implements Agent {
     for (Sequence late : scheduler.neverBegunSince(clock.instant().minus(limits.maxWait()))) {
       scheduler.fail(
           late, Failure.BUSY, "no room came free in %d s".formatted(limits.maxWait().toSeconds()));
+    }
+    if (overlap.inFlight().isEmpty()) {
+      joining.forEach(Runnable::run);
+      joining.clear();
     }
     ScheduledBatch batch = overlap.inFlight().orElseGet(scheduler::nextBatch);
     ScheduledBatch next =

@@ -7,8 +7,17 @@ public interface Ticket {
   /** Ends the job, if it has not ended, and frees its blocks. Nothing may still write to them. */
   void release();
 
-  /** For {@link Job.Receive}: the blocks are whole and valid, so decode on from this token. */
-  void resume(int firstToken);
+  /**
+   * For {@link Job.Receive}: the blocks are whole and valid, so decode on from this token.
+   *
+   * @param onNextStep runs on the engine's thread as the next step that it schedules begins, which
+   *     makes the second token. It runs then even if the job has lost its place in that step.
+   */
+  void resume(int firstToken, Runnable onNextStep);
+
+  default void resume(int firstToken) {
+    resume(firstToken, () -> {});
+  }
 
   /** For {@link Job.Receive}: the job is over, but its blocks must lie unused until released. */
   void quarantine();

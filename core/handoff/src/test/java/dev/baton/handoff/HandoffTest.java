@@ -43,7 +43,7 @@ class HandoffTest {
           int missing = Math.ceilDiv(length, BLOCK) - onDecode / BLOCK;
           assertThat(fresh.transfer.bytes)
               .isEqualTo(missing * fresh.decode.engine.layout().blockBytes());
-          assertThat(answer.events.get(2))
+          assertThat(answer.events.get(1))
               .isInstanceOfSatisfying(
                   GenerationEvent.Transferred.class,
                   report -> assertThat(report.bytes()).isEqualTo(fresh.transfer.bytes));
@@ -87,20 +87,6 @@ class HandoffTest {
     }
 
     assertThat(pair.prefill.engine.stats().promptTokensComputed()).isLessThan(50);
-  }
-
-  @Test
-  void theFirstTokenDoesNotWaitForTheTransferAndTheSecondDoes() {
-    Generation generation = generation(prompt(1, 40), 5);
-    pair.transfer.held = true;
-
-    Answer answer = pair.run(generation);
-    assertThat(answer.tokens()).hasSize(1);
-
-    pair.pass(Pair.LIMITS.leaseTerm().multipliedBy(2));
-    pair.transfer.held = false;
-    pair.settle();
-    assertThat(answer.tokens()).isEqualTo(reference(generation));
   }
 
   @Test

@@ -66,8 +66,11 @@ public sealed interface GenerationEvent {
   record Token(int position, int id, @Nullable Logprobs logprobs, @Nullable FinishReason finish)
       implements GenerationEvent {}
 
-  /** The hand-off has just been committed, {@code elapsedNanos} after its first read began. */
-  record Transferred(long bytes, long elapsedNanos) implements GenerationEvent {}
+  /**
+   * The hand-off has just been committed, {@code elapsedNanos} after its first read began and
+   * {@code tailNanos} after the lender's token arrived, which is usually still held back.
+   */
+  record Transferred(long bytes, long elapsedNanos, long tailNanos) implements GenerationEvent {}
 
   /**
    * The node has begun to drain or has turned to prefill, and its status says so. The attempt goes

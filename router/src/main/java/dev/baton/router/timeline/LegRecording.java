@@ -45,13 +45,16 @@ final class LegRecording {
   void notice(GenerationEvent event) {
     if (event instanceof GenerationEvent.Started) {
       advanceTo(Phase.PREFILL);
-    } else if (event instanceof GenerationEvent.Transferred(long bytes, long elapsedNanos)
-        && phase == Phase.TRANSFER) {
-      transferBytes = bytes;
-      // Only a length of time is taken from the node, so its clock need not agree with this one.
-      overlapNanos =
-          Math.clamp(elapsedNanos - (request.now() - phaseStartNanos), 0, phaseStartNanos);
-      advanceTo(Phase.DECODE);
+    } else if (event instanceof GenerationEvent.Transferred transfer) {
+      // Only lengths of time are taken from the node, so its clock need not agree with this one.
+      long now = request.now();
+      advanceTo(Phase.TRANSFER, Math.max(phaseStartNanos, now - transfer.tailNanos()));
+      if (phase == Phase.TRANSFER) {
+        transferBytes = transfer.bytes();
+        overlapNanos =
+            Math.clamp(transfer.elapsedNanos() - (now - phaseStartNanos), 0, phaseStartNanos);
+        advanceTo(Phase.DECODE, now);
+      }
     }
   }
 
@@ -79,7 +82,7 @@ final class LegRecording {
 
   void end(Outcome how) {
     if (outcome == Outcome.RUNNING) {
-      endPhase();
+      endPhase(request.now());
       outcome = how;
     }
   }
@@ -104,14 +107,17 @@ final class LegRecording {
   }
 
   void advanceTo(Phase next) {
+    advanceTo(next, request.now());
+  }
+
+  private void advanceTo(Phase next, long nanos) {
     if (outcome == Outcome.RUNNING && next.compareTo(phase) > 0) {
-      endPhase();
+      endPhase(nanos);
       phase = next;
     }
   }
 
-  private void endPhase() {
-    long now = request.now();
+  private void endPhase(long now) {
     ended.add(periodUntil(now));
     tally.phaseEnded(phase, now - phaseStartNanos);
     phaseStartNanos = now;

@@ -25,6 +25,9 @@ final class Loan {
     /** What the lender says for the router. After an event that is the last, the loan is over. */
     void relay(GenerationEvent event);
 
+    /** The lender has computed the prompt. If the token ends the answer, the loan is over. */
+    void prefilled(GenerationEvent.Token firstToken);
+
     /** The reserved blocks hold the whole prompt's KV, and the lender has vouched for it. */
     void committed(int firstToken, Duration tail);
   }
@@ -48,6 +51,7 @@ final class Loan {
   private int readsInFlight;
   private long bytesRead;
   private long firstReadNanos;
+  private long firstTokenNanos;
   private Instant lastWord;
   private Instant lastRead;
   private Instant nextRenewal = Instant.MAX;
@@ -184,11 +188,12 @@ final class Loan {
       return;
     }
     firstToken = token;
+    firstTokenNanos = context.nanoTime();
     if (token.finish() != null) {
       state = State.OVER; // nobody needs the KV, and the lender ends the lease by itself
     }
     commitWhenWhole();
-    listener.relay(token);
+    listener.prefilled(token);
   }
 
   private void commitWhenWhole() {
@@ -207,7 +212,9 @@ final class Loan {
             listener.committed(token, commit.tail(asked, now));
             listener.relay(
                 new GenerationEvent.Transferred(
-                    bytesRead, now - (bytesRead == 0 ? asked : firstReadNanos)));
+                    bytesRead,
+                    now - (bytesRead == 0 ? asked : firstReadNanos),
+                    now - firstTokenNanos));
           }
           failWhile(State.COMMITTING, "the lease was void at the commit");
         },

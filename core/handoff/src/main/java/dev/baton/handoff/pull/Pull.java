@@ -34,6 +34,7 @@ final class Pull implements Loan.Listener {
   private final Links links;
   private final DecodeOrder order;
   private final Outlet<GenerationEvent> router;
+  private final FirstToken firstToken;
   private State state = State.ACTIVE;
   private @Nullable Ticket ticket;
   private @Nullable LenderLink lenderLink;
@@ -45,6 +46,7 @@ final class Pull implements Loan.Listener {
     this.links = links;
     this.order = order;
     this.router = router;
+    firstToken = new FirstToken(order.generation(), this::send);
   }
 
   AttemptId attempt() {
@@ -82,18 +84,21 @@ final class Pull implements Loan.Listener {
 
   @Override
   public void relay(GenerationEvent event) {
-    if (state == State.ACTIVE) {
-      router.send(event);
-      if (event.isLast()) {
-        end();
-      }
+    if (event instanceof GenerationEvent.Token || event.isLast()) {
+      firstToken.release();
     }
+    send(event);
   }
 
   @Override
-  public void committed(int firstToken, Duration tail) {
+  public void prefilled(GenerationEvent.Token token) {
+    firstToken.offer(token, context.clock().instant());
+  }
+
+  @Override
+  public void committed(int token, Duration tail) {
     if (ticket != null && lenderLink != null) {
-      ticket.resume(firstToken);
+      ticket.resume(token, () -> context.mailbox().execute(firstToken::release));
       lenderLink.handedOff(tail);
     }
   }
@@ -121,6 +126,7 @@ final class Pull implements Loan.Listener {
       return;
     }
     loan.checkDeadlines(now);
+    firstToken.checkDeadline(now);
     if (state == State.QUARANTINED && !loan.isReading()) {
       state = State.RELEASED;
       ticket.release();
@@ -132,6 +138,15 @@ final class Pull implements Loan.Listener {
 
   boolean isReleased() {
     return state == State.RELEASED;
+  }
+
+  private void send(GenerationEvent event) {
+    if (state == State.ACTIVE) {
+      router.send(event);
+      if (event.isLast()) {
+        end();
+      }
+    }
   }
 
   /** The lender reserves only after this node has, so that the two never wait on each other. */
