@@ -35,7 +35,7 @@ final class NodeRoutes implements NettyRouteProvider {
     Probes.add(routes, service);
     Guard.add(routes, trust);
     new LendRoutes(service).addTo(routes);
-    if (service.card().role() == Role.DECODE) {
+    if (service.card().pinnedRole() != Role.PREFILL) {
       new PullRoutes(service.puller()).addTo(routes);
     }
     return routes

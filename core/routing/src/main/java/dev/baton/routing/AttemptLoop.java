@@ -125,7 +125,9 @@ public final class AttemptLoop implements AutoCloseable {
         }
       }
       case Verdict.Broken(GenerationEvent.Failed failure) -> {
-        if (failure.cause().isFault()) { // the node to blame gets no work until its next status
+        Failure cause = failure.cause();
+        // The node to blame gets no work until its next status, which may show a new role.
+        if (cause.isFault() || cause == Failure.DRAINING || cause == Failure.PREFILL_DRAINING) {
           transport.wake(attempt.nodes().decode());
           attempt.nodes().prefill().ifPresent(transport::wake);
         }
