@@ -89,7 +89,8 @@ public record Simulator(
         sizes.blockSize(),
         sizes.groups(),
         sizes.longestRequest(),
-        Costs.of(node.times(), linkGbPerSecond));
+        Costs.of(node.times(), linkGbPerSecond),
+        layout.unpinned() ? layout.decode() : 0);
   }
 
   private static Result result(Outcome outcome, double[] gapsMillis) {

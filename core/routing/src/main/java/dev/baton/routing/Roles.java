@@ -7,10 +7,12 @@ import dev.baton.protocol.role.RoleStatus.Source;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.Node;
+import dev.baton.routing.layout.LayoutPolicy;
 import dev.baton.routing.roles.Directive;
 import dev.baton.routing.roles.RoleChange;
 import dev.baton.routing.roles.RoleController;
 import dev.baton.routing.roles.RoleTransport;
+import dev.baton.routing.roles.Steerer;
 import java.net.URI;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -33,12 +35,10 @@ public final class Roles {
   /** An operator's order is sent again if another has come between. */
   private static final int MAX_TRIES = 3;
 
-  /** {@link Routing#heard}. */
+  /** {@self Routing#heard}. */
   interface StatusSink {
     void heard(URI url, NodeStatus status, long askedNanos);
   }
-
-  private record Connection(String routerId, RoleTransport transport) {}
 
   private final Monitor monitor;
   private final Cluster cluster;
@@ -47,7 +47,7 @@ public final class Roles {
   private final Deque<RoleChange> changes = new ArrayDeque<>();
   private final List<Consumer<RoleChange>> listeners = new CopyOnWriteArrayList<>();
 
-  private volatile @Nullable Connection connection;
+  private volatile @Nullable Steerer steerer;
 
   Roles(Monitor monitor, Cluster cluster, RoleController controller, StatusSink sink) {
     this.monitor = monitor;
@@ -62,10 +62,14 @@ public final class Roles {
    * @param routerId which no other router has
    */
   public void connect(String routerId, RoleTransport transport) {
-    connection = new Connection(routerId, transport);
+    connect(new Steerer(routerId, transport, LayoutPolicy::choose));
   }
 
-  /** An operator's order. The node keeps the role until {@link #release}, or a takeover. */
+  public void connect(Steerer self) {
+    steerer = self;
+  }
+
+  /** An operator's order. The node keeps the role until {@self #release}, or a takeover. */
   public CompletableFuture<RoleAnswer> set(URI url, Role role) {
     return command(url, role, MAX_TRIES);
   }
@@ -98,24 +102,24 @@ public final class Roles {
   }
 
   void review() {
-    Connection link = connection;
-    if (link != null) {
-      for (Directive directive : controller.review(link.routerId(), monitor.now())) {
+    Steerer self = steerer;
+    if (self != null) {
+      for (Directive directive : controller.review(self, monitor.now())) {
         monitor.later(() -> {
-          var _ = send(link, directive); // one that is lost is decided afresh
+          var _ = send(self, directive); // one that is lost is decided afresh
         });
       }
     }
   }
 
   boolean isFillingRole() {
-    return connection != null && controller.isFillingRole();
+    return steerer != null && controller.isFillingRole();
   }
 
   private CompletableFuture<RoleAnswer> command(URI url, @Nullable Role role, int tries) {
-    Connection link = connection;
+    Steerer self = steerer;
     Node node = cluster.find(url).flatMap(Member::ifUp).orElse(null);
-    if (link == null || node == null) {
+    if (self == null || node == null) {
       String why =
           node == null ? "the node is down" : "only Baton's own nodes can change their role";
       return CompletableFuture.failedFuture(new IllegalStateException(why));
@@ -134,16 +138,16 @@ public final class Roles {
                 "an operator gave it back to the cluster")
             : Directive.change(node, role, Source.OPERATOR, "an operator set it");
     long epoch = node.status().roleStatus().epoch();
-    return send(link, directive)
+    return send(self, directive)
         .thenCompose(answer ->
             answer.refusal() != null && answer.status().roleStatus().epoch() > epoch && tries > 1
                 ? command(url, role, tries - 1)
                 : CompletableFuture.completedFuture(answer));
   }
 
-  private CompletableFuture<RoleAnswer> send(Connection link, Directive directive) {
+  private CompletableFuture<RoleAnswer> send(Steerer self, Directive directive) {
     long asked = monitor.now();
-    return link.transport()
+    return self.transport()
         .send(directive.node(), directive.order())
         .thenApply(answer -> {
           sink.heard(directive.node().url(), answer.status(), asked);

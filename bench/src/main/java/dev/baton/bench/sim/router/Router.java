@@ -19,7 +19,10 @@ import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Gate;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.Node;
+import dev.baton.routing.layout.LayoutPolicy;
 import dev.baton.routing.placement.Rule;
+import dev.baton.routing.roles.LayoutRule;
+import dev.baton.routing.roles.Steerer;
 import java.net.URI;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -40,6 +43,10 @@ public final class Router {
 
   /** Starts to watch every node of the world. */
   public Router(String id, World world, RoutingSettings settings, Rule rule) {
+    this(id, world, settings, rule, LayoutPolicy::choose);
+  }
+
+  public Router(String id, World world, RoutingSettings settings, Rule rule, LayoutRule layout) {
     this.world = world;
     host = new Host(id, world.timeline());
     bootNanos = host.nanos();
@@ -47,7 +54,11 @@ public final class Router {
     routing.list(world.urls(Role.PREFILL), world.urls(Role.DECODE));
     routing
         .roles()
-        .connect(id, (peer, order) -> call(peer.url(), node -> node.service().order(order)));
+        .connect(
+            new Steerer(
+                id,
+                (peer, order) -> call(peer.url(), node -> node.service().order(order)),
+                layout));
     routing.roles().onChange(_ -> host.after(0, this::wakeAll));
     for (Member member : routing.cluster().members()) {
       watches.put(member.url(), new Watch(this, routing, member.url()));

@@ -52,6 +52,10 @@ final class Cohort {
     return new Cohort(nodes.stream().filter(node -> !node.id().equals(absent.id())).toList());
   }
 
+  List<String> ids() {
+    return nodes.stream().map(Node::id).toList();
+  }
+
   List<NodeStatus> statuses() {
     return nodes.stream().map(Node::status).toList();
   }

@@ -44,21 +44,14 @@ public final class RoleController {
   public Optional<RoleChange> follow(Member before, Member after, long nowNanos) {
     NodeStatus was = before.status();
     NodeStatus is = after.status();
-    if (is == null) {
+    news |= before.state() != after.state();
+    if (was == null
+        || is == null
+        || !was.id().equals(is.id())
+        || was.roleStatus().epoch() == is.roleStatus().epoch()) {
       return Optional.empty();
-    }
-    Steering steering = steerings.get(is.fingerprint());
-    boolean sameBoot = was != null && was.id().equals(is.id());
-    if (!sameBoot || before.state() != after.state()) {
-      news = true;
-      if (steering != null && after.state() == Member.State.READY) {
-        steering.joined(nowNanos);
-      }
     }
     RoleStatus role = is.roleStatus();
-    if (was == null || !sameBoot || was.roleStatus().epoch() == role.epoch()) {
-      return Optional.empty();
-    }
     RoleChange change =
         new RoleChange(
             is.id(),
@@ -69,6 +62,7 @@ public final class RoleController {
             role.reason(),
             role.since());
     news = true;
+    Steering steering = steerings.get(is.fingerprint());
     if (steering != null) {
       steering.changed(change, nowNanos);
     }
@@ -82,7 +76,7 @@ public final class RoleController {
     }
   }
 
-  public List<Directive> review(String routerId, long nowNanos) {
+  public List<Directive> review(Steerer self, long nowNanos) {
     if (!news && nowNanos - reviewedNanos < REVIEW.toNanos()) {
       return List.of();
     }
@@ -95,7 +89,7 @@ public final class RoleController {
         orders.addAll(
             steerings
                 .computeIfAbsent(fingerprint, _ -> new Steering(policy, nowNanos))
-                .review(cohort, routerId, nowNanos)));
+                .review(cohort, self, nowNanos)));
     return orders;
   }
 

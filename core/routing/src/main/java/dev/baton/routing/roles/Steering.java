@@ -5,7 +5,6 @@ import dev.baton.protocol.role.RoleOrder;
 import dev.baton.protocol.role.RoleStatus.Source;
 import dev.baton.routing.cluster.Node;
 import dev.baton.routing.layout.Layout;
-import dev.baton.routing.layout.LayoutPolicy;
 import dev.baton.routing.placement.Disaggregation;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,20 +22,15 @@ final class Steering {
   /** Orders that are not answered by then are decided afresh. */
   private static final Duration ANSWER_WAIT = Duration.ofSeconds(1);
 
-  /** How long no node turns to prefill after a second takeover. Each further one doubles it. */
-  private static final Duration FIRST_BACKOFF = Duration.ofSeconds(15);
-
-  private static final Duration MAX_BACKOFF = Duration.ofMinutes(10);
-
   private final Disaggregation policy;
   private final Set<String> unanswered = new HashSet<>();
 
+  private final Backoff backoff = new Backoff();
+
+  private List<String> members = List.of();
   private long changedNanos;
   private long orderedNanos;
   private long nextClaimNanos;
-  private long overruledNanos;
-  private Duration backoff = Duration.ZERO;
-  private boolean overruled;
   private boolean steers;
 
   Steering(Disaggregation policy, long nowNanos) {
@@ -45,28 +39,14 @@ final class Steering {
     nextClaimNanos = nowNanos;
   }
 
-  void joined(long nowNanos) {
-    changedNanos = nowNanos;
-  }
-
-  /**
-   * A router that cannot reach the decode nodes takes over again each time that its takeover is
-   * undone. So the router that steers undoes them ever more slowly.
-   */
   void changed(RoleChange change, long nowNanos) {
     changedNanos = nowNanos;
-    boolean takeover =
+    boolean toDecode =
         change.source() == Source.CLUSTER
             && change.from() == Role.PREFILL
             && change.to() == Role.DECODE;
-    if (steers && takeover && !unanswered.contains(change.node())) {
-      boolean again =
-          overruled && nowNanos - overruledNanos < MAX_BACKOFF.multipliedBy(2).toNanos();
-      long doubled =
-          Math.clamp(2 * backoff.toNanos(), FIRST_BACKOFF.toNanos(), MAX_BACKOFF.toNanos());
-      backoff = Duration.ofNanos(again ? doubled : 0);
-      overruled = true;
-      overruledNanos = nowNanos;
+    if (steers && toDecode && !unanswered.contains(change.node())) {
+      backoff.overruled(nowNanos);
     }
   }
 
@@ -74,13 +54,14 @@ final class Steering {
     unanswered.remove(nodeId);
   }
 
-  List<Directive> review(Cohort cohort, String routerId, long nowNanos) {
+  List<Directive> review(Cohort cohort, Steerer self, long nowNanos) {
+    noteMembers(cohort.ids(), nowNanos);
     Node keeper = cohort.leaseKeeper().orElse(null);
     String holder = keeper == null ? null : keeper.status().roleStatus().steeredBy();
-    steers = routerId.equals(holder);
+    steers = self.id().equals(holder);
     List<Directive> orders = new ArrayList<>();
     if (unanswered.isEmpty() || nowNanos - orderedNanos >= ANSWER_WAIT.toNanos()) {
-      orders.addAll(changes(cohort, nowNanos));
+      orders.addAll(changes(cohort, self.rule(), nowNanos));
       unanswered.clear();
       orders.forEach(directive -> unanswered.add(directive.node().id()));
       orderedNanos = nowNanos;
@@ -91,25 +72,35 @@ final class Steering {
         && nowNanos - nextClaimNanos >= 0) {
       nextClaimNanos = nowNanos + RENEWAL.toNanos();
       orders.add(
-          new Directive(keeper.peer(), new RoleOrder.Steer(keeper.id(), routerId, needsPrefill)));
+          new Directive(keeper.peer(), new RoleOrder.Steer(keeper.id(), self.id(), needsPrefill)));
     }
     return orders;
   }
 
+  private void noteMembers(List<String> ids, long nowNanos) {
+    if (!ids.equals(members)) {
+      if (!members.containsAll(ids)) {
+        changedNanos = nowNanos;
+      }
+      members = ids;
+      backoff.reset();
+    }
+  }
+
   /** A takeover needs no lease: its holder may be what has died. */
-  private List<Directive> changes(Cohort cohort, long nowNanos) {
+  private List<Directive> changes(Cohort cohort, LayoutRule rule, long nowNanos) {
     Optional<Node> successor = cohort.successor();
     if (successor.isPresent()) {
       return List.of(
           Directive.change(
               successor.get(), Role.DECODE, Source.CLUSTER, "no other decode node takes work"));
     }
-    Layout layout = steers ? wanted(cohort, nowNanos).orElse(null) : null;
+    Layout layout = steers ? wanted(cohort, rule, nowNanos).orElse(null) : null;
     if (layout == null) {
       return List.of();
     }
     int more = layout.prefills() - cohort.count(Role.PREFILL);
-    if (more > 0 && overruled && nowNanos - overruledNanos < backoff.toNanos()) {
+    if (more > 0 && backoff.holds(nowNanos)) {
       return List.of();
     }
     Role role = more > 0 ? Role.PREFILL : Role.DECODE;
@@ -119,7 +110,7 @@ final class Steering {
         .toList();
   }
 
-  private Optional<Layout> wanted(Cohort cohort, long nowNanos) {
+  private Optional<Layout> wanted(Cohort cohort, LayoutRule rule, long nowNanos) {
     int prefills = cohort.count(Role.PREFILL);
     int min = cohort.minPrefills(policy);
     int max = cohort.maxPrefills(policy);
@@ -135,7 +126,6 @@ final class Steering {
     }
     return min == max
         ? Optional.empty()
-        : LayoutPolicy.choose(
-            cohort.statuses(), min, max, Duration.ofNanos(nowNanos - changedNanos));
+        : rule.choose(cohort.statuses(), min, max, Duration.ofNanos(nowNanos - changedNanos));
   }
 }
