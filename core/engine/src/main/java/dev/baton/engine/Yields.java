@@ -1,5 +1,6 @@
 package dev.baton.engine;
 
+import java.util.Iterator;
 import dev.baton.protocol.AttemptId;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,9 +31,12 @@ final class Yields {
   }
 
   void expire(Instant now) {
-    for (Kept late : kept.stream().filter(one -> now.isAfter(one.expiry())).toList()) {
-      kept.remove(late);
-      late.sequence().tables().release();
+    for (Iterator<Kept> all = kept.iterator(); all.hasNext(); ) {
+      Kept one = all.next();
+      if (now.isAfter(one.expiry())) {
+        all.remove();
+        one.sequence().tables().release();
+      }
     }
   }
 

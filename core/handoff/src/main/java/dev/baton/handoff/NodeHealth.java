@@ -43,7 +43,7 @@ public final class NodeHealth {
   }
 
   public boolean isBeyondRecovery() {
-    return engine.stopped().isPresent() || stopped != null || isStuckFor(passLimit.multipliedBy(2));
+    return engine.stopped().isPresent() || stopped != null || isStuckFor(passLimit.plus(passLimit));
   }
 
   public NodeState state() {
@@ -80,7 +80,6 @@ public final class NodeHealth {
   }
 
   private boolean isStuckFor(Duration time) {
-    Instant limit = clock.instant().minus(time);
-    return engine.pass().filter(pass -> pass.began().isBefore(limit)).isPresent();
+    return engine.pass().filter(pass -> pass.began().plus(time).isBefore(clock.instant())).isPresent();
   }
 }

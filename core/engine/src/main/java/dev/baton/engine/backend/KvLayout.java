@@ -68,7 +68,11 @@ public record KvLayout(String type, int blockSize, List<KvGroup> groups) {
 
   /** Of one block in every group. */
   public long blockBytes() {
-    return groups.stream().mapToLong(KvGroup::blockBytes).sum();
+    long bytes = 0;
+    for (KvGroup group : groups) {
+      bytes += group.blockBytes();
+    }
+    return bytes;
   }
 
   public long bytes() {

@@ -20,7 +20,7 @@ final class BlockPool {
   private final IdleBlocks cached;
 
   BlockPool(int group, int blocks, CacheFeed feed) {
-    index = new PrefixIndex(group, feed);
+    index = new PrefixIndex(group, blocks, feed);
     holders = new int[blocks];
     cached = new IdleBlocks(blocks);
     free.set(0, blocks);

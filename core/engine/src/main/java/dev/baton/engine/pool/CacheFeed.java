@@ -34,9 +34,9 @@ public final class CacheFeed {
   private final Set<Subscriber> subscribers = new LinkedHashSet<>();
 
   /** Since the last flush. They share no hash, so the size of the pools bounds each. */
-  private final Set<BlockHash> stored = new LinkedHashSet<>();
+  private Set<BlockHash> stored = new LinkedHashSet<>();
 
-  private final Set<BlockHash> removed = new LinkedHashSet<>();
+  private Set<BlockHash> removed = new LinkedHashSet<>();
 
   /** Adds an index to the snapshots. It must report its own changes. */
   void include(Supplier<Stream<BlockHash>> index) {
@@ -63,8 +63,9 @@ public final class CacheFeed {
     }
     List<BlockHash> came = new ArrayList<>(stored);
     List<BlockHash> went = new ArrayList<>(removed);
-    stored.clear();
-    removed.clear();
+    // To clear a set takes as long as it was ever large.
+    stored = new LinkedHashSet<>();
+    removed = new LinkedHashSet<>();
     for (int i = 0; i < Math.max(pieces(came), pieces(went)); i++) {
       List<BlockHash> cameNow = piece(came, i);
       List<BlockHash> wentNow = piece(went, i);

@@ -1,5 +1,6 @@
 package dev.baton.engine.pool;
 
+import java.util.Arrays;
 import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.protocol.BlockHash;
@@ -37,7 +38,9 @@ public final class KvCache {
   }
 
   public List<PoolStatus> status() {
-    return IntStream.range(0, pools.size()).mapToObj(this::statusOf).toList();
+    PoolStatus[] all = new PoolStatus[pools.size()];
+    Arrays.setAll(all, this::statusOf);
+    return List.of(all);
   }
 
   private PoolStatus statusOf(int index) {

@@ -1,5 +1,6 @@
 package dev.baton.engine.pool;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.protocol.BlockHash;
@@ -11,11 +12,12 @@ import java.util.Optional;
 /** Finds fully written blocks by their content. It has at most one entry for each block. */
 final class PrefixIndex {
   private final Map<BlockHash, Integer> blockByHash = new HashMap<>();
-  private final Map<Integer, BlockHash> hashByBlock = new HashMap<>();
+  private final @Nullable BlockHash[] hashByBlock;
   private final int group;
   private final CacheFeed feed;
 
-  PrefixIndex(int group, CacheFeed feed) {
+  PrefixIndex(int group, int blocks, CacheFeed feed) {
+    hashByBlock = new BlockHash[blocks];
     this.group = group;
     this.feed = feed;
     feed.include(() -> blockByHash.keySet().stream().map(hash -> hash.inGroup(group)));
@@ -33,17 +35,18 @@ final class PrefixIndex {
   /** Records the block, unless another with the same content came first. */
   void add(int block, BlockHash hash) {
     if (blockByHash.putIfAbsent(hash, block) == null) {
-      hashByBlock.put(block, hash);
+      hashByBlock[block] = hash;
       feed.stored(hash.inGroup(group));
     }
   }
 
   boolean contains(int block) {
-    return hashByBlock.containsKey(block);
+    return hashByBlock[block] != null;
   }
 
   void remove(int block) {
-    BlockHash hash = requireNonNull(hashByBlock.remove(block));
+    BlockHash hash = requireNonNull(hashByBlock[block]);
+    hashByBlock[block] = null;
     blockByHash.remove(hash);
     feed.removed(hash.inGroup(group));
   }

@@ -126,6 +126,9 @@ public final class Lender implements HandoffSide {
 
   @Override
   public void advance(Instant now) {
+    if (leases.isEmpty()) {
+      return; // as on every step of a node that only decodes
+    }
     leases.entrySet().stream()
         .filter(entry -> now.isAfter(entry.getValue().expiry))
         .map(Map.Entry::getKey)
