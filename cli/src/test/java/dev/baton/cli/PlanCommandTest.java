@@ -55,6 +55,21 @@ class PlanCommandTest {
   }
 
   @Test
+  void aClusterThatChoosesItsRolesGetsValuesWithItsLayoutAndLimits() throws IOException {
+    assertThat(plan("--nodes=2 --ttft-limit=500 --gap-limit=62.5", "--result-dir=" + folder))
+        .isZero();
+
+    assertThat(out.toString()).contains("2 nodes, roles by the cluster");
+    assertThat(folder.resolve("plan-values.yaml"))
+        .content()
+        .contains(
+            "ttftMillis: 500\n",
+            "gapMillis: 62.5\n",
+            "layout: auto",
+            "    node:\n      replicas: 2");
+  }
+
+  @Test
   void aSearchThatFindsNothingFails() throws IOException {
     assertThat(plan("--max-nodes=1 --gap-limit=5")).isEqualTo(1);
     assertThat(out.toString()).contains("More nodes cannot help");
@@ -67,6 +82,10 @@ class PlanCommandTest {
     "--max-nodes=100000, --max-nodes must be",
     "--kv-blocks=1, raise --kv-blocks",
     "--max-num-seqs=0, --max-num-seqs must be",
+    "--nodes=0, --nodes must be",
+    "--nodes=2 --decode=1, takes no --prefill or --decode",
+    "--curve-nodes=1, --curve-nodes must be",
+    "--curve-gap-limits=0, --curve-gap-limits must be",
     "--request-rate=0, above 0",
     "--request-rate=1e-7, over a day",
     "--link-gb-per-second=NaN, --link-gb-per-second must be"
@@ -79,7 +98,8 @@ class PlanCommandTest {
 
   private int plan(String flags, String... more) throws IOException {
     Path steps = Files.writeString(folder.resolve("steps.json"), STEP_TIMES);
-    String line = "plan --num-prompts=10 --random-input-len=64 --random-output-len=4 " + flags;
+    String line =
+        "plan --no-curve --num-prompts=10 --random-input-len=64 --random-output-len=4 " + flags;
     String[] args =
         Stream.of(line.split(" "), more, new String[] {"--step-times=" + steps})
             .flatMap(Arrays::stream)

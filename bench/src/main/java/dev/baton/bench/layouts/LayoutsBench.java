@@ -6,7 +6,6 @@ import dev.baton.bench.plan.Layout;
 import dev.baton.bench.plan.Parallel;
 import dev.baton.bench.plan.Simulator;
 import dev.baton.bench.plan.Winner;
-import dev.baton.routing.placement.Disaggregation;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -31,8 +30,7 @@ public record LayoutsBench(int nodes, double linkGbPerSecond, Consumer<String> p
         scenario.simulator(
             linkGbPerSecond,
             line -> progress.accept(scenario.model() + ", " + scenario.traffic() + ": " + line));
-    CurvePoint fixed =
-        CurvePoint.of(simulator, nodes, List.of(Disaggregation.AUTO, Disaggregation.ALWAYS));
+    CurvePoint fixed = CurvePoint.of(simulator, nodes, Layout.splitModes(null));
     Layout unpinned = Layout.unpinned(nodes, scenario.node().sizes().maxNumBatchedTokens());
     double guess = fixed.best().rate() > 0 ? fixed.best().rate() : 1;
     Winner cluster = new Contest(simulator::passes).among(List.of(unpinned), guess);

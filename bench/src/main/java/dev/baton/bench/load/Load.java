@@ -2,12 +2,17 @@ package dev.baton.bench.load;
 
 import dev.baton.bench.Samples;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.SplittableRandom;
 
 /** At least one request, in order of time. The first comes at 0. */
 public record Load(List<Request> requests) {
+  /** A run keeps every request and its timings in memory. */
+  public static final int MAX_REQUESTS = 100_000;
+
   // A probe's answer has enough gaps for a median, and no long wait for them.
   private static final int LEAST_PROBE_TOKENS = 8;
   private static final int MOST_PROBE_TOKENS = 32;
@@ -48,6 +53,18 @@ public record Load(List<Request> requests) {
             .map(request ->
                 request.movedTo(Duration.ofNanos(Math.round(request.at().toNanos() / speed))))
             .toList());
+  }
+
+  /** So many copies in a row, at the same rate. Two copies share no prefix. */
+  Load repeated(int copies) {
+    Duration period = requests.getLast().at().plusNanos(Math.round(1e9 / rate()));
+    List<Request> all = new ArrayList<>();
+    for (int copy = 0; copy < copies; copy++) {
+      long salt = copy == 0 ? 0 : new SplittableRandom(copy).nextLong();
+      Duration start = period.multipliedBy(copy);
+      requests.forEach(request -> all.add(request.salted(salt).movedTo(start.plus(request.at()))));
+    }
+    return new Load(all);
   }
 
   public long inputTokens() {

@@ -25,13 +25,35 @@ public record OfferedLoad(Load load, Duration warmUp) {
    * caches, and lets the cluster choose its layout.
    */
   public static OfferedLoad sustained(Load trace, double rate) {
-    long wanted = Math.max(FEWEST_REQUESTS, Math.round(rate * SHORTEST_RUN.toSeconds()));
-    Load load = new Load(trace.requests().stream().limit(wanted).toList()).atRate(rate);
-    return new OfferedLoad(load, load.requests().getLast().at().dividedBy(3));
+    int wanted = Math.max(FEWEST_REQUESTS, requestsIn(SHORTEST_RUN, rate));
+    return settling(new Load(trace.requests().stream().limit(wanted).toList()).atRate(rate));
+  }
+
+  /** Every request counts, and copies of the load come first for at least {@code warmUp}. */
+  public static OfferedLoad after(Duration warmUp, Load load, double rate) {
+    int before = requestsIn(warmUp, rate);
+    int count = load.requests().size();
+    List<Request> all = load.repeated(Math.ceilDiv(before, count) + 1).atRate(rate).requests();
+    Load sent = new Load(all.subList(all.size() - count - before, all.size()));
+    return new OfferedLoad(sent, sent.requests().get(before).at());
+  }
+
+  /** The load, repeated until it lasts so long. The first third does not count. */
+  public static OfferedLoad lasting(Duration time, Load load, double rate) {
+    int copies = Math.ceilDiv(requestsIn(time, rate), load.requests().size());
+    return settling(load.repeated(copies).atRate(rate));
   }
 
   /** The load's last requests. */
   public List<Request> counted() {
     return load.requests().stream().filter(one -> one.at().compareTo(warmUp) >= 0).toList();
+  }
+
+  private static OfferedLoad settling(Load load) {
+    return new OfferedLoad(load, load.requests().getLast().at().dividedBy(3));
+  }
+
+  private static int requestsIn(Duration time, double rate) {
+    return Math.clamp(Math.round(rate * time.toMillis() / 1e3), 1, Load.MAX_REQUESTS);
   }
 }

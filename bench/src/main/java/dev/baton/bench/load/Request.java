@@ -36,6 +36,13 @@ public record Request(Duration at, List<Span> spans, int outputTokens) {
     return tokens;
   }
 
+  Request salted(long salt) {
+    return new Request(
+        at,
+        spans.stream().map(span -> new Span(span.id() ^ salt, span.tokens())).toList(),
+        outputTokens);
+  }
+
   Request movedTo(Duration time) {
     return new Request(time, spans, outputTokens);
   }

@@ -2,6 +2,7 @@ package dev.baton.bench.plan;
 
 import dev.baton.bench.steps.NodeProfile;
 import dev.baton.protocol.Wire;
+import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -22,12 +23,15 @@ final class HelmValues {
         + String.format(
             Locale.ROOT,
             """
+            limits:
+              ttftMillis: %s
+              gapMillis: %s
             pools:
               default:
                 model: %s
                 revision: %s
                 device: %s
-                layout: separate
+                layout: %s
                 disaggregate: %s
                 nodes:
                   resources: # add the memory that the weights and the pool need
@@ -36,21 +40,30 @@ final class HelmValues {
                     kv-blocks: %d
                     max-num-seqs: %d
                     max-num-batched-tokens: %d
-                prefill:
-                  replicas: %d
-                decode:
-                  replicas: %d
+            %s\
             """,
+            plain(plan.limits().ttftMillis()),
+            plain(plan.limits().gapMillis()),
             Wire.JSON.writeValueAsString(node.model()),
             Wire.JSON.writeValueAsString(node.revision()),
             node.device().name().toLowerCase(Locale.ROOT),
+            layout.unpinned() ? "auto" : "separate",
             layout.mode(),
             resources(node),
             plan.sizes().kvBlocks(),
             plan.sizes().maxNumSeqs(),
             layout.maxNumBatchedTokens(),
-            layout.prefill(),
-            layout.decode());
+            layout.unpinned()
+                ? count("node", layout.decode())
+                : count("prefill", layout.prefill()) + count("decode", layout.decode()));
+  }
+
+  private static String count(String role, int nodes) {
+    return "    " + role + ":\n      replicas: " + nodes + "\n";
+  }
+
+  private static String plain(double millis) {
+    return BigDecimal.valueOf(millis).stripTrailingZeros().toPlainString();
   }
 
   private static String resources(NodeProfile.Subject node) {

@@ -3,6 +3,8 @@ package dev.baton.bench.plan;
 import static java.util.Locale.ROOT;
 
 import dev.baton.routing.placement.Disaggregation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A cluster, in the terms of the flags of {@code baton up}.
@@ -19,6 +21,12 @@ public record Layout(
   public static final int MAX_NODES = 256;
 
   public Layout {
+    if (unpinned
+        && (decode < (disaggregate == Disaggregation.ALWAYS ? 2 : 1) || decode > MAX_NODES)) {
+      throw new IllegalArgumentException(
+          "--nodes must be from 1 to %d, and 2 or more with --disaggregate always"
+              .formatted(MAX_NODES));
+    }
     if (decode < 1 || prefill < 0 || decode > MAX_NODES || prefill > MAX_NODES) {
       throw new IllegalArgumentException(
           "--decode must be from 1 to %1$d, and --prefill from 0 to %1$d".formatted(MAX_NODES));
@@ -44,7 +52,14 @@ public record Layout(
     return new Layout(0, count, Disaggregation.NEVER, cap);
   }
 
-  int nodes() {
+  /** The ways to use prefill nodes that are tried, if the user wants only one or names none. */
+  public static List<Disaggregation> splitModes(@Nullable Disaggregation only) {
+    return only == null || only == Disaggregation.NEVER
+        ? List.of(Disaggregation.AUTO, Disaggregation.ALWAYS)
+        : List.of(only);
+  }
+
+  public int nodes() {
     return prefill + decode;
   }
 

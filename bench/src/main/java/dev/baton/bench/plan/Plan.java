@@ -1,6 +1,7 @@
 package dev.baton.bench.plan;
 
 import dev.baton.bench.load.Limits;
+import dev.baton.bench.plot.Plot;
 import dev.baton.bench.plot.Sweep;
 import dev.baton.bench.steps.NodeProfile;
 import dev.baton.protocol.Wire;
@@ -9,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param rate requests a second
  * @param layouts the best first
  * @param chosen the layout that was given or is recommended; null if none meets the limits
+ * @param curve null if none was asked for
  */
 public record Plan(
     boolean simulated,
@@ -29,7 +32,8 @@ public record Plan(
     Limits limits,
     List<Forecast> layouts,
     @Nullable Layout chosen,
-    List<String> verdict) {
+    List<String> verdict,
+    @Nullable GoodputCurve curve) {
   static Plan of(
       Question question, List<Forecast> layouts, @Nullable Layout chosen, List<String> verdict) {
     return new Plan(
@@ -42,7 +46,23 @@ public record Plan(
         question.limits(),
         layouts,
         chosen,
-        verdict);
+        verdict,
+        null);
+  }
+
+  public Plan with(GoodputCurve curve) {
+    return new Plan(
+        simulated,
+        node,
+        sizes,
+        linkGbPerSecond,
+        load,
+        rate,
+        limits,
+        layouts,
+        chosen,
+        verdict,
+        curve);
   }
 
   public String table() {
@@ -70,6 +90,11 @@ public record Plan(
   private String svg() {
     List<Sweep> sweeps =
         layouts.stream().map(one -> new Sweep(one.layout().describe(), one.sweep())).toList();
-    return Sweep.svg("Simulated: ", sweeps, limits);
+    return Plot.svg(
+        Stream.concat(
+                Stream.ofNullable(curve)
+                    .map(one -> one.plot("Simulated: Goodput of lasting traffic")),
+                Sweep.plots("Simulated: ", sweeps, limits).stream())
+            .toList());
   }
 }

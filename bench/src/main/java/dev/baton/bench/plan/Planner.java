@@ -3,8 +3,8 @@ package dev.baton.bench.plan;
 import dev.baton.bench.load.Goodput;
 import dev.baton.bench.load.OfferedLoad;
 import dev.baton.bench.load.Summary;
-import dev.baton.bench.steps.NodeProfile;
 import dev.baton.routing.placement.Disaggregation;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,22 +20,20 @@ public final class Planner {
   /** Of each search for a layout's goodput. */
   private static final int MAX_RATES = 10;
 
+  /** For a cluster that starts as replicas to choose its layout. */
+  private static final Duration SETTLING = Duration.ofSeconds(30);
+
   private record Trial(Layout layout, double rate) {}
 
-  private final Map<Trial, Summary> done = new HashMap<>();
   private final Question question;
-  private final Simulator simulator;
+  private final Consumer<String> progress;
+  private final Map<Trial, Summary> summaries = new HashMap<>();
+  private final Map<Layout, Boolean> verdicts = new HashMap<>();
 
   /** Tells {@code progress} of each simulation as it ends. */
   public Planner(Question question, Consumer<String> progress) {
     this.question = question;
-    simulator =
-        new Simulator(
-            question.node(),
-            question.linkGbPerSecond(),
-            rate -> OfferedLoad.whole(question.load(), rate),
-            question.limits(),
-            progress);
+    this.progress = progress;
   }
 
   public Plan predict(Layout layout) {
@@ -47,21 +45,15 @@ public final class Planner {
    * Compares the fewest plain replicas with the fewest prefill and decode nodes.
    *
    * @param onlyMode if given, the one way in which routers use prefill nodes
-   * @param chunks the sizes to try for plain replicas
    */
-  public Plan recommend(int maxNodes, @Nullable Disaggregation onlyMode, List<Integer> chunks) {
+  public Plan recommend(int maxNodes, @Nullable Disaggregation onlyMode) {
     if (maxNodes < 1 || maxNodes > Layout.MAX_NODES) {
       throw new IllegalArgumentException("--max-nodes must be from 1 to " + Layout.MAX_NODES);
     }
-    Search search = new Search(maxNodes, layout -> run(layout).passes());
-    List<Forecast> finalists = new ArrayList<>(List.of(replicas(search, chunks)));
+    Search search = new Search(maxNodes, this::passes);
+    List<Forecast> finalists = new ArrayList<>(List.of(replicas(search)));
     if (maxNodes > 1 && onlyMode != Disaggregation.NEVER) {
-      finalists.add(
-          split(
-              search,
-              onlyMode != null
-                  ? List.of(onlyMode)
-                  : List.of(Disaggregation.AUTO, Disaggregation.ALWAYS)));
+      finalists.add(split(search, Layout.splitModes(onlyMode)));
     }
     finalists.sort(Forecast.BEST_FIRST); // replicas win a draw, being simpler
     Forecast best = finalists.getFirst();
@@ -72,26 +64,14 @@ public final class Planner {
         new Verdict(question).among(finalists, maxNodes));
   }
 
-  /** The powers of two from a sixteenth of a node's default to twice it. */
-  public static List<Integer> usualChunks(NodeProfile.Sizes sizes) {
-    int usual = sizes.maxNumBatchedTokens();
-    return IntStream.iterate(
-            Math.ceilDiv(usual, 16), chunk -> chunk <= 2L * usual, chunk -> 2 * chunk)
-        .boxed()
-        .toList();
-  }
-
-  private Forecast replicas(Search search, List<Integer> chunks) {
-    List<Layout> found = search.replicas(chunks);
-    return found.isEmpty()
-        ? closest(chunks.stream().map(chunk -> Layout.replicas(search.maxNodes(), chunk)))
-        : best(found);
+  private Forecast replicas(Search search) {
+    int cap = question.node().sizes().maxNumBatchedTokens();
+    return forecast(search.replicas(cap).orElseGet(() -> Layout.replicas(search.maxNodes(), cap)));
   }
 
   private Forecast split(Search search, List<Disaggregation> modes) {
-    int chunk = question.node().sizes().maxNumBatchedTokens();
-    List<Layout> found =
-        modes.stream().flatMap(mode -> search.splits(mode, chunk).stream()).toList();
+    int cap = question.node().sizes().maxNumBatchedTokens();
+    List<Layout> found = modes.stream().flatMap(mode -> search.splits(mode, cap).stream()).toList();
     if (!found.isEmpty()) {
       return best(found);
     }
@@ -100,7 +80,7 @@ public final class Planner {
         IntStream.of(nodes / 4, nodes / 2, 3 * nodes / 4)
             .mapToObj(share -> Math.max(1, share))
             .flatMap(prefill ->
-                modes.stream().map(mode -> new Layout(prefill, nodes - prefill, mode, chunk))));
+                modes.stream().map(mode -> new Layout(prefill, nodes - prefill, mode, cap))));
   }
 
   /** Of the smallest, the one with most goodput. One run shows whether a rival is worth a sweep. */
@@ -114,7 +94,9 @@ public final class Planner {
     Forecast best = forecast(sorted.getFirst());
     for (Layout rival : sorted) {
       Double bar = best.goodput().missedAt();
-      if (rival.nodes() == best.layout().nodes() && bar != null && simulator.passes(rival, bar)) {
+      if (rival.nodes() == best.layout().nodes()
+          && bar != null
+          && simulator(rival).passes(rival, bar)) {
         best = Stream.of(best, forecast(rival)).min(Forecast.BEST_FIRST).orElseThrow();
       }
     }
@@ -136,6 +118,21 @@ public final class Planner {
   }
 
   private Summary run(Layout layout, double rate) {
-    return done.computeIfAbsent(new Trial(layout, rate), _ -> simulator.run(layout, rate));
+    return summaries.computeIfAbsent(
+        new Trial(layout, rate), _ -> simulator(layout).run(layout, rate));
+  }
+
+  private boolean passes(Layout layout) {
+    return verdicts.computeIfAbsent(layout, _ -> simulator(layout).passes(layout, question.rate()));
+  }
+
+  private Simulator simulator(Layout layout) {
+    return question.simulator(
+        rate ->
+            layout.unpinned()
+                ? OfferedLoad.after(SETTLING, question.load(), rate)
+                : OfferedLoad.whole(question.load(), rate),
+        question.limits(),
+        progress);
   }
 }

@@ -2,8 +2,11 @@ package dev.baton.bench.plan;
 
 import dev.baton.bench.load.Limits;
 import dev.baton.bench.load.Load;
+import dev.baton.bench.load.OfferedLoad;
 import dev.baton.bench.steps.NodeProfile;
 import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.DoubleFunction;
 
 /**
  * What is to be served, by nodes of what kind, and how fast.
@@ -23,6 +26,11 @@ public record Question(
           "at this rate the load lasts over a day; raise --request-rate or lower --num-prompts");
     }
     requireFit(load, node.sizes());
+  }
+
+  Simulator simulator(
+      DoubleFunction<OfferedLoad> offered, Limits within, Consumer<String> progress) {
+    return new Simulator(node, linkGbPerSecond, offered, within, progress);
   }
 
   static void requireFit(Load load, NodeProfile.Sizes sizes) {

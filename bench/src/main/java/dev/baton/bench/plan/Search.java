@@ -3,6 +3,7 @@ package dev.baton.bench.plan;
 import dev.baton.routing.placement.Disaggregation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BiPredicate;
 import java.util.function.IntPredicate;
@@ -14,22 +15,18 @@ import java.util.function.Predicate;
  * It may test one layout several times.
  */
 record Search(int maxNodes, Predicate<Layout> passes) {
-  /** The fewest replicas that pass, at each chunk size that does. Empty if none do. */
-  List<Layout> replicas(List<Integer> chunks) {
-    IntPredicate enough =
-        count -> chunks.stream().anyMatch(chunk -> passes.test(Layout.replicas(count, chunk)));
+  /** The fewest replicas that pass, if any number does. */
+  Optional<Layout> replicas(int cap) {
+    IntPredicate enough = count -> passes.test(Layout.replicas(count, cap));
     return ample(maxNodes, enough).stream()
-        .map(ample -> least(ample / 2 + 1, ample, enough))
-        .boxed()
-        .flatMap(count -> chunks.stream().map(chunk -> Layout.replicas(count, chunk)))
-        .filter(passes)
-        .toList();
+        .mapToObj(ample -> Layout.replicas(least(ample / 2 + 1, ample, enough), cap))
+        .findFirst();
   }
 
   /** Ways to divide the fewest nodes that pass. Empty if none does. */
-  List<Layout> splits(Disaggregation mode, int chunk) {
+  List<Layout> splits(Disaggregation mode, int cap) {
     BiPredicate<Integer, Integer> enough =
-        (prefill, decode) -> passes.test(new Layout(prefill, decode, mode, chunk));
+        (prefill, decode) -> passes.test(new Layout(prefill, decode, mode, cap));
     OptionalInt found =
         maxNodes < 2 ? OptionalInt.empty() : ample(maxNodes - 1, each -> enough.test(each, each));
     if (found.isEmpty()) {
@@ -51,7 +48,7 @@ record Search(int maxNodes, Predicate<Layout> passes) {
           nodes = prefills + decodes;
           best.clear();
         }
-        best.add(new Layout(prefills, decodes, mode, chunk));
+        best.add(new Layout(prefills, decodes, mode, cap));
       }
     }
     return best;

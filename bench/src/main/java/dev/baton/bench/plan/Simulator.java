@@ -60,11 +60,6 @@ public record Simulator(
     return passes;
   }
 
-  Simulator withGapLimit(double millis) {
-    return new Simulator(
-        node, linkGbPerSecond, load, new Limits(limits.ttftMillis(), millis), progress);
-  }
-
   private void report(Layout layout, double rate, String result) {
     progress.accept(
         "%s at %s requests/s and gaps of %s ms: %s"

@@ -5,6 +5,7 @@ import dev.baton.bench.load.Percentiles;
 import dev.baton.bench.load.Summary;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
@@ -32,7 +33,37 @@ final class Table {
               .collect(Collectors.joining(" "));
       text.append("  %-34s %s".formatted(name, cells).stripTrailing()).append('\n');
     });
+    if (plan.curve() != null) {
+      text.append('\n').append(curve(plan.curve()));
+    }
     return text.append('\n').append(String.join("\n", plan.verdict())).toString();
+  }
+
+  private static String curve(GoodputCurve curve) {
+    String row = "  %13s  %20s  %14s  %14s  %s";
+    StringJoiner lines = new StringJoiner("\n", "", "\n");
+    lines.add(
+        "Goodput of lasting traffic on %d nodes, in requests/s for each node"
+            .formatted(curve.nodes()));
+    lines.add(
+        row.formatted(
+            "gap limit, ms", "tokens/s for a user", "replicas", "best split", "prefill + decode"));
+    for (CurvePoint point : curve.points()) {
+      lines.add(
+          row.formatted(
+                  Figures.brief(point.gapMillis()),
+                  Figures.brief(point.tokensPerSecondPerUser()),
+                  perNode(point.replicas()),
+                  perNode(point.split()),
+                  point.split().rate() > 0 ? point.split().layout().brief() : "")
+              .stripTrailing());
+    }
+    return lines.add(curve.whereReplicasWin()).toString();
+  }
+
+  private static String perNode(Winner winner) {
+    String bound = winner.goodput().missedAt() == null ? "at least " : "";
+    return winner.rate() > 0 ? bound + Figures.brief(winner.ratePerNode()) : "none";
   }
 
   /** Three lines that say what was simulated. */

@@ -7,18 +7,23 @@ import static org.assertj.core.api.Assertions.within;
 import dev.baton.bench.load.Limits;
 import dev.baton.bench.load.Load;
 import dev.baton.bench.load.Mix;
+import dev.baton.bench.load.OfferedLoad;
 import dev.baton.bench.load.Request;
 import dev.baton.bench.load.Summary;
 import dev.baton.bench.steps.NodeProfile;
 import dev.baton.device.DeviceKind;
+import dev.baton.protocol.Wire;
 import dev.baton.protocol.cost.Curve;
 import dev.baton.protocol.cost.StepTimes;
+import dev.baton.routing.placement.Disaggregation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -36,8 +41,6 @@ class PlannerTest {
           new NodeProfile.Subject("a/b: \"c\"", "1.0", DeviceKind.CUDA, "a card", 1),
           new NodeProfile.Sizes(2048, 64, 1000, List.of(), 256, 32, 128),
           new StepTimes(PASS, PASS, Curve.line(1, 0), Curve.line(1, 0)));
-
-  private static final List<Integer> CHUNKS = List.of(8, 128);
 
   @TempDir Path folder;
 
@@ -60,7 +63,7 @@ class PlannerTest {
   void longPromptsUnderTightLimitsAreDisaggregatedAndOneNodeFewerWouldMiss() throws IOException {
     Planner planner = planner(random(600, 20), 3, new Limits(1600, 50));
 
-    Plan plan = planner.recommend(4, null, CHUNKS);
+    Plan plan = planner.recommend(4, null);
 
     Layout chosen = Objects.requireNonNull(plan.chosen());
     assertThat(chosen.prefill()).isGreaterThan(chosen.decode());
@@ -79,8 +82,8 @@ class PlannerTest {
   }
 
   @Test
-  void aLightLoadGetsOneReplicaAtTheChunkThatMeetsTheLimits() {
-    Plan plan = planner(evenly(300, 5), 1, new Limits(500, 100)).recommend(4, null, CHUNKS);
+  void aLightLoadGetsOneReplica() {
+    Plan plan = planner(evenly(300, 5), 1, new Limits(500, 100)).recommend(4, null);
 
     assertThat(plan.chosen()).isEqualTo(Layout.replicas(1, 128));
     assertThat(plan.verdict()).contains("Prefill and decode nodes need 2 nodes in place of 1.");
@@ -90,7 +93,7 @@ class PlannerTest {
   void aLimitBelowTheUnloadedTimeIsNamedAndLeavesNoValues() throws IOException {
     Path stale = Files.writeString(folder.resolve("plan-values.yaml"), "earlier");
 
-    Plan plan = planner(evenly(300, 5), 1, new Limits(100, 100)).recommend(2, null, CHUNKS);
+    Plan plan = planner(evenly(300, 5), 1, new Limits(100, 100)).recommend(2, null);
     plan.save(folder);
 
     assertThat(plan.chosen()).isNull();
@@ -102,7 +105,7 @@ class PlannerTest {
   void aSharedPrefixCountsWhenTooFewNodesAreToldFromAHopelessLimit() {
     Load load = new Mix(List.of(new Mix.Kind(1, 1024, 64, 5)), 0).draw(40, 0);
 
-    assertThat(planner(load, 50, new Limits(200, 100)).recommend(1, null, CHUNKS).table())
+    assertThat(planner(load, 50, new Limits(200, 100)).recommend(1, null).table())
         .contains("raise --max-nodes");
   }
 
@@ -119,6 +122,46 @@ class PlannerTest {
   void aRequestThatNoNodeCouldTakeIsRefused() {
     assertThatThrownBy(() -> planner(evenly(2048, 5), 1, new Limits(1, 1)))
         .hasMessageContainingAll("2053 tokens", "the model takes at most 2048");
+  }
+
+  @Test
+  void aRunThatStopsEarlyComesToTheVerdictOfAWholeOne() {
+    Load load = new Mix(List.of(new Mix.Kind(1, 0, 100, 100)), 0.9).draw(60, 0);
+    Set<Boolean> verdicts = new HashSet<>();
+    for (Limits limits : List.of(new Limits(400, 200), new Limits(9000, 25))) {
+      Simulator simulator =
+          new Simulator(
+              NODE, 10, rate -> OfferedLoad.lasting(Duration.ZERO, load, rate), limits, _ -> {});
+      for (double rate = 0.25; rate < 10; rate *= 1.5) {
+        Layout split = new Layout(1, 1, Disaggregation.ALWAYS, 128);
+        boolean passes = simulator.run(split, rate).passes();
+
+        assertThat(simulator.passes(split, rate)).isEqualTo(passes);
+        verdicts.add(passes);
+      }
+    }
+    assertThat(verdicts).hasSize(2);
+  }
+
+  @Test
+  void theCurveHasASplitAheadAtATightLimitAndReplicasAtALooseOne() throws IOException {
+    Question question = new Question(NODE, 10, random(200, 20), 1, new Limits(2000, 26));
+    Layout given = Layout.replicas(3, 128);
+
+    GoodputCurve curve =
+        new CurvePlanner(question, null, List.of(200.0, 26.0), _ -> {})
+            .curveFor(given, Disaggregation.ALWAYS);
+
+    Winner tight = curve.points().getFirst().split();
+    assertThat(tight.rate()).isGreaterThan(curve.points().getFirst().replicas().rate());
+    Plan plan = new Planner(question, _ -> {}).predict(given).with(curve);
+    assertThat(plan.table())
+        .contains(tight.layout().brief(), "Replicas win from a gap limit of 200 ms up.");
+    assertThat(
+            Wire.JSON.readTree(plan.json()).at("/curve/points/1/tokensPerSecondPerUser").asDouble())
+        .isEqualTo(5);
+    plan.save(folder);
+    assertThat(folder.resolve("plan.svg")).content().contains("tokens/s for each user", ">2+1<");
   }
 
   private static Planner planner(Load load, double rate, Limits limits) {

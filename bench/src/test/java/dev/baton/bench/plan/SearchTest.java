@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.routing.placement.Disaggregation;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
@@ -37,15 +38,12 @@ class SearchTest {
   }
 
   @Test
-  void findsTheFewestReplicasWhicheverChunkAllowsThem() {
+  void findsTheFewestReplicas() {
     for (int needed = 1; needed <= 21; needed++) {
       int fewest = needed;
-      Search search =
-          new Search(
-              20, one -> one.decode() >= (one.maxNumBatchedTokens() == 32 ? fewest : 2 * fewest));
 
-      assertThat(search.replicas(List.of(16, 32, 64)))
-          .isEqualTo(fewest > 20 ? List.of() : List.of(Layout.replicas(fewest, 32)));
+      assertThat(new Search(20, one -> one.decode() >= fewest).replicas(32))
+          .isEqualTo(Optional.of(Layout.replicas(fewest, 32)).filter(_ -> fewest <= 20));
     }
   }
 

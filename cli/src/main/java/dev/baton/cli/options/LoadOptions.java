@@ -17,9 +17,6 @@ import picocli.CommandLine.Option;
 public final class LoadOptions {
   private static final int DEFAULT_COUNT = 200;
 
-  /** A run keeps every request and its timings in memory. */
-  private static final int MAX_COUNT = 100_000;
-
   @Option(
       names = "--dataset-path",
       paramLabel = "TRACE",
@@ -93,8 +90,8 @@ public final class LoadOptions {
 
   /** A trace at its recorded rate, or a described load at about one request a second. */
   public Load load() throws IOException {
-    if (count < 2 || count > MAX_COUNT) {
-      throw new IllegalArgumentException("--num-prompts must be from 2 to " + MAX_COUNT);
+    if (count < 2 || count > Load.MAX_REQUESTS) {
+      throw new IllegalArgumentException("--num-prompts must be from 2 to " + Load.MAX_REQUESTS);
     }
     if (trace != null
         && Stream.of(inputs, outputs, prefixes, weights, spread).anyMatch(Objects::nonNull)) {

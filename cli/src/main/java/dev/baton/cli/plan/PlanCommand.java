@@ -2,6 +2,7 @@ package dev.baton.cli.plan;
 
 import dev.baton.bench.load.Limits;
 import dev.baton.bench.load.Load;
+import dev.baton.bench.plan.CurvePlanner;
 import dev.baton.bench.plan.Layout;
 import dev.baton.bench.plan.Plan;
 import dev.baton.bench.plan.Planner;
@@ -16,9 +17,9 @@ import dev.baton.routing.placement.Disaggregation;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,8 +31,8 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "plan",
     description = {
-      "Finds the fewest nodes that serve a load within limits, in a simulation.",
-      "With --prefill or --decode it predicts that layout. It exits with 1 if a search finds none."
+      "Finds the fewest nodes that serve a load within limits, and a curve of goodput against speed, in a simulation.",
+      "With --prefill, --decode or --nodes it predicts that layout. It exits with 1 if a search finds none."
     },
     footer = {
       "%nExample, after 'baton bench engine --save-step-times steps.json':",
@@ -76,6 +77,12 @@ public final class PlanCommand implements Callable<Integer> {
   @Nullable Integer decode;
 
   @Option(
+      names = "--nodes",
+      paramLabel = "N",
+      description = "Nodes of a cluster to predict, whose roles are left to it.")
+  @Nullable Integer nodes;
+
+  @Option(
       names = "--disaggregate",
       paramLabel = "auto|always|never",
       description =
@@ -85,7 +92,7 @@ public final class PlanCommand implements Callable<Integer> {
   @Option(
       names = "--max-num-batched-tokens",
       paramLabel = "N",
-      description = "The chunk size. Default: a node's; a search tries six for replicas.")
+      description = "A cap on the chunks that nodes size by the gap limit. Default: a node's.")
   @Nullable Integer maxNumBatchedTokens;
 
   @Option(
@@ -100,6 +107,7 @@ public final class PlanCommand implements Callable<Integer> {
       description = "Blocks in a node's KV pool. Default: as measured.")
   @Nullable Integer kvBlocks;
 
+  @Mixin CurveOptions curve = new CurveOptions();
   @Mixin SimulationOptions simulation = new SimulationOptions();
 
   @Override
@@ -108,10 +116,13 @@ public final class PlanCommand implements Callable<Integer> {
     Question question = question();
     Path resultDir = simulation.createResultDir();
     PrintWriter err = spec.commandLine().getErr();
+    Consumer<String> progress = line -> err.println("Simulated " + line);
+    CurvePlanner curves = curve.planner(question, progress);
     Plan plan =
-        answer(
-            new Planner(question, line -> err.println("Simulated " + line)),
-            question.node().sizes());
+        answer(new Planner(question, progress), question.node().sizes().maxNumBatchedTokens());
+    if (!curve.skipped) {
+      plan = plan.with(curves.curveFor(plan.layouts().getFirst().layout(), disaggregate));
+    }
     spec.commandLine().getOut().println(simulation.json ? plan.json() : plan.table());
     if (resultDir != null) {
       plan.save(resultDir).forEach(file -> err.println("Wrote " + file));
@@ -134,18 +145,22 @@ public final class PlanCommand implements Callable<Integer> {
         wanted);
   }
 
-  private Plan answer(Planner planner, NodeProfile.Sizes sizes) {
+  private Plan answer(Planner planner, int cap) {
+    Disaggregation mode = Objects.requireNonNullElse(disaggregate, Disaggregation.AUTO);
     if (prefill == null && decode == null) {
-      return planner.recommend(
-          maxNodes,
-          disaggregate,
-          maxNumBatchedTokens == null ? Planner.usualChunks(sizes) : List.of(maxNumBatchedTokens));
+      return nodes == null
+          ? planner.recommend(maxNodes, disaggregate)
+          : planner.predict(new Layout(0, nodes, mode, cap, true));
+    }
+    if (nodes != null) {
+      throw new IllegalArgumentException(
+          "--nodes leaves the roles to the cluster, so it takes no --prefill or --decode");
     }
     return planner.predict(
         new Layout(
             Objects.requireNonNullElse(prefill, 1),
             Objects.requireNonNullElse(decode, 1),
-            Objects.requireNonNullElse(disaggregate, Disaggregation.AUTO),
-            sizes.maxNumBatchedTokens()));
+            mode,
+            cap));
   }
 }

@@ -1,9 +1,9 @@
 package dev.baton.engine;
 
-import java.util.Iterator;
 import dev.baton.protocol.AttemptId;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 

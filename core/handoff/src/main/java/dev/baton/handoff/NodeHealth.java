@@ -5,7 +5,6 @@ import dev.baton.protocol.Failure;
 import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.protocol.NodeState;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +79,9 @@ public final class NodeHealth {
   }
 
   private boolean isStuckFor(Duration time) {
-    return engine.pass().filter(pass -> pass.began().plus(time).isBefore(clock.instant())).isPresent();
+    return engine
+        .pass()
+        .filter(pass -> pass.began().plus(time).isBefore(clock.instant()))
+        .isPresent();
   }
 }

@@ -1,11 +1,11 @@
 package dev.baton.engine.pool;
 
-import java.util.Arrays;
 import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.PoolStatus;
 import dev.baton.protocol.PrefixHit;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 

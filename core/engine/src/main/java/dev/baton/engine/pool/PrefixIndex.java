@@ -1,6 +1,5 @@
 package dev.baton.engine.pool;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.baton.protocol.BlockHash;
@@ -8,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Finds fully written blocks by their content. It has at most one entry for each block. */
 final class PrefixIndex {
