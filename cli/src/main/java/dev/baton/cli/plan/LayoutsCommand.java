@@ -7,7 +7,6 @@ import dev.baton.bench.load.Load;
 import dev.baton.bench.load.Trace;
 import dev.baton.bench.steps.NodeProfile;
 import dev.baton.cli.bench.BenchCommand;
-import dev.baton.cli.process.Program;
 import dev.baton.protocol.Wire;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -31,7 +30,7 @@ import picocli.CommandLine.Spec;
         "Compares replicas, every split and roles that are left to the cluster, in the simulation.",
     footer = {
       "%nExample:",
-      "  baton bench layouts --experts steps.json --azure trace.csv --only 'Azure, 10 ms'"
+      "  baton bench layouts --experts steps.json --azure trace.csv --gap-limits 10 --only Azure"
     })
 public final class LayoutsCommand implements Callable<Integer> {
   /** The swing is run at a limit under which disaggregation can pay. */
@@ -73,7 +72,7 @@ public final class LayoutsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    BenchCommand.moveToBenchJvm(spec, Program.KERNELS);
+    BenchCommand.moveToBenchJvm(spec, SimulationOptions.JVM);
     PrintWriter err = spec.commandLine().getErr();
     LayoutsBench bench =
         new LayoutsBench(
