@@ -22,7 +22,7 @@ final class DynamoRule implements Rule {
   public Route pick(Shortlist list) {
     Demand demand = list.demand();
     if (!list.remote()) {
-      Worker decode = Baselines.least(list.decodes(), d -> toCompute(d, demand) + d.heldTokens());
+      Worker decode = Baselines.least(list.decodes(), d -> toCompute(d, demand) + d.load().heldTokens());
       int uncached = uncached(decode, demand);
       if (list.prefills().isEmpty()
           || (uncached < LOCAL_TOKENS && uncached < LOCAL_SHARE * demand.tokens())) {
@@ -30,7 +30,7 @@ final class DynamoRule implements Rule {
       }
     }
     return new Route(
-        Baselines.least(list.decodes(), Worker::heldTokens),
+        Baselines.least(list.decodes(), d -> d.load().heldTokens()),
         Baselines.least(list.prefills(), prefill -> toCompute(prefill, demand)));
   }
 

@@ -7,7 +7,7 @@ import dev.baton.protocol.cost.StepTimes;
 import java.util.List;
 
 /** Llama-3.1-8B in bf16 on an H200, from times that PyTorch took for each part of a pass. */
-final class LlamaOnH200 {
+public final class LlamaOnH200 {
   static final int KV_BYTES_PER_TOKEN = 128 << 10;
 
   /** The matrix products of a pass. */
@@ -28,8 +28,9 @@ final class LlamaOnH200 {
   /** A copy between the card and pinned host memory. */
   private static final double LINK_GB_PER_SECOND = 55;
 
-  static final Costs COSTS =
-      Costs.of(new StepTimes(PRODUCTS, PRODUCTS, READING_KV, PROMPT_ATTENTION), LINK_GB_PER_SECOND);
+  public static final StepTimes TIMES = new StepTimes(PRODUCTS, PRODUCTS, READING_KV, PROMPT_ATTENTION);
+
+  static final Costs COSTS = Costs.of(TIMES, LINK_GB_PER_SECOND);
 
   private LlamaOnH200() {}
 }

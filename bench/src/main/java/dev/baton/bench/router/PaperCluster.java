@@ -1,5 +1,7 @@
 package dev.baton.bench.router;
 
+import dev.baton.protocol.Traffic;
+import dev.baton.bench.replay.LlamaOnH200;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.CacheEvent;
@@ -36,6 +38,7 @@ final class PaperCluster {
       new Fingerprint(Wire.VERSION, "weights", "tokenizer", "rope", "bf16", Prompts.BLOCK_SIZE);
   private static final long BLOCK_BYTES = 8 << 20;
   private static final int MAX_SEQUENCES = 256;
+  private static final int MAX_BATCH_TOKENS = 4096;
 
   private final SplittableRandom random = new SplittableRandom(0);
   private final Routing routing =
@@ -110,7 +113,7 @@ final class PaperCluster {
         NodeState.READY,
         null,
         0,
-        new Capacity(BLOCK_BYTES, MAX_SEQUENCES, 0, 0, queuedTokens),
+        new Capacity(BLOCK_BYTES, MAX_SEQUENCES, 0, 0, queuedTokens, List.of(), List.of(), MAX_BATCH_TOKENS, LlamaOnH200.TIMES, Traffic.NONE),
         null,
         false,
         null,

@@ -52,6 +52,7 @@ public final class Engine implements Agent {
   private final OverlapScheduler overlap;
 
   private final Recorder recorder;
+  private final TrafficMeter traffic;
   private final CostLearner costs;
   private final AtomicLong loneJobs = new AtomicLong();
   private final @Nullable Speculator speculator;
@@ -116,7 +117,8 @@ public final class Engine implements Agent {
             scheduler,
             new LogitsProcessor(vocabulary, limits.vocabSize()));
 
-    recorder = new Recorder(scheduler, this::publishStats);
+    traffic = new TrafficMeter(clock.instant());
+    recorder = new Recorder(scheduler, traffic, this::publishStats);
     speculator = speculation == null ? null : new Speculator(speculation, limits, drafterGroup);
     stats = currentStats();
   }
@@ -315,7 +317,7 @@ public final class Engine implements Agent {
             scheduler.shares(),
             pools,
             limits.maxBatchTokens(),
-            costs.times()),
+            costs.times(), traffic.traffic(clock.instant())),
         speculator == null ? null : speculator.drafts());
   }
 }

@@ -11,13 +11,15 @@ import java.util.List;
  */
 final class Recorder {
   private final Scheduler scheduler;
+  private final TrafficMeter traffic;
   private final Runnable publishStats;
   private long promptTokensComputed;
   private long tokensGenerated;
 
   /** {@code publishStats} runs before a job hears of its answer's end. */
-  Recorder(Scheduler scheduler, Runnable publishStats) {
+  Recorder(Scheduler scheduler, TrafficMeter traffic, Runnable publishStats) {
     this.scheduler = scheduler;
+    this.traffic = traffic;
     this.publishStats = publishStats;
   }
 
@@ -34,7 +36,12 @@ final class Recorder {
     if (!scheduler.isUnderWay(sequence)) {
       return; // it ended while the pass was in flight
     }
-    promptTokensComputed += sequence.isDecoding() ? 0 : outcome.computed() - from;
+    if (sequence.isDecoding()) {
+      traffic.decoded(from, sequence.origin().limits());
+    } else {
+      promptTokensComputed += outcome.computed() - from;
+      traffic.prompt(from, outcome.computed(), sequence.length(), sequence.origin().limits());
+    }
     sequence.written(outcome.computed());
     report(sequence, outcome.scores());
     outcome.picks().forEach(pick -> emit(sequence, pick));

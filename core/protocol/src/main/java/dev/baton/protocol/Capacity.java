@@ -27,7 +27,7 @@ public record Capacity(
     List<Share> shares,
     List<PoolStatus> pools,
     int maxBatchTokens,
-    @Nullable StepTimes stepTimes) {
+    @Nullable StepTimes stepTimes, Traffic traffic) {
   /** Far more than any model has. A router does work for each, with every request. */
   private static final int MAX_POOLS = 64;
 
@@ -53,6 +53,6 @@ public record Capacity(
         List.of(),
         List.of(),
         0,
-        null);
+        null, Traffic.NONE);
   }
 }

@@ -95,7 +95,7 @@ final class AdmissionQueue {
     Optional<QueueEntry> next = line.first(untried);
     while (next.isPresent()) {
       QueueEntry entry = next.get();
-      switch (placer.place(entry.demand, entry.routed.site(), monitor.now())) {
+      switch (placer.place(entry.demand, entry.routed.site(), entry.sinceNanos, monitor.now())) {
         case Booking booking -> grant(entry, booking);
         case Placement.Unavailable obstacle -> outage(entry, obstacle);
         case Placement.Busy _ -> {

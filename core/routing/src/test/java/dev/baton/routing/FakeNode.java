@@ -13,6 +13,8 @@ import dev.baton.protocol.Role;
 import dev.baton.protocol.Share;
 import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.Traffic;
+import dev.baton.protocol.cost.StepTimes;
 import dev.baton.protocol.role.RoleStatus;
 import java.net.URI;
 import java.nio.file.Path;
@@ -41,6 +43,8 @@ final class FakeNode {
   int heldBlocks;
   int running;
   long queuedTokens;
+  @Nullable StepTimes times = Cards.DENSE;
+  Traffic traffic = Traffic.NONE;
   List<Share> shares = List.of();
   List<PoolStatus> pools = List.of();
   boolean answers = true;
@@ -92,7 +96,7 @@ final class FakeNode {
         state,
         state == NodeState.FAULTY ? "a pass hangs" : null,
         0,
-        new Capacity(8 << 20, maxSequences, 0, 0, queuedTokens, shares, pools, 0, null),
+        new Capacity(8 << 20, maxSequences, 0, 0, queuedTokens, shares, pools, 4096, times, traffic),
         null,
         false,
         identity,

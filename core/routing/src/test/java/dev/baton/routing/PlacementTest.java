@@ -51,7 +51,7 @@ class PlacementTest {
   void queuedTokensCountFromDispatchUntilTheFirstToken() {
     Rig rig = new Rig(ALWAYS, "p1", "p2", "d1");
     Call big = rig.submit(10_000);
-    assertThat(Stream.generate(() -> rig.submit(1000).route()).limit(5)).containsOnly("p2>d1");
+    assertThat(Stream.generate(() -> rig.submit(1000).route()).limit(3)).containsOnly("p2>d1");
     big.tokens(1);
     assertThat(rig.submit(1000).route()).isEqualTo("p1>d1");
   }
@@ -68,8 +68,27 @@ class PlacementTest {
   }
 
   @Test
-  void theLastIdlePrefillNodeIsKeptForALongPromptWhileTheOthersQueuesAreShort() {
+  void aShortPromptPrefersOneLongPromptThatItOvertakesToSeveralShortOnes() {
+    Rig rig = new Rig(ALWAYS, "p1", "p2", "d1");
+    assertThat(rig.submit(10_000).route()).isEqualTo("p1>d1");
+
+    assertThat(Stream.generate(() -> rig.submit(1000).route()).limit(5)).endsWith("p1>d1");
+  }
+
+  @Test
+  void aMuchSlowerNodeGetsPromptsOnlyOnceTheOthersAreBusy() {
+    Rig rig = new Rig(ALWAYS, "p1", "p2", "d1");
+    rig.change("p1", node -> node.times = Cards.CPU);
+
+    assertThat(Stream.generate(() -> rig.submit(1000).served()).limit(3)).containsOnly("p2>d1");
+    rig.change("p2", node -> node.queuedTokens = 500_000);
+    assertThat(rig.submit(1000).route()).isEqualTo("p1>d1");
+  }
+
+  @Test
+  void amongWorkersWithoutStepTimesTheLastIdleOneIsKeptForALongPrompt() {
     Rig rig = new Rig(ALWAYS, "p1", "p2", "p3", "p4", "d1");
+    List.of("p1", "p2", "p3", "p4", "d1").forEach(id -> rig.change(id, node -> node.times = null));
     assertThat(Stream.generate(() -> rig.submit(1000).route()).limit(9)).doesNotContain("p4>d1");
     assertThat(rig.submit(32_000).tokens(1).route()).isEqualTo("p4>d1");
     assertThat(Stream.generate(() -> rig.submit(4000).route()).limit(7)).contains("p4>d1");
@@ -131,7 +150,7 @@ class PlacementTest {
             node.heldBlocks = 157;
           });
       assertThat(router.submit(12_000).route()).isEqualTo("p2>d2");
-      assertThat(router.submit(1000).route()).isEqualTo("p1>d1");
+      assertThat(router.submit(11_000).route()).isEqualTo("p1>d1");
     }
   }
 

@@ -77,10 +77,6 @@ public final class Claim {
     return blocks;
   }
 
-  double work() {
-    return Pace.work(cachedTokens, tokens);
-  }
-
   void cached(int count) {
     cachedTokens = Math.clamp(count, 0, tokens);
   }

@@ -1,5 +1,9 @@
 package dev.baton.routing.load;
 
+import dev.baton.protocol.LatencyLimits;
+import dev.baton.protocol.Capacity;
+import dev.baton.protocol.cost.StepTimes;
+import org.jspecify.annotations.Nullable;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Origin;
 import dev.baton.protocol.PoolStatus;
@@ -17,18 +21,68 @@ public final class Load {
   /** Each attempt holds a connection, whatever batch size its node claims. */
   public static final int MAX_ATTEMPTS = 4096;
 
+  /** The steps of a usual answer, each of which the other streams lengthen. */
+  private static final int ANSWER_STEPS = 150;
+
+  private final SharedTimes shared;
+  private final int blockSize;
+  private final long blockBytes;
   private final Set<Claim> claims = new LinkedHashSet<>();
-  private final Backlog backlog;
+  private final Backlog backlog = new Backlog();
   private final Shares shares = new Shares();
   private int attempts;
   private int peakAttempts;
   private int othersSequences;
   private int maxSequences;
   private final List<Occupancy> pools;
+  private @Nullable StepTimes ownTimes;
+  private double probeMillis;
+  private int maxRows;
 
-  Load(Pace pace, List<PoolStatus> pools) {
-    backlog = new Backlog(pace);
-    this.pools = pools.stream().map(Occupancy::new).toList();
+  // What follows from the load, kept until that changes.
+  private @Nullable NextStep nextStep;
+  private @Nullable StepTimes crowdingTimes;
+  private double crowdingMillis;
+
+  Load(SharedTimes shared, NodeStatus status) {
+    this.shared = shared;
+    blockSize = status.fingerprint().blockSize();
+    blockBytes = status.capacity().blockBytes();
+    pools = status.pools().stream().map(Occupancy::new).toList();
+  }
+
+  /** False for a foreign worker. Its {@link #times} are a guess, so no limit is judged by them. */
+  public boolean knowsItsTimes() {
+    return ownTimes != null;
+  }
+
+  /** See {@link SharedTimes}. */
+  public StepTimes times() {
+    return ownTimes == null ? SharedTimes.ASSUMED : shared.inPlaceOf(ownTimes, probeMillis);
+  }
+
+  public NextStep nextStep(LatencyLimits limits) {
+    if (nextStep == null || !nextStep.limits().equals(limits)) {
+      if (ownTimes == null) {
+        nextStep = NextStep.unknown(sequences(), heldTokens(), limits);
+      } else {
+        nextStep = NextStep.of(ownTimes, maxRows, sequences(), heldTokens(), limits);
+        backlog.slowedBy(nextStep.millisPerPromptToken() * maxRows / ownTimes.rowsMillis(maxRows, 0));
+      }
+    }
+    return nextStep;
+  }
+
+  /** What its streams add to an answer. It doubles as the pool fills, since a full pool preempts. */
+  @SuppressWarnings("ReferenceEquality") // a report brings a new object
+  public double crowdingMillis() {
+    StepTimes times = times();
+    if (crowdingTimes != times) {
+      double added = times.stepMillis(sequences() + 1, heldTokens()) - times.stepMillis(1, 0);
+      crowdingMillis = ANSWER_STEPS * Math.max(0, added) * (1 + fullness());
+      crowdingTimes = times;
+    }
+    return crowdingMillis;
   }
 
   public Collection<Claim> claims() {
@@ -58,12 +112,13 @@ public final class Load {
     return fullest;
   }
 
-  long heldBytes() {
+  /** What its pools hold, in tokens of all layers. */
+  public long heldTokens() {
     long bytes = 0;
     for (Occupancy pool : pools) {
       bytes += pool.heldBytes();
     }
-    return bytes;
+    return bytes * blockSize / Math.max(1, blockBytes);
   }
 
   /** A router may always send one attempt, so that busier routers cannot starve it. */
@@ -85,6 +140,7 @@ public final class Load {
   }
 
   void add(Claim claim) {
+    changed();
     claims.add(claim);
     shares.add(claim.origin());
     attempts++;
@@ -95,6 +151,7 @@ public final class Load {
   void remove(Claim claim) {
     backlog.remove(claim);
     if (claims.remove(claim)) {
+      changed();
       shares.remove(claim.origin());
       attempts--;
       pools.forEach(pool -> pool.remove(claim.blocks()));
@@ -111,6 +168,19 @@ public final class Load {
     }
     peakAttempts = attempts;
     shares.reported(status.capacity().shares());
-    backlog.reported(status.capacity().queuedPromptTokens());
+    Capacity capacity = status.capacity();
+    ownTimes = capacity.stepTimes();
+    if (ownTimes != null) {
+      probeMillis = SharedTimes.probeMillis(ownTimes);
+      shared.reported(this, ownTimes);
+    }
+    maxRows = Math.max(1, capacity.maxBatchTokens());
+    backlog.reported(capacity.queuedPromptTokens(), times(), knowsItsTimes());
+    changed();
+  }
+
+  private void changed() {
+    nextStep = null;
+    crowdingTimes = null;
   }
 }

@@ -28,7 +28,7 @@ public final class Roster {
   private final List<Worker> decodes = new ArrayList<>();
   private final BitSet slots = new BitSet();
   private final Links links = new Links();
-  private final Pace pace = new Pace();
+  private final SharedTimes times = new SharedTimes();
   private volatile int blockSize;
 
   public Roster(PoolKind kind, Function<Peer, Gate> gates) {
@@ -51,10 +51,6 @@ public final class Roster {
 
   public Collection<Worker> all() {
     return byUrl.values();
-  }
-
-  public Pace pace() {
-    return pace;
   }
 
   /** Of the decode node that was first to be ready, among those that still are; else the last. */
@@ -108,6 +104,7 @@ public final class Roster {
       worker.update(worker.node(), Member.State.DOWN);
       of(worker.role()).remove(worker);
       slots.clear(worker.slot());
+      times.left(worker.load());
       links.closeAll(worker.slot());
       links.abandon(worker.links());
       worker.health().gate().close();
@@ -141,7 +138,7 @@ public final class Roster {
             node,
             slot,
             links.adopt(node.status()),
-            new Load(pace, node.status().pools()),
+            new Load(times, node.status()),
             health);
     byUrl.put(node.url(), worker);
     of(worker.role()).add(worker);

@@ -19,7 +19,6 @@ public final class Worker {
 
   private final Fingerprint fingerprint;
   private final int blockSize;
-  private final long blockBytes;
   private final List<PoolStatus> pools;
   private final NodeCache cache;
   private final Links.Row links;
@@ -36,7 +35,6 @@ public final class Worker {
 
     this.fingerprint = node.status().fingerprint();
     this.blockSize = fingerprint.blockSize();
-    this.blockBytes = node.status().capacity().blockBytes();
     this.pools = node.status().pools();
     this.cache = new NodeCache(pools);
     this.links = links;
@@ -97,11 +95,6 @@ public final class Worker {
 
   public int cachedTokens(PromptHashes prompt) {
     return cache.match(prompt) * prompt.blockSize();
-  }
-
-  /** What its pools hold, in tokens of all layers. */
-  public long heldTokens() {
-    return load.heldBytes() * blockSize / Math.max(1, blockBytes);
   }
 
   /** Whether this decode node could start on a sequence at once. */

@@ -1,46 +1,75 @@
 package dev.baton.routing.placement;
 
+import dev.baton.protocol.LatencyLimits;
+import dev.baton.protocol.cost.StepTimes;
+import dev.baton.routing.load.Backlog;
 import dev.baton.routing.load.Load;
-import dev.baton.routing.load.Pace;
+import dev.baton.routing.load.NextStep;
 import dev.baton.routing.load.Worker;
 import dev.baton.routing.placement.Cheapest.Cost;
 import dev.baton.routing.placement.Cheapest.Pick;
 
-/** The times that one attempt would cost on each node, in the units of {@link Pace#work}. */
+/**
+ * The milliseconds that one attempt would cost on each node, its own and other requests'. Each
+ * request that would miss a limit because of it costs as much as the limit on the first token.
+ */
 final class Costs {
-  private static final double NEVER = Double.POSITIVE_INFINITY;
-  private static final Cost UNFIT = _ -> NEVER;
+  private static final Cost UNFIT = _ -> Double.POSITIVE_INFINITY;
 
-  /** Computing a token delays this request, and also whichever request comes next to the node. */
-  private static final double COMPUTE_WEIGHT = 2;
+  /** What a decode node's time for a prompt costs its streams, and those that join meanwhile. */
+  private static final double LOCAL_PRICE = 2;
 
-  /** What each step's reading of one held token, and each sequence, add over a usual answer. */
-  private static final double HELD_TOKEN_WORK = 0.25;
-
-  private static final double SEQUENCE_WORK = 64;
+  /** Of a hand-off's order, grant and commit. */
+  private static final double MESSAGES_MILLIS = 2;
 
   private final int tokens;
+  private final LatencyLimits limits;
   private final long nowNanos;
-  private final double workPerSecond;
+  private final double ttftLimit;
+  private final double ownAttention;
+  private PromptTime last;
 
-  Costs(Shortlist list) {
-    this.tokens = list.demand().tokens();
-    this.nowNanos = list.nowNanos();
-    this.workPerSecond = 1 / list.pace().seconds();
+  /** Most workers have the same times and the same prefix, so the last answer is kept. */
+  private record PromptTime(StepTimes times, int cached, double millis, double attention) {
+    static PromptTime of(StepTimes times, int cached, int tokens) {
+      return new PromptTime(
+          times,
+          cached,
+          times.promptMillis(cached, tokens),
+          times.chunkAttentionMillis(Math.min(cached, tokens), tokens));
+    }
+
+    /** Beyond the pass that the streams need anyway. */
+    double extraMillis() {
+      return Math.max(0, millis - times.idleStepMillis());
+    }
   }
 
+  Costs(Shortlist list) {
+    StepTimes times = list.decodes().getFirst().load().times();
+    tokens = list.demand().tokens();
+    limits = list.demand().origin().limits();
+    nowNanos = list.nowNanos();
+    ttftLimit = limits.ttftMillis(times, tokens);
+    ownAttention = times.streamAttentionMillis(1, tokens);
+    last = PromptTime.of(times, 0, tokens);
+  }
+
+  /** Computing a prompt delays this request, and also whichever comes next to the node. */
   Cost prefill(Worker prefill) {
-    double queued = queued(prefill);
-    return cached -> queued + compute(cached);
+    Load load = prefill.load();
+    Backlog backlog = backlog(load);
+    return cached -> {
+      double millis = prompt(load, cached).millis();
+      return firstToken(load, backlog.waitMillis(millis) + millis) + millis;
+    };
   }
 
   /** The same, and sending the decode node what it lacks. */
   Cost prefillFor(Worker prefill, Pick decode) {
-    if (!prefill.lendsTo(decode.worker())) {
-      return UNFIT;
-    }
-    double fixed = queued(prefill) + transfer(prefill, decode);
-    return cached -> fixed + compute(cached);
+    return prefill.lendsTo(decode.worker())
+        ? prefill(prefill).plus(transfer(prefill, decode))
+        : UNFIT;
   }
 
   /** Of decoding after a hand-off from this lender. */
@@ -48,57 +77,89 @@ final class Costs {
     if (!lender.lendsTo(decode)) {
       return UNFIT;
     }
-    double crowding = crowding(decode);
-    return cached -> crowding + lender.transferSeconds(decode, tokens - cached) * workPerSecond;
+    double fixed = decoding(decode.load(), false);
+    return cached -> fixed + lender.transferSeconds(decode, tokens - cached) * 1e3;
   }
 
   double transfer(Worker lender, Pick decode) {
-    return lender.transferSeconds(decode.worker(), tokens - decode.cachedTokens()) * workPerSecond;
+    return lender.transferSeconds(decode.worker(), tokens - decode.cachedTokens()) * 1e3;
+  }
+
+  /** Whatever its size. The first token waits for up to a step. */
+  double handOff(Worker decode) {
+    return MESSAGES_MILLIS + decode.load().times().idleStepMillis();
   }
 
   /** Of computing the prompt and decoding, both on this node. */
   Cost local(Worker decode) {
-    double fixed = queued(decode) + crowding(decode);
-    return cached -> fixed + compute(cached);
+    return local(decode.load(), 0);
   }
 
-  /** The same, if that leaves the node with no more than {@code limit} of prompts to compute. */
-  Cost localWithin(Worker decode, double limit) {
-    double queued = queued(decode);
-    double fixed = queued + crowding(decode);
-    return cached -> queued + Pace.work(cached, tokens) <= limit ? fixed + compute(cached) : NEVER;
+  /** The same, where a prefill node could spare its streams the prompt. */
+  Cost localInsteadOfRemote(Worker decode) {
+    return local(decode.load(), LOCAL_PRICE);
   }
 
-  /** The same, if the prompt is short, or is mostly cached there and the rest soon computed. */
-  Cost followUp(Worker decode) {
-    double queued = queued(decode);
-    double fixed = queued + crowding(decode);
+  /** Whether the prompt would go to a prefill node that is idle and has the same cache. */
+  boolean isWorthHandingOff(Worker decode, int cached) {
+    return LOCAL_PRICE * prompt(decode.load(), cached).extraMillis() > handOff(decode);
+  }
+
+  /** Whether the node's step would pass the gap limit, and would not without its other streams. */
+  boolean isCrowded(Worker decode, boolean computesPrompt) {
+    Load load = decode.load();
+    return breaksGap(load.nextStep(limits), computesPrompt)
+        && load.times().stepMillis(1, tokens) < limits.gapMillis(load.times());
+  }
+
+  /** What is left of the limit on the first token, if this node computes the prompt. */
+  double slackMillis(Worker computes, int cached) {
+    Load load = computes.load();
+    double millis = prompt(load, cached).millis();
+    return ttftLimit - backlog(load).waitMillis(millis) - millis;
+  }
+
+  private Cost local(Load load, double price) {
+    Backlog backlog = backlog(load);
+    NextStep step = load.nextStep(limits);
+    double fixed = decoding(load, true);
     return cached -> {
-      int uncached = tokens - cached;
-      boolean little =
-          tokens < Disaggregation.MIN_REMOTE_TOKENS
-              || (queued + uncached <= PredictedTime.MAX_FOLLOW_UP_TOKENS
-                  && (uncached < Disaggregation.MIN_REMOTE_TOKENS || uncached <= cached));
-      return little ? fixed + compute(cached) : NEVER;
+      PromptTime prompt = prompt(load, cached);
+      double alone = prompt.millis();
+      double beside =
+          (tokens - cached) * step.millisPerPromptToken()
+              + prompt.attention() * step.attentionStretch();
+      double stretch = beside > alone ? beside / alone : 1;
+      double ttft = stretch * (backlog.waitMillis(alone) + alone);
+      return fixed + firstToken(load, ttft) + alone + price * prompt.extraMillis();
     };
   }
 
-  boolean isIdle(Worker worker) {
-    return queued(worker) == 0;
+  private double firstToken(Load load, double millis) {
+    return load.knowsItsTimes() && millis > ttftLimit ? millis + ttftLimit : millis;
   }
 
-  private double compute(int cached) {
-    return COMPUTE_WEIGHT * Pace.work(cached, tokens);
+  /** Streams that are past the gap limit already lose nothing more. */
+  private double decoding(Load load, boolean computesPrompt) {
+    NextStep step = load.nextStep(limits);
+    int missed = !breaksGap(step, computesPrompt) ? 0 : step.spareMillis() < 0 ? 1 : 1 + step.streams();
+    return load.crowdingMillis() + missed * ttftLimit;
   }
 
-  private double queued(Worker worker) {
-    return worker.load().backlog().work(nowNanos);
+  private boolean breaksGap(NextStep step, boolean computesPrompt) {
+    return step.spareWithOneMoreMillis() < ownAttention || (computesPrompt && step.chunk() == 0);
   }
 
-  /** It doubles as the pool fills, since a full pool preempts. */
-  private static double crowding(Worker decode) {
-    Load load = decode.load();
-    return (HELD_TOKEN_WORK * decode.heldTokens() + SEQUENCE_WORK * load.sequences())
-        * (1 + load.fullness());
+  private Backlog backlog(Load load) {
+    load.backlog().advance(nowNanos);
+    return load.backlog();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // comparing the curves would cost more than it saves
+  private PromptTime prompt(Load load, int cached) {
+    if (last.times() != load.times() || last.cached() != cached) {
+      last = PromptTime.of(load.times(), cached, tokens);
+    }
+    return last;
   }
 }

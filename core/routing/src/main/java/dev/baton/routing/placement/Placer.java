@@ -34,11 +34,15 @@ public final class Placer {
     prefillsListed = any || (prefillsListed && roster.kind() == PoolKind.SGLANG);
   }
 
-  /** At the site, if there is one and its nodes are fit, and otherwise by the rule. */
-  public Placement place(Demand demand, @Nullable Site site, long nowNanos) {
+  /**
+   * At the site, if there is one and its nodes are fit, and otherwise by the rule.
+   *
+   * @param sinceNanos when the request began to wait
+   */
+  public Placement place(Demand demand, @Nullable Site site, long sinceNanos, long nowNanos) {
     Filter filter = new Filter(roster, demand, nowNanos);
     while (true) { // a gate that says no takes its node off the next round's list
-      Placement placement = choose(filter, site);
+      Placement placement = choose(filter, site, sinceNanos);
       if (!(placement instanceof Booking booking) || booking.passGates(nowNanos)) {
         return placement;
       }
@@ -68,7 +72,7 @@ public final class Placer {
     if (targets.isEmpty()) {
       return Optional.empty();
     }
-    Shortlist list = new Shortlist(demand, targets, List.of(lender), true, roster.pace(), nowNanos);
+    Shortlist list = new Shortlist(demand, targets, List.of(lender), true, nowNanos);
     return Optional.of(book(rule.pick(list), demand, false, true));
   }
 
@@ -107,7 +111,7 @@ public final class Placer {
         : policy == Disaggregation.ALWAYS && demand.urgency() == Demand.Urgency.NEW;
   }
 
-  private Placement choose(Filter filter, @Nullable Site site) {
+  private Placement choose(Filter filter, @Nullable Site site, long sinceNanos) {
     Demand demand = filter.demand();
     boolean isNew = demand.urgency() == Demand.Urgency.NEW;
     boolean mustBeRemote = mustBeRemote(demand);
@@ -124,17 +128,27 @@ public final class Placer {
     }
 
     boolean remote = mustBeRemote || (policy == Disaggregation.ALWAYS && !prefills.isEmpty());
-    Route route =
-        rule.pick(
-            new Shortlist(demand, decodes, prefills, remote, roster.pace(), filter.nowNanos()));
+    Shortlist list = new Shortlist(demand, decodes, prefills, remote, filter.nowNanos());
+    Route route = rule.pick(list);
+    if (isNew && GapGuard.holdsBack(list, route, sinceNanos)) {
+      return new Placement.Busy();
+    }
     boolean fallback =
         prefillsListed
             && demand.pinnedTo() == null
             && prefills.isEmpty()
-            && policy.wantsRemote(demand.tokens() - route.decode().cachedTokens(demand.prompt()));
+            && wantsRemote(list, route.decode());
     return fallback && isNew && filter.awaitsPrefill(decodes)
         ? new Placement.Busy()
         : book(route, demand, fallback, false);
+  }
+
+  private boolean wantsRemote(Shortlist list, Worker decode) {
+    return switch (policy) {
+      case AUTO -> new Costs(list).isWorthHandingOff(decode, decode.cachedTokens(list.demand().prompt()));
+      case ALWAYS -> true;
+      case NEVER -> false;
+    };
   }
 
   private List<Worker> prefills(Filter filter, List<Worker> decodes, boolean mustBeRemote) {

@@ -1,6 +1,5 @@
 package dev.baton.routing.placement;
 
-import dev.baton.routing.load.Pace;
 import dev.baton.routing.load.Worker;
 import java.util.List;
 
@@ -16,5 +15,4 @@ public record Shortlist(
     List<Worker> decodes,
     List<Worker> prefills,
     boolean remote,
-    Pace pace,
     long nowNanos) {}

@@ -1,0 +1,117 @@
+package dev.baton.routing.layout;
+
+import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Traffic;
+import dev.baton.protocol.Traffic.Rates;
+import java.util.List;
+import java.util.Locale;
+
+/** How each layout would fare under the traffic of one horizon. */
+final class Outlook {
+  /**
+   * With less headroom the gap limit is lost in any layout, so layouts are compared at the least
+   * gap that the traffic allows.
+   */
+  private static final double OVERLOADED = 0.55;
+
+  /** A layout that was chosen for overload is kept up to this headroom. */
+  private static final double RECOVERED = 0.75;
+
+  private static final double TOLERANCE_STEP = 1.25;
+  private static final double MAX_TOLERANCE = 16;
+
+  private final Hardware hardware;
+  private final int nodes;
+  private final int least;
+  private final int most;
+  private final Workload load;
+  private final Headroom headroom;
+  private final int best;
+
+  /** Among the layouts of {@code least} to {@code most} prefill nodes. */
+  Outlook(List<NodeStatus> statuses, int horizon, int least, int most) {
+    this.least = least;
+    this.most = most;
+    nodes = statuses.size();
+    hardware = Hardware.of(statuses);
+    load = workload(statuses, horizon);
+    headroom = atLeast(OVERLOADED);
+    best = best(headroom);
+  }
+
+  Workload load() {
+    return load;
+  }
+
+  /** The number of prefill nodes with the most headroom; of equals, the lowest. */
+  int best() {
+    return best;
+  }
+
+  double headroom(int prefills) {
+    return headroom.of(prefills);
+  }
+
+  /** Whether the change is no loss, also if the cluster is still to be taken for overloaded. */
+  boolean allows(int from, int to) {
+    Headroom wary = atLeast(RECOVERED);
+    return headroom(to) >= headroom(from) && wary.of(to) >= wary.of(from);
+  }
+
+  String reason(int current) {
+    return String.format(
+        Locale.ROOT,
+        "at %,.0f prompt and %,.0f output tokens a second, with gaps within %.1f ms, %s can serve %.2f times the traffic and %s %.2f times",
+        load.promptTokens(),
+        load.outputTokens(),
+        headroom.gapMillis(),
+        describe(best),
+        headroom(best),
+        describe(current),
+        headroom(current));
+  }
+
+  private String describe(int prefills) {
+    return prefills == 0
+        ? nodes + " replicas"
+        : "%d prefill + %d decode nodes".formatted(prefills, nodes - prefills);
+  }
+
+  /** Nodes count the prompts that they compute, so those that are overdue in queues are added. */
+  private Workload workload(List<NodeStatus> statuses, int horizon) {
+    int seconds = Traffic.HORIZON_SECONDS.get(horizon);
+    Rates rates = Rates.ZERO;
+    long queued = 0;
+    for (NodeStatus status : statuses) {
+      rates = rates.plus(status.capacity().traffic().rates().get(horizon));
+      queued += status.capacity().queuedPromptTokens();
+    }
+    Workload done = Workload.of(rates, seconds);
+    double ttft = hardware.limits().ttftMillis(hardware.decodeTimes(), (int) done.longPrompt());
+    double overdue = Math.max(0, queued - done.promptTokens() * ttft / 1e3);
+    return done.withMorePromptTokens(overdue / seconds);
+  }
+
+  /** Loosens the gap limit until some layout has so much headroom. */
+  private Headroom atLeast(double wanted) {
+    for (double tolerance = 1; ; tolerance *= TOLERANCE_STEP) {
+      Headroom within = new Headroom(hardware, load, nodes, tolerance);
+      if (tolerance >= MAX_TOLERANCE || within.of(best(within)) >= wanted) {
+        return within;
+      }
+    }
+  }
+
+  private int best(Headroom headroom) {
+    int best = least;
+    double highest = 0;
+    for (int prefills = least; prefills <= most; prefills++) {
+      double room = headroom.of(prefills);
+      if (room > highest) {
+        best = prefills;
+        highest = room;
+      }
+    }
+    return best;
+  }
+}
