@@ -22,7 +22,8 @@ final class DynamoRule implements Rule {
   public Route pick(Shortlist list) {
     Demand demand = list.demand();
     if (!list.remote()) {
-      Worker decode = Baselines.least(list.decodes(), d -> toCompute(d, demand) + d.load().heldTokens());
+      Worker decode =
+          Baselines.least(list.decodes(), d -> toCompute(d, demand) + d.load().heldTokens());
       int uncached = uncached(decode, demand);
       if (list.prefills().isEmpty()
           || (uncached < LOCAL_TOKENS && uncached < LOCAL_SHARE * demand.tokens())) {

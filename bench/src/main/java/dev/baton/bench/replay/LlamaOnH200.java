@@ -28,7 +28,8 @@ public final class LlamaOnH200 {
   /** A copy between the card and pinned host memory. */
   private static final double LINK_GB_PER_SECOND = 55;
 
-  public static final StepTimes TIMES = new StepTimes(PRODUCTS, PRODUCTS, READING_KV, PROMPT_ATTENTION);
+  public static final StepTimes TIMES =
+      new StepTimes(PRODUCTS, PRODUCTS, READING_KV, PROMPT_ATTENTION);
 
   static final Costs COSTS = Costs.of(TIMES, LINK_GB_PER_SECOND);
 

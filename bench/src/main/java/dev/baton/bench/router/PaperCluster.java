@@ -1,6 +1,5 @@
 package dev.baton.bench.router;
 
-import dev.baton.protocol.Traffic;
 import dev.baton.bench.replay.LlamaOnH200;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.BlockHash;
@@ -12,6 +11,7 @@ import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
+import dev.baton.protocol.Traffic;
 import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
 import dev.baton.protocol.role.RoleStatus;
@@ -113,7 +113,17 @@ final class PaperCluster {
         NodeState.READY,
         null,
         0,
-        new Capacity(BLOCK_BYTES, MAX_SEQUENCES, 0, 0, queuedTokens, List.of(), List.of(), MAX_BATCH_TOKENS, LlamaOnH200.TIMES, Traffic.NONE),
+        new Capacity(
+            BLOCK_BYTES,
+            MAX_SEQUENCES,
+            0,
+            0,
+            queuedTokens,
+            List.of(),
+            List.of(),
+            MAX_BATCH_TOKENS,
+            LlamaOnH200.TIMES,
+            Traffic.NONE),
         null,
         false,
         null,

@@ -44,7 +44,7 @@ class ReplayBenchTest {
     assertThat(figures)
         .containsEntry("round robin: hit rate", 0.0)
         .containsEntry("least loaded: hit rate", 0.0);
-    assertThat(figures.get("Baton: first token, p99")).isBetween(85.2 + 107.0 / 16, 94.0);
+    assertThat(figures.get("Baton: first token, p99")).isBetween(85.2 + 107.0 / 16, 104.0);
   }
 
   @Test

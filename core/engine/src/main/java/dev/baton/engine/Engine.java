@@ -317,7 +317,8 @@ public final class Engine implements Agent {
             scheduler.shares(),
             pools,
             limits.maxBatchTokens(),
-            costs.times(), traffic.traffic(clock.instant())),
+            costs.times(),
+            traffic.traffic(clock.instant())),
         speculator == null ? null : speculator.drafts());
   }
 }

@@ -27,7 +27,8 @@ public record Capacity(
     List<Share> shares,
     List<PoolStatus> pools,
     int maxBatchTokens,
-    @Nullable StepTimes stepTimes, Traffic traffic) {
+    @Nullable StepTimes stepTimes,
+    Traffic traffic) {
   /** Far more than any model has. A router does work for each, with every request. */
   private static final int MAX_POOLS = 64;
 
@@ -53,6 +54,7 @@ public record Capacity(
         List.of(),
         List.of(),
         0,
-        null, Traffic.NONE);
+        null,
+        Traffic.NONE);
   }
 }

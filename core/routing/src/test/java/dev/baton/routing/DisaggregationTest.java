@@ -40,7 +40,8 @@ class DisaggregationTest {
     rig.cache("d1", HISTORY);
     assertThat(
             IntStream.range(2, 6).mapToObj(i -> rig.submit(Rig.extended(HISTORY, i, 100)).route()))
-        .startsWith("d1").contains("p1>d1");
+        .startsWith("d1")
+        .contains("p1>d1");
   }
 
   @Test

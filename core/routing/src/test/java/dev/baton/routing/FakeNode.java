@@ -11,9 +11,9 @@ import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.PoolStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.Share;
+import dev.baton.protocol.Traffic;
 import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
-import dev.baton.protocol.Traffic;
 import dev.baton.protocol.cost.StepTimes;
 import dev.baton.protocol.role.RoleStatus;
 import java.net.URI;
@@ -96,7 +96,8 @@ final class FakeNode {
         state,
         state == NodeState.FAULTY ? "a pass hangs" : null,
         0,
-        new Capacity(8 << 20, maxSequences, 0, 0, queuedTokens, shares, pools, 4096, times, traffic),
+        new Capacity(
+            8 << 20, maxSequences, 0, 0, queuedTokens, shares, pools, 4096, times, traffic),
         null,
         false,
         identity,

@@ -66,7 +66,8 @@ class LimitsPlacementTest {
 
   @Test
   void nobodyWaitsForTheDefaultGapLimit() {
-    assertThat(submit(fullOfExpertStreams(), 500, LatencyLimits.DEFAULT).route()).isEqualTo("p1>d1");
+    assertThat(submit(fullOfExpertStreams(), 500, LatencyLimits.DEFAULT).route())
+        .isEqualTo("p1>d1");
   }
 
   private String routeBesideExpertStreams(LatencyLimits limits) {

@@ -72,7 +72,10 @@ final class Headroom {
   double of(int prefills) {
     int decodes = nodes - prefills;
     // The number of streams varies by chance, the less so the more nodes share them.
-    double steady = Math.max(mostStreams / 2.0, mostStreams - STREAM_DEVIATIONS * Math.sqrt((double) mostStreams / decodes));
+    double steady =
+        Math.max(
+            mostStreams / 2.0,
+            mostStreams - STREAM_DEVIATIONS * Math.sqrt((double) mostStreams / decodes));
     double remote = usable(prefills, prefillRate, load.longPrompt());
     // With a prefill node for the long prompts, decode nodes get the shorter ones.
     double localPrompt = prefills == 0 ? load.longPrompt() : load.meanPrompt();

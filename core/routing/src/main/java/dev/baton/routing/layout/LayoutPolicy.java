@@ -38,7 +38,8 @@ public final class LayoutPolicy {
    * Empty if the layout should stay as it is.
    *
    * @param nodes the ready nodes of one fingerprint, pinned ones included
-   * @param minPrefills with {@code maxPrefills}, the layouts that pins allow, of which today's is one
+   * @param minPrefills with {@code maxPrefills}, the layouts that pins allow, of which today's is
+   *     one
    * @param sinceLastChange since a node last changed its role or joined
    */
   public static Optional<Layout> choose(

@@ -1,17 +1,17 @@
 package dev.baton.routing.load;
 
-import dev.baton.protocol.LatencyLimits;
 import dev.baton.protocol.Capacity;
-import dev.baton.protocol.cost.StepTimes;
-import org.jspecify.annotations.Nullable;
+import dev.baton.protocol.LatencyLimits;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Origin;
 import dev.baton.protocol.PoolStatus;
+import dev.baton.protocol.cost.StepTimes;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The attempts that a node has a part in, and the room that they take. Like the {@link Backlog} it
@@ -67,13 +67,16 @@ public final class Load {
         nextStep = NextStep.unknown(sequences(), heldTokens(), limits);
       } else {
         nextStep = NextStep.of(ownTimes, maxRows, sequences(), heldTokens(), limits);
-        backlog.slowedBy(nextStep.millisPerPromptToken() * maxRows / ownTimes.rowsMillis(maxRows, 0));
+        backlog.slowedBy(
+            nextStep.millisPerPromptToken() * maxRows / ownTimes.rowsMillis(maxRows, 0));
       }
     }
     return nextStep;
   }
 
-  /** What its streams add to an answer. It doubles as the pool fills, since a full pool preempts. */
+  /**
+   * What its streams add to an answer. It doubles as the pool fills, since a full pool preempts.
+   */
   @SuppressWarnings("ReferenceEquality") // a report brings a new object
   public double crowdingMillis() {
     StepTimes times = times();

@@ -134,12 +134,7 @@ public final class Roster {
     Health health = new Health(gates.apply(node.peer()), nowNanos);
     Worker worker =
         new Worker(
-            kind,
-            node,
-            slot,
-            links.adopt(node.status()),
-            new Load(times, node.status()),
-            health);
+            kind, node, slot, links.adopt(node.status()), new Load(times, node.status()), health);
     byUrl.put(node.url(), worker);
     of(worker.role()).add(worker);
     return worker;

@@ -142,7 +142,8 @@ final class Costs {
   /** Streams that are past the gap limit already lose nothing more. */
   private double decoding(Load load, boolean computesPrompt) {
     NextStep step = load.nextStep(limits);
-    int missed = !breaksGap(step, computesPrompt) ? 0 : step.spareMillis() < 0 ? 1 : 1 + step.streams();
+    int missed =
+        !breaksGap(step, computesPrompt) ? 0 : step.spareMillis() < 0 ? 1 : 1 + step.streams();
     return load.crowdingMillis() + missed * ttftLimit;
   }
 

@@ -145,7 +145,8 @@ public final class Placer {
 
   private boolean wantsRemote(Shortlist list, Worker decode) {
     return switch (policy) {
-      case AUTO -> new Costs(list).isWorthHandingOff(decode, decode.cachedTokens(list.demand().prompt()));
+      case AUTO ->
+          new Costs(list).isWorthHandingOff(decode, decode.cachedTokens(list.demand().prompt()));
       case ALWAYS -> true;
       case NEVER -> false;
     };

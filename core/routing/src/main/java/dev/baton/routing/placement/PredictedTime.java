@@ -1,11 +1,10 @@
 package dev.baton.routing.placement;
 
-import dev.baton.routing.load.Load;
 import dev.baton.routing.index.PromptHashes;
+import dev.baton.routing.load.Load;
 import dev.baton.routing.load.Worker;
 import dev.baton.routing.placement.Cheapest.Pick;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -48,7 +47,9 @@ public final class PredictedTime implements Rule {
             ? prefill
             : prefills.by(p -> costs.prefillFor(p, decode)).orElseThrow();
     if (!list.remote()) {
-      double relinked = costs.prefillFor(lender.worker(), decode).of(lender.cachedTokens()) - costs.transfer(prefill.worker(), decode);
+      double relinked =
+          costs.prefillFor(lender.worker(), decode).of(lender.cachedTokens())
+              - costs.transfer(prefill.worker(), decode);
       double remote = relinked + decode.cost() + costs.handOff(decode.worker());
       Pick local = decodes.by(costs::localInsteadOfRemote).orElseThrow();
       if (local.cost() <= remote) {

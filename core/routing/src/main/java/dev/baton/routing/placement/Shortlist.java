@@ -11,8 +11,4 @@ import java.util.List;
  * @param remote whether the route must have one of the prefill nodes
  */
 public record Shortlist(
-    Demand demand,
-    List<Worker> decodes,
-    List<Worker> prefills,
-    boolean remote,
-    long nowNanos) {}
+    Demand demand, List<Worker> decodes, List<Worker> prefills, boolean remote, long nowNanos) {}
