@@ -32,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       UpCommand.class,
       RoleCommands.Router.class,
+      RoleCommands.Flexible.class,
       RoleCommands.Prefill.class,
       RoleCommands.Decode.class,
       PairCommand.class,

@@ -16,7 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** One role in the foreground. The service takes this process's place, and so its signals. */
+/** One service in the foreground. The service takes this process's place, and so its signals. */
 final class RoleCommands {
   private RoleCommands() {}
 
@@ -68,10 +68,11 @@ final class RoleCommands {
       name = "router",
       description = {
         "Runs a router in the foreground.",
-        "It needs its nodes: --decode-url, --pod-selector or --pools."
+        "It needs its nodes: --node-url, --decode-url, --pod-selector or --pools."
       },
       footer = {
         "%nExamples:",
+        "  baton router --node-url http://127.0.0.1:8200,http://127.0.0.1:8201",
         "  baton router --prefill-url http://127.0.0.1:8100 --decode-url http://127.0.0.1:8200",
         "  baton router --pool vllm --prefill-url http://p1:8000 --decode-url http://d1:8000"
       })
@@ -123,9 +124,22 @@ final class RoleCommands {
   }
 
   @Command(
+      name = "node",
+      description = {
+        "Runs a node in the foreground, and leaves its role to the cluster.",
+        "Give its address to a router as --node-url."
+      },
+      footer = {"%nExample:", "  baton node --model Qwen/Qwen3-0.6B --port 8200"})
+  static final class Flexible extends Node {
+    Flexible() {
+      super(Program.NODE, 8200);
+    }
+  }
+
+  @Command(
       name = "prefill",
       description = {
-        "Runs a prefill node in the foreground.",
+        "Runs a node in the foreground that is pinned to prefill.",
         "It computes prompts. Give its address to a router as --prefill-url."
       },
       footer = {"%nExample:", "  baton prefill --model Qwen/Qwen3-0.6B --port 8100"})
@@ -138,7 +152,7 @@ final class RoleCommands {
   @Command(
       name = "decode",
       description = {
-        "Runs a decode node in the foreground.",
+        "Runs a node in the foreground that is pinned to decode.",
         "It generates answers. Give its address to a router as --decode-url."
       },
       footer = {"%nExample:", "  baton decode --model Qwen/Qwen3-0.6B --port 8200"})

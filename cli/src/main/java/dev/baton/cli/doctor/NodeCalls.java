@@ -116,7 +116,7 @@ final class NodeCalls implements AutoCloseable {
     }
     return refusal.getCause() instanceof UnresolvedAddressException
         ? "the host name %s is not known; check its spelling".formatted(url.getHost())
-        : "cannot connect to %s; check the port (8100 for prefill and 8200 for decode, by default), and the node's --host"
+        : "cannot connect to %s; check the port (by default 8200, or 8100 for `baton prefill`), and the node's --host"
             .formatted(url);
   }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Flags of prefill and decode nodes. The nodes check them and own most of the defaults. */
+/** Flags of nodes in any role. The nodes check them and own most of the defaults. */
 public final class NodeOptions {
   @Mixin public DeviceOptions device = new DeviceOptions();
 

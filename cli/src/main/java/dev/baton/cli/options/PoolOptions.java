@@ -28,6 +28,13 @@ public final class PoolOptions {
   @Nullable Kind pool;
 
   @Option(
+      names = "--node-url",
+      split = ",",
+      paramLabel = "URL",
+      description = "A node of Baton's in any role, as http://host:port. Repeat for more.")
+  List<URI> nodeUrl = new ArrayList<>();
+
+  @Option(
       names = "--prefill-url",
       split = ",",
       paramLabel = "URL",

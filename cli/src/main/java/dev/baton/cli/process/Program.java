@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 /** The JVMs that the command starts. Each jar in {@code lib/} names its own class path. */
 public enum Program {
   ROUTER("baton-router.jar", "dev.baton.router.RouterApplication"),
+  NODE("baton-node.jar", "dev.baton.node.NodeApplication"),
   PREFILL("baton-node.jar", "dev.baton.node.NodeApplication"),
   DECODE("baton-node.jar", "dev.baton.node.NodeApplication"),
   EXAMINER("baton-cli.jar", "dev.baton.cli.doctor.Examiner"),
@@ -81,11 +82,11 @@ public enum Program {
         switch (this) {
           case ROUTER -> ROUTER_JVM;
           case BENCH -> BENCH_JVM;
-          case PREFILL, DECODE, EXAMINER -> ENGINE_JVM;
+          case NODE, PREFILL, DECODE, EXAMINER -> ENGINE_JVM;
         });
-    if (this == PREFILL || this == DECODE) {
+    if (jar.equals(NODE.jar)) {
       command.add(
-          "-Dbaton.command=" + name().toLowerCase(Locale.ROOT)); // which its log lines name too
+          "-Dbaton.command=" + this); // which pins the role, and heads the log lines
     }
     command.addAll(jvmOptions);
     Stream.of("BATON_JAVA_OPTS", "BATON_" + name() + "_JAVA_OPTS")
@@ -96,6 +97,11 @@ public enum Program {
     command.addAll(List.of("-cp", commandJar().resolveSibling(jar).toString(), mainClass));
     command.addAll(arguments);
     return command;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
   }
 
   /** Whether this JVM is a benchmark's, or has the kernels' module and so can stand in for one. */

@@ -1,5 +1,6 @@
 package dev.baton.cli.up;
 
+import java.util.LinkedHashMap;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.cli.options.ModelOptions;
@@ -35,8 +36,8 @@ final class LocalNodes {
   private final ModelFolder folder;
   private final String speculate;
   private final Map<String, String> secrets;
-  private final Map<Role, Split> splits = new EnumMap<>(Role.class);
-  private BiConsumer<Role, Properties> customizer = (_, _) -> {};
+  private final RoleSplits roles;
+  private BiConsumer<Program, Properties> customizer = (_, _) -> {};
 
   /** Checks the options before it fetches the model, which may take long. */
   LocalNodes(
@@ -52,12 +53,11 @@ final class LocalNodes {
     this.options = options;
     this.secrets = Secret.CLUSTER_TOKEN.with(clusterToken);
     this.kind = options.device.kind();
-    for (Role role : Role.values()) {
-      splits.put(role, roles.of(role, options.stages));
-    }
+    this.roles = roles;
+    List<Split> splits = List.of(split(Program.PREFILL), split(Program.DECODE));
     folder = model.fetch();
     folder.requireTokenizer();
-    splits.values().forEach(split -> split.over(folder.config().layers()));
+    splits.forEach(split -> split.over(folder.config().layers()));
     speculate = options.drafter.fetch(folder).map(DrafterChoice::argument).orElse("");
   }
 
@@ -66,36 +66,40 @@ final class LocalNodes {
   }
 
   /** Has the last word on the properties of each node that is started from now on. */
-  void customize(BiConsumer<Role, Properties> customizer) {
+  void customize(BiConsumer<Program, Properties> customizer) {
     this.customizer = customizer;
   }
 
-  void start(List<URI> prefills, List<URI> decodes) {
+  /** With none, the nodes say what is missing. */
+  static int devices(DeviceKind kind) {
+    return Math.max(1, Devices.count(kind));
+  }
+
+  void start(List<URI> flexible, List<URI> prefills, List<URI> decodes) {
+    Map<URI, Program> nodes = new LinkedHashMap<>();
+    flexible.forEach(url -> nodes.put(url, Program.NODE));
+    decodes.forEach(url -> nodes.put(url, Program.DECODE));
+    prefills.forEach(url -> nodes.put(url, Program.PREFILL));
     if (kind == DeviceKind.CPU) {
       try (Weights weights = folder.mapWeights()) {
-        int nodes = prefills.size() + decodes.size();
-        Shares.requireRoom(nodes, weights.bytes(), new HostDevice().totalBytes());
+        Shares.requireRoom(nodes.size(), weights.bytes(), new HostDevice().totalBytes());
       }
     }
-    List<List<Integer>> asked = new ArrayList<>();
-    decodes.forEach(_ -> asked.add(split(Role.DECODE).devices().values()));
-    prefills.forEach(_ -> asked.add(split(Role.PREFILL).devices().values()));
     Iterator<Shares.Share> shares =
         Shares.divide(
-                asked,
+                nodes.values().stream().map(node -> split(node).devices().values()).toList(),
                 Runtime.getRuntime().availableProcessors(),
-                Math.max(1, Devices.count(kind)), // with none, the nodes say what is missing
+                devices(kind),
                 options.gpuMemoryUtilization)
             .iterator();
-    decodes.forEach(url -> start(Role.DECODE, url, shares.next()));
-    prefills.forEach(url -> start(Role.PREFILL, url, shares.next()));
+    nodes.forEach((url, program) -> start(program, url, shares.next()));
   }
 
-  private Split split(Role role) {
-    return Objects.requireNonNull(splits.get(role));
+  private Split split(Program program) {
+    return roles.of(program, options.stages);
   }
 
-  private void start(Role role, URI url, Shares.Share share) {
+  private void start(Program program, URI url, Shares.Share share) {
     Properties properties =
         Properties.of(options)
             .with("host", url.getHost())
@@ -107,11 +111,11 @@ final class LocalNodes {
             .with("device-index", 0) // whatever its variable says
             .with("kv-port", 0)
             .with("devices", share.devices())
-            .with("split", split(role).layers().values())
+            .with("split", split(program).layers().values())
             .with("gpu-memory-utilization", share.gpuMemory())
             .with("threads", requireNonNullElse(options.threads, share.threads()));
-    customizer.accept(role, properties);
-    Program program = role == Role.PREFILL ? Program.PREFILL : Program.DECODE;
-    supervisor.start(role + " node at " + url, program.command(properties.arguments()), secrets);
+    customizer.accept(program, properties);
+    String role = program == Program.NODE ? "" : program + " ";
+    supervisor.start(role + "node at " + url, program.command(properties.arguments()), secrets);
   }
 }

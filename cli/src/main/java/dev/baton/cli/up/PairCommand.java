@@ -85,7 +85,7 @@ public final class PairCommand implements Callable<Integer> {
     LocalNodes nodes = new LocalNodes(supervisor, node, splits, model, clusterToken);
     Shutdown.drainAll(supervisor);
     links.applyTo(nodes);
-    nodes.start(List.of(prefill), List.of(decode));
+    nodes.start(List.of(), List.of(prefill), List.of(decode));
 
     PairProbes probes = new PairProbes(prefill, decode);
     while (!probes.bothServe()) {

@@ -1,5 +1,6 @@
 package dev.baton.cli.up;
 
+import dev.baton.cli.process.Program;
 import dev.baton.cli.options.EncryptionOptions;
 import dev.baton.protocol.Role;
 import picocli.CommandLine.Mixin;
@@ -22,9 +23,9 @@ final class PairLinks {
   @Mixin EncryptionOptions tls = new EncryptionOptions();
 
   void applyTo(LocalNodes nodes) {
-    nodes.customize((role, properties) ->
+    nodes.customize((program, properties) ->
         properties
-            .with("kv-port", role == Role.PREFILL ? prefillKvPort : decodeKvPort)
+            .with("kv-port", program == Program.PREFILL ? prefillKvPort : decodeKvPort)
             .with("encryption", tls.encryption));
   }
 }

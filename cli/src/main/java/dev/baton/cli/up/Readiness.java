@@ -1,5 +1,7 @@
 package dev.baton.cli.up;
 
+import dev.baton.cli.options.RouterOptions.Disaggregate;
+import dev.baton.routing.cluster.Cluster;
 import dev.baton.cli.process.Supervisor;
 import dev.baton.protocol.Wire;
 import java.io.IOException;
@@ -31,10 +33,10 @@ final class Readiness {
     question = request.build();
   }
 
-  void await(int prefills, int decodes, Supervisor supervisor) throws InterruptedException {
+  void await(NodeCounts.Counts nodes, Disaggregate policy, Supervisor supervisor) throws InterruptedException {
     Instant deadline = Instant.now().plus(START_WAIT);
     try (HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
-      while (!isSettled(view(http), prefills, decodes)) {
+      while (!isSettled(view(http), nodes, policy)) {
         supervisor.requireNoFailedStart();
         if (Instant.now().isAfter(deadline)) {
           throw new IllegalStateException("not ready after " + START_WAIT.toMinutes() + " minutes");
@@ -44,17 +46,24 @@ final class Readiness {
     }
   }
 
-  /** Every node is ready, and every pair is linked or has been found not to work. */
-  private static boolean isSettled(JsonNode cluster, int prefills, int decodes) {
-    return count(cluster.path("nodes"), "ready") == prefills + decodes
-        && count(cluster.path("links"), "open")
-                + count(cluster.path("links"), "failed")
-                + cluster.path("refusedPairs").size()
-            == (long) prefills * decodes;
+  /** Every node is ready, and every pair that the router links has a link or is known to fail. */
+  static boolean isSettled(JsonNode cluster, NodeCounts.Counts nodes, Disaggregate policy) {
+    long prefills = count(cluster.path("nodes"), "role", "prefill");
+    long pairs =
+        nodes.flexible() > 0 && nodes.flexible() <= Cluster.MAX_MESH
+            ? nodes.flexible() * (nodes.flexible() - 1L)
+            : prefills * (nodes.total() - prefills);
+    JsonNode links = cluster.path("links");
+    long tried = count(links, "state", "open") + count(links, "state", "failed");
+    int refused = cluster.path("refusedPairs").size();
+    boolean mixed = cluster.at("/pools/0/revisions").size() > 1; // some pairs are never tried
+    return count(cluster.path("nodes"), "state", "ready") == nodes.total()
+        && (prefills > 0 || policy != Disaggregate.ALWAYS)
+        && (tried + refused >= pairs || mixed);
   }
 
-  private static long count(JsonNode list, String state) {
-    return list.valueStream().filter(item -> item.path("state").asString().equals(state)).count();
+  private static long count(JsonNode list, String field, String value) {
+    return list.valueStream().filter(item -> item.path(field).asString().equals(value)).count();
   }
 
   private JsonNode view(HttpClient http) throws InterruptedException {

@@ -1,5 +1,9 @@
 package dev.baton.cli.up;
 
+import dev.baton.cli.process.Program;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import dev.baton.cli.options.SplitOptions;
 import dev.baton.engine.stage.Numbers;
 import dev.baton.engine.stage.Split;
@@ -26,12 +30,26 @@ final class RoleSplits {
   @Option(names = "--decode-split", paramLabel = "N,M", description = "--split for decode nodes.")
   String decodeSplit = "";
 
-  Split of(Role role, SplitOptions both) {
-    boolean prefill = role == Role.PREFILL;
-    String flag = prefill ? "--prefill-" : "--decode-";
+  /** Null if none of these flags is given. */
+  @Nullable String firstGiven() {
+    return CommandSpec.forAnnotatedObject(this).options().stream()
+        .filter(option -> !option.<String>getValue().isBlank())
+        .map(OptionSpec::longestName)
+        .findFirst()
+        .orElse(null);
+  }
+
+  Split of(Program node, SplitOptions all) {
+    return switch (node) {
+      case PREFILL -> of("--prefill-", prefillDevices, prefillSplit, all);
+      case DECODE -> of("--decode-", decodeDevices, decodeSplit, all);
+      default -> new Split(all.devices(), all.layers());
+    };
+  }
+
+  private static Split of(String flag, String devices, String split, SplitOptions all) {
     return new Split(
-        Numbers.parse(flag + "devices", prefill ? prefillDevices : decodeDevices)
-            .orElse(both.devices()),
-        Numbers.parse(flag + "split", prefill ? prefillSplit : decodeSplit).orElse(both.layers()));
+        Numbers.parse(flag + "devices", devices).orElse(all.devices()),
+        Numbers.parse(flag + "split", split).orElse(all.layers()));
   }
 }

@@ -27,12 +27,13 @@ import picocli.CommandLine.Option;
 @Command(
     name = "up",
     description = {
-      "Starts a router, prefill nodes and decode nodes on this host.",
+      "Starts a router and its nodes on this host.",
       "It binds loopback, restarts a process that dies, and runs until Ctrl-C."
     },
     footer = {
       "%nExamples:",
       "  baton up",
+      "  baton up --model Qwen/Qwen3-0.6B --nodes 4",
       "  baton up --model Qwen/Qwen3-0.6B --decode 2 --disaggregate always"
     })
 public final class UpCommand implements Callable<Integer> {
@@ -47,14 +48,7 @@ public final class UpCommand implements Callable<Integer> {
       description = "The router's. Default: 8000. 0 takes a free one.")
   int port = 8000;
 
-  @Option(
-      names = "--prefill",
-      paramLabel = "N",
-      description = "Prefill nodes. Default: 1. 0 gives plain replicas.")
-  int prefill = 1;
-
-  @Option(names = "--decode", paramLabel = "N", description = "Decode nodes. Default: 1.")
-  int decode = 1;
+  @Mixin NodeCounts counts = new NodeCounts();
 
   @Option(
       names = "--cluster-token",
@@ -71,21 +65,19 @@ public final class UpCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    checkCounts();
+    NodeCounts.Counts wanted = counts.resolve(router.disaggregate, splits.firstGiven(), places());
     Map<String, String> secrets = new HashMap<>(router.secrets());
     secrets.putAll(Secret.CLUSTER_TOKEN.with(clusterToken));
-    if (router.disaggregate == RouterOptions.Disaggregate.NEVER) {
-      prefill = 0; // they would only take cores and memory from the decode nodes
-    }
     URI url = loopback(port == 0 ? ports.any() : ports.exactly(port));
     LocalNodes nodes = new LocalNodes(supervisor, node, splits, model, clusterToken);
     String name = requireNonNullElse(router.servedModelName, model.model);
 
-    System.err.printf("Starting a router, %d prefill and %d decode node(s)%n", prefill, decode);
+    System.err.printf("Starting a router and %s%n", wanted);
     Shutdown.routerFirst(supervisor, ROUTER);
-    List<URI> prefills = freeUrls(prefill);
-    List<URI> decodes = freeUrls(decode);
-    nodes.start(prefills, decodes);
+    List<URI> flexible = freeUrls(wanted.flexible());
+    List<URI> prefills = freeUrls(wanted.prefills());
+    List<URI> decodes = freeUrls(wanted.decodes());
+    nodes.start(flexible, prefills, decodes);
     Properties routing =
         Properties.of(router)
             .with("supervised", true)
@@ -94,11 +86,12 @@ public final class UpCommand implements Callable<Integer> {
             .with("model", nodes.model())
             .with("load-format", model.loadFormat)
             .with("served-model-name", name)
+            .with("node-url", flexible)
             .with("prefill-url", prefills)
             .with("decode-url", decodes);
     supervisor.start(ROUTER, Program.ROUTER.command(routing.arguments()), secrets);
 
-    new Readiness(url, router.adminSecret()).await(prefill, decode, supervisor);
+    new Readiness(url, router.adminSecret()).await(wanted, router.disaggregate, supervisor);
     supervisor.keepAlive();
     System.out.print(announcement(url, name, router.apiKey != null));
     if (model.loadFormat.isDummy()) {
@@ -108,13 +101,9 @@ public final class UpCommand implements Callable<Integer> {
     return 0;
   }
 
-  private void checkCounts() {
-    if (decode < 1 || prefill < 0) {
-      throw new IllegalArgumentException("--decode must be at least 1, and --prefill at least 0");
-    }
-    if (prefill == 0 && router.disaggregate == RouterOptions.Disaggregate.ALWAYS) {
-      throw new IllegalArgumentException("--disaggregate always needs --prefill 1 or more");
-    }
+  /** {@code --devices} gives all nodes the same cards. */
+  private int places() {
+    return node.stages.devices().values().isEmpty() ? LocalNodes.devices(node.device.kind()) : 1;
   }
 
   private List<URI> freeUrls(int count) {
