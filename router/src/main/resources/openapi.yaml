@@ -256,7 +256,7 @@ paths:
       summary: Pools, nodes and links
       security: &operator [{operatorToken: []}]
       responses:
-        "200": {description: Each node's state and blocks and each link's path, content: *object}
+        "200": {description: "Each node's role, state and blocks, each link's path, and the latest changes of role", content: *object}
         default: {$ref: "#/components/responses/Error"}
   /admin/requests:
     get:
@@ -286,6 +286,25 @@ paths:
       parameters:
         - {name: id, in: path, required: true, schema: {type: string}}
         - {name: verb, in: path, required: true, schema: {enum: [drain, cordon, uncordon]}}
+      responses:
+        "200": {description: The node's new state, content: *object}
+        default: {$ref: "#/components/responses/Error"}
+  /admin/nodes/{id}/role:
+    post:
+      operationId: setRole
+      summary: Set a node's role, or give it back to the cluster
+      security: *operator
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [role]
+              properties:
+                role: {enum: [prefill, decode, auto], description: auto leaves it to the cluster}
       responses:
         "200": {description: The node's new state, content: *object}
         default: {$ref: "#/components/responses/Error"}

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * dozens of services. A JVM whose archive is missing or does not fit starts without it.
  */
 final class ClassArchives {
-  private static final List<String> ROLES = List.of("router", "prefill", "decode");
+  private static final List<String> PROGRAMS = List.of("router", "node");
   private static final Path LIB = Installation.ROOT.resolve("target/baton/lib");
   private static final Path FOLDER =
       Installation.ROOT.resolve("integration-tests/target/classes-jsa");
@@ -42,9 +42,10 @@ final class ClassArchives {
       made = true;
       make();
     }
-    for (String role : ROLES) {
-      String classes = " -Xlog:cds=off -Xlog:aot=off -XX:SharedArchiveFile=" + archive(role);
-      variables.merge(JitOptions.variable(role), classes, String::concat);
+    for (String command : List.of("router", "node", "prefill", "decode")) {
+      Path archive = archive(PROGRAMS.contains(command) ? command : "node");
+      String classes = " -Xlog:cds=off -Xlog:aot=off -XX:SharedArchiveFile=" + archive;
+      variables.merge(JitOptions.variable(command), classes, String::concat);
     }
     return variables;
   }
@@ -57,9 +58,9 @@ final class ClassArchives {
         ServerSocket silentNode = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       Files.createDirectories(FOLDER);
       List<Process> rehearsals = new ArrayList<>();
-      for (String role : ROLES) {
-        if (isStale(archive(role))) {
-          rehearsals.add(rehearse(role, silentNode.getLocalPort()));
+      for (String program : PROGRAMS) {
+        if (isStale(archive(program))) {
+          rehearsals.add(rehearse(program, silentNode.getLocalPort()));
         }
       }
       for (Process rehearsal : rehearsals) {
@@ -72,21 +73,21 @@ final class ClassArchives {
     }
   }
 
-  private static Process rehearse(String role, int nodePort) throws IOException {
+  private static Process rehearse(String program, int nodePort) throws IOException {
     ProcessBuilder baton =
-        Installation.plainBaton(role, "--port=0", "--model=" + Installation.TINY_MODEL);
+        Installation.plainBaton(program, "--port=0", "--model=" + Installation.TINY_MODEL);
     baton
         .command()
         .addAll(
-            role.equals("router")
+            program.equals("router")
                 ? List.of("--decode-url=http://127.0.0.1:" + nodePort)
                 : List.of("--device=cpu", "--kv-blocks=128", "--threads=1"));
     baton.environment().putAll(JitOptions.variables(JitOptions.DIRECTIVES.toString()));
-    String dump = " -Dspring.context.exit=onRefresh -XX:ArchiveClassesAtExit=" + archive(role);
-    baton.environment().merge(JitOptions.variable(role), dump, String::concat);
+    String dump = " -Dspring.context.exit=onRefresh -XX:ArchiveClassesAtExit=" + archive(program);
+    baton.environment().merge(JitOptions.variable(program), dump, String::concat);
     return baton
         .redirectErrorStream(true)
-        .redirectOutput(FOLDER.resolve(role + ".log").toFile())
+        .redirectOutput(FOLDER.resolve(program + ".log").toFile())
         .start();
   }
 
@@ -96,7 +97,7 @@ final class ClassArchives {
     }
   }
 
-  private static Path archive(String role) {
-    return FOLDER.resolve(role + ".jsa");
+  private static Path archive(String program) {
+    return FOLDER.resolve(program + ".jsa");
   }
 }

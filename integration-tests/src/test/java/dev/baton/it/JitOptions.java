@@ -32,7 +32,7 @@ final class JitOptions {
   static Map<String, String> variables(String directives) {
     Map<String, String> variables =
         new HashMap<>(Map.of(variable("router"), "-XX:TieredStopAtLevel=1"));
-    for (String program : List.of("prefill", "decode", "examiner")) {
+    for (String program : List.of("node", "prefill", "decode", "examiner")) {
       variables.put(
           variable(program),
           "-XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput -XX:CompilerDirectivesFile="

@@ -1,5 +1,8 @@
 package dev.baton.node;
 
+import java.util.Objects;
+import dev.baton.decode.HttpLenders;
+import dev.baton.protocol.trust.Trust;
 import dev.baton.device.Device;
 import dev.baton.device.DeviceException;
 import dev.baton.engine.DryRun;
@@ -32,10 +35,12 @@ final class Node implements AutoCloseable {
   private final NodeService service;
   private final Transfer transfer;
 
-  Node(Role role, NodeSettings settings, @Nullable Lenders lenders) {
-    String id = role + "-" + HexFormat.of().toHexDigits(new SecureRandom().nextLong(), 12);
+  Node(NodeSettings settings, Trust trust) {
+    Role pinned = settings.pinnedRole();
+    Lenders lenders = pinned == Role.PREFILL ? null : new HttpLenders(trust);
+    String id = Objects.toString(pinned, "node") + "-" + HexFormat.of().toHexDigits(new SecureRandom().nextLong(), 12);
     LoadedModel model = LoadedModel.load(settings);
-    if (role == Role.DECODE) {
+    if (lenders != null) {
       DryRun.on(model.backend(), model.limits());
       model.devices().forEach(Node::compileGather);
     }
@@ -51,13 +56,13 @@ final class Node implements AutoCloseable {
     Identity self =
         new Identity(
             id,
-            role,
+            pinned,
             ProcessHandle.current().pid(),
             model.deviceNames(),
             model.fingerprint(),
             ModelIdentity.of(model.folder().path(), model.folder().config().shape())
                 .withDummyWeights(settings.loadFormat().isDummy()),
-            null);
+            HardwareKey.of(model.devices(), settings.threadCount()));
     service =
         new NodeService(
             self, engine, transfer, lenders, settings.limits(), handoffThread, AgentThread.CLOCK);

@@ -71,8 +71,7 @@ public class NodeApplication {
 
   @Bean
   Node node(NodeSettings settings, Trust trust) {
-    Role role = settings.command() == NodeSettings.Command.PREFILL ? Role.PREFILL : Role.DECODE;
-    return new Node(role, settings, role == Role.PREFILL ? null : new HttpLenders(trust));
+    return new Node(settings, trust);
   }
 
   @Bean

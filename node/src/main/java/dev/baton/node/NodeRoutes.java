@@ -1,5 +1,8 @@
 package dev.baton.node;
 
+import static dev.baton.rpc.Handlers.receive;
+import dev.baton.protocol.role.RoleOrder;
+import reactor.netty.http.server.HttpServerRequest;
 import static dev.baton.rpc.Handlers.reply;
 import static dev.baton.rpc.Handlers.stream;
 
@@ -41,9 +44,14 @@ final class NodeRoutes implements NettyRouteProvider {
     return routes
         .get(Wire.STATUS, (_, out) -> reply(out, service.status()))
         .get(Wire.CACHE, (_, out) -> stream(out, cacheBacklog, service::watchCache))
+        .post(Wire.ROLE, this::order)
         .post(Wire.DRAIN, (_, out) -> change(out, service::drain))
         .post(Wire.CORDON, (_, out) -> change(out, () -> service.cordon(true)))
         .post(Wire.UNCORDON, (_, out) -> change(out, () -> service.cordon(false)));
+  }
+
+  private Mono<Void> order(HttpServerRequest in, HttpServerResponse out) {
+    return receive(in, out, RoleOrder.class, order -> reply(out, service.order(order)));
   }
 
   private Mono<Void> change(HttpServerResponse out, Runnable change) {

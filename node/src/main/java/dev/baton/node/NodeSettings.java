@@ -1,5 +1,6 @@
 package dev.baton.node;
 
+import dev.baton.protocol.Role;
 import static java.time.temporal.ChronoUnit.SECONDS;
 import static java.util.Objects.requireNonNullElse;
 
@@ -107,6 +108,19 @@ public record NodeSettings(
     requireTime("--drain-timeout", drainTimeout);
   }
 
+  /** Null if the role is left to the cluster. */
+  @Nullable Role pinnedRole() {
+    return switch (command) {
+      case NODE -> null;
+      case PREFILL -> Role.PREFILL;
+      case DECODE -> Role.DECODE;
+    };
+  }
+
+  int threadCount() {
+    return threads != null ? threads : Runtime.getRuntime().availableProcessors();
+  }
+
   /** One for each stage. */
   List<Device> openDevices() {
     return Split.parse(devices, split).open(deviceKind(), deviceIndex);
@@ -140,7 +154,7 @@ public record NodeSettings(
             requireNonNullElse(
                 maxNumSeqs, BackendSettings.usualSequences(device, gpuMemoryUtilization)),
             maxModelLen != null ? maxModelLen : modelPositions,
-            threads != null ? threads : Runtime.getRuntime().availableProcessors());
+            threadCount());
     return maxModelLen == null ? bounds.withBatchFirst() : bounds;
   }
 

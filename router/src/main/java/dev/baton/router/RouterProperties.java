@@ -45,6 +45,7 @@ public record RouterProperties(
     @DefaultValue("baton") PoolKind pool,
     @DefaultValue("") String servedModelName,
     @DefaultValue("auto") Disaggregation disaggregate,
+    @DefaultValue List<URI> nodeUrl,
     @DefaultValue List<URI> prefillUrl,
     @DefaultValue List<URI> decodeUrl,
     @DefaultValue("") String podSelector,
@@ -62,6 +63,7 @@ public record RouterProperties(
                 pool,
                 name,
                 disaggregate,
+                nodeUrl,
                 prefillUrl,
                 decodeUrl,
                 podSelector,
@@ -120,7 +122,7 @@ public record RouterProperties(
         });
     Set<Object> seen = new HashSet<>();
     for (PoolSettings pool : all.values()) {
-      Stream.concat(pool.prefillUrl().stream(), pool.decodeUrl().stream())
+      pool.urls()
           .forEach(url -> Assert.isTrue(seen.add(url), "the node " + url + " is listed twice"));
       String model = pool.servedModelName();
       Assert.isTrue(model.isEmpty() || seen.add(model), "two pools serve the model " + model);

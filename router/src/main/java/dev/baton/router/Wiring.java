@@ -1,5 +1,6 @@
 package dev.baton.router;
 
+import java.util.UUID;
 import dev.baton.model.FolderStamp;
 import dev.baton.model.LoadFormat;
 import dev.baton.model.ModelFolder;
@@ -93,6 +94,7 @@ class Wiring {
             bounds.with(settings.disaggregate()),
             System::nanoTime,
             breakers::gateFor);
+    routing.roles().connect("router-" + UUID.randomUUID(), client::order);
     NodeWatch watch = new NodeWatch(routing, client);
     SamplingDefaults defaults = SamplingDefaults.read(router.generationConfig(), path);
     Optional<ChatTemplate> template =

@@ -32,6 +32,7 @@ class OperatorAccessTest {
         "GET /admin/cluster",
         "GET /%61dmin/cluster",
         "GET /admin;a=b/cluster",
+        "POST /admin/nodes/d1/role",
         "POST /admin/nodes/d1/drain"
       })
   void noOtherSecretStandsInForTheOperatorToken(String route) throws IOException {

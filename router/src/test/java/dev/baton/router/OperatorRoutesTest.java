@@ -37,6 +37,7 @@ class OperatorRoutesTest {
     String node =
         """
         {"id": "p1", "pool": "default", "role": "prefill", "host": "127.0.0.1", "url": "%s", "pid": 77,
+         "roleSetBy": "command", "roleReason": "it was started as a prefill node", "roleSince": "1970-01-01T00:00:00Z",
          "device": "cpu", "state": "ready", "problem": null, "stalled": false, "breaker": "closed",
          "running": 0, "waiting": 0, "leases": 0,
          "blocks": {"total": 10000, "free": 9997, "cached": 3, "held": 0, "quarantined": 0},

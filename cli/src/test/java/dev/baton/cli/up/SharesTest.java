@@ -36,7 +36,7 @@ class SharesTest {
     Shares.requireRoom(1, 15L << 30, 24L << 30);
 
     assertThatThrownBy(() -> Shares.requireRoom(2, 15L << 30, 24L << 30))
-        .hasMessageContainingAll("in each node", "--prefill 0");
+        .hasMessageContainingAll("in each node", "plain `baton up`");
   }
 
   @Test

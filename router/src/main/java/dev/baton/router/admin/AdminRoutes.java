@@ -1,5 +1,12 @@
 package dev.baton.router.admin;
 
+import dev.baton.protocol.Role;
+import dev.baton.routing.Roles;
+import java.net.URI;
+import java.util.function.BiFunction;
+import dev.baton.router.intake.Bodies;
+import dev.baton.router.request.Limits;
+import org.springframework.http.server.reactive.ServerHttpRequest;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.router.api.Replies;
 import dev.baton.router.error.ApiException;
@@ -26,10 +33,14 @@ import reactor.core.publisher.Mono;
 @RestController
 final class AdminRoutes {
   private final Pools pools;
+  private final Bodies bodies;
+  private final Limits limits;
   private final Views views;
 
-  AdminRoutes(Pools pools, Breakers breakers) {
+  AdminRoutes(Pools pools, Bodies bodies, Limits limits, Breakers breakers) {
     this.pools = pools;
+    this.bodies = bodies;
+    this.limits = limits;
     this.views = new Views(pools, breakers);
   }
 
@@ -40,11 +51,25 @@ final class AdminRoutes {
         .then(Mono.defer(() -> Replies.json(response, views.cluster())));
   }
 
-  /** The node is asked who it is first, so that a command never reaches its replacement. */
   @PostMapping("/admin/nodes/{id}/{verb:drain|cordon|uncordon}")
   Mono<Void> command(
       @PathVariable String id, @PathVariable String verb, ServerHttpResponse response) {
     Command command = Command.valueOf(verb.toUpperCase(Locale.ROOT));
+    return act(id, response, (pool, member) -> send(pool, member, command));
+  }
+
+  @PostMapping("/admin/nodes/{id}/role")
+  Mono<Void> role(@PathVariable String id, ServerHttpRequest request, ServerHttpResponse response) {
+    return bodies.receive(
+        request,
+        body -> {
+          Optional<Role> role = RoleRequest.read(body, limits);
+          return act(id, response, (pool, member) -> send(pool, member, role));
+        });
+  }
+
+  /** The node is asked who it is first, so that a command never reaches its replacement. */
+  private Mono<Void> act(String id, ServerHttpResponse response, BiFunction<Pool, Member, Mono<NodeStatus>> action) {
     Pool pool =
         pools.all().stream()
             .filter(each -> find(each, id).isPresent())
@@ -53,7 +78,7 @@ final class AdminRoutes {
     Supplier<Member> member = () -> find(pool, id).orElseThrow(() -> unknown(id));
     return pool.watch()
         .refresh(member.get().url())
-        .then(Mono.defer(() -> send(pool, member.get(), command)))
+        .then(Mono.defer(() -> action.apply(pool, member.get())))
         .then(Mono.defer(() -> Replies.json(response, views.node(pool, member.get()))));
   }
 
@@ -69,12 +94,34 @@ final class AdminRoutes {
           "Only Baton's nodes can hand their streams over. Cordon this one, and stop it once it is idle.");
     }
     if (member.state() == Member.State.DOWN) {
-      return conflict("The node is down: " + member.problem() + ".");
+      return down(member);
     }
     if (member.state() == Member.State.DRAINING && command != Command.DRAIN) {
       return conflict("The node is draining, which cannot be undone.");
     }
     return pool.watch().command(member.url(), command).onErrorMap(AdminRoutes::unanswered);
+  }
+
+  /** With no role, it gives the node back to the cluster. */
+  private static Mono<NodeStatus> send(Pool pool, Member member, Optional<Role> role) {
+    if (pool.settings().kind().isForeign()) {
+      return conflict("Only Baton's nodes can change their role. Restart this one in the other.");
+    }
+    if (member.state() == Member.State.DOWN) {
+      return down(member);
+    }
+    Roles roles = pool.routing().roles();
+    URI url = member.url();
+    return Mono.fromFuture(role.isPresent() ? roles.set(url, role.get()) : roles.release(url), true)
+        .onErrorMap(AdminRoutes::unanswered)
+        .flatMap(answer ->
+            answer.refusal() == null
+                ? Mono.just(answer.status())
+                : conflict("The node's role stays as it is: " + answer.refusal() + "."));
+  }
+
+  private static Mono<NodeStatus> down(Member member) {
+    return conflict("The node is down: " + member.problem() + ".");
   }
 
   private static ApiException unknown(String id) {

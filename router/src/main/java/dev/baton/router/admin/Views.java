@@ -1,5 +1,7 @@
 package dev.baton.router.admin;
 
+import java.time.Instant;
+import dev.baton.protocol.role.RoleStatus;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Drafts;
 import dev.baton.protocol.LinkStatus;
@@ -30,7 +32,12 @@ record Views(Pools pools, Breakers breakers) {
       List<LinkStatus> links,
       List<RefusedPair> refusedPairs,
       int queued,
-      List<PoolView> pools) {}
+      List<PoolView> pools,
+      List<RoleChangeView> roleChanges) {}
+
+  /** {@code from} equals {@code to} if an operator has only taken the node or given it back. */
+  record RoleChangeView(
+      Instant at, String pool, String node, Role from, Role to, RoleStatus.Source setBy, String reason) {}
 
   /** {@code problem} is why it can serve no request, or null. Several revisions are a rollout. */
   record PoolView(
@@ -46,6 +53,9 @@ record Views(Pools pools, Breakers breakers) {
       @Nullable String id,
       String pool,
       Role role,
+      RoleStatus.@Nullable Source roleSetBy,
+      @Nullable String roleReason,
+      @Nullable Instant roleSince,
       String host,
       URI url,
       @Nullable Long pid,
@@ -70,7 +80,14 @@ record Views(Pools pools, Breakers breakers) {
         ofAll(pool -> pool.routing().cluster().links()),
         ofAll(pool -> pool.routing().cluster().refusedPairs()),
         pools.queued(),
-        pools.all().stream().map(Views::pool).toList());
+        pools.all().stream().map(Views::pool).toList(),
+        ofAll(Views::roleChanges));
+  }
+
+  private static List<RoleChangeView> roleChanges(Pool pool) {
+    return pool.routing().roles().changes().stream()
+        .map(change -> new RoleChangeView(change.at(), pool.name(), change.node(), change.from(), change.to(), change.source(), change.reason()))
+        .toList();
   }
 
   private <T> List<T> ofAll(Function<Pool, List<T>> part) {
@@ -90,10 +107,15 @@ record Views(Pools pools, Breakers breakers) {
   NodeView node(Pool pool, Member member) {
     Optional<NodeStatus> last = Optional.ofNullable(member.status());
     Optional<NodeStatus> live = member.ifUp().map(Node::status);
+    Optional<RoleStatus> role =
+        last.filter(_ -> !pool.settings().kind().isForeign()).map(NodeStatus::roleStatus);
     return new NodeView(
         member.id(),
         pool.name(),
         member.role(),
+        role.map(RoleStatus::source).orElse(null),
+        role.map(RoleStatus::reason).orElse(null),
+        role.map(RoleStatus::since).orElse(null),
         member.url().getHost(),
         member.url(),
         last.map(NodeStatus::pid).filter(pid -> pid > 0).orElse(null),

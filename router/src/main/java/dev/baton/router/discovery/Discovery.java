@@ -2,7 +2,6 @@ package dev.baton.router.discovery;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.baton.protocol.Role;
 import dev.baton.router.nodes.NodeClient;
 import dev.baton.router.pool.ForeignPool;
 import dev.baton.router.pool.Pool;
@@ -31,7 +30,7 @@ final class Discovery implements InitializingBean, SmartLifecycle, AutoCloseable
   private static final Logger log = LoggerFactory.getLogger(Discovery.class);
   private static final Duration INTERVAL = Duration.ofSeconds(1);
 
-  private record Listing(List<URI> prefills, List<URI> decodes) {}
+  private record Listing(List<URI> prefills, List<URI> decodes, List<URI> nodes) {}
 
   private final DiscoveryClient client;
   private final NodeClient nodes;
@@ -62,7 +61,7 @@ final class Discovery implements InitializingBean, SmartLifecycle, AutoCloseable
     for (Pool pool : pools.all()) {
       read(pool)
           .filter(latest -> !latest.equals(listed.put(pool.name(), latest)))
-          .ifPresent(latest -> pool.routing().list(latest.prefills(), latest.decodes()));
+          .ifPresent(latest -> pool.routing().list(latest.prefills(), latest.decodes(), latest.nodes()));
       pool.watch().followMembers();
     }
   }
@@ -70,7 +69,7 @@ final class Discovery implements InitializingBean, SmartLifecycle, AutoCloseable
   /** Nodes outlive an outage of their registry, so the last listing stands during one. */
   private Optional<Listing> read(Pool pool) {
     try {
-      Listing latest = new Listing(urls(pool, Role.PREFILL), urls(pool, Role.DECODE));
+      Listing latest = listing(pool);
       failing.remove(pool.name());
       return Optional.of(latest);
     } catch (RuntimeException e) {
@@ -81,8 +80,19 @@ final class Discovery implements InitializingBean, SmartLifecycle, AutoCloseable
     }
   }
 
-  private List<URI> urls(Pool pool, Role role) {
-    List<ServiceInstance> instances = client.getInstances(Services.of(pool.name(), role));
+  /** An address has one entry, though a Pod's label and its port's name may both list it. */
+  private Listing listing(Pool pool) {
+    List<URI> prefills = urls(pool, ListedAs.PREFILL);
+    List<URI> decodes = urls(pool, ListedAs.DECODE);
+    List<URI> others = pool instanceof ForeignPool ? List.of() : urls(pool, ListedAs.NODE);
+    return new Listing(
+        prefills,
+        decodes,
+        others.stream().filter(url -> !prefills.contains(url) && !decodes.contains(url)).toList());
+  }
+
+  private List<URI> urls(Pool pool, ListedAs kind) {
+    List<ServiceInstance> instances = client.getInstances(Services.of(pool.name(), kind));
     if (pool instanceof ForeignPool foreign) {
       for (ServiceInstance instance : instances) {
         Optional.ofNullable(instance.getMetadata())

@@ -1,6 +1,5 @@
 package dev.baton.router.discovery;
 
-import dev.baton.protocol.Role;
 import dev.baton.router.nodes.NodeClient;
 import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -23,8 +22,8 @@ import org.springframework.cloud.client.DefaultServiceInstance;
 import org.springframework.cloud.client.ServiceInstance;
 
 /**
- * Finds nodes by watching Pods: each port named {@code prefill} or {@code decode} of a ready Pod is
- * one, and so is a Pod with no such port whose label gives its role. Spring Cloud Kubernetes' own
+ * Finds nodes by watching Pods: each port named {@code node}, {@code prefill} or {@code decode} of a ready Pod is
+ * one, and so is a Pod with no such port whose label has one of those words. Spring Cloud Kubernetes' own
  * client reads Services' endpoints, which lag behind their Pods.
  */
 final class PodWatch implements AutoCloseable {
@@ -51,12 +50,12 @@ final class PodWatch implements AutoCloseable {
     }
   }
 
-  List<ServiceInstance> instances(Role role) {
-    return pods.getStore().list().stream().flatMap(pod -> instances(pod, role)).toList();
+  List<ServiceInstance> instances(ListedAs kind) {
+    return pods.getStore().list().stream().flatMap(pod -> instances(pod, kind)).toList();
   }
 
   /** A terminating Pod has none. Routing still reaches its nodes until their streams have left. */
-  static Stream<ServiceInstance> instances(Pod pod, Role role) {
+  static Stream<ServiceInstance> instances(Pod pod, ListedAs kind) {
     if (pod.isMarkedForDeletion()
         || !Readiness.isPodReady(pod)
         || pod.getStatus().getPodIP() == null) {
@@ -67,21 +66,22 @@ final class PodWatch implements AutoCloseable {
     Map<String, String> metadata = new HashMap<>();
     named(pod, "bootstrap").forEach(port -> metadata.put(Services.BOOTSTRAP_PORT, port.toString()));
     boolean namesRoles =
-        Stream.of(Role.values()).anyMatch(any -> named(pod, any.toString()).findAny().isPresent());
-    return (namesRoles ? named(pod, role.toString()) : labelled(pod, role))
+        Stream.of(ListedAs.PREFILL, ListedAs.DECODE, kind)
+            .anyMatch(any -> named(pod, any.toString()).findAny().isPresent());
+    return (namesRoles ? named(pod, kind.toString()) : labelled(pod, kind))
         .map(port ->
             new DefaultServiceInstance(
-                pod.getMetadata().getName(), role.toString(), host, port, false, metadata));
+                pod.getMetadata().getName(), kind.toString(), host, port, false, metadata));
   }
 
   /** The port of a Pod that was not made for Baton, if it has this role. */
-  private static Stream<Integer> labelled(Pod pod, Role role) {
+  private static Stream<Integer> labelled(Pod pod, ListedAs kind) {
     Optional<String> label =
         ROLE_LABELS.stream()
             .map(pod.getMetadata().getLabels()::get)
             .filter(Objects::nonNull)
             .findFirst();
-    if (!label.equals(Optional.of(role.toString()))) {
+    if (!label.equals(Optional.of(kind.toString()))) {
       return Stream.empty();
     }
     Stream<Integer> annotated =

@@ -1,6 +1,5 @@
 package dev.baton.router.discovery;
 
-import dev.baton.protocol.Role;
 import dev.baton.router.RouterProperties;
 import dev.baton.router.pool.PoolSettings;
 import java.net.URI;
@@ -17,8 +16,8 @@ import org.springframework.stereotype.Component;
 /** The services that nodes are instances of, and the discovery client that finds every pool's. */
 @Component
 public final class Services implements DiscoveryClient, AutoCloseable {
-  public static final String PREFILL = of(PoolSettings.DEFAULT_NAME, Role.PREFILL);
-  public static final String DECODE = of(PoolSettings.DEFAULT_NAME, Role.DECODE);
+  public static final String PREFILL = of(PoolSettings.DEFAULT_NAME, ListedAs.PREFILL);
+  public static final String DECODE = of(PoolSettings.DEFAULT_NAME, ListedAs.DECODE);
 
   /** The key of an instance's metadata that overrides its pool's setting. */
   static final String BOOTSTRAP_PORT = "bootstrap-port";
@@ -32,20 +31,21 @@ public final class Services implements DiscoveryClient, AutoCloseable {
     }
   }
 
-  static String of(String pool, Role role) {
-    return pool.equals(PoolSettings.DEFAULT_NAME) ? "baton-" + role : "baton-" + pool + "-" + role;
+  static String of(String pool, ListedAs kind) {
+    return pool.equals(PoolSettings.DEFAULT_NAME) ? "baton-" + kind : "baton-" + pool + "-" + kind;
   }
 
   private void add(String name, PoolSettings pool) throws InterruptedException {
     if (pool.podSelector().isBlank()) {
-      list(of(name, Role.PREFILL), pool.prefillUrl());
-      list(of(name, Role.DECODE), pool.decodeUrl());
+      list(of(name, ListedAs.NODE), pool.nodeUrl());
+      list(of(name, ListedAs.PREFILL), pool.prefillUrl());
+      list(of(name, ListedAs.DECODE), pool.decodeUrl());
       return;
     }
     PodWatch pods = new PodWatch(ServiceAccount.config(System.getenv()), pool.podSelector());
     watches.add(pods);
-    for (Role role : Role.values()) {
-      services.put(of(name, role), () -> pods.instances(role));
+    for (ListedAs kind : ListedAs.values()) {
+      services.put(of(name, kind), () -> pods.instances(kind));
     }
   }
 

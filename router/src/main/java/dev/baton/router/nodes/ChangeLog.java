@@ -1,5 +1,6 @@
 package dev.baton.router.nodes;
 
+import dev.baton.routing.roles.RoleChange;
 import dev.baton.protocol.ModelIdentity;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Member;
@@ -56,11 +57,20 @@ final class ChangeLog {
         || !Objects.equals(last.problem(), member.problem());
   }
 
+  static void report(RoleChange change) {
+    if (change.from() == change.to()) {
+      log.info("{} stays a {} node: {}", change.node(), change.to(), change.reason());
+    } else {
+      log.info("{} turns from {} to {}: {}", change.node(), change.from(), change.to(), change.reason());
+    }
+  }
+
   private static void report(Member member) {
     if (member.problem() == null) {
       log.info("{} node {} at {} is {}", member.role(), member.id(), member.url(), member.state());
     } else if (member.id() == null) {
-      log.info("waiting for the {} node at {}: {}", member.role(), member.url(), member.problem());
+      String kind = member.listedAs() == null ? "node" : member.listedAs() + " node";
+      log.info("waiting for the {} at {}: {}", kind, member.url(), member.problem());
     } else {
       log.warn(
           "{} node {} at {} is not in use: {}",

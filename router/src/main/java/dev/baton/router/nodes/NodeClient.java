@@ -1,5 +1,9 @@
 package dev.baton.router.nodes;
 
+import java.util.concurrent.CompletableFuture;
+import dev.baton.protocol.role.RoleAnswer;
+import dev.baton.protocol.role.RoleOrder;
+import dev.baton.protocol.Peer;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.DecodeOrder;
@@ -87,6 +91,16 @@ public final class NodeClient implements Control {
   @Override
   public Mono<Void> introduce(URI node, Introduction introduction) {
     return post(node, Wire.MEET, introduction).retrieve().bodyToMono(Void.class);
+  }
+
+  /** Fails if the node is silent for as long as makes it down. */
+  public CompletableFuture<RoleAnswer> order(Peer node, RoleOrder order) {
+    return post(node.url(), Wire.ROLE, order)
+        .retrieve()
+        .bodyToMono(RoleAnswer.class)
+        .single()
+        .timeout(Cluster.SILENCE_LIMIT)
+        .toFuture();
   }
 
   public Mono<Void> askToYield(URI node, AttemptId attempt) {

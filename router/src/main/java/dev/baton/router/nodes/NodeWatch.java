@@ -1,5 +1,6 @@
 package dev.baton.router.nodes;
 
+import dev.baton.routing.roles.RoleChange;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.routing.Routing;
 import dev.baton.routing.cluster.Member;
@@ -29,6 +30,7 @@ public final class NodeWatch implements AutoCloseable {
     this.routing = routing;
     this.client = client;
     this.changes = new ChangeLog(routing.cluster());
+    routing.roles().onChange(this::followRole);
   }
 
   /** Starts watching new members, and stops watching those that routing has forgotten. */
@@ -70,6 +72,12 @@ public final class NodeWatch implements AutoCloseable {
   /** For when a stream has shown that the node's last status is out of date. */
   public void wake(URI url) {
     Optional.ofNullable(pollers.get(url)).ifPresent(NodePoller::wake);
+  }
+
+  /** In a cluster too large to link every pair ahead, a new role needs introductions. */
+  private void followRole(RoleChange change) {
+    ChangeLog.report(change);
+    pollers.values().forEach(NodePoller::wake);
   }
 
   /** A draining node's streams can move only once its peers have been introduced to it. */

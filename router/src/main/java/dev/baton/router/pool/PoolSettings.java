@@ -1,5 +1,6 @@
 package dev.baton.router.pool;
 
+import java.util.stream.Stream;
 import dev.baton.router.access.Secrets;
 import dev.baton.routing.PoolKind;
 import dev.baton.routing.load.Load;
@@ -13,6 +14,7 @@ import org.springframework.util.Assert;
  * Where a pool's nodes are, and what they run.
  *
  * @param servedModelName what clients call the model; empty for what foreign workers call it
+ * @param nodeUrl Baton's nodes in any role
  * @param podSelector the labels of the Pods that hold nodes; empty outside Kubernetes
  * @param bootstrapPort where SGLang's prefill workers meet its decode workers
  * @param maxNumSeqs requests that a foreign decode worker is given at once
@@ -22,6 +24,7 @@ public record PoolSettings(
     @DefaultValue("baton") PoolKind kind,
     @DefaultValue("") String servedModelName,
     @DefaultValue("auto") Disaggregation disaggregate,
+    @DefaultValue List<URI> nodeUrl,
     @DefaultValue List<URI> prefillUrl,
     @DefaultValue List<URI> decodeUrl,
     @DefaultValue("") String podSelector,
@@ -36,21 +39,25 @@ public record PoolSettings(
 
   /** Whether any nodes are named. */
   public boolean hasNodes() {
-    return !(podSelector.isBlank() && prefillUrl.isEmpty() && decodeUrl.isEmpty());
+    return !(podSelector.isBlank() && urls().isEmpty());
+  }
+
+  public List<URI> urls() {
+    return Stream.of(nodeUrl, prefillUrl, decodeUrl).flatMap(List::stream).toList();
   }
 
   /** These settings in their normal form. A complaint starts their names with {@code prefix}. */
   public PoolSettings checked(String prefix) {
+    Assert.isTrue(
+        nodeUrl.isEmpty() || !kind.isForeign(),
+        "%1$snode-url is for Baton's nodes, which report their roles; list other workers in %1$sprefill-url and %1$sdecode-url"
+            .formatted(prefix));
     if (podSelector.isBlank()) {
-      Assert.notEmpty(decodeUrl, prefix + "decode-url must list at least one decode node");
-      Assert.isTrue(
-          disaggregate != Disaggregation.ALWAYS || !prefillUrl.isEmpty(),
-          "%1$sdisaggregate is always, so %1$sprefill-url must list at least one prefill node"
-              .formatted(prefix));
+      requireBothRoles(prefix);
     } else {
       Assert.isTrue(
-          prefillUrl.isEmpty() && decodeUrl.isEmpty(),
-          "%1$spod-selector finds the nodes, so leave out %1$sprefill-url and %1$sdecode-url"
+          urls().isEmpty(),
+          "%1$spod-selector finds the nodes, so leave out %1$snode-url, %1$sprefill-url and %1$sdecode-url"
               .formatted(prefix));
     }
     Assert.isTrue(
@@ -64,12 +71,27 @@ public record PoolSettings(
         kind,
         servedModelName.strip(),
         disaggregate,
+        origins(prefix + "node-url", nodeUrl),
         origins(prefix + "prefill-url", prefillUrl),
         origins(prefix + "decode-url", decodeUrl),
         podSelector,
         bootstrapPort,
         maxNumSeqs,
         Secrets.checked(prefix + "worker-api-key", workerApiKey));
+  }
+
+  private void requireBothRoles(String prefix) {
+    Assert.isTrue(
+        !decodeUrl.isEmpty() || !nodeUrl.isEmpty(),
+        kind.isForeign()
+            ? prefix + "decode-url must list at least one decode node"
+            : "%1$snode-url or %1$sdecode-url must list at least one node".formatted(prefix));
+    Assert.isTrue(
+        disaggregate != Disaggregation.ALWAYS
+            || !prefillUrl.isEmpty()
+            || (!nodeUrl.isEmpty() && urls().size() > 1),
+        "%1$sdisaggregate is always, so %1$sprefill-url must list at least one prefill node%2$s"
+            .formatted(prefix, kind.isForeign() ? "" : ", or " + prefix + "node-url a second node"));
   }
 
   private static List<URI> origins(String property, List<URI> urls) {

@@ -10,13 +10,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Parses a request's body, within the limits on its size and nesting. */
-final class JsonBody {
+public final class JsonBody {
   static final JsonMapper JSON =
       JsonMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
 
   private JsonBody() {}
 
-  static Field read(byte[] body, Limits limits) {
+  public static Field read(byte[] body, Limits limits) {
     requireUtf8(body);
     BodySize size = BodySize.of(body);
     if (size.depth() > limits.maxJsonDepth()) {
