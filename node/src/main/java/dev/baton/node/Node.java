@@ -1,8 +1,6 @@
 package dev.baton.node;
 
-import java.util.Objects;
 import dev.baton.decode.HttpLenders;
-import dev.baton.protocol.trust.Trust;
 import dev.baton.device.Device;
 import dev.baton.device.DeviceException;
 import dev.baton.engine.DryRun;
@@ -17,12 +15,14 @@ import dev.baton.handoff.service.Identity;
 import dev.baton.handoff.service.NodeService;
 import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.Role;
+import dev.baton.protocol.trust.Trust;
 import dev.baton.transfer.Transfer;
 import java.security.SecureRandom;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,7 +38,10 @@ final class Node implements AutoCloseable {
   Node(NodeSettings settings, Trust trust) {
     Role pinned = settings.pinnedRole();
     Lenders lenders = pinned == Role.PREFILL ? null : new HttpLenders(trust);
-    String id = Objects.toString(pinned, "node") + "-" + HexFormat.of().toHexDigits(new SecureRandom().nextLong(), 12);
+    String id =
+        Objects.toString(pinned, "node")
+            + "-"
+            + HexFormat.of().toHexDigits(new SecureRandom().nextLong(), 12);
     LoadedModel model = LoadedModel.load(settings);
     if (lenders != null) {
       DryRun.on(model.backend(), model.limits());
@@ -62,7 +65,8 @@ final class Node implements AutoCloseable {
             model.fingerprint(),
             ModelIdentity.of(model.folder().path(), model.folder().config().shape())
                 .withDummyWeights(settings.loadFormat().isDummy()),
-            HardwareKey.of(model.devices(), settings.threadCount()));
+            HardwareKey.of(model.devices(), settings.threadCount()),
+            AgentThread.CLOCK.instant().until(Instant.now()));
     service =
         new NodeService(
             self, engine, transfer, lenders, settings.limits(), handoffThread, AgentThread.CLOCK);

@@ -1,10 +1,8 @@
 package dev.baton.node;
 
-import dev.baton.decode.HttpLenders;
 import dev.baton.handoff.service.Exit;
 import dev.baton.handoff.service.NodeService;
 import dev.baton.protocol.DescriptorGuard;
-import dev.baton.protocol.Role;
 import dev.baton.protocol.trust.Trust;
 import dev.baton.rpc.StallTimeout;
 import java.util.Map;

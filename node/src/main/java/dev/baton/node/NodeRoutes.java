@@ -1,8 +1,6 @@
 package dev.baton.node;
 
 import static dev.baton.rpc.Handlers.receive;
-import dev.baton.protocol.role.RoleOrder;
-import reactor.netty.http.server.HttpServerRequest;
 import static dev.baton.rpc.Handlers.reply;
 import static dev.baton.rpc.Handlers.stream;
 
@@ -12,9 +10,11 @@ import dev.baton.prefill.LendRoutes;
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.role.RoleOrder;
 import dev.baton.protocol.trust.Trust;
 import org.springframework.boot.reactor.netty.NettyRouteProvider;
 import reactor.core.publisher.Mono;
+import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
 import reactor.netty.http.server.HttpServerRoutes;
 

@@ -1,6 +1,5 @@
 package dev.baton.node;
 
-import dev.baton.protocol.Role;
 import static java.time.temporal.ChronoUnit.SECONDS;
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,6 +13,7 @@ import dev.baton.handoff.HandoffLimits;
 import dev.baton.handoff.service.NodeLimits;
 import dev.baton.model.LoadFormat;
 import dev.baton.protocol.ClusterToken;
+import dev.baton.protocol.Role;
 import dev.baton.protocol.lease.LendEvent;
 import dev.baton.protocol.trust.Encryption;
 import dev.baton.transfer.Provider;

@@ -1,6 +1,5 @@
 package dev.baton.router;
 
-import java.util.UUID;
 import dev.baton.model.FolderStamp;
 import dev.baton.model.LoadFormat;
 import dev.baton.model.ModelFolder;
@@ -30,6 +29,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;

@@ -85,8 +85,7 @@ public enum Program {
           case NODE, PREFILL, DECODE, EXAMINER -> ENGINE_JVM;
         });
     if (jar.equals(NODE.jar)) {
-      command.add(
-          "-Dbaton.command=" + this); // which pins the role, and heads the log lines
+      command.add("-Dbaton.command=" + this); // which pins the role, and heads the log lines
     }
     command.addAll(jvmOptions);
     Stream.of("BATON_JAVA_OPTS", "BATON_" + name() + "_JAVA_OPTS")

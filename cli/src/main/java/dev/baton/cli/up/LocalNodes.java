@@ -1,6 +1,5 @@
 package dev.baton.cli.up;
 
-import java.util.LinkedHashMap;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.cli.options.ModelOptions;
@@ -16,15 +15,12 @@ import dev.baton.engine.DrafterChoice;
 import dev.baton.engine.stage.Split;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
-import dev.baton.protocol.Role;
 import java.net.URI;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 

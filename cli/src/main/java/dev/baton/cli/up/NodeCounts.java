@@ -17,7 +17,8 @@ final class NodeCounts {
     @Override
     public String toString() {
       return switch (flexible) {
-        case 0 -> "%d pinned node(s): %d prefill and %d decode".formatted(total(), prefills, decodes);
+        case 0 ->
+            "%d pinned node(s): %d prefill and %d decode".formatted(total(), prefills, decodes);
         case 1 -> "one node";
         default -> flexible + " nodes whose roles the cluster chooses";
       };
@@ -34,7 +35,8 @@ final class NodeCounts {
   @Option(
       names = "--prefill",
       paramLabel = "N",
-      description = "Nodes that are pinned to prefill; 0 gives plain replicas. With --decode alone, 1.")
+      description =
+          "Nodes that are pinned to prefill; 0 gives plain replicas. With --decode alone, 1.")
   @Nullable Integer prefill;
 
   @Option(

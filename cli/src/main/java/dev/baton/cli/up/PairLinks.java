@@ -1,8 +1,7 @@
 package dev.baton.cli.up;
 
-import dev.baton.cli.process.Program;
 import dev.baton.cli.options.EncryptionOptions;
-import dev.baton.protocol.Role;
+import dev.baton.cli.process.Program;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 

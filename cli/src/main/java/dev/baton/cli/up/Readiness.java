@@ -1,9 +1,9 @@
 package dev.baton.cli.up;
 
 import dev.baton.cli.options.RouterOptions.Disaggregate;
-import dev.baton.routing.cluster.Cluster;
 import dev.baton.cli.process.Supervisor;
 import dev.baton.protocol.Wire;
+import dev.baton.routing.cluster.Cluster;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -33,7 +33,8 @@ final class Readiness {
     question = request.build();
   }
 
-  void await(NodeCounts.Counts nodes, Disaggregate policy, Supervisor supervisor) throws InterruptedException {
+  void await(NodeCounts.Counts nodes, Disaggregate policy, Supervisor supervisor)
+      throws InterruptedException {
     Instant deadline = Instant.now().plus(START_WAIT);
     try (HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
       while (!isSettled(view(http), nodes, policy)) {

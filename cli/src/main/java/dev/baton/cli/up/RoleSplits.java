@@ -1,13 +1,12 @@
 package dev.baton.cli.up;
 
+import dev.baton.cli.options.SplitOptions;
 import dev.baton.cli.process.Program;
+import dev.baton.engine.stage.Numbers;
+import dev.baton.engine.stage.Split;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
-import dev.baton.cli.options.SplitOptions;
-import dev.baton.engine.stage.Numbers;
-import dev.baton.engine.stage.Split;
-import dev.baton.protocol.Role;
 import picocli.CommandLine.Option;
 
 /** Flags that give one role's nodes other stages than {@code --devices} and {@code --split}. */

@@ -27,7 +27,8 @@ class NodeCountsTest {
           """)
   void theFlagsAndTheDevicesDecideTheNodes(
       String flags, int places, int flexible, int prefills, int decodes) {
-    assertThat(resolve(flags, places)).isEqualTo(new NodeCounts.Counts(flexible, prefills, decodes));
+    assertThat(resolve(flags, places))
+        .isEqualTo(new NodeCounts.Counts(flexible, prefills, decodes));
   }
 
   @ParameterizedTest

@@ -1,26 +1,26 @@
 package dev.baton.router.admin;
 
-import dev.baton.protocol.Role;
-import dev.baton.routing.Roles;
-import java.net.URI;
-import java.util.function.BiFunction;
-import dev.baton.router.intake.Bodies;
-import dev.baton.router.request.Limits;
-import org.springframework.http.server.reactive.ServerHttpRequest;
 import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Role;
 import dev.baton.router.api.Replies;
 import dev.baton.router.error.ApiException;
+import dev.baton.router.intake.Bodies;
 import dev.baton.router.nodes.Breakers;
 import dev.baton.router.nodes.Command;
 import dev.baton.router.nodes.NodeClient;
 import dev.baton.router.pool.Pool;
 import dev.baton.router.pool.Pools;
+import dev.baton.router.request.Limits;
+import dev.baton.routing.Roles;
 import dev.baton.routing.cluster.Member;
+import java.net.URI;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -69,7 +69,8 @@ final class AdminRoutes {
   }
 
   /** The node is asked who it is first, so that a command never reaches its replacement. */
-  private Mono<Void> act(String id, ServerHttpResponse response, BiFunction<Pool, Member, Mono<NodeStatus>> action) {
+  private Mono<Void> act(
+      String id, ServerHttpResponse response, BiFunction<Pool, Member, Mono<NodeStatus>> action) {
     Pool pool =
         pools.all().stream()
             .filter(each -> find(each, id).isPresent())

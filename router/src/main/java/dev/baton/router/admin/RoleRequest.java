@@ -21,7 +21,8 @@ final class RoleRequest {
   static Optional<Role> read(Body body, Limits limits) {
     int size = body.buffer().readableBytes();
     if (size == 0 || size > MAX_BYTES) {
-      throw ApiException.invalid("role", "must be the body's one field, as in {\"role\": \"prefill\"}");
+      throw ApiException.invalid(
+          "role", "must be the body's one field, as in {\"role\": \"prefill\"}");
     }
     Field role = JsonBody.read(ByteBufUtil.getBytes(body.buffer()), limits).required("role");
     return switch (role.text().strip().toLowerCase(Locale.ROOT)) {

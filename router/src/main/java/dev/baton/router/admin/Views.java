@@ -1,7 +1,5 @@
 package dev.baton.router.admin;
 
-import java.time.Instant;
-import dev.baton.protocol.role.RoleStatus;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Drafts;
 import dev.baton.protocol.LinkStatus;
@@ -9,6 +7,7 @@ import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.TransferState;
+import dev.baton.protocol.role.RoleStatus;
 import dev.baton.router.nodes.Breakers;
 import dev.baton.router.pool.ModelCard;
 import dev.baton.router.pool.Pool;
@@ -18,6 +17,7 @@ import dev.baton.routing.cluster.Node;
 import dev.baton.routing.cluster.RefusedPair;
 import dev.baton.routing.cluster.Revision;
 import java.net.URI;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -37,7 +37,13 @@ record Views(Pools pools, Breakers breakers) {
 
   /** {@code from} equals {@code to} if an operator has only taken the node or given it back. */
   record RoleChangeView(
-      Instant at, String pool, String node, Role from, Role to, RoleStatus.Source setBy, String reason) {}
+      Instant at,
+      String pool,
+      String node,
+      Role from,
+      Role to,
+      RoleStatus.Source setBy,
+      String reason) {}
 
   /** {@code problem} is why it can serve no request, or null. Several revisions are a rollout. */
   record PoolView(
@@ -86,7 +92,15 @@ record Views(Pools pools, Breakers breakers) {
 
   private static List<RoleChangeView> roleChanges(Pool pool) {
     return pool.routing().roles().changes().stream()
-        .map(change -> new RoleChangeView(change.at(), pool.name(), change.node(), change.from(), change.to(), change.source(), change.reason()))
+        .map(change ->
+            new RoleChangeView(
+                change.at(),
+                pool.name(),
+                change.node(),
+                change.from(),
+                change.to(),
+                change.source(),
+                change.reason()))
         .toList();
   }
 

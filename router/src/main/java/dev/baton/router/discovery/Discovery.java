@@ -61,7 +61,8 @@ final class Discovery implements InitializingBean, SmartLifecycle, AutoCloseable
     for (Pool pool : pools.all()) {
       read(pool)
           .filter(latest -> !latest.equals(listed.put(pool.name(), latest)))
-          .ifPresent(latest -> pool.routing().list(latest.prefills(), latest.decodes(), latest.nodes()));
+          .ifPresent(
+              latest -> pool.routing().list(latest.prefills(), latest.decodes(), latest.nodes()));
       pool.watch().followMembers();
     }
   }

@@ -22,9 +22,9 @@ import org.springframework.cloud.client.DefaultServiceInstance;
 import org.springframework.cloud.client.ServiceInstance;
 
 /**
- * Finds nodes by watching Pods: each port named {@code node}, {@code prefill} or {@code decode} of a ready Pod is
- * one, and so is a Pod with no such port whose label has one of those words. Spring Cloud Kubernetes' own
- * client reads Services' endpoints, which lag behind their Pods.
+ * Finds nodes by watching Pods: each port named {@code node}, {@code prefill} or {@code decode} of
+ * a ready Pod is one, and so is a Pod with no such port whose label has one of those words. Spring
+ * Cloud Kubernetes' own client reads Services' endpoints, which lag behind their Pods.
  */
 final class PodWatch implements AutoCloseable {
   private static final Duration FIRST_LIST_WAIT = Duration.ofSeconds(30);

@@ -1,11 +1,11 @@
 package dev.baton.router.nodes;
 
-import dev.baton.routing.roles.RoleChange;
 import dev.baton.protocol.ModelIdentity;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.RefusedPair;
 import dev.baton.routing.cluster.Revision;
+import dev.baton.routing.roles.RoleChange;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
@@ -61,7 +61,8 @@ final class ChangeLog {
     if (change.from() == change.to()) {
       log.info("{} stays a {} node: {}", change.node(), change.to(), change.reason());
     } else {
-      log.info("{} turns from {} to {}: {}", change.node(), change.from(), change.to(), change.reason());
+      log.info(
+          "{} turns from {} to {}: {}", change.node(), change.from(), change.to(), change.reason());
     }
   }
 

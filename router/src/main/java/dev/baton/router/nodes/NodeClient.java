@@ -1,16 +1,15 @@
 package dev.baton.router.nodes;
 
-import java.util.concurrent.CompletableFuture;
-import dev.baton.protocol.role.RoleAnswer;
-import dev.baton.protocol.role.RoleOrder;
-import dev.baton.protocol.Peer;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Introduction;
 import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Peer;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.role.RoleAnswer;
+import dev.baton.protocol.role.RoleOrder;
 import dev.baton.protocol.trust.ClientHandshake;
 import dev.baton.protocol.trust.Mismatch;
 import dev.baton.protocol.trust.Trust;
@@ -20,6 +19,7 @@ import io.netty.channel.ChannelOption;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.http.MediaType;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;

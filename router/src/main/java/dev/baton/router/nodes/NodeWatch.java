@@ -1,9 +1,9 @@
 package dev.baton.router.nodes;
 
-import dev.baton.routing.roles.RoleChange;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.routing.Routing;
 import dev.baton.routing.cluster.Member;
+import dev.baton.routing.roles.RoleChange;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.baton.router.pool;
 
-import java.util.stream.Stream;
 import dev.baton.router.access.Secrets;
 import dev.baton.routing.PoolKind;
 import dev.baton.routing.load.Load;
 import dev.baton.routing.placement.Disaggregation;
 import java.net.URI;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.Assert;
 
@@ -91,7 +91,8 @@ public record PoolSettings(
             || !prefillUrl.isEmpty()
             || (!nodeUrl.isEmpty() && urls().size() > 1),
         "%1$sdisaggregate is always, so %1$sprefill-url must list at least one prefill node%2$s"
-            .formatted(prefix, kind.isForeign() ? "" : ", or " + prefix + "node-url a second node"));
+            .formatted(
+                prefix, kind.isForeign() ? "" : ", or " + prefix + "node-url a second node"));
   }
 
   private static List<URI> origins(String property, List<URI> urls) {

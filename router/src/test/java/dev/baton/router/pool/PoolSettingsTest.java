@@ -22,6 +22,15 @@ class PoolSettingsTest {
 
   private static PoolSettings withMaxNumSeqs(PoolKind kind, int count) {
     return new PoolSettings(
-        kind, "", Disaggregation.AUTO, List.of(), List.of(), List.of(), "app=baton", 8998, count, "");
+        kind,
+        "",
+        Disaggregation.AUTO,
+        List.of(),
+        List.of(),
+        List.of(),
+        "app=baton",
+        8998,
+        count,
+        "");
   }
 }

@@ -23,7 +23,16 @@ class WorkersTest {
   void aPodWithBothRolesTakesNoKvFromAnotherSuch() {
     PoolSettings pods =
         new PoolSettings(
-            PoolKind.VLLM, "", Disaggregation.AUTO, List.of(), List.of(), List.of(), "app=x", 8998, 8, "");
+            PoolKind.VLLM,
+            "",
+            Disaggregation.AUTO,
+            List.of(),
+            List.of(),
+            List.of(),
+            "app=x",
+            8998,
+            8,
+            "");
     members.list(
         List.of(url("a", 1), url("b", 1), url("c", 1)),
         List.of(url("a", 2), url("b", 2), url("d", 2)),

@@ -78,7 +78,7 @@ public final class NodeService implements Agent {
     this.mailbox = mailbox;
     this.clock = clock;
     health = new NodeHealth(engine, limits.pass(), clock);
-    role = new NodeRole(self.pinnedRole(), clock);
+    role = new NodeRole(self.pinnedRole(), InstantSource.offset(clock, self.calendarOffset()));
     departure = new Departure(health, limits.drain());
     card = new LenderCard(self.id(), self.pinnedRole(), self.fingerprint(), transfer.card());
     lender = new Lender(card, engine, health, role, limits.handoff().leaseTerm(), mailbox, clock);
