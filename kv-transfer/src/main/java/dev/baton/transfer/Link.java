@@ -16,6 +16,12 @@ public interface Link extends AutoCloseable {
    */
   CompletableFuture<Void> read(RangeList ranges);
 
+  /**
+   * Says that reads into these local ranges are coming, so that host memory can be made resident
+   * meanwhile. It changes no byte. Remote offsets, and whatever lies past the memory, are ignored.
+   */
+  default void prepare(RangeList ranges) {}
+
   LinkReport report();
 
   /** False once the link has failed or been closed. It never recovers: connect again. */

@@ -17,6 +17,7 @@ import dev.baton.transfer.peer.Greeting;
 import dev.baton.transfer.peer.Listener;
 import dev.baton.transfer.peer.Purpose;
 import dev.baton.transfer.read.Carrier;
+import dev.baton.transfer.read.Prefaulter;
 import dev.baton.transfer.read.Region;
 import dev.baton.transfer.read.Regions;
 import dev.baton.transfer.read.SignalPool;
@@ -43,6 +44,7 @@ final class RegisteredMemory implements Transfer {
   private final Place place = Place.here();
   private final TransferSettings settings;
   private final Buffer memory;
+  private final Prefaulter prefaulter;
   private final SignalPool signals;
   private final Negotiator negotiator;
   private final Listener listener;
@@ -54,6 +56,8 @@ final class RegisteredMemory implements Transfer {
   RegisteredMemory(TransferSettings settings, Buffer memory, Function<Regions, Driver> driver) {
     this.settings = settings;
     this.memory = memory;
+    prefaulter = new Prefaulter(memory, settings.blockBytes());
+    closers.push(prefaulter::close);
     signals = new SignalPool(SignalPool.sizeUnderCaps(settings.signals(), place.ucxOptions()));
     if (!place.ucxOptions().isEmpty()) {
       LOG.log(
@@ -124,7 +128,7 @@ final class RegisteredMemory implements Transfer {
   @Override
   public CompletableFuture<Link> connect(String peerCard) {
     try {
-      LinkKeeper keeper = new LinkKeeper(Card.parse(peerCard), settings, memory, negotiator);
+      LinkKeeper keeper = new LinkKeeper(Card.parse(peerCard), settings, memory, prefaulter, negotiator);
       links.start(keeper.lifeline(), keeper);
       return keeper.opened();
     } catch (TransferException e) {

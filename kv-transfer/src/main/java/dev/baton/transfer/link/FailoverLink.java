@@ -6,6 +6,7 @@ import dev.baton.transfer.LinkReport;
 import dev.baton.transfer.RangeList;
 import dev.baton.transfer.TransferException;
 import dev.baton.transfer.peer.Session;
+import dev.baton.transfer.read.Prefaulter;
 import dev.baton.transfer.read.ReadQueue;
 import dev.baton.transfer.read.Region;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ final class FailoverLink implements Link {
   private final long remoteBytes;
   private final boolean encrypted;
   private final long localBytes;
+  private final Prefaulter prefaulter;
   private final @Nullable Checksums checksums;
   private final CompletableFuture<TransferException> ending;
   private final AtomicInteger unfinished = new AtomicInteger();
@@ -40,12 +42,14 @@ final class FailoverLink implements Link {
       Choice first,
       Session peer,
       long localBytes,
+      Prefaulter prefaulter,
       @Nullable Checksums checksums,
       CompletableFuture<TransferException> ending) {
     this.choice = first;
     this.remoteBytes = peer.greeting().bytes();
     this.encrypted = peer.lifeline().isEncrypted();
     this.localBytes = localBytes;
+    this.prefaulter = prefaulter;
     this.checksums = checksums;
     this.ending = ending;
     var _ = ending.thenRun(() -> use(choice));
@@ -69,6 +73,13 @@ final class FailoverLink implements Link {
       finish(read, e);
     }
     return read.result();
+  }
+
+  @Override
+  public void prepare(RangeList ranges) {
+    for (int i = 0; i < ranges.size(); i++) {
+      prefaulter.expect(ranges.localOffset(i), ranges.bytes(i));
+    }
   }
 
   @Override

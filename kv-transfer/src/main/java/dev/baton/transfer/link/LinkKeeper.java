@@ -12,6 +12,7 @@ import dev.baton.transfer.peer.Connections;
 import dev.baton.transfer.peer.Heartbeats;
 import dev.baton.transfer.peer.Session;
 import dev.baton.transfer.read.Doorbell;
+import dev.baton.transfer.read.Prefaulter;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.SocketTimeoutException;
@@ -34,6 +35,7 @@ public final class LinkKeeper implements Runnable {
   private final Card card;
   private final TransferSettings settings;
   private final Buffer memory;
+  private final Prefaulter prefaulter;
   private final Negotiator negotiator;
   private final SocketChannel lifeline = Connections.newChannel();
   private final CompletableFuture<Link> opened = new CompletableFuture<>();
@@ -41,10 +43,11 @@ public final class LinkKeeper implements Runnable {
   private final Doorbell news = new Doorbell();
   private volatile CompletableFuture<Void> nextBeat = new CompletableFuture<>();
 
-  public LinkKeeper(Card card, TransferSettings settings, Buffer memory, Negotiator negotiator) {
+  public LinkKeeper(Card card, TransferSettings settings, Buffer memory, Prefaulter prefaulter, Negotiator negotiator) {
     this.card = card;
     this.settings = settings;
     this.memory = memory;
+    this.prefaulter = prefaulter;
     this.negotiator = negotiator;
     var _ = ending.thenAccept(this::onEnd);
   }
@@ -88,7 +91,8 @@ public final class LinkKeeper implements Runnable {
   private void keep(Session peer) throws InterruptedException {
     Checksums checksums = settings.checksums() ? Checksums.open(peer, memory, ending) : null;
     Choice first = choose(peer, List.of(), negotiator.carriers().size());
-    FailoverLink link = new FailoverLink(first, peer, memory.bytes(), checksums, ending);
+    FailoverLink link = new FailoverLink(first, peer, memory.bytes(), prefaulter, checksums, ending);
+    prefaulter.expect(0, 0);
     announce(peer, first);
     if (!opened.complete(link)) {
       link.close();

@@ -6,6 +6,7 @@ import dev.baton.device.Gatherer;
 import dev.baton.transfer.TransferException;
 import dev.baton.transfer.read.Doorbell;
 import dev.baton.transfer.read.Piece;
+import dev.baton.transfer.read.Prefaulter;
 import dev.baton.transfer.read.ReadQueue;
 import dev.baton.transfer.read.Region;
 import dev.baton.transfer.read.Regions;
@@ -20,14 +21,19 @@ final class MappedReader implements Runnable {
 
   private final Buffer peerMemory;
   private final Buffer peerProbe;
+  private final Prefaulter prefaulter;
   private final Regions regions;
   private final SignalPool signals;
   private final Doorbell news = new Doorbell();
   private final ReadQueue reads;
 
-  MappedReader(Buffer peerMemory, Buffer peerProbe, Regions regions, SignalPool signals) {
+  /** Where in the peer's memory the last copy ended. */
+  private long lastEnd;
+
+  MappedReader(Buffer peerMemory, Buffer peerProbe, long blockBytes, Regions regions, SignalPool signals) {
     this.peerMemory = peerMemory;
     this.peerProbe = peerProbe;
+    prefaulter = new Prefaulter(peerMemory, blockBytes);
     this.regions = regions;
     this.signals = signals;
     boolean host = regions.device().kind() == DeviceKind.CPU;
@@ -42,10 +48,12 @@ final class MappedReader implements Runnable {
   public void run() {
     try (peerMemory;
         peerProbe;
+        prefaulter;
         Gatherer gatherer = regions.device().newGatherer()) {
       while (reads.isOpen()) {
         Piece piece = reads.next();
         if (piece == null) {
+          prefaulter.expect(lastEnd, 0); // between reads, since it takes a core
           news.await();
         } else {
           copy(piece, gatherer);
@@ -62,6 +70,9 @@ final class MappedReader implements Runnable {
       signals.hold(() -> gatherer.gather(source, regions.get(piece.region()), piece));
     } catch (RuntimeException | Error e) {
       reads.close(TransferException.of(e));
+    }
+    if (piece.region() == Region.MEMORY) {
+      lastEnd = piece.sourceOffset(piece.count() - 1) + piece.bytes(piece.count() - 1);
     }
     reads.stopped(piece);
   }

@@ -8,7 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.stream.IntStream;
 
-/** Shares the copies among a few threads, since one cannot keep the memory busy with short ones. */
+/** Shares the bytes among a few threads, since one cannot keep the memory busy. */
 final class HostGatherer implements Gatherer {
   private static final int MAX_THREADS = Math.min(4, Runtime.getRuntime().availableProcessors());
 
@@ -27,15 +27,24 @@ final class HostGatherer implements Gatherer {
       bytes += copies.bytes(i);
     }
     int threads = Math.clamp(bytes / MIN_BYTES_PER_THREAD, 1, MAX_THREADS);
-    int share = Math.ceilDiv(copies.count(), threads);
+    long share = Math.ceilDiv(bytes, threads);
     IntStream.range(0, threads)
         .parallel()
-        .forEach(thread -> {
-          for (int i = thread * share; i < Math.min(copies.count(), (thread + 1) * share); i++) {
-            MemorySegment.copy(
-                from, copies.sourceOffset(i), to, copies.targetOffset(i), copies.bytes(i));
-          }
-        });
+        .forEach(thread -> copy(from, to, copies, thread * share, (thread + 1) * share));
+  }
+
+  /** Bytes [start, end) of the copies laid end to end. A prompt's blocks are often one copy. */
+  private static void copy(
+      MemorySegment from, MemorySegment to, Copies copies, long start, long end) {
+    long before = 0;
+    for (int i = 0; i < copies.count() && before < end; before += copies.bytes(i++)) {
+      long skipped = Math.max(0, start - before);
+      long bytes = Math.min(copies.bytes(i), end - before) - skipped;
+      if (bytes > 0) {
+        MemorySegment.copy(
+            from, copies.sourceOffset(i) + skipped, to, copies.targetOffset(i) + skipped, bytes);
+      }
+    }
   }
 
   @Override

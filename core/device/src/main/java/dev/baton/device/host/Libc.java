@@ -13,6 +13,7 @@ import java.lang.foreign.MemorySegment;
 final class Libc {
   private static final Linker LINKER = Linker.nativeLinker();
   private static final int MADV_HUGEPAGE = 14;
+  private static final int MADV_POPULATE_WRITE = 23;
   private static final int MFD_CLOEXEC = 1;
 
   private Libc() {}
@@ -38,12 +39,21 @@ final class Libc {
 
   /** Only advice, which a system without transparent huge pages refuses. */
   static void adviseHugePages(MemorySegment pages, long bytes) {
+    advise(pages, bytes, MADV_HUGEPAGE);
+  }
+
+  /** Only advice, which Linux before 5.14 refuses. */
+  static void populate(MemorySegment pages) {
+    advise(pages, pages.byteSize(), MADV_POPULATE_WRITE);
+  }
+
+  private static void advise(MemorySegment pages, long bytes, int advice) {
     call(
         "madvise",
         FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_INT),
         pages,
         bytes,
-        MADV_HUGEPAGE);
+        advice);
   }
 
   static boolean hasMemoryFiles() {

@@ -80,6 +80,11 @@ record SharedPages(Device device, MemorySegment segment, Arena arena, String han
   }
 
   @Override
+  public void populate(long offset, long bytes) {
+    Libc.populate(segment.asSlice(offset, bytes));
+  }
+
+  @Override
   public byte[] export() {
     return handle.getBytes(UTF_8);
   }

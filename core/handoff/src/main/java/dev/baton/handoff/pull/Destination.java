@@ -53,6 +53,19 @@ final class Destination {
     return ranges;
   }
 
+  /** Every block that may be read into, with its own offset as the remote one. */
+  List<Range> whole() {
+    List<Range> ranges = new ArrayList<>();
+    for (BlockRun run : reserved) {
+      long bytes = layout.groups().get(run.group()).blockBytes();
+      for (int block : run.blocks()) {
+        long offset = layout.offset(run.group(), block);
+        ranges.add(new Range(offset, offset, bytes));
+      }
+    }
+    return ranges;
+  }
+
   boolean isCovered() {
     return reserved.stream().allMatch(run -> next[run.group()] == run.end());
   }

@@ -81,6 +81,7 @@ final class Loan {
           }
         };
     stream = context.lenders().lend(lender, order, events);
+    link.prepare(RangeList.of(destination.whole()));
   }
 
   /** Gives the lease up. Reads that have been posted go on. */

@@ -46,6 +46,11 @@ final class JoinedLink implements Link {
         .exceptionallyCompose(error -> CompletableFuture.failedFuture(causeOf(error)));
   }
 
+  @Override
+  public void prepare(RangeList blocks) {
+    lanes.forEach(lane -> lane.link.prepare(lane.overlap.within(blocks, rowBytes)));
+  }
+
   /** The slowest path of any lane, and the rate of whole blocks, which the last lane decides. */
   @Override
   public LinkReport report() {
