@@ -128,7 +128,8 @@ final class RegisteredMemory implements Transfer {
   @Override
   public CompletableFuture<Link> connect(String peerCard) {
     try {
-      LinkKeeper keeper = new LinkKeeper(Card.parse(peerCard), settings, memory, prefaulter, negotiator);
+      LinkKeeper keeper =
+          new LinkKeeper(Card.parse(peerCard), settings, memory, prefaulter, negotiator);
       links.start(keeper.lifeline(), keeper);
       return keeper.opened();
     } catch (TransferException e) {

@@ -2,21 +2,17 @@ package dev.baton.bench.drain;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.bench.Patience;
 import dev.baton.bench.Report;
 import dev.baton.bench.Report.Row;
 import dev.baton.bench.drain.RouterClient.Node;
 import java.net.URI;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -37,22 +33,17 @@ public final class DrainBench implements AutoCloseable {
   /** Of each stream, to show its usual gap before the signal and that it goes on after the exit. */
   private static final int WATCHED_TOKENS = 16;
 
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
-  private static final Duration POLL = Duration.ofMillis(100);
-
   private final RouterClient router;
-  private final Supplier<Optional<String>> failure;
+  private final Patience patience;
   private final int maxTokens;
   private final Random random = new Random(1);
 
   /**
    * Over a router that serves {@link #MODEL_NAME} on two decode nodes. They must descend from this
    * process, and be restarted when they end.
-   *
-   * @param failure why the cluster has ended, once it has
    */
-  public DrainBench(URI url, Supplier<Optional<String>> failure, int contextLength) {
-    this.failure = failure;
+  public DrainBench(URI url, Patience patience, int contextLength) {
+    this.patience = patience;
     router = new RouterClient(url);
     maxTokens = Math.min(MAX_LENGTH, contextLength) - PROMPT_TOKENS;
   }
@@ -72,7 +63,7 @@ public final class DrainBench implements AutoCloseable {
   }
 
   private List<Row> trial(String name, Consumer<ProcessHandle> signal) throws InterruptedException {
-    await(
+    patience.await(
         "two idle nodes",
         () ->
             router.nodes().stream().filter(node -> node.ready() && node.running() == 0).count()
@@ -94,7 +85,7 @@ public final class DrainBench implements AutoCloseable {
     long computed = computedBy(nodes);
     long signalled = awaitTokens(streams);
     signal.accept(leaving);
-    await("the node's exit", () -> !leaving.isAlive());
+    patience.await("the node's exit", () -> !leaving.isAlive());
     long exited = System.nanoTime();
     // A node that is down shows its last totals until its replacement answers.
     long byLeaving = computedBy(List.of(nodes.getLast()));
@@ -143,21 +134,12 @@ public final class DrainBench implements AutoCloseable {
   /** Waits until every stream has gone on, and tells the time. */
   private long awaitTokens(List<Arrivals> streams) throws InterruptedException {
     long from = System.nanoTime();
-    await("tokens", () -> streams.stream().allMatch(one -> one.countSince(from) >= WATCHED_TOKENS));
+    patience.await(
+        "tokens", () -> streams.stream().allMatch(one -> one.countSince(from) >= WATCHED_TOKENS));
     return System.nanoTime();
   }
 
   private static double longestGap(List<Arrivals> streams, long from, long to) {
     return streams.stream().mapToDouble(one -> one.longestGap(from, to)).max().orElseThrow();
-  }
-
-  private void await(String what, BooleanSupplier condition) throws InterruptedException {
-    Instant deadline = Instant.now().plus(PATIENCE);
-    while (!condition.getAsBoolean()) {
-      if (failure.get().isPresent() || Instant.now().isAfter(deadline)) {
-        throw new IllegalStateException(failure.get().orElse("gave up waiting for " + what));
-      }
-      Thread.sleep(POLL);
-    }
   }
 }

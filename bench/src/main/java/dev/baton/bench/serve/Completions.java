@@ -44,14 +44,12 @@ record Completions(String model, int[] words) {
   }
 
   byte[] body(Request request, long salt) {
-    int[] prompt =
-        Arrays.stream(request.prompt(words.length, salt)).map(word -> words[word]).toArray();
     return Wire.JSON.writeValueAsBytes(
         Map.of(
             "model",
             model,
             "prompt",
-            prompt,
+            prompt(request, salt),
             "max_tokens",
             request.outputTokens(),
             "ignore_eos",
@@ -68,6 +66,25 @@ record Completions(String model, int[] words) {
             true,
             "stream_options",
             Map.of("include_usage", true)));
+  }
+
+  byte[] scoring(Request request, long salt) {
+    return Wire.JSON.writeValueAsBytes(
+        Map.of(
+            "model",
+            model,
+            "prompt",
+            prompt(request, salt),
+            "max_tokens",
+            0,
+            "echo",
+            true,
+            "logprobs",
+            0));
+  }
+
+  private int[] prompt(Request request, long salt) {
+    return Arrays.stream(request.prompt(words.length, salt)).map(word -> words[word]).toArray();
   }
 
   private static String firstModel(Server server) throws IOException {

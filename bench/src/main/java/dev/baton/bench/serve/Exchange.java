@@ -42,9 +42,13 @@ final class Exchange {
   /** Waits so long at most, and hangs up if the request is older than its timeout. */
   Optional<Ended> await(Duration wait, Duration timeout) throws InterruptedException {
     if (ageMillis() > timeout.toMillis()) {
-      thread.interrupt();
+      hangUp();
     }
     return thread.join(wait) ? Optional.of(Objects.requireNonNull(ended)) : Optional.empty();
+  }
+
+  void hangUp() {
+    thread.interrupt();
   }
 
   boolean silentPast(double millis) {

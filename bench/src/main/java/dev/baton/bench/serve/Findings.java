@@ -27,6 +27,7 @@ public record Findings(Measurement measurement) {
           "gap p50",
           "p90",
           "p99",
+          "first gap p50",
           "cached",
           "late p99");
 
@@ -104,11 +105,16 @@ public record Findings(Measurement measurement) {
     cells.add(String.valueOf(summary.failures().values().stream().mapToInt(count -> count).sum()));
     for (Percentiles times : List.of(summary.ttftMillis(), summary.gapMillis())) {
       DoubleStream.of(times.p50(), times.p90(), times.p99())
-          .forEach(millis -> cells.add(times.count() == 0 ? "-" : Figures.brief(millis)));
+          .forEach(millis -> cells.add(cell(times, millis)));
     }
+    cells.add(cell(run.firstGapMillis(), run.firstGapMillis().p50()));
     cells.add(percent(run.cachedTokens(), run.inputTokens()));
     cells.add(Figures.brief(run.latenessMillis().p99()));
     return cells;
+  }
+
+  private static String cell(Percentiles times, double millis) {
+    return times.count() == 0 ? "-" : Figures.brief(millis);
   }
 
   /** Rounded down, so that a run that missed never shows the target. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.baton.bench.load.Goodput;
 import dev.baton.bench.load.Limits;
+import dev.baton.bench.load.Percentiles;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,12 +12,15 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What one command measured, as it is saved.
@@ -43,7 +47,14 @@ public record Measurement(
   public static Measurement read(Path file) throws IOException {
     String refusal = file + " is not a result of `baton bench serve`";
     try (InputStream json = new FileInputStream(file.toFile())) {
-      return Optional.ofNullable(JSON.readValue(json, Measurement.class))
+      JsonNode tree = JSON.readTree(json);
+      for (JsonNode run : tree.path("runs")) {
+        if (run instanceof ObjectNode fields) { // older results have no first gaps
+          fields.putIfAbsent(
+              "firstGapMillis", JSON.valueToTree(Percentiles.of(DoubleStream.empty())));
+        }
+      }
+      return Optional.ofNullable(JSON.treeToValue(tree, Measurement.class))
           .orElseThrow(() -> new IOException(refusal));
     } catch (JacksonException e) {
       throw new IOException(refusal, e);

@@ -9,17 +9,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /**
  * One load at one rate on a real server. Tokens are as the server counted them.
  *
+ * @param firstGapMillis between each answer's first two tokens, where a hand-off would show
  * @param latenessMillis of the client in sending; it is part of each time to first token
  * @param warnings what makes the figures say less than they seem to
  */
 public record Run(
     Summary summary,
     double seconds,
+    Percentiles firstGapMillis,
     Percentiles latenessMillis,
     long inputTokens,
     long cachedTokens,
@@ -50,11 +53,18 @@ public record Run(
     return new Run(
         Summary.of(rate, ended.stream().map(Exchange.Ended::result).toList(), limits),
         seconds,
+        Percentiles.of(ended.stream().flatMapToDouble(end -> firstGap(end.result()))),
         lateness,
         usages.stream().mapToLong(Reply.Usage::inputTokens).sum(),
         usages.stream().mapToLong(Reply.Usage::cachedTokens).sum(),
         usages.stream().mapToLong(Reply.Usage::outputTokens).sum(),
         warnings);
+  }
+
+  private static DoubleStream firstGap(Result result) {
+    return result instanceof Result.Answered answer
+        ? DoubleStream.of(answer.gapsMillis()).limit(1)
+        : DoubleStream.empty();
   }
 
   private static List<String> oddities(Exchange.Ended end) {

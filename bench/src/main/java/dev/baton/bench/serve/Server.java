@@ -43,7 +43,7 @@ public final class Server {
   }
 
   /** Asks with GET if there is no body. */
-  JsonNode ask(String route, byte @Nullable [] body) throws IOException {
+  public JsonNode ask(String route, byte @Nullable [] body) throws IOException {
     try (InputStream answer = open(route, body, ANSWER_WAIT)) {
       return Wire.JSON.readTree(answer);
     } catch (JacksonException e) {

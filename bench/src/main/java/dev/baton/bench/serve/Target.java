@@ -7,16 +7,17 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The servers under test, which take requests in turn. Not thread-safe. */
+/** The servers under test, which take requests in turn. */
 public final class Target {
   private static final Duration POLL = Duration.ofMillis(250);
 
   private final List<Server> servers;
   private final Completions completions;
   private final Duration timeout;
-  private int turn;
+  private final AtomicInteger turn = new AtomicInteger();
 
   /** Asks the first server for its model, unless one is named, and for some of its tokens. */
   public Target(List<Server> servers, @Nullable String model, Duration timeout) throws IOException {
@@ -49,13 +50,27 @@ public final class Target {
   }
 
   /** Sends one request, of a prompt that no cache holds, and throws unless it is answered. */
-  Result.Answered alone(Request request) throws IOException, InterruptedException {
+  public Result.Answered alone(Request request) throws IOException, InterruptedException {
+    return alone(request, freshSalt());
+  }
+
+  /** Has the prompt computed and cached with no answer, so that Baton moves none of its KV. */
+  public void score(Request request, long salt) throws IOException {
+    next().stream(Completions.ROUTE, completions.scoring(request, salt)).close();
+  }
+
+  public Result.Answered alone(Request request, long salt)
+      throws IOException, InterruptedException {
     Server server = next();
-    byte[] body = completions.body(request, freshSalt());
+    byte[] body = completions.body(request, salt);
     Exchange exchange = new Exchange(server, request, body, System.nanoTime()).start();
     Optional<Exchange.Ended> ended = Optional.empty();
-    while (ended.isEmpty()) {
-      ended = exchange.await(POLL, timeout);
+    try {
+      while (ended.isEmpty()) {
+        ended = exchange.await(POLL, timeout);
+      }
+    } finally {
+      exchange.hangUp();
     }
     return switch (ended.get().result()) {
       case Result.Answered answer -> answer;
@@ -67,6 +82,6 @@ public final class Target {
   }
 
   private Server next() {
-    return servers.get(turn++ % servers.size());
+    return servers.get(turn.getAndIncrement() % servers.size());
   }
 }

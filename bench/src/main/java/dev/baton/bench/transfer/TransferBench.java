@@ -5,6 +5,7 @@ import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
 import dev.baton.protocol.Wire;
+import dev.baton.transfer.TransferPath;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -50,6 +51,18 @@ public final class TransferBench {
         bench.trials.keySet().stream()
             .flatMap(contender -> bench.rows(contender).stream())
             .toList());
+  }
+
+  /** One path's rate, as the median of its four sizes of piece. */
+  public static Report.Row rate(DeviceKind kind, TransferPath path) throws InterruptedException {
+    Trial trial = measure(Contender.valueOf(path.name()), kind);
+    if (trial.results().isEmpty()) {
+      throw new IllegalStateException("the path " + path + " does not work: " + trial.carrier());
+    }
+    return Report.Row.median(
+        "bench transfer",
+        trial.results().stream().mapToDouble(Trial.Result::gbPerSecond).toArray(),
+        "GB/s");
   }
 
   private static List<Contender> chosen(DeviceKind kind, Pattern only) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.bench.load.Goodput;
 import dev.baton.bench.load.Limits;
+import dev.baton.bench.load.Percentiles;
 import dev.baton.bench.load.Request;
 import dev.baton.bench.load.Result;
 import dev.baton.bench.load.Summary;
@@ -12,6 +13,7 @@ import dev.baton.bench.plot.Sweep;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FindingsTest {
@@ -38,6 +40,21 @@ class FindingsTest {
         .singleElement()
         .asString()
         .contains("before queues settle", "--num-prompts 40");
+  }
+
+  @Test
+  void theFirstGapIsOfTheAnswersThatHaveOne() {
+    Request request = new Request(Duration.ZERO, List.of(new Request.Span(0, 4)), 3);
+    List<Exchange.Ended> ended =
+        Stream.of(
+                new Result.Answered(1, new double[] {70, 5}),
+                new Result.Answered(1, new double[0]),
+                new Result.Failed("busy"))
+            .map(result -> new Exchange.Ended(request, result, null, 0))
+            .toList();
+
+    assertThat(Run.of(1, 3, ended, LIMITS, 1).firstGapMillis())
+        .isEqualTo(new Percentiles(1, 70, 70, 70, 70));
   }
 
   @Test

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -29,6 +30,19 @@ class MeasurementTest {
 
     assertThat(read).isEqualTo(BEFORE_ANY_RUN);
     assertThat(new Comparison(List.of(read)).html()).contains("<h2>label</h2>");
+  }
+
+  @Test
+  void aResultFromBeforeFirstGapsWereReportedOpensWhole() throws Exception {
+    Path file = Path.of(MeasurementTest.class.getResource("without-first-gaps.json").toURI());
+
+    Measurement read = Measurement.read(file);
+
+    JsonNode saved = JsonMapper.shared().readTree(read.json());
+    assertThat(saved.at("/runs/0").asObject().remove("firstGapMillis").path("count").asInt())
+        .isZero();
+    assertThat(saved).isEqualTo(JsonMapper.shared().readTree(file));
+    assertThat(new Comparison(List.of(read)).html()).containsOnlyOnce("<td>-</td>");
   }
 
   @ParameterizedTest

@@ -49,6 +49,7 @@ import picocli.CommandLine.Spec;
       KindsCommand.class,
       BenchCommand.Schema.class,
       BenchCommand.Transfer.class,
+      HandoffCommand.class,
       RouterCommand.class,
       ReplayCommand.class,
       LayoutsCommand.class,

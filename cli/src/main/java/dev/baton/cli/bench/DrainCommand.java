@@ -4,13 +4,7 @@ import dev.baton.bench.Report;
 import dev.baton.bench.drain.DrainBench;
 import dev.baton.cli.options.DeviceOptions;
 import dev.baton.cli.options.ModelOptions;
-import dev.baton.cli.process.Program;
-import dev.baton.cli.process.Supervisor;
-import dev.baton.cli.up.Ports;
 import dev.baton.model.ModelFolder;
-import java.net.URI;
-import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -29,28 +23,12 @@ final class DrainCommand extends BenchCommand.Benchmark {
   @Override
   Report measure() throws InterruptedException {
     ModelFolder folder = model.fetch();
-    int port = new Ports().any();
-    List<String> up =
-        List.of(
-            "up",
-            "--prefill=0",
-            "--decode=2",
-            "--generation-config=vllm",
-            "--port=" + port,
-            "--device=" + device.kind(),
-            "--model=" + folder.path().toAbsolutePath(),
-            "--load-format=" + model.loadFormat,
-            "--served-model-name=" + DrainBench.MODEL_NAME);
-    Supervisor supervisor = new Supervisor();
-    supervisor.start("cluster", Program.BENCH.command(up), Map.of());
-    try (DrainBench bench =
-        new DrainBench(
-            URI.create("http://127.0.0.1:" + port),
-            supervisor::failedStart,
-            folder.config().maxPositions())) {
+    String name = "--served-model-name=" + DrainBench.MODEL_NAME;
+    try (OwnCluster cluster =
+            new OwnCluster(folder, device.kind(), "--prefill=0", "--decode=2", name);
+        DrainBench bench =
+            new DrainBench(cluster.url(), cluster.patience(), folder.config().maxPositions())) {
       return bench.run(model.model);
-    } finally {
-      supervisor.stop();
     }
   }
 }

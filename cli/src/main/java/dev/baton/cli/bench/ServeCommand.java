@@ -34,6 +34,9 @@ import picocli.CommandLine.Spec;
       "  baton bench serve --dataset-path trace.csv --input-scale 0.1 --request-rate 0.5,1,2"
     })
 final class ServeCommand implements Callable<Integer> {
+  /** The quick compiler alone leaves the cores to the servers. */
+  static final List<String> CLIENT_JVM = List.of("-XX:TieredStopAtLevel=1");
+
   @Spec CommandSpec spec = CommandSpec.create();
 
   @Option(
@@ -96,8 +99,7 @@ final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    // The quick compiler alone leaves the cores to the servers.
-    BenchCommand.moveToBenchJvm(spec, List.of("-XX:TieredStopAtLevel=1"));
+    BenchCommand.moveToBenchJvm(spec, CLIENT_JVM);
     Load load = loadOptions.load();
     List<Double> chosen = chosenRates(load);
     Path file =

@@ -43,7 +43,12 @@ public final class LinkKeeper implements Runnable {
   private final Doorbell news = new Doorbell();
   private volatile CompletableFuture<Void> nextBeat = new CompletableFuture<>();
 
-  public LinkKeeper(Card card, TransferSettings settings, Buffer memory, Prefaulter prefaulter, Negotiator negotiator) {
+  public LinkKeeper(
+      Card card,
+      TransferSettings settings,
+      Buffer memory,
+      Prefaulter prefaulter,
+      Negotiator negotiator) {
     this.card = card;
     this.settings = settings;
     this.memory = memory;
@@ -91,7 +96,8 @@ public final class LinkKeeper implements Runnable {
   private void keep(Session peer) throws InterruptedException {
     Checksums checksums = settings.checksums() ? Checksums.open(peer, memory, ending) : null;
     Choice first = choose(peer, List.of(), negotiator.carriers().size());
-    FailoverLink link = new FailoverLink(first, peer, memory.bytes(), prefaulter, checksums, ending);
+    FailoverLink link =
+        new FailoverLink(first, peer, memory.bytes(), prefaulter, checksums, ending);
     prefaulter.expect(0, 0);
     announce(peer, first);
     if (!opened.complete(link)) {

@@ -30,7 +30,8 @@ final class MappedReader implements Runnable {
   /** Where in the peer's memory the last copy ended. */
   private long lastEnd;
 
-  MappedReader(Buffer peerMemory, Buffer peerProbe, long blockBytes, Regions regions, SignalPool signals) {
+  MappedReader(
+      Buffer peerMemory, Buffer peerProbe, long blockBytes, Regions regions, SignalPool signals) {
     this.peerMemory = peerMemory;
     this.peerProbe = peerProbe;
     prefaulter = new Prefaulter(peerMemory, blockBytes);

@@ -6,7 +6,6 @@ import dev.baton.device.Device;
 import dev.baton.device.HostBuffer;
 import dev.baton.device.host.HostDevice;
 import java.lang.foreign.MemorySegment;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.SynchronousQueue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
