@@ -5,9 +5,9 @@ import dev.baton.device.DeviceKind;
 import dev.baton.device.Gpu;
 import dev.baton.engine.EngineLimits;
 import dev.baton.engine.backend.Backend;
+import dev.baton.engine.draft.DraftRequest;
 import dev.baton.engine.draft.Drafter;
 import dev.baton.engine.draft.Speculation;
-import dev.baton.engine.draft.Wish;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Vocabulary;
 import java.io.IOException;
@@ -132,11 +132,11 @@ public final class LatencyBench {
   /** Guesses that the text repeats its end. Verifying takes as long whether or not it does. */
   private static final class Echo implements Drafter {
     @Override
-    public int[] draft(List<Wish> wishes) {
+    public int[] draft(List<DraftRequest> wishes) {
       return wishes.stream().mapToInt(Echo::guess).toArray();
     }
 
-    private static int guess(Wish wish) {
+    private static int guess(DraftRequest wish) {
       int count = Math.min(GUESSES, wish.count());
       System.arraycopy(wish.tokens(), wish.length() - count, wish.tokens(), wish.length(), count);
       return count;

@@ -141,7 +141,9 @@ public final class SpeculationBench {
                 tokens.add(token.id());
               }
             }));
-    engine.work();
+    while (tokens.isEmpty()) {
+      engine.work();
+    }
     long start = System.nanoTime();
     while (engine.work()) {}
     return new Run(tokens.subList(1, tokens.size()), System.nanoTime() - start);

@@ -112,7 +112,8 @@ final class TimedEngine {
     }
     drain();
     tickets.forEach(ticket -> ticket.resume(random.nextInt(engine.limits().vocabSize())));
-    step(UNTIMED_STEPS, batch);
+    engine.work(); // on a GPU it only queues the first pass
+    step(UNTIMED_STEPS - 1, batch);
     double[] millis = new double[RUNS];
     for (int run = 0; run < RUNS; run++) {
       long start = System.nanoTime();

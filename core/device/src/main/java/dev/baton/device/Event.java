@@ -1,5 +1,7 @@
 package dev.baton.device;
 
+import java.time.Duration;
+
 /**
  * A mark in the work of the stream that made it. It can be recorded on no other, and so never on
  * another device's.
@@ -10,6 +12,9 @@ public interface Event extends AutoCloseable {
 
   /** Waits until the work before the mark is done. With no mark yet, it returns at once. */
   void synchronize();
+
+  /** Waits as {@link #synchronize} does, but only so long, and tells whether the work is done. */
+  boolean isDoneWithin(Duration timeout);
 
   @Override
   void close();

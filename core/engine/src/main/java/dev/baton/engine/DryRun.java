@@ -27,7 +27,7 @@ public final class DryRun {
     Ticket leaving = engine.submit(new Job.Generate(first, events::add));
     engine.work();
     leaving.requestYield(Duration.ofHours(1));
-    engine.work();
+    while (engine.work()) {}
     // In a context of two tokens the answer has ended instead.
     if (events.getLast() instanceof GenerationEvent.Yielded
         && events.get(1) instanceof GenerationEvent.Token token) {
@@ -37,9 +37,9 @@ public final class DryRun {
 
   /** Nothing is copied into the received blocks, so no pass follows. */
   private static void move(Engine engine, Generation rest) {
-    Precedent yielded = new Precedent(false, ATTEMPT);
+    RetryContext yielded = new RetryContext(false, ATTEMPT);
     Ticket lent = engine.submit(new Job.Prefill(rest, _ -> {}, _ -> {}), yielded);
-    engine.work();
+    while (engine.work()) {}
     lent.release();
     engine.submit(new Job.Receive(rest, _ -> {}, _ -> {}), yielded).resume(0);
   }

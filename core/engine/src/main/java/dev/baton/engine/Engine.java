@@ -1,10 +1,10 @@
 package dev.baton.engine;
 
 import dev.baton.engine.agent.Agent;
+import dev.baton.engine.backend.AsyncBackend;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
-import dev.baton.engine.backend.Slice;
 import dev.baton.engine.draft.Speculation;
 import dev.baton.engine.pool.BlockTables;
 import dev.baton.engine.pool.CacheFeed;
@@ -22,13 +22,13 @@ import dev.baton.protocol.cost.StepTimes;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.Collection;
+import java.util.ArrayDeque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -49,8 +49,7 @@ public final class Engine implements Agent {
   private final KvCache cache;
   private final Scheduler scheduler;
   private final Admission admission;
-  private final OverlapScheduler overlap;
-
+  private final PassRunner runner;
   private final Recorder recorder;
   private final TrafficMeter traffic;
   private final CostLearner costs;
@@ -61,7 +60,7 @@ public final class Engine implements Agent {
   private final Map<Sequence, Duration> leaving = new LinkedHashMap<>();
 
   /** Of the hand-offs that have been committed since the last batch was scheduled. */
-  private final List<Runnable> joining = new ArrayList<>();
+  private final Queue<Runnable> joining = new ArrayDeque<>();
 
   private volatile EngineStats stats;
   private volatile Instant lastPassEnded = Instant.EPOCH;
@@ -110,16 +109,16 @@ public final class Engine implements Agent {
     costs = new CostLearner(limits);
     scheduler = new Scheduler(limits, new StepBudget(limits), new PromptOrder());
     admission = new Admission(scheduler, limits);
-    overlap =
-        new OverlapScheduler(
-            backend,
-            speculation == null ? backend.async().orElse(null) : null,
-            scheduler,
-            new LogitsProcessor(vocabulary, limits.vocabSize()));
-
     traffic = new TrafficMeter(clock.instant());
     recorder = new Recorder(scheduler, traffic, this::publishStats);
     speculator = speculation == null ? null : new Speculator(speculation, limits, drafterGroup);
+    LogitsProcessor processor = new LogitsProcessor(vocabulary, limits.vocabSize());
+    AsyncBackend async = speculation == null ? backend.async().orElse(null) : null;
+    runner =
+        async == null
+            ? new SerialRunner(backend, speculator, processor, costs, clock, new Steps())
+            : new OverlapRunner(
+                async, scheduler, processor, new LaunchTimer(costs, clock), new Steps());
     stats = currentStats();
   }
 
@@ -130,29 +129,29 @@ public final class Engine implements Agent {
   }
 
   public Ticket submit(Job job) {
-    return submit(job, Precedent.NONE);
+    return submit(job, RetryContext.NONE);
   }
 
   /** For a job that is a request of its own. */
-  public Ticket submit(Job job, Precedent precedent) {
-    return submit(job, precedent, new Origin("job-" + loneJobs.incrementAndGet(), 0));
+  public Ticket submit(Job job, RetryContext retry) {
+    return submit(job, retry, new Origin("job-" + loneJobs.incrementAndGet(), 0));
   }
 
   /** Queues the job. A refusal, too, comes as an event. */
-  public Ticket submit(Job job, Precedent precedent, Origin origin) {
+  public Ticket submit(Job job, RetryContext retry, Origin origin) {
     int blockSize = layout().blockSize();
     BlockTables tables = cache.newTables(BlockHash.root(job.generation().cacheSalt()));
     Sequence sequence =
         new Sequence(
             job,
             origin,
-            precedent.suspect(),
+            retry.suspect(),
             tables,
             blockSize,
             limits.maxModelLength(),
             clock.instant());
     mailbox.execute(
-        () -> accountably(List.of(sequence), () -> admission.admit(sequence, precedent.yielded())));
+        () -> accountably(Stream.of(sequence), () -> admission.admit(sequence, retry.yielded())));
     return new Ticket() {
       @Override
       public void release() {
@@ -225,25 +224,27 @@ public final class Engine implements Agent {
   @Override
   public boolean work() {
     scheduler.expireYields(clock.instant());
-    if (overlap.inFlight().isEmpty()) {
+    ScheduledBatch running = runner.inFlight();
+    if (running.isEmpty()) {
       leaving.entrySet().removeIf(entry -> tryToLeave(entry.getKey(), entry.getValue()));
     }
     for (Sequence late : scheduler.neverBegunSince(clock.instant().minus(limits.maxWait()))) {
       scheduler.fail(
           late, Failure.BUSY, "no room came free in %d s".formatted(limits.maxWait().toSeconds()));
     }
-    if (overlap.inFlight().isEmpty()) {
-      joining.forEach(Runnable::run);
-      joining.clear();
-    }
-    ScheduledBatch batch = overlap.inFlight().orElseGet(scheduler::nextBatch);
     ScheduledBatch next =
-        batch.isEmpty() || !leaving.isEmpty() ? new ScheduledBatch() : overlap.after(batch);
+        running.isEmpty()
+            ? scheduler.nextBatch()
+            : leaving.isEmpty() ? scheduler.nextBatchAhead() : ScheduledBatch.NONE;
     publishStats();
-    if (batch.isEmpty()) {
+    if (running.isEmpty() && next.isEmpty()) {
+      announceStep();
       return false;
     }
-    accountably(batch.sequences(), () -> run(batch, next));
+    // A device's fault shows in whichever call comes next, so both batches may be its cause.
+    accountably(
+        Stream.concat(running.sequences().stream(), next.sequences().stream()),
+        () -> runner.run(next));
     return true;
   }
 
@@ -258,29 +259,34 @@ public final class Engine implements Agent {
   }
 
   /** If the work throws or hangs, {@link #pass} stays to say whose it was. */
-  private void accountably(Collection<Sequence> sequences, Runnable work) {
-    pass = new Pass(clock.instant(), sequences.stream().map(Sequence::attempt).toList());
+  private void accountably(Stream<Sequence> sequences, Runnable work) {
+    pass = new Pass(clock.instant(), sequences.map(Sequence::attempt).toList());
     work.run();
     pass = null;
   }
 
-  private void run(ScheduledBatch batch, ScheduledBatch next) {
-    Instant began = clock.instant();
-    if (speculator != null) {
-      speculator.extend(batch);
+  private void announceStep() {
+    while (!joining.isEmpty()) {
+      joining.remove().run();
     }
-    overlap.run(batch, next, outcomes -> record(batch, outcomes));
-    costs.record(Slice.shapeOf(batch.slices()), began.until(clock.instant()));
   }
 
-  private void record(ScheduledBatch batch, List<Outcome> outcomes) {
-    lastPassEnded = clock.instant();
-    if (speculator != null) {
-      speculator.settle(batch, outcomes);
+  private final class Steps implements PassRunner.Listener {
+    @Override
+    public void began() {
+      announceStep();
     }
-    Iterator<Outcome> outcome = outcomes.iterator();
-    for (Sequence sequence : batch.sequences()) {
-      recorder.record(sequence, batch.slicesOf(sequence).getFirst().from(), outcome.next());
+
+    @Override
+    public void finished(ScheduledBatch batch, List<Outcome> outcomes) {
+      lastPassEnded = clock.instant();
+      Iterator<Outcome> outcome = outcomes.iterator();
+      for (Sequence sequence : batch.sequences()) {
+        recorder.record(sequence, batch.slicesOf(sequence).getFirst().from(), outcome.next());
+      }
+      if (runner instanceof OverlapRunner) {
+        publishStats(); // its next step is nearly a pass away
+      }
     }
   }
 

@@ -82,25 +82,26 @@ final class Scheduler {
   }
 
   /**
-   * Tells whether the next batch needs no sequence beyond these, which decode, and takes the blocks
-   * that they need in it. It admits what {@link #nextBatch} would, but preempts nothing, and so may
-   * be called while they are in flight.
+   * The batch that can follow the one in flight, whatever that picks. It is empty if that pass must
+   * end first, because a sequence has to give up its blocks or to run alone.
    */
-  boolean tryRepeat(Set<Sequence> decoding) {
-    if (!decoding.containsAll(running) || !running.stream().allMatch(Sequence::growBlocksAhead)) {
-      return false;
+  ScheduledBatch nextBatchAhead() {
+    ScheduledBatch batch = new ScheduledBatch();
+    if (suspects.isEmpty()
+        && running.stream().allMatch(one -> one.endsInFlight() || one.growBlocks())
+        && victim().isEmpty()) {
+      scheduleShared(batch);
+      suspectsTurn = true;
     }
-    int before = running.size();
-    ScheduledBatch none = new ScheduledBatch();
-    admit(budget.open(none, running, waiting, receiving), none, null);
-    return running.size() == before && victim().isEmpty();
+    return batch;
   }
 
-  /** The last pass has finished, and one over these sequences is in flight. */
-  void keepBlocksOf(Set<Sequence> sequences) {
+  /** Any earlier pass has finished, and this one, which may be empty, is in flight. */
+  void launched(ScheduledBatch batch) {
     lingering.forEach(sequence -> sequence.tables().release());
     lingering.clear();
-    inFlight = sequences;
+    inFlight = batch.sequences();
+    inFlight.forEach(sequence -> sequence.launched(batch.slicesOf(sequence).getLast().to()));
   }
 
   void park(Sequence sequence) {
@@ -244,10 +245,10 @@ final class Scheduler {
   private void scheduleShared(ScheduledBatch batch) {
     List<Sequence> prompts = new ArrayList<>();
     for (Sequence sequence : running) {
-      if (sequence.isSuspect()) {
+      if (sequence.isSuspect() || sequence.endsInFlight()) {
         continue;
       }
-      if (sequence.isDecoding()) {
+      if (sequence.decodesNext()) {
         batch.put(sequence, List.of(sequence.nextSlice(1)));
       } else {
         prompts.add(sequence);
@@ -269,6 +270,7 @@ final class Scheduler {
       // A prompt that is admitted only when it can start finds all that those before it cached.
       if ((rival != null && order.compare(next, rival) >= 0)
           || !(step.hasRoom() || next.awaitsKv())
+          || awaitsPrefix(next)
           || !hasHeapFor(next)
           || !next.claimBlocks()) {
         break;
@@ -278,6 +280,11 @@ final class Scheduler {
         schedule(next, step, batch);
       }
     }
+  }
+
+  /** Whether it would compute again what the pass in flight is about to cache. */
+  private boolean awaitsPrefix(Sequence next) {
+    return !next.awaitsKv() && inFlight.stream().anyMatch(one -> one.isCachingFor(next));
   }
 
   private Sequence nextToStart() {

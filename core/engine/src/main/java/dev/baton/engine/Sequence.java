@@ -4,8 +4,8 @@ import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Scoring;
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.draft.Acceptance;
-import dev.baton.engine.draft.Trail;
-import dev.baton.engine.draft.Wish;
+import dev.baton.engine.draft.DraftProgress;
+import dev.baton.engine.draft.DraftRequest;
 import dev.baton.engine.pool.BlockTables;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.FinishReason;
@@ -30,11 +30,14 @@ final class Sequence {
   private final int maxLength;
   private final Instant submitted;
   private final Acceptance acceptance = new Acceptance();
-  private final Trail trail = new Trail();
+  private final DraftProgress draftProgress = new DraftProgress();
   private BlockTables tables;
   private int[] tokens;
   private int length;
   private int computed;
+
+  /** Where its slice in the pass in flight ends. With none it is at most {@link #computed}. */
+  private int launched;
 
   /** Positions [scored, promptLength) await their log-probabilities from this node. */
   private int scored;
@@ -93,7 +96,28 @@ final class Sequence {
 
   /** The first position that no pass has been chosen for. */
   int nextPosition() {
-    return computed;
+    return Math.max(computed, launched);
+  }
+
+  /** A pass that computes its positions up to {@code to} is in flight. */
+  void launched(int to) {
+    launched = to;
+  }
+
+  /** Whether its next slice is one position, after a token that is sampled or in flight. */
+  boolean decodesNext() {
+    return decoding || launched >= length;
+  }
+
+  /** Whether the pass in flight is its last here, whichever token that picks. */
+  boolean endsInFlight() {
+    return launched >= length && (isLent() || length + 1 >= maxLength);
+  }
+
+  /** Whether the pass in flight completes a block of its prompt that the other could share. */
+  boolean isCachingFor(Sequence other) {
+    int end = (computed / blockSize + 1) * blockSize;
+    return !decoding && end <= launched && end <= other.firstLogits() && agrees(other, end);
   }
 
   boolean isSuspect() {
@@ -127,8 +151,8 @@ final class Sequence {
     return acceptance;
   }
 
-  Trail trail() {
-    return trail;
+  DraftProgress draftProgress() {
+    return draftProgress;
   }
 
   /** Whether it has ever held blocks. */
@@ -162,7 +186,7 @@ final class Sequence {
       return false;
     }
     computed = claim.position();
-    trail.moveTo(computed);
+    draftProgress.moveTo(computed);
     decoding = false;
     if (!begun) {
       begun = true;
@@ -178,16 +202,14 @@ final class Sequence {
 
   /** Whether it starts just where the other has stopped, and may share its blocks. */
   boolean follows(Sequence other) {
-    return Arrays.equals(tokens, 0, length, other.tokens, 0, other.length)
-        && !isScoring()
-        && Objects.equals(job.generation().cacheSalt(), other.job.generation().cacheSalt());
+    return length == other.length && agrees(other, length) && !isScoring();
   }
 
   /** Takes over the blocks of a sequence that it {@link #follows}. All it lacks is one step. */
   void inherit(Sequence yielded) {
     tables = yielded.tables;
     computed = yielded.computed;
-    trail.moveTo(yielded.trail.prepared());
+    draftProgress.moveTo(yielded.draftProgress.prepared());
     begun = true;
     decoding = true;
     tell(new GenerationEvent.Started(computed));
@@ -198,43 +220,34 @@ final class Sequence {
   void preempt() {
     tables.release();
     computed = 0;
+    launched = 0;
     decoding = false;
   }
 
   /** Makes room for its next position. A prompt lacks that only in a windowed group. */
   boolean growBlocks() {
-    return tables.grow(computed + 1);
+    return tables.grow(nextPosition() + 1);
   }
 
-  /** Its next positions: at most {@code budget} of them, and as many as there are blocks for. */
+  /**
+   * Its next positions: at most {@code budget} of them, and as many as there are blocks for. If the
+   * token there is still in flight, the slice's array lacks it.
+   */
   Slice nextSlice(int budget) {
-    return slice(computed, tables.growToward(Math.min(length, computed + budget)));
-  }
-
-  /** Whether the token that is to be picked next is its last, whichever that is. */
-  boolean endsWithNextToken() {
-    return length + 1 >= maxLength;
-  }
-
-  /** Makes room for the token that is to be picked next, unless that will need no KV. */
-  boolean growBlocksAhead() {
-    return endsWithNextToken() || tables.grow(length + 1);
-  }
-
-  /** The position of the token that is to be picked next, which the slice's array lacks. */
-  Slice sliceAfterNext() {
-    return slice(length, length + 1);
+    int from = nextPosition();
+    return slice(from, tables.growToward(Math.max(from + 1, Math.min(length, from + budget))));
   }
 
   /** Makes room for as many guesses as the answer's length and the pool allow, up to so many. */
-  Wish wish(int guesses, int drafterGroup) {
+  DraftRequest draftRequest(int guesses, int drafterGroup) {
     int count = 0;
     while (count < Math.min(guesses, maxLength - length - 1) && tables.grow(length + count + 1)) {
       count++;
     }
     reserve(length + count);
     int[] blocks = tables.entries()[drafterGroup];
-    return new Wish(tokens, length, count, blocks, job.generation().sampling(), trail);
+    return new DraftRequest(
+        tokens, length, count, blocks, job.generation().sampling(), draftProgress);
   }
 
   /** A slice for its last token, and one for each guess that has been written after it. */
@@ -269,7 +282,7 @@ final class Sequence {
   /** The KV of the whole prompt has come from another node, with the token that follows it. */
   void received(int firstToken) {
     written(length);
-    trail.moveTo(length);
+    draftProgress.moveTo(length);
     append(firstToken);
   }
 
@@ -314,6 +327,12 @@ final class Sequence {
     return awaitsKv()
         ? tables.toReceive(tokens, length)
         : tables.toCompute(tokens, length, firstLogits());
+  }
+
+  /** Whether the two have the same KV in positions [0, end). */
+  private boolean agrees(Sequence other, int end) {
+    return Arrays.equals(tokens, 0, end, other.tokens, 0, end)
+        && Objects.equals(job.generation().cacheSalt(), other.job.generation().cacheSalt());
   }
 
   private boolean isScoring() {

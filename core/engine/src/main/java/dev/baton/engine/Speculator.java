@@ -1,9 +1,9 @@
 package dev.baton.engine;
 
 import dev.baton.engine.backend.Slice;
+import dev.baton.engine.draft.DraftRequest;
 import dev.baton.engine.draft.Progress;
 import dev.baton.engine.draft.Speculation;
-import dev.baton.engine.draft.Wish;
 import dev.baton.protocol.Drafts;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -41,20 +41,20 @@ final class Speculator {
         Math.min(
             limits.maxBatchTokens() - rows,
             limits.maxSequences() + Speculation.EXTRA_SLICES - slices);
-    SequencedMap<Sequence, Wish> wishes = new LinkedHashMap<>();
+    SequencedMap<Sequence, DraftRequest> requests = new LinkedHashMap<>();
     for (Sequence sequence : batch.sequences()) {
       if (sequence.isDecoding() && !sequence.isLent()) {
         int best = speculation.bestLength(sequence.acceptance().odds(), rows);
-        Wish wish = sequence.wish(Math.min(best, room), group);
-        if (wish.count() > 0) {
-          wishes.put(sequence, wish);
-          room -= wish.count();
+        DraftRequest request = sequence.draftRequest(Math.min(best, room), group);
+        if (request.count() > 0) {
+          requests.put(sequence, request);
+          room -= request.count();
         }
       }
     }
-    int[] guessed = speculation.drafter().draft(List.copyOf(wishes.values()));
+    int[] guessed = speculation.drafter().draft(List.copyOf(requests.values()));
     int next = 0;
-    for (Sequence sequence : wishes.keySet()) {
+    for (Sequence sequence : requests.keySet()) {
       batch.put(sequence, sequence.slicesToVerify(guessed[next++]));
     }
   }
@@ -71,7 +71,7 @@ final class Speculator {
         sequence.tables().trim(computed);
       }
       Slice kept = new Slice(first.tokens(), first.from(), computed, first.table(group), null);
-      progress.add(new Progress(kept, row, sequence.isLent(), sequence.trail()));
+      progress.add(new Progress(kept, row, sequence.isLent(), sequence.draftProgress()));
       row += batch.rowsOf(sequence);
     }
     speculation.drafter().follow(progress);

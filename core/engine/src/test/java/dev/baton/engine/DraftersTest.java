@@ -81,7 +81,8 @@ class DraftersTest {
   void itsStateCrossesWithTheKvAndNoPromptIsRecomputed(int length) {
     Generation generation = generation(prompt(1, length), SAMPLINGS.get(length % 2));
 
-    assertThat(node.pullFrom(lender, generation, Precedent.NONE)).isEqualTo(plain.run(generation));
+    assertThat(node.pullFrom(lender, generation, RetryContext.NONE))
+        .isEqualTo(plain.run(generation));
 
     assertGuessesAsAlone(generation);
     assertThat(node.engine.stats().promptTokensComputed()).isZero();
@@ -126,7 +127,7 @@ class DraftersTest {
     List<Token> answer = new ArrayList<>(Jobs.tokens(events));
     Generation rest = generation.resume(new AttemptId("moved", 1), textAfter(generation, answer));
 
-    answer.addAll(node.pullFrom(lender, rest, new Precedent(false, generation.attempt())));
+    answer.addAll(node.pullFrom(lender, rest, new RetryContext(false, generation.attempt())));
 
     assertThat(answer).isEqualTo(plain.run(generation));
     assertGuessesAsAlone(rest);

@@ -8,10 +8,10 @@ import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.Rig;
+import dev.baton.engine.draft.DraftRequest;
 import dev.baton.engine.draft.Drafter;
 import dev.baton.engine.draft.Progress;
 import dev.baton.engine.draft.Speculation;
-import dev.baton.engine.draft.Wish;
 import dev.baton.engine.stage.Placement;
 import dev.baton.engine.stage.Split;
 import dev.baton.model.ModelFolder;
@@ -131,9 +131,9 @@ final class DraftingNode implements AutoCloseable {
   }
 
   /** Has the lender make the next token, copies the whole blocks that are lacking, and goes on. */
-  List<Token> pullFrom(DraftingNode lender, Generation generation, Precedent precedent) {
+  List<Token> pullFrom(DraftingNode lender, Generation generation, RetryContext retry) {
     return Jobs.handOff(
-        lender.engine, engine, generation, precedent, (lent, own) -> copy(lender, lent, own));
+        lender.engine, engine, generation, retry, (lent, own) -> copy(lender, lent, own));
   }
 
   private void copy(DraftingNode lender, BlockRun lent, BlockRun reserved) {
@@ -173,12 +173,13 @@ final class DraftingNode implements AutoCloseable {
     }
 
     @Override
-    public int[] draft(List<Wish> wishes) {
-      int[] counts = real.draft(wishes);
+    public int[] draft(List<DraftRequest> requests) {
+      int[] counts = real.draft(requests);
       for (int i = 0; i < counts.length; i++) {
-        Wish wish = wishes.get(i);
-        IntStream guesses = Arrays.stream(wish.tokens(), wish.length(), wish.length() + counts[i]);
-        drafts.add(IntStream.concat(IntStream.of(wish.length()), guesses).boxed().toList());
+        DraftRequest request = requests.get(i);
+        IntStream guesses =
+            Arrays.stream(request.tokens(), request.length(), request.length() + counts[i]);
+        drafts.add(IntStream.concat(IntStream.of(request.length()), guesses).boxed().toList());
       }
       return counts;
     }

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** A pass that fails is blamed only on those in it, and a suspect takes nobody with it. */
 class EngineFaultTest {
-  private static final Precedent SUSPECT = new Precedent(true, null);
+  private static final RetryContext SUSPECT = new RetryContext(true, null);
 
   private final HashingBackend backend = new HashingBackend(64);
   private final Engine engine = Jobs.engine(backend, () -> Instant.EPOCH);
@@ -39,7 +39,7 @@ class EngineFaultTest {
 
     List<List<GenerationEvent>> answers =
         IntStream.range(0, 4)
-            .mapToObj(i -> submit(engine, all.get(i), i < 2 ? SUSPECT : Precedent.NONE))
+            .mapToObj(i -> submit(engine, all.get(i), i < 2 ? SUSPECT : RetryContext.NONE))
             .toList();
     drain(engine);
 

@@ -72,7 +72,8 @@ class EveryModelTest {
         assertThat(first.run(request)).isEqualTo(idle);
         assertThat(computed(first) - before).as("after a prefix hit").isEqualTo(PROMPT % BLOCK);
 
-        assertThat(second.pullFrom(first, request("handed off"), Precedent.NONE)).isEqualTo(idle);
+        assertThat(second.pullFrom(first, request("handed off"), RetryContext.NONE))
+            .isEqualTo(idle);
         assertThat(drained(first, second)).isEqualTo(idle);
         assertThat(computed(second)).as("after a hand-off and a drain").isZero();
 
@@ -96,7 +97,7 @@ class EveryModelTest {
     IntStream text =
         IntStream.concat(IntStream.of(request.tokens()), answer.stream().mapToInt(Token::id));
     Generation rest = request.resume(new AttemptId("drained", 1), text.toArray());
-    answer.addAll(to.pullFrom(from, rest, new Precedent(false, request.attempt())));
+    answer.addAll(to.pullFrom(from, rest, new RetryContext(false, request.attempt())));
     return answer;
   }
 

@@ -51,7 +51,7 @@ class FairShareTest {
     assertThat(large).filteredOn(choice -> !choice.events.isEmpty()).hasSize(4);
 
     Choice chat = submit(CHAT, 1, 2).getFirst();
-    work(2);
+    work(overlapped ? 3 : 2);
 
     assertThat(tokens(chat.events)).isNotEmpty();
     assertThat(large).filteredOn(Choice::madeWay).containsExactly(large.get(3));
@@ -65,7 +65,7 @@ class FairShareTest {
     Engine eightTokens = Jobs.engine(new HashingBackend(256), () -> Instant.EPOCH);
     for (int seed = 0; seed < 12; seed++) {
       Generation generation = Jobs.generation(Jobs.prompt(seed, 2), 4);
-      eightTokens.submit(new Job.Receive(generation, _ -> {}, _ -> {}), Precedent.NONE);
+      eightTokens.submit(new Job.Receive(generation, _ -> {}, _ -> {}), RetryContext.NONE);
     }
     eightTokens.work();
 
@@ -169,7 +169,7 @@ class FairShareTest {
       Origin origin, int length, BiFunction<Generation, Consumer<GenerationEvent>, Job> job) {
     Generation generation = generation(prompt(seeds++, length), 30);
     List<GenerationEvent> events = new ArrayList<>();
-    Ticket ticket = engine.submit(job.apply(generation, events::add), Precedent.NONE, origin);
+    Ticket ticket = engine.submit(job.apply(generation, events::add), RetryContext.NONE, origin);
     return new Choice(generation, events, ticket);
   }
 

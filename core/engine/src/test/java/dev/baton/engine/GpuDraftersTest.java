@@ -40,7 +40,7 @@ class GpuDraftersTest {
     Generation generation = generation(DraftingNode.BLOCK - 3, 7);
     try (DraftingNode lender = new DraftingNode("eagle3", 12, stages);
         DraftingNode node = new DraftingNode("eagle3", 12, stages)) {
-      assertThat(node.pullFrom(lender, generation, Precedent.NONE))
+      assertThat(node.pullFrom(lender, generation, RetryContext.NONE))
           .isEqualTo(lender.run(generation));
       assertThat(node.drafts).isNotEmpty().isEqualTo(lender.drafts);
       assertThat(node.engine.stats().promptTokensComputed()).isZero();

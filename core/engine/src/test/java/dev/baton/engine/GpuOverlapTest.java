@@ -17,7 +17,7 @@ import dev.baton.model.ModelFolder;
 import dev.baton.protocol.Adjustments;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Generation;
-import dev.baton.protocol.GenerationEvent.Token;
+import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Sampling;
 import dev.baton.protocol.grammar.Grammar;
 import dev.baton.protocol.grammar.Rules;
@@ -32,8 +32,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
- * An engine whose steps overlap, against one whose back end does not let them. That one hears of
- * each change a step later, so both run the very same batches.
+ * An engine whose steps overlap, against one whose back end does not let them. Chunks of prompts,
+ * scored or not, follow passes in flight, beside streams with every kind of rule.
  */
 @Tag("slow")
 class GpuOverlapTest {
@@ -42,7 +42,7 @@ class GpuOverlapTest {
   private static final int RELEASE_STEP = 3;
   private static final int ARRIVAL_STEP = 6;
 
-  private record Told(int step, int sequence, Token token) {}
+  private record Told(int sequence, GenerationEvent event) {}
 
   @Test
   void overlappingChangesNoTokenOnTheDouble() {
@@ -63,11 +63,11 @@ class GpuOverlapTest {
   private static void compare(Device gpu, int sequences, int shortest) {
     try (Rig rig = new Rig(MODEL, gpu, 16, 1)) {
       rig.fillPool((byte) 0xff);
-      List<Told> overlapped = new Run(rig.backend(), shortest).play(sequences);
-      List<Told> inTurn = new Run(new InTurn(rig.backend()), shortest).play(sequences);
+      List<Told> overlapped = new Run(rig.backend(), sequences, shortest).play();
+      List<Told> inTurn = new Run(new InTurn(rig.backend()), sequences, shortest).play();
 
       // The pass that was in flight at the release made a token that nobody was told.
-      assertThat(inTurn.removeIf(told -> told.sequence == 0 && told.step == RELEASE_STEP)).isTrue();
+      inTurn.remove(inTurn.stream().filter(told -> told.sequence == 0).toList().getLast());
       assertThat(overlapped).hasSizeGreaterThan(sequences * shortest).isEqualTo(inTurn);
     }
   }
@@ -100,15 +100,15 @@ class GpuOverlapTest {
   private static final class Run {
     final List<Told> told = new ArrayList<>();
     final Engine engine;
-    final boolean overlaps;
+    final int sequences;
     final int shortest;
     int step;
 
-    Run(Backend backend, int shortest) {
+    Run(Backend backend, int sequences, int shortest) {
       EngineLimits limits =
           new EngineLimits(
               TinyEngine.VOCABULARY,
-              Rig.MAX_BATCH_TOKENS,
+              sequences + 13,
               Rig.MAX_SEQUENCES,
               256,
               64,
@@ -121,18 +121,17 @@ class GpuOverlapTest {
               limits,
               Runnable::run,
               () -> Instant.EPOCH);
-      overlaps = backend.async().isPresent();
+      this.sequences = sequences;
       this.shortest = shortest;
     }
 
-    List<Told> play(int sequences) {
+    List<Told> play() {
       List<Ticket> tickets = IntStream.range(0, sequences).mapToObj(this::submit).toList();
-      int delay = overlaps ? 0 : 1;
       while (engine.work()) {
         step++;
-        if (step == RELEASE_STEP + delay) {
+        if (step == RELEASE_STEP) {
           tickets.getFirst().release();
-        } else if (step == ARRIVAL_STEP + delay) {
+        } else if (step == ARRIVAL_STEP) {
           submit(sequences);
         }
       }
@@ -158,10 +157,10 @@ class GpuOverlapTest {
               .constrained(sequence % 2 == 1 ? words : null);
       return engine.submit(
           new Job.Generate(
-              generation,
+              sequence % 3 == 2 ? generation.scoringPrompt(2, generation.maxTokens()) : generation,
               event -> {
-                if (event instanceof Token token) {
-                  told.add(new Told(step, sequence, token));
+                if (!(event instanceof GenerationEvent.Started)) {
+                  told.add(new Told(sequence, event));
                 }
               }));
     }

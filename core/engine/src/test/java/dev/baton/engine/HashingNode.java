@@ -21,6 +21,10 @@ final class HashingNode {
   final int[] received;
 
   HashingNode(List<KvGroup> groups, int maxBatchTokens, int maxLength) {
+    this(groups, maxBatchTokens, maxLength, false);
+  }
+
+  HashingNode(List<KvGroup> groups, int maxBatchTokens, int maxLength, boolean overlaps) {
     model = new HashingBackend(groups);
     EngineLimits limits =
         new EngineLimits(
@@ -31,7 +35,9 @@ final class HashingNode {
             999,
             99_999,
             Duration.ofHours(1));
-    engine = new Engine(model, limits, Runnable::run, () -> Instant.EPOCH);
+    engine =
+        new Engine(
+            overlaps ? new LateBackend(model) : model, limits, Runnable::run, () -> Instant.EPOCH);
     mostHeld = new int[groups.size()];
     received = new int[groups.size()];
     model.duringPass =
@@ -49,9 +55,9 @@ final class HashingNode {
   }
 
   /** Has the lender make the next token, copies the blocks that are lacking, and goes on. */
-  List<Token> pullFrom(HashingNode lender, Generation generation, Precedent precedent) {
+  List<Token> pullFrom(HashingNode lender, Generation generation, RetryContext retry) {
     return Jobs.handOff(
-        lender.engine, engine, generation, precedent, (lent, own) -> copy(lender, lent, own));
+        lender.engine, engine, generation, retry, (lent, own) -> copy(lender, lent, own));
   }
 
   void copy(HashingNode lender, BlockRun lent, BlockRun own) {

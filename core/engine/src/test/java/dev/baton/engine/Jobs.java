@@ -43,12 +43,12 @@ final class Jobs {
   }
 
   static List<GenerationEvent> submit(Engine engine, Generation generation) {
-    return submit(engine, generation, Precedent.NONE);
+    return submit(engine, generation, RetryContext.NONE);
   }
 
-  static List<GenerationEvent> submit(Engine engine, Generation generation, Precedent precedent) {
+  static List<GenerationEvent> submit(Engine engine, Generation generation, RetryContext retry) {
     List<GenerationEvent> events = new ArrayList<>();
-    engine.submit(new Job.Generate(generation, events::add), precedent);
+    engine.submit(new Job.Generate(generation, events::add), retry);
     return events;
   }
 
@@ -85,18 +85,18 @@ final class Jobs {
       Engine lender,
       Engine receiver,
       Generation generation,
-      Precedent precedent,
+      RetryContext retry,
       BiConsumer<BlockRun, BlockRun> copy) {
     List<GenerationEvent> events = new ArrayList<>();
     List<BlockRun> reserved = new ArrayList<>();
     Ticket received =
-        receiver.submit(new Job.Receive(generation, events::add, reserved::addAll), precedent);
+        receiver.submit(new Job.Receive(generation, events::add, reserved::addAll), retry);
     receiver.work();
     Ticket lent =
         lender.submit(
             new Job.Prefill(
                 generation, events::add, run -> copy.accept(run, reserved.get(run.group()))),
-            precedent);
+            retry);
     drain(lender);
     lent.release();
     received.resume(tokens(events).getFirst().id());

@@ -3,7 +3,6 @@ package dev.baton.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.engine.backend.AsyncBackend;
-import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
 import dev.baton.engine.backend.PendingLogits;
@@ -22,7 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A {@link HashingBackend} that computes a queued pass only when it is waited for. */
-final class LateBackend implements Backend, AsyncBackend {
+class LateBackend implements AsyncBackend {
   final HashingBackend model;
 
   /** Such as "follow 2" for a pass of two slices, and "await". */
@@ -58,13 +57,14 @@ final class LateBackend implements Backend, AsyncBackend {
   @Override
   public PendingLogits follow(List<Slice> batch, int[] picks) {
     assertThat(unfinished).hasSize(1);
-    assertThat(batch).hasSameSizeAs(picks).allMatch(slice -> slice.length() == 1);
+    assertThat(batch).hasSameSizeAs(picks);
     return queue(
         "follow",
         batch,
         () ->
             IntStream.range(0, picks.length)
-                .mapToObj(i -> withToken(batch.get(i), lastPicks[picks[i]]))
+                .mapToObj(i ->
+                    picks[i] == KNOWN ? batch.get(i) : withToken(batch.get(i), lastPicks[picks[i]]))
                 .toList());
   }
 
@@ -84,6 +84,7 @@ final class LateBackend implements Backend, AsyncBackend {
   }
 
   private static Slice withToken(Slice slice, int token) {
+    assertThat(slice.length()).isOne();
     int[] tokens = new int[slice.to()];
     tokens[slice.from()] = token;
     return new Slice(tokens, slice.from(), slice.to(), slice.tables(), slice.draw());

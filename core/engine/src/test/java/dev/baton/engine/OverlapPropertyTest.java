@@ -115,7 +115,7 @@ class OverlapPropertyTest {
           handedOff
               ? new Job.Receive(first, this::hear, this::fill)
               : new Job.Generate(first, this::hear);
-      ticket = engine.submit(job, new Precedent(random.nextInt(40) == 0, null));
+      ticket = engine.submit(job, new RetryContext(random.nextInt(40) == 0, null));
     }
 
     void leave() {
@@ -138,10 +138,10 @@ class OverlapPropertyTest {
       switch (event) {
         case Token token -> answer.add(token.id());
         case GenerationEvent.Yielded _ ->
-            pending.add(() -> goOn(new Precedent(false, first.attempt())));
+            pending.add(() -> goOn(new RetryContext(false, first.attempt())));
         case GenerationEvent.Failed failed -> {
           assertThat(failed.cause()).isEqualTo(Failure.DRAINING);
-          pending.add(() -> goOn(Precedent.NONE));
+          pending.add(() -> goOn(RetryContext.NONE));
         }
         default -> {}
       }
@@ -150,12 +150,12 @@ class OverlapPropertyTest {
       }
     }
 
-    private void goOn(Precedent precedent) {
+    private void goOn(RetryContext retry) {
       int[] soFar =
           IntStream.concat(Arrays.stream(first.tokens()), answer.stream().mapToInt(id -> id))
               .toArray();
       Generation rest = first.resume(first.attempt(), soFar);
-      ticket = engine.submit(new Job.Generate(rest, this::hear), precedent);
+      ticket = engine.submit(new Job.Generate(rest, this::hear), retry);
     }
   }
 }

@@ -42,21 +42,53 @@ class OverlapTest {
 
     assertThat(backend.calls)
         .containsExactly(
-            "forward 2", "await", "forward 2", "follow 2", "await", "follow 1", "await", "await");
+            "forward 2", "follow 2", "await", "follow 2", "await", "follow 1", "await", "await");
     assertThat(engine.stats().tokensGenerated()).isEqualTo(7);
   }
 
   @Test
-  void aNewPromptWaitsOnlyForThePassInFlight() {
+  void aPromptsChunksAndItsFirstStepFollowThePassInFlight() {
     fly();
-    submit(engine, generation(prompt(2, 3), 9));
-    work(2);
+    submit(engine, generation(prompt(2, 10), 9));
+    work(3);
 
-    assertThat(backend.calls).containsExactly("await", "forward 2", "await");
+    assertThat(backend.calls)
+        .containsExactly("follow 2", "await", "follow 2", "await", "follow 2", "await");
   }
 
   @Test
-  void aHandOffIsGivenBlocksInFlightAndThenWaitsOnlyForOnePass() {
+  void aChunkIsLentWhenItsPassHasEndedThoughTheNextIsInFlight() {
+    engine.submit(
+        new Job.Prefill(
+            generation(prompt(1, 10), 9), _ -> {}, run -> backend.calls.add("lend " + run.end())));
+    drain(engine);
+
+    assertThat(backend.calls)
+        .containsExactly("forward 1", "follow 1", "await", "lend 2", "await", "lend 3");
+  }
+
+  @Test
+  void aPromptWaitsForThePassInFlightToCacheItsPrefix() {
+    submit(engine, generation(prompt(1, 9), 9));
+    work(1);
+    List<GenerationEvent> twin = submit(engine, generation(prompt(1, 9), 9));
+    drain(engine);
+
+    assertThat(twin.getFirst()).isEqualTo(new GenerationEvent.Started(8));
+  }
+
+  @Test
+  void aSuspectEndsTheOverlap() {
+    fly();
+    submit(engine, generation(prompt(2, 3), 9), new RetryContext(true, null));
+    work(5);
+
+    assertThat(backend.calls)
+        .containsExactly("follow 1", "await", "await", "forward 1", "await", "forward 1");
+  }
+
+  @Test
+  void aHandOffIsGivenBlocksInFlightAndJoinsTheNextPassThatIsQueued() {
     fly();
     Generation moved = generation(prompt(2, 6), 9);
     Ticket ticket =
@@ -64,11 +96,11 @@ class OverlapTest {
             new Job.Receive(
                 moved, _ -> {}, run -> backend.receive(moved.tokens(), run.getFirst())));
     work(1);
-    ticket.resume(0);
-    work(2);
+    ticket.resume(0, () -> backend.calls.add("first token"));
+    work(1);
 
     assertThat(backend.calls)
-        .containsExactly("follow 1", "await", "await", "forward 2", "follow 2", "await");
+        .containsExactly("follow 1", "await", "follow 2", "await", "first token");
   }
 
   @Test
@@ -112,7 +144,7 @@ class OverlapTest {
     List<GenerationEvent> answer = submit(engine, asking);
     drain(engine);
 
-    assertThat(backend.calls).filteredOn("follow 1"::equals).hasSize(7);
+    assertThat(backend.calls).filteredOn("follow 1"::equals).hasSize(8);
     assertThat(tokens(answer)).isEqualTo(reference(asking, 64));
   }
 
@@ -126,9 +158,9 @@ class OverlapTest {
   }
 
   @Test
-  void aPassInFlightThatThrowsIsBlamedOnItsOwnSequences() {
+  void aPassInFlightThatThrowsIsBlamedOnlyOnSequencesThatAreOnTheDevice() {
     fly();
-    List<GenerationEvent> bystander = submit(engine, generation(prompt(2, 3), 9));
+    List<GenerationEvent> bystander = submit(engine, generation(prompt(2, 60), 1));
     backend.model.duringPass =
         () -> {
           throw new IllegalStateException("illegal address");
@@ -144,7 +176,7 @@ class OverlapTest {
   /** Leaves one sequence with two tokens told and the third in flight. */
   private Ticket fly() {
     Ticket ticket = engine.submit(new Job.Generate(LONG, events::add));
-    work(2);
+    work(3);
     backend.calls.clear();
     return ticket;
   }

@@ -1,7 +1,7 @@
 package dev.baton.engine;
 
+import dev.baton.engine.draft.DraftRequest;
 import dev.baton.engine.draft.Drafter;
-import dev.baton.engine.draft.Wish;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.GenerationEvent.Token;
 import java.util.ArrayList;
@@ -28,16 +28,17 @@ final class Seer implements Drafter {
   }
 
   @Override
-  public int[] draft(List<Wish> wishes) {
-    wishes.forEach(this::guess);
-    return wishes.stream().mapToInt(Wish::count).toArray();
+  public int[] draft(List<DraftRequest> requests) {
+    requests.forEach(this::guess);
+    return requests.stream().mapToInt(DraftRequest::count).toArray();
   }
 
-  private void guess(Wish wish) {
-    int[] text = texts.stream().filter(one -> one[0] == wish.tokens()[0]).findAny().orElseThrow();
-    for (int at = wish.length(); at < wish.length() + wish.count(); at++) {
+  private void guess(DraftRequest request) {
+    int[] text =
+        texts.stream().filter(one -> one[0] == request.tokens()[0]).findAny().orElseThrow();
+    for (int at = request.length(); at < request.length() + request.count(); at++) {
       int right = at < text.length ? text[at] : 0;
-      wish.tokens()[at] = random.nextDouble() < accuracy ? right : right ^ 1;
+      request.tokens()[at] = random.nextDouble() < accuracy ? right : right ^ 1;
     }
   }
 }

@@ -38,8 +38,8 @@ class WindowPropertyTest {
   private void play(int seed) {
     random = new Random(seed);
     List<KvGroup> groups = groups();
-    lender = new HashingNode(groups, 1 + random.nextInt(20), MAX_LENGTH);
-    node = new HashingNode(groups, 6 + random.nextInt(20), MAX_LENGTH);
+    lender = new HashingNode(groups, 1 + random.nextInt(20), MAX_LENGTH, seed % 2 == 1);
+    node = new HashingNode(groups, 6 + random.nextInt(20), MAX_LENGTH, seed % 4 > 1);
     List<Client> clients = new ArrayList<>();
     for (int steps = 0; step() || clients.size() < 20; steps++) {
       assertThat(steps).as("steps of seed %d", seed).isLessThan(20_000);

@@ -46,7 +46,8 @@ class WindowTest {
   void aLongPromptHoldsAndSendsNoMoreThanItsWindowNeeds() {
     Generation generation = generation(prompt(1, LONG + 1), 10);
 
-    assertThat(node.pullFrom(lender, generation, Precedent.NONE)).isEqualTo(reference(generation));
+    assertThat(node.pullFrom(lender, generation, RetryContext.NONE))
+        .isEqualTo(reference(generation));
 
     assertThat(node.received[windowed]).isEqualTo(WINDOW_BLOCKS + 1);
     assertThat(node.mostHeld[windowed]).isEqualTo(WINDOW_BLOCKS + 1);
@@ -81,7 +82,7 @@ class WindowTest {
     List<Token> answer = new ArrayList<>(Jobs.tokens(events));
     Generation rest = first.resume(new AttemptId("moved", 1), text(first, answer, 0));
 
-    answer.addAll(node.pullFrom(lender, rest, new Precedent(false, first.attempt())));
+    answer.addAll(node.pullFrom(lender, rest, new RetryContext(false, first.attempt())));
 
     assertThat(answer).isEqualTo(reference(first));
     assertThat(node.received[windowed]).isEqualTo(WINDOW_BLOCKS + 1);
@@ -109,7 +110,7 @@ class WindowTest {
     Generation first = generation(prompt(1, 3 * WINDOW), 9);
     Generation next = generation(text(first, node.run(first), 19), 5);
 
-    assertThat(node.pullFrom(lender, next, Precedent.NONE)).isEqualTo(reference(next));
+    assertThat(node.pullFrom(lender, next, RetryContext.NONE)).isEqualTo(reference(next));
     assertThat(node.received).containsOnly(20 / BLOCK_SIZE);
   }
 

@@ -60,7 +60,7 @@ class WindowedDraftersTest {
       List<Token> expected = plain.run(REQUEST);
 
       assertThat(lender.run(REQUEST)).isEqualTo(expected);
-      assertThat(node.pullFrom(lender, REQUEST, Precedent.NONE)).isEqualTo(expected);
+      assertThat(node.pullFrom(lender, REQUEST, RetryContext.NONE)).isEqualTo(expected);
 
       assertThat(node.drafts).isNotEmpty().isEqualTo(lender.drafts);
       assertThat(node.engine.stats().promptTokensComputed()).isZero();

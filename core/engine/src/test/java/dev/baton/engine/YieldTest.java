@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class YieldTest {
   private static final Duration KEEP = Duration.ofSeconds(10);
   private static final Generation FIRST = generation(prompt(1, 20), 12);
-  private static final Precedent AFTER_FIRST = new Precedent(false, FIRST.attempt());
+  private static final RetryContext AFTER_FIRST = new RetryContext(false, FIRST.attempt());
 
   private Instant now = Instant.EPOCH;
   private final Engine engine = Jobs.engine(new HashingBackend(16), () -> now);

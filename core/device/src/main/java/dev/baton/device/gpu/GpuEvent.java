@@ -1,6 +1,7 @@
 package dev.baton.device.gpu;
 
 import dev.baton.device.Event;
+import java.time.Duration;
 
 /** An event that keeps no time. */
 record GpuEvent(GpuDevice device, GpuStream stream, long handle) implements Event {
@@ -12,6 +13,11 @@ record GpuEvent(GpuDevice device, GpuStream stream, long handle) implements Even
   @Override
   public void synchronize() {
     stream.poll(device.current().queryEvent, handle);
+  }
+
+  @Override
+  public boolean isDoneWithin(Duration timeout) {
+    return GpuStream.poll(device.current().queryEvent, handle, timeout);
   }
 
   @Override

@@ -65,16 +65,24 @@ final class GpuStream implements Stream {
 
   /** Polls, as the driver's own wait would, but with a deadline. */
   void poll(Library.Function query, long subject) {
-    long start = System.nanoTime();
+    if (!poll(query, subject, DEADLINE)) {
+      throw new DeviceException(
+          "%s has not finished its work in %d s".formatted(device.name(), DEADLINE.toSeconds()));
+    }
+  }
+
+  /** Tells whether the subject was ready in time. */
+  static boolean poll(Library.Function query, long subject, Duration timeout) {
+    long deadline = System.nanoTime() + timeout.toNanos();
     int status;
     while ((status = query.status(subject)) == Driver.NOT_READY) {
-      if (System.nanoTime() - start > DEADLINE.toNanos()) {
-        throw new DeviceException(
-            "%s has not finished its work in %d s".formatted(device.name(), DEADLINE.toSeconds()));
+      if (System.nanoTime() - deadline >= 0) {
+        return false;
       }
       Thread.onSpinWait();
     }
     query.check(status);
+    return true;
   }
 
   @Override

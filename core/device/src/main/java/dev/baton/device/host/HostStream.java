@@ -5,6 +5,7 @@ import dev.baton.device.Event;
 import dev.baton.device.HostBuffer;
 import dev.baton.device.Stream;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 
 /** Does each copy at once, on the calling thread. */
 final class HostStream implements Stream {
@@ -45,6 +46,11 @@ final class HostStream implements Stream {
   private static final class Passed implements Event {
     @Override
     public void record() {}
+
+    @Override
+    public boolean isDoneWithin(Duration timeout) {
+      return true;
+    }
 
     @Override
     public void synchronize() {}

@@ -1,5 +1,7 @@
 package dev.baton.engine.backend;
 
+import java.time.Duration;
+
 /** Draws that a device may still be making. */
 @FunctionalInterface
 public interface PendingSamples {
@@ -8,4 +10,9 @@ public interface PendingSamples {
    * the pool has completed, so that another process may read it.
    */
   Samples await();
+
+  /** Waits for the device at most so long, and tells whether {@link #await} would not wait. */
+  default boolean isDoneWithin(Duration timeout) {
+    return true;
+  }
 }

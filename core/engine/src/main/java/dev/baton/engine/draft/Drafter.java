@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Drafter extends AutoCloseable {
   /**
-   * Writes guesses into each wish's tokens, after its text.
+   * Writes guesses into each request's tokens, after its text.
    *
    * @return how many it wrote for each, which may be fewer than were wished for
    */
-  int[] draft(List<Wish> wishes);
+  int[] draft(List<DraftRequest> requests);
 
   /**
    * Hears what stands of the model's last pass, before any of it is shared. On return the state of

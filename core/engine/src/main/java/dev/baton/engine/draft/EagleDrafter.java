@@ -28,12 +28,12 @@ public final class EagleDrafter implements Drafter {
   }
 
   @Override
-  public int[] draft(List<Wish> wishes) {
-    wishes.stream()
-        .sorted(Comparator.comparingInt(Wish::count).reversed())
+  public int[] draft(List<DraftRequest> requests) {
+    requests.stream()
+        .sorted(Comparator.comparingInt(DraftRequest::count).reversed())
         .gather(Gatherers.windowFixed(head.maxRows()))
         .forEach(this::guess);
-    return wishes.stream().mapToInt(Wish::count).toArray();
+    return requests.stream().mapToInt(DraftRequest::count).toArray();
   }
 
   /** The model's own features replace the entries that guesses were made from. */
@@ -66,13 +66,14 @@ public final class EagleDrafter implements Drafter {
   }
 
   /** The longest come first, so those that go on keep their rows. */
-  private void guess(List<Wish> wishes) {
-    for (int step = 0; step < wishes.getFirst().count(); step++) {
+  private void guess(List<DraftRequest> requests) {
+    for (int step = 0; step < requests.getFirst().count(); step++) {
       List<Slice> entries = new ArrayList<>();
-      for (Wish wish : wishes) {
-        if (step < wish.count()) {
-          int at = wish.length() + step;
-          entries.add(new Slice(wish.tokens(), at - 1, at, wish.blocks(), wish.draw(step)));
+      for (DraftRequest request : requests) {
+        if (step < request.count()) {
+          int at = request.length() + step;
+          entries.add(
+              new Slice(request.tokens(), at - 1, at, request.blocks(), request.draw(step)));
         }
       }
       int[] picks = head.predict(entries, step > 0);

@@ -42,29 +42,29 @@ public final class ModelDrafter implements Drafter {
   }
 
   @Override
-  public int[] draft(List<Wish> wishes) {
-    int[] counts = new int[wishes.size()];
+  public int[] draft(List<DraftRequest> requests) {
+    int[] counts = new int[requests.size()];
     for (int step = 0; step < Speculation.MAX_GUESSES; step++) {
       List<Integer> going = new ArrayList<>();
       List<Slice> slices = new ArrayList<>();
       for (int i = 0; i < counts.length; i++) {
-        Wish wish = wishes.get(i);
-        if (counts[i] == step && step < wish.count()) {
+        DraftRequest request = requests.get(i);
+        if (counts[i] == step && step < request.count()) {
           going.add(i);
           slices.add(
               catchUp(
-                  wish.trail(),
-                  wish.tokens(),
-                  wish.length() + step,
-                  wish.blocks(),
-                  wish.draw(step)));
+                  request.draftProgress(),
+                  request.tokens(),
+                  request.length() + step,
+                  request.blocks(),
+                  request.draw(step)));
         }
       }
       Iterator<Integer> drawn = run(slices).iterator();
       for (int i : going) {
         int token = drawn.next();
         if (token < modelVocabSize) {
-          wishes.get(i).tokens()[wishes.get(i).length() + counts[i]++] = token;
+          requests.get(i).tokens()[requests.get(i).length() + counts[i]++] = token;
         }
       }
     }
@@ -76,11 +76,11 @@ public final class ModelDrafter implements Drafter {
     List<Slice> slices = new ArrayList<>();
     for (Progress progress : batch) {
       Slice kept = progress.kept();
-      Trail trail = progress.trail();
-      trail.moveTo(Math.min(trail.prepared(), kept.to()));
+      DraftProgress draftProgress = progress.draftProgress();
+      draftProgress.moveTo(Math.min(draftProgress.prepared(), kept.to()));
       int due = progress.lent() ? kept.to() : kept.to() - kept.to() % backend.layout().blockSize();
-      if (trail.prepared() < due) {
-        slices.add(catchUp(trail, kept.tokens(), kept.to(), kept.table(0), null));
+      if (draftProgress.prepared() < due) {
+        slices.add(catchUp(draftProgress, kept.tokens(), kept.to(), kept.table(0), null));
       }
     }
     run(slices);
@@ -109,11 +109,15 @@ public final class ModelDrafter implements Drafter {
     weights.close();
   }
 
-  /** The slice that takes the trail to {@code to}. An id that this model lacks is read as 0. */
+  /** The slice that takes the drafter to {@code to}. An id that this model lacks is read as 0. */
   private Slice catchUp(
-      Trail trail, int[] tokens, int to, int[] blocks, @Nullable SamplingParams draw) {
-    int from = trail.prepared();
-    trail.moveTo(to);
+      DraftProgress draftProgress,
+      int[] tokens,
+      int to,
+      int[] blocks,
+      @Nullable SamplingParams draw) {
+    int from = draftProgress.prepared();
+    draftProgress.moveTo(to);
     int[] known =
         Arrays.stream(tokens, from, to).allMatch(id -> id < config.vocabSize())
             ? tokens

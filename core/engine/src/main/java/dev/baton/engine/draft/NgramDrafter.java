@@ -17,13 +17,13 @@ public final class NgramDrafter implements Drafter {
   private static final int WINDOW = 1 << 15;
 
   @Override
-  public int[] draft(List<Wish> wishes) {
-    return wishes.stream().mapToInt(NgramDrafter::draft).toArray();
+  public int[] draft(List<DraftRequest> requests) {
+    return requests.stream().mapToInt(NgramDrafter::draft).toArray();
   }
 
-  private static int draft(Wish wish) {
-    int[] tokens = wish.tokens();
-    int length = wish.length();
+  private static int draft(DraftRequest request) {
+    int[] tokens = request.tokens();
+    int length = request.length();
     int longest = 0;
     int source = 0;
     for (int end = length - 1; end > Math.max(0, length - WINDOW) && longest < LONG_ENOUGH; end--) {
@@ -33,7 +33,7 @@ public final class NgramDrafter implements Drafter {
         source = end;
       }
     }
-    int count = Math.clamp(longest - SHORTEST_MATCH + 1, 0, wish.count());
+    int count = Math.clamp(longest - SHORTEST_MATCH + 1, 0, request.count());
     // One by one, so that a loop shorter than the draft goes on repeating.
     for (int i = 0; i < count; i++) {
       tokens[length + i] = tokens[source + i];

@@ -10,4 +10,4 @@ import dev.baton.engine.backend.Slice;
  * @param firstRow how many positions of other sequences came before them in the pass
  * @param lent whether another node will read even a partial block
  */
-public record Progress(Slice kept, int firstRow, boolean lent, Trail trail) {}
+public record Progress(Slice kept, int firstRow, boolean lent, DraftProgress draftProgress) {}

@@ -1,6 +1,7 @@
 package dev.baton.engine.gpu;
 
 import dev.baton.device.Stream;
+import dev.baton.engine.backend.AsyncBackend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
@@ -68,7 +69,7 @@ record BatchWriter(
   /**
    * Pads it to the bucket, if one is given.
    *
-   * @param picks if given, the slices have one token each: these of the last pass's picks
+   * @param picks if given, as for {@link AsyncBackend#follow}
    */
   Batch send(List<Slice> slices, int @Nullable [] picks, OptionalInt bucket, Stream stream) {
     List<SamplingParams> draws = new ArrayList<>();
@@ -104,10 +105,12 @@ record BatchWriter(
 
   private void putTokens(List<Slice> slices, int @Nullable [] picks, int rows, ByteBuffer out) {
     int row = 0;
-    for (Slice slice : slices) {
+    for (int i = 0; i < slices.size(); i++) {
+      Slice slice = slices.get(i);
+      int pick = picks == null ? AsyncBackend.KNOWN : picks[i];
+      boolean known = pick == AsyncBackend.KNOWN;
       for (int position = slice.from(); position < slice.to(); position++, row++) {
-        out.putInt(
-            picks == null ? Objects.checkIndex(slice.tokens()[position], tokenIds) : ~picks[row]);
+        out.putInt(known ? Objects.checkIndex(slice.tokens()[position], tokenIds) : ~pick);
         out.putInt(position);
       }
     }

@@ -3,7 +3,6 @@ package dev.baton.engine.gpu;
 import dev.baton.device.DeviceException;
 import dev.baton.device.Precision;
 import dev.baton.engine.backend.AsyncBackend;
-import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
@@ -17,7 +16,6 @@ import dev.baton.engine.stage.Placement;
 import dev.baton.model.DType;
 import dev.baton.model.block.Attention;
 import dev.baton.model.block.Model;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,7 +26,7 @@ import java.util.Optional;
  * A model on one GPU, or in stages on several. Products, activations and the KV cache are f16 for
  * f16 weights and otherwise bf16; sums, the residual stream and the logits are f32.
  */
-public final class GpuBackend implements Backend, AsyncBackend {
+public final class GpuBackend implements AsyncBackend {
   /** A pass of fewer rows waits for the weights, not for arithmetic, and is no faster if cut. */
   private static final int MICRO_BATCH_ROWS = 512;
 
@@ -88,15 +86,7 @@ public final class GpuBackend implements Backend, AsyncBackend {
 
   @Override
   public PendingLogits forward(List<Slice> slices) {
-    drawn = 0;
-    if (slices.isEmpty()) {
-      return _ -> () -> new Samples(new int[0]);
-    }
-    GpuStage last = stages.getLast();
-    last.check(slices);
-    List<Scoring.Target> targets = Scoring.targets(slices, last.sampling().vocabulary());
-    pipeline.queue(slices);
-    return queueHead(slices, targets);
+    return queue(slices, () -> pipeline.queue(slices));
   }
 
   @Override
@@ -112,19 +102,19 @@ public final class GpuBackend implements Backend, AsyncBackend {
 
   @Override
   public PendingLogits follow(List<Slice> slices, int[] picks) {
-    if (stages.size() > 1
-        || picks.length != slices.size()
-        || slices.stream().anyMatch(slice -> slice.length() != 1)) {
+    if (stages.size() > 1 || picks.length != slices.size()) {
       throw new IllegalArgumentException(
-          "only a lone stage can follow a pass, with one position for each pick");
+          "only a lone stage can follow, with a pick for each slice");
     }
-    Arrays.stream(picks).forEach(pick -> Objects.checkIndex(pick, drawn));
-    if (slices.isEmpty()) {
-      return forward(slices);
+    for (int i = 0; i < picks.length; i++) {
+      if (picks[i] != KNOWN) {
+        Objects.checkIndex(picks[i], drawn);
+        if (slices.get(i).length() != 1) {
+          throw new IllegalArgumentException("a pick is the token of one position");
+        }
+      }
     }
-    stages.getLast().check(slices);
-    stages.getLast().follow(slices, picks);
-    return queueHead(slices, List.of());
+    return queue(slices, () -> stages.getLast().follow(slices, picks));
   }
 
   @Override
@@ -146,8 +136,15 @@ public final class GpuBackend implements Backend, AsyncBackend {
     return stages;
   }
 
-  private PendingLogits queueHead(List<Slice> slices, List<Scoring.Target> targets) {
+  private PendingLogits queue(List<Slice> slices, Runnable layers) {
+    drawn = 0;
+    if (slices.isEmpty()) {
+      return _ -> () -> new Samples(new int[0]);
+    }
     GpuStage last = stages.getLast();
+    last.check(slices);
+    List<Scoring.Target> targets = Scoring.targets(slices, last.sampling().vocabulary());
+    layers.run();
     Batch batch = last.gather(slices);
     drawn = batch.draws().length();
     return last.sampling().queueHead(batch, targets);

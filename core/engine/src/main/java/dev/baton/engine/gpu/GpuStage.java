@@ -131,7 +131,7 @@ final class GpuStage implements Stage {
     return writer.send(batch, stream);
   }
 
-  /** In a lone stage, queues a whole batch whose tokens are these of the last draw's picks. */
+  /** In a lone stage, queues a whole batch some of whose tokens are the last draw's picks. */
   void follow(List<Slice> batch, int[] picks) {
     whole = writer.send(batch, picks, buckets.holding(batch), stream);
     graphs.queue(whole);

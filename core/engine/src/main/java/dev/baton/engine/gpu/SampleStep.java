@@ -14,6 +14,7 @@ import dev.baton.engine.gpu.sampling.GpuSampler;
 import dev.baton.engine.gpu.sampling.LogitsKernels;
 import dev.baton.protocol.Logprobs;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.LongFunction;
@@ -112,11 +113,19 @@ final class SampleStep {
     download(stage.picks(), 0, picks);
     download(memory.reports(), 0, reports);
     slot.copied().record();
-    return () -> {
-      slot.copied().synchronize();
-      List<Logprobs> all = logprobs.read(reports, alternatives);
-      return new Samples(
-          picks.toArray(JAVA_INT), all.subList(scores, all.size()), all.subList(0, scores));
+    return new PendingSamples() {
+      @Override
+      public Samples await() {
+        slot.copied().synchronize();
+        List<Logprobs> all = logprobs.read(reports, alternatives);
+        return new Samples(
+            picks.toArray(JAVA_INT), all.subList(scores, all.size()), all.subList(0, scores));
+      }
+
+      @Override
+      public boolean isDoneWithin(Duration timeout) {
+        return slot.copied().isDoneWithin(timeout);
+      }
     };
   }
 

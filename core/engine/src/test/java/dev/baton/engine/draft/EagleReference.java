@@ -82,7 +82,8 @@ public final class EagleReference {
         int row = pass.stream().mapToInt(Slice::length).sum();
         pass.add(new Slice(tokens, from, to + rejected, blocks(i), null));
         progress.add(
-            new Progress(new Slice(tokens, from, to, blocks(i), null), row, false, new Trail()));
+            new Progress(
+                new Slice(tokens, from, to, blocks(i), null), row, false, new DraftProgress()));
       }
     }
     model.run(pass);
@@ -91,17 +92,19 @@ public final class EagleReference {
 
   /** Drafts up to one guess, and compares that one. */
   private double distanceAt(int guess) {
-    List<Wish> wishes = new ArrayList<>();
+    List<DraftRequest> requests = new ArrayList<>();
     for (int i = 0; i < CASES; i++) {
       int[] text = cases.get(i).text;
       int[] tokens = Arrays.copyOf(text, text.length + GUESSES);
-      wishes.add(new Wish(tokens, text.length, guess + 1, blocks(i), Sampling.GREEDY, new Trail()));
+      requests.add(
+          new DraftRequest(
+              tokens, text.length, guess + 1, blocks(i), Sampling.GREEDY, new DraftProgress()));
     }
-    drafter.draft(wishes);
+    drafter.draft(requests);
     double greatest = 0;
     for (int i = 0; i < CASES; i++) {
       Case expected = cases.get(i);
-      assertThat(wishes.get(i).tokens()[expected.text.length + guess])
+      assertThat(requests.get(i).tokens()[expected.text.length + guess])
           .isEqualTo(expected.guesses[guess]);
       head.readLogits(i, logits);
       for (int rank = 0; rank < expected.top[guess].length; rank++) {

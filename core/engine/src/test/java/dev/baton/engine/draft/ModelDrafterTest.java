@@ -42,8 +42,10 @@ class ModelDrafterTest {
         Backends.open(weights, new HostDevice(), new BackendSettings(16, 1, 1, 2, 1, 16, 1));
     try (Drafter drafter = new ModelDrafter(backend, weights, SMALL.config(), 2, modelVocabSize)) {
       int[] tokens = Arrays.copyOf(text, text.length + 4);
-      Wish wish = new Wish(tokens, text.length, 4, new int[1], Sampling.GREEDY, new Trail());
-      return Arrays.copyOf(tokens, text.length + drafter.draft(List.of(wish))[0]);
+      DraftRequest request =
+          new DraftRequest(
+              tokens, text.length, 4, new int[1], Sampling.GREEDY, new DraftProgress());
+      return Arrays.copyOf(tokens, text.length + drafter.draft(List.of(request))[0]);
     }
   }
 }

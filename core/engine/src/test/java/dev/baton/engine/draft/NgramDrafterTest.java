@@ -21,9 +21,11 @@ class NgramDrafterTest {
   })
   void guesses(String text, int count, String expected, String behaviour) {
     int[] tokens = Arrays.copyOf(text.chars().toArray(), text.length() + count);
-    Wish wish = new Wish(tokens, text.length(), count, new int[0], Sampling.GREEDY, new Trail());
+    DraftRequest request =
+        new DraftRequest(
+            tokens, text.length(), count, new int[0], Sampling.GREEDY, new DraftProgress());
 
-    int guessed = new NgramDrafter().draft(List.of(wish))[0];
+    int guessed = new NgramDrafter().draft(List.of(request))[0];
 
     assertThat(new String(tokens, 0, text.length() + guessed))
         .as(behaviour)

@@ -15,6 +15,7 @@ import dev.baton.engine.gpu.Slab.Span;
 import dev.baton.model.DType;
 import dev.baton.model.Tensor;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -89,6 +90,11 @@ class UploadsTest {
     @Override
     public Event newEvent() {
       return new Event() {
+        @Override
+        public boolean isDoneWithin(Duration timeout) {
+          throw new UnsupportedOperationException();
+        }
+
         private int mark;
 
         @Override

@@ -5,6 +5,7 @@ import dev.baton.device.Event;
 import dev.baton.device.Stream;
 import dev.baton.device.host.HostDevice;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.BooleanSupplier;
@@ -84,6 +85,11 @@ final class QueuedStream implements Stream {
     @Override
     public void synchronize() {
       QueuedStream.this.synchronize();
+    }
+
+    @Override
+    public boolean isDoneWithin(Duration timeout) {
+      return reached.getAsBoolean();
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.baton.handoff.lend;
 
 import dev.baton.engine.Engine;
 import dev.baton.engine.Job;
-import dev.baton.engine.Precedent;
+import dev.baton.engine.RetryContext;
 import dev.baton.engine.Ticket;
 import dev.baton.handoff.Cancellable;
 import dev.baton.handoff.HandoffSide;
@@ -157,7 +157,7 @@ public final class Lender implements HandoffSide {
               mailbox.execute(() -> lent(id, run, written));
             });
     Ticket ticket =
-        engine.submit(job, new Precedent(order.suspect(), order.yielded()), order.origin());
+        engine.submit(job, new RetryContext(order.suspect(), order.yielded()), order.origin());
     leases.put(id, new Lease(ticket, borrower, clock.instant().plus(term)));
     open = leases.size();
     borrower.send(new LendEvent.Granted(id, term));

@@ -1,7 +1,7 @@
 package dev.baton.handoff.pull;
 
 import dev.baton.engine.Job;
-import dev.baton.engine.Precedent;
+import dev.baton.engine.RetryContext;
 import dev.baton.engine.Ticket;
 import dev.baton.handoff.Outlet;
 import dev.baton.protocol.AttemptId;
@@ -66,7 +66,7 @@ final class Pull implements Loan.Listener {
     ticket =
         context
             .engine()
-            .submit(job, new Precedent(order.suspect(), order.yielded()), order.origin());
+            .submit(job, new RetryContext(order.suspect(), order.yielded()), order.origin());
   }
 
   /** One that a prefill node has not begun is given back, rather than wait in that node's queue. */

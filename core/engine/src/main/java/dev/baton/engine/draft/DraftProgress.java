@@ -1,7 +1,7 @@
 package dev.baton.engine.draft;
 
 /** How far a drafter that may lag behind the model has come in one sequence. */
-public final class Trail {
+public final class DraftProgress {
   private int prepared;
 
   /** Positions [0, prepared) have the drafter's state. */

@@ -10,6 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param yielded the attempt whose parked KV the job goes on from. The job takes over its blocks
  *     or, if it receives them from another node, is given room at once or refused.
  */
-public record Precedent(boolean suspect, @Nullable AttemptId yielded) {
-  public static final Precedent NONE = new Precedent(false, null);
+public record RetryContext(boolean suspect, @Nullable AttemptId yielded) {
+  public static final RetryContext NONE = new RetryContext(false, null);
 }

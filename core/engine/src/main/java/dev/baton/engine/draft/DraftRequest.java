@@ -10,8 +10,13 @@ import dev.baton.protocol.Sampling;
  * @param tokens the text, then room for the guesses
  * @param blocks enough for the guesses too
  */
-public record Wish(
-    int[] tokens, int length, int count, int[] blocks, Sampling sampling, Trail trail) {
+public record DraftRequest(
+    int[] tokens,
+    int length,
+    int count,
+    int[] blocks,
+    Sampling sampling,
+    DraftProgress draftProgress) {
   /** How the model will draw at a guess's position. One drawn alike is the likelier to agree. */
   public SamplingParams draw(int guess) {
     return SamplingParams.at(length + guess, sampling);
