@@ -10,6 +10,7 @@ import dev.baton.engine.pool.BlockTables;
 import dev.baton.engine.pool.CacheFeed;
 import dev.baton.engine.pool.KvCache;
 import dev.baton.model.Vocabulary;
+import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.CacheEvent;
@@ -23,12 +24,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -150,8 +153,8 @@ public final class Engine implements Agent {
             blockSize,
             limits.maxModelLength(),
             clock.instant());
-    mailbox.execute(
-        () -> accountably(Stream.of(sequence), () -> admission.admit(sequence, retry.yielded())));
+    mailbox.execute(() ->
+        accountably(List.of(Set.of(sequence)), () -> admission.admit(sequence, retry.yielded())));
     return new Ticket() {
       @Override
       public void release() {
@@ -242,9 +245,7 @@ public final class Engine implements Agent {
       return false;
     }
     // A device's fault shows in whichever call comes next, so both batches may be its cause.
-    accountably(
-        Stream.concat(running.sequences().stream(), next.sequences().stream()),
-        () -> runner.run(next));
+    accountably(List.of(running.sequences(), next.sequences()), () -> runner.run(next));
     return true;
   }
 
@@ -259,8 +260,10 @@ public final class Engine implements Agent {
   }
 
   /** If the work throws or hangs, {@link #pass} stays to say whose it was. */
-  private void accountably(Stream<Sequence> sequences, Runnable work) {
-    pass = new Pass(clock.instant(), sequences.map(Sequence::attempt).toList());
+  private void accountably(List<Set<Sequence>> batches, Runnable work) {
+    List<AttemptId> attempts = new ArrayList<>();
+    batches.forEach(batch -> batch.forEach(sequence -> attempts.add(sequence.attempt())));
+    pass = new Pass(clock.instant(), attempts);
     work.run();
     pass = null;
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.engine.backend.AsyncBackend;
 import dev.baton.engine.backend.Slice;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -43,7 +44,11 @@ final class ScheduledBatch {
 
   /** What the back end is given. */
   List<Slice> slices() {
-    return slices.values().stream().flatMap(List::stream).toList();
+    List<Slice> all = new ArrayList<>(slices.size());
+    for (List<Slice> own : slices.values()) {
+      own.forEach(all::add);
+    }
+    return all;
   }
 
   List<Slice> slicesOf(Sequence sequence) {
@@ -65,11 +70,18 @@ final class ScheduledBatch {
 
   /** The positions that the pass computes. */
   int rows() {
-    return slices.keySet().stream().mapToInt(this::rowsOf).sum();
+    int rows = 0;
+    for (List<Slice> own : slices.values()) {
+      rows += rows(own);
+    }
+    return rows;
   }
 
   int rowsOf(Sequence sequence) {
-    List<Slice> own = slicesOf(sequence);
+    return rows(slicesOf(sequence));
+  }
+
+  private static int rows(List<Slice> own) {
     return own.getLast().to() - own.getFirst().from();
   }
 }

@@ -192,7 +192,9 @@ final class Scheduler {
   }
 
   List<Sequence> neverBegunSince(Instant limit) {
-    return waiting.stream().filter(sequence -> sequence.neverBegunSince(limit)).toList();
+    return waiting.isEmpty()
+        ? List.of()
+        : waiting.stream().filter(sequence -> sequence.neverBegunSince(limit)).toList();
   }
 
   List<Sequence> all() {
@@ -208,9 +210,15 @@ final class Scheduler {
   }
 
   long promptTokensLeft() {
-    return Stream.concat(waiting.stream(), running.stream())
-        .mapToLong(Sequence::promptTokensLeft)
-        .sum();
+    return promptTokensLeft(waiting) + promptTokensLeft(running);
+  }
+
+  private static long promptTokensLeft(Set<Sequence> sequences) {
+    long tokens = 0;
+    for (Sequence sequence : sequences) {
+      tokens += sequence.promptTokensLeft();
+    }
+    return tokens;
   }
 
   List<Share> shares() {
