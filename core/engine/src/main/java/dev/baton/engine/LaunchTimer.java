@@ -53,6 +53,13 @@ final class LaunchTimer {
   /** Otherwise a pass begins as the one before it ends. */
   void startFromIdle() {
     began = clock.instant();
+    lastSeen = began;
+  }
+
+  /** A forward pass has just been queued. */
+  void launched() {
+    double nanos = (double) lastSeen.until(clock.instant()).toNanos();
+    hostNanos = Math.min(MAX_HOST_NANOS, Math.max(nanos, hostNanos * HOST_DECAY));
   }
 
   /** Waits until the pass that has just been sampled is about to end, or has ended. */
@@ -68,12 +75,10 @@ final class LaunchTimer {
 
   /** Waits for that pass, once any next one has been queued, and reports what it cost. */
   Samples awaitEnd(PendingSamples pending) {
-    Instant now = clock.instant();
-    long queueing = lastSeen.until(now).toNanos();
-    hostNanos = Math.min(MAX_HOST_NANOS, Math.max(queueing, hostNanos * HOST_DECAY));
+    long unseenNanos = lastSeen.until(clock.instant()).toNanos();
     boolean missed = pending.isDoneWithin(Duration.ZERO);
     Samples samples = pending.await();
-    Instant ended = missed ? likelyEnd(queueing) : clock.instant();
+    Instant ended = missed ? likelyEnd(unseenNanos) : clock.instant();
     Duration took = began.until(ended);
     if (expectedNanos > 0) {
       double faster = 1 - (double) took.toNanos() / expectedNanos;

@@ -55,11 +55,13 @@ final class OverlapRunner implements PassRunner {
       scheduler.launched(next);
       listener.began();
       logits = backend.forward(slices);
+      timer.launched();
     } else if (next.isEmpty()) {
       finish(running, next);
       return;
     } else {
       logits = backend.follow(slices, next.picksFrom(running.batch()));
+      timer.launched();
       finish(running, next);
       listener.began();
     }

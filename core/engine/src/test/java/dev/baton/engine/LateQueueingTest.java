@@ -12,7 +12,6 @@ import dev.baton.protocol.cost.StepTimes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,11 +39,11 @@ class LateQueueingTest {
   @ValueSource(longs = {0, 600, 3000})
   void aPassIsQueuedJustBeforeTheLastEndsAndTheDeviceNeverWaits(long launchMicros) {
     device.launch = Duration.ofNanos(1000 * launchMicros);
-    engine.submit(new Job.Generate(generation(prompt(1, 20), 20), tokens()));
+    engine.submit(new Job.Generate(generation(prompt(1, 20), 20), this::hear));
     Jobs.drain(engine);
 
     assertThat(device.idleMicros()).isZero();
-    assertThat(device.passes.subList(2, 22))
+    assertThat(device.passes.subList(1, 22))
         .allSatisfy(pass -> assertThat(pass.began() - pass.queued()).isEqualTo(750 + launchMicros));
     assertThat(told)
         .isEqualTo(device.passes.stream().skip(2).map(TimedBackend.Span::ended).toList());
@@ -58,7 +57,7 @@ class LateQueueingTest {
     Ticket ticket =
         engine.submit(
             new Job.Receive(
-                handed, tokens(), runs -> device.receive(handed.tokens(), runs.getFirst())));
+                handed, this::hear, runs -> device.receive(handed.tokens(), runs.getFirst())));
     workPast(3 * STEP + microsIntoPass);
     ticket.resume(0, () -> told.add(device.micros));
     Jobs.drain(engine);
@@ -71,7 +70,7 @@ class LateQueueingTest {
   void aPromptThatArrivesDuringAnIdleNodesFirstPassIsInTheSecond() {
     Jobs.submit(engine, generation(prompt(1, 3), 20));
     workPast(STEP / 2);
-    engine.submit(new Job.Generate(generation(prompt(2, 3), 2), tokens()));
+    engine.submit(new Job.Generate(generation(prompt(2, 3), 2), this::hear));
     Jobs.drain(engine);
 
     assertThat(told).containsExactly(2 * STEP, 3 * STEP);
@@ -94,11 +93,9 @@ class LateQueueingTest {
     }
   }
 
-  private Consumer<GenerationEvent> tokens() {
-    return event -> {
-      if (event instanceof GenerationEvent.Token) {
-        told.add(device.micros);
-      }
-    };
+  private void hear(GenerationEvent event) {
+    if (event instanceof GenerationEvent.Token) {
+      told.add(device.micros);
+    }
   }
 }
