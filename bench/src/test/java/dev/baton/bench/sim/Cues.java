@@ -16,8 +16,8 @@ final class Cues {
     LOAN,
     READ,
     COMMIT,
-    MOVE
-  }
+    MOVE,
+ ROLE_CHANGE }
 
   private final Map<Cue, Queue<Consumer<List<String>>>> ambushes = new EnumMap<>(Cue.class);
 

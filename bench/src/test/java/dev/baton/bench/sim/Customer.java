@@ -1,5 +1,6 @@
 package dev.baton.bench.sim;
 
+import dev.baton.protocol.Role;
 import dev.baton.bench.sim.router.Client;
 import dev.baton.bench.sim.router.Router;
 import dev.baton.handoff.Cancellable;
@@ -78,6 +79,9 @@ final class Customer implements Client {
     } else if (hasBegun() && tokensOfAttempt == 0) {
       journal.count(nodes.isMove() ? Sighting.MOVED_STREAM : Sighting.RESUMED_STREAM, request.id());
     }
+    if (tokensOfAttempt == 0 && nodes.isMove() && nodes.prefill().filter(from -> from.status().role() == Role.PREFILL).isPresent()) {
+      journal.count(Sighting.MOVED_FOR_ROLE, request.id());
+    }
     due++;
     followsLoss = false;
     // The first token comes with the prompt, and does not show that decoding works.
@@ -90,7 +94,12 @@ final class Customer implements Client {
   public void broken(GenerationEvent.Failed failure) {
     journal.note(request.id(), failure);
     switch (failure.cause()) {
-      case BUSY, PREFILL_BUSY, DRAINING, PREFILL_DRAINING -> {}
+      case BUSY, PREFILL_BUSY -> {}
+      case DRAINING, PREFILL_DRAINING -> {
+        if (failure.message().contains("it is a ")) {
+          journal.count(Sighting.ORDER_CROSSED_CHANGE, request.id());
+        }
+      }
       case PREEMPTED -> journal.count(Sighting.MADE_WAY, request.id());
       case ENGINE, PREFILL_ENGINE -> fault(failure, excuses.forFailureOf(nodes));
       case HANDOFF, NODE -> {

@@ -41,7 +41,7 @@ record Excuses(Scenario scenario, World world, Journal journal) {
     boolean needsPrefill = scenario.routing().disaggregation() == Disaggregation.ALWAYS;
     return router.age().compareTo(Scenario.WARM_UP) < 0
         || isTroubled(Role.DECODE)
-        || (needsPrefill && isTroubled(Role.PREFILL));
+        || (needsPrefill && isTroubled(Role.PREFILL) && mayLackFlexiblePrefill());
   }
 
   /** Whether the node had reason to exit with a failure. */
@@ -77,6 +77,13 @@ record Excuses(Scenario scenario, World world, Journal journal) {
   private boolean isDrainedInHaste(SimNode node) {
     return journal.harmsTo(node.id()).contains(Mishap.DRAIN)
         && scenario.limits().drain().equals(Scenario.HASTY_DRAIN);
+  }
+
+  /** It takes a sound flexible node that no operator holds, and another sound node to decode. */
+  private boolean mayLackFlexiblePrefill() {
+    return scenario.fleet().flexible() == 0
+        || journal.counts.containsKey(Mishap.ROLE_ORDER)
+        || world.nodes().stream().anyMatch(node -> !journal.harmsTo(node.slot().toString()).isEmpty());
   }
 
   /** A slot's first boot bears its name, and is replaced only after some harm. */

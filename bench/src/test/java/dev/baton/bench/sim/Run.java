@@ -1,5 +1,12 @@
 package dev.baton.bench.sim;
 
+import dev.baton.routing.placement.Disaggregation;
+import dev.baton.bench.sim.node.SimNode;
+import dev.baton.protocol.role.RoleOrder;
+import dev.baton.protocol.role.RoleStatus;
+import dev.baton.protocol.Role;
+import dev.baton.routing.Roles;
+import java.net.URI;
 import dev.baton.bench.sim.node.Tuning;
 import dev.baton.bench.sim.node.World;
 import dev.baton.bench.sim.router.Router;
@@ -38,6 +45,7 @@ final class Run {
   private final World world;
   private final Workload workload;
   private final Saboteur saboteur;
+  private final RoleAudit roles;
 
   Run(long seed, Lie lie, boolean verbose) {
     SplittableRandom root = new SplittableRandom(seed);
@@ -52,12 +60,13 @@ final class Run {
     world = new World(scenario.fleet(), tuning, timeline, storm);
     workload = new Workload(scenario.fleet(), root.split());
     saboteur = new Saboteur(scenario, root.split(), world, cues, journal);
+    roles = new RoleAudit(world, journal, cues);
   }
 
   /** Throws a {@link Violation} at the first broken promise, and whatever the real code throws. */
   Journal play() {
     for (int i = 0; i < scenario.routers(); i++) {
-      routers.add(bootRouter());
+      routers.add(bootRouter(i));
     }
     runUntil(() -> false, Scenario.WARM_UP);
     plan();
@@ -65,8 +74,14 @@ final class Run {
     runUntil(() -> false, Scenario.STORM);
     storm.calm();
     awaitCalm();
+    releaseRoles();
     runUntil(() -> false, SETTLING);
+    if (scenario.routing().disaggregation() == Disaggregation.ALWAYS && !roles.has(Role.PREFILL)) {
+      runUntil(() -> false, SETTLING); // for the backoff after takeovers
+    }
+    long changes = roles.changes();
     checkRecovery();
+    roles.checkSettled(changes);
     new Rest(world, workload, journal)
         .check(routers.stream().flatMap(router -> onlookers.get(router).workers.stream()).toList());
     journal.throwIfViolated();
@@ -84,7 +99,7 @@ final class Run {
     if (scenario.has(Mishap.ROUTER_DEATH)) {
       timeline.after(duringStorm(), this::replaceRouter);
     }
-    saboteur.plan(this::crowd);
+    saboteur.plan(this::crowd, this::orderRole);
   }
 
   /** Half of the crowds are the choices of one request. */
@@ -126,15 +141,38 @@ final class Run {
     return customer;
   }
 
+  /** Mostly to the role that the node does not have. */
+  private void orderRole(SimNode node) {
+    Roles router = routers.get(random.nextInt(routers.size())).routing().roles();
+    URI url = node.slot().url();
+    Role other = node.service().status().role() == Role.DECODE ? Role.PREFILL : Role.DECODE;
+    var _ = (random.nextInt(4) == 0 ? router.release(url) : router.set(url, other)).thenAccept(answer -> {
+      if (answer.refusal() != null) {
+        journal.count(Sighting.ROLE_ORDER_REFUSED, node.id());
+      }
+    });
+  }
+
+  /** With nodes that an operator holds, the cluster may have no layout that serves. */
+  private void releaseRoles() {
+    for (SimNode node : world.nodes()) {
+      RoleStatus role = node.service().status().roleStatus();
+      if (role.source() == RoleStatus.Source.OPERATOR) {
+        node.service().order(new RoleOrder.Change(node.id(), role.epoch(), role.role(), RoleStatus.Source.CLUSTER, RandomLayouts.REASON));
+      }
+    }
+  }
+
   private void replaceRouter() {
     int index = random.nextInt(routers.size());
     journal.count(Mishap.ROUTER_DEATH, routers.get(index).host().id());
-    routers.set(index, bootRouter()).host().kill();
+    routers.set(index, bootRouter(index)).host().kill();
   }
 
-  private Router bootRouter() {
+  private Router bootRouter(int index) {
     Onlooker rule = new Onlooker();
-    Router router = new Router("router-" + onlookers.size(), world, scenario.routing(), rule);
+    Router router = new Router("router-" + onlookers.size(), world, scenario.routing(index), rule, new RandomLayouts(random, storm));
+    router.routing().roles().onChange(roles::saw);
     onlookers.put(router, rule);
     return router;
   }

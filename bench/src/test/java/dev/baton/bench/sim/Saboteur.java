@@ -1,5 +1,6 @@
 package dev.baton.bench.sim;
 
+import java.util.stream.Stream;
 import dev.baton.bench.sim.node.SimNode;
 import dev.baton.bench.sim.node.Slot;
 import dev.baton.bench.sim.node.World;
@@ -35,8 +36,11 @@ final class Saboteur {
     world.nodes().forEach(this::supervise);
   }
 
-  /** A crowd is sent when a frozen node's leases have run out, so that their blocks are reused. */
-  void plan(Runnable crowd) {
+  /**
+   * @param crowd is sent when a frozen node's leases have run out, so that their blocks are reused
+   * @param operator gives a node a role through a router
+   */
+  void plan(Runnable crowd, Consumer<SimNode> operator) {
     Duration term = scenario.limits().handoff().leaseTerm();
     plan(Mishap.CRASH, node -> node.host().kill());
     plan(Mishap.FREEZE_WITHIN_LEASE, node -> freeze(node, upTo(term.dividedBy(2))));
@@ -48,6 +52,7 @@ final class Saboteur {
         });
     plan(Mishap.DRAIN, this::drain);
     plan(Mishap.CORDON, this::cordon);
+    plan(Mishap.ROLE_ORDER, operator);
     after(Scenario.STORM, cues::clear);
   }
 
@@ -63,9 +68,9 @@ final class Saboteur {
   }
 
   private Cues.Cue cueFor(Mishap mishap) {
-    Cues.Cue any = anyOf(List.of(Cues.Cue.values()));
+    Cues.Cue any = anyOf(Stream.of(Cues.Cue.values()).filter(cue -> cue != Cues.Cue.ROLE_CHANGE || scenario.fleet().flexible() > 0).toList());
     return switch (mishap) {
-      case DRAIN -> anyOf(List.of(Cues.Cue.PASS, any));
+      case DRAIN, ROLE_ORDER -> anyOf(List.of(Cues.Cue.PASS, any));
       case FREEZE_PAST_LEASE -> anyOf(List.of(Cues.Cue.READ, Cues.Cue.READ, any));
       default -> any;
     };
@@ -84,7 +89,11 @@ final class Saboteur {
     if (node.host().isDead() || node.host().isFrozen()) {
       return;
     }
-    journal.harm(mishap, node.host());
+    if (mishap == Mishap.ROLE_ORDER) {
+      journal.count(mishap, node.id()); // it excuses no failure
+    } else {
+      journal.harm(mishap, node.host());
+    }
     deed.accept(node);
   }
 

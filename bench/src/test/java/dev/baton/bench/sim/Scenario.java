@@ -54,8 +54,10 @@ record Scenario(
     int longest = random.nextInt(6, 17);
     List<KvGroup> groups = groups(random, blockSize, longest);
     int held = groups.getFirst().blocksHeld(longest * blockSize, blockSize);
-    Fleet.Nodes prefill = nodes(random, random.nextInt(8) == 0 ? 0 : random.nextInt(1, 3), held);
-    Fleet.Nodes decode = nodes(random, oneOf(random, 1, 2, 2, 3, 3), held);
+    boolean rolesChange = random.nextInt(5) < 2;
+    Fleet.Nodes prefill = nodes(random, rolesChange ? oneOf(random, 0, 0, 0, 1) : random.nextInt(8) == 0 ? 0 : random.nextInt(1, 3), held);
+    Fleet.Nodes decode = nodes(random, rolesChange ? oneOf(random, 2, 2, 3, 3) : oneOf(random, 1, 2, 2, 3, 3), held);
+    int flexible = rolesChange ? decode.count() - oneOf(random, 0, 0, 0, 1) : 0;
     Costs costs =
         new Speeds(
             random.nextLong(5_000_000, 50_000_000),
@@ -68,13 +70,12 @@ record Scenario(
             Duration.ofSeconds(oneOf(random, 1, 3)),
             HandoffLimits.DEFAULT.reservation());
     Disaggregation when =
-        prefill.count() == 0
-            ? oneOf(random, Disaggregation.AUTO, Disaggregation.NEVER)
+        prefill.count() + flexible == 0 ? oneOf(random, Disaggregation.AUTO, Disaggregation.NEVER)
             : oneOf(random, Disaggregation.AUTO, Disaggregation.ALWAYS, Disaggregation.ALWAYS);
     RoutingSettings usual = RoutingSettings.of(when);
 
     return new Scenario(
-        new Fleet(prefill, decode, blockSize, groups, longest * blockSize, costs),
+        new Fleet(prefill, decode, blockSize, groups, longest * blockSize, costs, flexible),
         new NodeLimits(
             handoff, Duration.ofSeconds(2), oneOf(random, HASTY_DRAIN, Duration.ofMinutes(1))),
         new RoutingSettings(
@@ -83,10 +84,9 @@ record Scenario(
             usual.queueWait(),
             usual.outageWait(),
             usual.maxAttempts()),
-        random.nextInt(1, 3),
-        random.nextInt(8, 32),
+        rolesChange ? oneOf(random, 1, 2, 2) : random.nextInt(1, 3), random.nextInt(8, 32),
         oneOf(random, Seams.PassFate.THROWS, Seams.PassFate.HANGS),
-        mishaps(random));
+        mishaps(random, rolesChange));
   }
 
   /** Half of all models have a window: on every layer, or beside a full group and short of room. */
@@ -102,13 +102,25 @@ record Scenario(
   }
 
   /** Often only one or two kinds, since each kind excuses some failures. */
-  private static Set<Mishap> mishaps(RandomGenerator random) {
+  private static Set<Mishap> mishaps(RandomGenerator random, boolean rolesChange) {
     Set<Mishap> mishaps = EnumSet.allOf(Mishap.class);
     double share = oneOf(random, 0.05, 0.2, 0.5);
     mishaps.removeIf(_ -> random.nextDouble() > share);
     mishaps.add(
         oneOf(random, Mishap.DRAIN, Mishap.FREEZE_PAST_LEASE, oneOf(random, Mishap.values())));
+    if (rolesChange && random.nextBoolean()) {
+      mishaps.add(Mishap.ROLE_ORDER);
+    }
     return mishaps;
+  }
+
+  /** Beside flexible nodes, a second router may have another {@code --disaggregate}. */
+  RoutingSettings routing(int router) {
+    if (router == 0 || fleet.flexible() == 0 || requests % 3 != 0) {
+      return routing;
+    }
+    Disaggregation other = routing.disaggregation() == Disaggregation.ALWAYS ? Disaggregation.AUTO : Disaggregation.NEVER;
+    return new RoutingSettings(other, routing.maxQueued(), routing.queueWait(), routing.outageWait(), routing.maxAttempts());
   }
 
   boolean speculates() {

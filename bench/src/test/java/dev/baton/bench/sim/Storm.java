@@ -24,6 +24,10 @@ final class Storm implements Weather {
     raging = true;
   }
 
+  boolean isRaging() {
+    return raging;
+  }
+
   void calm() {
     raging = false;
   }

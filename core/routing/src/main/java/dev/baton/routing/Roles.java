@@ -1,5 +1,6 @@
 package dev.baton.routing;
 
+import java.util.function.BooleanSupplier;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.role.RoleAnswer;
@@ -101,10 +102,10 @@ public final class Roles {
         });
   }
 
-  void review() {
+  void review(BooleanSupplier heardAll) {
     Steerer self = steerer;
     if (self != null) {
-      for (Directive directive : controller.review(self, monitor.now())) {
+      for (Directive directive : controller.review(self, heardAll, monitor.now())) {
         monitor.later(() -> {
           var _ = send(self, directive); // one that is lost is decided afresh
         });

@@ -196,7 +196,7 @@ public final class Routing {
       long now = monitor.now();
       roster.checkForStalls(now, isHeldUp(now));
       lastTickNanos = now;
-      roles.review();
+      roles.review(() -> !membership.awaitsFirstAnswer());
       List<Move> moves = evacuator.review(now);
       forgetUnlisted();
       queue.serve();

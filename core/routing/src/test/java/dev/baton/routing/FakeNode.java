@@ -1,5 +1,6 @@
 package dev.baton.routing;
 
+import java.time.Instant;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Capacity;
 import dev.baton.protocol.Fingerprint;
@@ -23,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a node says of itself, for a test to set. p1 is a prefill node, d1 a decode node. */
+/** What a node says of itself, for a test to set. p1 is a prefill node, d1 a decode node, and n1 leaves its role to the cluster. */
 final class FakeNode {
   static final int BLOCK = 64;
   static final Fingerprint MODEL = fingerprint("weights", "tokenizer", BLOCK);
@@ -34,6 +35,10 @@ final class FakeNode {
   final Map<String, LinkStatus> links = new LinkedHashMap<>();
   String id;
   Role role;
+  RoleStatus.Source source;
+  long epoch;
+  @Nullable String steeredBy;
+  @Nullable String hardware;
   Fingerprint fingerprint = MODEL;
   ModelIdentity identity = IDENTITY;
   NodeState state = NodeState.READY;
@@ -54,6 +59,7 @@ final class FakeNode {
     url = URI.create("http://" + name + ".invalid");
     id = name;
     role = name.startsWith("p") ? Role.PREFILL : Role.DECODE;
+    source = name.startsWith("n") ? RoleStatus.Source.CLUSTER : RoleStatus.Source.COMMAND;
   }
 
   static Fingerprint fingerprint(String weights, String tokenizer, int blockSize) {
@@ -78,10 +84,16 @@ final class FakeNode {
     link(from, LinkStatus.State.FAILED, null, 0, 0, reason);
   }
 
+  void turn(Role to, RoleStatus.Source by) {
+    role = to;
+    source = by;
+    epoch++;
+  }
+
   NodeStatus status() {
     return new NodeStatus(
         id,
-        RoleStatus.pinned(role),
+        new RoleStatus(role, source, "reason " + epoch, Instant.EPOCH, epoch, steeredBy),
         1,
         "cpu",
         fingerprint,
@@ -100,8 +112,7 @@ final class FakeNode {
             8 << 20, maxSequences, 0, 0, queuedTokens, shares, pools, 4096, times, traffic),
         null,
         false,
-        identity,
-        null);
+        identity, hardware);
   }
 
   private void link(

@@ -13,6 +13,9 @@ final class Backoff {
 
   private static final Duration MAX = Duration.ofMinutes(10);
 
+  /** A router that needs a prefill node serves nothing while it waits. */
+  private static final Duration MAX_IN_OUTAGE = Duration.ofSeconds(10);
+
   /** Takeovers so far apart have nothing to do with each other. */
   private static final Duration MEMORY = MAX.multipliedBy(2);
 
@@ -32,7 +35,7 @@ final class Backoff {
     overruled = false;
   }
 
-  boolean holds(long nowNanos) {
-    return overruled && nowNanos - overruledNanos < waitNanos;
+  boolean holds(boolean inOutage, long nowNanos) {
+    return overruled && nowNanos - overruledNanos < Math.min(waitNanos, (inOutage ? MAX_IN_OUTAGE : MAX).toNanos());
   }
 }

@@ -82,6 +82,11 @@ final class Cohort {
             .min(Comparator.comparing(node -> !isLeftToCluster(node)));
   }
 
+  /** Whether the router needs a prefill node, has none, and could have one. */
+  boolean lacksPrefill(Disaggregation policy) {
+    return count(Role.PREFILL) < minPrefills(policy);
+  }
+
   int minPrefills(Disaggregation policy) {
     return policy == Disaggregation.ALWAYS
         ? Math.max(fixedPrefills(), Math.min(1, possiblePrefills()))

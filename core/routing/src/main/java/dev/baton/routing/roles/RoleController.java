@@ -1,5 +1,6 @@
 package dev.baton.routing.roles;
 
+import java.util.function.BooleanSupplier;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
@@ -76,7 +77,11 @@ public final class RoleController {
     }
   }
 
-  public List<Directive> review(Steerer self, long nowNanos) {
+  /**
+   * @param heardAll false while a node's first answer is awaited. No role changes then: a new router
+   *     that happens to hear a prefill node first would take it for the last node
+   */
+  public List<Directive> review(Steerer self, BooleanSupplier heardAll, long nowNanos) {
     if (!news && nowNanos - reviewedNanos < REVIEW.toNanos()) {
       return List.of();
     }
@@ -89,7 +94,7 @@ public final class RoleController {
         orders.addAll(
             steerings
                 .computeIfAbsent(fingerprint, _ -> new Steering(policy, nowNanos))
-                .review(cohort, self, nowNanos)));
+                .review(cohort, self, heardAll.getAsBoolean(), nowNanos)));
     return orders;
   }
 
@@ -98,7 +103,7 @@ public final class RoleController {
     return Cohort.in(roster).values().stream()
         .anyMatch(cohort ->
             cohort.successor().isPresent()
-                || cohort.count(Role.PREFILL) < cohort.minPrefills(policy));
+                || cohort.lacksPrefill(policy));
   }
 
   /** Why an operator may not give the node this role. A pinned node has its own answer. */

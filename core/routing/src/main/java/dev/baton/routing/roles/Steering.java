@@ -54,13 +54,13 @@ final class Steering {
     unanswered.remove(nodeId);
   }
 
-  List<Directive> review(Cohort cohort, Steerer self, long nowNanos) {
+  List<Directive> review(Cohort cohort, Steerer self, boolean heardAll, long nowNanos) {
     noteMembers(cohort.ids(), nowNanos);
     Node keeper = cohort.leaseKeeper().orElse(null);
     String holder = keeper == null ? null : keeper.status().roleStatus().steeredBy();
     steers = self.id().equals(holder);
     List<Directive> orders = new ArrayList<>();
-    if (unanswered.isEmpty() || nowNanos - orderedNanos >= ANSWER_WAIT.toNanos()) {
+    if (heardAll && (unanswered.isEmpty() || nowNanos - orderedNanos >= ANSWER_WAIT.toNanos())) {
       orders.addAll(changes(cohort, self.rule(), nowNanos));
       unanswered.clear();
       orders.forEach(directive -> unanswered.add(directive.node().id()));
@@ -100,7 +100,7 @@ final class Steering {
       return List.of();
     }
     int more = layout.prefills() - cohort.count(Role.PREFILL);
-    if (more > 0 && backoff.holds(nowNanos)) {
+    if (more > 0 && backoff.holds(cohort.lacksPrefill(policy), nowNanos)) {
       return List.of();
     }
     Role role = more > 0 ? Role.PREFILL : Role.DECODE;
@@ -114,7 +114,7 @@ final class Steering {
     int prefills = cohort.count(Role.PREFILL);
     int min = cohort.minPrefills(policy);
     int max = cohort.maxPrefills(policy);
-    if (prefills < min) {
+    if (cohort.lacksPrefill(policy)) {
       return Optional.of(new Layout(min, "--disaggregate always needs a prefill node"));
     }
     if (prefills > max) {
