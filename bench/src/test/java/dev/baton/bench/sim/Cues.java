@@ -17,7 +17,8 @@ final class Cues {
     READ,
     COMMIT,
     MOVE,
- ROLE_CHANGE }
+    ROLE_CHANGE
+  }
 
   private final Map<Cue, Queue<Consumer<List<String>>>> ambushes = new EnumMap<>(Cue.class);
 

@@ -1,11 +1,11 @@
 package dev.baton.bench.sim;
 
-import dev.baton.protocol.Role;
 import dev.baton.bench.sim.router.Client;
 import dev.baton.bench.sim.router.Router;
 import dev.baton.handoff.Cancellable;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Origin;
+import dev.baton.protocol.Role;
 import dev.baton.routing.Attempt;
 import dev.baton.routing.Refusal;
 import dev.baton.routing.placement.Assignment;
@@ -79,7 +79,9 @@ final class Customer implements Client {
     } else if (hasBegun() && tokensOfAttempt == 0) {
       journal.count(nodes.isMove() ? Sighting.MOVED_STREAM : Sighting.RESUMED_STREAM, request.id());
     }
-    if (tokensOfAttempt == 0 && nodes.isMove() && nodes.prefill().filter(from -> from.status().role() == Role.PREFILL).isPresent()) {
+    if (tokensOfAttempt == 0
+        && nodes.isMove()
+        && nodes.prefill().filter(from -> from.status().role() == Role.PREFILL).isPresent()) {
       journal.count(Sighting.MOVED_FOR_ROLE, request.id());
     }
     due++;

@@ -83,7 +83,8 @@ record Excuses(Scenario scenario, World world, Journal journal) {
   private boolean mayLackFlexiblePrefill() {
     return scenario.fleet().flexible() == 0
         || journal.counts.containsKey(Mishap.ROLE_ORDER)
-        || world.nodes().stream().anyMatch(node -> !journal.harmsTo(node.slot().toString()).isEmpty());
+        || world.nodes().stream()
+            .anyMatch(node -> !journal.harmsTo(node.slot().toString()).isEmpty());
   }
 
   /** A slot's first boot bears its name, and is replaced only after some harm. */

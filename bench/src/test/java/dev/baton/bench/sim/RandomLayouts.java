@@ -14,7 +14,8 @@ record RandomLayouts(RandomGenerator random, Storm storm) implements LayoutRule 
   static final String REASON = "the seed drew it";
 
   @Override
-  public Optional<Layout> choose(List<NodeStatus> nodes, int minPrefills, int maxPrefills, Duration sinceLastChange) {
+  public Optional<Layout> choose(
+      List<NodeStatus> nodes, int minPrefills, int maxPrefills, Duration sinceLastChange) {
     return storm.isRaging() && random.nextInt(3) == 0
         ? Optional.of(new Layout(random.nextInt(minPrefills, maxPrefills + 1), REASON))
         : Optional.empty();

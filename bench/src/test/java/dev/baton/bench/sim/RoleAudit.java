@@ -54,6 +54,8 @@ final class RoleAudit {
     if (change.to() == Role.PREFILL) {
       return Sighting.TURNED_TO_PREFILL;
     }
-    return change.reason().equals(RandomLayouts.REASON) ? Sighting.TURNED_TO_DECODE : Sighting.TAKEOVER;
+    return change.reason().equals(RandomLayouts.REASON)
+        ? Sighting.TURNED_TO_DECODE
+        : Sighting.TAKEOVER;
   }
 }

@@ -1,5 +1,10 @@
 package dev.baton.bench.sim;
 
+import static dev.baton.protocol.Role.DECODE;
+import static dev.baton.protocol.Role.PREFILL;
+import static dev.baton.routing.placement.Disaggregation.AUTO;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.baton.bench.sim.node.SimNode;
 import dev.baton.bench.sim.node.Slot;
 import dev.baton.bench.sim.node.Tuning;
@@ -33,10 +38,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static dev.baton.protocol.Role.DECODE;
-import static dev.baton.protocol.Role.PREFILL;
-import static dev.baton.routing.placement.Disaggregation.AUTO;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Three nodes that leave their role to the cluster, with no fault but those that a test names. */
 class RoleChangeTest {
@@ -59,7 +60,9 @@ class RoleChangeTest {
 
   private final Timeline timeline = new Timeline();
   private final Fleet fleet =
-      new Fleet(new Fleet.Nodes(0, 1, 1, 1), new Fleet.Nodes(3, 256, 256, 8), 16, 100_000, 512, COSTS).withFlexible(3);
+      new Fleet(
+              new Fleet.Nodes(0, 1, 1, 1), new Fleet.Nodes(3, 256, 256, 8), 16, 100_000, 512, COSTS)
+          .withFlexible(3);
   private final World world = new World(fleet, Tuning.REPLAY, timeline, (_, _) -> 100_000);
   private final List<Outcome> outcomes = new ArrayList<>();
 
@@ -98,7 +101,8 @@ class RoleChangeTest {
     timeline.run(Duration.ofMillis(100));
     ask(router);
 
-    assertThat(router.routing().roles().changes().getFirst().reason()).isEqualTo("no other decode node takes work");
+    assertThat(router.routing().roles().changes().getFirst().reason())
+        .isEqualTo("no other decode node takes work");
     assertAllFinish();
   }
 
@@ -126,7 +130,9 @@ class RoleChangeTest {
 
     assertAllFinish();
     assertThat(outcomes).extracting(Outcome::prefillId).containsExactlyInAnyOrder(null, "decode-0");
-    assertThat(never.routing().roles().changes()).hasSize(1).isEqualTo(always.routing().roles().changes());
+    assertThat(never.routing().roles().changes())
+        .hasSize(1)
+        .isEqualTo(always.routing().roles().changes());
   }
 
   @Test
@@ -148,7 +154,8 @@ class RoleChangeTest {
     answer(first.set(url(0), PREFILL));
     timeline.run(SECOND);
 
-    List<CompletableFuture<RoleAnswer>> both = List.of(first.set(url(1), PREFILL), second.set(url(2), PREFILL));
+    List<CompletableFuture<RoleAnswer>> both =
+        List.of(first.set(url(1), PREFILL), second.set(url(2), PREFILL));
     assertThat(both).allMatch(order -> answer(order).refusal() == null);
     timeline.run(SECOND);
 
@@ -157,8 +164,11 @@ class RoleChangeTest {
 
   /** One that wants so many prefill nodes, and has had the time to get them. */
   private Router router(Disaggregation policy, int prefills) {
-    LayoutRule rule = (_, min, max, _) -> Optional.of(new Layout(Math.clamp(prefills, min, max), "wanted"));
-    Router router = new Router("router-" + routers++, world, RoutingSettings.of(policy), new PredictedTime(), rule);
+    LayoutRule rule =
+        (_, min, max, _) -> Optional.of(new Layout(Math.clamp(prefills, min, max), "wanted"));
+    Router router =
+        new Router(
+            "router-" + routers++, world, RoutingSettings.of(policy), new PredictedTime(), rule);
     timeline.run(Duration.ofSeconds(3));
     return router;
   }

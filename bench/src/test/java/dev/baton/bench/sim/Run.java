@@ -1,19 +1,19 @@
 package dev.baton.bench.sim;
 
-import dev.baton.routing.placement.Disaggregation;
 import dev.baton.bench.sim.node.SimNode;
-import dev.baton.protocol.role.RoleOrder;
-import dev.baton.protocol.role.RoleStatus;
-import dev.baton.protocol.Role;
-import dev.baton.routing.Roles;
-import java.net.URI;
 import dev.baton.bench.sim.node.Tuning;
 import dev.baton.bench.sim.node.World;
 import dev.baton.bench.sim.router.Router;
 import dev.baton.bench.sim.world.Timeline;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Origin;
+import dev.baton.protocol.Role;
+import dev.baton.protocol.role.RoleOrder;
+import dev.baton.protocol.role.RoleStatus;
+import dev.baton.routing.Roles;
 import dev.baton.routing.cluster.Cluster;
+import dev.baton.routing.placement.Disaggregation;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -146,11 +146,13 @@ final class Run {
     Roles router = routers.get(random.nextInt(routers.size())).routing().roles();
     URI url = node.slot().url();
     Role other = node.service().status().role() == Role.DECODE ? Role.PREFILL : Role.DECODE;
-    var _ = (random.nextInt(4) == 0 ? router.release(url) : router.set(url, other)).thenAccept(answer -> {
-      if (answer.refusal() != null) {
-        journal.count(Sighting.ROLE_ORDER_REFUSED, node.id());
-      }
-    });
+    var _ =
+        (random.nextInt(4) == 0 ? router.release(url) : router.set(url, other))
+            .thenAccept(answer -> {
+              if (answer.refusal() != null) {
+                journal.count(Sighting.ROLE_ORDER_REFUSED, node.id());
+              }
+            });
   }
 
   /** With nodes that an operator holds, the cluster may have no layout that serves. */
@@ -158,7 +160,14 @@ final class Run {
     for (SimNode node : world.nodes()) {
       RoleStatus role = node.service().status().roleStatus();
       if (role.source() == RoleStatus.Source.OPERATOR) {
-        node.service().order(new RoleOrder.Change(node.id(), role.epoch(), role.role(), RoleStatus.Source.CLUSTER, RandomLayouts.REASON));
+        node.service()
+            .order(
+                new RoleOrder.Change(
+                    node.id(),
+                    role.epoch(),
+                    role.role(),
+                    RoleStatus.Source.CLUSTER,
+                    RandomLayouts.REASON));
       }
     }
   }
@@ -171,7 +180,13 @@ final class Run {
 
   private Router bootRouter(int index) {
     Onlooker rule = new Onlooker();
-    Router router = new Router("router-" + onlookers.size(), world, scenario.routing(index), rule, new RandomLayouts(random, storm));
+    Router router =
+        new Router(
+            "router-" + onlookers.size(),
+            world,
+            scenario.routing(index),
+            rule,
+            new RandomLayouts(random, storm));
     router.routing().roles().onChange(roles::saw);
     onlookers.put(router, rule);
     return router;

@@ -1,6 +1,5 @@
 package dev.baton.bench.sim;
 
-import java.util.stream.Stream;
 import dev.baton.bench.sim.node.SimNode;
 import dev.baton.bench.sim.node.Slot;
 import dev.baton.bench.sim.node.World;
@@ -9,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 
 /** Crashes, freezes, drains and cordons nodes during the storm, and replaces those that exit. */
 final class Saboteur {
@@ -68,7 +68,11 @@ final class Saboteur {
   }
 
   private Cues.Cue cueFor(Mishap mishap) {
-    Cues.Cue any = anyOf(Stream.of(Cues.Cue.values()).filter(cue -> cue != Cues.Cue.ROLE_CHANGE || scenario.fleet().flexible() > 0).toList());
+    Cues.Cue any =
+        anyOf(
+            Stream.of(Cues.Cue.values())
+                .filter(cue -> cue != Cues.Cue.ROLE_CHANGE || scenario.fleet().flexible() > 0)
+                .toList());
     return switch (mishap) {
       case DRAIN, ROLE_ORDER -> anyOf(List.of(Cues.Cue.PASS, any));
       case FREEZE_PAST_LEASE -> anyOf(List.of(Cues.Cue.READ, Cues.Cue.READ, any));

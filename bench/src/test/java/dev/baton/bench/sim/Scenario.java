@@ -55,8 +55,15 @@ record Scenario(
     List<KvGroup> groups = groups(random, blockSize, longest);
     int held = groups.getFirst().blocksHeld(longest * blockSize, blockSize);
     boolean rolesChange = random.nextInt(5) < 2;
-    Fleet.Nodes prefill = nodes(random, rolesChange ? oneOf(random, 0, 0, 0, 1) : random.nextInt(8) == 0 ? 0 : random.nextInt(1, 3), held);
-    Fleet.Nodes decode = nodes(random, rolesChange ? oneOf(random, 2, 2, 3, 3) : oneOf(random, 1, 2, 2, 3, 3), held);
+    Fleet.Nodes prefill =
+        nodes(
+            random,
+            rolesChange
+                ? oneOf(random, 0, 0, 0, 1)
+                : random.nextInt(8) == 0 ? 0 : random.nextInt(1, 3),
+            held);
+    Fleet.Nodes decode =
+        nodes(random, rolesChange ? oneOf(random, 2, 2, 3, 3) : oneOf(random, 1, 2, 2, 3, 3), held);
     int flexible = rolesChange ? decode.count() - oneOf(random, 0, 0, 0, 1) : 0;
     Costs costs =
         new Speeds(
@@ -70,7 +77,8 @@ record Scenario(
             Duration.ofSeconds(oneOf(random, 1, 3)),
             HandoffLimits.DEFAULT.reservation());
     Disaggregation when =
-        prefill.count() + flexible == 0 ? oneOf(random, Disaggregation.AUTO, Disaggregation.NEVER)
+        prefill.count() + flexible == 0
+            ? oneOf(random, Disaggregation.AUTO, Disaggregation.NEVER)
             : oneOf(random, Disaggregation.AUTO, Disaggregation.ALWAYS, Disaggregation.ALWAYS);
     RoutingSettings usual = RoutingSettings.of(when);
 
@@ -84,7 +92,8 @@ record Scenario(
             usual.queueWait(),
             usual.outageWait(),
             usual.maxAttempts()),
-        rolesChange ? oneOf(random, 1, 2, 2) : random.nextInt(1, 3), random.nextInt(8, 32),
+        rolesChange ? oneOf(random, 1, 2, 2) : random.nextInt(1, 3),
+        random.nextInt(8, 32),
         oneOf(random, Seams.PassFate.THROWS, Seams.PassFate.HANGS),
         mishaps(random, rolesChange));
   }
@@ -119,8 +128,16 @@ record Scenario(
     if (router == 0 || fleet.flexible() == 0 || requests % 3 != 0) {
       return routing;
     }
-    Disaggregation other = routing.disaggregation() == Disaggregation.ALWAYS ? Disaggregation.AUTO : Disaggregation.NEVER;
-    return new RoutingSettings(other, routing.maxQueued(), routing.queueWait(), routing.outageWait(), routing.maxAttempts());
+    Disaggregation other =
+        routing.disaggregation() == Disaggregation.ALWAYS
+            ? Disaggregation.AUTO
+            : Disaggregation.NEVER;
+    return new RoutingSettings(
+        other,
+        routing.maxQueued(),
+        routing.queueWait(),
+        routing.outageWait(),
+        routing.maxAttempts());
   }
 
   boolean speculates() {

@@ -1,7 +1,7 @@
 package dev.baton.bench.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.util.HashMap;
 import java.util.List;
@@ -66,12 +66,16 @@ class SeedsTest {
   }
 
   private static void assertWrongKv(Lie lie) {
-    assertThatThrownBy(() -> LongStream.range(0, 1000).forEach(seed -> play(seed, lie)))
-        .hasMessageContaining("-Dbaton.sim.first=")
-        .cause()
-        .isInstanceOfSatisfying(
-            Violation.class,
-            found -> assertThat(found.promise).isEqualTo(Violation.Promise.KV_IS_WHOLE_AND_VALID));
+    assertThat(LongStream.range(0, 1000).anyMatch(seed -> endsInWrongKv(seed, lie))).isTrue();
+  }
+
+  /** A lie may break some other promise first. */
+  private static boolean endsInWrongKv(long seed, Lie lie) {
+    Throwable failure = catchThrowable(() -> play(seed, lie));
+    return failure != null
+        && failure.getMessage().contains("-Dbaton.sim.first=" + seed)
+        && failure.getCause() instanceof Violation found
+        && found.promise == Violation.Promise.KV_IS_WHOLE_AND_VALID;
   }
 
   private static List<Long> digests() {

@@ -9,7 +9,8 @@ final class Violation extends AssertionError {
     EVERY_REQUEST_ENDS,
     FAILURES_HAVE_A_CAUSE,
     NOTHING_IS_HELD_AT_REST,
-    INDEX_EQUALS_THE_CACHES, ROLES_SETTLE
+    INDEX_EQUALS_THE_CACHES,
+    ROLES_SETTLE
   }
 
   final Promise promise;

@@ -1,5 +1,7 @@
 package dev.baton.handoff;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.baton.protocol.Role;
 import dev.baton.protocol.Wire;
 import dev.baton.protocol.role.RoleOrder;
@@ -8,7 +10,6 @@ import dev.baton.protocol.role.RoleStatus.Source;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class NodeRoleTest {
 
@@ -23,7 +24,8 @@ class NodeRoleTest {
     assertThat(node.obey(first)).isEmpty();
     assertThat(node.obey(change(1, Role.DECODE))).isEmpty();
     assertThat(node.obey(first)).isPresent();
-    assertThat(node.status()).isEqualTo(new RoleStatus(Role.DECODE, Source.OPERATOR, "why", now, 2, null));
+    assertThat(node.status())
+        .isEqualTo(new RoleStatus(Role.DECODE, Source.OPERATOR, "why", now, 2, null));
   }
 
   @Test
@@ -46,9 +48,11 @@ class NodeRoleTest {
   @Test
   void ordersAndStatusesCrossTheWire() {
     for (RoleOrder order : List.of(change(3, Role.PREFILL), new RoleOrder.Steer("n", "a", true))) {
-      assertThat(Wire.JSON.readValue(Wire.JSON.writeValueAsBytes(order), RoleOrder.class)).isEqualTo(order);
+      assertThat(Wire.JSON.readValue(Wire.JSON.writeValueAsBytes(order), RoleOrder.class))
+          .isEqualTo(order);
     }
-    assertThat(Wire.JSON.readValue(Wire.JSON.writeValueAsBytes(node.status()), RoleStatus.class)).isEqualTo(node.status());
+    assertThat(Wire.JSON.readValue(Wire.JSON.writeValueAsBytes(node.status()), RoleStatus.class))
+        .isEqualTo(node.status());
   }
 
   private String holderAfterClaim(String router, boolean needsPrefill) {

@@ -1,6 +1,5 @@
 package dev.baton.routing;
 
-import java.time.Instant;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Capacity;
 import dev.baton.protocol.Fingerprint;
@@ -19,12 +18,16 @@ import dev.baton.protocol.cost.StepTimes;
 import dev.baton.protocol.role.RoleStatus;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a node says of itself, for a test to set. p1 is a prefill node, d1 a decode node, and n1 leaves its role to the cluster. */
+/**
+ * What a node says of itself, for a test to set. p1 is a prefill node, d1 a decode node, and n1
+ * leaves its role to the cluster.
+ */
 final class FakeNode {
   static final int BLOCK = 64;
   static final Fingerprint MODEL = fingerprint("weights", "tokenizer", BLOCK);
@@ -112,7 +115,8 @@ final class FakeNode {
             8 << 20, maxSequences, 0, 0, queuedTokens, shares, pools, 4096, times, traffic),
         null,
         false,
-        identity, hardware);
+        identity,
+        hardware);
   }
 
   private void link(

@@ -1,5 +1,11 @@
 package dev.baton.routing;
 
+import static dev.baton.protocol.Role.DECODE;
+import static dev.baton.protocol.Role.PREFILL;
+import static dev.baton.routing.placement.Disaggregation.ALWAYS;
+import static dev.baton.routing.placement.Disaggregation.AUTO;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Peer;
@@ -23,11 +29,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static dev.baton.protocol.Role.DECODE;
-import static dev.baton.protocol.Role.PREFILL;
-import static dev.baton.routing.placement.Disaggregation.ALWAYS;
-import static dev.baton.routing.placement.Disaggregation.AUTO;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** One router's part. The simulation's RoleChangeTest has real nodes, and two routers. */
 class RolesTest {
@@ -69,7 +70,9 @@ class RolesTest {
     rig.pass(MOMENT);
 
     assertThat(heard)
-        .containsExactly(new RoleChange("n1", node.url, DECODE, PREFILL, Source.OPERATOR, "reason 1", Instant.EPOCH))
+        .containsExactly(
+            new RoleChange(
+                "n1", node.url, DECODE, PREFILL, Source.OPERATOR, "reason 1", Instant.EPOCH))
         .isEqualTo(rig.routing.roles().changes());
   }
 
@@ -160,7 +163,8 @@ class RolesTest {
 
   @Test
   void aSmallClusterOpensEveryLinkAheadAndALargeOneAtTheChange() {
-    String[] names = IntStream.rangeClosed(0, Cluster.MAX_MESH).mapToObj(i -> "n" + i).toArray(String[]::new);
+    String[] names =
+        IntStream.rangeClosed(0, Cluster.MAX_MESH).mapToObj(i -> "n" + i).toArray(String[]::new);
     rig = new Rig(AUTO, names);
     URI url = rig.node("n0").url;
     rig.change("n1", node -> node.turn(PREFILL, Source.CLUSTER));
@@ -173,7 +177,8 @@ class RolesTest {
   /** The router's rule asks for {@link #wanted} prefill nodes, and the nodes obey. */
   private void steer(Disaggregation policy, String... names) {
     rig = new Rig(policy, names);
-    LayoutRule rule = (_, min, max, _) -> Optional.of(new Layout(Math.clamp(wanted, min, max), "wanted"));
+    LayoutRule rule =
+        (_, min, max, _) -> Optional.of(new Layout(Math.clamp(wanted, min, max), "wanted"));
     rig.routing.roles().connect(new Steerer("router", this::obey, rule));
   }
 

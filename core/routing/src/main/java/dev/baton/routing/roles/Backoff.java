@@ -36,6 +36,8 @@ final class Backoff {
   }
 
   boolean holds(boolean inOutage, long nowNanos) {
-    return overruled && nowNanos - overruledNanos < Math.min(waitNanos, (inOutage ? MAX_IN_OUTAGE : MAX).toNanos());
+    return overruled
+        && nowNanos - overruledNanos
+            < Math.min(waitNanos, (inOutage ? MAX_IN_OUTAGE : MAX).toNanos());
   }
 }

@@ -1,6 +1,5 @@
 package dev.baton.routing.roles;
 
-import java.util.function.BooleanSupplier;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
@@ -16,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /** Decides which role orders a router sends, cohort by cohort. The router's lock guards it. */
 public final class RoleController {
@@ -78,8 +78,8 @@ public final class RoleController {
   }
 
   /**
-   * @param heardAll false while a node's first answer is awaited. No role changes then: a new router
-   *     that happens to hear a prefill node first would take it for the last node
+   * @param heardAll false while a node's first answer is awaited. No role changes then: a new
+   *     router that happens to hear a prefill node first would take it for the last node
    */
   public List<Directive> review(Steerer self, BooleanSupplier heardAll, long nowNanos) {
     if (!news && nowNanos - reviewedNanos < REVIEW.toNanos()) {
@@ -101,9 +101,7 @@ public final class RoleController {
   /** Whether a role that requests need is missing, and a node is about to take it. */
   public boolean isFillingRole() {
     return Cohort.in(roster).values().stream()
-        .anyMatch(cohort ->
-            cohort.successor().isPresent()
-                || cohort.lacksPrefill(policy));
+        .anyMatch(cohort -> cohort.successor().isPresent() || cohort.lacksPrefill(policy));
   }
 
   /** Why an operator may not give the node this role. A pinned node has its own answer. */
