@@ -45,7 +45,7 @@ public record Contest(BiPredicate<Layout, Double> passes) {
   }
 
   private static int climb(IntPredicate passes, int passed, int ceiling) {
-    for (int stride = FIRST_STRIDE; passed < ceiling; stride *= 3) {
+    for (int stride = FIRST_STRIDE; passed < ceiling; stride *= 2) {
       int next = Math.min(ceiling, passed + stride);
       if (!passes.test(next)) {
         return bisect(passes, passed, next);
@@ -57,7 +57,7 @@ public record Contest(BiPredicate<Layout, Double> passes) {
 
   /** Below the floor if nothing passes. */
   private static int descend(IntPredicate passes, int missed, int floor) {
-    for (int stride = FIRST_STRIDE; missed > floor; stride *= 3) {
+    for (int stride = FIRST_STRIDE; missed > floor; stride *= 2) {
       int next = Math.max(floor, missed - stride);
       if (passes.test(next)) {
         return bisect(passes, next, missed);

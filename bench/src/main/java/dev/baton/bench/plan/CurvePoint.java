@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 /** The goodput of so many nodes at one gap limit, as replicas and in their best split. */
 public record CurvePoint(double gapMillis, Winner replicas, Winner split) {
   /** Goodput is about this share of a layout's calculated capacity. It only starts the search. */
-  private static final double USUAL_SHARE = 0.7;
+  private static final double USUAL_SHARE = 0.8;
 
   /** Tries every split of two nodes or more, under each of the modes. */
   public static CurvePoint of(Simulator simulator, int nodes, List<Disaggregation> modes) {

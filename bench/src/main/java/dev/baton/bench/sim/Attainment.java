@@ -14,11 +14,16 @@ import dev.baton.routing.Refusal;
  * request has missed once its first token is overdue, or once too many of its gaps were long.
  */
 final class Attainment {
+  /** So many misses are no chance burst. */
+  private static final int TELLING_MISSES = 500;
+
   private final Timeline timeline;
   private final Limits limits;
   private final int requests;
   private int met;
   private int missed;
+  private int warmUpArrived;
+  private int warmUpMissed;
 
   Attainment(Timeline timeline, Limits limits, int requests) {
     this.timeline = timeline;
@@ -30,25 +35,32 @@ final class Attainment {
     return passes() || !Summary.passes(requests - missed, requests);
   }
 
+  /** Whether most of the warm-up has missed, although it began with empty queues. */
+  boolean isOverwhelmed() {
+    return warmUpMissed >= TELLING_MISSES && 2 * warmUpMissed > warmUpArrived;
+  }
+
   boolean passes() {
     return Summary.passes(met, requests);
   }
 
   /** For a request that arrives now. */
   Client watch(Arrival arrival, boolean counts) {
+    warmUpArrived += counts ? 0 : 1;
     Judge judge = new Judge(arrival.outputTokens() - 1, counts);
     timeline.after((long) (limits.ttftMillis() * 1e6) + 1, judge::firstTokenDue);
     return judge;
   }
 
   private final class Judge implements Client {
-    private boolean open;
+    private final boolean counts;
+    private boolean open = true;
     private int longGapsLeft;
     private boolean begun;
     private long lastNanos = timeline.nanos();
 
     Judge(int gaps, boolean counts) {
-      open = counts;
+      this.counts = counts;
       longGapsLeft = gaps - Samples.rank(Limits.GAP_PERCENTILE, gaps);
     }
 
@@ -67,7 +79,7 @@ final class Attainment {
 
     @Override
     public void finished() {
-      met += open ? 1 : 0;
+      met += open && counts ? 1 : 0;
       open = false;
     }
 
@@ -83,7 +95,8 @@ final class Attainment {
     }
 
     private void miss() {
-      missed += open ? 1 : 0;
+      missed += open && counts ? 1 : 0;
+      warmUpMissed += open && !counts ? 1 : 0;
       open = false;
     }
   }

@@ -74,12 +74,18 @@ public final class Simulation {
     return List.copyOf(outcomes.values());
   }
 
-  /** Whether enough of the counted requests meet the limits. It stops once that is certain. */
+  /**
+   * Whether enough of the counted requests meet the limits. It stops once that is certain, or once
+   * the warm-up has overwhelmed a fleet that has no role to change.
+   */
   public static boolean passes(Fleet fleet, Policy policy, OfferedLoad offered, Limits limits) {
     Simulation simulation = new Simulation(fleet, policy);
     Attainment attainment = new Attainment(simulation.timeline, limits, offered.counted().size());
     Iterator<Arrival> arrivals = Arrival.of(offered.load());
     while (arrivals.hasNext() && !attainment.isCertain()) {
+      if (fleet.flexible() == 0 && attainment.isOverwhelmed()) {
+        return false;
+      }
       Arrival arrival = arrivals.next();
       simulation.runTo(arrival);
       simulation.submit(
