@@ -1,12 +1,8 @@
 package dev.baton.bench.soak;
 
-import dev.baton.protocol.Role;
-import dev.baton.protocol.Wire;
-import java.io.IOException;
-import java.net.HttpURLConnection;
+import static dev.baton.bench.soak.Operator.entry;
+
 import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -14,7 +10,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** The soak's processes, and what their router says of them. */
+/** The soak's processes, and the states of theirs that it waits for. */
 public final class Fleet implements AutoCloseable {
   /** For a node to load its model, or to drain, on a host that the clients keep busy. */
   static final Duration PATIENCE = Duration.ofMinutes(5);
@@ -23,46 +19,69 @@ public final class Fleet implements AutoCloseable {
 
   final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   final Child router;
-  final List<Child> prefills;
-  final List<Child> decodes;
+  final Child secondRouter;
+  final Child prefill;
+  final Child decode;
+  final List<Child> flexible;
 
-  /** The router must list these nodes, two of each kind, and ask for no secret. */
-  public Fleet(Child router, List<Child> prefills, List<Child> decodes) {
+  /**
+   * Both routers must list all nodes, and ask for no secret.
+   *
+   * @param secondRouter has {@code --disaggregate always}, so it changes roles by itself when no
+   *     prefill node is left
+   * @param flexible two nodes that are not pinned
+   */
+  public Fleet(Child router, Child secondRouter, Child prefill, Child decode, List<Child> flexible) {
     this.router = router;
-    this.prefills = prefills;
-    this.decodes = decodes;
+    this.secondRouter = secondRouter;
+    this.prefill = prefill;
+    this.decode = decode;
+    this.flexible = flexible;
+  }
+
+  Operator operator(Child ofRouter) {
+    return new Operator(http, ofRouter.url());
   }
 
   List<Child> nodes() {
-    return Stream.concat(prefills.stream(), decodes.stream()).toList();
+    return with(prefill, decode);
   }
 
   List<Child> all() {
-    return Stream.concat(Stream.of(router), nodes().stream()).toList();
+    return with(router, secondRouter, prefill, decode);
   }
 
-  /** Those that are never ended, so that whatever they leak adds up. */
+  /** Those that work and are never ended, so that whatever they leak adds up. */
   List<Child> witnesses() {
-    return List.of(router, prefills.getFirst(), decodes.getFirst());
+    return List.of(router, decode, flexible.getFirst());
   }
 
   void awaitReady(Child node) throws InterruptedException {
-    await(node.name() + " is not ready", PATIENCE, view -> isReady(view, node));
+    await(node.name() + " is not ready", PATIENCE, POLL, view -> isReady(view, node));
   }
 
   void awaitNodes() throws InterruptedException {
     for (Child node : nodes()) {
       awaitReady(node);
     }
+    await(
+        "the second router has not found every node",
+        PATIENCE,
+        POLL,
+        secondRouter,
+        view -> nodes().stream().allMatch(node -> isReady(view, node)));
   }
 
-  /** Waits until every node is ready, and every pair of them linked. */
+  /** Waits until every node is ready, and linked to each that may lend to it in some layout. */
   void awaitWhole() throws InterruptedException {
     awaitNodes();
     await(
         "not every link is open",
         PATIENCE,
-        view -> openLinks(view) == (long) prefills.size() * decodes.size());
+        POLL,
+        view ->
+            with(prefill).stream()
+                .allMatch(from -> with(decode).stream().allMatch(to -> from.equals(to) || isOpen(view, from, to))));
   }
 
   /** Waits until no node has a request, a lease, a copy, or a block that is not free or cached. */
@@ -70,35 +89,19 @@ public final class Fleet implements AutoCloseable {
     await(
         "the nodes still hold something",
         deadline,
+        POLL,
         view ->
             nodes().stream()
-                .allMatch(node -> isReady(view, node) && holdsNothing(find(view, node))));
+                .allMatch(node -> isReady(view, node) && holdsNothing(entry(view, node))));
   }
 
-  void command(Child node, String verb) throws IOException, InterruptedException {
-    String route = "/admin/nodes/%s/%s".formatted(find(view(), node).path("id").asString(""), verb);
-    send(request(route).POST(HttpRequest.BodyPublishers.noBody()));
-  }
-
-  /** Whether a recent request has had KV read from a decode node, and not just been offered it. */
-  boolean hasMovedKv() throws IOException, InterruptedException {
-    return Wire.JSON
-        .readTree(send(request("/admin/requests?limit=1024")))
-        .findValues("attempts")
-        .stream()
-        .flatMap(JsonNode::valueStream)
-        .anyMatch(attempt ->
-            attempt.path("prefill").asString("").startsWith(Role.DECODE.toString())
-                && attempt.path("transferBytes").asLong(0) > 0);
-  }
-
-  /** The sum of the samples whose line starts so. */
-  double metric(String prefix) throws IOException, InterruptedException {
-    return send(request("/metrics"))
-        .lines()
-        .filter(line -> line.startsWith(prefix))
-        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
-        .sum();
+  /** Asks often, because what follows is timed. */
+  void awaitNoStreams(Child node) throws InterruptedException {
+    await(
+        node.name() + " still has streams",
+        PATIENCE,
+        Duration.ofMillis(10),
+        view -> entry(view, node).path("running").asInt(1) == 0);
   }
 
   @Override
@@ -107,60 +110,43 @@ public final class Fleet implements AutoCloseable {
     http.shutdownNow();
   }
 
-  private void await(String complaint, Duration deadline, Predicate<JsonNode> condition)
+  private List<Child> with(Child... others) {
+    return Stream.concat(Stream.of(others), flexible.stream()).toList();
+  }
+
+  private void await(String complaint, Duration deadline, Duration poll, Predicate<JsonNode> condition)
+      throws InterruptedException {
+    await(complaint, deadline, poll, router, condition);
+  }
+
+  private void await(String complaint, Duration deadline, Duration poll, Child asked, Predicate<JsonNode> condition)
       throws InterruptedException {
     Instant end = Instant.now().plus(deadline);
-    for (JsonNode view = view(); !condition.test(view); view = view()) {
+    for (JsonNode view = view(asked); !condition.test(view); view = view(asked)) {
       if (Instant.now().isAfter(end)) {
         throw new IllegalStateException(
             "%s after %d s: %s".formatted(complaint, deadline.toSeconds(), view));
       }
-      Thread.sleep(POLL);
+      Thread.sleep(poll);
     }
   }
 
-  /** Empty while the router does not answer. */
-  private JsonNode view() throws InterruptedException {
+  private JsonNode view(Child asked) throws InterruptedException {
     all().forEach(Child::checkAlive);
-    try {
-      return Wire.JSON.readTree(send(request("/admin/cluster")));
-    } catch (IOException e) {
-      return Wire.JSON.missingNode();
-    }
-  }
-
-  private HttpRequest.Builder request(String route) {
-    return HttpRequest.newBuilder(router.url().resolve(route)).timeout(PATIENCE);
-  }
-
-  private String send(HttpRequest.Builder request) throws IOException, InterruptedException {
-    HttpResponse<String> response =
-        http.send(request.build(), HttpResponse.BodyHandlers.ofString());
-    if (response.statusCode() != HttpURLConnection.HTTP_OK) {
-      throw new IOException("%s answers %s".formatted(response.uri(), response.body()));
-    }
-    return response.body();
-  }
-
-  private static JsonNode find(JsonNode view, Child node) {
-    return view.path("nodes")
-        .valueStream()
-        .filter(entry -> entry.path("pid").asLong(0) == node.pid())
-        .findAny()
-        .orElse(Wire.JSON.missingNode());
+    return operator(asked).cluster();
   }
 
   private static boolean isReady(JsonNode view, Child node) {
-    return find(view, node).path("state").asString("").equals("ready");
+    return entry(view, node).path("state").asString("").equals("ready");
   }
 
-  private long openLinks(JsonNode view) {
-    List<JsonNode> lenders = prefills.stream().map(node -> find(view, node).path("id")).toList();
+  private static boolean isOpen(JsonNode view, Child from, Child to) {
     return view.path("links")
         .valueStream()
-        .filter(link ->
-            lenders.contains(link.path("from")) && link.path("state").asString().equals("open"))
-        .count();
+        .anyMatch(link ->
+            link.path("from").equals(entry(view, from).path("id"))
+                && link.path("to").equals(entry(view, to).path("id"))
+                && link.path("state").asString().equals("open"));
   }
 
   private static boolean holdsNothing(JsonNode node) {

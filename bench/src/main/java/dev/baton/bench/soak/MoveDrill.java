@@ -2,46 +2,63 @@ package dev.baton.bench.soak;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * Drains a decode node while it has long streams and its peer has room. A drain that is dealt at
- * random often moves nothing: short streams end before the link to the peer has opened, or the peer
- * is full.
+ * Makes a node give up long streams while its peers have room. A drain or a change of role that is
+ * dealt at random often moves nothing: the streams are short, or the peers are full.
  */
-record MoveDrill(Fleet fleet, Case longAnswer, Tally tally, Consumer<String> log) {
+record MoveDrill(Fleet fleet, Case longAnswer, Tally tally) {
+  /** What makes the node give its streams up. */
+  interface Cause {
+    void happen() throws IOException, InterruptedException;
+  }
+
   /** Each try has more work than the last, so that it lasts longer. */
   private static final List<Integer> STREAMS = List.of(8, 16, 32, 32);
 
-  /** Tells whether a stream has moved with its KV, which may have happened already. */
-  boolean repeatUntilOneMoves() throws IOException, InterruptedException {
-    for (int streams : STREAMS) {
-      if (fleet.hasMovedKv()) {
-        return true;
-      }
-      drainUnder(streams);
-    }
-    return fleet.hasMovedKv();
+  Child subject() {
+    return fleet.flexible.getLast();
   }
 
-  private void drainUnder(int count) throws IOException, InterruptedException {
-    Child target = fleet.decodes.getFirst();
-    Child leaving = fleet.decodes.getLast();
-    log.accept("SIGTERM to %s, which has %d long streams".formatted(leaving.name(), count));
-    fleet.command(target, "cordon");
+  /** The nodes that decode beside the subject. */
+  List<Child> peers() {
+    return List.of(fleet.decode, fleet.flexible.getFirst());
+  }
+
+  /** Tells whether a stream has moved with its KV. */
+  boolean repeatUntilOneMoves(Cause cause) throws IOException, InterruptedException {
+    for (int streams : STREAMS) {
+      if (movesOneOf(streams, cause)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean movesOneOf(int count, Cause cause) throws IOException, InterruptedException {
+    Operator operator = fleet.operator(fleet.router);
+    for (Child node : fleet.flexible) {
+      operator.setRole(operator.id(node), "decode");
+    }
+    String id = operator.id(subject());
+    operator.command("cordon", peers());
     List<Reception> streams =
         Stream.generate(() -> new Reception(fleet.http, fleet.router.url(), longAnswer.request()))
             .limit(count)
             .toList();
     streams.forEach(stream -> stream.awaitFirstEvent(Clients.ANSWER_WAIT));
-    fleet.command(target, "uncordon");
-    leaving.drain();
+    operator.command("uncordon", peers());
+    cause.happen();
     for (Reception stream : streams) {
       Answer answer = stream.await(Clients.ANSWER_WAIT);
       tally.record(answer, longAnswer.reference(), true, stream.longestPause());
     }
-    leaving.restart();
     fleet.awaitWhole();
+    return operator.attempts(count).stream()
+        .flatMap(attempts -> attempts.valueStream().skip(1))
+        .anyMatch(attempt ->
+            attempt.path("prefill").asString("").equals(id)
+                && attempt.path("transferBytes").asLong(0) > 0);
   }
 }

@@ -46,7 +46,7 @@ final class Saboteur {
     this.log = log;
   }
 
-  /** The decode nodes share one, so one of them always serves. Both prefill nodes may be out. */
+  /** Two nodes that can decode share one, so that one of them is always up. Both others may be out. */
   static List<Saboteur> against(Fleet fleet, Random seeds, Consumer<String> log) {
     Function<Child, Stream<Fault>> faults =
         node ->
@@ -62,9 +62,9 @@ final class Saboteur {
                 seeds,
                 log);
     return List.of(
-        saboteur.apply(fleet.decodes, 4),
-        saboteur.apply(List.of(fleet.prefills.getFirst()), 30),
-        saboteur.apply(List.of(fleet.prefills.getLast()), 8));
+        saboteur.apply(List.of(fleet.decode, fleet.flexible.getLast()), 4),
+        saboteur.apply(List.of(fleet.flexible.getFirst()), 30),
+        saboteur.apply(List.of(fleet.prefill), 8));
   }
 
   /** However soon the end comes, it deals half of its deck. */

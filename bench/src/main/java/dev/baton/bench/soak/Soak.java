@@ -32,6 +32,7 @@ public final class Soak {
   public record Outcome(Report report, List<String> problems) {}
 
   private static final int CLIENTS = 8;
+  private static final int TIMED_CHANGES = 3;
 
   /** Longer than a lease and a quarantine together. */
   private static final Duration SETTLING = Duration.ofSeconds(30);
@@ -40,7 +41,9 @@ public final class Soak {
   private final long seed;
   private final Random random;
   private final Consumer<String> log;
+  private final Operator operator;
   private final List<Saboteur> saboteurs;
+  private final RoleShuffler shuffler;
   private final Tally tally = new Tally();
   private final List<Report.Row> rows = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
@@ -52,6 +55,8 @@ public final class Soak {
     this.log = log;
     random = new Random(seed);
     saboteurs = Saboteur.against(fleet, random, log);
+    shuffler = new RoleShuffler(fleet, random, log);
+    operator = fleet.operator(fleet.router);
   }
 
   public Outcome run(Duration duration) throws InterruptedException {
@@ -61,12 +66,10 @@ public final class Soak {
       requests.add(Requests.longAnswer(random));
       List<Case> cases = references(requests);
       Case longAnswer = cases.removeLast();
-      fleet.decodes.getFirst().takeItsPlace();
+      fleet.decode.takeItsPlace();
       fleet.awaitWhole();
       endure(cases, duration.dividedBy(2));
-      if (!new MoveDrill(fleet, longAnswer, tally, log).repeatUntilOneMoves()) {
-        problems.add("no drain has moved a stream with its KV");
-      }
+      drill(new MoveDrill(fleet, longAnswer, tally));
       Map<Child, Footprint> halfTime = footprints();
       endure(cases, duration.dividedBy(2));
       countRecoveries();
@@ -86,10 +89,8 @@ public final class Soak {
       throws IOException, InterruptedException {
     log.accept("Taking %d reference answers from one idle node".formatted(requests.size()));
     List<Child> others =
-        fleet.nodes().stream().filter(node -> !node.equals(fleet.decodes.getFirst())).toList();
-    for (Child node : others) {
-      fleet.command(node, "cordon");
-    }
+        fleet.nodes().stream().filter(node -> !node.equals(fleet.decode)).toList();
+    operator.command("cordon", others);
     List<Case> cases = new ArrayList<>();
     for (Map<String, Object> request : requests) {
       Map<String, Object> cold = Case.salted(request, "reference " + cases.size());
@@ -100,10 +101,29 @@ public final class Soak {
       }
       cases.add(new Case(request, answer));
     }
-    for (Child node : others) {
-      fleet.command(node, "uncordon");
-    }
+    operator.command("uncordon", others);
     return cases;
+  }
+
+  private void drill(MoveDrill drill) throws IOException, InterruptedException {
+    Child node = drill.subject();
+    log.accept("Turning %s to prefill and back under long streams".formatted(node.name()));
+    RoleTimer timer = new RoleTimer(fleet, node, drill.peers());
+    for (int change = 0; change < TIMED_CHANGES; change++) {
+      if (!drill.repeatUntilOneMoves(timer::turnAndTurnBack)) {
+        problems.add("a change of role has moved no stream with its KV");
+      }
+    }
+    rows.addAll(timer.rows());
+    log.accept("SIGTERM to %s under long streams".formatted(node.name()));
+    MoveDrill.Cause drain =
+        () -> {
+          node.drain();
+          node.restart();
+        };
+    if (!drill.repeatUntilOneMoves(drain)) {
+      problems.add("no drain has moved a stream with its KV");
+    }
   }
 
   private void endure(List<Case> cases, Duration time) throws InterruptedException {
@@ -120,6 +140,7 @@ public final class Soak {
               return saboteur;
             });
       }
+      threads.execute(shuffler::shuffleUntilInterrupted);
       awaitAll(finished, threads);
     }
     fleet.awaitWhole();
@@ -127,7 +148,7 @@ public final class Soak {
     log.accept("After %,d streams the nodes hold nothing".formatted(tally.streams()));
   }
 
-  /** The first that fails stops the others. */
+  /** The first that fails stops the others, and the last that ends stops the shuffler. */
   private void awaitAll(CompletionService<Saboteur> finished, ExecutorService threads)
       throws InterruptedException {
     try {
@@ -174,23 +195,23 @@ public final class Soak {
 
   private Stream<Report.Row> faultsDealt() {
     List<Saboteur.Signal> dealt = saboteurs.stream().flatMap(one -> one.dealt().stream()).toList();
-    return Stream.of(Saboteur.Signal.values())
-        .map(signal -> new Report.Row(signal.name(), Collections.frequency(dealt, signal), "", ""));
+    return Stream.concat(Stream.of(Saboteur.Signal.values())
+        .map(signal -> new Report.Row(signal.name(), Collections.frequency(dealt, signal), "", "")), Stream.of(shuffler.row()));
   }
 
   private void countRecoveries() throws IOException, InterruptedException {
     rows.add(
         new Report.Row(
             "attempts with a prefill node",
-            fleet.metric("baton_attempts_total{prefill=\"remote\"}"),
+            operator.metric("baton_attempts_total{prefill=\"remote\"}"),
             "",
             ""));
-    rows.add(new Report.Row("retries", fleet.metric("baton_retries_total"), "", ""));
+    rows.add(new Report.Row("retries", operator.metric("baton_retries_total"), "", ""));
     rows.add(
-        new Report.Row("streams moved with their KV", fleet.metric("baton_moves_total"), "", ""));
-    double drafted = fleet.metric("baton_node_draft_tokens_total");
+        new Report.Row("streams moved with their KV", operator.metric("baton_moves_total"), "", ""));
+    double drafted = operator.metric("baton_node_draft_tokens_total");
     if (drafted > 0) {
-      double accepted = fleet.metric("baton_node_accepted_draft_tokens_total");
+      double accepted = operator.metric("baton_node_accepted_draft_tokens_total");
       rows.add(
           new Report.Row(
               "guesses accepted",

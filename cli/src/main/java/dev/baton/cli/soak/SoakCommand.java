@@ -37,7 +37,7 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
     name = "soak",
     description = {
-      "Streams from a cluster of its own while it kills, freezes and drains the nodes.",
+      "Streams from a cluster of its own while it kills, freezes and drains nodes and changes roles.",
       "It needs Linux, uses the CPU, and exits with 1 if an answer differs or anything leaks."
     },
     footer = {"%nExample:", "  baton soak --duration 2m --seed 1"})
@@ -106,22 +106,22 @@ public final class SoakCommand implements Callable<Integer> {
       node.with("path", path);
     }
 
-    List<Child> prefills =
-        Stream.of("prefill-1", "prefill-2")
-            .map(name -> start(name, Program.PREFILL, node, logs))
-            .toList();
-    List<Child> decodes =
-        List.of(
-            startReference(node, speculate, logs), start("decode-2", Program.DECODE, node, logs));
+    Child prefill = start("prefill", Program.PREFILL, node, logs);
+    Child decode = startReference(node, speculate, logs);
+    List<Child> flexible =
+        Stream.of("node-1", "node-2").map(name -> start(name, Program.NODE, node, logs)).toList();
     Properties router =
         Properties.none()
             .with("model", folder)
             .with("load-format", model.loadFormat)
             .with("generation-config", "vllm")
             .with("queue-timeout", "10m") // a 429 from a slow host would be no fault
-            .with("prefill-url", prefills.stream().map(Child::url).toList())
-            .with("decode-url", decodes.stream().map(Child::url).toList());
-    return new Fleet(start("router", Program.ROUTER, router, logs), prefills, decodes);
+            .with("prefill-url", prefill.url())
+            .with("decode-url", decode.url())
+            .with("node-url", flexible.stream().map(Child::url).toList());
+    Child first = start("router", Program.ROUTER, router.with("disaggregate", "auto"), logs);
+    Child second = start("router-2", Program.ROUTER, router.with("disaggregate", "always"), logs);
+    return new Fleet(first, second, prefill, decode, flexible);
   }
 
   private Child start(String name, Program program, Properties properties, Path logs) {
@@ -131,7 +131,7 @@ public final class SoakCommand implements Callable<Integer> {
 
   /** The node that gives the reference answers does so without a drafter. */
   private Child startReference(Properties node, String speculate, Path logs) {
-    String name = "decode-1";
+    String name = "decode";
     URI url = place(node);
     ProcessBuilder plain = launch(name, Program.DECODE, node.with("speculate", ""), logs);
     return new Child(

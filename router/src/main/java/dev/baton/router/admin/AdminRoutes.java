@@ -64,23 +64,24 @@ final class AdminRoutes {
         request,
         body -> {
           Optional<Role> role = RoleRequest.read(body, limits);
-          return act(id, response, (pool, member) -> send(pool, member, role));
+          return poolOf(id).watch().refresh() // whether a role can be spared depends on all nodes
+.then(act(id, response, (pool, member) -> send(pool, member, role)));
         });
   }
 
   /** The node is asked who it is first, so that a command never reaches its replacement. */
   private Mono<Void> act(
       String id, ServerHttpResponse response, BiFunction<Pool, Member, Mono<NodeStatus>> action) {
-    Pool pool =
-        pools.all().stream()
-            .filter(each -> find(each, id).isPresent())
-            .findAny()
-            .orElseThrow(() -> unknown(id));
+    Pool pool = poolOf(id);
     Supplier<Member> member = () -> find(pool, id).orElseThrow(() -> unknown(id));
     return pool.watch()
         .refresh(member.get().url())
         .then(Mono.defer(() -> action.apply(pool, member.get())))
         .then(Mono.defer(() -> Replies.json(response, views.node(pool, member.get()))));
+  }
+
+  private Pool poolOf(String id) {
+    return pools.all().stream().filter(pool -> find(pool, id).isPresent()).findAny().orElseThrow(() -> unknown(id));
   }
 
   private static Optional<Member> find(Pool pool, String id) {
