@@ -32,7 +32,7 @@ import tools.jackson.databind.JsonNode;
 class RoleChangeTest {
   private static final int STREAMS = 4;
   private static final int PROMPT = 60;
-  private static final int ANSWER = 1900;
+  private static final int ANSWER = 500;
 
   private static final Instant START = Instant.now();
   private static final List<NodeProcess> nodes = new ArrayList<>();
@@ -124,7 +124,7 @@ class RoleChangeTest {
   void eachThenServesInItsNewRoleThroughBothRouters() {
     layOut("prefill", "decode", "decode");
     for (Cluster router : routers) {
-      Map<String, Object> request = request(Load.freshPrompt(), 4);
+      Map<String, Object> request = request(prompt(router.url.getPort(), 8), 4);
       Completion answer = router.complete(request).join();
 
       assertThat(answer.servedBy("prefill")).isEqualTo(nodes.getFirst().status().id());

@@ -14,13 +14,12 @@ final class NodeCounts {
       return flexible + prefills + decodes;
     }
 
-    @Override
-    public String toString() {
-      return switch (flexible) {
+    String describe() {
+      return "a router" + switch (flexible) {
         case 0 ->
-            "%d pinned node(s): %d prefill and %d decode".formatted(total(), prefills, decodes);
-        case 1 -> "one node";
-        default -> flexible + " nodes whose roles the cluster chooses";
+            ", %d prefill and %d decode node(s)".formatted(prefills, decodes);
+        case 1 -> " and one node";
+        default -> " and %d nodes whose roles the cluster chooses".formatted(flexible);
       };
     }
   }
@@ -29,7 +28,7 @@ final class NodeCounts {
       names = "--nodes",
       paramLabel = "N",
       description =
-          "Nodes whose roles the cluster chooses. Default: one for each GPU, or one on the CPU.")
+          "Nodes whose roles the cluster chooses. Default: one for each GPU; the CPU gets a pinned pair.")
   @Nullable Integer nodes;
 
   @Option(
@@ -47,15 +46,15 @@ final class NodeCounts {
 
   /**
    * @param roleFlag a given flag that is for the nodes of one role, if there is one
-   * @param places how many nodes can have a device to themselves
+   * @param places how many nodes can have a GPU to themselves; none on the CPU
    */
   Counts resolve(Disaggregate policy, @Nullable String roleFlag, int places) {
     String pinning = prefill != null ? "--prefill" : decode != null ? "--decode" : roleFlag;
     if (nodes != null) {
       return flexible(nodes, policy, pinning);
     }
-    // Two nodes on one device take turns, so only who asks for hand-offs gets them.
-    return pinning != null || (policy == Disaggregate.ALWAYS && places < 2)
+    // Two nodes on one card take turns, so they are started only for who asks for hand-offs.
+    return pinning != null || places < (policy == Disaggregate.ALWAYS ? 2 : 1)
         ? pinned(requireNonNullElse(prefill, 1), requireNonNullElse(decode, 1), policy)
         : new Counts(places, 0, 0);
   }

@@ -37,7 +37,7 @@ final class Shares {
   static void requireRoom(int nodes, long weightBytes, long hostBytes) {
     if (nodes * weightBytes > hostBytes) {
       throw new IllegalArgumentException(
-          "the weights take %,d MiB in each node and %,d MiB in all, but this host or container has %,d MiB; use fewer nodes (plain `baton up` starts one), a smaller model or more memory"
+          "the weights take %,d MiB in each node and %,d MiB in all, but this host or container has %,d MiB; use fewer nodes (`baton up --nodes 1` starts one), a smaller model or more memory"
               .formatted(weightBytes >> 20, (nodes * weightBytes) >> 20, hostBytes >> 20));
     }
   }

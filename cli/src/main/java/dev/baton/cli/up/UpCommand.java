@@ -1,5 +1,6 @@
 package dev.baton.cli.up;
 
+import dev.baton.device.DeviceKind;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.cli.options.ModelOptions;
@@ -72,7 +73,7 @@ public final class UpCommand implements Callable<Integer> {
     LocalNodes nodes = new LocalNodes(supervisor, node, splits, model, clusterToken);
     String name = requireNonNullElse(router.servedModelName, model.model);
 
-    System.err.printf("Starting a router and %s%n", wanted);
+    System.err.printf("Starting %s%n", wanted.describe());
     Shutdown.routerFirst(supervisor, ROUTER);
     List<URI> flexible = freeUrls(wanted.flexible());
     List<URI> prefills = freeUrls(wanted.prefills());
@@ -103,7 +104,11 @@ public final class UpCommand implements Callable<Integer> {
 
   /** {@code --devices} gives all nodes the same cards. */
   private int places() {
-    return node.stages.devices().values().isEmpty() ? LocalNodes.devices(node.device.kind()) : 1;
+    DeviceKind kind = node.device.kind();
+    if (kind == DeviceKind.CPU) {
+      return 0;
+    }
+    return node.stages.devices().values().isEmpty() ? LocalNodes.devices(kind) : 1;
   }
 
   private List<URI> freeUrls(int count) {

@@ -13,6 +13,9 @@ class NodeCountsTest {
       delimiter = '|',
       textBlock =
           """
+          --port 0                         | 0 | 0 | 1 | 1
+          --nodes 1                        | 0 | 1 | 0 | 0
+          --disaggregate never             | 0 | 0 | 0 | 1
           --port 0                         | 1 | 1 | 0 | 0
           --port 0                         | 8 | 8 | 0 | 0
           --nodes 3                        | 1 | 3 | 0 | 0

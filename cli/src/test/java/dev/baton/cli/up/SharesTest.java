@@ -36,7 +36,7 @@ class SharesTest {
     Shares.requireRoom(1, 15L << 30, 24L << 30);
 
     assertThatThrownBy(() -> Shares.requireRoom(2, 15L << 30, 24L << 30))
-        .hasMessageContainingAll("in each node", "plain `baton up`");
+        .hasMessageContainingAll("in each node", "--nodes 1");
   }
 
   @Test
