@@ -24,7 +24,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A {@code baton node}, {@code prefill} or {@code decode} that a test can stop, kill and start again. */
+/**
+ * A {@code baton node}, {@code prefill} or {@code decode} that a test can stop, kill and start
+ * again.
+ */
 final class NodeProcess implements AutoCloseable {
   /**
    * Below the ports of {@code baton up} and of the kernel, so that none is taken in a restart. Each

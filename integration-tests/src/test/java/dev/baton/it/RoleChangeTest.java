@@ -48,7 +48,10 @@ class RoleChangeTest {
     for (int i = 0; i < 2; i++) {
       routers.add(
           Cluster.router(
-              nodes, node -> node.url, "--model=" + Installation.TINY_MODEL, "--disaggregate=always"));
+              nodes,
+              node -> node.url,
+              "--model=" + Installation.TINY_MODEL,
+              "--disaggregate=always"));
     }
     nodes.forEach(NodeProcess::status);
     for (Cluster router : routers) {
@@ -92,7 +95,9 @@ class RoleChangeTest {
     List<String> boots = nodes.stream().map(node -> node.status().id()).toList();
     layOut("decode", "prefill", "prefill");
     List<Reception> streams =
-        IntStream.range(0, STREAMS).mapToObj(i -> routers.get(i % 2).stream(cases.get(i).request())).toList();
+        IntStream.range(0, STREAMS)
+            .mapToObj(i -> routers.get(i % 2).stream(cases.get(i).request()))
+            .toList();
     await()
         .pollInterval(Duration.ofMillis(5))
         .atMost(Cluster.PATIENCE)
@@ -104,14 +109,19 @@ class RoleChangeTest {
     IntStream.range(0, STREAMS).forEach(i -> Reference.assertSame(streams.get(i), cases.get(i)));
     List<NodeStatus> after = nodes.stream().map(NodeProcess::status).toList();
     assertThat(after).extracting(NodeStatus::id).isEqualTo(boots);
-    assertThat(after).extracting(NodeStatus::pid).isEqualTo(nodes.stream().map(NodeProcess::pid).toList());
-    assertThat(after.stream().mapToLong(NodeStatus::promptTokensComputed).sum()).isEqualTo(STREAMS * PROMPT);
-    assertThat(after.stream().mapToLong(NodeStatus::tokensGenerated).sum()).isEqualTo(STREAMS * ANSWER);
+    assertThat(after)
+        .extracting(NodeStatus::pid)
+        .isEqualTo(nodes.stream().map(NodeProcess::pid).toList());
+    assertThat(after.stream().mapToLong(NodeStatus::promptTokensComputed).sum())
+        .isEqualTo(STREAMS * PROMPT);
+    assertThat(after.stream().mapToLong(NodeStatus::tokensGenerated).sum())
+        .isEqualTo(STREAMS * ANSWER);
     for (Cluster router : routers) {
       router.awaitClean();
       assertThat(router.metric("baton_moves_total")).isEqualTo(STREAMS / 2.0);
       assertThat(router.metric("baton_retries_total")).isZero();
-      JsonNode latest = Wire.JSON.readTree(router.get("/admin/cluster").body()).at("/roleChanges/0");
+      JsonNode latest =
+          Wire.JSON.readTree(router.get("/admin/cluster").body()).at("/roleChanges/0");
       assertThat(List.of("node", "from", "to", "setBy"))
           .map(field -> latest.required(field).asString())
           .containsExactly(boots.getFirst(), "decode", "prefill", "operator");
@@ -140,7 +150,8 @@ class RoleChangeTest {
     assertThat(refusal.statusCode()).isEqualTo(409);
     assertThat(refusal.body()).contains("needs a prefill node");
 
-    assertThat(set(router, nodes.getFirst(), "auto").required("roleSetBy").asString()).isEqualTo("cluster");
+    assertThat(set(router, nodes.getFirst(), "auto").required("roleSetBy").asString())
+        .isEqualTo("cluster");
   }
 
   /** An order is refused while its node is the last of its role, so it may take a second round. */
@@ -163,7 +174,9 @@ class RoleChangeTest {
   }
 
   private static HttpResponse<String> order(Cluster router, NodeProcess node, String role) {
-    return router.post("/admin/nodes/%s/role".formatted(node.status().id()), Map.of("role", role)).join();
+    return router
+        .post("/admin/nodes/%s/role".formatted(node.status().id()), Map.of("role", role))
+        .join();
   }
 
   private static boolean isOpen(JsonNode link) {

@@ -31,7 +31,8 @@ public final class Fleet implements AutoCloseable {
    *     prefill node is left
    * @param flexible two nodes that are not pinned
    */
-  public Fleet(Child router, Child secondRouter, Child prefill, Child decode, List<Child> flexible) {
+  public Fleet(
+      Child router, Child secondRouter, Child prefill, Child decode, List<Child> flexible) {
     this.router = router;
     this.secondRouter = secondRouter;
     this.prefill = prefill;
@@ -81,7 +82,9 @@ public final class Fleet implements AutoCloseable {
         POLL,
         view ->
             with(prefill).stream()
-                .allMatch(from -> with(decode).stream().allMatch(to -> from.equals(to) || isOpen(view, from, to))));
+                .allMatch(from ->
+                    with(decode).stream()
+                        .allMatch(to -> from.equals(to) || isOpen(view, from, to))));
   }
 
   /** Waits until no node has a request, a lease, a copy, or a block that is not free or cached. */
@@ -114,12 +117,18 @@ public final class Fleet implements AutoCloseable {
     return Stream.concat(Stream.of(others), flexible.stream()).toList();
   }
 
-  private void await(String complaint, Duration deadline, Duration poll, Predicate<JsonNode> condition)
+  private void await(
+      String complaint, Duration deadline, Duration poll, Predicate<JsonNode> condition)
       throws InterruptedException {
     await(complaint, deadline, poll, router, condition);
   }
 
-  private void await(String complaint, Duration deadline, Duration poll, Child asked, Predicate<JsonNode> condition)
+  private void await(
+      String complaint,
+      Duration deadline,
+      Duration poll,
+      Child asked,
+      Predicate<JsonNode> condition)
       throws InterruptedException {
     Instant end = Instant.now().plus(deadline);
     for (JsonNode view = view(asked); !condition.test(view); view = view(asked)) {

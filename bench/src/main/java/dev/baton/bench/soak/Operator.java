@@ -64,7 +64,9 @@ record Operator(HttpClient http, URI router) {
   }
 
   private void post(String id, String verb, String body) throws IOException, InterruptedException {
-    send(request("/admin/nodes/%s/%s".formatted(id, verb)).POST(HttpRequest.BodyPublishers.ofString(body)));
+    send(
+        request("/admin/nodes/%s/%s".formatted(id, verb))
+            .POST(HttpRequest.BodyPublishers.ofString(body)));
   }
 
   private HttpRequest.Builder request(String route) {

@@ -3,7 +3,6 @@ package dev.baton.bench.soak;
 import dev.baton.bench.Report;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -41,7 +40,8 @@ final class RoleShuffler {
   }
 
   Report.Row row() {
-    return new Report.Row("changes of role by an operator", changes, "", refusals + " more were refused");
+    return new Report.Row(
+        "changes of role by an operator", changes, "", refusals + " more were refused");
   }
 
   /** A node that is down refuses, and so does the last one of a role that is needed. */

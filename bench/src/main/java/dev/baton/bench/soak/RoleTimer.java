@@ -9,7 +9,8 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Turns a node that has streams to prefill and back, and times each way up to a whole answer that
- * it has served in the new role. The second router gives the orders, and the streams are the first's.
+ * it has served in the new role. The second router gives the orders, and the streams are the
+ * first's.
  */
 final class RoleTimer {
   private static final Map<String, Object> PROBE =
@@ -72,13 +73,15 @@ final class RoleTimer {
 
   private void ask() {
     Map<String, Object> cold = Case.salted(PROBE, "probe " + System.nanoTime());
-    String failure = new Reception(fleet.http, operator.router(), cold).await(Clients.ANSWER_WAIT).failure();
+    String failure =
+        new Reception(fleet.http, operator.router(), cold).await(Clients.ANSWER_WAIT).failure();
     if (failure != null) {
       throw new IllegalStateException("a request around a change of role has failed: " + failure);
     }
   }
 
   private static Report.Row median(String name, List<Double> millis) {
-    return Report.Row.median(name, millis.stream().mapToDouble(Double::doubleValue).toArray(), "ms");
+    return Report.Row.median(
+        name, millis.stream().mapToDouble(Double::doubleValue).toArray(), "ms");
   }
 }

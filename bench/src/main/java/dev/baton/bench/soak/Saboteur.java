@@ -46,7 +46,9 @@ final class Saboteur {
     this.log = log;
   }
 
-  /** Two nodes that can decode share one, so that one of them is always up. Both others may be out. */
+  /**
+   * Two nodes that can decode share one, so that one of them is always up. Both others may be out.
+   */
   static List<Saboteur> against(Fleet fleet, Random seeds, Consumer<String> log) {
     Function<Child, Stream<Fault>> faults =
         node ->

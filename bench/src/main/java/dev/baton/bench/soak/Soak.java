@@ -88,8 +88,7 @@ public final class Soak {
   private List<Case> references(List<Map<String, Object>> requests)
       throws IOException, InterruptedException {
     log.accept("Taking %d reference answers from one idle node".formatted(requests.size()));
-    List<Child> others =
-        fleet.nodes().stream().filter(node -> !node.equals(fleet.decode)).toList();
+    List<Child> others = fleet.nodes().stream().filter(node -> !node.equals(fleet.decode)).toList();
     operator.command("cordon", others);
     List<Case> cases = new ArrayList<>();
     for (Map<String, Object> request : requests) {
@@ -195,8 +194,11 @@ public final class Soak {
 
   private Stream<Report.Row> faultsDealt() {
     List<Saboteur.Signal> dealt = saboteurs.stream().flatMap(one -> one.dealt().stream()).toList();
-    return Stream.concat(Stream.of(Saboteur.Signal.values())
-        .map(signal -> new Report.Row(signal.name(), Collections.frequency(dealt, signal), "", "")), Stream.of(shuffler.row()));
+    return Stream.concat(
+        Stream.of(Saboteur.Signal.values())
+            .map(signal ->
+                new Report.Row(signal.name(), Collections.frequency(dealt, signal), "", "")),
+        Stream.of(shuffler.row()));
   }
 
   private void countRecoveries() throws IOException, InterruptedException {
@@ -208,7 +210,8 @@ public final class Soak {
             ""));
     rows.add(new Report.Row("retries", operator.metric("baton_retries_total"), "", ""));
     rows.add(
-        new Report.Row("streams moved with their KV", operator.metric("baton_moves_total"), "", ""));
+        new Report.Row(
+            "streams moved with their KV", operator.metric("baton_moves_total"), "", ""));
     double drafted = operator.metric("baton_node_draft_tokens_total");
     if (drafted > 0) {
       double accepted = operator.metric("baton_node_accepted_draft_tokens_total");

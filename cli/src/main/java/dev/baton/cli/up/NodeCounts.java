@@ -15,12 +15,12 @@ final class NodeCounts {
     }
 
     String describe() {
-      return "a router" + switch (flexible) {
-        case 0 ->
-            ", %d prefill and %d decode node(s)".formatted(prefills, decodes);
-        case 1 -> " and one node";
-        default -> " and %d nodes whose roles the cluster chooses".formatted(flexible);
-      };
+      return "a router"
+          + switch (flexible) {
+            case 0 -> ", %d prefill and %d decode node(s)".formatted(prefills, decodes);
+            case 1 -> " and one node";
+            default -> " and %d nodes whose roles the cluster chooses".formatted(flexible);
+          };
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.baton.cli.up;
 
-import dev.baton.device.DeviceKind;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.cli.options.ModelOptions;
@@ -11,6 +10,7 @@ import dev.baton.cli.options.Secret;
 import dev.baton.cli.process.Program;
 import dev.baton.cli.process.Shutdown;
 import dev.baton.cli.process.Supervisor;
+import dev.baton.device.DeviceKind;
 import dev.baton.model.LoadFormat;
 import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.Wire;

@@ -64,8 +64,10 @@ final class AdminRoutes {
         request,
         body -> {
           Optional<Role> role = RoleRequest.read(body, limits);
-          return poolOf(id).watch().refresh() // whether a role can be spared depends on all nodes
-.then(act(id, response, (pool, member) -> send(pool, member, role)));
+          return poolOf(id)
+              .watch()
+              .refresh() // whether a role can be spared depends on all nodes
+              .then(act(id, response, (pool, member) -> send(pool, member, role)));
         });
   }
 
@@ -81,7 +83,10 @@ final class AdminRoutes {
   }
 
   private Pool poolOf(String id) {
-    return pools.all().stream().filter(pool -> find(pool, id).isPresent()).findAny().orElseThrow(() -> unknown(id));
+    return pools.all().stream()
+        .filter(pool -> find(pool, id).isPresent())
+        .findAny()
+        .orElseThrow(() -> unknown(id));
   }
 
   private static Optional<Member> find(Pool pool, String id) {
