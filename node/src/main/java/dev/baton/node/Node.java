@@ -3,12 +3,14 @@ package dev.baton.node;
 import dev.baton.decode.HttpLenders;
 import dev.baton.device.Device;
 import dev.baton.device.DeviceException;
+import dev.baton.device.DeviceKind;
 import dev.baton.engine.DryRun;
 import dev.baton.engine.Engine;
 import dev.baton.engine.agent.AgentThread;
 import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.cost.Calibration;
 import dev.baton.handoff.pull.Lenders;
 import dev.baton.handoff.region.JoinedTransfer;
 import dev.baton.handoff.service.Identity;
@@ -55,6 +57,8 @@ final class Node implements AutoCloseable {
             model.limits(),
             engineThread,
             AgentThread.CLOCK);
+    DeviceKind kind = model.devices().getFirst().kind();
+    engine.startFrom(new Calibration(model.backend(), kind, model.limits()).quick());
     transfer = JoinedTransfer.open(engine.regions(), settings.transfer());
     Identity self =
         new Identity(

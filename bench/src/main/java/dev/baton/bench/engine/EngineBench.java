@@ -1,6 +1,5 @@
 package dev.baton.bench.engine;
 
-import dev.baton.bench.BlockTables;
 import dev.baton.bench.Report;
 import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
@@ -10,6 +9,7 @@ import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
+import dev.baton.engine.cost.StraightTables;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
@@ -91,7 +91,7 @@ public final class EngineBench {
     int[][] tokens = new int[sequences][];
     int[][][] tables = new int[sequences][][];
     Arrays.setAll(tokens, _ -> random.ints(DECODE_TOKENS + 1, 0, vocabSize).toArray());
-    Arrays.setAll(tables, i -> BlockTables.of(backend.layout(), i, DECODE_TOKENS));
+    Arrays.setAll(tables, i -> StraightTables.of(backend.layout(), i, DECODE_TOKENS));
     for (int position = 0; position < DECODE_TOKENS; position++) {
       List<Slice> batch = new ArrayList<>();
       for (int i = 0; i < sequences; i++) {
@@ -112,7 +112,7 @@ public final class EngineBench {
 
   private void prefill() {
     int[] tokens = random.ints(PREFILL_TOKENS, 0, vocabSize).toArray();
-    int[][] tables = BlockTables.of(backend.layout(), 0, PREFILL_TOKENS);
+    int[][] tables = StraightTables.of(backend.layout(), 0, PREFILL_TOKENS);
     backend.run(List.of(new Slice(tokens, 0, PREFILL_TOKENS, tables, SamplingParams.GREEDY)));
   }
 }

@@ -5,6 +5,7 @@ import dev.baton.device.DeviceKind;
 import dev.baton.device.Gpu;
 import dev.baton.engine.EngineLimits;
 import dev.baton.engine.backend.Backend;
+import dev.baton.engine.cost.KvNoise;
 import dev.baton.engine.draft.DraftRequest;
 import dev.baton.engine.draft.Drafter;
 import dev.baton.engine.draft.Speculation;

@@ -1,6 +1,5 @@
 package dev.baton.bench.engine;
 
-import dev.baton.bench.BlockTables;
 import dev.baton.bench.Report;
 import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
@@ -10,6 +9,7 @@ import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.SamplingParams;
 import dev.baton.engine.backend.Slice;
+import dev.baton.engine.cost.StraightTables;
 import dev.baton.engine.stage.Layers;
 import dev.baton.engine.stage.Placement;
 import dev.baton.engine.stage.Split;
@@ -103,7 +103,7 @@ public final class StagesBench {
     for (int position = 0; position < Math.min(DECODE_STEPS, texts.getFirst().length); position++) {
       List<Slice> batch = new ArrayList<>();
       for (int i = 0; i < texts.size(); i++) {
-        int[][] tables = BlockTables.of(layout, i, DECODE_STEPS);
+        int[][] tables = StraightTables.of(layout, i, DECODE_STEPS);
         batch.add(new Slice(texts.get(i), position, position + 1, tables, SamplingParams.GREEDY));
       }
       steps.add(batch);
@@ -117,7 +117,7 @@ public final class StagesBench {
             tokens,
             0,
             tokens.length,
-            BlockTables.of(layout, 0, tokens.length),
+            StraightTables.of(layout, 0, tokens.length),
             SamplingParams.GREEDY);
     return new Workload("prefill, " + tokens.length + " tokens", List.of(List.of(all)));
   }

@@ -4,6 +4,7 @@ import dev.baton.bench.Report;
 import dev.baton.device.DeviceKind;
 import dev.baton.engine.backend.KvGroup;
 import dev.baton.engine.backend.KvLayout;
+import dev.baton.protocol.cost.ChunkOverhead;
 import dev.baton.protocol.cost.Curve;
 import dev.baton.protocol.cost.StepTimes;
 import java.io.IOException;
@@ -175,6 +176,9 @@ public record NodeProfile(int version, Subject subject, Sizes sizes, StepTimes t
       }
       if (json.path("sizes") instanceof ObjectNode sizes && !sizes.has("windows")) {
         sizes.putArray("windows"); // optional
+      }
+      if (json.path("times") instanceof ObjectNode times && !times.has("chunkOverhead")) {
+        times.set("chunkOverhead", JSON.valueToTree(ChunkOverhead.NONE)); // optional
       }
       return JSON.treeToValue(json, NodeProfile.class);
     } catch (JacksonException e) {

@@ -4,25 +4,22 @@ import dev.baton.device.Device;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Devices;
 import dev.baton.engine.Backends;
+import dev.baton.engine.EngineLimits;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.BackendSettings;
 import dev.baton.engine.backend.KvLayout;
-import dev.baton.engine.backend.Slice;
+import dev.baton.engine.cost.Calibration;
 import dev.baton.model.ModelConfig;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.Weights;
 import dev.baton.protocol.cost.StepTimes;
-import java.util.List;
+import java.time.Duration;
 import java.util.function.Consumer;
 
 /** Profiles a back end that is set up as a node's is by default. */
 public final class StepBench {
   private static final int BLOCK_SIZE = 64;
   private static final double GPU_MEMORY_SHARE = 0.9;
-
-  // Attention is measured up to these contexts. Computing one takes about half of the whole time.
-  private static final int LONGEST_ON_CPU = 4096;
-  private static final int LONGEST_ON_GPU = 32_768;
 
   private StepBench() {}
 
@@ -49,24 +46,22 @@ public final class StepBench {
               pool.blocks(),
               BackendSettings.usualSequences(device, GPU_MEMORY_SHARE),
               batchTokens);
-      int longest =
-          Math.min(
-              sizes.longestRequest(), kind == DeviceKind.CPU ? LONGEST_ON_CPU : LONGEST_ON_GPU);
-      Passes passes = new Passes(pool, config.vocabSize(), longest);
-      StepTimes times =
-          new StepMeter(passes, pass -> millis(backend, pass), sizes, longest).measure(progress);
+      EngineLimits limits =
+          new EngineLimits(
+              config.vocabSize(),
+              2 * batchTokens,
+              sizes.maxNumSeqs(),
+              sizes.longestRequest(),
+              0,
+              0,
+              Duration.ZERO);
+      StepTimes times = new Calibration(backend, kind, limits).thorough(progress);
       return new NodeProfile(
           NodeProfile.VERSION,
           new NodeProfile.Subject(name, revision, kind, device.name(), threads),
           sizes,
           times);
     }
-  }
-
-  private static double millis(Backend backend, List<Slice> pass) {
-    long start = System.nanoTime();
-    backend.run(pass);
-    return (System.nanoTime() - start) / 1e6;
   }
 
   private static BackendSettings settings(Device device, ModelConfig config, int threads) {

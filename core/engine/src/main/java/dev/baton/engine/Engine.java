@@ -5,6 +5,7 @@ import dev.baton.engine.backend.AsyncBackend;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.KvLayout;
 import dev.baton.engine.backend.KvRegion;
+import dev.baton.engine.cost.CostLearner;
 import dev.baton.engine.draft.Speculation;
 import dev.baton.engine.pool.BlockTables;
 import dev.baton.engine.pool.CacheFeed;
@@ -109,8 +110,8 @@ public final class Engine implements Agent {
     this.mailbox = mailbox;
     this.clock = clock;
     cache = new KvCache(layout);
-    costs = new CostLearner(limits);
-    scheduler = new Scheduler(limits, new StepBudget(limits), new PromptOrder());
+    costs = new CostLearner(limits.maxBatchTokens());
+    scheduler = new Scheduler(limits, new GapPolicy(costs, clock), new PromptOrder(costs));
     admission = new Admission(scheduler, limits);
     traffic = new TrafficMeter(clock.instant());
     recorder = new Recorder(scheduler, traffic, this::publishStats);

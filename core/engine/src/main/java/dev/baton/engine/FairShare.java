@@ -74,7 +74,8 @@ final class FairShare {
 
   /**
    * The sequence to start next: of the request with the fewest places, then one that was preempted,
-   * and then by turns. Some must be waiting.
+   * and then by turns. Requests of one sequence take their turns in {@code order}. Some must be
+   * waiting.
    */
   Sequence next(
       SequencedSet<Sequence> waiting, Supplier<List<Sequence>> placed, PromptOrder order) {
@@ -82,10 +83,18 @@ final class FairShare {
       return waiting.getFirst().hasBegun() ? waiting.getFirst() : Collections.min(waiting, order);
     }
     Map<Origin, Integer> places = count(placed.get());
-    return Collections.min(
-        waiting,
-        Comparator.<Sequence>comparingInt(one -> places.getOrDefault(one.origin(), 0))
-            .thenComparingLong(one -> one.hasBegun() ? -1 : requestOf(one).turn));
+    Sequence next =
+        Collections.min(
+            waiting,
+            Comparator.<Sequence>comparingInt(one -> places.getOrDefault(one.origin(), 0))
+                .thenComparingLong(one -> one.hasBegun() ? -1 : requestOf(one).turn));
+    return next.hasBegun() || !isAlone(next)
+        ? next
+        : waiting.stream().filter(this::isAlone).min(order).orElseThrow();
+  }
+
+  private boolean isAlone(Sequence sequence) {
+    return requestOf(sequence).sequences.size() == 1;
   }
 
   /** The one that must make way for a sequence that lacks room, if any must. Oldest come first. */

@@ -2,6 +2,7 @@ package dev.baton.engine;
 
 import dev.baton.engine.backend.PendingSamples;
 import dev.baton.engine.backend.Samples;
+import dev.baton.engine.cost.CostLearner;
 import dev.baton.protocol.cost.PassShape;
 import dev.baton.protocol.cost.StepTimes;
 import java.time.Duration;

@@ -1,18 +1,41 @@
 package dev.baton.engine;
 
+import dev.baton.engine.cost.CostLearner;
+import dev.baton.protocol.cost.StepTimes;
+import java.time.Instant;
 import java.util.Comparator;
 
-/** Which prompt is computed first, of those that run and those that wait. */
+/**
+ * Which prompt is computed first, of those that run and those that wait: by priority, and then by
+ * the earliest virtual deadline. So a short prompt passes a long one, until that has waited for
+ * some multiple of the time that it still needs.
+ */
 final class PromptOrder implements Comparator<Sequence> {
-  private long arrivals;
+  private static final double PATIENCE = Double.parseDouble(System.getProperty("K", "10"));
 
-  /** Gives a sequence that has just arrived its rank. */
+  /**
+   * @param idleMillis what is left of the prompt would take so long on an idle node
+   */
+  record Rank(Instant due, double idleMillis) {}
+
+  private final CostLearner costs;
+
+  PromptOrder(CostLearner costs) {
+    this.costs = costs;
+  }
+
+  /** For a sequence that has arrived, or whose prompt has advanced. */
   void rank(Sequence sequence) {
-    sequence.rank(arrivals++);
+    StepTimes times = costs.times();
+    double left =
+        times == null ? 0 : times.promptMillis(sequence.firstToCompute(), sequence.length());
+    sequence.rank(
+        new Rank(sequence.submitted().plusNanos(Math.round(PATIENCE * left * 1e6)), left));
   }
 
   @Override
   public int compare(Sequence one, Sequence other) {
-    return Long.compare(one.rank(), other.rank());
+    int byPriority = Integer.compare(one.origin().priority(), other.origin().priority());
+    return byPriority != 0 ? byPriority : one.rank().due().compareTo(other.rank().due());
   }
 }

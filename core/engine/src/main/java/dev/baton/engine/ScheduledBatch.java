@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.SequencedSet;
+import org.jspecify.annotations.Nullable;
 
 /** The sequences of one forward pass, in the order of its rows, each with its slices. */
 final class ScheduledBatch {
@@ -20,6 +21,8 @@ final class ScheduledBatch {
       new ScheduledBatch(Collections.unmodifiableSequencedMap(new LinkedHashMap<>()));
 
   private final SequencedMap<Sequence, List<Slice>> slices;
+
+  private @Nullable StepRoom room;
 
   ScheduledBatch() {
     this(new LinkedHashMap<>());
@@ -32,6 +35,16 @@ final class ScheduledBatch {
   /** Adds the sequence, or replaces its slices in place. They must be consecutive. */
   void put(Sequence sequence, List<Slice> own) {
     slices.put(sequence, own);
+  }
+
+  /** Its chunks were sized to keep a gap limit, which guesses must then keep too. */
+  void limitTo(StepRoom room) {
+    this.room = room;
+  }
+
+  /** How many guesses there is time for, up to so many. */
+  int guessesInTime(int most) {
+    return room == null ? most : room.guesses(most);
   }
 
   boolean isEmpty() {

@@ -1,6 +1,5 @@
 package dev.baton.engine;
 
-import dev.baton.engine.backend.Slice;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.GenerationEvent;
@@ -33,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class Scheduler {
 
   private final EngineLimits limits;
-  private final StepBudget budget;
+  private final GapPolicy gapPolicy;
   private final PromptOrder order;
   private final SequencedSet<Sequence> waiting = new LinkedHashSet<>();
   private final SequencedSet<Sequence> running = new LinkedHashSet<>();
@@ -52,8 +51,8 @@ final class Scheduler {
 
   private boolean suspectsTurn;
 
-  Scheduler(EngineLimits limits, StepBudget budget, PromptOrder order) {
-    this.budget = budget;
+  Scheduler(EngineLimits limits, GapPolicy gapPolicy, PromptOrder order) {
+    this.gapPolicy = gapPolicy;
     this.order = order;
     this.limits = limits;
   }
@@ -259,25 +258,28 @@ final class Scheduler {
       if (sequence.decodesNext()) {
         batch.put(sequence, List.of(sequence.nextSlice(1)));
       } else {
+        order.rank(sequence);
         prompts.add(sequence);
       }
     }
     prompts.sort(order);
-    StepBudget.Step step = budget.open(batch, running, waiting, receiving);
+    StepBudget budget =
+        new StepBudget(
+            batch, limits.maxBatchTokens(), gapPolicy, new PromptBacklog(prompts, waiting, order));
     for (Sequence prompt : prompts) {
-      admit(step, batch, prompt);
-      schedule(prompt, step, batch);
+      admit(budget, prompt);
+      budget.schedule(prompt);
     }
-    admit(step, batch, null);
+    admit(budget, null);
   }
 
   /** Starts those that wait, as far as they come before {@code rival} and there is room. */
-  private void admit(StepBudget.Step step, ScheduledBatch batch, @Nullable Sequence rival) {
+  private void admit(StepBudget budget, @Nullable Sequence rival) {
     while (!waiting.isEmpty() && hasPlace()) {
       Sequence next = nextToStart();
       // A prompt that is admitted only when it can start finds all that those before it cached.
       if ((rival != null && order.compare(next, rival) >= 0)
-          || !(step.hasRoom() || next.awaitsKv())
+          || !(budget.hasRoom() || next.awaitsKv())
           || awaitsPrefix(next)
           || !hasHeapFor(next)
           || !next.claimBlocks()) {
@@ -285,7 +287,7 @@ final class Scheduler {
       }
       start(next);
       if (!next.awaitsKv() && !next.isSuspect()) {
-        schedule(next, step, batch);
+        budget.schedule(next);
       }
     }
   }
@@ -377,15 +379,7 @@ final class Scheduler {
   private void preempt(Sequence sequence) {
     stopRunning(sequence);
     sequence.preempt();
+    order.rank(sequence);
     waiting.addFirst(sequence);
-  }
-
-  private static void schedule(Sequence prompt, StepBudget.Step step, ScheduledBatch batch) {
-    int rows = step.rowsFor(prompt, prompt.nextPosition());
-    if (rows > 0) {
-      Slice chunk = prompt.nextSlice(rows);
-      batch.put(prompt, List.of(chunk));
-      step.add(chunk);
-    }
   }
 }

@@ -44,7 +44,7 @@ final class Sequence {
 
   private LogitsProcessor.@Nullable State logitsState;
   private int announcedBlocks;
-  private long rank;
+  private PromptOrder.Rank rank;
   private boolean begun;
   private boolean decoding;
 
@@ -62,6 +62,7 @@ final class Sequence {
     this.tables = tables;
     this.blockSize = blockSize;
     this.submitted = submitted;
+    rank = new PromptOrder.Rank(submitted, 0);
     tokens = job.generation().tokens();
     length = tokens.length;
     maxLength = (int) Math.min(maxModelLength, (long) length + job.generation().maxTokens());
@@ -86,12 +87,21 @@ final class Sequence {
   }
 
   /** Its place in the {@link PromptOrder}. */
-  long rank() {
+  PromptOrder.Rank rank() {
     return rank;
   }
 
-  void rank(long rank) {
+  void rank(PromptOrder.Rank rank) {
     this.rank = rank;
+  }
+
+  Instant submitted() {
+    return submitted;
+  }
+
+  /** Where this node's work on its prompt goes on: before it starts, after what is cached now. */
+  int firstToCompute() {
+    return begun ? nextPosition() : claim().position();
   }
 
   /** The first position that no pass has been chosen for. */

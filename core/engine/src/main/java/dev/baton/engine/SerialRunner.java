@@ -3,6 +3,7 @@ package dev.baton.engine;
 import dev.baton.engine.backend.Backend;
 import dev.baton.engine.backend.PendingLogits;
 import dev.baton.engine.backend.Slice;
+import dev.baton.engine.cost.CostLearner;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;

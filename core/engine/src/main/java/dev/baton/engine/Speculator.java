@@ -38,9 +38,10 @@ final class Speculator {
     int rows = batch.rows();
     int slices = batch.slices().size();
     int room =
-        Math.min(
-            limits.maxBatchTokens() - rows,
-            limits.maxSequences() + Speculation.EXTRA_SLICES - slices);
+        batch.guessesInTime(
+            Math.min(
+                limits.maxBatchTokens() - rows,
+                limits.maxSequences() + Speculation.EXTRA_SLICES - slices));
     SequencedMap<Sequence, DraftRequest> requests = new LinkedHashMap<>();
     for (Sequence sequence : batch.sequences()) {
       if (sequence.isDecoding() && !sequence.isLent()) {

@@ -1,49 +1,60 @@
 package dev.baton.engine;
 
 import dev.baton.engine.backend.Slice;
-import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Decides how much prompt each step computes. The engine's thread uses it. */
+/**
+ * How much prompt one batch may still take: up to the cap on its rows, and within the gap limit if
+ * the {@link GapPolicy} keeps that.
+ */
 final class StepBudget {
-  private final EngineLimits limits;
-
-  StepBudget(EngineLimits limits) {
-    this.limits = limits;
-  }
+  private final ScheduledBatch batch;
+  private final GapPolicy policy;
+  private final PromptBacklog backlog;
+  private int freeRows;
+  private boolean decided;
+  private @Nullable StepRoom room;
 
   /**
-   * Begins a step. The collections are only read, and only until the batch has been chosen.
-   *
-   * @param streams the batch so far: a row for each sequence that decodes
+   * @param batch has a row for each sequence that decodes, and nothing else yet
    */
-  Step open(
-      ScheduledBatch streams,
-      Collection<Sequence> running,
-      Collection<Sequence> waiting,
-      Collection<Sequence> receiving) {
-    return new Step(limits.maxBatchTokens() - streams.rows());
+  StepBudget(ScheduledBatch batch, int maxRows, GapPolicy policy, PromptBacklog backlog) {
+    this.batch = batch;
+    this.policy = policy;
+    this.backlog = backlog;
+    freeRows = maxRows - batch.rows();
   }
 
-  /** The room that one batch has left. */
-  static final class Step {
-    private int rows;
+  /** Whether a further prompt could start. */
+  boolean hasRoom() {
+    return freeRows > 0;
+  }
 
-    private Step(int rows) {
-      this.rows = rows;
+  /** Adds as much of the prompt to the batch as there is room for, which may be nothing. */
+  void schedule(Sequence prompt) {
+    if (freeRows <= 0) {
+      return;
     }
-
-    /** Whether a further prompt could start. */
-    boolean hasRoom() {
-      return rows > 0;
+    int from = prompt.nextPosition();
+    if (!decided) {
+      decided = true;
+      room = policy.roomBeside(batch, from, freeRows, backlog);
     }
-
-    /** How many positions the prompt may add, from {@code from} on. It may be none. */
-    int rowsFor(Sequence prompt, int from) {
-      return Math.min(rows, prompt.length() - from);
+    int wanted = Math.min(freeRows, prompt.length() - from);
+    int rows = room == null ? wanted : room.chunk(from, wanted);
+    if (rows > 0) {
+      Slice chunk = prompt.nextSlice(rows);
+      batch.put(prompt, List.of(chunk));
+      freeRows -= chunk.length();
+      if (room != null) {
+        room.add(chunk);
+        batch.limitTo(room);
+      }
     }
-
-    void add(Slice chunk) {
-      rows -= chunk.length();
+    // What a chunk leaves is not worth a further tile. A prompt too deep for any leaves all.
+    if (room != null && rows < wanted && (rows > 0 || room.chunk(0, 1) == 0)) {
+      freeRows = 0;
     }
   }
 }

@@ -12,8 +12,11 @@ record AttentionPlanner(AttentionShape shape, int processors, AttentionTuning tu
   /** About as many groups as a multiprocessor needs at once. */
   static final int GROUPS_PER_PROCESSOR = 2;
 
-  /** Bounds the scratch. It lets some 100 tokens spread a context of 100,000 over the GPU. */
-  private static final int PARTIALS_PER_PROCESSOR = 2048;
+  /**
+   * Bounds the scratch. It lets some 250 tokens spread a context of 100,000 over the GPU. A chunk
+   * that cannot takes as long as one of 500.
+   */
+  private static final int PARTIALS_PER_PROCESSOR = 6144;
 
   /** In keys. With fewer, a prompt's many partial results cost more than the split saves. */
   private static final int MIN_PROMPT_SHARE = 512;

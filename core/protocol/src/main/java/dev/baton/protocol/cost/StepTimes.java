@@ -12,9 +12,20 @@ import java.time.Duration;
  * @param promptPass by the number of tokens, of which none draws; without attention
  * @param decodeAttention of one decoding sequence, by its length
  * @param promptAttention of one token in a chunk, by the position of the chunk's middle
+ * @param chunkOverhead what a short chunk's attention adds to that
  */
 public record StepTimes(
-    Curve decodePass, Curve promptPass, Curve decodeAttention, Curve promptAttention) {
+    Curve decodePass,
+    Curve promptPass,
+    Curve decodeAttention,
+    Curve promptAttention,
+    ChunkOverhead chunkOverhead) {
+  /** Of a device on which a token's attention costs the same in any chunk. */
+  public StepTimes(
+      Curve decodePass, Curve promptPass, Curve decodeAttention, Curve promptAttention) {
+    this(decodePass, promptPass, decodeAttention, promptAttention, ChunkOverhead.NONE);
+  }
+
   public Duration pass(PassShape shape) {
     return Duration.ofNanos(Math.round(millis(shape) * 1e6));
   }
@@ -48,7 +59,11 @@ public record StepTimes(
 
   /** Positions [from, to) of a prompt and its first token, on an idle node. */
   public double promptMillis(int from, int to) {
-    return from >= to ? 0 : rowsMillis(to - from, 1) + chunkAttentionMillis(from, to);
+    if (from >= to) {
+      return 0;
+    }
+    int chunk = (int) Math.min(to - from, promptPass.points().getLast().tokens());
+    return rowsMillis(chunk, 1) * (to - from) / chunk + chunkAttentionMillis(from, to);
   }
 
   /**
@@ -80,15 +95,16 @@ public record StepTimes(
     }
     int best = fits;
     double bestRate = fits / (fixed + chunkMillis(rows, position, fits));
-    for (int point = promptPass.lastPointBefore(rows + fits); point >= 0; point--) {
+    // Some sizes are slower than larger ones, so a point above may fit too.
+    for (int point = promptPass.lastPointBefore(rows + 2 * fits); point >= 0; point--) {
       int chunk = (int) promptPass.points().get(point).tokens() - rows;
       if (2 * chunk < fits) {
         break;
       }
-      double rate = chunk / (fixed + chunkMillis(rows, position, chunk));
-      if (rate > bestRate) {
+      double millis = fixed + chunkMillis(rows, position, chunk);
+      if (chunk <= most && millis <= limitMillis && chunk / millis > bestRate) {
         best = chunk;
-        bestRate = rate;
+        bestRate = chunk / millis;
       }
     }
     return best;
@@ -109,14 +125,15 @@ public record StepTimes(
   /** However few its queries, a chunk reads all of its sequence's KV. */
   public double chunkAttentionMillis(int from, int to) {
     double middle = ((double) from + to) / 2;
-    return from == to
-        ? 0
-        : Math.max((to - from) * promptAttention.millis(middle), decodeAttention.millis(to));
+    double own =
+        (to - from) * promptAttention.millis(middle) + chunkOverhead.millis(to - from, from);
+    return from == to ? 0 : Math.max(own, decodeAttention.millis(to));
   }
 
-  /** What logits and sampling add to a pass. */
+  /** What logits and sampling add to a pass. It is never less than for one draw. */
   public double headMillis(int draws) {
-    return draws == 0 ? 0 : Math.max(0, decodePass.millis(draws) - promptPass.millis(draws));
+    double one = Math.max(0, decodePass.millis(1) - promptPass.millis(1));
+    return draws == 0 ? 0 : Math.max(one, decodePass.millis(draws) - promptPass.millis(draws));
   }
 
   private double chunkMillis(int rows, int position, int chunk) {

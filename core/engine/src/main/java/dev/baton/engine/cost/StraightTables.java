@@ -1,11 +1,11 @@
-package dev.baton.bench;
+package dev.baton.engine.cost;
 
 import dev.baton.engine.backend.KvLayout;
 import java.util.stream.IntStream;
 
-/** Block tables for benchmarks that drive a back end without a scheduler. */
-public final class BlockTables {
-  private BlockTables() {}
+/** Block tables for measurements that drive a back end without a scheduler. */
+public final class StraightTables {
+  private StraightTables() {}
 
   /**
    * The tables of one of several sequences of so many tokens, which lie one after another in each

@@ -1,4 +1,4 @@
-package dev.baton.bench.engine;
+package dev.baton.engine.cost;
 
 import dev.baton.device.Buffer;
 import dev.baton.device.Stream;
@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /** Fills KV pools with random values. Zeros would flatter a card, which then draws less power. */
-final class KvNoise {
+public final class KvNoise {
   private static final int PATTERN_BYTES = 1 << 20;
 
   private KvNoise() {}
 
-  static void fill(List<KvRegion> regions) {
+  public static void fill(List<KvRegion> regions) {
     SplittableRandom random = new SplittableRandom(0);
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment pattern = arena.allocate(PATTERN_BYTES, Short.BYTES);
