@@ -30,8 +30,11 @@ final class Run {
   /** Longer than any chain of deadlines that the storm can have started. */
   private static final Duration PATIENCE = Duration.ofMinutes(3);
 
-  /** For a poll that was lost to time out, the next to be made, and a feed to be opened again. */
-  private static final Duration SETTLING = Cluster.SILENCE_LIMIT.plusSeconds(4);
+  /** For the next poll to be made, and a feed to be opened again. */
+  private static final Duration QUICK_SETTLING = Duration.ofSeconds(4);
+
+  /** For a lost poll or a steering lease to time out first. */
+  private static final Duration SETTLING = Cluster.SILENCE_LIMIT.plus(QUICK_SETTLING);
 
   private final Timeline timeline = new Timeline();
   private final List<Router> routers = new ArrayList<>();
@@ -75,7 +78,7 @@ final class Run {
     storm.calm();
     awaitCalm();
     releaseRoles();
-    runUntil(() -> false, SETTLING);
+    runUntil(() -> false, leavesNothingToTimeOut() ? QUICK_SETTLING : SETTLING);
     if (scenario.routing().disaggregation() == Disaggregation.ALWAYS && !roles.has(Role.PREFILL)) {
       runUntil(() -> false, SETTLING); // for the backoff after takeovers
     }
@@ -203,6 +206,10 @@ final class Run {
       List<NodeStatus> all = world.nodes().stream().map(node -> node.service().status()).toList();
       throw new Violation(Violation.Promise.NOTHING_IS_HELD_AT_REST, all.toString());
     }
+  }
+
+  private boolean leavesNothingToTimeOut() {
+    return !scenario.has(Mishap.LOSS) && (scenario.fleet().flexible() == 0 || !scenario.has(Mishap.ROUTER_DEATH));
   }
 
   private boolean isServed() {
