@@ -209,7 +209,8 @@ final class Run {
   }
 
   private boolean leavesNothingToTimeOut() {
-    return !scenario.has(Mishap.LOSS) && (scenario.fleet().flexible() == 0 || !scenario.has(Mishap.ROUTER_DEATH));
+    return !scenario.has(Mishap.LOSS)
+        && (scenario.fleet().flexible() == 0 || !scenario.has(Mishap.ROUTER_DEATH));
   }
 
   private boolean isServed() {

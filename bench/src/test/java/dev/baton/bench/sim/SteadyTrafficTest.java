@@ -1,5 +1,7 @@
 package dev.baton.bench.sim;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.baton.bench.sim.node.Tuning;
 import dev.baton.bench.sim.node.World;
 import dev.baton.bench.sim.router.Router;
@@ -21,23 +23,35 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The whole loop: nodes count their traffic, and two routers with the real policy act on it. */
 class SteadyTrafficTest {
 
   /** Each of the first rows reads more experts, so no chunk of a prompt fits in the gap limit. */
   private static final Curve ROWS =
-      new Curve(List.of(new Curve.Point(1, 12), new Curve.Point(16, 50), new Curve.Point(64, 75), new Curve.Point(1024, 105)));
+      new Curve(
+          List.of(
+              new Curve.Point(1, 12),
+              new Curve.Point(16, 50),
+              new Curve.Point(64, 75),
+              new Curve.Point(1024, 105)));
 
-  private static final StepTimes TIMES = new StepTimes(ROWS, ROWS, Curve.line(32_000, 1), Curve.line(32_000, 0.03));
+  private static final StepTimes TIMES =
+      new StepTimes(ROWS, ROWS, Curve.line(32_000, 1), Curve.line(32_000, 0.03));
 
   private static final LatencyLimits LIMITS = LatencyLimits.ofMillis(3000.0, 50.0);
 
   private final SplittableRandom random = new SplittableRandom(0);
   private final Timeline timeline = new Timeline();
   private final Fleet fleet =
-      new Fleet(new Fleet.Nodes(0, 1, 1, 1), new Fleet.Nodes(4, 1024, 1024, 64), 64, 100_000, 2048, Costs.of(TIMES, 10)).withFlexible(4);
+      new Fleet(
+              new Fleet.Nodes(0, 1, 1, 1),
+              new Fleet.Nodes(4, 1024, 1024, 64),
+              64,
+              100_000,
+              2048,
+              Costs.of(TIMES, 10))
+          .withFlexible(4);
   private final World world = new World(fleet, Tuning.REPLAY, timeline, (_, _) -> 100_000);
   private final List<Router> routers = List.of(router("a"), router("b"));
   private final List<Outcome> outcomes = new ArrayList<>();
@@ -64,10 +78,12 @@ class SteadyTrafficTest {
       timeline.run(Duration.ofMillis((long) (200 * random.nextExponential())));
       AttemptId id = new AttemptId("request-" + requests++, 0);
       int[] prompt = random.ints(random.nextInt(400, 800), 0, Fleet.VOCABULARY).toArray();
-      routers.get(requests % 5 == 0 ? 0 : 1).submit(
-          new Generation(id, prompt, random.nextInt(40, 80), new int[0], Sampling.GREEDY, null),
-          new Origin(id.choiceId(), 0, LIMITS),
-          new Stopwatch(timeline, prompt.length, (outcome, _) -> outcomes.add(outcome)));
+      routers
+          .get(requests % 5 == 0 ? 0 : 1)
+          .submit(
+              new Generation(id, prompt, random.nextInt(40, 80), new int[0], Sampling.GREEDY, null),
+              new Origin(id.choiceId(), 0, LIMITS),
+              new Stopwatch(timeline, prompt.length, (outcome, _) -> outcomes.add(outcome)));
     }
   }
 

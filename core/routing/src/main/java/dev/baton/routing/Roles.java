@@ -36,7 +36,7 @@ public final class Roles {
   /** An operator's order is sent again if another has come between. */
   private static final int MAX_TRIES = 3;
 
-  /** {@self Routing#heard}. */
+  /** {@link Routing#heard}. */
   interface StatusSink {
     void heard(URI url, NodeStatus status, long askedNanos);
   }
@@ -70,7 +70,7 @@ public final class Roles {
     steerer = self;
   }
 
-  /** An operator's order. The node keeps the role until {@self #release}, or a takeover. */
+  /** An operator's order. The node keeps the role until {@link #release}, or a takeover. */
   public CompletableFuture<RoleAnswer> set(URI url, Role role) {
     return command(url, role, MAX_TRIES);
   }

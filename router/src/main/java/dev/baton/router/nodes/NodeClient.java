@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.codec.DecodingException;
 import org.springframework.http.MediaType;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.http.codec.json.JacksonJsonDecoder;
@@ -125,6 +126,12 @@ public final class NodeClient implements Control {
     return request
         .retrieve()
         .bodyToMono(NodeStatus.class)
+        .onErrorMap(
+            DecodingException.class,
+            error ->
+                new IllegalStateException(
+                    "its status cannot be read; is it another version of Baton? (%s)"
+                        .formatted(explain(error))))
         .switchIfEmpty(Mono.error(() -> new IllegalStateException("it is not a Baton node")));
   }
 

@@ -78,6 +78,8 @@ public final class RoleController {
   }
 
   /**
+   * The orders to send now.
+   *
    * @param heardAll false while a node's first answer is awaited. No role changes then: a new
    *     router that happens to hear a prefill node first would take it for the last node
    */
