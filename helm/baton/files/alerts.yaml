@@ -21,12 +21,15 @@ groups:
           summary: No decode node is ready, so no request can be served.
           runbook: docs/operations.md#alerts
 
-      # Kubernetes lists no node that is down, and some clusters never have a prefill node.
+      # Kubernetes lists no node that is down, and some clusters never have a prefill node. Nodes
+      # whose roles can change may all decode on purpose, so they count only while nothing is served.
       - alert: BatonNoPrefillNode
         expr: |-
           max by (namespace, job) (up{job="baton"}) == 1
           and on (namespace, job) max_over_time(baton_node_state{job="baton",role="prefill"}[6h])
           unless on (namespace, job) baton_node_state{job="baton",role="prefill",state="ready"} == 1
+          unless on (namespace, job) (
+            baton_node_role{job="baton",set_by!="command"} and on (namespace, job, pool) baton_serving{job="baton"} == 1)
         for: 10m
         labels: {severity: critical}
         annotations:
@@ -59,6 +62,17 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Requests have been waiting for a node for 5 minutes.
+          runbook: docs/operations.md#alerts
+
+      # One miss among a few requests says little.
+      - alert: BatonLimitsMissed
+        expr: |-
+          sum by (namespace, job, pool) (increase(baton_judged_requests_total{job="baton",missed!="none"}[5m]))
+          / (sum by (namespace, job, pool) (increase(baton_judged_requests_total{job="baton"}[5m])) >= 20) > 0.1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Under 90% of requests are within the latency limits.
           runbook: docs/operations.md#alerts
 
       - alert: BatonSlowFirstToken
@@ -118,8 +132,12 @@ groups:
           summary: The node at {{ $labels.url }} has restarted twice in 30 minutes.
           runbook: docs/operations.md#alerts
 
+      # The average is over both of a node's roles, of which one may have only a few samples.
       - alert: BatonNodeStalls
-        expr: max by (namespace, job, url) (avg_over_time(baton_node_stalled{job="baton"}[10m])) > 0.1
+        expr: |-
+          max by (namespace, job, url) (
+            sum without (role) (sum_over_time(baton_node_stalled{job="baton"}[10m]))
+            / sum without (role) (count_over_time(baton_node_stalled{job="baton"}[10m]))) > 0.1
         for: 5m
         labels: {severity: warning}
         annotations:

@@ -50,6 +50,51 @@ tests:
               runbook: docs/operations.md#alerts
       - {alertname: BatonNoPrefillNode, eval_time: 380m}
 
+  # Both clusters go over to replicas, but b must disaggregate and so serves nothing.
+  - interval: 1m
+    input_series:
+      - {series: 'up{job="baton",namespace="a"}', values: 1x30}
+      - {series: 'up{job="baton",namespace="b"}', values: 1x30}
+      - {series: 'baton_node_state{job="baton",namespace="a",role="prefill",state="ready"}', values: 1x9 stale}
+      - {series: 'baton_node_state{job="baton",namespace="b",role="prefill",state="ready"}', values: 1x9 stale}
+      - {series: 'baton_node_role{job="baton",namespace="a",role="decode",set_by="cluster"}', values: 1x30}
+      - {series: 'baton_node_role{job="baton",namespace="b",role="decode",set_by="operator"}', values: 1x30}
+      - {series: 'baton_serving{job="baton",namespace="a"}', values: 1x30}
+      - {series: 'baton_serving{job="baton",namespace="b"}', values: 1x9 0x20}
+    alert_rule_test:
+      - alertname: BatonNoPrefillNode
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {job: baton, namespace: b, severity: critical}
+            exp_annotations:
+              summary: No prefill node is ready, so requests are refused or decode nodes compute every prompt.
+              runbook: docs/operations.md#alerts
+
+  # The pool "rare" misses every time, but has two requests in five minutes.
+  - interval: 1m
+    input_series:
+      - {series: 'baton_judged_requests_total{job="baton",pool="default",missed="none"}', values: 0+91x40}
+      - {series: 'baton_judged_requests_total{job="baton",pool="default",missed="gap"}', values: 0+9x40}
+      - {series: 'baton_judged_requests_total{job="baton",pool="default",missed="error"}', values: 0x15 3+3x24}
+      - {series: 'baton_judged_requests_total{job="baton",pool="rare",missed="ttft"}', values: 0+0.4x40}
+    alert_rule_test:
+      - {alertname: BatonLimitsMissed, eval_time: 20m}
+      - alertname: BatonLimitsMissed
+        eval_time: 32m
+        exp_alerts:
+          - exp_labels: {job: baton, pool: default, severity: warning}
+            exp_annotations:
+              summary: Under 90% of requests are within the latency limits.
+              runbook: docs/operations.md#alerts
+
+  # A node stalls once, in the one minute in which it has another role.
+  - interval: 1m
+    input_series:
+      - {series: 'baton_node_stalled{job="baton",url="a",role="decode"}', values: 0x14 stale 0x20}
+      - {series: 'baton_node_stalled{job="baton",url="a",role="prefill"}', values: _x15 1 stale}
+    alert_rule_test:
+      - {alertname: BatonNodeStalls, eval_time: 22m}
+
   - interval: 1m
     input_series:
       - {series: 'baton_requests_total{job="baton",status="200"}', values: 0+1000x30}

@@ -60,3 +60,25 @@ test("a page that stays open keeps ten minutes", () => {
   for (let second = 0; second < 2000; second++) history.add(second * 1000, { nodes: [] }, "");
   assert.equal(history.points.length, 601);
 });
+
+/** The counters of judged requests in one pool. */
+const judged = (counts, pool = "default") =>
+  Object.entries({ none: 0, ttft: 0, gap: 0, both: 0, total: 0, error: 0, ...counts })
+    .map(([missed, n]) => `baton_judged_requests_total{missed="${missed}",pool="${pool}"} ${n}\n`)
+    .join("");
+
+test("the share within the limits is of all pools' requests in the last minute", () => {
+  const history = new History();
+  const add = (seconds, text) => history.add(seconds * 1000, { nodes: [] }, text);
+  add(0, judged({}) + judged({}, "big"));
+  add(10, judged({ error: 50 }) + judged({}, "big"));
+  add(70, judged({ error: 50, none: 10, gap: 2, both: 2 }) + judged({ none: 5, ttft: 1 }, "big"));
+  assert.deepEqual([history.points.at(-1).withinLimits, history.limits.cause], [0.75, "gaps"]);
+});
+
+test("there is no such share when idle, over a router's restart, or without metrics", () => {
+  for (const after of [judged({ none: 9 }), judged({ none: 1, gap: 30 }), ""]) {
+    assert.equal(latest([0, [], judged({ none: 9 })], [1, [], after]).withinLimits, null);
+  }
+  assert.equal(latest([0, [], ""], [1, [], judged({ none: 9 })]).withinLimits, null);
+});

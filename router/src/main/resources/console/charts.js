@@ -1,6 +1,6 @@
-// The row of charts. Each has two series, whose latest values stand above it.
+// The row of charts. Each has one or two series, whose latest values stand above it.
 
-/** @import {Point} from "./history.js" */
+/** @import {History, Point} from "./history.js" */
 import { byId, div, html, show, span, svg } from "./dom.js";
 import { count, duration, percent } from "./format.js";
 
@@ -13,7 +13,8 @@ const LONGEST_STEP_MS = 15_000;
 /**
  * @typedef {object} Chart
  * @property {string} title
- * @property {(latest: Point) => string} note
+ * @property {(latest: Point, history: History) => string} note
+ * @property {(history: History) => [string, string] | null} [remark] in place of a second series
  * @property {(value: number) => string} format
  * @property {number} least the lowest top of its axis
  * @property {[keyof Point, string][]} series with their labels
@@ -21,6 +22,15 @@ const LONGEST_STEP_MS = 15_000;
 
 /** @type {Chart[]} */
 const CHARTS = [
+  {
+    title: "Within limits",
+    note: (_, { limits }) => limits.inForce,
+    remark: ({ limits }) => (limits.cause ? [limits.cause, "missed most"] : null),
+    // Rounded down, so that 100% means no miss.
+    format: (share) => percent(Math.floor(share * 100 + 1e-9) / 100),
+    least: 1,
+    series: [["withinLimits", "last minute"]],
+  },
   {
     title: "First token",
     note: () => "latency",
@@ -73,13 +83,14 @@ const CHARTS = [
   },
 ];
 
-/** @param {Point[]} points at least one */
-export function showCharts(points) {
-  show(byId("charts", HTMLElement), ...CHARTS.map((chart) => card(chart, points)));
+/** @param {History} history of at least one reading */
+export function showCharts(history) {
+  show(byId("charts", HTMLElement), ...CHARTS.map((chart) => card(chart, history)));
 }
 
-/** @type {(chart: Chart, points: Point[]) => HTMLElement} */
-function card({ title, note, format, least, series }, points) {
+/** @type {(chart: Chart, history: History) => HTMLElement} */
+function card({ title, note, remark, format, least, series }, history) {
+  const { points } = history;
   const latest = points[points.length - 1];
   const spanMs = Math.max(SHORTEST_SPAN_MS, latest.at - points[0].at);
   const values = series.flatMap(([field]) => points.map((point) => point[field] ?? 0));
@@ -89,13 +100,15 @@ function card({ title, note, format, least, series }, points) {
     const figure = html("b", { "data-series": field }, value === null ? "–" : format(value));
     return div(`series-${index}`, figure, span("key", label));
   });
+  const said = remark?.(history);
+  if (said) figures.push(div("remark", html("b", {}, said[0]), said[1]));
   const lines = series.map(([field], index) =>
     svg("g", { class: `series-${index}` }, ...runs(points, field, spanMs, top).flatMap(draw)),
   );
   const canvas = { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" };
   return div(
     "panel chart",
-    html("header", {}, html("h2", {}, title), span("quiet", note(latest))),
+    html("header", {}, html("h2", {}, title), span("quiet clip", note(latest, history))),
     div("figures", ...figures),
     div("plot", svg("svg", canvas, ...lines.reverse()), span("", format(top))),
     div("axis", span("", `${Math.round(spanMs / 60_000)} min ago`), span("", "now")),

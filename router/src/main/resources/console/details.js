@@ -5,6 +5,7 @@
 import { call, explain, read } from "./api.js";
 import { byId, div, html, show } from "./dom.js";
 import { linkKey } from "./links.js";
+import { canChangeRole } from "./roles.js";
 import { linkSheet, nodeSheet, requestSheet } from "./sheets.js";
 
 const dialog = byId("details", HTMLDialogElement);
@@ -23,11 +24,11 @@ let complaint = "";
 
 document.addEventListener("click", ({ target }) => {
   const button = target instanceof Element ? target.closest("button") : null;
-  const { node, link, request, verb, id } = button?.dataset ?? {};
+  const { node, link, request, verb, id, role } = button?.dataset ?? {};
   if (node) open(() => describeNode(node));
   if (link) open(() => describeLink(link));
   if (request) openRequest(request);
-  if (verb && id) command(verb, id);
+  if (verb && id) command(verb, id, role);
 });
 
 /** @param {Cluster} latest */
@@ -65,7 +66,7 @@ function describeNode(url) {
   const node = cluster?.nodes.find((node) => node.url === url);
   if (!node) return [notice("The node has left the cluster.")];
   const refusal = complaint !== "" && html("p", { class: "bad", role: "alert" }, complaint);
-  return [...nodeSheet(node), refusal, controls(node)];
+  return [...nodeSheet(node), refusal, roleControls(node), controls(node)];
 }
 
 /** @param {string} key */
@@ -76,6 +77,26 @@ function describeLink(key) {
 
 /** @param {string} text */
 const notice = (text) => html("p", { class: "notice" }, text);
+
+/** @param {Member} node */
+function roleControls(node) {
+  const { id, state, role, roleSetBy } = node;
+  if (id === null || state === "down" || state === "draining" || !canChangeRole(node)) return null;
+  /** @type {(wanted: string, label: string) => HTMLElement} */
+  const button = (wanted, label) => {
+    const data = { "data-key": wanted, "data-verb": "role", "data-role": wanted, "data-id": id };
+    // Each keeps its place and meaning, so that a double click sets one role.
+    const holds = wanted === (roleSetBy === "operator" ? role : "auto");
+    return html("button", { ...data, "aria-pressed": String(holds) }, label);
+  };
+  return div(
+    "controls",
+    html("p", { class: "quiet" }, "A role that you set stays until you give it back."),
+    button("prefill", "Prefill"),
+    button("decode", "Decode"),
+    button("auto", "Leave to the cluster"),
+  );
+}
 
 /** Buttons carry the boot's id, so none reaches a node's replacement. @param {Member} node */
 function controls({ id, state, pool }) {
@@ -100,12 +121,16 @@ function controls({ id, state, pool }) {
       );
 }
 
-/** @type {(verb: string, id: string) => Promise<void>} */
-async function command(verb, id) {
+/** @type {(verb: string, id: string, role?: string) => Promise<void>} */
+async function command(verb, id, role) {
   [confirming, complaint] = [verb === "ask" ? id : null, ""];
   if (verb !== "ask" && verb !== "cancel") {
     try {
-      const reply = await call(`admin/nodes/${encodeURIComponent(id)}/${verb}`, { method: "POST" });
+      const reply = await call(`admin/nodes/${encodeURIComponent(id)}/${verb}`, {
+        method: "POST",
+        headers: { "content-type": "application/json" },
+        body: role && JSON.stringify({ role }),
+      });
       Object.assign(cluster?.nodes.find((node) => node.id === id) ?? {}, await reply.json());
     } catch (error) {
       complaint = explain(error);

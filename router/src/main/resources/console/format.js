@@ -29,11 +29,14 @@ export function bytes(value) {
 /** @param {Date} date */
 export const clock = (date) => date.toLocaleTimeString([], { hourCycle: "h23" });
 
+/** @param {Date} date */
+export const moment = (date) => `${date.toLocaleDateString()} ${clock(date)}`;
+
 /** @type {(number: number, noun: string) => string} */
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-/** A node's id is its role, a hyphen and random digits. @param {string | null} id */
-export const shortId = (id) => id?.replace(/^(prefill|decode)-/, "").slice(0, 6) ?? "new";
+/** A node's id is its command, a hyphen and random digits. @param {string | null} id */
+export const shortId = (id) => id?.replace(/^(prefill|decode|node)-/, "").slice(0, 6) ?? "new";
 
 /** @param {string} url */
 export const address = (url) => url.replace(/^\w+:\/\//, "");

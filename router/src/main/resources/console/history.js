@@ -4,6 +4,7 @@
 /** @import {Histogram} from "./histogram.js" */
 import { sum } from "./format.js";
 import { histogram, quantile } from "./histogram.js";
+import { attainment, judged, limitsInForce } from "./limits.js";
 import { kvUse } from "./nodes.js";
 
 const KEPT_MS = 10 * 60_000;
@@ -11,8 +12,11 @@ const KEPT_MS = 10 * 60_000;
 /** Rates and quantiles are taken over this long, or since the last reading if that is longer. */
 const WINDOW_MS = 10_000;
 
+/** A request is judged only when it ends, so the share within the limits needs longer. */
+const LIMITS_WINDOW_MS = 60_000;
+
 /** @typedef {{at: number, nodes: Member[], firstToken: Histogram, gap: Histogram}} Reading */
-/** @typedef {ReturnType<typeof measure>} Point */
+/** @typedef {ReturnType<typeof measure> & {withinLimits: number | null}} Point */
 
 export class History {
   /** @type {Point[]} */
@@ -20,6 +24,12 @@ export class History {
 
   /** @type {Reading[]} */
   #window = [];
+
+  /** @type {{at: number, counts: import("./limits.js").Judged}[]} */
+  #judged = [];
+
+  /** The limits in force, and what was missed most, as of the last reading. */
+  limits = { inForce: "", cause: /** @type {string | null} */ (null) };
 
   /**
    * @param {number} at in milliseconds
@@ -30,11 +40,25 @@ export class History {
     const firstToken = histogram(metrics, "baton_time_to_first_token_seconds");
     const gap = histogram(metrics, "baton_inter_token_seconds");
     const now = { at, nodes, firstToken, gap };
-    this.#window.push(now);
-    while (this.#window.length > 2 && at - this.#window[0].at > WINDOW_MS) this.#window.shift();
+    const then = slide(this.#window, now, WINDOW_MS);
+    const counts = judged(metrics);
+    const before = slide(this.#judged, { at, counts }, LIMITS_WINDOW_MS).counts;
+    const { share, cause } = attainment(before, counts);
+    this.limits = { inForce: limitsInForce(metrics), cause };
     this.points = this.points.filter((point) => at - point.at <= KEPT_MS);
-    this.points.push(measure(this.#window[0], now));
+    this.points.push({ ...measure(then, now), withinLimits: share });
   }
+}
+
+/**
+ * Adds a reading to a window, and returns the oldest that is left in it.
+ *
+ * @type {<T extends {at: number}>(window: T[], now: T, spanMs: number) => T}
+ */
+function slide(window, now, spanMs) {
+  window.push(now);
+  while (window.length > 2 && now.at - window[0].at > spanMs) window.shift();
+  return window[0];
 }
 
 /** @param {Reading} then @param {Reading} now */

@@ -13,6 +13,7 @@ import { showMap } from "./map.js";
 import { chosenPart, onPoolChange, showPools } from "./pools.js";
 import { findProblems, showProblems } from "./problems.js";
 import { showRequests } from "./requests.js";
+import { showRoleChanges } from "./roles.js";
 
 const PAUSE_MS = 1000;
 const REQUESTS_LISTED = 40;
@@ -54,11 +55,12 @@ async function display([cluster, { requests }, metrics, obstacle]) {
     history.add(performance.now(), cluster, metrics);
     closeLogin();
     showHeader(cluster, obstacle === null, problems.length > 0);
-    showCharts(history.points);
+    showCharts(history);
     showProblems(problems);
     showRequests(requests);
     showPools(cluster);
     showMap(chosenPart(cluster), last?.cluster ?? null);
+    showRoleChanges(chosenPart(cluster));
     refreshDetails(cluster);
     last = { cluster, at: new Date() };
   } finally {

@@ -17,9 +17,11 @@ const wires = byId("wires", SVGSVGElement);
 /** @param {Cluster} cluster @param {Cluster | null} previous to see which links have moved bytes */
 export function showMap({ nodes, links }, previous) {
   const sorted = nodes.toSorted((a, b) => a.url.localeCompare(b.url, "en", { numeric: true }));
-  // A draining decode node lends its blocks too, and then stands on both sides.
+  // A draining decode node lends its blocks too, and then stands on both sides. Other links from a
+  // decode node only stand ready for a change of role.
   const lenders = sorted.filter(
-    (node) => node.role === "prefill" || links.some((link) => link.from === node.id),
+    ({ id, role, state }) =>
+      role === "prefill" || (state === "draining" && links.some((link) => link.from === id)),
   );
   const decoders = sorted.filter((node) => node.role === "decode");
   const byEnds = new Map(links.map((link) => [linkKey(link), link]));

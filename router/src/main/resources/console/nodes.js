@@ -3,6 +3,7 @@
 /** @import {Member, Tone} from "./shapes.js" */
 import { div, html, span } from "./dom.js";
 import { address, count, percent, shortId, sum } from "./format.js";
+import { canChangeRole, roleOf } from "./roles.js";
 
 /** Its state, or what keeps work from one that is ready. @type {(node: Member) => [string, Tone]} */
 export function condition(node) {
@@ -45,6 +46,7 @@ export function nodeCard(node) {
           span("clip", load),
           use !== null && span("", `${node.device} · KV ${percent(use)}`),
         ),
+    canChangeRole(node) && div(`role clip ${node.roleSetBy}`, roleOf(node)),
   );
 }
 
@@ -59,12 +61,12 @@ export function kvBar({ blocks }) {
   return div("kv", ...parts);
 }
 
-/** @type {(node: Member, shape: string, ...children: HTMLElement[]) => HTMLElement} */
+/** @type {(node: Member, shape: string, ...children: import("./dom.js").Child[]) => HTMLElement} */
 function opener(node, shape, ...children) {
   const [word, tone] = condition(node);
   const attributes = {
     class: `node ${shape} ${tone}`,
-    title: `${node.role} node at ${address(node.url)}: ${word}`,
+    title: `${address(node.url)} (${roleOf(node)}): ${word}`,
     "data-key": node.url,
     "data-node": node.url,
   };

@@ -24,9 +24,11 @@ export const onPoolChange = (listener) => menu.addEventListener("change", listen
 
 export const chosenModel = () => pools.find((pool) => pool.name === menu.value)?.models[0];
 
-/** The chosen pool's nodes and links. @type {(cluster: Cluster) => Cluster} */
+/** The chosen pool's nodes, links and role changes. @type {(cluster: Cluster) => Cluster} */
 export function chosenPart(cluster) {
   const nodes = cluster.nodes.filter((node) => node.pool === menu.value);
   const ids = new Set(nodes.map((node) => node.id));
-  return { ...cluster, nodes, links: cluster.links.filter((link) => ids.has(link.to)) };
+  const links = cluster.links.filter((link) => ids.has(link.to));
+  const roleChanges = cluster.roleChanges.filter((change) => change.pool === menu.value);
+  return { ...cluster, nodes, links, roleChanges };
 }

@@ -5,6 +5,9 @@
  * @property {string | null} id null until it first answers
  * @property {string} pool
  * @property {"prefill" | "decode"} role
+ * @property {RoleSource | null} roleSetBy null until it answers, and for other engines' workers
+ * @property {string | null} roleReason
+ * @property {string | null} roleSince
  * @property {string} url
  * @property {number | null} pid
  * @property {string | null} device
@@ -20,6 +23,19 @@
  * @property {number} tokensGenerated
  * @property {{drafted: number, accepted: number} | null} drafts
  * @property {{provider: string, signals: Signals} | null} transfer
+ */
+
+/** @typedef {"command" | "operator" | "cluster"} RoleSource */
+
+/**
+ * @typedef {object} RoleChange
+ * @property {string} at
+ * @property {string} pool
+ * @property {string} node its id
+ * @property {string} from
+ * @property {string} to
+ * @property {RoleSource} setBy
+ * @property {string} reason
  */
 
 /** @typedef {Record<"size" | "inUse" | "peak" | "waitedSeconds", number>} Signals */
@@ -46,6 +62,7 @@
  * @property {{from: string, to: string, differences: string[]}[]} refusedPairs
  * @property {number} queued
  * @property {Pool[]} pools
+ * @property {RoleChange[]} roleChanges newest first
  */
 
 /** @typedef {{name: string, kind: string, models: string[], problem: string | null}} Pool */
@@ -59,6 +76,7 @@
  * @property {number | null} status null while it runs
  * @property {string | null} error
  * @property {number | null} firstTokenMs
+ * @property {string | null} missed which latency limit; null unless it was judged
  * @property {number} promptTokens
  * @property {number} cachedTokens
  * @property {number} generatedTokens

@@ -2,10 +2,21 @@
 
 /** @import {Link, Member, Timeline} from "./shapes.js" */
 import { div, html, span } from "./dom.js";
-import { bytes, clock, count, duration, percent, shortId } from "./format.js";
+import { bytes, clock, count, duration, moment, percent, shortId } from "./format.js";
 import { diagnosis, linkName, linkTone, rate, way } from "./links.js";
 import { badge, kvBar } from "./nodes.js";
+import { canChangeRole, roleOf } from "./roles.js";
 import { outcome, waterfall } from "./timeline.js";
+
+/** By a request's `missed`. @type {Record<string, string>} */
+const MISSES = {
+  none: "kept",
+  ttft: "missed: the first token was late",
+  gap: "missed: the gaps were too long",
+  both: "missed: the first token was late, and the gaps too long",
+  total: "missed: the whole answer was late",
+  error: "missed: it was refused or failed",
+};
 
 /** @param {Member} node */
 export function nodeSheet(node) {
@@ -21,6 +32,9 @@ export function nodeSheet(node) {
     ),
     facts({
       Id: node.id,
+      Role: roleOf(node),
+      Since: canChangeRole(node) && node.roleSince ? moment(new Date(node.roleSince)) : null,
+      Reason: canChangeRole(node) ? node.roleReason : null,
       Pool: node.pool,
       Address: node.url,
       Process: node.pid?.toString(),
@@ -71,6 +85,7 @@ export function requestSheet(request) {
       Tokens: `${count(promptTokens)} in (${count(cachedTokens)} cached), ${count(generatedTokens)} out`,
       "First token": firstTokenMs === null ? null : duration(firstTokenMs),
       Total: duration(request.durationMs),
+      Limits: request.missed && MISSES[request.missed],
     }),
     ...waterfall(request),
     omittedAttempts > 0 && div("quiet", `Attempts that are not shown: ${omittedAttempts}`),
