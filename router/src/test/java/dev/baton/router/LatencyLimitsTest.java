@@ -1,5 +1,10 @@
 package dev.baton.router;
 
+import static dev.baton.router.Scripts.says;
+import static org.awaitility.Awaitility.await;
+import java.io.IOException;
+import java.net.Socket;
+import reactor.core.publisher.Flux;
 import static dev.baton.router.Scripts.breaksAfter;
 import static dev.baton.router.Scripts.failure;
 import static dev.baton.router.Scripts.resumes;
@@ -13,6 +18,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** This router's limits are ten minutes to the first token, and a gap that no node can keep. */
 class LatencyLimitsTest {
   @RegisterExtension static final Rig rig = Rig.strict();
+
+  private static final String LEFT = "baton_requests_total{endpoint=\"completions\",status=\"499\"";
 
   @Test
   void everyAttemptOfEveryApiCarriesTheLimits() {
@@ -28,5 +35,44 @@ class LatencyLimitsTest {
         .extracting(order -> order.origin().limits())
         .hasSize(8)
         .containsOnly(LatencyLimits.ofMillis(600_000.0, 0.001));
+  }
+
+  @Test
+  void anAnswerIsJudgedByItsTokensWhetherOrNotItIsStreamed() {
+    rig.script(says(rig.spell("abc")));
+    double before = rig.metric("baton_judged_requests_total{missed=\"gap\"");
+
+    assertThat(missed(rig.complete(",'max_tokens':1,'n':3"))).isEqualTo("none");
+    assertThat(missed(rig.complete(",'n':2"))).isEqualTo("gap");
+    assertThat(missed(rig.complete(",'stream':true"))).isEqualTo("gap");
+    await().until(() -> rig.metric("baton_judged_requests_total{missed=\"gap\"") == before + 2);
+    assertThat(rig.metric("baton_ttft_limit_seconds{source=\"flag\"")).isEqualTo(600);
+  }
+
+  @Test
+  void aRefusalOrAFailureIsAMissAndAClientsMistakeIsNotJudged() {
+    assertThat(missed(rig.complete(",'n':0"))).isEmpty();
+    rig.script(_ -> failure(Failure.BUSY));
+    assertThat(missed(rig.complete(""))).isEqualTo("error");
+    rig.script(_ -> failure(Failure.ENGINE));
+    assertThat(missed(rig.complete(""))).isEqualTo("error");
+  }
+
+  @Test
+  void aRequestWhoseClientLeftIsNotJudged() throws IOException {
+    rig.script(breaksAfter(2, rig.spell("abc"), Flux.never()));
+    double before = rig.metric("baton_judged_requests_total");
+    double left = rig.metric(LEFT);
+
+    try (Socket _ = rig.open(",'stream':true")) {
+      rig.busyDecode();
+    }
+
+    await().until(() -> rig.metric(LEFT) == left + 1);
+    assertThat(rig.metric("baton_judged_requests_total")).isEqualTo(before);
+  }
+
+  private static String missed(Reply reply) {
+    return rig.timeline(reply).get("missed").asString("");
   }
 }

@@ -45,6 +45,8 @@ final class PoolRig implements BeforeEachCallback, AfterEachCallback {
           "--baton.pools.s.prefill-url=" + sglang.urls(Role.PREFILL),
           "--baton.pools.s.decode-url=" + sglang.urls(Role.DECODE),
           "--baton.pools.r.kind=vllm",
+          "--baton.pools.r.ttft-limit=0.001",
+          "--baton.pools.r.gap-limit=0.001",
           "--baton.pools.r.max-num-seqs=8",
           "--baton.pools.r.decode-url=" + plain.urls(Role.DECODE));
 
@@ -101,15 +103,6 @@ final class PoolRig implements BeforeEachCallback, AfterEachCallback {
     return router.send(
         router.postOf(
             "/v1/completions", "{'model':'%s'%s%s}".formatted(engine.model, prompt, fields)));
-  }
-
-  /** Waits for the request's end. */
-  JsonNode timeline(Reply reply) {
-    return await()
-        .pollDelay(Duration.ZERO)
-        .until(
-            () -> router.get("/admin/requests/" + reply.header("x-request-id")).json(),
-            timeline -> timeline.hasNonNull("status"));
   }
 
   Socket open(Engine engine, String fields) throws IOException {

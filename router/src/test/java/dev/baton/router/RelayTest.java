@@ -54,6 +54,16 @@ class RelayTest {
   }
 
   @Test
+  void onlyAPoolThatWasGivenLimitsIsJudged() {
+    JsonNode whole = rig.router.timeline(rig.complete(engine, ""));
+    JsonNode streamed = rig.router.timeline(rig.complete(engine, STREAM));
+
+    boolean hasLimits = engine == rig.plain;
+    assertThat(whole.get("missed").asString("")).isEqualTo(hasLimits ? "total" : "");
+    assertThat(streamed.get("missed").asString("")).matches(hasLimits ? "ttft|both" : "");
+  }
+
+  @Test
   void aStreamArrivesByteForByteHoweverItIsCutUp() {
     String stream =
         ": ping\r\n\r\ndata: {\"a\":\"é\"}\r\n\r\nevent: x\ndata: {}\n\ndata: [DONE]\n\n";
@@ -75,7 +85,7 @@ class RelayTest {
     Reply reply = rig.complete(engine, stream);
 
     assertThat(reply.parts().getLast().at("/usage/completion_tokens").intValue()).isEqualTo(2);
-    JsonNode timeline = rig.timeline(reply);
+    JsonNode timeline = rig.router.timeline(reply);
     assertThat(timeline.get("status").intValue()).isEqualTo(200);
     assertThat(timeline.get("promptTokens").intValue()).isEqualTo(Engine.PROMPT_TOKENS);
     assertThat(timeline.at("/attempts/0/tokens").intValue()).isEqualTo(2);
@@ -237,7 +247,7 @@ class RelayTest {
     Reply reply = rig.complete(engine, STREAM);
     assertThat(reply.parts()).extracting(part -> part.has("error")).containsExactly(false, true);
     assertThat(engine.received(Role.DECODE)).hasSize(1);
-    assertThat(rig.timeline(reply).get("status").intValue()).isEqualTo(503);
+    assertThat(rig.router.timeline(reply).get("status").intValue()).isEqualTo(503);
   }
 
   @Test

@@ -271,7 +271,7 @@ class RelayedApisTest {
   }
 
   private static List<Integer> counts(Reply reply) {
-    JsonNode timeline = rig.timeline(reply);
+    JsonNode timeline = rig.router.timeline(reply);
     return Stream.of("status", "promptTokens", "cachedTokens", "generatedTokens")
         .map(name -> timeline.get(name).intValue())
         .toList();

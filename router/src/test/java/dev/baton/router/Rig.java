@@ -281,6 +281,15 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
         .orElseThrow();
   }
 
+  /** Waits for the request's end. */
+  JsonNode timeline(Reply reply) {
+    return await()
+        .pollDelay(Duration.ZERO)
+        .until(
+            () -> get("/admin/requests/" + reply.header("x-request-id")).json(),
+            timeline -> timeline.hasNonNull("status"));
+  }
+
   /** The sum of the samples whose line starts so. */
   double metric(String prefix) {
     return get("/metrics")

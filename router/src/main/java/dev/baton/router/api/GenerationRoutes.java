@@ -93,13 +93,14 @@ final class GenerationRoutes {
       Call call,
       Recording recording) {
     Function<BatonPool, Mono<Void>> generate =
-        pool ->
-            intake.process(
+        pool -> {
+            recording.routedTo(pool);
+            return intake.process(
                 body,
                 new Intake.Work<>(
                     new Preparation(pool, recording.id(), api)::prepare,
                     Preparation.Prepared::heapBytes),
-                prepared -> answer(pool, prepared, call, recording));
+                prepared -> answer(pool, prepared, call, recording));};
     return pools
         .onlyBaton()
         .map(generate)

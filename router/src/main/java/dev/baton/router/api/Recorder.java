@@ -1,5 +1,6 @@
 package dev.baton.router.api;
 
+import dev.baton.router.pool.Pools;
 import dev.baton.router.metrics.RouterMetrics;
 import dev.baton.router.request.Endpoint;
 import dev.baton.router.timeline.Recording;
@@ -21,8 +22,10 @@ final class Recorder {
   private final Timelines timelines;
   private final RouterMetrics metrics;
   private final Traces traces;
+  private final Pools pools;
 
-  Recorder(Timelines timelines, RouterMetrics metrics, Traces traces) {
+  Recorder(Timelines timelines, RouterMetrics metrics, Traces traces, Pools pools) {
+    this.pools = pools;
     this.timelines = timelines;
     this.metrics = metrics;
     this.traces = traces;
@@ -30,13 +33,16 @@ final class Recorder {
 
   Recording begin(Endpoint endpoint, ServerWebExchange exchange) {
     Recording recording = new Recording(RequestIds.of(exchange), endpoint, metrics);
+    if (pools.all().size() == 1) {
+      recording.routedTo(pools.all().getFirst());
+    }
     timelines.add(recording);
     return recording;
   }
 
   void end(Recording recording, ServerWebExchange exchange) {
     Timeline timeline = timelines.end(recording);
-    metrics.ended(timeline);
+    metrics.ended(timeline, recording.pool());
     traces.export(timeline, exchange.getRequest().getHeaders());
     log.atLevel(timeline.isServerError() ? Level.WARN : Level.DEBUG)
         .log(

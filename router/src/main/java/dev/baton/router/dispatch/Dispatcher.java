@@ -25,7 +25,6 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.http.HttpStatus;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxSink;
 import reactor.core.publisher.Mono;
@@ -157,12 +156,7 @@ public final class Dispatcher {
       case INVALID -> ApiException.badRequest("invalid_value", null, refusal.message());
       case BUSY -> ApiException.busy(refusal.message(), refusal.retryAfter());
       case UNAVAILABLE -> ApiException.unavailable(refusal.message());
-      case POISON ->
-          new ApiException(
-              HttpStatus.UNPROCESSABLE_CONTENT,
-              "engine_fault",
-              null,
-              "The request is refused: %s.".formatted(refusal.message()));
+      case POISON -> ApiException.engineFault(refusal.message());
     };
   }
 }

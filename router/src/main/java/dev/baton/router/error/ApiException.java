@@ -13,6 +13,8 @@ import tools.jackson.databind.node.ObjectNode;
 public final class ApiException extends RuntimeException {
   private static final int MAX_QUOTED_CHARS = 80;
 
+  private static final String ENGINE_FAULT = "engine_fault";
+
   private static final Duration SOON = Duration.ofSeconds(1);
 
   private final HttpStatusCode status;
@@ -80,6 +82,12 @@ public final class ApiException extends RuntimeException {
     return new ApiException(HttpStatus.SERVICE_UNAVAILABLE, "unavailable", null, message, SOON);
   }
 
+  /** For a request that has broken an engine. */
+  public static ApiException engineFault(String reason) {
+    String message = "The request is refused: %s.".formatted(reason);
+    return new ApiException(HttpStatus.UNPROCESSABLE_CONTENT, ENGINE_FAULT, null, message);
+  }
+
   /** A client's text, cut to a length that a message can repeat. */
   public static String excerpt(String text) {
     return text.codePointCount(0, text.length()) <= MAX_QUOTED_CHARS
@@ -93,6 +101,13 @@ public final class ApiException extends RuntimeException {
 
   public String code() {
     return code;
+  }
+
+  /** Whether the request was sound, and the cluster refused or failed it. */
+  public boolean isClustersFault() {
+    return status.is5xxServerError()
+        || status.isSameCodeAs(HttpStatus.TOO_MANY_REQUESTS)
+        || code.equals(ENGINE_FAULT);
   }
 
   /** When the same request might succeed. Empty if waiting will not help. */

@@ -15,10 +15,14 @@ final class ClusterMeters {
     Scrape scrape = new Scrape();
     NodeMeters nodes = new NodeMeters(scrape, breakers);
     LinkMeters links = new LinkMeters(scrape);
+    LimitMeters limits = new LimitMeters(scrape);
     int refusedPairs = 0;
     for (Pool pool : pools.all()) {
       Routing routing = pool.routing();
-      Tags tags = pools.all().size() > 1 ? Tags.of("pool", pool.name()) : Tags.empty();
+      Tags tags = tagsOf(pool, pools);
+      limits.describe(pool, tags);
+      scrape.flag(
+          "baton.serving", "1 if a request can be served", tags, routing.obstacle().isEmpty());
       routing.cluster().members().forEach(member -> nodes.describe(member, routing, tags));
       routing.cluster().links().forEach(link -> links.describe(link, tags));
       scrape.gauge(
@@ -34,5 +38,9 @@ final class ClusterMeters {
         Tags.empty(),
         refusedPairs);
     return scrape.text();
+  }
+
+  static Tags tagsOf(Pool pool, Pools pools) {
+    return pools.all().size() > 1 ? Tags.of("pool", pool.name()) : Tags.empty();
   }
 }

@@ -1,5 +1,9 @@
 package dev.baton.router.metrics;
 
+import dev.baton.router.latency.Missed;
+import dev.baton.router.pool.Pool;
+import org.jspecify.annotations.Nullable;
+import io.micrometer.core.instrument.Tags;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.baton.protocol.Failure;
@@ -59,6 +63,7 @@ public final class RouterMetrics implements Tally {
   private final Map<Phase, Timer> phases = new EnumMap<>(Phase.class);
   private final Pools pools;
   private final Breakers breakers;
+  private final boolean judgesUnrouted;
 
   RouterMetrics(Pools pools, Breakers breakers, Timelines timelines) {
     this.pools = pools;
@@ -74,6 +79,13 @@ public final class RouterMetrics implements Tally {
     }
     List.of(Failure.values()).forEach(this::retries);
     List.of(true, false).forEach(this::attempts);
+    for (Missed missed : Missed.values()) {
+      pools.all().stream().filter(Pool::hasLimits).forEach(pool -> judged(pool, missed));
+    }
+    judgesUnrouted = pools.all().size() > 1 && pools.all().stream().anyMatch(Pool::hasLimits);
+    if (judgesUnrouted) {
+      judged(null, Missed.ERROR);
+    }
   }
 
   @Override
@@ -113,7 +125,11 @@ public final class RouterMetrics implements Tally {
     generatedTokens.increment(usage.completion());
   }
 
-  public void ended(Timeline request) {
+  /** The pool is null if the request ended before its model was known. */
+  public void ended(Timeline request, @Nullable Pool pool) {
+    if (request.missed() != null && (pool != null || judgesUnrouted)) {
+      judged(pool, request.missed()).increment();
+    }
     requests(request.endpoint(), Objects.requireNonNull(request.status())).increment();
   }
 
@@ -130,6 +146,14 @@ public final class RouterMetrics implements Tally {
         endpoint,
         "status",
         Integer.toString(status));
+  }
+
+  private Counter judged(@Nullable Pool pool, Missed missed) {
+    return Counter.builder("baton.judged.requests")
+        .description("Ended requests, by the latency limit that they missed")
+        .tags(pool == null ? Tags.of("pool", "") : ClusterMeters.tagsOf(pool, pools))
+        .tag("missed", missed.toString())
+        .register(registry);
   }
 
   private Counter attempts(boolean remote) {

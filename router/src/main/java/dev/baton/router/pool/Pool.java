@@ -14,6 +14,11 @@ public sealed interface Pool extends AutoCloseable permits BatonPool, ForeignPoo
   /** Those that were given. Only Baton's nodes have defaults for the others. */
   LatencyLimits limits();
 
+  /** Whether its requests can be judged. */
+  default boolean hasLimits() {
+    return this instanceof BatonPool || !limits().equals(LatencyLimits.DEFAULT);
+  }
+
   Routing routing();
 
   NodeWatch watch();

@@ -69,6 +69,9 @@ final class Relay implements Source, AttemptLoop.Transport, AttemptLoop.Listener
 
   @Override
   public void pause(boolean on) {
+    if (!on) {
+      record.waitedForClient();
+    }
     if (leg != null) {
       leg.attempt.pause(on);
       leg.handoff.pause(on);
@@ -184,7 +187,9 @@ final class Relay implements Source, AttemptLoop.Transport, AttemptLoop.Listener
       if (isFirst) {
         record.reached(Phase.DECODE);
       }
-      record.relayed();
+      if (isStream) {
+        record.relayed();
+      }
       if (isLast && isStream) {
         endStream();
       } else if (isLast) {

@@ -69,6 +69,7 @@ public final class Relays {
       Upload upload,
       Members body,
       Recording recording) {
+    recording.routedTo(pool);
     requireAnswerable(pool, body);
     requireOneEmbedding(pool, body);
     requireJsonAnswer(body);

@@ -1,5 +1,9 @@
 package dev.baton.router.timeline;
 
+import dev.baton.router.latency.ResolvedLimits;
+import dev.baton.router.latency.LatencyJudge;
+import dev.baton.protocol.LatencyLimits;
+import dev.baton.protocol.cost.StepTimes;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.protocol.GenerationEvent.Token;
@@ -13,20 +17,29 @@ public final class ChoiceRecording {
   private final Recording request;
   private final int index;
   private final Tally tally;
+  private final LatencyJudge judge;
+  private final LatencyLimits limits;
+  private ResolvedLimits inForce = ResolvedLimits.NONE;
+  private boolean waitedForClient;
   private LegRecording leg;
   private long lastTokenNanos = -1;
 
   /** The choice starts to wait for its first attempt. */
-  ChoiceRecording(Recording request, int index, Tally tally) {
+  ChoiceRecording(Recording request, int index, Tally tally, LatencyJudge judge, LatencyLimits limits) {
     this.request = request;
     this.index = index;
     this.tally = tally;
+    this.judge = judge;
+    this.limits = limits;
     leg = nextLeg();
   }
 
   public void placed(Attempt attempt) {
     tally.placed(attempt);
+    StepTimes times = attempt.nodes().decode().status().capacity().stepTimes();
+    int promptTokens = times == null ? 0 : attempt.order().generation().promptLength();
     synchronized (request) {
+      inForce = ResolvedLimits.of(limits, times, promptTokens);
       leg.placed(attempt.nodes());
     }
   }
@@ -44,7 +57,10 @@ public final class ChoiceRecording {
     synchronized (request) {
       switch (verdict) {
         case Verdict.Accepted(Token token) -> accept(token);
-        case Verdict.Scored _ -> leg.end(Outcome.FINISHED);
+        case Verdict.Scored _ -> {
+          timeToken();
+          leg.end(Outcome.FINISHED);
+        }
         case Verdict.Skipped _ -> leg.notice(event);
         case Verdict.Moved _ -> {
           leg.end(Outcome.MOVED);
@@ -62,10 +78,17 @@ public final class ChoiceRecording {
     }
   }
 
-  /** A relayed answer has gone on by what one read has brought, which is usually one token. */
+  /** A relayed stream has gone on by what one read has brought, which is usually one token. */
   public void relayed() {
     synchronized (request) {
-      timeGap();
+      timeToken();
+    }
+  }
+
+  /** The router has read nothing while the client was behind, so this gap is not judged. */
+  public void waitedForClient() {
+    synchronized (request) {
+      waitedForClient = true;
     }
   }
 
@@ -80,6 +103,9 @@ public final class ChoiceRecording {
 
   public void finished(int tokens) {
     synchronized (request) {
+      if (lastTokenNanos < 0) {
+        judge.whole(request.now(), tokens, inForce);
+      }
       leg.finish(tokens);
     }
   }
@@ -92,15 +118,21 @@ public final class ChoiceRecording {
   }
 
   private void accept(Token token) {
-    timeGap();
+    timeToken();
     leg.token(token.finish() != null);
   }
 
-  private void timeGap() {
+  private void timeToken() {
     long now = request.now();
-    if (lastTokenNanos >= 0) {
+    if (lastTokenNanos < 0) {
+      judge.firstToken(now, inForce);
+    } else {
       tally.tokenGap(now - lastTokenNanos);
+      if (!waitedForClient) {
+        judge.gap(now - lastTokenNanos, inForce);
+      }
     }
+    waitedForClient = false;
     lastTokenNanos = now;
   }
 

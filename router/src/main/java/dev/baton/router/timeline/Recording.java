@@ -1,5 +1,9 @@
 package dev.baton.router.timeline;
 
+import dev.baton.router.latency.Missed;
+import dev.baton.router.latency.LatencyJudge;
+import dev.baton.router.pool.Pool;
+import dev.baton.protocol.LatencyLimits;
 import dev.baton.router.answer.Usage;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.request.Endpoint;
@@ -25,6 +29,9 @@ public final class Recording {
   private final Instant startedAt = Instant.now();
   private final long arrivalNanos = System.nanoTime();
   private final List<LegRecording> legs = new ArrayList<>();
+  private final LatencyJudge judge = new LatencyJudge();
+  private @Nullable Pool pool;
+  private @Nullable Missed missed;
   private int omittedLegs;
   private @Nullable Double tokenizedMs;
   private @Nullable Double firstTokenMs;
@@ -44,14 +51,25 @@ public final class Recording {
     return id;
   }
 
+  /** The request is held to this pool's limits. */
+  public synchronized void routedTo(Pool pool) {
+    this.pool = pool;
+  }
+
+  /** Null until the request's model is known. */
+  public synchronized @Nullable Pool pool() {
+    return pool;
+  }
+
   public synchronized void tokenized() {
     long now = now();
     tokenizedMs = millis(now);
     tally.tokenized(now);
   }
 
-  public ChoiceRecording choice(int index) {
-    return new ChoiceRecording(this, index, tally);
+  public synchronized ChoiceRecording choice(int index) {
+    LatencyLimits limits = pool == null ? LatencyLimits.DEFAULT : pool.limits();
+    return new ChoiceRecording(this, index, tally, judge, limits);
   }
 
   /** Counts a piece of the answer. */
@@ -69,12 +87,14 @@ public final class Recording {
 
   public synchronized void answered() {
     status = HttpStatus.OK.value();
+    missed = judge.verdict();
   }
 
   /** Only the code is kept, since a message can quote the request. */
   public synchronized void failed(ApiException reply) {
     status = reply.status().value();
     error = reply.code();
+    missed = reply.isClustersFault() ? Missed.ERROR : null;
   }
 
   /** The request so far. */
@@ -109,6 +129,10 @@ public final class Recording {
     return value.name().toLowerCase(Locale.ROOT);
   }
 
+  private boolean isJudged() {
+    return endpoint.generates() && (pool == null || pool.hasLimits());
+  }
+
   private Timeline timeline(@Nullable Integer shownStatus) {
     return new Timeline(
         id,
@@ -119,6 +143,7 @@ public final class Recording {
         error,
         tokenizedMs,
         firstTokenMs,
+        shownStatus != null && isJudged() ? missed : null,
         promptTokens,
         cachedTokens,
         generatedTokens,

@@ -1,5 +1,6 @@
 package dev.baton.router.timeline;
 
+import dev.baton.router.latency.Missed;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.time.Instant;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param status null while it runs; 499 if the client left, and an error event counts as its status
  * @param error the code of the error that it ended with
+ * @param missed which latency limit; null while it runs, and if it is not judged
  * @param omittedAttempts those beyond the most that a timeline keeps
  */
 public record Timeline(
@@ -24,6 +26,7 @@ public record Timeline(
     @Nullable String error,
     @Nullable Double tokenizedMs,
     @Nullable Double firstTokenMs,
+    @Nullable Missed missed,
     long promptTokens,
     long cachedTokens,
     long generatedTokens,

@@ -1,0 +1,23 @@
+package dev.baton.router.latency;
+
+import dev.baton.protocol.LatencyLimits;
+import dev.baton.protocol.cost.StepTimes;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The limits for one prompt on one node. One that is neither given nor derived is infinite. */
+public record ResolvedLimits(double ttftMillis, double gapMillis) {
+  public static final ResolvedLimits NONE = of(LatencyLimits.DEFAULT, null, 0);
+
+  /** Other engines' workers have no step times, and so no default limits. */
+  public static ResolvedLimits of(
+      LatencyLimits limits, @Nullable StepTimes times, int promptTokens) {
+    return times == null
+        ? new ResolvedLimits(millis(limits.ttft()), millis(limits.gap()))
+        : new ResolvedLimits(limits.ttftMillis(times, promptTokens), limits.gapMillis(times));
+  }
+
+  private static double millis(@Nullable Duration limit) {
+    return limit == null ? Double.POSITIVE_INFINITY : limit.toNanos() / 1e6;
+  }
+}
