@@ -1,5 +1,6 @@
 package dev.baton.router.metrics;
 
+import dev.baton.protocol.role.RoleStatus;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.protocol.BlockCounts;
@@ -41,7 +42,15 @@ record NodeMeters(Scrape scrape, Breakers breakers) {
               boot,
               Breakers.STATES,
               breakers.state(node.peer()));
+          RoleStatus role = node.status().roleStatus();
+          scrape.flag(
+              "baton.node.role",
+              "1 for who set a node's role",
+              boot.and("set_by", role.source().toString()),
+              true);
           describeEngine(node.status(), boot);
+          // A counter whose label changed would start a new series, and its rate would be wrong.
+          describeTotals(node.status(), role.isFlexible() ? boot.and("role", "any") : boot);
           describeCapacity(node.status().capacity(), boot);
           describeBlocks(fullestPool(node.status()), boot);
           describeTransfer(node.status().transfer(), boot);
@@ -70,6 +79,9 @@ record NodeMeters(Scrape scrape, Breakers breakers) {
         "Leases that a node has granted and that are open",
         tags,
         node.leases());
+  }
+
+  private void describeTotals(NodeStatus node, Tags tags) {
     scrape.counter(
         "baton.node.computed.prompt.tokens",
         "Tokens computed other than by decoding",
@@ -88,6 +100,11 @@ record NodeMeters(Scrape scrape, Breakers breakers) {
         "Guessed tokens that were right",
         tags,
         drafts.accepted());
+    scrape.counter(
+        "baton.node.signal.wait.seconds",
+        "All copies' waits for a signal",
+        tags,
+        node.transfer().signals().waitedSeconds());
   }
 
   private void describeCapacity(Capacity capacity, Tags tags) {
@@ -147,10 +164,5 @@ record NodeMeters(Scrape scrape, Breakers breakers) {
         "baton.node.signals", "The size of the pool of completion signals", tags, signals.size());
     scrape.gauge("baton.node.signals.in.use", "Signals that copies hold", tags, signals.inUse());
     scrape.gauge("baton.node.signals.peak", "The most signals ever in use", tags, signals.peak());
-    scrape.counter(
-        "baton.node.signal.wait.seconds",
-        "All copies' waits for a signal",
-        tags,
-        signals.waitedSeconds());
   }
 }

@@ -1,9 +1,8 @@
 package dev.baton.router.metrics;
 
-import dev.baton.router.latency.Missed;
 import dev.baton.router.pool.Pool;
+import dev.baton.router.pool.BatonPool;
 import org.jspecify.annotations.Nullable;
-import io.micrometer.core.instrument.Tags;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.baton.protocol.Failure;
@@ -63,7 +62,7 @@ public final class RouterMetrics implements Tally {
   private final Map<Phase, Timer> phases = new EnumMap<>(Phase.class);
   private final Pools pools;
   private final Breakers breakers;
-  private final boolean judgesUnrouted;
+  private final VerdictCounters verdicts;
 
   RouterMetrics(Pools pools, Breakers breakers, Timelines timelines) {
     this.pools = pools;
@@ -79,12 +78,11 @@ public final class RouterMetrics implements Tally {
     }
     List.of(Failure.values()).forEach(this::retries);
     List.of(true, false).forEach(this::attempts);
-    for (Missed missed : Missed.values()) {
-      pools.all().stream().filter(Pool::hasLimits).forEach(pool -> judged(pool, missed));
-    }
-    judgesUnrouted = pools.all().size() > 1 && pools.all().stream().anyMatch(Pool::hasLimits);
-    if (judgesUnrouted) {
-      judged(null, Missed.ERROR);
+    verdicts = new VerdictCounters(registry, pools);
+    for (Pool pool : pools.all()) {
+      if (pool instanceof BatonPool) {
+        new RoleCounters(registry, ClusterMeters.tagsOf(pool, pools)).follow(pool.routing().roles());
+      }
     }
   }
 
@@ -125,10 +123,9 @@ public final class RouterMetrics implements Tally {
     generatedTokens.increment(usage.completion());
   }
 
-  /** The pool is null if the request ended before its model was known. */
   public void ended(Timeline request, @Nullable Pool pool) {
-    if (request.missed() != null && (pool != null || judgesUnrouted)) {
-      judged(pool, request.missed()).increment();
+    if (request.missed() != null) {
+      verdicts.count(pool, request.missed());
     }
     requests(request.endpoint(), Objects.requireNonNull(request.status())).increment();
   }
@@ -146,14 +143,6 @@ public final class RouterMetrics implements Tally {
         endpoint,
         "status",
         Integer.toString(status));
-  }
-
-  private Counter judged(@Nullable Pool pool, Missed missed) {
-    return Counter.builder("baton.judged.requests")
-        .description("Ended requests, by the latency limit that they missed")
-        .tags(pool == null ? Tags.of("pool", "") : ClusterMeters.tagsOf(pool, pools))
-        .tag("missed", missed.toString())
-        .register(registry);
   }
 
   private Counter attempts(boolean remote) {
