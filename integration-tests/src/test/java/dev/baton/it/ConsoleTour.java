@@ -28,7 +28,7 @@ abstract class ConsoleTour {
 
   private Browser page;
 
-  /** One node of each role, a degraded link that every prompt takes, and the router's secrets. */
+  /** Two unpinned nodes, a degraded link that every prompt takes, and the router's secrets. */
   abstract Cluster cluster();
 
   @BeforeAll
@@ -87,11 +87,12 @@ abstract class ConsoleTour {
             .headers()
             .firstValue("x-request-id")
             .get();
+    page.awaitText("#charts > :first-child", "Within limits\\s+10 min, gap [\\d.]+ m?s\\s+\\d+%.*");
     page.awaitText("[data-series=firstToken50]", "[\\d.]+ m?s");
     page.awaitText("[data-series=gap95]", "[\\d.]+ m?s");
     page.awaitText("[data-series=signalsPeak]", "\\d+");
     page.type("#find-id", id + " ", ENTER);
-    page.awaitText("#details", ".*Request\\s+200.*" + id + ".* 7 out.*finished.*transfer.*");
+    page.awaitText("#details", ".*Request\\s+200.*" + id + ".* 7 out.*Limits.*finished.*transfer.*");
     page.awaitText("button.request:last-child", ".*" + id + ".*");
     closeDetails();
     page.type("#find-id", SELECT_ALL, "<b>nobody", ENTER);
@@ -115,11 +116,33 @@ abstract class ConsoleTour {
 
   @Test
   @Order(5)
+  void anOperatorSetsARoleAndGivesItBackAndTheMapFollows() {
+    String first = card(cluster().nodes("prefill").getFirst());
+    String second = card(cluster().nodes("decode").getFirst());
+    page.click(first);
+    page.click("[data-role=decode]");
+    page.awaitText(".port " + first + " .role", "decode, set by an operator");
+    page.awaitText(".side > " + second + " .role", "prefill, set by the cluster");
+    page.awaitText("#role-changes", ".*prefill → decode, by an operator.*an operator set it.*");
+
+    page.click("[data-role=prefill]");
+    page.awaitText("#details [role=alert]", ".*no other decode node.*");
+    page.click("[data-role=auto]");
+    page.awaitText("#details", ".*Role\\s+decode, set by the cluster.*");
+    closeDetails();
+    assertThat(cluster().get("/metrics").body())
+        .contains("baton_role_changes_total{set_by=\"operator\",to=\"decode\"} 1.0")
+        .containsPattern("baton_node_generated_tokens_total\\{.*role=\"any\"")
+        .containsOnlyOnce("role=\"prefill\",set_by=");
+  }
+
+  @Test
+  @Order(6)
   void aNodeIsCordonedAndThenDrained() throws Exception {
     JsonNode node = cluster().nodes("prefill").getFirst();
     ProcessHandle process = process(node);
     assertThat(node.required("id").asString())
-        .startsWith("prefill-" + page.text(card(node) + " b"));
+        .startsWith("node-" + page.text(card(node) + " b"));
     page.click(card(node));
     page.click("[data-verb=cordon]");
     page.awaitText("#details h2 .badge", "cordoned");
@@ -137,8 +160,10 @@ abstract class ConsoleTour {
   }
 
   @Test
-  @Order(6)
+  @Order(7)
   void aKilledNodeGoesDown() throws Exception {
+    // The node that was drained has restarted, and roles settle once both are ready.
+    page.awaitText(".side > .node .badge", "ready");
     JsonNode node = cluster().nodes("decode").getFirst();
     page.awaitText(card(node) + " .badge", "ready");
     try (AutoCloseable _ = withoutRestarts()) {
@@ -150,7 +175,7 @@ abstract class ConsoleTour {
   }
 
   @Test
-  @Order(7)
+  @Order(8)
   void itSaysWhenItHasLostTheRouter() throws InterruptedException {
     cluster().close();
     page.awaitText("#outage", "The router does not answer\\. What you see is from .*");
@@ -158,7 +183,7 @@ abstract class ConsoleTour {
   }
 
   @Test
-  @Order(8)
+  @Order(9)
   void itHasAskedOnlyTheRouterAndSentEachSecretOnlyToItsOwnRoutes() {
     List<JsonNode> requests = page.takeRequests();
     assertThat(requests)

@@ -63,6 +63,8 @@ class MonitoringTest {
             "--port=0",
             "--device=cpu",
             "--model=" + Installation.TINY_MODEL,
+            "--nodes=2",
+            "--ttft-limit=600000",
             "--kv-blocks=128",
             "--api-key=" + Installation.API_KEY,
             "--operator-token=" + Installation.OPERATOR_TOKEN,
@@ -100,7 +102,7 @@ class MonitoringTest {
         .atMost(Cluster.PATIENCE)
         .untilAsserted(() -> {
           assertThat(exports).anyMatch(batch -> batch.contains(id));
-          assertThat(find("(router|prefill|decode) " + id, cluster.output())).hasSize(3);
+          assertThat(find("(router|node\\S*) " + id, cluster.output())).hasSize(3);
         });
     JsonNode timeline = Wire.JSON.readTree(cluster.get("/admin/requests/" + id).body());
     assertThat(timeline.findValuesAsString("name"))
@@ -133,7 +135,7 @@ class MonitoringTest {
   void underLoadEveryQueryOfADashboardAndEverySelectorOfAnAlertHasData(@TempDir Path folder)
       throws IOException {
     Set<String> unanswered = new TreeSet<>(dashboardQueries());
-    // This cluster's only link is staged.
+    // This cluster's links are staged.
     String rules =
         Files.readString(Prometheus.RULES).replaceAll("path=\"(mapped|direct)", "path=\"staged");
     unanswered.addAll(find("(\\w+\\{job=.*?})", rules));
