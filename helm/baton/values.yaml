@@ -141,6 +141,7 @@ pools:
       autoscaling: {minReplicas: 2}
     node: # whose roles the cluster chooses
       replicas: 3
+      nodesPerPod: 1 # several share one container and its GPUs, so that KV between them is mapped
       autoscaling: {minReplicas: 2}
 
 workerPoolDefaults:

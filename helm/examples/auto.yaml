@@ -1,5 +1,5 @@
-# Four Pods with one NVIDIA GPU each, whose roles the cluster chooses so as to keep these limits.
-# KV crosses a socket between them; nvidia-rdma.yaml shows the values that give it RDMA.
+# Two Pods with four nodes and NVIDIA GPUs each. The cluster chooses their roles, so as to keep these limits.
+# KV is mapped within a Pod and crosses a socket between Pods; nvidia-rdma.yaml has the values for RDMA.
 limits: {ttftMillis: 1000, gapMillis: 20}
 
 pools:
@@ -8,9 +8,10 @@ pools:
     device: cuda
     layout: auto
     node:
-      replicas: 4
+      replicas: 2
+      nodesPerPod: 4
       resources:
-        requests: {cpu: 4, memory: 16Gi}
-        limits: {nvidia.com/gpu: 1}
+        requests: {cpu: 16, memory: 64Gi}
+        limits: {nvidia.com/gpu: 4}
       tolerations:
         - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}

@@ -29,6 +29,12 @@ terminationGracePeriodSeconds: {{ .graceSeconds }}
 {{- end }}
 {{- end }}
 
+{{/* As JSON, the HTTP ports of `baton group`, or none if a Pod has one node. Takes the workload. */}}
+{{- define "baton.groupPorts" -}}
+{{- $count := int (.nodesPerPod | default 1) }}
+{{- ternary (untilStep 8400 (int (add 8400 (mul 40 $count))) 40) list (gt $count 1) | toJson }}
+{{- end }}
+
 {{/* The first of a role's ports for KV. */}}
 {{- define "baton.kvPort" -}}
 {{ get (dict "prefill" 8101 "decode" 8201 "node" 8201) . }}

@@ -12,7 +12,7 @@ over the nodes, because the autoscaler divides by the number of replicas.
 {{- if $w.autoscaling.enabled }}
 {{- $anyRole := eq $w.component "node" }}
 {{- $queued := printf `sum(max by (url) (baton_node_queued_prompt_tokens{%s%s}))` $series (ternary "" `,role="prefill"` $anyRole) }}
-{{- $targets := dict "queuedTokens" (float64 $w.autoscaling.queuedTokens) "kvUse" (float64 $w.autoscaling.kvUse) "nodesNeeded" 1 }}
+{{- $targets := dict "queuedTokens" (float64 $w.autoscaling.queuedTokens) "kvUse" (float64 $w.autoscaling.kvUse) "nodesNeeded" ($w.nodesPerPod | default 1) }}
 {{- $triggers := dict "queuedTokens" $queued "kvUse" $kvUse }}
 {{- $triggers = omit $triggers (get (dict "prefill" "kvUse" "decode" "queuedTokens") $w.component) }}
 {{- /* One Deployment holds both roles, so their needs add up. */}}

@@ -40,8 +40,18 @@
       {{- fail (printf "%s is no flag of a node: set limits.%s" $flag $value) }}
     {{- end }}
   {{- end }}
+  {{- $each := int ($w.nodesPerPod | default 1) }}
+  {{- if and (gt $each 1) (ne $w.component "node") }}
+    {{- fail "nodesPerPod needs layout auto, and belongs under node" }}
+  {{- else if and (gt $each 1) $w.devices }}
+    {{- fail "devices would put all the nodes of a Pod on the same GPUs: set node.nodesPerPod to 1" }}
+  {{- end }}
+  {{- $gpus := add (dig "limits" "nvidia.com/gpu" 0 $w.resources) (dig "limits" "amd.com/gpu" 0 $w.resources) }}
+  {{- if and (eq $w.component "node") $gpus (not $w.devices) (not (hasKey $w.flags "devices")) (gt $gpus $each) }}
+    {{- fail (printf "a node Pod would use %d of its %d GPUs: set node.nodesPerPod, or node.devices" $each $gpus) }}
+  {{- end }}
   {{- $least := ternary $w.autoscaling.minReplicas $w.replicas $w.autoscaling.enabled | int }}
-  {{- if and (eq $w.component "node") (eq $pool.disaggregate "always") (lt $least 2) }}
+  {{- if and (eq $w.component "node") (eq $pool.disaggregate "always") (lt (mul $least $each) 2) }}
     {{- fail (printf "disaggregate is always, so node.%s must be at least 2" (ternary "autoscaling.minReplicas" "replicas" $w.autoscaling.enabled)) }}
   {{- end }}
   {{- if $w.autoscaling.enabled }}

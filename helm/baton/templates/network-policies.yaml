@@ -7,7 +7,10 @@
 {{- end }}
 {{- range $pool := uniq $pools }}
 {{- $nodes := merge (dict "baton/pool" $pool) $release }}
-{{- /* All layouts' ports are open, since the Pods of two meet while the layout changes. */}}
+{{- $grouped := list }}
+{{- if eq $pool "default" }}
+  {{- $grouped = include "baton.groupPorts" (include "baton.nodes" $ | fromJsonArray | first) | fromJsonArray }}
+{{- end }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -31,6 +34,11 @@ spec:
         - {port: {{ add (include "baton.kvPort" $role) . }}}
         {{- end }}
         {{- end }}
+        {{- range $first := $grouped }}
+        {{- range until 35 }}
+        - {port: {{ add $first . }}}
+        {{- end }}
+        {{- end }}
       {{- end }}
     {{- with $.Values.networkPolicy.nodesFrom }}
     - from: {{- toYaml . | nindent 8 }}
@@ -38,7 +46,7 @@ spec:
     - from:
         - podSelector:
             matchLabels: {{- toYaml $routers | nindent 14 }}
-      ports: [{port: 8100}, {port: 8200}]
+      ports: [{port: 8100}, {port: 8200}{{ range $grouped }}, {port: {{ . }}}{{ end }}]
 {{- end }}
 ---
 apiVersion: networking.k8s.io/v1

@@ -1,6 +1,9 @@
 {{- $pool := .Values.pools.default }}
 {{- range $w := include "baton.nodes" . | fromJsonArray }}
 {{- $paired := eq $w.component "pair" }}
+{{- $count := ternary 2 (int ($w.nodesPerPod | default 1)) $paired }}
+{{- $grouped := and (not $paired) (gt $count 1) }}
+{{- $command := ternary "group" $w.component $grouped }}
 {{- $flags := dict
   "host" "$(POD_IP)"
   "model" $pool.model
@@ -20,6 +23,8 @@
       {{- $_ := set $flags (printf "%s-%s" $role $name) (join "," $numbers) }}
     {{- end }}
   {{- end }}
+{{- else if $grouped }}
+  {{- $_ := set $flags "nodes" $count }}
 {{- else }}
   {{- $_ := set $flags "kv-port" (include "baton.kvPort" $w.component) }}
 {{- end }}
@@ -28,13 +33,13 @@
 {{- $request := dig "requests" "cpu" "" $w.resources | toString }}
 {{- if and (eq $pool.device "cpu") $request (not (dig "limits" "cpu" "" $w.resources)) }}
   {{- $cores := divf (trimSuffix "m" $request) (ternary 1000 1 (hasSuffix "m" $request)) }}
-  {{- $_ := set $flags "threads" (divf $cores (ternary 2 1 $paired) | floor | int | max 1) }}
+  {{- $_ := set $flags "threads" (divf $cores $count | floor | int | max 1) }}
 {{- end }}
 
 {{- $grace := add $pool.timeouts.drainSeconds 15 }}
 {{- $parts := include "baton.nodeStorage" $pool | fromJson | merge (dict "root" $ "workload" $w "graceSeconds" $grace
-  "command" $w.component "flags" $flags "secrets" (list "clusterToken" "hubToken") "offline" $pool.offline
-  "port" $w.component "ready" "/ready" "scheme" "HTTP") }}
+  "command" $command "flags" $flags "secrets" (list "clusterToken" "hubToken") "offline" $pool.offline
+  "port" $command "ready" "/ready" "scheme" "HTTP") }}
 ---
 {{ include "baton.deployment" $parts }}
     spec:
@@ -42,9 +47,15 @@
       containers:
         - {{ include "baton.container" $parts | indent 10 | trim }}
           ports:
+            {{- if $grouped }}
+            {{- range $index, $port := include "baton.groupPorts" $w | fromJsonArray }}
+            - {name: node-{{ $index }}, containerPort: {{ $port }}}
+            {{- end }}
+            {{- else }}
             {{- include "baton.rolePorts" $w.component | nindent 12 }}
-            {{- if $paired }}
-            - {name: pair, containerPort: 8300}
+            {{- end }}
+            {{- if gt $count 1 }}
+            - {name: {{ $command }}, containerPort: 8300}
             {{- end }}
           {{- include "baton.probes" $parts | nindent 10 }}
 {{- end }}

@@ -6,6 +6,7 @@ import dev.baton.cli.doctor.DoctorCommand;
 import dev.baton.cli.options.Variables;
 import dev.baton.cli.plan.PlanCommand;
 import dev.baton.cli.soak.SoakCommand;
+import dev.baton.cli.up.GroupCommand;
 import dev.baton.cli.up.PairCommand;
 import dev.baton.cli.up.UpCommand;
 import java.util.Map;
@@ -36,6 +37,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RoleCommands.Prefill.class,
       RoleCommands.Decode.class,
       PairCommand.class,
+      GroupCommand.class,
       CheckCommand.class,
       DoctorCommand.class,
       BenchCommand.class,

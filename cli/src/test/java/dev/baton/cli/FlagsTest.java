@@ -119,6 +119,12 @@ class FlagsTest {
   }
 
   @Test
+  void aGroupsPortsMustNotCoverThatOfItsProbes() {
+    assertThat(complaint("group", "--nodes=3", "--first-port=8200"))
+        .contains("ports 8200 to 8319", "--port");
+  }
+
+  @Test
   void theStagesReachANode() {
     assertThat(properties(Map.of("BATON_SPLIT", "20,10"), "decode", "--devices", "0,1"))
         .contains("--baton.devices=0,1", "--baton.split=20,10");

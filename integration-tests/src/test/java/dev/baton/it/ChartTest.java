@@ -60,7 +60,7 @@ class ChartTest {
             assertThat(release.pods())
                 .map(Release::component)
                 .filteredOn(component -> !component.equals("router"))
-                .containsExactly("node", "node", "node", "node"));
+                .containsExactly("node", "node"));
   }
 
   @Test

@@ -164,6 +164,23 @@ class ChartValuesTest {
   }
 
   @Test
+  void severalNodesOfAPodShareItsCoresAndEachHasItsOwnPorts() throws IOException {
+    Map<String, JsonNode> objects =
+        render(
+            "pools: {default: {layout: auto, node: {nodesPerPod: 3, resources: {requests: {cpu: 6}}}}}");
+
+    JsonNode group = objects.get("Deployment/baton-node").requiredAt(CONTAINER);
+    assertThat(arguments(objects, "node")).startsWith("group").contains("--nodes=3", "--threads=2");
+    assertThat(group.required("ports"))
+        .extracting(port -> port.required("name").asString() + ":" + port.required("containerPort"))
+        .containsExactly("node-0:8400", "node-1:8440", "node-2:8480", "group:8300");
+    assertThat(group.findValuesAsString("port")).containsOnly("group");
+    JsonNode rules = objects.get("NetworkPolicy/baton-nodes").requiredAt("/spec/ingress");
+    assertThat(rules.get(0).findValuesAsString("port")).contains("8400", "8441", "8514");
+    assertThat(rules.get(1).findValuesAsString("port")).contains("8480").doesNotContain("8481");
+  }
+
+  @Test
   void onlyRoutersAreToldTheLimitsAndAPoolOfWorkersMayHaveItsOwn() throws IOException {
     Map<String, JsonNode> objects =
         render(
@@ -397,6 +414,8 @@ class ChartValuesTest {
           pools: {default: {layout: auto, decode: {devices: [0, 1]}}}  | decode.devices: move it to node
           pools: {big: {engine: vllm, podSelector: a, layout: auto}}   | /pools/big/layout
           pools: {default: {nodes: {flags: {gap-limit: 20}}}}          | set limits.gapMillis
+          pools: {default: {decode: {nodesPerPod: 2}}}                 | needs layout auto
+          pools: {default: {layout: auto, node: {resources: {limits: {amd.com/gpu: 8}}}}} | 1 of its 8 GPUs
           limits: {gapMillis: 20ms}                                    | /limits/gapMillis
           pools: {default: {engine: vllm}}                             | another name
           pools: {default: {enabled: false}}                           | no pool is enabled

@@ -33,7 +33,7 @@ final class LocalNodes {
   private final String speculate;
   private final Map<String, String> secrets;
   private final RoleSplits roles;
-  private BiConsumer<Program, Properties> customizer = (_, _) -> {};
+  private BiConsumer<URI, Properties> customizer = (_, _) -> {};
 
   /** Checks the options before it fetches the model, which may take long. */
   LocalNodes(
@@ -62,7 +62,7 @@ final class LocalNodes {
   }
 
   /** Has the last word on the properties of each node that is started from now on. */
-  void customize(BiConsumer<Program, Properties> customizer) {
+  void customize(BiConsumer<URI, Properties> customizer) {
     this.customizer = customizer;
   }
 
@@ -110,7 +110,7 @@ final class LocalNodes {
             .with("split", split(program).layers().values())
             .with("gpu-memory-utilization", share.gpuMemory())
             .with("threads", requireNonNullElse(options.threads, share.threads()));
-    customizer.accept(program, properties);
+    customizer.accept(url, properties);
     String role = program == Program.NODE ? "" : program + " ";
     supervisor.start(role + "node at " + url, program.command(properties.arguments()), secrets);
   }

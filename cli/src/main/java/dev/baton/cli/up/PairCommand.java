@@ -11,6 +11,7 @@ import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,18 +27,7 @@ import picocli.CommandLine.Option;
       "%nExample:",
       "  baton pair --model Qwen/Qwen3-0.6B --prefill-devices 0 --decode-devices 1"
     })
-public final class PairCommand implements Callable<Integer> {
-  private static final Duration POLL = Duration.ofMillis(250);
-
-  @Mixin ModelOptions model = new ModelOptions();
-
-  @Option(
-      names = "--host",
-      paramLabel = "ADDRESS",
-      description =
-          "Where to listen, and where peers reach the nodes: no wildcard. Default: ${DEFAULT-VALUE}.")
-  String host = "127.0.0.1";
-
+public final class PairCommand extends SupervisedNodes {
   @Option(
       names = "--prefill-port",
       paramLabel = "N",
@@ -51,23 +41,18 @@ public final class PairCommand implements Callable<Integer> {
   int decodePort = 8200;
 
   @Option(
-      names = "--port",
+      names = "--prefill-kv-port",
       paramLabel = "N",
-      description = "For the pair's /live and /ready. Default: ${DEFAULT-VALUE}.")
-  int port = 8300;
+      description = "The prefill node's --kv-port. Default: free ones.")
+  int prefillKvPort;
 
   @Option(
-      names = "--cluster-token",
-      paramLabel = "TOKEN",
-      description =
-          "The secret that routers and nodes share. Default, on loopback only: this user's own.")
-  @Nullable String clusterToken;
+      names = "--decode-kv-port",
+      paramLabel = "N",
+      description = "The decode node's --kv-port. Default: free ones.")
+  int decodeKvPort;
 
-  @Mixin PairLinks links = new PairLinks();
-  @Mixin NodeOptions node = new NodeOptions();
   @Mixin RoleSplits splits = new RoleSplits();
-
-  private final Supervisor supervisor = new Supervisor();
 
   @Override
   public Integer call() throws InterruptedException, URISyntaxException {
@@ -79,37 +64,13 @@ public final class PairCommand implements Callable<Integer> {
       throw new IllegalArgumentException(
           "--prefill-port, --decode-port and --port must be three different ports from 1 to 65535");
     }
-    InetAddress address = address();
-    URI prefill = new URI("http", null, address.getHostAddress(), prefillPort, null, null, null);
-    URI decode = new URI("http", null, address.getHostAddress(), decodePort, null, null, null);
-    LocalNodes nodes = new LocalNodes(supervisor, node, splits, model, clusterToken);
-    Shutdown.drainAll(supervisor);
-    links.applyTo(nodes);
-    nodes.start(List.of(), List.of(prefill), List.of(decode));
-
-    PairProbes probes = new PairProbes(prefill, decode);
-    while (!probes.bothServe()) {
-      supervisor.requireNoFailedStart();
-      Thread.sleep(POLL);
-    }
-    supervisor.keepAlive();
-    probes.listen(new InetSocketAddress(address, port));
-    System.out.printf("The pair serves: --prefill-url %s --decode-url %s%n", prefill, decode);
-    supervisor.awaitStop();
-    return 0;
-  }
-
-  private InetAddress address() {
-    InetAddress address;
-    try {
-      address = InetAddress.getByName(host);
-    } catch (UnknownHostException e) {
-      throw new IllegalArgumentException("--host names no address: " + e.getMessage());
-    }
-    if (address.isAnyLocalAddress()) {
-      throw new IllegalArgumentException(
-          "--host must be an address at which other nodes reach this pair, not a wildcard");
-    }
-    return address;
+    URI prefill = url(prefillPort);
+    URI decode = url(decodePort);
+    nodes(splits, Map.of(prefill, prefillKvPort, decode, decodeKvPort))
+        .start(List.of(), List.of(prefill), List.of(decode));
+    // The decode node can serve alone while the other restarts.
+    return serve(
+        new GroupProbes(List.of(prefill, decode), List.of(decode)),
+        "The pair serves: --prefill-url %s --decode-url %s".formatted(prefill, decode));
   }
 }

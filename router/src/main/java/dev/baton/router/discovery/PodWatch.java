@@ -94,8 +94,10 @@ final class PodWatch implements AutoCloseable {
   }
 
   private static Stream<Integer> named(Pod pod, String name) {
+    // A Pod's ports must differ in name, so a group's are node-0, node-1 and so on.
+    String pattern = name.equals(ListedAs.NODE.toString()) ? name + "(-\\d+)?" : name;
     return ports(pod)
-        .filter(port -> name.equals(port.getName()))
+        .filter(port -> port.getName() != null && port.getName().matches(pattern))
         .map(ContainerPort::getContainerPort);
   }
 

@@ -55,6 +55,15 @@ class PodWatchTest {
   }
 
   @Test
+  void aGroupsNodesHaveNumberedPorts() {
+    List<ContainerPort> ports = pair.getSpec().getContainers().getLast().getPorts();
+    ports.get(1).setName("node-0");
+    ports.get(2).setName("node-1");
+    assertThat(urls(ListedAs.NODE))
+        .containsExactly("http://127.0.0.5:8100", "http://127.0.0.5:8200");
+  }
+
+  @Test
   void anIpv6AddressIsBracketed() {
     pair.getStatus().setPodIP("::1");
     assertThat(urls(ListedAs.DECODE)).containsExactly("http://[::1]:8200");

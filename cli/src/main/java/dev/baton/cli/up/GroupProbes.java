@@ -11,10 +11,13 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
-/** Answers an orchestrator for two nodes, since a container has only one probe of each kind. */
-final class PairProbes {
-  /** Two of these fit in the chart's timeout for a probe. */
+/** Answers an orchestrator for several nodes, since a container has only one probe of each kind. */
+final class GroupProbes {
+  /** Less than the chart's timeout for a probe. All nodes are asked at once. */
   private static final Duration ANSWER_WAIT = Duration.ofSeconds(2);
 
   private enum Answer {
@@ -26,16 +29,17 @@ final class PairProbes {
 
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  private final URI prefill;
-  private final URI decode;
+  private final List<URI> nodes;
+  private final List<URI> sufficient;
 
-  PairProbes(URI prefill, URI decode) {
-    this.prefill = prefill;
-    this.decode = decode;
+  /** The group is ready while any of {@code sufficient} is. */
+  GroupProbes(List<URI> nodes, List<URI> sufficient) {
+    this.nodes = nodes;
+    this.sufficient = sufficient;
   }
 
-  boolean bothServe() {
-    return ask(prefill, Wire.READY) == Answer.YES && ask(decode, Wire.READY) == Answer.YES;
+  boolean allServe() {
+    return ask(nodes, Wire.READY).allMatch(Answer.YES::equals);
   }
 
   /** Serves until the process ends. */
@@ -57,20 +61,23 @@ final class PairProbes {
 
   /** A node that hangs is the one fault that the supervisor cannot cure. */
   private boolean isLive() {
-    return ask(prefill, Wire.LIVE) != Answer.NO && ask(decode, Wire.LIVE) != Answer.NO;
+    return ask(nodes, Wire.LIVE).noneMatch(Answer.NO::equals);
   }
 
-  /** The decode node can serve alone while the other restarts. */
   private boolean isReady() {
-    return ask(decode, Wire.READY) == Answer.YES;
+    return ask(sufficient, Wire.READY).anyMatch(Answer.YES::equals);
   }
 
-  private Answer ask(URI node, String route) {
+  private Stream<Answer> ask(List<URI> asked, String route) {
+    List<CompletableFuture<Answer>> answers = asked.stream().map(node -> ask(node, route)).toList();
+    return answers.stream().map(CompletableFuture::join);
+  }
+
+  private CompletableFuture<Answer> ask(URI node, String route) {
     HttpRequest request = HttpRequest.newBuilder(node.resolve(route)).timeout(ANSWER_WAIT).build();
     return http.sendAsync(request, HttpResponse.BodyHandlers.discarding())
         .thenApply(response -> response.statusCode() == 200 ? Answer.YES : Answer.NO)
-        .exceptionally(e -> e.getCause() instanceof ConnectException ? Answer.ABSENT : Answer.NO)
-        .join();
+        .exceptionally(e -> e.getCause() instanceof ConnectException ? Answer.ABSENT : Answer.NO);
   }
 
   private static void reply(HttpExchange exchange, boolean good) throws IOException {
