@@ -87,12 +87,13 @@ abstract class ConsoleTour {
             .headers()
             .firstValue("x-request-id")
             .get();
-    page.awaitText("#charts > :first-child", "Within limits\\s+10 min, gap [\\d.]+ m?s\\s+\\d+%.*");
+    page.awaitText("#charts > :first-child", "Within limits\\s+10 min, gap 1 s\\s+\\d+%.*");
     page.awaitText("[data-series=firstToken50]", "[\\d.]+ m?s");
     page.awaitText("[data-series=gap95]", "[\\d.]+ m?s");
     page.awaitText("[data-series=signalsPeak]", "\\d+");
     page.type("#find-id", id + " ", ENTER);
-    page.awaitText("#details", ".*Request\\s+200.*" + id + ".* 7 out.*Limits.*finished.*transfer.*");
+    page.awaitText(
+        "#details", ".*Request\\s+200.*" + id + ".* 7 out.*Limits.*finished.*transfer.*");
     page.awaitText("button.request:last-child", ".*" + id + ".*");
     closeDetails();
     page.type("#find-id", SELECT_ALL, "<b>nobody", ENTER);
@@ -141,8 +142,7 @@ abstract class ConsoleTour {
   void aNodeIsCordonedAndThenDrained() throws Exception {
     JsonNode node = cluster().nodes("prefill").getFirst();
     ProcessHandle process = process(node);
-    assertThat(node.required("id").asString())
-        .startsWith("node-" + page.text(card(node) + " b"));
+    assertThat(node.required("id").asString()).startsWith("node-" + page.text(card(node) + " b"));
     page.click(card(node));
     page.click("[data-verb=cordon]");
     page.awaitText("#details h2 .badge", "cordoned");

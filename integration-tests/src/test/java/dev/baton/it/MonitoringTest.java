@@ -64,6 +64,7 @@ class MonitoringTest {
             "--device=cpu",
             "--model=" + Installation.TINY_MODEL,
             "--nodes=2",
+            "--gap-limit=1000",
             "--ttft-limit=600000",
             "--kv-blocks=128",
             "--api-key=" + Installation.API_KEY,
@@ -102,7 +103,9 @@ class MonitoringTest {
         .atMost(Cluster.PATIENCE)
         .untilAsserted(() -> {
           assertThat(exports).anyMatch(batch -> batch.contains(id));
-          assertThat(find("(router|node\\S*) " + id, cluster.output())).hasSize(3);
+          assertThat(cluster.output()).contains("router " + id);
+          assertThat(cluster.output().lines().filter(line -> line.contains("node " + id)))
+              .hasSize(2);
         });
     JsonNode timeline = Wire.JSON.readTree(cluster.get("/admin/requests/" + id).body());
     assertThat(timeline.findValuesAsString("name"))

@@ -1,19 +1,19 @@
 package dev.baton.router;
 
-import static dev.baton.router.Scripts.says;
-import static org.awaitility.Awaitility.await;
-import java.io.IOException;
-import java.net.Socket;
-import reactor.core.publisher.Flux;
 import static dev.baton.router.Scripts.breaksAfter;
 import static dev.baton.router.Scripts.failure;
 import static dev.baton.router.Scripts.resumes;
+import static dev.baton.router.Scripts.says;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.LatencyLimits;
+import java.io.IOException;
+import java.net.Socket;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import reactor.core.publisher.Flux;
 
 /** This router's limits are ten minutes to the first token, and a gap that no node can keep. */
 class LatencyLimitsTest {

@@ -42,7 +42,11 @@ public final class GroupCommand extends SupervisedNodes {
     if (nodes < 1) {
       throw new IllegalArgumentException("--nodes must be at least 1");
     }
-    if (firstPort < 1 || end > 65_536 || port < 1 || port > 65_535 || (port >= firstPort && port < end)) {
+    if (firstPort < 1
+        || end > 65_536
+        || port < 1
+        || port > 65_535
+        || (port >= firstPort && port < end)) {
       throw new IllegalArgumentException(
           "the nodes take ports %d to %d from --first-port; those and --port must be different ports from 1 to 65535"
               .formatted(firstPort, end - 1));
@@ -55,6 +59,8 @@ public final class GroupCommand extends SupervisedNodes {
     nodes(new RoleSplits(), kvPorts).start(urls, List.of(), List.of());
     return serve(
         new GroupProbes(urls, urls),
-        urls.stream().map(URI::toString).collect(joining(",", "The group serves: --node-url ", "")));
+        urls.stream()
+            .map(URI::toString)
+            .collect(joining(",", "The group serves: --node-url ", "")));
   }
 }

@@ -1,20 +1,10 @@
 package dev.baton.cli.up;
 
-import dev.baton.cli.options.ModelOptions;
-import dev.baton.cli.options.NodeOptions;
-import dev.baton.cli.process.Shutdown;
-import dev.baton.cli.process.Supervisor;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.UnknownHostException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -1,5 +1,6 @@
 package dev.baton.cli.up;
 
+import dev.baton.cli.options.EncryptionOptions;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.NodeOptions;
 import dev.baton.cli.process.Shutdown;
@@ -11,11 +12,8 @@ import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Map;
-import dev.baton.cli.options.EncryptionOptions;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -59,7 +57,9 @@ abstract class SupervisedNodes implements Callable<Integer> {
     LocalNodes nodes = new LocalNodes(supervisor, node, splits, model, clusterToken);
     Shutdown.drainAll(supervisor);
     nodes.customize((url, properties) ->
-        properties.with("kv-port", kvPorts.getOrDefault(url, 0)).with("encryption", tls.encryption));
+        properties
+            .with("kv-port", kvPorts.getOrDefault(url, 0))
+            .with("encryption", tls.encryption));
     return nodes;
   }
 

@@ -94,13 +94,14 @@ final class GenerationRoutes {
       Recording recording) {
     Function<BatonPool, Mono<Void>> generate =
         pool -> {
-            recording.routedTo(pool);
-            return intake.process(
-                body,
-                new Intake.Work<>(
-                    new Preparation(pool, recording.id(), api)::prepare,
-                    Preparation.Prepared::heapBytes),
-                prepared -> answer(pool, prepared, call, recording));};
+          recording.routedTo(pool);
+          return intake.process(
+              body,
+              new Intake.Work<>(
+                  new Preparation(pool, recording.id(), api)::prepare,
+                  Preparation.Prepared::heapBytes),
+              prepared -> answer(pool, prepared, call, recording));
+        };
     return pools
         .onlyBaton()
         .map(generate)

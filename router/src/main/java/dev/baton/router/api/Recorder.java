@@ -1,7 +1,7 @@
 package dev.baton.router.api;
 
-import dev.baton.router.pool.Pools;
 import dev.baton.router.metrics.RouterMetrics;
+import dev.baton.router.pool.Pools;
 import dev.baton.router.request.Endpoint;
 import dev.baton.router.timeline.Recording;
 import dev.baton.router.timeline.Timeline;

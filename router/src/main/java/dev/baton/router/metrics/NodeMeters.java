@@ -1,6 +1,5 @@
 package dev.baton.router.metrics;
 
-import dev.baton.protocol.role.RoleStatus;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.baton.protocol.BlockCounts;
@@ -9,6 +8,7 @@ import dev.baton.protocol.Drafts;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.PoolStatus;
 import dev.baton.protocol.TransferState;
+import dev.baton.protocol.role.RoleStatus;
 import dev.baton.router.nodes.Breakers;
 import dev.baton.routing.Routing;
 import dev.baton.routing.cluster.Member;

@@ -1,13 +1,12 @@
 package dev.baton.router.metrics;
 
-import dev.baton.router.pool.Pool;
-import dev.baton.router.pool.BatonPool;
-import org.jspecify.annotations.Nullable;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.baton.protocol.Failure;
 import dev.baton.router.answer.Usage;
 import dev.baton.router.nodes.Breakers;
+import dev.baton.router.pool.BatonPool;
+import dev.baton.router.pool.Pool;
 import dev.baton.router.pool.Pools;
 import dev.baton.router.request.Endpoint;
 import dev.baton.router.timeline.Phase;
@@ -29,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** The meters of this router's requests. No label takes its value from a client. */
@@ -81,7 +81,8 @@ public final class RouterMetrics implements Tally {
     verdicts = new VerdictCounters(registry, pools);
     for (Pool pool : pools.all()) {
       if (pool instanceof BatonPool) {
-        new RoleCounters(registry, ClusterMeters.tagsOf(pool, pools)).follow(pool.routing().roles());
+        new RoleCounters(registry, ClusterMeters.tagsOf(pool, pools))
+            .follow(pool.routing().roles());
       }
     }
   }

@@ -1,12 +1,12 @@
 package dev.baton.router.timeline;
 
-import dev.baton.router.latency.ResolvedLimits;
-import dev.baton.router.latency.LatencyJudge;
-import dev.baton.protocol.LatencyLimits;
-import dev.baton.protocol.cost.StepTimes;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.protocol.GenerationEvent.Token;
+import dev.baton.protocol.LatencyLimits;
+import dev.baton.protocol.cost.StepTimes;
+import dev.baton.router.latency.LatencyJudge;
+import dev.baton.router.latency.ResolvedLimits;
 import dev.baton.router.timeline.Timeline.Outcome;
 import dev.baton.routing.Attempt;
 import dev.baton.routing.Refusal;
@@ -25,7 +25,8 @@ public final class ChoiceRecording {
   private long lastTokenNanos = -1;
 
   /** The choice starts to wait for its first attempt. */
-  ChoiceRecording(Recording request, int index, Tally tally, LatencyJudge judge, LatencyLimits limits) {
+  ChoiceRecording(
+      Recording request, int index, Tally tally, LatencyJudge judge, LatencyLimits limits) {
     this.request = request;
     this.index = index;
     this.tally = tally;

@@ -1,11 +1,11 @@
 package dev.baton.router.timeline;
 
-import dev.baton.router.latency.Missed;
-import dev.baton.router.latency.LatencyJudge;
-import dev.baton.router.pool.Pool;
 import dev.baton.protocol.LatencyLimits;
 import dev.baton.router.answer.Usage;
 import dev.baton.router.error.ApiException;
+import dev.baton.router.latency.LatencyJudge;
+import dev.baton.router.latency.Missed;
+import dev.baton.router.pool.Pool;
 import dev.baton.router.request.Endpoint;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.baton.router.timeline;
 
-import dev.baton.router.latency.Missed;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.baton.router.latency.Missed;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
