@@ -7,6 +7,7 @@ import dev.baton.bench.load.Load;
 import dev.baton.bench.load.Trace;
 import dev.baton.bench.steps.NodeProfile;
 import dev.baton.cli.bench.BenchCommand;
+import dev.baton.cli.process.Program;
 import dev.baton.protocol.Wire;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -72,7 +73,7 @@ public final class LayoutsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    BenchCommand.moveToBenchJvm(spec, SimulationOptions.JVM);
+    BenchCommand.moveToBenchJvm(spec, Program.KERNELS);
     PrintWriter err = spec.commandLine().getErr();
     LayoutsBench bench =
         new LayoutsBench(

@@ -12,6 +12,7 @@ import dev.baton.bench.steps.NodeProfile;
 import dev.baton.cli.bench.BenchCommand;
 import dev.baton.cli.options.LimitOptions;
 import dev.baton.cli.options.LoadOptions;
+import dev.baton.cli.process.Program;
 import dev.baton.routing.placement.Disaggregation;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -111,7 +112,7 @@ public final class PlanCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    BenchCommand.moveToBenchJvm(spec, SimulationOptions.JVM);
+    BenchCommand.moveToBenchJvm(spec, Program.KERNELS);
     Question question = question();
     Path resultDir = simulation.createResultDir();
     PrintWriter err = spec.commandLine().getErr();

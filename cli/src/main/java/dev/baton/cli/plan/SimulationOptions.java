@@ -1,20 +1,13 @@
 package dev.baton.cli.plan;
 
-import dev.baton.cli.process.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** What the commands that simulate layouts have in common. */
 final class SimulationOptions {
-  /** A simulation makes much garbage, and little of it lives for long. */
-  static final List<String> JVM =
-      Stream.concat(Program.KERNELS.stream(), Stream.of("-XX:NewSize=400m")).toList();
-
   @Option(
       names = "--link-gb-per-second",
       paramLabel = "F",
