@@ -27,6 +27,7 @@ TIMEOUT_SECONDS = 600
 def serving(baton: Path, model: str, device: str) -> Iterator[str]:
     port = free_port()
     flags: list[object] = ["--model", model, "--device", device, "--disaggregate", "always"]
+    flags += ["--prefill", 1]
     flags += ["--kv-blocks", 2 * STREAMS * (PROMPT + ANSWER) // BLOCK_TOKENS, "--port", port]
     with Processes(Path(gettempdir(), f"baton-{port}.log")) as processes:
         processes.start(baton, "up", *flags)

@@ -1,5 +1,9 @@
 package dev.baton.node;
 
+import dev.baton.protocol.Role;
+import dev.baton.protocol.role.RoleOrder;
+import dev.baton.protocol.role.RoleAnswer;
+import dev.baton.protocol.role.RoleStatus;
 import static dev.baton.node.RunningNode.PATIENCE;
 import static dev.baton.node.RunningNode.read;
 import static dev.baton.node.RunningNode.send;
@@ -88,6 +92,16 @@ class RoutesTest {
     assertThat(command(NODE, Wire.CORDON)).isEqualTo(NodeState.CORDONED);
     assertThat(probes(NODE)).containsExactly(200, 200);
     assertThat(command(NODE, Wire.UNCORDON)).isEqualTo(NodeState.READY);
+  }
+
+  @Test
+  void aPinnedNodeRefusesAnotherRoleAndNamesTheCure() {
+    RoleOrder order = new RoleOrder.Change(NODE.peer.id(), 0, Role.PREFILL, RoleStatus.Source.OPERATOR, "a test");
+
+    RoleAnswer answer = Wire.JSON.readValue(send(NODE.post(Wire.ROLE, order)).body(), RoleAnswer.class);
+
+    assertThat(answer.refusal()).contains("`baton node`");
+    assertThat(answer.status().role()).isEqualTo(Role.DECODE);
   }
 
   @Test

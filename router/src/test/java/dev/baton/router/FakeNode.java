@@ -1,5 +1,6 @@
 package dev.baton.router;
 
+import dev.baton.protocol.role.RoleAnswer;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Capacity;
@@ -146,6 +147,7 @@ final class FakeNode implements AutoCloseable {
     routes
         .get(Wire.STATUS, (_, response) -> frozen ? Mono.never() : status(response))
         .get(Wire.CACHE, (_, response) -> stream(response.keepAlive(false), cache.subscribe(id)))
+        .post(Wire.ROLE, (_, response) -> reply(response, new RoleAnswer(status(), "it is pinned")))
         .post(Wire.DRAIN, (_, response) -> become(NodeState.DRAINING, response))
         .post(Wire.CORDON, (_, response) -> become(NodeState.CORDONED, response))
         .post(Wire.UNCORDON, (_, response) -> become(NodeState.READY, response))
@@ -173,8 +175,11 @@ final class FakeNode implements AutoCloseable {
   }
 
   private Mono<Void> status(HttpServerResponse response) {
-    NodeStatus status =
-        new NodeStatus(
+    return reply(response, status());
+  }
+
+  private NodeStatus status() {
+    return         new NodeStatus(
             id,
             RoleStatus.pinned(role),
             77,
@@ -197,10 +202,13 @@ final class FakeNode implements AutoCloseable {
             false,
             identity,
             null);
+  }
+
+  private static Mono<Void> reply(HttpServerResponse response, Object message) {
     return response
         .keepAlive(false)
         .header("content-type", "application/json")
-        .sendString(Mono.just(Wire.JSON.writeValueAsString(status)))
+        .sendString(Mono.just(Wire.JSON.writeValueAsString(message)))
         .then();
   }
 

@@ -70,6 +70,20 @@ class OperatorRoutesTest {
   }
 
   @Test
+  void aRoleThatCannotBeSetSaysWhy() {
+    String route = "/admin/nodes/d1/role";
+    assertThat(rig.post(route, "").error(400, "role")).contains("{\"role\": \"prefill\"}");
+    assertThat(rig.post(route, "{'role':'both'}").error(400, "role")).contains("prefill, decode, or auto");
+    rig.post(route, "{'role':1}").error(400, "role");
+    rig.post(route, "prefill").error(400, null);
+    rig.post("/admin/nodes/d9/role", "{'role':'auto'}").error(404, null);
+    assertThat(rig.post(route, "{'role':'Prefill'}").error(409, null)).contains("it is pinned");
+
+    rig.decodes.getFirst().close();
+    assertThat(rig.post(route, "{'role':'auto'}").error(409, null)).contains("The node is down");
+  }
+
+  @Test
   void aBootsSeriesEndWithItSoThatRestartsAddNone() {
     long series = rig.get("/metrics").http().body().lines().count();
 

@@ -33,14 +33,23 @@ record Operator(HttpClient http, URI router) {
   }
 
   String id(Child node) throws InterruptedException {
-    return entry(cluster(), node).path("id").asString("unknown");
+    return id(cluster(), node);
+  }
+
+  /** For a node that is not known, one that the router will refuse. */
+  static String id(JsonNode cluster, Child node) {
+    return entry(cluster, node).path("id").asString("unknown");
   }
 
   void command(String verb, List<Child> nodes) throws IOException, InterruptedException {
     JsonNode cluster = cluster();
     for (Child node : nodes) {
-      post(entry(cluster, node).path("id").asString("unknown"), verb, "");
+      command(verb, id(cluster, node));
     }
+  }
+
+  void command(String verb, String id) throws IOException, InterruptedException {
+    post(id, verb, "");
   }
 
   void setRole(String id, String role) throws IOException, InterruptedException {

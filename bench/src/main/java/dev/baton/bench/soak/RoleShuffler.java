@@ -46,11 +46,11 @@ final class RoleShuffler {
 
   /** A node that is down refuses, and so does the last one of a role that is needed. */
   private void order(Operator operator, Child node) throws InterruptedException {
-    JsonNode entry = Operator.entry(operator.cluster(), node);
-    String other = entry.path("role").asString("").equals("prefill") ? "decode" : "prefill";
+    JsonNode cluster = operator.cluster();
+    String other = Operator.entry(cluster, node).path("role").asString("").equals("prefill") ? "decode" : "prefill";
     String role = random.nextInt(GIVEN_BACK_ONE_IN) == 0 ? "auto" : other;
     try {
-      operator.setRole(entry.path("id").asString("unknown"), role);
+      operator.setRole(Operator.id(cluster, node), role);
       changes += role.equals(other) ? 1 : 0;
       log.accept("Role %s for %s".formatted(role, node.name()));
     } catch (IOException refused) {

@@ -45,9 +45,12 @@ final class RoleTimer {
     toPrefill.add(millisUntilServed(moved, "prefill", id));
 
     operator.command("uncordon", List.of(fleet.prefill));
+    // With no decode node left, a router would turn this one by itself.
+    operator.command("cordon", peers.subList(1, peers.size()));
+    String lastPeer = operator.id(peers.getFirst());
     ordered = System.nanoTime();
     operator.setRole(id, "decode");
-    operator.command("cordon", peers);
+    operator.command("cordon", lastPeer);
     toDecode.add(millisUntilServed(ordered, "decode", id));
     operator.command("uncordon", peers);
   }

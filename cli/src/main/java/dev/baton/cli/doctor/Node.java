@@ -33,7 +33,7 @@ record Node(Report.Peer description, String card) {
                     .formatted(url, url)
                 : url + " answers, but is not a Baton node; check the port");
       }
-      String role = status.at("/roleStatus/role").asString("").toLowerCase(Locale.ROOT);
+      String role = status.findPath("role").asString("").toLowerCase(Locale.ROOT);
       JsonNode card = calls.get(LeaseRoutes.CARD).path("transfer");
       if (!card.isString()) {
         throw new IOException(

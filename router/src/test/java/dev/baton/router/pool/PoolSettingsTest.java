@@ -1,5 +1,7 @@
 package dev.baton.router.pool;
 
+import java.net.URI;
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,6 +20,26 @@ class PoolSettingsTest {
   void aForeignWorkersLimitIsBounded() {
     assertThatThrownBy(() -> withMaxNumSeqs(PoolKind.VLLM, 5000).checked("baton."))
         .hasMessage("baton.max-num-seqs must be from 1 to 4096");
+  }
+
+  @Test
+  void nodesOfAnyRoleAreEnoughForBothRolesIfThereAreTwo() {
+    assertThat(listing(PoolKind.BATON, "http://a:1/", "http://b:1").checked("baton.").urls())
+        .map(URI::toString)
+        .containsExactly("http://a:1", "http://b:1");
+    assertThatThrownBy(() -> listing(PoolKind.BATON, "http://a:1").checked("baton."))
+        .hasMessageEndingWith("or baton.node-url a second node");
+  }
+
+  @Test
+  void aForeignWorkerMustBeListedForARole() {
+    assertThatThrownBy(() -> listing(PoolKind.VLLM, "http://a:1").checked("baton."))
+        .hasMessageStartingWith("baton.node-url is for Baton's nodes");
+  }
+
+  private static PoolSettings listing(PoolKind kind, String... nodes) {
+    List<URI> urls = Stream.of(nodes).map(URI::create).toList();
+    return new PoolSettings(kind, "", Disaggregation.ALWAYS, urls, List.of(), List.of(), "", 8998, 1, "");
   }
 
   private static PoolSettings withMaxNumSeqs(PoolKind kind, int count) {
