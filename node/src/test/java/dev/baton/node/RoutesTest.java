@@ -1,9 +1,5 @@
 package dev.baton.node;
 
-import dev.baton.protocol.Role;
-import dev.baton.protocol.role.RoleOrder;
-import dev.baton.protocol.role.RoleAnswer;
-import dev.baton.protocol.role.RoleStatus;
 import static dev.baton.node.RunningNode.PATIENCE;
 import static dev.baton.node.RunningNode.read;
 import static dev.baton.node.RunningNode.send;
@@ -21,9 +17,13 @@ import dev.baton.protocol.GenerationEvent.Token;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Role;
 import dev.baton.protocol.Sampling;
 import dev.baton.protocol.Wire;
 import dev.baton.protocol.lease.LeaseRoutes;
+import dev.baton.protocol.role.RoleAnswer;
+import dev.baton.protocol.role.RoleOrder;
+import dev.baton.protocol.role.RoleStatus;
 import dev.baton.protocol.trust.Encryption;
 import dev.baton.protocol.trust.Mismatch;
 import dev.baton.protocol.trust.Trust;
@@ -96,9 +96,11 @@ class RoutesTest {
 
   @Test
   void aPinnedNodeRefusesAnotherRoleAndNamesTheCure() {
-    RoleOrder order = new RoleOrder.Change(NODE.peer.id(), 0, Role.PREFILL, RoleStatus.Source.OPERATOR, "a test");
+    RoleOrder order =
+        new RoleOrder.Change(NODE.peer.id(), 0, Role.PREFILL, RoleStatus.Source.OPERATOR, "a test");
 
-    RoleAnswer answer = Wire.JSON.readValue(send(NODE.post(Wire.ROLE, order)).body(), RoleAnswer.class);
+    RoleAnswer answer =
+        Wire.JSON.readValue(send(NODE.post(Wire.ROLE, order)).body(), RoleAnswer.class);
 
     assertThat(answer.refusal()).contains("`baton node`");
     assertThat(answer.status().role()).isEqualTo(Role.DECODE);

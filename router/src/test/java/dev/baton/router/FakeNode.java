@@ -1,6 +1,5 @@
 package dev.baton.router;
 
-import dev.baton.protocol.role.RoleAnswer;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Capacity;
@@ -17,6 +16,7 @@ import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.TransferState;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.role.RoleAnswer;
 import dev.baton.protocol.role.RoleStatus;
 import dev.baton.protocol.trust.Encryption;
 import dev.baton.protocol.trust.ServerHandshake;
@@ -179,29 +179,28 @@ final class FakeNode implements AutoCloseable {
   }
 
   private NodeStatus status() {
-    return         new NodeStatus(
-            id,
-            RoleStatus.pinned(role),
-            77,
-            "cpu",
-            fingerprint,
-            contextLimit,
-            openStreams.get(),
-            0,
-            new BlockCounts(
-                10_000, 9997, 3, 0, 0), // a held block would make an idle node look busy
-            30,
-            40,
-            TRANSFER,
-            links,
-            state,
-            state == NodeState.FAULTY ? "scripted fault" : null,
-            0,
-            new Capacity(1 << 20, maxSequences, 0, 0, 0),
-            new Drafts(50, 20),
-            false,
-            identity,
-            null);
+    return new NodeStatus(
+        id,
+        RoleStatus.pinned(role),
+        77,
+        "cpu",
+        fingerprint,
+        contextLimit,
+        openStreams.get(),
+        0,
+        new BlockCounts(10_000, 9997, 3, 0, 0), // a held block would make an idle node look busy
+        30,
+        40,
+        TRANSFER,
+        links,
+        state,
+        state == NodeState.FAULTY ? "scripted fault" : null,
+        0,
+        new Capacity(1 << 20, maxSequences, 0, 0, 0),
+        new Drafts(50, 20),
+        false,
+        identity,
+        null);
   }
 
   private static Mono<Void> reply(HttpServerResponse response, Object message) {

@@ -73,7 +73,8 @@ class OperatorRoutesTest {
   void aRoleThatCannotBeSetSaysWhy() {
     String route = "/admin/nodes/d1/role";
     assertThat(rig.post(route, "").error(400, "role")).contains("{\"role\": \"prefill\"}");
-    assertThat(rig.post(route, "{'role':'both'}").error(400, "role")).contains("prefill, decode, or auto");
+    assertThat(rig.post(route, "{'role':'both'}").error(400, "role"))
+        .contains("prefill, decode, or auto");
     rig.post(route, "{'role':1}").error(400, "role");
     rig.post(route, "prefill").error(400, null);
     rig.post("/admin/nodes/d9/role", "{'role':'auto'}").error(404, null);

@@ -261,7 +261,8 @@ class PoolsTest {
     String node = "/admin/nodes/" + worker.id();
 
     assertThat(router.post(node + "/drain", "").error(409, null)).contains("Cordon");
-    assertThat(router.post(node + "/role", "{'role':'prefill'}").error(409, null)).contains("Only Baton's nodes");
+    assertThat(router.post(node + "/role", "{'role':'prefill'}").error(409, null))
+        .contains("Only Baton's nodes");
     assertThat(router.post(node + "/cordon", "").json().get("state").stringValue())
         .isEqualTo("cordoned");
     rig.complete(rig.plain, "").text();

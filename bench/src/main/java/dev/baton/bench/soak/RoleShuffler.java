@@ -47,7 +47,10 @@ final class RoleShuffler {
   /** A node that is down refuses, and so does the last one of a role that is needed. */
   private void order(Operator operator, Child node) throws InterruptedException {
     JsonNode cluster = operator.cluster();
-    String other = Operator.entry(cluster, node).path("role").asString("").equals("prefill") ? "decode" : "prefill";
+    String other =
+        Operator.entry(cluster, node).path("role").asString("").equals("prefill")
+            ? "decode"
+            : "prefill";
     String role = random.nextInt(GIVEN_BACK_ONE_IN) == 0 ? "auto" : other;
     try {
       operator.setRole(Operator.id(cluster, node), role);

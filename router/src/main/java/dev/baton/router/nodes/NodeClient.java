@@ -18,6 +18,7 @@ import dev.baton.routing.load.Load;
 import io.netty.channel.ChannelOption;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.springframework.core.NestedExceptionUtils;
@@ -101,7 +102,8 @@ public final class NodeClient implements Control {
         .bodyToMono(RoleAnswer.class)
         .single()
         .timeout(Cluster.SILENCE_LIMIT)
-        .toFuture();
+        .toFuture()
+        .thenApply(answer -> Objects.requireNonNull(answer));
   }
 
   public Mono<Void> askToYield(URI node, AttemptId attempt) {

@@ -1,13 +1,13 @@
 package dev.baton.router.pool;
 
-import java.net.URI;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.routing.PoolKind;
 import dev.baton.routing.placement.Disaggregation;
+import java.net.URI;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PoolSettingsTest {
@@ -39,7 +39,8 @@ class PoolSettingsTest {
 
   private static PoolSettings listing(PoolKind kind, String... nodes) {
     List<URI> urls = Stream.of(nodes).map(URI::create).toList();
-    return new PoolSettings(kind, "", Disaggregation.ALWAYS, urls, List.of(), List.of(), "", 8998, 1, "");
+    return new PoolSettings(
+        kind, "", Disaggregation.ALWAYS, urls, List.of(), List.of(), "", 8998, 1, "");
   }
 
   private static PoolSettings withMaxNumSeqs(PoolKind kind, int count) {
