@@ -26,6 +26,8 @@ public record LayoutsTable(boolean simulated, int nodes, double linkGbPerSecond,
       "| %-14s | %-8s | %6s | %8s | %10s | %-12s | %16s | %7s | %20s |";
 
   /**
+   * The goodput of each kind of layout in one {@link Scenario}.
+   *
    * @param cluster with the roles left to it
    */
   public record Row(

@@ -20,6 +20,8 @@ public record Contest(BiPredicate<Layout, Double> passes) {
   private static final int FIRST_STRIDE = 2;
 
   /**
+   * The best of the layouts, with its goodput.
+   *
    * @param layouts the likeliest winner first; the earlier wins a draw
    * @param guess requests a second
    */

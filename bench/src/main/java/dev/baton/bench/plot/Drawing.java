@@ -84,7 +84,8 @@ final class Drawing {
       add("<path d='M%s %sH%s' stroke='#ddd'/>", LEFT, y(up, tick), RIGHT);
       text(LEFT - 8, y(up, tick) + 4, "end", Figures.brief(tick));
     }
-    if (plot.rule() instanceof Plot.Rule rule) {
+    Plot.Rule rule = plot.rule();
+    if (rule != null) {
       double level = y(up, rule.y());
       add("<path d='M%s %sH%s' stroke='#555' stroke-dasharray='4'/>", LEFT, level, RIGHT);
       text(LEFT + 2, level + 13, "start", rule.name());
@@ -109,9 +110,9 @@ final class Drawing {
           Figures.brief(point.x()));
       if (!point.label().isEmpty()) {
         add(
-            "<text x='%s' y='%s' text-anchor='middle' font-size='11' fill='%s' stroke='#fff'"
+            "<text x='%s' y='%s' font-size='11' fill='%s' stroke='#fff'"
                 + " stroke-width='3' paint-order='stroke'>%s</text>",
-            x, y - 8, colour(line.name()), point.label());
+            x + 3, y - 6, colour(line.name()), point.label());
       }
     }
     stroke(line.name(), path.toString());
