@@ -27,6 +27,10 @@ final class Read {
     piecesInFlight--;
   }
 
+  boolean hasBegun() {
+    return bytesCut > 0;
+  }
+
   boolean hasUncut() {
     return bytesCut < ranges.bytes();
   }

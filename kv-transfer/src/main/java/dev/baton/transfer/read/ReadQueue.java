@@ -49,7 +49,6 @@ public final class ReadQueue {
       if (cause != null) {
         return CompletableFuture.failedFuture(cause);
       }
-      meter.began(System.nanoTime());
       turns.add(read);
       hasTurns = true;
     }
@@ -92,6 +91,9 @@ public final class ReadQueue {
       if (read == null) {
         return null;
       }
+      if (!read.hasBegun()) {
+        meter.began(System.nanoTime());
+      }
       Piece piece = read.cut(maxPieceBytes, maxPieceRanges);
       if (read.hasUncut()) {
         turns.add(read);
@@ -130,7 +132,9 @@ public final class ReadQueue {
       failure = cause;
       for (Read read : turns) {
         if (!read.hasInFlight()) {
-          meter.ended(System.nanoTime(), 0);
+          if (read.hasBegun()) {
+            meter.ended(System.nanoTime(), 0);
+          }
           still.add(read);
         }
       }

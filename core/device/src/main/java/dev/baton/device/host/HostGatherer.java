@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
 final class HostGatherer implements Gatherer {
   private static final int MAX_THREADS = Math.min(4, Runtime.getRuntime().availableProcessors());
 
-  /** Less is copied sooner than another thread wakes. */
-  private static final long MIN_BYTES_PER_THREAD = 1 << 20;
+  /** Less is copied sooner than another thread gets a core on a busy node. */
+  private static final long MIN_BYTES_PER_THREAD = 4 << 20;
 
   @Override
   public void gather(Buffer source, Buffer target, Copies copies) {
@@ -27,6 +27,10 @@ final class HostGatherer implements Gatherer {
       bytes += copies.bytes(i);
     }
     int threads = Math.clamp(bytes / MIN_BYTES_PER_THREAD, 1, MAX_THREADS);
+    if (threads == 1) {
+      copy(from, to, copies, 0, bytes);
+      return;
+    }
     long share = Math.ceilDiv(bytes, threads);
     IntStream.range(0, threads)
         .parallel()
