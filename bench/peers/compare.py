@@ -2,8 +2,8 @@
 
 On the CPU each system gets two cores, which it shares with its router and `baton bench serve`.
 The loads are long prompts among chats, and Azure's conversation trace with lengths divided by 16.
-A load's limits are fixed first, for all systems, from the disaggregated one when idle. Every layout
-meets both loads. One that has led on the first keeps its chunk size for the second.
+A load's limits are fixed first, for all systems, from the disaggregated one when idle. Baton's router
+is given them. llama.cpp's chunk size is searched, and kept for the second load if it has led.
 
     pip install gguf huggingface_hub matplotlib ml_dtypes safetensors
     python bench/peers/compare.py --llama-server PATH --azure AzureLLMInferenceTrace_conv.csv DIR
@@ -32,9 +32,8 @@ from comparison.search import Search
 from comparison.systems import ROLES, Host, Layout, Setup
 from defaults import BATON, DEFAULT_MODEL, model_folder
 
-# The planner gives both nodes one chunk size, which the layout with `auto` does not.
-PREDICTED = (Layout.ALWAYS, Layout.REPLICAS)
-# It also gives each node a device of its own.
+PREDICTED = (Layout.ALWAYS, Layout.AUTO, Layout.REPLICAS)
+# The planner gives each node a device of its own.
 PREDICTED_ON_ONE_GPU = (Layout.ONE_REPLICA,)
 WEIGHTS: dict[str, type] = {"bf16": ml_dtypes.bfloat16, "f16": np.float16}
 

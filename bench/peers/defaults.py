@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import huggingface_hub
-
 BATON = Path(__file__).resolve().parents[2] / "baton"
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -11,5 +9,7 @@ DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 def model_folder(model: str) -> Path:
     if Path(model).is_dir():
         return Path(model)
+    import huggingface_hub  # a script that is given folders needs no package
+
     wanted = ["*.json", "model*.safetensors"]
     return Path(huggingface_hub.snapshot_download(model, allow_patterns=wanted))

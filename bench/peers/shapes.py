@@ -2,7 +2,8 @@
 
     python bench/peers/shapes.py llama-3.1-8b /tmp/llama-8b --tokenizer /tmp/granite-4.0-350m
 
-A router and a grammar need a tokenizer. Ids past its end have no text, as in a padded vocabulary.
+A grammar needs a real tokenizer. Ids past its end have no text, as in a padded vocabulary. Without
+one, every id is a made-up word, so that each token of an answer is an event.
 """
 
 import argparse
@@ -136,6 +137,14 @@ def write_config(shape: str, folder: Path, layers: int | None = None) -> None:
     (folder / "config.json").write_text(json.dumps(settings(shape, layers) | {"dtype": "bfloat16"}))
 
 
+def write_tokenizer(shape: str, folder: Path) -> None:
+    words = {f"\u2581w{index}": index for index in range(SHAPES[shape]["vocab_size"])}
+    spaces = {"type": "Metaspace", "replacement": "\u2581", "prepend_scheme": "always"}
+    model = {"type": "WordLevel", "vocab": words, "unk_token": "\u2581w0"}
+    tokenizer = {"added_tokens": [], "pre_tokenizer": spaces, "decoder": spaces, "model": model}
+    (folder / TOKENIZER_FILES[0]).write_text(json.dumps(tokenizer))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -149,6 +158,8 @@ def main() -> None:
     if args.tokenizer and not (args.tokenizer / TOKENIZER_FILES[0]).is_file():
         parser.error(f"{args.tokenizer} has no {TOKENIZER_FILES[0]}")
     write_config(args.shape, args.folder, args.layers)
+    if not args.tokenizer:
+        write_tokenizer(args.shape, args.folder)
     for name in TOKENIZER_FILES if args.tokenizer else []:
         if (args.tokenizer / name).is_file():
             shutil.copyfile(args.tokenizer / name, args.folder / name)

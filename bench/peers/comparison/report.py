@@ -6,6 +6,7 @@ from typing import Any
 
 from matplotlib import rcParams
 from matplotlib.figure import Figure
+from tables import table
 
 from comparison.runs import Point, Runs, rate_of
 from comparison.search import best
@@ -41,11 +42,6 @@ def standings(runs: Runs, load: str) -> list[Standing]:
             compared = None if reference is None else own.get(reference)
             found.append(Standing(system, top, above[0] if above else None, compared))
     return found
-
-
-def table(header: list[str], rows: list[list[str]]) -> str:
-    lines = [f"| {' | '.join(row)} |" for row in [header, *rows]]
-    return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
 
 
 def goodput_row(standing: Standing) -> list[str]:

@@ -16,7 +16,7 @@ from comparison.systems import MODES, NAME, ROLES, Host, Setup, pinned, serving
 RUNGS_TO_DOUBLE = 6
 TARGET_PERCENT = 90
 FEWEST_REQUESTS = 10
-# Many short requests have a JVM compile their way, and the longer ones touch the KV pool's pages.
+# Many short requests have a JVM compile their way, and the longer ones teach a node its costs.
 CPU_WARM_UP = "--random-input-len 4,260 --random-output-len 3,16 --request-rate 10"
 # On a GPU they must also pile up, so that large batches have been run.
 GPU_WARM_UP = "--random-input-len 32,2048 --random-output-len 128,16 --request-rate 150"
@@ -70,14 +70,14 @@ class Runs(ExitStack):
         self.host = host
         self.seconds = seconds
         self.deadline = time.monotonic() + 60 * minutes
-        self.running: tuple[Setup, str] | None = None
+        self.running: tuple[Setup, list[object], str] | None = None
         self.unloaded: dict[str, Any] = {}
         self.points: dict[tuple[str, Setup, int], Point] = {}
         self.predictions: list[tuple[Point, Any]] = []
 
     def measure_unloaded(self, load: Load, setup: Setup) -> Any:
         flags = ["--dataset-path", load.write(self.host.folder), "--max-runs", 0]
-        result = self.saved(f"{load.name}-limits", lambda: self.serve(setup, *flags))
+        result = self.saved(f"{load.name}-limits", lambda: self.serve(setup, [], *flags))
         self.unloaded[load.name] = result
         return result
 
@@ -85,7 +85,8 @@ class Runs(ExitStack):
         key = (load.name, setup, rung)
         if key not in self.points:
             flags = self.load_flags(load, rung) + ["--stop-early"] * stops_early
-            result = self.saved(self.name(*key), lambda: self.serve(setup, *flags))
+            limits = self.limits(load)
+            result = self.saved(self.name(*key), lambda: self.serve(setup, limits, *flags))
             (run,) = result["runs"]
             self.points[key] = Point(*key, stops_early, run["summary"], run["warnings"])
             print(time.strftime("%X"), self.points[key], flush=True)
@@ -105,32 +106,33 @@ class Runs(ExitStack):
         flags += ["--decode", ROLES[layout].count("decode"), *self.load_flags(load, point.rung)]
         if layout in MODES:
             flags += ["--disaggregate", MODES[layout]]
-        if point.setup.chunk:
-            flags += ["--max-num-batched-tokens", point.setup.chunk]
         result = self.saved(
             f"{self.name(load.name, point.setup, point.rung)}-plan",
-            lambda: self.baton(self.host.cores, "plan", *flags, "--json"),
+            lambda: self.baton(self.host.cores, "plan", *flags, "--no-curve", "--json"),
         )
         self.predictions.append((point, result["layouts"][0]["summary"]))
 
-    def load_flags(self, load: Load, rung: int) -> list[object]:
+    def limits(self, load: Load) -> list[object]:
         limits = self.unloaded[load.name]["limits"]
+        return ["--ttft-limit", limits["ttftMillis"], "--gap-limit", limits["gapMillis"]]
+
+    def load_flags(self, load: Load, rung: int) -> list[object]:
         count = max(FEWEST_REQUESTS, round(rate_of(rung) * self.seconds))
         return [
             *("--dataset-path", load.write(self.host.folder), "--num-prompts", count),
             *("--request-rate", rate_of(rung)),
-            *("--ttft-limit", limits["ttftMillis"], "--gap-limit", limits["gapMillis"]),
+            *self.limits(load),
         ]
 
-    def serve(self, setup: Setup, *flags: object) -> str:
+    def serve(self, setup: Setup, limits: list[object], *flags: object) -> str:
         if time.monotonic() + self.seconds > self.deadline:
             raise OutOfTime
-        if self.running is None or self.running[0] != setup:
+        if self.running is None or self.running[:2] != (setup, limits):
             self.stop()
-            self.running = (setup, self.enter_context(serving(self.host, setup)))
+            self.running = (setup, limits, self.enter_context(serving(self.host, setup, limits)))
             lengths = GPU_WARM_UP if self.host.has_gpu else CPU_WARM_UP
-            self.serve(setup, *WARM_UP.split(), *lengths.split())
-        target = ["--base-url", self.running[1], "--model", NAME, "--label", setup]
+            self.serve(setup, limits, *WARM_UP.split(), *lengths.split())
+        target = ["--base-url", self.running[2], "--model", NAME, "--label", setup]
         return self.baton(self.host.cores, "bench", "serve", *target, *flags, "--json")
 
     def stop(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from comparison.loads import Load
 from comparison.runs import RUNGS_TO_DOUBLE, Point, Runs
-from comparison.systems import DISAGGREGATED, SYSTEMS, Layout, Setup
+from comparison.systems import DISAGGREGATED, ROLES, SYSTEMS, Layout, Setup
 
 CHUNKS = sorted(base << shift for base in (8, 12) for shift in range(10))
 # Gaps that miss at a quarter of the first rate are not due to the rate.
@@ -53,8 +53,8 @@ class Search:
             self.point(self.lead.setup, self.reference)
 
     def tune(self, layout: Layout) -> None:
-        """Takes smaller chunks while gaps miss, and larger ones while first tokens do."""
-        if layout == Layout.ALWAYS:
+        """Gives llama.cpp smaller chunks while gaps miss, and larger ones while first tokens do."""
+        if layout in ROLES:
             self.challenge(Setup(layout))
             return
         index = CHUNKS.index(self.first_chunk)

@@ -41,7 +41,7 @@ SYSTEMS = {
 @dataclass(frozen=True)
 class Setup:
     layout: Layout
-    chunk: int | None = None  # the most tokens in a pass that also decodes
+    chunk: int | None = None  # llama.cpp's batch; Baton sizes its own from the limits
 
     def __str__(self) -> str:
         return f"{self.layout}, chunks of {self.chunk}" if self.chunk else self.layout
@@ -83,20 +83,18 @@ def pinned(cores: list[int], *command: object) -> list[str]:
     return ["taskset", "-c", ",".join(map(str, cores)), *map(str, command)]
 
 
-def start_baton(processes: Processes, host: Host, setup: Setup) -> str:
+def start_baton(processes: Processes, host: Host, setup: Setup, limits: list[object]) -> str:
     roles = ROLES[setup.layout]
     routing = ["--disaggregate", MODES.get(setup.layout, "never"), "--served-model-name", NAME]
     for role, cores in zip(roles, host.shares(len(roles)), strict=True):
         port = free_port()
         flags = ["--model", host.model, "--device", host.device, "--threads", len(cores)]
         flags += ["--kv-blocks", host.kv_blocks, "--max-model-len", host.context]
-        if role == "decode" and setup.chunk:
-            flags += ["--max-num-batched-tokens", setup.chunk]
         processes.start(*pinned(cores, host.baton, role, "--port", port, *flags))
         routing += [f"--{role}-url", url_of(port)]
     port = free_port()
     routing += ["--model", str(host.model), "--port", str(port)]
-    processes.start(*pinned(host.cores, host.baton, "router", *routing))
+    processes.start(*pinned(host.cores, host.baton, "router", *routing, *limits))
     processes.await_cluster(url_of(port), roles.count("prefill"), roles.count("decode"))
     return url_of(port)
 
@@ -114,7 +112,7 @@ def start_llama(processes: Processes, host: Host, setup: Setup, cores: list[int]
 
 
 @contextmanager
-def serving(host: Host, setup: Setup) -> Iterator[str]:
+def serving(host: Host, setup: Setup, limits: list[object]) -> Iterator[str]:
     """Yields the --base-url of `bench serve`."""
     with Processes(host.folder / "servers.log") as processes:
         match setup.layout:
@@ -125,4 +123,4 @@ def serving(host: Host, setup: Setup) -> Iterator[str]:
                     start_llama(processes, host, setup, cores) for cores in host.shares(2)
                 )
             case _:
-                yield start_baton(processes, host, setup)
+                yield start_baton(processes, host, setup, limits)
