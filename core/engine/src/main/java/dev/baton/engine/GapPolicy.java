@@ -2,7 +2,6 @@ package dev.baton.engine;
 
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.cost.CostLearner;
-import dev.baton.protocol.LatencyLimits;
 import dev.baton.protocol.cost.PassShape;
 import dev.baton.protocol.cost.StepTimes;
 import java.time.InstantSource;
@@ -16,11 +15,11 @@ final class GapPolicy {
   /** A limit that leaves prompts this share of their full rate is never worth breaking. */
   private static final double HARMLESS = 0.9;
 
-  /** The default gives way if it makes a prompt token cost so many times what it has to. */
-  private static final double WASTEFUL = Double.parseDouble(System.getProperty("W", "3"));
+  /** A prompt crawls if each token adds to a step so many times what it costs on an idle node. */
+  private static final double CRAWL = 3;
 
-  /** So many late prompts are no backlog: one huge prompt is late whatever is done. */
-  private static final int FEW_LATE = Integer.getInteger("F", 2);
+  /** So many late prompts are no backlog: a huge prompt is late whatever is done. */
+  private static final int FEW_LATE = 2;
 
   /**
    * A prompt of which nothing fits gets one whole step in so many. That stays out of the 99th
@@ -32,9 +31,6 @@ final class GapPolicy {
   private final InstantSource clock;
   private int stalledSteps;
 
-  /** The tightest limit that decoding alone keeps, and how many streams have such a limit. */
-  private record Limit(double millis, boolean isDefault, int streams) {}
-
   GapPolicy(CostLearner costs, InstantSource clock) {
     this.costs = costs;
     this.clock = clock;
@@ -43,56 +39,71 @@ final class GapPolicy {
   /**
    * The step's room, or null if only the cap on its rows holds. Ask once for a step.
    *
-   * @param position of the first prompt in order
+   * @param first the first prompt in order
    * @param freeRows that the cap leaves
    */
   @Nullable StepRoom roomBeside(
-      ScheduledBatch streams, int position, int freeRows, PromptBacklog backlog) {
+      ScheduledBatch streams, Sequence first, int freeRows, PromptBacklog backlog) {
     StepTimes times = costs.times();
     if (times == null || streams.isEmpty()) {
       return null;
     }
     PassShape shape = Slice.shapeOf(streams.slices());
-    double decoding = times.millis(shape);
-    Limit limit = tightest(streams, times, decoding);
-    if (limit.streams() == 0) {
-      return null;
-    }
-    StepRoom room = new StepRoom(times, shape, costs.safeMillis(limit.millis()));
-    int chunk = room.chunk(position, freeRows);
-    double limited = times.stepMillis(shape.streams(), shape.streamTokens(), chunk, position);
-    double whole = times.stepMillis(shape.streams(), shape.streamTokens(), freeRows, position);
-    double idleRate = freeRows / times.promptMillis(position, position + freeRows);
-    stalledSteps = chunk == 0 ? stalledSteps + 1 : 0;
-    if (chunk / limited >= HARMLESS * freeRows / whole) {
+    StreamLimits limits = StreamLimits.of(streams.sequences(), times, times.millis(shape));
+    StepRoom room = new StepRoom(times, shape, costs.safeMillis(limits.gapMillis()));
+    int position = first.nextPosition();
+    int left = first.length() - position;
+    Progress progress =
+        Progress.of(times, shape, position, room.chunk(position, freeRows), freeRows);
+    stalledSteps = progress.share() == 0 ? stalledSteps + 1 : 0;
+    if (Double.isFinite(limits.gapMillis())
+        && stalledSteps < MAX_STALLED_STEPS
+        && !givesWay(limits, progress, left <= freeRows, backlog, times)) {
       return room;
     }
-    boolean wasteful = chunk == 0 || (limited - decoding) / chunk > WASTEFUL / idleRate;
-    int bearable = FEW_LATE + (limit.isDefault() ? 0 : limit.streams());
-    double stretch = idleRate * limited / Math.max(1, chunk);
-    if ((wasteful && limit.isDefault())
-        || stalledSteps >= MAX_STALLED_STEPS
-        || backlog.hasMoreLateThan(bearable, stretch, times, clock.instant())) {
-      stalledSteps = 0;
-      return null;
-    }
-    return room;
+    stalledSteps = 0;
+    streams.sequences().forEach(stream -> stream.longGaps().add());
+    return null;
   }
 
-  private static Limit tightest(ScheduledBatch streams, StepTimes times, double decodingMillis) {
-    double byDefault = LatencyLimits.DEFAULT.gapMillis(times);
-    double tightest = Double.POSITIVE_INFINITY;
-    boolean isDefault = true;
-    int kept = 0;
-    for (Sequence stream : streams.sequences()) {
-      LatencyLimits limits = stream.origin().limits();
-      double millis = limits.gap() == null ? byDefault : limits.gapMillis(times);
-      if (millis >= decodingMillis) {
-        tightest = Math.min(tightest, millis);
-        isDefault &= limits.gap() == null;
-        kept++;
-      }
+  /**
+   * @param savesFirst whether one whole step would end the first prompt
+   */
+  private boolean givesWay(
+      StreamLimits limits,
+      Progress progress,
+      boolean savesFirst,
+      PromptBacklog backlog,
+      StepTimes times) {
+    if (progress.share() >= HARMLESS) {
+      return false;
     }
-    return new Limit(tightest, isDefault, kept);
+    if (progress.crawls() && (limits.isDefault() || limits.fragile() == 0)) {
+      return true;
+    }
+    int bearable = FEW_LATE + (limits.isDefault() ? 0 : limits.hopeful());
+    if (progress.crawls() && savesFirst) {
+      bearable = Math.min(bearable, limits.fragile() - 1);
+    }
+    return backlog.hasMoreLateThan(bearable, progress.stretch(), times, clock.instant());
+  }
+
+  /**
+   * How a prompt advances in chunks that keep the limit.
+   *
+   * @param share of its rate in whole steps beside the same streams
+   * @param stretch how many times as long it takes as on an idle node
+   */
+  private record Progress(double share, double stretch, boolean crawls) {
+    static Progress of(StepTimes times, PassShape streams, int position, int chunk, int freeRows) {
+      double limited = times.stepMillis(streams.streams(), streams.streamTokens(), chunk, position);
+      double whole =
+          times.stepMillis(streams.streams(), streams.streamTokens(), freeRows, position);
+      double idlePerToken = times.promptMillis(position, position + freeRows) / freeRows;
+      return new Progress(
+          chunk / limited / (freeRows / whole),
+          limited / Math.max(1, chunk) / idlePerToken,
+          limited - times.millis(streams) >= CRAWL * chunk * idlePerToken);
+    }
   }
 }

@@ -11,7 +11,10 @@ import java.util.Comparator;
  * some multiple of the time that it still needs.
  */
 final class PromptOrder implements Comparator<Sequence> {
-  private static final double PATIENCE = Double.parseDouble(System.getProperty("K", "10"));
+  private static final double PATIENCE = 30;
+
+  /** Well within the time after which a request that has not begun is refused. */
+  private static final double MAX_PATIENCE_MILLIS = 60_000;
 
   /**
    * @param idleMillis what is left of the prompt would take so long on an idle node
@@ -29,8 +32,8 @@ final class PromptOrder implements Comparator<Sequence> {
     StepTimes times = costs.times();
     double left =
         times == null ? 0 : times.promptMillis(sequence.firstToCompute(), sequence.length());
-    sequence.rank(
-        new Rank(sequence.submitted().plusNanos(Math.round(PATIENCE * left * 1e6)), left));
+    double patience = Math.min(PATIENCE * left, MAX_PATIENCE_MILLIS);
+    sequence.rank(new Rank(sequence.submitted().plusNanos(Math.round(patience * 1e6)), left));
   }
 
   @Override

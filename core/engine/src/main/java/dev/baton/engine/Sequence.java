@@ -31,6 +31,7 @@ final class Sequence {
   private final Instant submitted;
   private final Acceptance acceptance = new Acceptance();
   private final DraftProgress draftProgress = new DraftProgress();
+  private final LongGaps longGaps;
   private BlockTables tables;
   private int[] tokens;
   private int length;
@@ -66,6 +67,7 @@ final class Sequence {
     tokens = job.generation().tokens();
     length = tokens.length;
     maxLength = (int) Math.min(maxModelLength, (long) length + job.generation().maxTokens());
+    longGaps = new LongGaps(maxLength - job.generation().promptLength());
     boolean scores = job.generation().promptLogprobs() != null && !(job instanceof Job.Receive);
     scored = scores ? 1 : job.generation().promptLength();
   }
@@ -93,6 +95,15 @@ final class Sequence {
 
   void rank(PromptOrder.Rank rank) {
     this.rank = rank;
+  }
+
+  LongGaps longGaps() {
+    return longGaps;
+  }
+
+  /** The tokens of its answer so far, those of earlier attempts too. */
+  int generated() {
+    return length - job.generation().promptLength();
   }
 
   Instant submitted() {

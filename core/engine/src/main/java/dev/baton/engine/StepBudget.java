@@ -39,7 +39,7 @@ final class StepBudget {
     int from = prompt.nextPosition();
     if (!decided) {
       decided = true;
-      room = policy.roomBeside(batch, from, freeRows, backlog);
+      room = policy.roomBeside(batch, prompt, freeRows, backlog);
     }
     int wanted = Math.min(freeRows, prompt.length() - from);
     int rows = room == null ? wanted : room.chunk(from, wanted);

@@ -20,6 +20,9 @@ public record StepTimes(
     Curve decodeAttention,
     Curve promptAttention,
     ChunkOverhead chunkOverhead) {
+  /** Rates that differ by less than this share differ by rounding. */
+  private static final double SAME_RATE = 1e-6;
+
   /** Of a device on which a token's attention costs the same in any chunk. */
   public StepTimes(
       Curve decodePass, Curve promptPass, Curve decodeAttention, Curve promptAttention) {
@@ -67,8 +70,8 @@ public record StepTimes(
   }
 
   /**
-   * The chunk of at most {@code most} tokens that computes a prompt fastest in steps of at most
-   * {@code limitMillis}, or 0 if none fits.
+   * The chunk of at most {@code most} tokens that keeps a step within {@code limitMillis}, or 0 if
+   * none does. It is the largest, or one near that with cheaper rows.
    */
   public int bestChunk(int streams, long streamTokens, int position, int most, double limitMillis) {
     double spent = streamAttentionMillis(streams, streamTokens);
@@ -81,7 +84,8 @@ public record StepTimes(
    */
   public int bestChunk(
       int rows, int draws, double attentionMillis, int position, int most, double limitMillis) {
-    double fixed = attentionMillis + headMillis(draws);
+    double head = headMillis(draws);
+    double fixed = attentionMillis + head;
     int fits = 0;
     for (int over = most + 1, tried = most; tried > fits; tried = (fits + over) >>> 1) {
       if (fixed + chunkMillis(rows, position, tried) <= limitMillis) {
@@ -94,17 +98,20 @@ public record StepTimes(
       return fits;
     }
     int best = fits;
-    double bestRate = fits / (fixed + chunkMillis(rows, position, fits));
+    double bestRate = (rows + fits) / (head + promptPass.millis(rows + fits));
     // Some sizes are slower than larger ones, so a point above may fit too.
     for (int point = promptPass.lastPointBefore(rows + 2 * fits); point >= 0; point--) {
-      int chunk = (int) promptPass.points().get(point).tokens() - rows;
+      Curve.Point size = promptPass.points().get(point);
+      int chunk = (int) size.tokens() - rows;
       if (2 * chunk < fits) {
         break;
       }
-      double millis = fixed + chunkMillis(rows, position, chunk);
-      if (chunk <= most && millis <= limitMillis && chunk / millis > bestRate) {
+      double rate = size.tokens() / (head + size.millis());
+      if (rate > bestRate * (1 + SAME_RATE)
+          && chunk <= most
+          && fixed + chunkMillis(rows, position, chunk) <= limitMillis) {
         best = chunk;
-        bestRate = chunk / millis;
+        bestRate = rate;
       }
     }
     return best;
