@@ -15,7 +15,7 @@ public final class Backlog {
   private static final double LEAST_LEFT = 0.1;
 
   /** What counts of a longer prompt's rest, although a shorter one overtakes it. */
-  private static final double OVERTAKEN = 0.25;
+  private static final double OVERTAKEN = 0.5;
 
   private static final int OTHERS_PROMPT_TOKENS = 2048;
 

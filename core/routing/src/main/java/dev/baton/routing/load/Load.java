@@ -29,6 +29,7 @@ public final class Load {
   private final long blockBytes;
   private final Set<Claim> claims = new LinkedHashSet<>();
   private final Backlog backlog = new Backlog();
+  private final Arrivals arrivals = new Arrivals();
   private final Shares shares = new Shares();
   private int attempts;
   private int peakAttempts;
@@ -64,9 +65,11 @@ public final class Load {
   public NextStep nextStep(LatencyLimits limits) {
     if (nextStep == null || !nextStep.limits().equals(limits)) {
       if (ownTimes == null) {
-        nextStep = NextStep.unknown(sequences(), heldTokens(), limits);
+        nextStep = NextStep.unknown(limits);
       } else {
-        nextStep = NextStep.of(ownTimes, maxRows, sequences(), heldTokens(), limits);
+        int queued = arrivals.queued(sequences());
+        long tokens = Math.max(0, heldTokens() - arrivals.tokensOf(queued));
+        nextStep = NextStep.of(ownTimes, maxRows, sequences() - queued, tokens, limits);
         backlog.slowedBy(
             nextStep.millisPerPromptToken() * maxRows / ownTimes.rowsMillis(maxRows, 0));
       }
@@ -86,6 +89,17 @@ public final class Load {
       crowdingTimes = times;
     }
     return crowdingMillis;
+  }
+
+  /** The sequence decodes here once its prompt has been computed, here or elsewhere. */
+  public void expect(Claim claim) {
+    arrivals.add(claim);
+    changed();
+  }
+
+  public void joined(Claim claim) {
+    arrivals.remove(claim);
+    changed();
   }
 
   public Collection<Claim> claims() {
@@ -153,6 +167,7 @@ public final class Load {
 
   void remove(Claim claim) {
     backlog.remove(claim);
+    arrivals.remove(claim);
     if (claims.remove(claim)) {
       changed();
       shares.remove(claim.origin());

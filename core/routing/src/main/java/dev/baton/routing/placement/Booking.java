@@ -26,6 +26,7 @@ public final class Booking implements Placement {
             ? null
             : prefill.claim(demand.origin(), demand.prompt(), demand.tokens(), turn);
     if (!nodes.isMove()) {
+      decode().load().expect(decode);
       Claim computes = computes();
       backlog().add(computes, computes.worker().cachedTokens(demand.prompt()));
     }
@@ -49,6 +50,7 @@ public final class Booking implements Placement {
 
   public void computed(long nowNanos) {
     backlog().computed(computes(), nowNanos);
+    decode().load().joined(decode);
   }
 
   public void succeeded() {

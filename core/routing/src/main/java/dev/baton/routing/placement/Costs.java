@@ -22,6 +22,9 @@ final class Costs {
   /** Of a hand-off's order, grant and commit. */
   private static final double MESSAGES_MILLIS = 2;
 
+  /** The risk of missing the gap limit that is worth a wait. */
+  private static final double CROWDED = 0.5;
+
   private final int tokens;
   private final LatencyLimits limits;
   private final long nowNanos;
@@ -77,7 +80,7 @@ final class Costs {
     if (!lender.lendsTo(decode)) {
       return UNFIT;
     }
-    double fixed = decoding(decode.load(), false);
+    double fixed = decoding(decode.load());
     return cached -> fixed + lender.transferSeconds(decode, tokens - cached) * 1e3;
   }
 
@@ -106,9 +109,9 @@ final class Costs {
   }
 
   /** Whether the node's step would pass the gap limit, and would not without its other streams. */
-  boolean isCrowded(Worker decode, boolean computesPrompt) {
+  boolean isCrowded(Worker decode) {
     Load load = decode.load();
-    return breaksGap(load.nextStep(limits), computesPrompt)
+    return load.nextStep(limits).riskWith(ownAttention) > CROWDED
         && load.times().stepMillis(1, tokens) < limits.gapMillis(load.times());
   }
 
@@ -122,7 +125,7 @@ final class Costs {
   private Cost local(Load load, double price) {
     Backlog backlog = backlog(load);
     NextStep step = load.nextStep(limits);
-    double fixed = decoding(load, true);
+    double fixed = decoding(load);
     return cached -> {
       PromptTime prompt = prompt(load, cached);
       double alone = prompt.millis();
@@ -139,16 +142,8 @@ final class Costs {
     return load.knowsItsTimes() && millis > ttftLimit ? millis + ttftLimit : millis;
   }
 
-  /** Streams that are past the gap limit already lose nothing more. */
-  private double decoding(Load load, boolean computesPrompt) {
-    NextStep step = load.nextStep(limits);
-    int missed =
-        !breaksGap(step, computesPrompt) ? 0 : step.spareMillis() < 0 ? 1 : 1 + step.streams();
-    return load.crowdingMillis() + missed * ttftLimit;
-  }
-
-  private boolean breaksGap(NextStep step, boolean computesPrompt) {
-    return step.spareWithOneMoreMillis() < ownAttention || (computesPrompt && step.chunk() == 0);
+  private double decoding(Load load) {
+    return load.crowdingMillis() + load.nextStep(limits).lossWith(ownAttention) * ttftLimit;
   }
 
   private Backlog backlog(Load load) {

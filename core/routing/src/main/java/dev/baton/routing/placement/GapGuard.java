@@ -19,7 +19,7 @@ final class GapGuard {
     }
     Costs costs = new Costs(list);
     Worker computes = route.prefill() == null ? route.decode() : route.prefill();
-    if (!costs.isCrowded(route.decode(), route.prefill() == null)) {
+    if (!costs.isCrowded(route.decode())) {
       return false;
     }
     double slack = costs.slackMillis(computes, computes.cachedTokens(list.demand().prompt()));
