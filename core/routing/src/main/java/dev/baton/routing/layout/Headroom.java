@@ -9,32 +9,38 @@ import java.util.List;
  * Predicts how many times its traffic a layout could serve within the limits.
  *
  * <p>Each number of streams on a decode node leaves its steps some room for prompts. A layout's
- * headroom is that of the number at which answers and prompts run out of room together.
+ * headroom is that of the number at which answers and prompts run out of room together. The three
+ * margins are fitted to simulations of a dense model and one with experts, on two public traces.
  */
 final class Headroom {
+  /** The standard deviations of its streams that a decode node keeps room for. */
+  private static final double STREAM_DEVIATIONS = 3;
+
+  /** The wait that must fit in the limit on the first token, in mean waits of such a queue. */
+  private static final double QUEUE_WAITS = 0.5;
+
+  /** The same for replicas, where a long prompt has no faster node to go to. */
+  private static final double REPLICA_QUEUE_WAITS = 3;
+
   /** From one number of streams that is tried to the next. */
   private static final double STREAMS_STEP = 1.05;
 
-  /** The standard deviations of its streams that a decode node keeps room for. */
-  private static final double STREAM_DEVIATIONS = 1;
-
-  /** The wait that must fit in the limit, in mean waits of such a queue. */
-  private static final double QUEUE_WAITS = 1;
-
   /**
-   * A decode node's work for each second, with so many streams.
+   * A decode node's tokens for each second, with so many streams.
    *
-   * @param promptTokens 0 if it only decodes
+   * @param output if it only decodes
+   * @param mixedOutput if every step is filled with prompts
+   * @param prompt in those steps
    */
-  private record Point(int streams, double outputTokens, double promptTokens) {}
+  private record Rates(int streams, double output, double mixedOutput, double prompt) {}
 
   private final Workload load;
   private final int nodes;
+  private final int places;
   private final double ttftSeconds;
   private final double gapMillis;
   private final double prefillRate;
-  private final List<Point> points = new ArrayList<>();
-  private int mostStreams;
+  private final List<Rates> byStreams = new ArrayList<>();
 
   /**
    * @param tolerance how many times the gap limit a step that only decodes may take
@@ -43,25 +49,21 @@ final class Headroom {
     this.load = load;
     this.nodes = nodes;
     StepTimes times = hardware.decodeTimes();
+    double limit = hardware.limits().gapMillis(times);
+    gapMillis = tolerance * limit;
     ttftSeconds = hardware.limits().ttftMillis(times, (int) load.longPrompt()) / 1e3;
     prefillRate = hardware.prefillTokensPerSecond(load.position());
-    gapMillis = tolerance * hardware.limits().gapMillis(times);
-    double gap = NextStep.USABLE_GAP * hardware.limits().gapMillis(times);
-    int most = hardware.streamsThatFit(load.context());
-    for (int streams = 1; streams <= most; streams = (int) Math.ceil(streams * STREAMS_STEP)) {
+    places = hardware.streamsThatFit(load.context());
+    for (int streams = 1; streams <= places; streams = (int) Math.ceil(streams * STREAMS_STEP)) {
       long tokens = (long) streams * load.context();
       double step = times.stepMillis(streams, tokens);
-      if (step > tolerance * gap) {
+      if (step > gapMillis) {
         break;
       }
-      mostStreams = streams;
-      points.add(new Point(streams, streams * 1e3 / step, 0));
       int rows = Math.max(1, hardware.maxRows() - streams);
-      int chunk = times.bestChunk(streams, tokens, load.position(), rows, gap);
-      if (chunk > 0) {
-        double mixed = times.stepMillis(streams, tokens, chunk, load.position());
-        points.add(new Point(streams, streams * 1e3 / mixed, chunk * 1e3 / mixed));
-      }
+      int chunk = times.bestChunk(streams, tokens, load.position(), rows, NextStep.USABLE_GAP * limit);
+      double mixed = times.stepMillis(streams, tokens, chunk, load.position());
+      byStreams.add(new Rates(streams, streams * 1e3 / step, streams * 1e3 / mixed, chunk * 1e3 / mixed));
     }
   }
 
@@ -71,27 +73,46 @@ final class Headroom {
 
   double of(int prefills) {
     int decodes = nodes - prefills;
-    // The number of streams varies by chance, the less so the more nodes share them.
-    double steady =
-        Math.max(
-            mostStreams / 2.0,
-            mostStreams - STREAM_DEVIATIONS * Math.sqrt((double) mostStreams / decodes));
-    double remote = usable(prefills, prefillRate, load.longPrompt());
+    double steady = steadyStreams(decodes);
+    double remote = usable(prefills, prefillRate, load.longPrompt(), QUEUE_WAITS) / load.promptTokens();
     // With a prefill node for the long prompts, decode nodes get the shorter ones.
     double localPrompt = prefills == 0 ? load.longPrompt() : load.meanPrompt();
+    double waits = prefills == 0 ? REPLICA_QUEUE_WAITS : QUEUE_WAITS;
     double best = 0;
-    for (Point point : points) {
-      double answers = decodes * point.outputTokens() * Math.min(1, steady / point.streams());
-      double prompts = remote + usable(decodes, point.promptTokens(), localPrompt);
-      best = Math.max(best, Math.min(answers / load.outputTokens(), prompts / load.promptTokens()));
+    for (Rates rates : byStreams) {
+      double share = decodes * Math.min(1, steady / rates.streams()) / load.outputTokens();
+      double local = usable(decodes, rates.prompt(), localPrompt, waits) / load.promptTokens();
+      best = Math.max(best, meet(share * rates.output(), share * rates.mixedOutput(), remote, remote + local));
     }
     return best;
   }
 
+  /**
+   * The most that both allow. As decode nodes give more of their time to prompts, the headroom for
+   * answers falls and that for prompts rises, each along a line.
+   */
+  private static double meet(double answers, double answersMixed, double prompts, double promptsMixed) {
+    if (answers <= prompts || answersMixed >= promptsMixed) {
+      return Math.max(Math.min(answers, prompts), Math.min(answersMixed, promptsMixed));
+    }
+    double mixedTime = (answers - prompts) / (answers - prompts + promptsMixed - answersMixed);
+    return prompts + mixedTime * (promptsMixed - prompts);
+  }
+
+  /**
+   * Streams vary by chance: more if their lengths do, and less if more nodes share them. A request
+   * also holds its place on a decode node while it waits for its first token.
+   */
+  private double steadyStreams(int decodes) {
+    double free = Math.max(places / 2.0, places - load.requestRate() * ttftSeconds / decodes);
+    double most = byStreams.isEmpty() ? 0 : Math.min(free, byStreams.getLast().streams());
+    return most / (1 + STREAM_DEVIATIONS * load.spread() / Math.sqrt(Math.max(1, most) * decodes));
+  }
+
   /** The prompt tokens a second that nodes can take before their queues outlast the limit. */
-  private double usable(int count, double rate, double promptTokens) {
+  private double usable(int count, double rate, double promptTokens, double waits) {
     double seconds = promptTokens / rate;
     double slack = count * (ttftSeconds - seconds);
-    return slack > 0 ? count * rate * slack / (slack + QUEUE_WAITS * seconds) : 0;
+    return slack > 0 ? count * rate * slack / (slack + waits * seconds) : 0;
   }
 }

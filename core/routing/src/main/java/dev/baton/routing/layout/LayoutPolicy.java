@@ -21,8 +21,11 @@ public final class LayoutPolicy {
 
   private static final double LEAST_GAIN = 0.03;
 
-  /** The standard errors of the traffic that a gain must exceed besides. */
-  private static final double STANDARD_ERRORS = 1.5;
+  /**
+   * The standard errors that a gain must exceed besides, in a second's traffic. It falls with the
+   * root of the time that is covered, since a long average has fewer chances to be wrong.
+   */
+  private static final double STANDARD_ERRORS = 10;
 
   /** A layout with so much headroom is left alone, however much more another has. */
   private static final double AMPLE = 3;
@@ -50,6 +53,7 @@ public final class LayoutPolicy {
       return Optional.empty();
     }
     List<Outlook> seen = new ArrayList<>();
+    double peakRate = 0;
     double tightest = Double.POSITIVE_INFINITY;
     for (int horizon = 0; horizon < Traffic.HORIZON_SECONDS.size(); horizon++) {
       Outlook outlook = new Outlook(nodes, horizon, minPrefills, maxPrefills);
@@ -58,9 +62,10 @@ public final class LayoutPolicy {
       }
       int best = outlook.best();
       seen.add(outlook);
+      peakRate = Math.max(peakRate, outlook.load().requestRate());
       tightest = Math.min(tightest, outlook.headroom(current));
       if (tightest < (horizon == 0 ? ENOUGH : AMPLE)
-          && gains(outlook, current)
+          && gains(outlook, current, peakRate)
           && seen.stream().allMatch(each -> each.allows(current, best))) {
         return Optional.of(new Layout(best, outlook.reason(current)));
       }
@@ -68,8 +73,10 @@ public final class LayoutPolicy {
     return Optional.empty();
   }
 
-  private static boolean gains(Outlook outlook, int current) {
-    double margin = 1 + LEAST_GAIN + STANDARD_ERRORS * outlook.load().noise();
+  private static boolean gains(Outlook outlook, int current, double peakRate) {
+    // Traffic that has just begun covers less time than the horizon.
+    double seconds = outlook.load().requests() / peakRate;
+    double margin = 1 + LEAST_GAIN + STANDARD_ERRORS / Math.sqrt(seconds) * outlook.load().noise();
     return outlook.headroom(outlook.best()) > margin * outlook.headroom(current);
   }
 }

@@ -17,6 +17,9 @@ final class Outlook {
   /** A layout that was chosen for overload is kept up to this headroom. */
   private static final double RECOVERED = 0.75;
 
+  /** A queue need not be gone sooner. */
+  private static final double CATCH_UP_SECONDS = 60;
+
   private static final double TOLERANCE_STEP = 1.25;
   private static final double MAX_TOLERANCE = 16;
 
@@ -89,7 +92,7 @@ final class Outlook {
     Workload done = Workload.of(rates, seconds);
     double ttft = hardware.limits().ttftMillis(hardware.decodeTimes(), (int) done.longPrompt());
     double overdue = Math.max(0, queued - done.promptTokens() * ttft / 1e3);
-    return done.withMorePromptTokens(overdue / seconds);
+    return done.withMorePromptTokens(overdue / Math.max(seconds, CATCH_UP_SECONDS));
   }
 
   /** Loosens the gap limit until some layout has so much headroom. */

@@ -7,6 +7,7 @@ import dev.baton.protocol.Traffic.Rates;
  *
  * @param promptTokens a second
  * @param outputTokens a second
+ * @param requestRate a second
  * @param requests how many the figures rest on
  * @param meanPrompt in tokens
  * @param longPrompt the length of the prompt that the average prompt token is part of
@@ -16,6 +17,7 @@ import dev.baton.protocol.Traffic.Rates;
 record Workload(
     double promptTokens,
     double outputTokens,
+    double requestRate,
     double requests,
     double meanPrompt,
     double longPrompt,
@@ -26,6 +28,7 @@ record Workload(
     return new Workload(
         rates.promptTokens(),
         rates.outputTokens(),
+        rates.prompts(),
         rates.prompts() * horizonSeconds,
         mean(rates.promptTokens(), rates.prompts()),
         mean(rates.promptLengths(), rates.promptTokens()),
@@ -35,12 +38,17 @@ record Workload(
 
   Workload withMorePromptTokens(double more) {
     return new Workload(
-        promptTokens + more, outputTokens, requests, meanPrompt, longPrompt, position, context);
+        promptTokens + more, outputTokens, requestRate, requests, meanPrompt, longPrompt, position, context);
+  }
+
+  /** The mean square of the prompts' lengths over their squared mean: 1 if all are equal. */
+  double spread() {
+    return Math.max(1, longPrompt / meanPrompt);
   }
 
   /** The relative standard error of {@link #promptTokens}, if requests come independently. */
   double noise() {
-    return Math.sqrt(Math.max(1, longPrompt / meanPrompt) / (2 * requests));
+    return Math.sqrt(spread() / (2 * requests));
   }
 
   private static double mean(double sum, double count) {
