@@ -65,8 +65,8 @@ class LayoutPolicyTest {
   }
 
   @Test
-  void aLooseGapLimitBringsReplicasBack() {
-    assertThat(new Fleet(Cards.DENSE, 8, 50).prefillsFrom(6, rates(150, 1200, 200))).isZero();
+  void longAnswersBringReplicasBack() {
+    assertThat(new Fleet(Cards.DENSE, 8, 10).prefillsFrom(4, rates(60, 100, 1000))).isZero();
   }
 
   @Test

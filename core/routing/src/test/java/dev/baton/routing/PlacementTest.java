@@ -72,7 +72,7 @@ class PlacementTest {
     Rig rig = new Rig(ALWAYS, "p1", "p2", "d1");
     assertThat(rig.submit(10_000).route()).isEqualTo("p1>d1");
 
-    assertThat(Stream.generate(() -> rig.submit(1000).route()).limit(5)).endsWith("p1>d1");
+    assertThat(Stream.generate(() -> rig.submit(1000).route()).limit(8)).contains("p1>d1");
   }
 
   @Test

@@ -61,9 +61,11 @@ final class Headroom {
         break;
       }
       int rows = Math.max(1, hardware.maxRows() - streams);
-      int chunk = times.bestChunk(streams, tokens, load.position(), rows, NextStep.USABLE_GAP * limit);
+      int chunk =
+          times.bestChunk(streams, tokens, load.position(), rows, NextStep.USABLE_GAP * limit);
       double mixed = times.stepMillis(streams, tokens, chunk, load.position());
-      byStreams.add(new Rates(streams, streams * 1e3 / step, streams * 1e3 / mixed, chunk * 1e3 / mixed));
+      byStreams.add(
+          new Rates(streams, streams * 1e3 / step, streams * 1e3 / mixed, chunk * 1e3 / mixed));
     }
   }
 
@@ -74,7 +76,8 @@ final class Headroom {
   double of(int prefills) {
     int decodes = nodes - prefills;
     double steady = steadyStreams(decodes);
-    double remote = usable(prefills, prefillRate, load.longPrompt(), QUEUE_WAITS) / load.promptTokens();
+    double remote =
+        usable(prefills, prefillRate, load.longPrompt(), QUEUE_WAITS) / load.promptTokens();
     // With a prefill node for the long prompts, decode nodes get the shorter ones.
     double localPrompt = prefills == 0 ? load.longPrompt() : load.meanPrompt();
     double waits = prefills == 0 ? REPLICA_QUEUE_WAITS : QUEUE_WAITS;
@@ -82,7 +85,10 @@ final class Headroom {
     for (Rates rates : byStreams) {
       double share = decodes * Math.min(1, steady / rates.streams()) / load.outputTokens();
       double local = usable(decodes, rates.prompt(), localPrompt, waits) / load.promptTokens();
-      best = Math.max(best, meet(share * rates.output(), share * rates.mixedOutput(), remote, remote + local));
+      best =
+          Math.max(
+              best,
+              meet(share * rates.output(), share * rates.mixedOutput(), remote, remote + local));
     }
     return best;
   }
@@ -91,7 +97,8 @@ final class Headroom {
    * The most that both allow. As decode nodes give more of their time to prompts, the headroom for
    * answers falls and that for prompts rises, each along a line.
    */
-  private static double meet(double answers, double answersMixed, double prompts, double promptsMixed) {
+  private static double meet(
+      double answers, double answersMixed, double prompts, double promptsMixed) {
     if (answers <= prompts || answersMixed >= promptsMixed) {
       return Math.max(Math.min(answers, prompts), Math.min(answersMixed, promptsMixed));
     }

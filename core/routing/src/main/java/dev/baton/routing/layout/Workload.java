@@ -38,7 +38,14 @@ record Workload(
 
   Workload withMorePromptTokens(double more) {
     return new Workload(
-        promptTokens + more, outputTokens, requestRate, requests, meanPrompt, longPrompt, position, context);
+        promptTokens + more,
+        outputTokens,
+        requestRate,
+        requests,
+        meanPrompt,
+        longPrompt,
+        position,
+        context);
   }
 
   /** The mean square of the prompts' lengths over their squared mean: 1 if all are equal. */
