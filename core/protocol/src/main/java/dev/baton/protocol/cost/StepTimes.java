@@ -100,7 +100,7 @@ public record StepTimes(
     int best = fits;
     double bestRate = (rows + fits) / (head + promptPass.millis(rows + fits));
     // Some sizes are slower than larger ones, so a point above may fit too.
-    for (int point = promptPass.lastPointBefore(rows + 2 * fits); point >= 0; point--) {
+    for (int point = promptPass.lastPointBefore(rows + 3 * fits); point >= 0; point--) {
       Curve.Point size = promptPass.points().get(point);
       int chunk = (int) size.tokens() - rows;
       if (2 * chunk < fits) {
