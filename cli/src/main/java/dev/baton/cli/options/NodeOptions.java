@@ -58,7 +58,7 @@ public final class NodeOptions {
       names = "--max-num-batched-tokens",
       paramLabel = "N",
       description =
-          "Tokens in a batch, and so in a chunk of a prompt. Default: 128 on a CPU, 4096 on a GPU.")
+          "The most tokens in a batch. The gap limit sizes steps within it. Default: 128 on a CPU, 4096 on a GPU.")
   @Nullable Integer maxNumBatchedTokens;
 
   @Option(

@@ -74,7 +74,8 @@ final class PacedNode implements Backend {
 
   Answer submit(int promptTokens, int maxTokens, LatencyLimits limits) {
     requests++;
-    return submit(Jobs.prompt(requests, promptTokens), maxTokens, new Origin("r" + requests, 0, limits));
+    return submit(
+        Jobs.prompt(requests, promptTokens), maxTokens, new Origin("r" + requests, 0, limits));
   }
 
   Answer submit(int[] prompt, int maxTokens, Origin origin) {
