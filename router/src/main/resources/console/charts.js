@@ -13,7 +13,8 @@ const LONGEST_STEP_MS = 15_000;
 /**
  * @typedef {object} Chart
  * @property {string} title
- * @property {(latest: Point, history: History) => string} note
+ * @property {(latest: Point) => string} note
+ * @property {(history: History) => string} [caption] above the plot
  * @property {(history: History) => [string, string] | null} [remark] in place of a second series
  * @property {(value: number) => string} format
  * @property {number} least the lowest top of its axis
@@ -24,7 +25,8 @@ const LONGEST_STEP_MS = 15_000;
 const CHARTS = [
   {
     title: "Within limits",
-    note: (_, { limits }) => limits.inForce,
+    note: () => "of requests",
+    caption: ({ limits }) => limits.inForce,
     remark: ({ limits }) => (limits.cause ? [limits.cause, "missed most"] : null),
     // Rounded down, so that 100% means no miss.
     format: (share) => percent(Math.floor(share * 100 + 1e-9) / 100),
@@ -73,7 +75,7 @@ const CHARTS = [
   },
   {
     title: "Signal pools",
-    note: ({ signalsSize }) => (signalsSize ? `of ${signalsSize}, busiest node` : ""),
+    note: ({ signalsSize }) => (signalsSize ? `of ${signalsSize} each` : ""),
     format: count,
     least: 4,
     series: [
@@ -89,7 +91,7 @@ export function showCharts(history) {
 }
 
 /** @type {(chart: Chart, history: History) => HTMLElement} */
-function card({ title, note, remark, format, least, series }, history) {
+function card({ title, note, caption, remark, format, least, series }, history) {
   const { points } = history;
   const latest = points[points.length - 1];
   const spanMs = Math.max(SHORTEST_SPAN_MS, latest.at - points[0].at);
@@ -105,12 +107,13 @@ function card({ title, note, remark, format, least, series }, history) {
   const lines = series.map(([field], index) =>
     svg("g", { class: `series-${index}` }, ...runs(points, field, spanMs, top).flatMap(draw)),
   );
+  const labels = [span("caption", caption?.(history) ?? ""), span("", format(top))];
   const canvas = { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" };
   return div(
     "panel chart",
-    html("header", {}, html("h2", {}, title), span("quiet clip", note(latest, history))),
+    html("header", {}, html("h2", {}, title), span("quiet clip", note(latest))),
     div("figures", ...figures),
-    div("plot", svg("svg", canvas, ...lines.reverse()), span("", format(top))),
+    div("plot", svg("svg", canvas, ...lines.reverse()), ...labels),
     div("axis", span("", `${Math.round(spanMs / 60_000)} min ago`), span("", "now")),
   );
 }

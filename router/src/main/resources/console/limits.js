@@ -57,7 +57,7 @@ export function limitsInForce(metrics) {
   // A default limit on the first token grows with the prompt.
   const least = ttft[0]?.labels.includes('source="default"') ? "≥ " : "";
   const parts = [
-    ttft[0] && least + duration(ttft[0].value * 1000),
+    ttft[0] && `first ${least}${duration(ttft[0].value * 1000)}`,
     gap[0] && `gap ${duration(gap[0].value * 1000)}`,
   ];
   return parts.filter(Boolean).join(", ");

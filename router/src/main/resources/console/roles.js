@@ -28,13 +28,13 @@ export function showRoleChanges({ nodes, roleChanges }) {
 
 /** @param {RoleChange} change */
 function entry({ at, node, from, to, setBy, reason }) {
-  const what = from === to ? `stays ${to}` : `${from} → ${to}`;
+  const what = from === to ? `stays ${to}, now set` : `${from} → ${to},`;
   return html(
     "div",
     { class: "change", "data-key": `${node} ${at}` },
     div(
       "row",
-      span("clip", html("b", { class: "mono" }, shortId(node)), ` ${what}, by ${SETTERS[setBy]}`),
+      span("clip", html("b", { class: "mono" }, shortId(node)), ` ${what} by ${SETTERS[setBy]}`),
       span("quiet", clock(new Date(at))),
     ),
     div("quiet reason", reason),

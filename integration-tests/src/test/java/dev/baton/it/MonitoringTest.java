@@ -64,7 +64,6 @@ class MonitoringTest {
             "--device=cpu",
             "--model=" + Installation.TINY_MODEL,
             "--nodes=2",
-            "--gap-limit=1000",
             "--ttft-limit=600000",
             "--kv-blocks=128",
             "--api-key=" + Installation.API_KEY,
