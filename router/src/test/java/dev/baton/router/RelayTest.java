@@ -58,7 +58,7 @@ class RelayTest {
     JsonNode whole = rig.router.timeline(rig.complete(engine, ""));
     JsonNode streamed = rig.router.timeline(rig.complete(engine, STREAM));
 
-    boolean hasLimits = engine == rig.plain;
+    boolean hasLimits = engine.equals(rig.plain);
     assertThat(whole.get("missed").asString("")).isEqualTo(hasLimits ? "total" : "");
     assertThat(streamed.get("missed").asString("")).matches(hasLimits ? "ttft|both" : "");
   }
