@@ -87,7 +87,9 @@ abstract class ConsoleTour {
             .headers()
             .firstValue("x-request-id")
             .get();
-    page.awaitText("#charts > :first-child", "Within limits\\s+of requests\\s+\\d+%.*first 10 min, gap [\\d.]+ m?s.*");
+    page.awaitText(
+        "#charts > :first-child",
+        "Within limits\\s+of requests\\s+\\d+%.*first 10 min, gap [\\d.]+ m?s.*");
     page.awaitText("[data-series=firstToken50]", "[\\d.]+ m?s");
     page.awaitText("[data-series=gap95]", "[\\d.]+ m?s");
     page.awaitText("[data-series=signalsPeak]", "\\d+");
