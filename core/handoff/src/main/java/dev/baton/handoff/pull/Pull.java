@@ -69,16 +69,18 @@ final class Pull implements Loan.Listener {
             .submit(job, new RetryContext(order.suspect(), order.yielded()), order.origin());
   }
 
-  /** One that a prefill node has not begun is given back, rather than wait in that node's queue. */
   void requestYield() {
-    if (state != State.ACTIVE || ticket == null) {
-      return;
+    giveBackIfUnbegun();
+    if (state == State.ACTIVE && ticket != null) {
+      ticket.requestYield(context.limits().leaseTerm());
     }
+  }
+
+  /** Ends it if its lender has not begun, rather than have it wait in that node's queue. */
+  void giveBackIfUnbegun() {
     if (order.prefill() != null
         && (loan == null || (order.yielded() == null && !loan.hasStarted()))) {
       relay(new GenerationEvent.Failed(Failure.DRAINING, "its prompt had not begun"));
-    } else {
-      ticket.requestYield(context.limits().leaseTerm());
     }
   }
 

@@ -75,6 +75,16 @@ public final class Puller implements HandoffSide {
     pulls.forEach(pull -> pull.relay(new GenerationEvent.Draining()));
   }
 
+  /**
+   * For a node that has begun to lend. Blocks that it kept for a prompt in its lender's queue could
+   * be what that lender's own pulls wait for, once the two have swapped roles. Only the owning
+   * thread calls it.
+   */
+  public void stopPulling() {
+    pulls.forEach(Pull::giveBackIfUnbegun);
+    announceDrain();
+  }
+
   /** Links to those of the lenders that are new. */
   public void meet(List<Peer> lenders) {
     context.mailbox().execute(() -> lenders.forEach(links::meet));

@@ -121,7 +121,7 @@ public final class NodeService implements Agent {
     if (refusal.isEmpty()
         && order instanceof RoleOrder.Change change
         && change.role() == Role.PREFILL) {
-      mailbox.execute(puller()::announceDrain);
+      mailbox.execute(puller()::stopPulling);
     }
     return new RoleAnswer(status(), refusal.orElse(null));
   }
