@@ -109,8 +109,7 @@ final class Pair implements Lenders, AutoCloseable {
         service(
             new Identity(PREFILL.id(), role, 1, "cpu", lenders), prefill, chosen.apply(prefill));
     borrowing =
-        service(
-            new Identity("d", null, 2, "cpu", FINGERPRINT), decode, chosen.apply(decode));
+        service(new Identity("d", null, 2, "cpu", FINGERPRINT), decode, chosen.apply(decode));
     lender = lending.lender();
     puller = borrowing.puller();
   }

@@ -125,6 +125,10 @@ public final class Roles {
           node == null ? "the node is down" : "only Baton's own nodes can change their role";
       return CompletableFuture.failedFuture(new IllegalStateException(why));
     }
+    if (role == null && node.status().roleStatus().source() == Source.CLUSTER) {
+      // An order would replace the reason for its role, and hold the layout still for a while.
+      return CompletableFuture.completedFuture(new RoleAnswer(node.status(), null));
+    }
     Optional<String> objection =
         role == null ? Optional.empty() : monitor.call(() -> controller.objection(node, role));
     if (objection.isPresent()) {

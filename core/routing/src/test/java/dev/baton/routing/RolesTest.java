@@ -14,6 +14,7 @@ import dev.baton.protocol.role.RoleOrder;
 import dev.baton.protocol.role.RoleStatus.Source;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.layout.Layout;
+import dev.baton.routing.load.Health;
 import dev.baton.routing.placement.Disaggregation;
 import dev.baton.routing.roles.LayoutRule;
 import dev.baton.routing.roles.RoleChange;
@@ -131,6 +132,41 @@ class RolesTest {
 
     assertThat(orders).containsExactly("n2 decode");
     assertThat(call.route()).isEqualTo("n2");
+  }
+
+  @Test
+  void aRequestThatNeedsBothRolesWaitsOutOneNodesStall() {
+    steer(ALWAYS, "n1", "n2");
+    rig.node("n1").openLink("n2", 50);
+    rig.node("n2").openLink("n1", 50);
+    rig.pass(MOMENT);
+    rig.node("n2").answers = false;
+    rig.pass(Health.STALL_LIMIT.plus(MOMENT));
+    assertThat(orders).containsExactly("n1 prefill", "n1 decode");
+
+    Call call = rig.submit(10);
+    rig.pass(MOMENT);
+    rig.node("n2").answers = true;
+    rig.pass(Duration.ofSeconds(3));
+
+    assertThat(call.route()).isEqualTo("n1>n2");
+  }
+
+  @Test
+  void anOperatorCannotIdleANodeAsPrefillWhereNoPromptIsHandedOff() {
+    steer(Disaggregation.NEVER, "n1", "n2");
+
+    assertThat(rig.routing.roles().set(rig.node("n1").url, PREFILL).join().refusal())
+        .contains("--disaggregate is never");
+    assertThat(orders).isEmpty();
+  }
+
+  @Test
+  void givingBackANodeThatTheClusterHasChangesNothing() {
+    steer(AUTO, "n1", "n2");
+
+    assertThat(rig.routing.roles().release(rig.node("n1").url).join().refusal()).isNull();
+    assertThat(rig.routing.roles().changes()).isEmpty();
   }
 
   @Test

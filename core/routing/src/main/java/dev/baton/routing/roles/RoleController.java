@@ -8,6 +8,7 @@ import dev.baton.protocol.role.RoleStatus;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.Node;
 import dev.baton.routing.load.Roster;
+import dev.baton.routing.load.Worker;
 import dev.baton.routing.placement.Disaggregation;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -102,8 +103,17 @@ public final class RoleController {
 
   /** Whether a role that requests need is missing, and a node is about to take it. */
   public boolean isFillingRole() {
+    boolean awaitsReturn =
+        policy == Disaggregation.ALWAYS
+            && roster.all().stream().anyMatch(RoleController::mayReturn);
     return Cohort.in(roster).values().stream()
-        .anyMatch(cohort -> cohort.successor().isPresent() || cohort.lacksPrefill(policy));
+        .anyMatch(cohort ->
+            awaitsReturn || cohort.successor().isPresent() || cohort.lacksPrefill(policy));
+  }
+
+  /** Its stall may have cost the cluster a role, and within seconds it is back or down. */
+  private static boolean mayReturn(Worker worker) {
+    return worker.state() == Member.State.READY && worker.health().isStalled();
   }
 
   /** Why an operator may not give the node this role. A pinned node has its own answer. */
@@ -111,6 +121,9 @@ public final class RoleController {
     NodeStatus status = node.status();
     if (status.role() == role || !status.roleStatus().isFlexible()) {
       return Optional.empty();
+    }
+    if (role == Role.PREFILL && policy == Disaggregation.NEVER) {
+      return Optional.of("--disaggregate is never, so a prefill node would get no work");
     }
     Cohort others = Cohort.of(roster, status.fingerprint()).without(node);
     if (role == Role.PREFILL && others.count(Role.DECODE) == 0) {
