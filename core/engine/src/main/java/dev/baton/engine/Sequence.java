@@ -138,7 +138,10 @@ final class Sequence {
   /** Whether the pass in flight completes a block of its prompt that the other could share. */
   boolean isCachingFor(Sequence other) {
     int end = (computed / blockSize + 1) * blockSize;
-    return !decoding && end <= launched && end <= other.firstLogits() && agrees(other, end);
+    return !decoding
+        && end <= Math.min(launched, length)
+        && end <= other.firstLogits()
+        && agrees(other, end);
   }
 
   boolean isSuspect() {

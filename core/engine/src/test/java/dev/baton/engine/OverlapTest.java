@@ -17,6 +17,7 @@ import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.protocol.Sampling;
 import dev.baton.protocol.ThinkingBudget;
+import dev.baton.protocol.grammar.Rules;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -75,6 +76,20 @@ class OverlapTest {
     drain(engine);
 
     assertThat(twin.getFirst()).isEqualTo(new GenerationEvent.Started(8));
+  }
+
+  /** Its second position is in flight and ends a block, though it has no token there. */
+  @Test
+  void anAnswerThatIsStuckAtItsFirstTokenFailsAlone() {
+    Rules rules = new Rules(_ -> {});
+    List<GenerationEvent> stuck =
+        submit(engine, generation(prompt(1, 3), 9).constrained(rules.build(rules.text("a"))));
+    work(2);
+    assertThat(stuck.getLast()).isInstanceOf(GenerationEvent.Failed.class);
+
+    List<GenerationEvent> next = submit(engine, generation(prompt(2, 9), 3));
+    drain(engine);
+    assertThat(Jobs.tokens(next)).hasSize(3);
   }
 
   @Test
