@@ -2,6 +2,7 @@ package dev.baton.engine;
 
 import dev.baton.engine.backend.Slice;
 import dev.baton.engine.cost.CostLearner;
+import dev.baton.protocol.LatencyLimits;
 import dev.baton.protocol.cost.PassShape;
 import dev.baton.protocol.cost.StepTimes;
 import java.time.InstantSource;
@@ -17,6 +18,9 @@ final class GapPolicy {
 
   /** A prompt crawls if each token adds to a step so many times what it costs on an idle node. */
   private static final double CRAWL = 3;
+
+  /** Prompts that take so many times as long as on an idle node miss their own default limit. */
+  private static final double SLOW = LatencyLimits.IDLE_PROMPTS;
 
   /** So many late prompts are no backlog: a huge prompt is late whatever is done. */
   private static final int FEW_LATE = 2;
@@ -52,27 +56,37 @@ final class GapPolicy {
     StreamLimits limits = StreamLimits.of(streams.sequences(), times, times.millis(shape));
     StepRoom room = new StepRoom(times, shape, costs.safeMillis(limits.gapMillis()));
     int position = first.nextPosition();
-    int left = first.length() - position;
     Progress progress =
         Progress.of(times, shape, position, room.chunk(position, freeRows), freeRows);
     stalledSteps = progress.share() == 0 ? stalledSteps + 1 : 0;
     if (Double.isFinite(limits.gapMillis())
         && stalledSteps < MAX_STALLED_STEPS
-        && !givesWay(limits, progress, left <= freeRows, backlog, times)) {
+        && !givesWay(limits, progress, first, freeRows, backlog, times)) {
       return room;
     }
     stalledSteps = 0;
-    streams.sequences().forEach(stream -> stream.longGaps().add());
     return null;
   }
 
-  /**
-   * @param savesFirst whether one whole step would end the first prompt
-   */
+  /** For a batch that only the cap has bounded. It may still be short enough. */
+  void countLongGaps(ScheduledBatch batch) {
+    StepTimes times = costs.times();
+    if (times == null) {
+      return;
+    }
+    double millis = times.millis(Slice.shapeOf(batch.slices()));
+    for (Sequence sequence : batch.sequences()) {
+      if (sequence.decodesNext() && millis > sequence.origin().limits().gapMillis(times)) {
+        sequence.longGaps().add();
+      }
+    }
+  }
+
   private boolean givesWay(
       StreamLimits limits,
       Progress progress,
-      boolean savesFirst,
+      Sequence first,
+      int freeRows,
       PromptBacklog backlog,
       StepTimes times) {
     if (progress.share() >= HARMLESS) {
@@ -82,10 +96,20 @@ final class GapPolicy {
       return true;
     }
     int bearable = FEW_LATE + (limits.isDefault() ? 0 : limits.hopeful());
-    if (progress.crawls() && savesFirst) {
+    if (progress.crawls() && first.length() - first.nextPosition() <= freeRows) {
       bearable = Math.min(bearable, limits.fragile() - 1);
     }
+    if (limits.isDefault() && (progress.stretch() > SLOW || hasLimitInReach(first, times))) {
+      bearable = 0;
+    }
     return backlog.hasMoreLateThan(bearable, progress.stretch(), times, clock.instant());
+  }
+
+  /** Whether the user has set a first-token limit that an idle node would keep. */
+  private static boolean hasLimitInReach(Sequence prompt, StepTimes times) {
+    LatencyLimits limits = prompt.origin().limits();
+    return limits.ttft() != null
+        && times.promptMillis(0, prompt.length()) < limits.ttftMillis(times, prompt.length());
   }
 
   /**

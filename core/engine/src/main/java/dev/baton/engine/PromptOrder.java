@@ -3,6 +3,7 @@ package dev.baton.engine;
 import dev.baton.engine.cost.CostLearner;
 import dev.baton.protocol.cost.StepTimes;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 
 /**
@@ -27,7 +28,20 @@ final class PromptOrder implements Comparator<Sequence> {
     this.costs = costs;
   }
 
-  /** For a sequence that has arrived, or whose prompt has advanced. */
+  /** It stays behind a running prompt that is about to cache most of what it lacks. */
+  void rankArrival(Sequence sequence, Collection<Sequence> running) {
+    rank(sequence);
+    int half = (sequence.firstToCompute() + sequence.length()) / 2;
+    for (Sequence other : running) {
+      if (other.rank().due().isAfter(sequence.rank().due())
+          && other.nextPosition() < half
+          && other.agrees(sequence, half)) {
+        sequence.rank(new Rank(other.rank().due(), sequence.rank().idleMillis()));
+      }
+    }
+  }
+
+  /** For a sequence whose prompt has advanced, or must begin again. */
   void rank(Sequence sequence) {
     StepTimes times = costs.times();
     double left =

@@ -58,7 +58,7 @@ final class Scheduler {
   }
 
   void add(Sequence sequence) {
-    order.rank(sequence);
+    order.rankArrival(sequence, running);
     waiting.addLast(sequence);
     fairShare.add(sequence);
   }
@@ -271,6 +271,7 @@ final class Scheduler {
       budget.schedule(prompt);
     }
     admit(budget, null);
+    budget.close();
   }
 
   /** Starts those that wait, as far as they come before {@code rival} and there is room. */

@@ -354,8 +354,9 @@ final class Sequence {
   }
 
   /** Whether the two have the same KV in positions [0, end). */
-  private boolean agrees(Sequence other, int end) {
-    return Arrays.equals(tokens, 0, end, other.tokens, 0, end)
+  boolean agrees(Sequence other, int end) {
+    return end <= Math.min(length, other.length)
+        && Arrays.equals(tokens, 0, end, other.tokens, 0, end)
         && Objects.equals(job.generation().cacheSalt(), other.job.generation().cacheSalt());
   }
 

@@ -57,4 +57,11 @@ final class StepBudget {
       freeRows = 0;
     }
   }
+
+  /** The batch is complete. */
+  void close() {
+    if (decided && room == null) {
+      policy.countLongGaps(batch);
+    }
+  }
 }

@@ -8,7 +8,7 @@ import java.util.Collection;
  * What a step's streams ask for. Those whose gap limit is under a step with no prompt do not count.
  *
  * @param gapMillis the tightest limit; infinite if none counts
- * @param isDefault whether the user has set none of their limits
+ * @param isDefault whether that is the default, and not one that the user has set
  * @param hopeful how many may yet meet their limit
  * @param fragile how many of those would miss it by one more long gap
  */
@@ -23,8 +23,10 @@ record StreamLimits(double gapMillis, boolean isDefault, int hopeful, int fragil
       LatencyLimits limits = stream.origin().limits();
       double millis = limits.gap() == null ? byDefault : limits.gapMillis(times);
       if (millis >= decodingMillis) {
-        tightest = Math.min(tightest, millis);
-        isDefault &= limits.gap() == null;
+        if (millis < tightest) {
+          tightest = millis;
+          isDefault = limits.gap() == null;
+        }
         if (!stream.longGaps().hasMissedLimit(stream.generated())) {
           hopeful++;
           fragile += stream.longGaps().canSpareOne(stream.generated()) ? 0 : 1;

@@ -60,6 +60,22 @@ class PromptOrderTest {
   }
 
   @Test
+  void aDocumentIsComputedOnceThoughItsLongestQuestionComesFirst() {
+    int[] document = Jobs.prompt(-1, 16_384);
+    for (int question : new int[] {3000, 2000, 1000, 100}) {
+      int[] prompt = Arrays.copyOf(document, document.length + question);
+      Arrays.fill(prompt, document.length, prompt.length, question / 10);
+      node.submit(prompt, 1, new Origin("q" + question, 0));
+      if (question == 3000) {
+        node.engine.work();
+      }
+    }
+    Jobs.drain(node.engine);
+
+    assertThat(node.engine.stats().promptTokensComputed()).isEqualTo(16_384 + 6100);
+  }
+
+  @Test
   void aMoreUrgentRequestComesFirstHoweverLong() {
     Answer brief = node.submit(5000, 1, DEFAULT);
     Answer urgent = node.submit(Jobs.prompt(-1, 20_000), 1, new Origin("urgent", -1));

@@ -101,6 +101,30 @@ class StepBudgetTest {
     assertThat(stream.gaps()).filteredOn(gap -> gap > 10).hasSize(longGaps);
   }
 
+  @Test
+  void aWholeStepThatKeepsTheLimitUsesUpNoLongGap() {
+    PacedNode experts = new PacedNode(EXPERTS);
+    experts.streams(2, 1000, gap(10));
+    experts.workUntil(experts.submit(4, 1, gap(10))::hasBegun);
+    experts.workUntil(experts.submit(200, 1, gap(10))::hasBegun);
+
+    assertThat(experts.passes).extracting(PassShape::rows).containsExactly(16, 6, 202);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"40,", "56,", "60,", "64,", "40, 400"})
+  void theDefaultGapLimitNeverMakesALonePromptVeryLate(int streams, Double ttft) {
+    for (int i = 1; i < streams; i++) {
+      node.submit(3000, 2000, gap(60_000));
+    }
+    node.workUntil(node.submit(3000, 2000, DEFAULT)::hasBegun);
+    LatencyLimits limits = LatencyLimits.ofMillis(ttft, null);
+    Answer prompt = node.submit(8000, 1, limits);
+    node.workUntil(prompt::hasBegun);
+
+    assertThat(prompt.ttft()).isLessThan(1.1 * limits.ttftMillis(DENSE, 8000));
+  }
+
   @ParameterizedTest
   @CsvSource({"false, 256,", "false, 256, 8", "true, 4,", "true, 256,", "true, 256, 20"})
   void aBurstIsServedAsFastAsWithNoLimit(boolean experts, int requests, Double limit) {

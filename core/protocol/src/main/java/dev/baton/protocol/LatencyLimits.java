@@ -15,7 +15,7 @@ public record LatencyLimits(@Nullable Duration ttft, @Nullable Duration gap) {
   public static final LatencyLimits DEFAULT = new LatencyLimits(null, null);
 
   private static final int IDLE_STEPS = 3;
-  private static final int IDLE_PROMPTS = 5;
+  public static final int IDLE_PROMPTS = 5;
   private static final double LEAST_TTFT_MILLIS = 1000;
 
   public LatencyLimits {
