@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class DisaggregationTest {
   private static final int SHORT = 100;
-  private static final int LONG = 400;
+  private static final int LONG = 1000;
   private static final int[] HISTORY = Rig.prompt(1, 4096);
 
   @Test

@@ -16,9 +16,6 @@ import dev.baton.routing.placement.Cheapest.Pick;
 final class Costs {
   private static final Cost UNFIT = _ -> Double.POSITIVE_INFINITY;
 
-  /** What a decode node's time for a prompt costs its streams, and those that join meanwhile. */
-  private static final double LOCAL_PRICE = 2;
-
   /** Of a hand-off's order, grant and commit. */
   private static final double MESSAGES_MILLIS = 2;
 
@@ -95,17 +92,17 @@ final class Costs {
 
   /** Of computing the prompt and decoding, both on this node. */
   Cost local(Worker decode) {
-    return local(decode.load(), 0);
+    return local(decode.load(), false);
   }
 
-  /** The same, where a prefill node could spare its streams the prompt. */
+  /** The same, where a prefill node could spare its streams the time that the prompt adds. */
   Cost localInsteadOfRemote(Worker decode) {
-    return local(decode.load(), LOCAL_PRICE);
+    return local(decode.load(), true);
   }
 
   /** Whether the prompt would go to a prefill node that is idle and has the same cache. */
   boolean isWorthHandingOff(Worker decode, int cached) {
-    return LOCAL_PRICE * prompt(decode.load(), cached).extraMillis() > handOff(decode);
+    return prompt(decode.load(), cached).extraMillis() > handOff(decode);
   }
 
   /** Whether the node's step would pass the gap limit, and would not without its other streams. */
@@ -122,7 +119,7 @@ final class Costs {
     return ttftLimit - backlog(load).waitMillis(millis) - millis;
   }
 
-  private Cost local(Load load, double price) {
+  private Cost local(Load load, boolean avoidable) {
     Backlog backlog = backlog(load);
     NextStep step = load.nextStep(limits);
     double fixed = decoding(load);
@@ -134,7 +131,7 @@ final class Costs {
               + prompt.attention() * step.attentionStretch();
       double stretch = beside > alone ? beside / alone : 1;
       double ttft = stretch * (backlog.waitMillis(alone) + alone);
-      return fixed + firstToken(load, ttft) + alone + price * prompt.extraMillis();
+      return fixed + firstToken(load, ttft) + alone + (avoidable ? prompt.extraMillis() : 0);
     };
   }
 
