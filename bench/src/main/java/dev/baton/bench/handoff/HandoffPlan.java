@@ -15,6 +15,9 @@ public record HandoffPlan(int promptTokens, int streams, boolean cached) {
   private static final int SHORTER_BY = 8;
   private static final int MAX_SHORT_TOKENS = 2000;
 
+  /** Whole blocks are cached, which leaves the prefill node one token to compute. */
+  private static final int GPU_PROMPT_TOKENS = 32_001;
+
   public HandoffPlan {
     if (promptTokens < SHORTER_BY || streams < 1) {
       throw new IllegalArgumentException(
@@ -26,7 +29,7 @@ public record HandoffPlan(int promptTokens, int streams, boolean cached) {
       DeviceKind kind, @Nullable Integer promptTokens, @Nullable Integer streams, boolean cached) {
     boolean gpu = kind != DeviceKind.CPU;
     return new HandoffPlan(
-        promptTokens != null ? promptTokens : gpu ? 32_000 : 1000,
+        promptTokens != null ? promptTokens : gpu ? GPU_PROMPT_TOKENS : 1000,
         streams != null ? streams : gpu ? 16 : 4,
         cached || gpu);
   }

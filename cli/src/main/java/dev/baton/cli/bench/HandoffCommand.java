@@ -39,7 +39,7 @@ final class HandoffCommand extends BenchCommand.Benchmark {
       names = "--prompt-len",
       paramLabel = "N",
       description =
-          "Tokens in each of the first prompts; later ones have an eighth, up to 2000. Default: 1000, or 32000 on a GPU.")
+          "Tokens in each of the first prompts; later ones have an eighth, up to 2000. Default: 1000, or 32001 on a GPU.")
   @Nullable Integer promptTokens;
 
   @Option(

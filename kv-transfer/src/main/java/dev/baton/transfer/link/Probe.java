@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.baton.device.Buffer;
 import dev.baton.device.Device;
+import dev.baton.device.DeviceKind;
 import dev.baton.device.Stream;
 import dev.baton.transfer.Fault;
 import dev.baton.transfer.Range;
@@ -15,6 +16,7 @@ import dev.baton.transfer.read.Region;
 import dev.baton.transfer.read.Regions;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.SplittableRandom;
 
 /**
@@ -26,6 +28,11 @@ public final class Probe implements AutoCloseable {
 
   /** A GPU shares its memory with other processes in pages of this size. */
   private static final long PAGE_BYTES = 2 << 20;
+
+  /** Enough for the JIT's first tier. A slow path gains nothing from it, and stops at the time. */
+  private static final int WARM_UP_READS = 400;
+
+  private static final Duration WARM_UP = Duration.ofMillis(100);
 
   private final long landing;
   private final Buffer buffer;
@@ -53,7 +60,7 @@ public final class Probe implements AutoCloseable {
   }
 
   /**
-   * Reads the peer's block twice, and returns the second read's rate in GB/s.
+   * Reads the peer's block at least twice, and returns the last read's rate in GB/s.
    *
    * @throws TransferException unless the right bytes arrive
    */
@@ -66,6 +73,9 @@ public final class Probe implements AutoCloseable {
       stream.upload(landed, buffer, landing);
       stream.synchronize();
       reads.readNow(Region.PROBE, block);
+      if (buffer.device().kind() != DeviceKind.CPU) {
+        warmUp(reads, block);
+      }
       reads.meter().reset();
       reads.readNow(Region.PROBE, block);
       double gbPerSecond = reads.meter().gbPerSecond();
@@ -87,6 +97,14 @@ public final class Probe implements AutoCloseable {
   @Override
   public void close() {
     buffer.close();
+  }
+
+  /** A GPU copies hundreds of megabytes in the time that the interpreter takes to post them. */
+  private static void warmUp(ReadQueue reads, RangeList block) {
+    long end = System.nanoTime() + WARM_UP.toNanos();
+    for (int i = 0; i < WARM_UP_READS && end - System.nanoTime() > 0; i++) {
+      reads.readNow(Region.PROBE, block);
+    }
   }
 
   private static MemorySegment content(long seed, int bytes, Arena arena) {
