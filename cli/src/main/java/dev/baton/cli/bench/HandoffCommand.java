@@ -56,7 +56,7 @@ final class HandoffCommand extends BenchCommand.Benchmark {
 
   @Override
   List<String> jvmOptions() {
-    return ServeCommand.CLIENT_JVM;
+    return ServeCommand.clientJvm();
   }
 
   @Override

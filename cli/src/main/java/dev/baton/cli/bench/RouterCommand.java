@@ -9,6 +9,7 @@ import dev.baton.bench.streams.CrowdBench;
 import dev.baton.bench.streams.StreamsBench;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.Properties;
+import dev.baton.cli.process.GarbageCollector;
 import dev.baton.cli.process.Program;
 import dev.baton.cli.process.Supervisor;
 import dev.baton.model.ModelFolder;
@@ -117,7 +118,10 @@ final class RouterCommand extends BenchCommand.Benchmark {
             .with("encryption", "off") // the test nodes prove no token
             .with("port", 0);
     return nodes ->
-        launch(Program.ROUTER.command(properties.with("decode-url", nodes).arguments()));
+        launch(
+            Program.ROUTER.command(
+                List.of(GarbageCollector.SERIAL),
+                properties.with("decode-url", nodes).arguments()));
   }
 
   private static Entrant baton(String pool) {

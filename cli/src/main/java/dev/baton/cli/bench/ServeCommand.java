@@ -7,6 +7,7 @@ import dev.baton.bench.serve.ServeBench;
 import dev.baton.bench.serve.Target;
 import dev.baton.cli.options.LimitOptions;
 import dev.baton.cli.options.LoadOptions;
+import dev.baton.cli.process.Program;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,9 +35,6 @@ import picocli.CommandLine.Spec;
       "  baton bench serve --dataset-path trace.csv --input-scale 0.1 --request-rate 0.5,1,2"
     })
 final class ServeCommand implements Callable<Integer> {
-  /** The quick compiler alone leaves the cores to the servers. */
-  static final List<String> CLIENT_JVM = List.of("-XX:TieredStopAtLevel=1");
-
   @Spec CommandSpec spec = CommandSpec.create();
 
   @Option(
@@ -99,7 +97,7 @@ final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    BenchCommand.moveToBenchJvm(spec, CLIENT_JVM);
+    BenchCommand.moveToBenchJvm(spec, clientJvm());
     Load load = loadOptions.load();
     List<Double> chosen = chosenRates(load);
     Path file =
@@ -130,6 +128,11 @@ final class ServeCommand implements Callable<Integer> {
       files.say("Wrote %s and %s".formatted(file, ResultFiles.pageBeside(file)));
     }
     return 0;
+  }
+
+  /** The quick compiler alone leaves the cores to the servers. */
+  static List<String> clientJvm() {
+    return Program.BENCH.withShortPauses(List.of("-XX:TieredStopAtLevel=1"));
   }
 
   /** Checked before anything is sent. With none, the rate is searched for. */

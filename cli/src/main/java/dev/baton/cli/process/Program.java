@@ -22,7 +22,7 @@ public enum Program {
       List.of(
           "--enable-native-access=ALL-UNNAMED",
           "--sun-misc-unsafe-memory-access=allow",
-          "-XX:+UseSerialGC",
+          GarbageCollector.SERIAL,
           "-XX:+ExitOnOutOfMemoryError",
           "-XX:-UsePerfData",
           // Or loading classes sets off full collections, each a pause of 50 ms or more.
@@ -87,15 +87,27 @@ public enum Program {
     if (jar.equals(NODE.jar)) {
       command.add("-Dbaton.command=" + this); // which pins the role, and heads the log lines
     }
-    command.addAll(jvmOptions);
-    Stream.of("BATON_JAVA_OPTS", "BATON_" + name() + "_JAVA_OPTS")
-        .map(variable -> System.getenv().getOrDefault(variable, ""))
-        .flatMap(Pattern.compile("\\s+")::splitAsStream)
-        .filter(option -> !option.isEmpty())
-        .forEach(command::add);
+    command.addAll(this == BENCH || this == EXAMINER ? jvmOptions : withShortPauses(jvmOptions));
+    command.addAll(userOptions());
     command.addAll(List.of("-cp", commandJar().resolveSibling(jar).toString(), mainClass));
     command.addAll(arguments);
     return command;
+  }
+
+  /** These options, for a JVM whose pauses would be gaps in streams. */
+  public List<String> withShortPauses(List<String> jvmOptions) {
+    List<String> given = Stream.concat(jvmOptions.stream(), userOptions().stream()).toList();
+    int cores = Runtime.getRuntime().availableProcessors();
+    return Stream.concat(GarbageCollector.concurrent(cores, given).stream(), jvmOptions.stream())
+        .toList();
+  }
+
+  private List<String> userOptions() {
+    return Stream.of("BATON_JAVA_OPTS", "BATON_" + name() + "_JAVA_OPTS")
+        .map(variable -> System.getenv().getOrDefault(variable, ""))
+        .flatMap(Pattern.compile("\\s+")::splitAsStream)
+        .filter(option -> !option.isEmpty())
+        .toList();
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.baton.cli.options.DrafterOptions;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.Properties;
 import dev.baton.cli.options.Secret;
+import dev.baton.cli.process.GarbageCollector;
 import dev.baton.cli.process.Program;
 import dev.baton.cli.process.Supervisor;
 import dev.baton.cli.up.Ports;
@@ -145,7 +146,10 @@ public final class SoakCommand implements Callable<Integer> {
   }
 
   private ProcessBuilder launch(String name, Program program, Properties properties, Path logs) {
-    return Supervisor.launch(program.command(properties.arguments()), token)
+    // A concurrent collector fills its whole heap first, which would read as a leak.
+    List<String> command =
+        program.command(List.of(GarbageCollector.SERIAL), properties.arguments());
+    return Supervisor.launch(command, token)
         .redirectOutput(ProcessBuilder.Redirect.appendTo(logs.resolve(name + ".log").toFile()));
   }
 

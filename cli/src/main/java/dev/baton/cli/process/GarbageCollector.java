@@ -1,0 +1,48 @@
+package dev.baton.cli.process;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * Chooses a collector for a JVM that streams tokens. At a GPU's rates the serial one stops every
+ * stream for 5 to 10 ms about once a second, which is half of a usual gap limit.
+ */
+public final class GarbageCollector {
+  /** Every JVM's, unless it is replaced. With it, a process's memory shows what it really keeps. */
+  public static final String SERIAL = "-XX:+UseSerialGC";
+
+  /** With fewer, a concurrent collector would take its core from the engine. */
+  private static final int MIN_CORES = 4;
+
+  /** Unlike ZGC it keeps compressed pointers, so a heap holds as much as with the serial one. */
+  private static final List<String> SHENANDOAH =
+      List.of(
+          "-XX:-UseSerialGC",
+          "-XX:+UseShenandoahGC",
+          "-XX:ParallelGCThreads=4",
+          "-XX:ConcGCThreads=2");
+
+  private static final Pattern CHOICE = Pattern.compile("-XX:[+-]Use\\w+GC");
+
+  private GarbageCollector() {}
+
+  /** What replaces the serial collector; nothing if the given options choose one themselves. */
+  static List<String> concurrent(int cores, List<String> given) {
+    boolean chosen = given.stream().anyMatch(CHOICE.asMatchPredicate());
+    return cores >= MIN_CORES && !chosen && hasShenandoah() ? SHENANDOAH : List.of();
+  }
+
+  /** Oracle's builds leave it out. */
+  private static boolean hasShenandoah() {
+    try {
+      var _ =
+          ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+              .getVMOption("ShenandoahGCMode");
+      return true;
+    } catch (IllegalArgumentException _) {
+      return false;
+    }
+  }
+}
