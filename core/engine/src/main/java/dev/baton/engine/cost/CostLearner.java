@@ -59,6 +59,8 @@ public final class CostLearner {
   }
 
   /**
+   * Learns from a pass.
+   *
    * @param took since the pass before it ended, or since it began if the device was idle then
    */
   public void record(PassShape shape, Duration took) {

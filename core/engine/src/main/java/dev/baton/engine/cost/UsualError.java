@@ -8,21 +8,21 @@ final class UsualError {
   /** A pause counts as at most so many usual errors. No margin would have covered it. */
   private static final double CLIP = 4;
 
-  private static final double LEAST = 0.01;
+  private static final double LEAST = 0.005;
 
   /** A normal error's standard deviation, over its mean size. */
   private static final double DEVIATION = 1.25;
 
-  /** A normal error exceeds so many mean sizes in under one pass of a hundred. */
-  private static final double SAFE_ERRORS = 3;
+  /** Three mean sizes would do for a normal error, but a GPU's has a longer tail. */
+  private static final double SAFE_ERRORS = 4;
 
   /** For what no pass's time shows: the way from the engine to the client. */
-  private static final double DELIVERY = 0.02;
+  private static final double DELIVERY = 0.03;
 
   /** On a host so noisy that it needs more, smaller steps would not keep the limit either. */
   private static final double MAX_MARGIN = 1.5;
 
-  private double mean = 0.04;
+  private double mean = 0.03;
 
   void add(double error) {
     mean = Math.max(LEAST, mean + (Math.min(Math.abs(error), CLIP * mean) - mean) / MEMORY);
