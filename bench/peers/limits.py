@@ -112,13 +112,13 @@ def fixed_sizes(runs: Runs, loads: list[Load]) -> None:
         with runs.serving(DENSE, chunk, list(due)) as urls:
             for load, url in zip(due, urls, strict=True):
                 name, sweeps = name_of(load, chunk), runs.sweeps_by_chunk(load)
-                bar = max((sweep.goodput for sweep in sweeps.values()), default=0)
+                own = runs.sweep(name_of(load, None)).goodput or load.first_rate
+                bar = max([load.floor * own, *(sweep.goodput for sweep in sweeps.values())])
                 if bar and chunk not in sweeps:
                     runs.measure(name, url, load, bar, stop_early=True)
                     if not runs.sweep(name).passed:
                         continue
-                own = runs.sweep(name_of(load, None)).goodput or load.first_rate
-                search(runs, url, load, chunk, load.fixed_share * own)
+                search(runs, url, load, chunk, own)
 
 
 def step_times(runs: Runs, shape: str) -> Path:

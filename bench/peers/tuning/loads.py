@@ -20,7 +20,8 @@ class Load:
     first_rate: float
     first_chunk: int | None
     stride: float = 1.06
-    fixed_share: float = 1.0  # of the self-sized goodput
+    # Fixed sizes are run only from this share of the self-sized goodput up, since slow runs are long.
+    floor: float = 0
 
     def limits(self) -> list[object]:
         return ["--ttft-limit", self.ttft_millis, "--gap-limit", self.gap_millis]
@@ -34,13 +35,13 @@ class Load:
         ]
 
 
-MIXED = Load("mixed", DENSE, 400, 500, 20, first_rate=23.5, first_chunk=768)
+MIXED = Load("mixed", DENSE, 400, 500, 20, first_rate=22, first_chunk=512)
 LOADS = [
     MIXED,
-    Load("azure", DENSE, 500, 1000, 20, first_rate=21.5, first_chunk=768),
+    Load("azure", DENSE, 500, 1000, 20, first_rate=20.5, first_chunk=512),
     # Its first 30 s. Requests come in clumps of up to 287,000 tokens, which take an idle H200 8 s.
-    Load("mooncake", DENSE, 92, 10_000, 20, 1.9, first_chunk=256, stride=1.12, fixed_share=0.8),
-    Load("experts", EXPERTS, 600, 500, 40, first_rate=40, first_chunk=None),
+    Load("mooncake", DENSE, 92, 10_000, 20, 1.8, first_chunk=128, stride=1.12, floor=1 / 1.1),
+    Load("experts", EXPERTS, 600, 500, 40, first_rate=38, first_chunk=None),
 ]
 TRACES = ("azure", "mooncake")
 

@@ -31,6 +31,9 @@ def goodput_rows(runs: Runs, load: Load) -> list[list[str]]:
         note = f"{own.goodput / fixed[best].goodput:.3f} times chunks of {best}"
         if untried := untried_neighbours(fixed, best):
             note += f"; not tried: {', '.join(map(str, untried))}"
+    elif fixed and own.passed:
+        slowest = max(sweep.missed["rate"] for sweep in fixed.values())
+        note = f"over {own.goodput / slowest:.3f} times each size below"
     setups: list[tuple[int | None, Sweep]] = [(None, own), *fixed.items()]
     return [
         [load.name, describe(chunk), goodput(sweep), outcome(sweep.passed), outcome(sweep.missed)]

@@ -57,12 +57,13 @@ class Sweep:
 
 
 def leader(sweeps: dict[int, Sweep]) -> int | None:
-    return max(sweeps, key=lambda chunk: sweeps[chunk].goodput, default=None)
+    passing = [chunk for chunk, sweep in sweeps.items() if sweep.passed]
+    return max(passing, key=lambda chunk: sweeps[chunk].goodput, default=None)
 
 
 def untried_neighbours(sweeps: dict[int, Sweep], first: int) -> list[int]:
-    best = leader(sweeps)
-    if best is None:
+    """Of the leader or, while no size has passed, of the first."""
+    if first not in sweeps and not leader(sweeps):
         return [first]
-    index = CHUNKS.index(best)
-    return [chunk for chunk in CHUNKS[max(0, index - 1) : index + 2] if chunk not in sweeps]
+    index = CHUNKS.index(leader(sweeps) or first)
+    return [chunk for chunk in CHUNKS[max(0, index - 1) : index + 2][::-1] if chunk not in sweeps]
