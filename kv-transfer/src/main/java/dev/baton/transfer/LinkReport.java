@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param transport {@code shm}, {@code socket}, or UCX's name, such as {@code cma} or {@code
  *     cuda_ipc}
- * @param gbPerSecond bytes over the time during which this path's thread had a read under way;
- *     until the first read, the probe's rate
+ * @param gbPerSecond bytes over the time during which a read was in flight on this path; until the
+ *     first read, the probe's rate
  * @param bytes read successfully on any path, probes aside
  * @param rejections of the faster ways that two such hosts could have had
  * @param checksumFailures reads that failed their checksum

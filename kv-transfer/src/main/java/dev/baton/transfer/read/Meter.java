@@ -2,10 +2,7 @@ package dev.baton.transfer.read;
 
 import java.time.Duration;
 
-/**
- * Counts a route's bytes and the time during which any read was under way. That begins when the
- * route's thread takes it: waking the thread is a delay that does not grow with the bytes.
- */
+/** Counts a route's bytes and the time during which any read was unfinished. */
 public final class Meter {
   /** After so long with no read it starts afresh, so that one slow spell is not held for ever. */
   private static final Duration MEMORY = Duration.ofSeconds(30);

@@ -27,10 +27,6 @@ final class Read {
     piecesInFlight--;
   }
 
-  boolean hasBegun() {
-    return bytesCut > 0;
-  }
-
   boolean hasUncut() {
     return bytesCut < ranges.bytes();
   }

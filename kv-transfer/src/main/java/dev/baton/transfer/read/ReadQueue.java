@@ -49,6 +49,7 @@ public final class ReadQueue {
       if (cause != null) {
         return CompletableFuture.failedFuture(cause);
       }
+      meter.began(System.nanoTime());
       turns.add(read);
       hasTurns = true;
     }
@@ -91,9 +92,6 @@ public final class ReadQueue {
       if (read == null) {
         return null;
       }
-      if (!read.hasBegun()) {
-        meter.began(System.nanoTime());
-      }
       Piece piece = read.cut(maxPieceBytes, maxPieceRanges);
       if (read.hasUncut()) {
         turns.add(read);
@@ -132,9 +130,7 @@ public final class ReadQueue {
       failure = cause;
       for (Read read : turns) {
         if (!read.hasInFlight()) {
-          if (read.hasBegun()) {
-            meter.ended(System.nanoTime(), 0);
-          }
+          meter.ended(System.nanoTime(), 0);
           still.add(read);
         }
       }
