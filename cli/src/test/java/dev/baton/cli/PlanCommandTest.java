@@ -48,7 +48,7 @@ class PlanCommandTest {
     JsonNode plan = Wire.JSON.readTree(out.toString());
     assertThat(plan.path("simulated").booleanValue()).isTrue();
     assertThat(plan.at("/limits/ttftMillis").doubleValue()).isEqualTo(5 * (20 + 64));
-    assertThat(plan.at("/layouts/0/summary/ttftMillis/p50").doubleValue()).isBetween(144.0, 145.0);
+    assertThat(plan.at("/layouts/0/summary/ttftMillis/p50").doubleValue()).isBetween(146.5, 147.5);
     assertThat(results.resolve("plan-values.yaml"))
         .content()
         .contains("disaggregate: never", "kv-blocks: 40", "max-num-batched-tokens: 16", "{cpu: 2}");

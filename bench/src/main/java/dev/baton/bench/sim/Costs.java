@@ -1,5 +1,6 @@
 package dev.baton.bench.sim;
 
+import java.util.function.IntFunction;
 import dev.baton.engine.backend.Slice;
 import dev.baton.protocol.cost.StepTimes;
 import java.time.Duration;
@@ -21,6 +22,11 @@ public interface Costs {
     return Duration.ofNanos(100_000);
   }
 
+  /** From a request's arrival until it is placed. It stands for every delay on the way to a pass. */
+  default Duration intake(int promptTokens) {
+    return Duration.ZERO;
+  }
+
   /** What a node's calibration finds as it starts. With none, it fills every step to its cap. */
   default Optional<StepTimes> calibration() {
     return Optional.empty();
@@ -28,7 +34,16 @@ public interface Costs {
 
   /** These times with every link at one rate, in GB/s. */
   static Costs of(StepTimes times, double rate) {
+    return of(times, rate, _ -> Duration.ZERO);
+  }
+
+  static Costs of(StepTimes times, double rate, IntFunction<Duration> intake) {
     return new Costs() {
+      @Override
+      public Duration intake(int promptTokens) {
+        return intake.apply(promptTokens);
+      }
+
       @Override
       public Duration pass(List<Slice> batch) {
         return times.pass(Slice.shapeOf(batch));

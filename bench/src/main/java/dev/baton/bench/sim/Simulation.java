@@ -30,12 +30,14 @@ public final class Simulation {
 
   private final Timeline timeline = new Timeline();
   private final Router router;
+  private final Costs costs;
   private final LatencyLimits limits;
   private int submitted;
 
   private Simulation(Fleet fleet, Policy policy) {
+    costs = fleet.costs();
     limits = policy.limits();
-    long messageNanos = fleet.costs().message().toNanos();
+    long messageNanos = costs.message().toNanos();
     World world = new World(fleet, Tuning.REPLAY, timeline, (_, _) -> messageNanos);
     router = new Router("router", world, policy.settings(), policy.rule());
     timeline.run(WARM_UP);
@@ -107,10 +109,11 @@ public final class Simulation {
     int number = submitted++;
     AttemptId id = new AttemptId("request-" + number, 0);
     Sampling sampling = new Sampling(1, 0, 1, number, 0);
-    router.submit(
-        new Generation(id, arrival.prompt(), arrival.outputTokens(), new int[0], sampling, null),
-        new Origin(id.choiceId(), 0, limits),
-        client);
+    Generation generation =
+        new Generation(id, arrival.prompt(), arrival.outputTokens(), new int[0], sampling, null);
+    timeline.after(
+        costs.intake(arrival.prompt().length).toNanos(),
+        () -> router.submit(generation, new Origin(id.choiceId(), 0, limits), client));
   }
 
   private void runUntil(BooleanSupplier done) {
