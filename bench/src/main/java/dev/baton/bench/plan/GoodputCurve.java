@@ -31,16 +31,16 @@ public record GoodputCurve(int nodes, List<CurvePoint> points) {
             .filter(one -> one.best().rate() > 0 && one.best().equals(one.replicas()))
             .toList();
     if (won.isEmpty()) {
-      return "Replicas win at none of these gap limits.";
+      return "A split wins at all of these gap limits.";
     }
     if (won.size() == points.size()) {
-      return "Replicas win at all of these gap limits.";
+      return "Replicas win or draw at all of these gap limits.";
     }
     return won.equals(points.subList(points.size() - won.size(), points.size()))
-        ? "Replicas win from a gap limit of %s ms up.".formatted(gap(won.getFirst()))
+        ? "Replicas win or draw from a gap limit of %s ms up.".formatted(gap(won.getFirst()))
         : won.stream()
             .map(GoodputCurve::gap)
-            .collect(Collectors.joining(", ", "Replicas win at ", " ms."));
+            .collect(Collectors.joining(", ", "Replicas win or draw at ", " ms."));
   }
 
   private static String gap(CurvePoint point) {

@@ -58,7 +58,7 @@ class LayoutsBenchTest {
     assertThat(table.text())
         .startsWith("Simulated")
         .contains(row.fixed().split().layout().brief(), Figures.brief(row.cluster().rate()));
-    assertThat(table.svg()).contains("Simulated: qwen3-30b-a3b", "Replicas win");
+    assertThat(table.svg()).contains("Simulated: qwen3-30b-a3b", "of these gap limits");
   }
 
   private static NodeProfile profile(String shape) throws IOException {

@@ -156,7 +156,7 @@ class PlannerTest {
     assertThat(tight.rate()).isGreaterThan(curve.points().getFirst().replicas().rate());
     Plan plan = new Planner(question, _ -> {}).predict(given).with(curve);
     assertThat(plan.table())
-        .contains(tight.layout().brief(), "Replicas win from a gap limit of 200 ms up.");
+        .contains(tight.layout().brief(), "Replicas win or draw from a gap limit of 200 ms up.");
     assertThat(
             Wire.JSON.readTree(plan.json()).at("/curve/points/1/tokensPerSecondPerUser").asDouble())
         .isEqualTo(5);
