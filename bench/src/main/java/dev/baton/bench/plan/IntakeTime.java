@@ -10,10 +10,14 @@ final class IntakeTime {
   private static final Duration PARSING_A_TOKEN = Duration.ofNanos(400);
   private static final Duration PLACING = Duration.ofNanos(600_000);
 
-  /** The router and then the node each read the prompt as JSON. The node's time is assumed equal. */
+  /**
+   * The router and then the node each read the prompt as JSON. The node's time is assumed equal.
+   */
   private static final int READERS = 2;
 
-  /** A pass with a chunk is chosen so long before it runs, since the host takes that to launch it. */
+  /**
+   * A pass with a chunk is chosen so long before it runs, since the host takes that to launch it.
+   */
   private static final Duration GPU_LAUNCH = Duration.ofNanos(2_200_000);
 
   private IntakeTime() {}

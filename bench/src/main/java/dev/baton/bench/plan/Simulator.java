@@ -84,7 +84,10 @@ public record Simulator(
         sizes.blockSize(),
         sizes.groups(),
         sizes.longestRequest(),
-        Costs.of(node.times(), linkGbPerSecond, tokens -> IntakeTime.of(node.subject().device(), tokens)),
+        Costs.of(
+            node.times(),
+            linkGbPerSecond,
+            tokens -> IntakeTime.of(node.subject().device(), tokens)),
         layout.unpinned() ? layout.decode() : 0);
   }
 

@@ -1,11 +1,11 @@
 package dev.baton.bench.sim;
 
-import java.util.function.IntFunction;
 import dev.baton.engine.backend.Slice;
 import dev.baton.protocol.cost.StepTimes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 
 /** How long things take on the simulated hardware. */
 public interface Costs {
@@ -22,7 +22,9 @@ public interface Costs {
     return Duration.ofNanos(100_000);
   }
 
-  /** From a request's arrival until it is placed. It stands for every delay on the way to a pass. */
+  /**
+   * From a request's arrival until it is placed. It stands for every delay on the way to a pass.
+   */
   default Duration intake(int promptTokens) {
     return Duration.ZERO;
   }

@@ -54,7 +54,8 @@ class PlannerTest {
 
     double ttft = 3 * 20 + 300;
     assertThat(limits).isEqualTo(new Limits(5 * ttft, 3 * 21));
-    assertThat(run.ttftMillis().p90()).isCloseTo(ttft + IntakeTime.of(DeviceKind.CUDA, 300).toNanos() / 1e6, within(1.0));
+    assertThat(run.ttftMillis().p90())
+        .isCloseTo(ttft + IntakeTime.of(DeviceKind.CUDA, 300).toNanos() / 1e6, within(1.0));
     assertThat(run.gapMillis().p90()).isEqualTo(21);
     assertThat(run.gapMillis().count()).isEqualTo(20 * 4);
   }
