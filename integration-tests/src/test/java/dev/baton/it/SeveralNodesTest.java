@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -96,16 +97,28 @@ class SeveralNodesTest {
     cluster.awaitClean();
   }
 
-  /** It has a salt of its own, or the decode node's cache would spare it the prefill node. */
   private static Completion completeWithout(List<String> ids) {
-    Map<String, Object> request = request(prompt(1, 600), 40);
-    request.put("cache_salt", ids.toString());
     ids.forEach(id -> cluster.post("/admin/nodes/" + id + "/cordon", "").join());
     try {
-      return cluster.complete(request).join();
+      return await()
+          .atMost(Cluster.PATIENCE)
+          .until(SeveralNodesTest::handedOff, Optional::isPresent)
+          .orElseThrow();
     } finally {
       ids.forEach(id -> cluster.post("/admin/nodes/" + id + "/uncordon", "").join());
     }
+  }
+
+  /** An idle decode node may be the quicker way for one prompt, but not for a burst of new ones. */
+  private static Optional<Completion> handedOff() {
+    List<CompletableFuture<Completion>> burst = new ArrayList<>();
+    for (int i = 0; i < 8; i++) {
+      Map<String, Object> request = request(prompt(1, 600), 40);
+      request.put("cache_salt", UUID.randomUUID().toString());
+      burst.add(cluster.complete(request));
+    }
+    List<Completion> answers = burst.stream().map(CompletableFuture::join).toList();
+    return answers.stream().filter(answer -> !answer.servedBy("prefill").isEmpty()).findAny();
   }
 
   private static List<String> ids(String role) {

@@ -34,6 +34,15 @@ class LimitsPlacementTest {
   }
 
   @Test
+  void onACpuOnlyLessThanABlockStaysOnAnIdleDecodeNode() {
+    Rig rig = new Rig(AUTO, "p1", "d1");
+    List.of("p1", "d1").forEach(id -> rig.change(id, node -> node.times = Cards.CPU));
+
+    assertThat(rig.submit(FakeNode.BLOCK - 1).served()).isEqualTo("d1");
+    assertThat(rig.submit(FakeNode.BLOCK).served()).isEqualTo("p1>d1");
+  }
+
+  @Test
   void aCacheIsNoReasonToTakeANodePastTheGapLimit() {
     for (LatencyLimits limits : List.of(TIGHT, LOOSE)) {
       Rig rig = new Rig(AUTO, "d1", "d2");

@@ -100,6 +100,18 @@ final class Costs {
     return local(decode.load(), true);
   }
 
+  /**
+   * Whether less than a block is left to compute, and it fits in the node's next step. Predictions
+   * for so little are mostly noise.
+   */
+  boolean ridesAlong(Pick decode) {
+    Load load = decode.worker().load();
+    int uncached = tokens - decode.cachedTokens();
+    return uncached < decode.worker().fingerprint().blockSize()
+        && uncached <= load.nextStep(limits).chunk()
+        && load.backlog().isEmpty();
+  }
+
   /** Whether the prompt would go to a prefill node that is idle and has the same cache. */
   boolean isWorthHandingOff(Worker decode, int cached) {
     return prompt(decode.load(), cached).extraMillis() > handOff(decode);
