@@ -6,7 +6,6 @@ import dev.baton.bench.load.OfferedLoad;
 import dev.baton.bench.load.Result;
 import dev.baton.bench.load.Summary;
 import dev.baton.bench.sim.Arrival;
-import dev.baton.bench.sim.Costs;
 import dev.baton.bench.sim.Fleet;
 import dev.baton.bench.sim.Outcome;
 import dev.baton.bench.sim.Policy;
@@ -84,10 +83,7 @@ public record Simulator(
         sizes.blockSize(),
         sizes.groups(),
         sizes.longestRequest(),
-        Costs.of(
-            node.times(),
-            linkGbPerSecond,
-            tokens -> IntakeTime.of(node.subject().device(), tokens)),
+        new ProfiledCosts(node, linkGbPerSecond),
         layout.unpinned() ? layout.decode() : 0);
   }
 

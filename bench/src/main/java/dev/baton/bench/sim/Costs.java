@@ -5,7 +5,6 @@ import dev.baton.protocol.cost.StepTimes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
 
 /** How long things take on the simulated hardware. */
 public interface Costs {
@@ -36,16 +35,7 @@ public interface Costs {
 
   /** These times with every link at one rate, in GB/s. */
   static Costs of(StepTimes times, double rate) {
-    return of(times, rate, _ -> Duration.ZERO);
-  }
-
-  static Costs of(StepTimes times, double rate, IntFunction<Duration> intake) {
     return new Costs() {
-      @Override
-      public Duration intake(int promptTokens) {
-        return intake.apply(promptTokens);
-      }
-
       @Override
       public Duration pass(List<Slice> batch) {
         return times.pass(Slice.shapeOf(batch));
