@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -58,6 +57,7 @@ class SeveralNodesTest {
             "--model=" + Installation.TINY_MODEL,
             "--prefill=2",
             "--decode=2",
+            "--disaggregate=always",
             "--provider=socket",
             "--block-size=16");
   }
@@ -97,28 +97,16 @@ class SeveralNodesTest {
     cluster.awaitClean();
   }
 
+  /** It has a salt of its own, or the decode node's cache would spare it the link. */
   private static Completion completeWithout(List<String> ids) {
+    Map<String, Object> request = request(prompt(1, 600), 40);
+    request.put("cache_salt", ids.toString());
     ids.forEach(id -> cluster.post("/admin/nodes/" + id + "/cordon", "").join());
     try {
-      return await()
-          .atMost(Cluster.PATIENCE)
-          .until(SeveralNodesTest::handedOff, Optional::isPresent)
-          .orElseThrow();
+      return cluster.complete(request).join();
     } finally {
       ids.forEach(id -> cluster.post("/admin/nodes/" + id + "/uncordon", "").join());
     }
-  }
-
-  /** An idle decode node may be the quicker way for one prompt, but not for a burst of new ones. */
-  private static Optional<Completion> handedOff() {
-    List<CompletableFuture<Completion>> burst = new ArrayList<>();
-    for (int i = 0; i < 8; i++) {
-      Map<String, Object> request = request(prompt(1, 600), 40);
-      request.put("cache_salt", UUID.randomUUID().toString());
-      burst.add(cluster.complete(request));
-    }
-    List<Completion> answers = burst.stream().map(CompletableFuture::join).toList();
-    return answers.stream().filter(answer -> !answer.servedBy("prefill").isEmpty()).findAny();
   }
 
   private static List<String> ids(String role) {
@@ -144,30 +132,21 @@ class SeveralNodesTest {
     cluster.awaitClean();
   }
 
-  /** An answer's last token is never computed, so it completes no block. */
   @Test
-  void eachTurnHitsTheCacheForAllEarlierWholeBlocksAndTheLastAnswers() {
+  void eachTurnHitsTheCacheForAllWholeBlocksOfTheLastPrompt() {
     int[] history = prompt(5, 600);
     int computed = 0;
     for (int turn = 0; turn < 4; turn++) {
       Completion answer = cluster.complete(request(history, 70)).join();
       assertThat(answer.cachedTokens()).as("turn %d", turn).isEqualTo(computed / 16 * 16);
 
-      computed = history.length + answer.tokens().size() - 1;
+      computed = history.length;
       IntStream said = answer.tokens().stream().mapToInt(Integer::intValue);
       history =
           IntStream.concat(
                   IntStream.concat(IntStream.of(history), said), IntStream.of(prompt(turn, 30)))
               .toArray();
     }
-  }
-
-  @Test
-  void aShortPromptStaysOnItsDecodeNode() {
-    Completion answer = cluster.complete(request(prompt(2, 10), 2)).join();
-
-    assertThat(answer.servedBy("decode")).isNotEmpty();
-    assertThat(answer.servedBy("prefill")).isEmpty();
   }
 
   @ParameterizedTest

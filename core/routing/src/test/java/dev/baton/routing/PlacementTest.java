@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.CacheEvent;
+import dev.baton.protocol.LatencyLimits;
+import dev.baton.protocol.Traffic;
 import dev.baton.routing.index.NodeCache;
 import dev.baton.routing.placement.Assignment;
 import dev.baton.routing.placement.Site;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +82,9 @@ class PlacementTest {
   void aMuchSlowerNodeGetsPromptsOnlyOnceTheOthersAreBusy() {
     Rig rig = new Rig(ALWAYS, "p1", "p2", "d1");
     rig.change("p1", node -> node.times = Cards.CPU);
+    assertThat(rig.submit(1000).served()).as("an untried node").isEqualTo("p1>d1");
+    List<Traffic.Rates> rates = Collections.nCopies(4, new Traffic.Rates(1, 1, 1, 1, 0, 0));
+    rig.change("p1", node -> node.traffic = new Traffic(rates, LatencyLimits.DEFAULT));
 
     assertThat(Stream.generate(() -> rig.submit(1000).served()).limit(3)).containsOnly("p2>d1");
     rig.change("p2", node -> node.queuedTokens = 500_000);

@@ -24,6 +24,9 @@ public final class Load {
   /** The steps of a usual answer, each of which the other streams lengthen. */
   private static final int ANSWER_STEPS = 150;
 
+  /** What is left of one prompt in the average of 16 s, after about half a minute. */
+  private static final double FADED_PROMPT_RATE = 0.01;
+
   private final SharedTimes shared;
   private final int blockSize;
   private final long blockBytes;
@@ -189,7 +192,9 @@ public final class Load {
     Capacity capacity = status.capacity();
     ownTimes = capacity.stepTimes();
     if (ownTimes != null) {
-      probeMillis = SharedTimes.probeMillis(ownTimes);
+      // A node that is avoided learns nothing, so after a while it counts as fast and gets tried.
+      boolean tried = capacity.traffic().rates().get(1).prompts() > FADED_PROMPT_RATE;
+      probeMillis = tried ? SharedTimes.probeMillis(ownTimes) : 0;
       shared.reported(this, ownTimes);
     }
     maxRows = Math.max(1, capacity.maxBatchTokens());

@@ -101,13 +101,14 @@ final class Costs {
   }
 
   /**
-   * Whether less than a block is left to compute, and it fits in the node's next step. Predictions
-   * for so little are mostly noise.
+   * Whether the rest of the prompt fits in the node's next step, and is less than a block or at
+   * most half of the lender's rest. Noise in the nodes' times must not send such a prompt across.
    */
-  boolean ridesAlong(Pick decode) {
+  boolean ridesAlong(Pick decode, Pick lender) {
     Load load = decode.worker().load();
     int uncached = tokens - decode.cachedTokens();
-    return uncached < decode.worker().fingerprint().blockSize()
+    int blockSize = decode.worker().fingerprint().blockSize();
+    return (uncached < blockSize || 2 * uncached <= tokens - lender.cachedTokens())
         && uncached <= load.nextStep(limits).chunk()
         && load.backlog().isEmpty();
   }

@@ -52,7 +52,7 @@ public final class PredictedTime implements Rule {
               - costs.transfer(prefill.worker(), decode);
       double remote = relinked + decode.cost() + costs.handOff(decode.worker());
       Pick local = decodes.by(costs::localInsteadOfRemote).orElseThrow();
-      if (local.cost() <= remote || costs.ridesAlong(local)) {
+      if (local.cost() <= remote || costs.ridesAlong(local, lender)) {
         return local(local);
       }
     }
