@@ -34,12 +34,13 @@ class RoleChangeTest {
   private static final int PROMPT = 60;
   private static final int ANSWER = 500;
 
-  private static final Instant START = Instant.now();
   private static final List<NodeProcess> nodes = new ArrayList<>();
   private static final List<Cluster> routers = new ArrayList<>();
+  private static Instant started = Instant.MAX;
 
   @BeforeAll
   static void start() throws IOException {
+    started = Instant.now();
     // Without the second compiler a node is so slow that no long answer ends before it has moved.
     nodes.add(new NodeProcess("node", Map.of("BATON_JAVA_OPTS", "-XX:TieredStopAtLevel=1")));
     for (int i = 0; i < 2; i++) {
@@ -78,7 +79,7 @@ class RoleChangeTest {
           .satisfies(node -> {
             assertThat(node.required("roleSetBy").asString()).isEqualTo("cluster");
             assertThat(node.required("roleReason").asString()).contains("--disaggregate always");
-            assertThat(Instant.parse(node.required("roleSince").asString())).isAfter(START);
+            assertThat(Instant.parse(node.required("roleSince").asString())).isAfter(started);
           });
     }
   }

@@ -7,18 +7,25 @@ import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Introduction;
 import dev.baton.protocol.NodeStatus;
+import dev.baton.protocol.Traffic;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.cost.ChunkOverhead;
+import dev.baton.protocol.cost.Curve;
 import dev.baton.protocol.grammar.Grammar;
 import dev.baton.protocol.lease.Commit;
 import dev.baton.protocol.lease.LeaseId;
 import dev.baton.protocol.lease.LendEvent;
 import dev.baton.protocol.lease.LendOrder;
 import dev.baton.protocol.lease.LenderCard;
+import dev.baton.protocol.role.RoleAnswer;
+import dev.baton.protocol.role.RoleOrder;
+import dev.baton.protocol.role.RoleStatus;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -31,19 +38,18 @@ import tools.jackson.databind.JsonNode;
 
 class WireFuzzTest {
   private static final Map<Class<?>, Object> SIMPLE =
-      Map.of(
-          String.class,
-          "a",
-          boolean.class,
-          false,
-          URI.class,
-          URI.create("http://127.0.0.1:1"),
-          Duration.class,
-          Duration.ofSeconds(1),
-          int[].class,
-          new int[] {1},
-          Grammar.class,
-          new Grammar(new int[] {0, 1, 'a'}));
+      Map.ofEntries(
+          Map.entry(String.class, "a"),
+          Map.entry(boolean.class, false),
+          Map.entry(URI.class, URI.create("http://127.0.0.1:1")),
+          Map.entry(Duration.class, Duration.ofSeconds(1)),
+          Map.entry(int[].class, new int[] {1}),
+          Map.entry(Instant.class, Instant.EPOCH),
+          Map.entry(Curve.class, Curve.line(1, 1)),
+          Map.entry(ChunkOverhead.class, ChunkOverhead.NONE),
+          Map.entry(Traffic.class, Traffic.NONE),
+          Map.entry(RoleStatus.Source.class, RoleStatus.Source.CLUSTER),
+          Map.entry(Grammar.class, new Grammar(new int[] {0, 1, 'a'})));
 
   static Stream<Class<?>> messages() {
     return Stream.of(
@@ -51,6 +57,8 @@ class WireFuzzTest {
             GenerationEvent.class,
             Introduction.class,
             NodeStatus.class,
+            RoleOrder.class,
+            RoleAnswer.class,
             CacheEvent.class,
             LendOrder.class,
             LendEvent.class,
