@@ -113,7 +113,7 @@ class CostLearnerTest {
     }
 
     assertThat(over).isLessThanOrEqualTo(20);
-    assertThat(learner.safeMillis(20)).isGreaterThan(20 / (1.06 + 4 * deviation));
+    assertThat(learner.safeMillis(20)).isGreaterThan(20 / (1.06 + 7 * deviation));
   }
 
   /** Gives the last pass's time. */

@@ -23,7 +23,7 @@ public record NextStep(
     double attentionStretch) {
 
   /** Of the gap limit, about what a node fills. It keeps the rest for its predictions' error. */
-  public static final double USABLE_GAP = 0.9;
+  public static final double USABLE_GAP = 0.85;
 
   // Streams grow, come and go, so the risk of missing the limit rises between these shares of it.
   private static final double SAFE = 0.97;
