@@ -13,10 +13,7 @@ final class UsualError {
   /** A normal error's standard deviation, over its mean size. */
   private static final double DEVIATION = 1.25;
 
-  /**
-   * Only about one step in 500 may overrun, and a GPU's errors have a long tail. With four, 40 to
-   * 80% of the requests to a busy model with experts missed their limit on an H200.
-   */
+  /** Only about one step in 500 may overrun, and a GPU's errors have a long tail. */
   private static final double SAFE_ERRORS = 7;
 
   /** For what no pass's time shows: the way from the engine to the client. */
