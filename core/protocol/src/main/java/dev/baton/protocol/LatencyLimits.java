@@ -16,7 +16,7 @@ public record LatencyLimits(@Nullable Duration ttft, @Nullable Duration gap) {
 
   private static final int IDLE_STEPS = 3;
   public static final int IDLE_PROMPTS = 5;
-  private static final double LEAST_TTFT_MILLIS = 1000;
+  public static final double LEAST_TTFT_MILLIS = 1000;
 
   public LatencyLimits {
     if ((ttft != null && !ttft.isPositive()) || (gap != null && !gap.isPositive())) {

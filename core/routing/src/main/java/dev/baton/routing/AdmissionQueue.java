@@ -1,5 +1,7 @@
 package dev.baton.routing;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.routing.admission.WaitingLine;
 import dev.baton.routing.load.Worker;
@@ -95,7 +97,12 @@ final class AdmissionQueue {
     Optional<QueueEntry> next = line.first(untried);
     while (next.isPresent()) {
       QueueEntry entry = next.get();
-      switch (placer.place(entry.demand, entry.routed.site(), entry.sinceNanos, monitor.now())) {
+      // Waiting for the gap limit's sake must not get this request, or another, refused.
+      Duration heldFor =
+          isOverdue(entry) || line.isOverfull()
+              ? null
+              : Duration.ofNanos(monitor.now() - entry.sinceNanos);
+      switch (placer.place(entry.demand, entry.routed.site(), heldFor, monitor.now())) {
         case Booking booking -> grant(entry, booking);
         case Placement.Unavailable obstacle -> outage(entry, obstacle);
         case Placement.Busy _ -> {
@@ -106,9 +113,12 @@ final class AdmissionQueue {
     }
   }
 
-  void expire() {
+  /** Those that are overdue are noted first, so that each has had its last chance. */
+  void serveAndExpire() {
+    Set<QueueEntry> overdue = line.all().stream().filter(this::isOverdue).collect(toSet());
+    serve();
     line.all().stream()
-        .filter(this::isOverdue)
+        .filter(overdue::contains)
         .forEach(entry -> refuseAsBusy(entry, "no node had room in time"));
   }
 

@@ -199,8 +199,7 @@ public final class Routing {
       roles.review(() -> !membership.awaitsFirstAnswer());
       List<Move> moves = evacuator.review(now);
       forgetUnlisted();
-      queue.serve();
-      queue.expire();
+      queue.serveAndExpire();
       return moves;
     });
   }

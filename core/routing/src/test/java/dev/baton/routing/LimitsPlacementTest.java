@@ -74,6 +74,29 @@ class LimitsPlacementTest {
   }
 
   @Test
+  void waitingForTheGapLimitGetsNobodyRefused() {
+    LatencyLimits patient = LatencyLimits.ofMillis(60_000.0, 10.0);
+    Duration second = Duration.ofSeconds(1);
+    Rig noQueue = fullOfExpertStreams(new RoutingSettings(ALWAYS, 0, second, second, 4));
+    assertThat(submit(noQueue, 500, patient).route()).isEqualTo("p1>d1");
+
+    Rig shortWait = fullOfExpertStreams(new RoutingSettings(ALWAYS, 8, second, second, 4));
+    Call call = submit(shortWait, 500, patient);
+    assertThat(shortWait.routing.queued()).isOne();
+    shortWait.pass(second);
+    assertThat(call.route()).isEqualTo("p1>d1");
+  }
+
+  @Test
+  void aLongPromptsDefaultLimitDoesNotHoldUpTheQueue() {
+    Rig rig = fullOfExpertStreams();
+    Call call = submit(rig, 30_000, LatencyLimits.ofMillis(null, 10.0));
+    assertThat(rig.routing.queued()).isOne();
+    rig.pass(Duration.ofMillis(700));
+    assertThat(call.route()).isEqualTo("p1>d1");
+  }
+
+  @Test
   void nobodyWaitsForTheDefaultGapLimit() {
     assertThat(submit(fullOfExpertStreams(), 500, LatencyLimits.DEFAULT).route())
         .isEqualTo("p1>d1");
@@ -87,7 +110,11 @@ class LimitsPlacementTest {
   }
 
   private static Rig fullOfExpertStreams() {
-    Rig rig = withExperts(new Rig(ALWAYS, "p1", "d1"));
+    return fullOfExpertStreams(RoutingSettings.of(ALWAYS));
+  }
+
+  private static Rig fullOfExpertStreams(RoutingSettings settings) {
+    Rig rig = withExperts(new Rig(settings, "p1", "d1"));
     rig.change("d1", node -> holdStreams(node, 16, 16_000));
     return rig;
   }

@@ -126,9 +126,13 @@ public final class WaitingLine<T> {
     return Optional.empty();
   }
 
+  public boolean isOverfull() {
+    return newChoices > maxChoices || newTokens > MAX_TOKENS;
+  }
+
   /** If the line is over a bound, a choice of the least urgent, largest and latest new request. */
   public Optional<T> excess() {
-    if (newChoices <= maxChoices && newTokens <= MAX_TOKENS) {
+    if (!isOverfull()) {
       return Optional.empty();
     }
     return line.descendingSet().stream()

@@ -121,7 +121,9 @@ final class Costs {
   /** Whether the node's step would pass the gap limit, and would not without its other streams. */
   boolean isCrowded(Worker decode) {
     Load load = decode.load();
-    return load.nextStep(limits).riskWith(ownAttention) > CROWDED
+    NextStep step = load.nextStep(limits);
+    return step.streams() > 0
+        && step.riskWith(ownAttention) > CROWDED
         && load.times().stepMillis(1, tokens) < limits.gapMillis(load.times());
   }
 

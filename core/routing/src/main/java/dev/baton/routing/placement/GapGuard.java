@@ -1,6 +1,8 @@
 package dev.baton.routing.placement;
 
+import dev.baton.protocol.LatencyLimits;
 import dev.baton.routing.load.Worker;
+import java.time.Duration;
 
 /**
  * Keeps a new request in the queue while it would take its decode node past the gap limit, and its
@@ -13,8 +15,9 @@ final class GapGuard {
   private GapGuard() {}
 
   /** The default gap limit only sizes steps: nobody has asked to pay for it by waiting. */
-  static boolean holdsBack(Shortlist list, Route route, long sinceNanos) {
-    if (list.demand().origin().limits().gap() == null) {
+  static boolean holdsBack(Shortlist list, Route route, Duration heldFor) {
+    LatencyLimits limits = list.demand().origin().limits();
+    if (limits.gap() == null) {
       return false;
     }
     Costs costs = new Costs(list);
@@ -23,6 +26,10 @@ final class GapGuard {
       return false;
     }
     double slack = costs.slackMillis(computes, computes.cachedTokens(list.demand().prompt()));
-    return (list.nowNanos() - sinceNanos) / 1e6 < WAITING_SHARE * slack;
+    if (limits.ttft() == null) {
+      // A long prompt's default limit is longer than that of the short ones which wait behind it.
+      slack = Math.min(slack, LatencyLimits.LEAST_TTFT_MILLIS);
+    }
+    return heldFor.toNanos() / 1e6 < WAITING_SHARE * slack;
   }
 }

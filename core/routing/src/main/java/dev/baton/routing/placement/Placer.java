@@ -6,6 +6,7 @@ import dev.baton.routing.PoolKind;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.load.Roster;
 import dev.baton.routing.load.Worker;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -37,12 +38,12 @@ public final class Placer {
   /**
    * At the site, if there is one and its nodes are fit, and otherwise by the rule.
    *
-   * @param sinceNanos when the request began to wait
+   * @param heldFor how long the request has waited; null if it may not wait for the gap limit
    */
-  public Placement place(Demand demand, @Nullable Site site, long sinceNanos, long nowNanos) {
+  public Placement place(Demand demand, @Nullable Site site, @Nullable Duration heldFor, long nowNanos) {
     Filter filter = new Filter(roster, demand, nowNanos);
     while (true) { // a gate that says no takes its node off the next round's list
-      Placement placement = choose(filter, site, sinceNanos);
+      Placement placement = choose(filter, site, heldFor);
       if (!(placement instanceof Booking booking) || booking.passGates(nowNanos)) {
         return placement;
       }
@@ -111,7 +112,7 @@ public final class Placer {
         : policy == Disaggregation.ALWAYS && demand.urgency() == Demand.Urgency.NEW;
   }
 
-  private Placement choose(Filter filter, @Nullable Site site, long sinceNanos) {
+  private Placement choose(Filter filter, @Nullable Site site, @Nullable Duration heldFor) {
     Demand demand = filter.demand();
     boolean isNew = demand.urgency() == Demand.Urgency.NEW;
     boolean mustBeRemote = mustBeRemote(demand);
@@ -130,7 +131,7 @@ public final class Placer {
     boolean remote = mustBeRemote || (policy == Disaggregation.ALWAYS && !prefills.isEmpty());
     Shortlist list = new Shortlist(demand, decodes, prefills, remote, filter.nowNanos());
     Route route = rule.pick(list);
-    if (isNew && GapGuard.holdsBack(list, route, sinceNanos)) {
+    if (isNew && heldFor != null && GapGuard.holdsBack(list, route, heldFor)) {
       return new Placement.Busy();
     }
     boolean fallback =
