@@ -13,25 +13,32 @@ public final class GarbageCollector {
   /** Every JVM's, unless it is replaced. With it, a process's memory shows what it really keeps. */
   public static final String SERIAL = "-XX:+UseSerialGC";
 
+  private static final String NOT_SERIAL = "-XX:-UseSerialGC";
+
   /** With fewer, a concurrent collector would take its core from the engine. */
   private static final int MIN_CORES = 4;
 
   /** Unlike ZGC it keeps compressed pointers, so a heap holds as much as with the serial one. */
   private static final List<String> SHENANDOAH =
       List.of(
-          "-XX:-UseSerialGC",
+          NOT_SERIAL,
           "-XX:+UseShenandoahGC",
           "-XX:ParallelGCThreads=4",
           "-XX:ConcGCThreads=2");
 
-  private static final Pattern CHOICE = Pattern.compile("-XX:[+-]Use\\w+GC");
+  private static final Pattern CHOICE = Pattern.compile("-XX:\\+Use(G1|Parallel|Shenandoah|Z)GC");
 
   private GarbageCollector() {}
 
-  /** What replaces the serial collector; nothing if the given options choose one themselves. */
+  /** What replaces the serial collector. One that the given options name wins. */
   static List<String> concurrent(int cores, List<String> given) {
-    boolean chosen = given.stream().anyMatch(CHOICE.asMatchPredicate());
-    return cores >= MIN_CORES && !chosen && hasShenandoah() ? SHENANDOAH : List.of();
+    if (given.contains(SERIAL)) {
+      return List.of();
+    }
+    if (given.stream().anyMatch(CHOICE.asMatchPredicate())) {
+      return List.of(NOT_SERIAL);
+    }
+    return cores >= MIN_CORES && hasShenandoah() ? SHENANDOAH : List.of();
   }
 
   /** Oracle's builds leave it out. */

@@ -96,14 +96,20 @@ public enum Program {
 
   /** These options, for a JVM whose pauses would be gaps in streams. */
   public List<String> withShortPauses(List<String> jvmOptions) {
-    List<String> given = Stream.concat(jvmOptions.stream(), userOptions().stream()).toList();
+    List<String> given = new ArrayList<>(jvmOptions);
+    given.addAll(userOptions());
+    given.addAll(optionsIn("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
     int cores = Runtime.getRuntime().availableProcessors();
     return Stream.concat(GarbageCollector.concurrent(cores, given).stream(), jvmOptions.stream())
         .toList();
   }
 
   private List<String> userOptions() {
-    return Stream.of("BATON_JAVA_OPTS", "BATON_" + name() + "_JAVA_OPTS")
+    return optionsIn("BATON_JAVA_OPTS", "BATON_" + name() + "_JAVA_OPTS");
+  }
+
+  private static List<String> optionsIn(String... variables) {
+    return Stream.of(variables)
         .map(variable -> System.getenv().getOrDefault(variable, ""))
         .flatMap(Pattern.compile("\\s+")::splitAsStream)
         .filter(option -> !option.isEmpty())

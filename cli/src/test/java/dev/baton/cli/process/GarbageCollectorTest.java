@@ -25,7 +25,11 @@ class GarbageCollectorTest {
   void withFewCoresOrTheUsersOwnChoiceNothingIsReplaced() {
     assertThat(GarbageCollector.concurrent(3, List.of())).isEmpty();
     assertThat(GarbageCollector.concurrent(64, List.of("-XX:+UseSerialGC"))).isEmpty();
-    assertThat(GarbageCollector.concurrent(64, List.of("-XX:-UseSerialGC", "-XX:+UseZGC")))
-        .isEmpty();
+  }
+
+  @Test
+  void anotherCollectorThatTheUserNamesReplacesTheSerialOne() {
+    assertThat(GarbageCollector.concurrent(2, List.of("-XX:+UseZGC")))
+        .containsExactly("-XX:-UseSerialGC");
   }
 }
