@@ -28,6 +28,9 @@ public record CurvePlanner(
   /** A run lasts so many times as long as the mean request may take within the limits. */
   private static final int LIFETIMES = 10;
 
+  /** In idle steps. A looser gap limit does not make streams any slower. */
+  private static final int SLOWEST_STEPS = 20;
+
   public CurvePlanner {
     if (nodes != null && (nodes < 2 || nodes > Layout.MAX_NODES)) {
       throw new IllegalArgumentException("--curve-nodes must be from 2 to " + Layout.MAX_NODES);
@@ -60,8 +63,9 @@ public record CurvePlanner(
   private Simulator simulator(double gapMillis) {
     Load load = question.load();
     Limits limits = new Limits(question.limits().ttftMillis(), gapMillis);
+    double usualGap = Math.min(gapMillis, SLOWEST_STEPS * question.node().times().idleStepMillis());
     double lifetimeMillis =
-        limits.ttftMillis() + gapMillis * load.outputTokens() / load.requests().size();
+        limits.ttftMillis() + usualGap * load.outputTokens() / load.requests().size();
     Duration time = Duration.ofMillis(Math.round(LIFETIMES * lifetimeMillis));
     return question.simulator(rate -> OfferedLoad.lasting(time, load, rate), limits, progress);
   }

@@ -20,11 +20,7 @@ public final class GarbageCollector {
 
   /** Unlike ZGC it keeps compressed pointers, so a heap holds as much as with the serial one. */
   private static final List<String> SHENANDOAH =
-      List.of(
-          NOT_SERIAL,
-          "-XX:+UseShenandoahGC",
-          "-XX:ParallelGCThreads=4",
-          "-XX:ConcGCThreads=2");
+      List.of(NOT_SERIAL, "-XX:+UseShenandoahGC", "-XX:ParallelGCThreads=4", "-XX:ConcGCThreads=2");
 
   private static final Pattern CHOICE = Pattern.compile("-XX:\\+Use(G1|Parallel|Shenandoah|Z)GC");
 

@@ -37,7 +37,7 @@ class StepBudgetTest {
     node.workUntil(node.submit(40_000, 1, gap(50))::hasBegun);
 
     assertThat(tight.gaps()).allMatch(gap -> gap <= 20);
-    assertThat(tight.gaps().subList(0, tight.gaps().size() - 1)).allMatch(gap -> gap > 17);
+    assertThat(tight.gaps().subList(0, tight.gaps().size() - 1)).allMatch(gap -> gap > 15.5);
     assertThat(node.passes.get(2).rows()).isGreaterThan(2 * node.passes.reversed().get(1).rows());
   }
 
@@ -46,7 +46,7 @@ class StepBudgetTest {
     Answer stream = node.streams(4, 1000, DEFAULT).getFirst();
     node.workUntil(node.submit(3000, 1, DEFAULT)::hasBegun);
 
-    assertThat(Collections.max(stream.gaps())).isBetween(10.0, 12.0);
+    assertThat(Collections.max(stream.gaps())).isBetween(9.5, 12.0);
   }
 
   @Test

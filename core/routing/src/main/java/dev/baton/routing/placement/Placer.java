@@ -40,7 +40,8 @@ public final class Placer {
    *
    * @param heldFor how long the request has waited; null if it may not wait for the gap limit
    */
-  public Placement place(Demand demand, @Nullable Site site, @Nullable Duration heldFor, long nowNanos) {
+  public Placement place(
+      Demand demand, @Nullable Site site, @Nullable Duration heldFor, long nowNanos) {
     Filter filter = new Filter(roster, demand, nowNanos);
     while (true) { // a gate that says no takes its node off the next round's list
       Placement placement = choose(filter, site, heldFor);
