@@ -258,6 +258,16 @@ paths:
       responses:
         "200": {description: "Each node's role, state and blocks, each link's path, and the latest changes of role", content: *object}
         default: {$ref: "#/components/responses/Error"}
+  /admin/history:
+    get:
+      operationId: history
+      summary: Each pool's figures for every second of the last ten minutes
+      security: *operator
+      parameters:
+        - {name: after, in: query, description: Only points whose `at` is later, schema: {type: integer, minimum: 0, default: 0}}
+      responses:
+        "200": {description: Each pool's limits and points, content: *object}
+        default: {$ref: "#/components/responses/Error"}
   /admin/requests:
     get:
       operationId: requests
@@ -265,13 +275,15 @@ paths:
       security: *operator
       parameters:
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1024, default: 100}}
+        - {name: id, in: query, description: The start of an x-request-id or of an answer's id, schema: {type: string}}
+        - {name: pool, in: query, description: Leaves out the requests of other pools, schema: {type: string}}
       responses:
         "200": {description: The latest to arrive come first, content: *object}
         default: {$ref: "#/components/responses/Error"}
   /admin/requests/{id}:
     get:
       operationId: request
-      summary: The timeline of the request with this x-request-id
+      summary: The timeline of the request with this x-request-id, answer's id or key
       security: *operator
       parameters:
         - {name: id, in: path, required: true, schema: {type: string}}

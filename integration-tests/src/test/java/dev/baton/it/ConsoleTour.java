@@ -99,7 +99,7 @@ abstract class ConsoleTour {
     page.awaitText("button.request:last-child", ".*" + id + ".*");
     closeDetails();
     page.type("#find-id", SELECT_ALL, "<b>nobody", ENTER);
-    page.awaitText("#details", ".*No request has the x-request-id '<b>nobody'.*");
+    page.awaitText("#details", ".*No request has the .*id '<b>nobody'.*");
     closeDetails();
   }
 

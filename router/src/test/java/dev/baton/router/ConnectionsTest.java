@@ -75,6 +75,8 @@ class ConnectionsTest {
     try (Socket _ = rig.open(",'stream':true,'max_tokens':90000,'logprobs':5")) {
       await().until(() -> rig.metric(LEFT) == left + 1 && rig.openStreams() == 0);
     }
+    assertThat(rig.get("/admin/requests?limit=1").json().at("/requests/0/error").stringValue())
+        .isEqualTo("client_too_slow");
     assertThat(rig.complete(",'max_tokens':2").text()).isEqualTo("aa");
   }
 

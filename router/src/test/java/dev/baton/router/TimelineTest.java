@@ -97,6 +97,60 @@ class TimelineTest {
   }
 
   @Test
+  void eachOfTwoRequestsWithOneIdIsFoundByItsKeyAndByItsAnswersId() {
+    rig.script(says(rig.spell("ab")));
+    String chat = "{'messages':[{'role':'user','content':'Hi'}],'max_tokens':9}";
+    List<String> answerIds =
+        Stream.of(
+                rig.postOf("/v1/chat/completions", chat),
+                rig.postOf("/v1/completions", "{'prompt':'Hi'}"),
+                rig.postOf("/v1/responses", "{'input':'Hi'}"),
+                rig.postOf("/v1/messages", chat))
+            .map(post -> rig.send(post.header("x-request-id", "repeated")).join())
+            .map(reply -> reply.json().required("id").stringValue())
+            .toList();
+
+    JsonNode listed = rig.get("/admin/requests?id=repea&pool=default").json().get("requests");
+
+    assertThat(listed.findValuesAsString("answerId")).isEqualTo(answerIds.reversed());
+    for (JsonNode request : listed) {
+      for (String name : List.of("key", "answerId")) {
+        JsonNode found = rig.get("/admin/requests/" + request.get(name).stringValue()).json();
+        assertThat(found.get("endpoint")).isEqualTo(request.get("endpoint"));
+      }
+    }
+    assertThat(rig.get("/admin/requests?id=" + answerIds.getFirst()).json().get("requests"))
+        .hasSize(1);
+    assertThat(rig.get("/admin/requests?id=repea&pool=other").json().get("requests")).isEmpty();
+  }
+
+  @Test
+  void anAnswerThatEndsAtItsLengthIsMarkedAsCutOff() {
+    rig.script(says(rig.spell("abc")));
+
+    assertThat(ended(rig.complete(",'max_tokens':2")).get("cutOff").booleanValue()).isTrue();
+    assertThat(ended(rig.complete("")).get("cutOff").booleanValue()).isFalse();
+  }
+
+  @Test
+  void aRequestShowsInItsPoolsHistory() {
+    rig.script(says(rig.spell("abc")));
+    long before = rig.get("/admin/history").json().findValues("at").getLast().longValue();
+
+    ended(rig.complete(""));
+
+    await()
+        .untilAsserted(() ->
+            assertThat(rig.get("/admin/history?after=" + before).json().at("/pools/0/points"))
+                .allMatch(point -> point.get("at").longValue() > before)
+                .anyMatch(point ->
+                    point.at("/firstToken/medianMs").isNumber()
+                        && point.at("/gap/p95Ms").isNumber()
+                        && !point.get("judged").isEmpty()));
+    assertThat(rig.get("/admin/history?after=noon").error(400, "after")).contains("milliseconds");
+  }
+
+  @Test
   void anErrorThatQuotesTheRequestLeavesOnlyItsCode() {
     rig.script(_ -> Flux.just(new GenerationEvent.Failed(Failure.INVALID, "near 'secret'")));
 

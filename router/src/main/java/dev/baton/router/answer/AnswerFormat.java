@@ -5,6 +5,9 @@ import java.util.List;
 
 /** Writes one answer in an API's shape, whole or as a stream. Not thread-safe. */
 public interface AnswerFormat {
+  /** The {@code id} that the client sees in the answer. */
+  String id();
+
   /**
    * The body of an unstreamed answer, from one piece for each choice unless it needs every piece.
    */

@@ -43,6 +43,11 @@ public final class AnswerJson implements AnswerFormat {
   }
 
   @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
   public byte[] whole(List<Piece> pieces) {
     ObjectNode answer = envelope("chat.completion");
     pieces.stream()

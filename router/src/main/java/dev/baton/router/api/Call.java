@@ -2,6 +2,7 @@ package dev.baton.router.api;
 
 import dev.baton.model.Vocabulary;
 import dev.baton.router.answer.AnswerFormat;
+import dev.baton.router.answer.Ending;
 import dev.baton.router.answer.Piece;
 import dev.baton.router.answer.StreamEvent;
 import dev.baton.router.error.ApiException;
@@ -54,6 +55,7 @@ final class Call {
     int weight = job.request().output().tokenWeight();
     int perPiece = job.request().output().stream() || format.needsEveryPiece() ? PIECE_TOKENS : 0;
     ToLongFunction<Piece> size = piece -> perPiece + weight * tokensIn(piece, vocabulary);
+    recording.answersAs(format.id());
     unfinished.set(job.choices().size());
     AnswerWriter writer = new AnswerWriter(format, weight);
     int maxUnsent = MAX_UNSENT_TOKENS * Math.min(job.choices().size(), MAX_UNSENT_CHOICES);
@@ -103,6 +105,9 @@ final class Call {
 
   private void count(Piece piece) {
     recording.delivered(piece.usage());
+    if (piece.finish() == Ending.LENGTH) {
+      recording.cutOff();
+    }
     if (piece.finish() != null && unfinished.decrementAndGet() == 0) {
       recording.answered();
     }
@@ -132,6 +137,7 @@ final class Call {
 
   private void cutOff(String state) {
     log.warn("{}: the client is {}, and is cut off", recording.id(), state);
+    recording.hungUp();
     Replies.hangUp(response);
   }
 }

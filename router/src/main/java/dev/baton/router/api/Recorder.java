@@ -1,5 +1,6 @@
 package dev.baton.router.api;
 
+import dev.baton.router.history.History;
 import dev.baton.router.metrics.RouterMetrics;
 import dev.baton.router.pool.Pools;
 import dev.baton.router.request.Endpoint;
@@ -21,18 +22,21 @@ final class Recorder {
 
   private final Timelines timelines;
   private final RouterMetrics metrics;
+  private final History history;
   private final Traces traces;
   private final Pools pools;
 
-  Recorder(Timelines timelines, RouterMetrics metrics, Traces traces, Pools pools) {
+  Recorder(
+      Timelines timelines, RouterMetrics metrics, History history, Traces traces, Pools pools) {
     this.pools = pools;
     this.timelines = timelines;
     this.metrics = metrics;
+    this.history = history;
     this.traces = traces;
   }
 
   Recording begin(Endpoint endpoint, ServerWebExchange exchange) {
-    Recording recording = new Recording(RequestIds.of(exchange), endpoint, metrics);
+    Recording recording = new Recording(RequestIds.of(exchange), endpoint, metrics, history);
     if (pools.all().size() == 1) {
       recording.routedTo(pools.all().getFirst());
     }

@@ -44,6 +44,11 @@ final class MessageFormat implements AnswerFormat, Segmenter.Listener {
   }
 
   @Override
+  public String id() {
+    return "msg_" + job.id();
+  }
+
+  @Override
   public byte[] whole(List<Piece> pieces) {
     Piece answer = pieces.getFirst();
     usage = answer.usage();
@@ -112,7 +117,7 @@ final class MessageFormat implements AnswerFormat, Segmenter.Listener {
   }
 
   private ObjectNode message() {
-    ObjectNode message = typed("message").put("id", "msg_" + job.id()).put("role", "assistant");
+    ObjectNode message = typed("message").put("id", id()).put("role", "assistant");
     message.put("model", model).set("content", content);
     return message.putNull("stop_reason").putNull("stop_sequence").set("usage", usage());
   }

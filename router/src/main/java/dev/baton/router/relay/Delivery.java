@@ -67,6 +67,7 @@ final class Delivery implements Outlet {
       send(part);
       return;
     }
+    AnswerMarks.idIn(part).ifPresent(recording::answersAs);
     // The headers leave together with the first part, when this is removed.
     FlushConsolidationHandler cork = new FlushConsolidationHandler(Integer.MAX_VALUE, true);
     channel.pipeline().addFirst("cork", cork);

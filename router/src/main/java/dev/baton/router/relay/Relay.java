@@ -24,6 +24,7 @@ import io.netty.buffer.ByteBuf;
 import java.net.URI;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -178,7 +179,9 @@ final class Relay implements Source, AttemptLoop.Transport, AttemptLoop.Listener
       if (isStream) {
         tail.add(bytes);
       } else {
-        whole = WorkerEvent.objectIn(bytes).flatMap(WorkerUsage::in).orElse(whole);
+        Optional<Members> answer = WorkerEvent.objectIn(bytes);
+        answer.ifPresent(this::noteEnding);
+        whole = answer.flatMap(WorkerUsage::in).orElse(whole);
       }
       outlet.write(bytes, attempt.nodes(), isStream);
       if (closed) {
@@ -205,9 +208,16 @@ final class Relay implements Source, AttemptLoop.Transport, AttemptLoop.Listener
       if (toldByWorker) {
         events.accept(new Failed(Failure.NODE, "the decode worker ended its stream with an error"));
       } else if (kinds.contains(WorkerEvent.Kind.END)) {
+        last.forEach(event -> event.json().ifPresent(this::noteEnding));
         finish(tail.usage(last));
       } else {
         failed(WorkerError.broke("its stream ended early"));
+      }
+    }
+
+    private void noteEnding(Members json) {
+      if (AnswerMarks.isCutOff(json)) {
+        order.recording().cutOff();
       }
     }
 

@@ -42,6 +42,11 @@ final class ResponseFormat implements AnswerFormat {
   }
 
   @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
   public byte[] whole(List<Piece> pieces) {
     pieces.forEach(this::accept);
     return JsonMapper.shared().writeValueAsBytes(finish(pieces.getLast()));

@@ -129,6 +129,7 @@ public final class ChoiceRecording {
       judge.firstToken(now, inForce);
     } else {
       tally.tokenGap(now - lastTokenNanos);
+      request.tokenGap(now - lastTokenNanos);
       if (!waitedForClient) {
         judge.gap(now - lastTokenNanos, inForce);
       }

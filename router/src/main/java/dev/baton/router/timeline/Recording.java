@@ -3,6 +3,8 @@ package dev.baton.router.timeline;
 import dev.baton.protocol.LatencyLimits;
 import dev.baton.router.answer.Usage;
 import dev.baton.router.error.ApiException;
+import dev.baton.router.history.History;
+import dev.baton.router.history.PoolHistory;
 import dev.baton.router.latency.LatencyJudge;
 import dev.baton.router.latency.Missed;
 import dev.baton.router.pool.Pool;
@@ -11,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -23,14 +26,21 @@ public final class Recording {
   /** The status that nginx made customary for a client that left first. */
   private static final int CLIENT_LEFT = 499;
 
+  private static final String CLIENT_TOO_SLOW = "client_too_slow";
+
   private final String id;
+  private final String key;
   private final Endpoint endpoint;
   private final Tally tally;
+  private final History history;
   private final Instant startedAt = Instant.now();
   private final long arrivalNanos = System.nanoTime();
   private final List<LegRecording> legs = new ArrayList<>();
   private final LatencyJudge judge = new LatencyJudge();
   private @Nullable Pool pool;
+  private @Nullable PoolHistory figures;
+  private @Nullable String answerId;
+  private boolean cutOff;
   private @Nullable Missed missed;
   private int omittedLegs;
   private @Nullable Double tokenizedMs;
@@ -41,8 +51,11 @@ public final class Recording {
   private int status = CLIENT_LEFT;
   private @Nullable String error;
 
-  public Recording(String id, Endpoint endpoint, Tally tally) {
+  public Recording(String id, Endpoint endpoint, Tally tally, History history) {
     this.id = id;
+    // No client's id has a tilde, so none can pass for a key.
+    this.key = id + "~" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+    this.history = history;
     this.endpoint = endpoint;
     this.tally = tally;
   }
@@ -54,6 +67,7 @@ public final class Recording {
   /** The request is held to this pool's limits. */
   public synchronized void routedTo(Pool pool) {
     this.pool = pool;
+    figures = history.of(pool);
   }
 
   /** Null until the request's model is known. */
@@ -78,6 +92,9 @@ public final class Recording {
       long now = now();
       firstTokenMs = millis(now);
       tally.firstToken(now);
+      if (figures != null) {
+        figures.firstToken(now);
+      }
     }
     promptTokens += usage.prompt();
     cachedTokens += usage.cached();
@@ -85,9 +102,27 @@ public final class Recording {
     tally.used(usage);
   }
 
+  public synchronized void answersAs(String answerId) {
+    this.answerId = answerId;
+  }
+
+  /** A choice has ended at its length limit. */
+  public synchronized void cutOff() {
+    cutOff = true;
+  }
+
   public synchronized void answered() {
-    status = HttpStatus.OK.value();
-    missed = judge.verdict();
+    if (!CLIENT_TOO_SLOW.equals(error)) {
+      status = HttpStatus.OK.value();
+      missed = judge.verdict();
+    }
+  }
+
+  /** The router hangs up on a client that is too far behind, even if the answer was whole. */
+  public synchronized void hungUp() {
+    status = CLIENT_LEFT;
+    error = CLIENT_TOO_SLOW;
+    missed = null;
   }
 
   /** Only the code is kept, since a message can quote the request. */
@@ -105,7 +140,22 @@ public final class Recording {
   /** The whole request. Its choices may hear of the end only later. */
   public synchronized Timeline end() {
     legs.forEach(leg -> leg.end(Timeline.Outcome.STOPPED));
-    return timeline(status);
+    Timeline timeline = timeline(status);
+    if (figures != null && timeline.missed() != null) {
+      figures.judged(timeline.missed());
+    }
+    return timeline;
+  }
+
+  synchronized Labels labels() {
+    return new Labels(id, key, answerId, pool == null ? null : pool.name());
+  }
+
+  /** Under its lock. */
+  void tokenGap(long nanos) {
+    if (figures != null) {
+      figures.tokenGap(nanos);
+    }
   }
 
   synchronized void add(LegRecording leg) {
@@ -136,11 +186,15 @@ public final class Recording {
   private Timeline timeline(@Nullable Integer shownStatus) {
     return new Timeline(
         id,
+        key,
+        answerId,
+        labels().pool(),
         word(endpoint),
         startedAt,
         millis(now()),
         shownStatus,
         error,
+        cutOff,
         tokenizedMs,
         firstTokenMs,
         shownStatus != null && isJudged() ? missed : null,

@@ -10,20 +10,29 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One request as the router saw it. Times are milliseconds from its arrival. It holds nothing that
- * the client sent or was sent, except the id.
+ * the client sent or was sent, except the ids.
  *
+ * @param id its {@code x-request-id}, which clients can repeat
+ * @param key names this request alone
+ * @param answerId the {@code id} in its answer's body; null until that is known
+ * @param pool null until its model is known
  * @param status null while it runs; 499 if the client left, and an error event counts as its status
  * @param error the code of the error that it ended with
+ * @param cutOff whether a choice has ended at its length limit
  * @param missed which latency limit; null while it runs, and if it is not judged
  * @param omittedAttempts those beyond the most that a timeline keeps
  */
 public record Timeline(
     String id,
+    String key,
+    @Nullable String answerId,
+    @Nullable String pool,
     String endpoint,
     Instant startedAt,
     double durationMs,
     @Nullable Integer status,
     @Nullable String error,
+    boolean cutOff,
     @Nullable Double tokenizedMs,
     @Nullable Double firstTokenMs,
     @Nullable Missed missed,
@@ -32,6 +41,10 @@ public record Timeline(
     long generatedTokens,
     List<Leg> attempts,
     int omittedAttempts) {
+
+  Labels labels() {
+    return new Labels(id, key, answerId, pool);
+  }
 
   @JsonIgnore
   public boolean isServerError() {

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** The timelines of the requests in flight, and of the last that have ended. Thread-safe. */
@@ -39,24 +40,36 @@ public final class Timelines {
     return running.size();
   }
 
-  /** The latest to arrive come first. */
-  public List<Timeline> latest(int limit) {
-    return select(_ -> true, limit);
+  /**
+   * The latest to arrive come first.
+   *
+   * @param idStart of a request's id or its answer's
+   * @param pool null for all
+   */
+  public List<Timeline> latest(int limit, String idStart, @Nullable String pool) {
+    return select(
+        each -> each.hasIdStarting(idStart) && (pool == null || each.mayBeIn(pool)), limit);
   }
 
-  /** Clients can repeat an id, and then this is the latest with it. */
-  public Optional<Timeline> find(String id) {
-    return select(id::equals, 1).stream().findFirst();
+  /** By its key or either id. Clients can repeat an id, and then this is the latest with it. */
+  public Optional<Timeline> find(String name) {
+    return select(each -> each.isNamed(name), 1).stream().findFirst();
   }
 
-  private List<Timeline> select(Predicate<String> id, int limit) {
+  /** A recording's lock is taken only after this one is given up. */
+  private List<Timeline> select(Predicate<Labels> wanted, int limit) {
     List<Recording> open;
     List<Timeline> closed;
     synchronized (this) {
-      open = running.reversed().stream().filter(each -> id.test(each.id())).limit(limit).toList();
-      closed = ended.stream().filter(each -> id.test(each.id())).toList();
+      open = List.copyOf(running.reversed());
+      closed = List.copyOf(ended);
     }
-    return Stream.concat(open.stream().map(Recording::snapshot), closed.stream())
+    return Stream.concat(
+            open.stream()
+                .filter(each -> wanted.test(each.labels()))
+                .limit(limit)
+                .map(Recording::snapshot),
+            closed.stream().filter(each -> wanted.test(each.labels())))
         .sorted(Comparator.comparing(Timeline::startedAt).reversed())
         .limit(limit)
         .toList();

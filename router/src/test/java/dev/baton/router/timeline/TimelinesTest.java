@@ -19,12 +19,13 @@ class TimelinesTest {
     assertThat(timelines.find("r1")).isPresent();
     assertThat(timelines.find("slow").orElseThrow().status()).isNull();
     assertThat(timelines.inFlight()).isEqualTo(1);
-    assertThat(timelines.latest(2).stream().map(Timeline::id)).containsExactly("r1024", "r1023");
+    assertThat(timelines.latest(2, "", null).stream().map(Timeline::id))
+        .containsExactly("r1024", "r1023");
   }
 
-  /** Nothing happens to these requests, so no tally is told. */
+  /** Nothing happens to these requests, so no tally or history is told. */
   private Recording begin(String id) {
-    Recording recording = new Recording(id, Endpoint.CHAT, null);
+    Recording recording = new Recording(id, Endpoint.CHAT, null, null);
     timelines.add(recording);
     return recording;
   }

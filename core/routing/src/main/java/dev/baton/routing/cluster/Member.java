@@ -1,5 +1,6 @@
 package dev.baton.routing.cluster;
 
+import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Role;
 import java.net.URI;
@@ -53,6 +54,14 @@ public record Member(
       case DRAINING -> State.DRAINING;
       case FAULTY -> State.DOWN;
     };
+  }
+
+  /** Whether it has gone on purpose: when last heard, it was draining and had no request left. */
+  public boolean hasDrained() {
+    return problem != null
+        && status != null
+        && status.state() == NodeState.DRAINING
+        && status.running() + status.waiting() == 0;
   }
 
   /** The node at this address, unless it is down. */
