@@ -371,7 +371,7 @@ components:
     Generation:
       type: object
       properties:
-        model: {type: string, description: Any name but the served one gets 404}
+        model: {type: string, description: "Picks the pool, which is the first without it. A name that `/v1/models` lacks gets 404"}
         max_completion_tokens: {type: integer, minimum: 0, description: Wins over `max_tokens`}
         max_tokens: {type: integer, minimum: 0, description: 0 needs `echo`}
         n: {type: integer, minimum: 1, default: 1}
@@ -538,7 +538,10 @@ components:
       properties:
         id: {type: string}
         created: {type: integer}
-        model: {type: string}
+        model: {type: string, description: The first of the model's served names}
+        system_fingerprint:
+          type: string
+          description: The weights that made it, as `MODEL@REVISION:DIGEST`. Several, with commas, if a rollout gave its choices different ones
         usage:
           type: [object, "null"]
           properties:

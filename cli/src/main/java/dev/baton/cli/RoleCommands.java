@@ -7,6 +7,7 @@ import dev.baton.cli.options.PoolOptions;
 import dev.baton.cli.options.Properties;
 import dev.baton.cli.options.RouterOptions;
 import dev.baton.cli.options.Secret;
+import dev.baton.cli.options.ServedNames;
 import dev.baton.cli.process.Exec;
 import dev.baton.cli.process.Program;
 import java.util.HashMap;
@@ -14,7 +15,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** One service in the foreground. The service takes this process's place, and so its signals. */
 final class RoleCommands {
@@ -22,6 +25,7 @@ final class RoleCommands {
 
   abstract static class Role implements Runnable {
     @Mixin ModelOptions model = new ModelOptions();
+    @Mixin ServedNames names = new ServedNames();
 
     @Option(
         names = "--host",
@@ -56,7 +60,11 @@ final class RoleCommands {
     public void run() {
       Secret.CLUSTER_TOKEN.with(clusterToken).forEach(Exec::setVariable);
       secrets().forEach(Exec::setVariable);
-      Exec.replaceThisProcess(program.command(Properties.of(this).arguments()));
+      Exec.replaceThisProcess(program.command(properties().arguments()));
+    }
+
+    Properties properties() {
+      return Properties.of(this);
     }
 
     Map<String, String> secrets() {
@@ -77,6 +85,7 @@ final class RoleCommands {
         "  baton router --pool vllm --prefill-url http://p1:8000 --decode-url http://d1:8000"
       })
   static final class Router extends Role {
+    @Spec CommandSpec spec;
     @Mixin RouterOptions router = new RouterOptions();
 
     @Mixin PoolOptions pools = new PoolOptions();
@@ -92,6 +101,15 @@ final class RoleCommands {
 
     Router() {
       super(Program.ROUTER, 8000);
+    }
+
+    /** The router has the same default model, but beside further pools only one that was named. */
+    @Override
+    Properties properties() {
+      Properties all = super.properties();
+      return spec.commandLine().getParseResult().hasMatchedOption("--model")
+          ? all
+          : all.without("model");
     }
 
     @Override

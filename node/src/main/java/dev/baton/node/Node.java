@@ -68,7 +68,8 @@ final class Node implements AutoCloseable {
             model.deviceNames(),
             model.fingerprint(),
             ModelIdentity.of(model.folder().path(), model.folder().config().shape())
-                .withDummyWeights(settings.loadFormat().isDummy()),
+                .withDummyWeights(settings.loadFormat().isDummy())
+                .servedAs(settings.servedModelName()),
             HardwareKey.of(model.devices(), settings.threadCount()),
             AgentThread.CLOCK.instant().until(Instant.now()));
     service =

@@ -34,6 +34,7 @@ public record NodeSettings(
     String model,
     @DefaultValue("main") String revision,
     @DefaultValue("auto") LoadFormat loadFormat,
+    @DefaultValue List<String> servedModelName,
     @DefaultValue("127.0.0.1") InetAddress host,
     @DefaultValue("auto") DeviceChoice device,
     @DefaultValue("0") int deviceIndex,

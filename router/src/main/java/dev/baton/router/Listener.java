@@ -64,7 +64,7 @@ class Listener implements WebServerFactoryCustomizer<NettyReactiveWebServerFacto
             .map(pool ->
                 pool.servedModelName().isEmpty()
                     ? pool.kind() + " workers"
-                    : pool.servedModelName())
+                    : pool.servedModelName().getFirst())
             .collect(Collectors.joining(", ")));
   }
 }

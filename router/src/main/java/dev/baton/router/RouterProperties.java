@@ -1,6 +1,7 @@
 package dev.baton.router;
 
 import dev.baton.model.LoadFormat;
+import dev.baton.model.hub.Hub;
 import dev.baton.router.pool.PoolSettings;
 import dev.baton.router.request.SamplingDefaults;
 import dev.baton.routing.PoolKind;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
@@ -25,9 +27,6 @@ import org.springframework.util.Assert;
  * {@link PoolSettings}.
  *
  * @param port 0 takes a free one
- * @param model a folder or a hub id, which only a pool of Baton's nodes needs
- * @param loadFormat that of Baton's nodes; only whether it is dummy counts
- * @param chatTemplate a file that takes the place of the model's template, or empty
  * @param shutdownTimeout how long requests get to finish once the router is told to stop
  * @param pools further pools, by name
  */
@@ -35,14 +34,15 @@ import org.springframework.util.Assert;
 public record RouterProperties(
     @DefaultValue("127.0.0.1") String host,
     @DefaultValue("8000") int port,
+    @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS) Duration shutdownTimeout,
+    @DefaultValue("baton") PoolKind pool,
     @DefaultValue("") String model,
-    @DefaultValue("main") String revision,
+    @DefaultValue(PoolSettings.MAIN) String revision,
     @DefaultValue("auto") LoadFormat loadFormat,
     @DefaultValue("auto") SamplingDefaults.Source generationConfig,
     @DefaultValue("") String chatTemplate,
-    @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS) Duration shutdownTimeout,
-    @DefaultValue("baton") PoolKind pool,
-    @DefaultValue("") String servedModelName,
+    @DefaultValue("") String maxModelLen,
+    @DefaultValue List<String> servedModelName,
     @DefaultValue("auto") Disaggregation disaggregate,
     @DefaultValue List<URI> nodeUrl,
     @DefaultValue List<URI> prefillUrl,
@@ -55,39 +55,40 @@ public record RouterProperties(
   public RouterProperties {
     Assert.isTrue(port >= 0 && port <= 65_535, "baton.port must be from 0 to 65535, not " + port);
     requireWait("baton.shutdown-timeout", shutdownTimeout);
-    String name = servedModelName.isBlank() && !pool.isForeign() ? model : servedModelName;
-    pools =
-        gather(
-            new PoolSettings(
-                pool,
-                name,
-                disaggregate,
-                nodeUrl,
-                prefillUrl,
-                decodeUrl,
-                podSelector,
-                bootstrapPort,
-                maxNumSeqs,
-                workerApiKey),
-            pools);
+    // The nodes of other pools may share the variables of the model, its revision and its length.
+    boolean isOwn = !pool.isForeign();
+    PoolSettings first =
+        new PoolSettings(
+            pool,
+            !isOwn ? "" : model.isBlank() ? Hub.DEFAULT_MODEL : model,
+            isOwn ? revision : PoolSettings.MAIN,
+            loadFormat,
+            generationConfig,
+            chatTemplate,
+            isOwn ? maxModelLen : "",
+            servedModelName,
+            disaggregate,
+            nodeUrl,
+            prefillUrl,
+            decodeUrl,
+            podSelector,
+            bootstrapPort,
+            maxNumSeqs,
+            workerApiKey);
+    boolean isWanted = first.hasNodes() || (isOwn && !model.isBlank()) || pools.isEmpty();
     Assert.isTrue(
-        !hasBatonPool(pools) || !model.isBlank(),
-        "baton.model must name a model folder or a hub id");
-    Assert.isTrue(
-        hasBatonPool(pools) || !loadFormat.isDummy(),
-        "baton.load-format is for Baton's own nodes; give it to vLLM's or SGLang's workers themselves");
-    Assert.isTrue(
-        hasBatonPool(pools) || generationConfig == SamplingDefaults.Source.AUTO,
-        "baton.generation-config is for Baton's own nodes; start vLLM's workers with"
-            + " --generation-config vllm, and SGLang's with --sampling-defaults openai");
-    Assert.isTrue(
-        hasBatonPool(pools) || chatTemplate.isBlank(),
-        "baton.chat-template is for Baton's own nodes; give --chat-template to vLLM's or SGLang's"
-            + " workers themselves");
+        isWanted
+            || (!loadFormat.isDummy()
+                && generationConfig == SamplingDefaults.Source.AUTO
+                && chatTemplate.isBlank()),
+        "baton.load-format, baton.generation-config and baton.chat-template are the default pool's,"
+            + " and there is none; a further pool has its own, as in baton.pools.NAME.chat-template");
+    pools = gather(isWanted ? first : null, pools);
   }
 
   /**
-   * Every pool, the default one first. That is left out if it has no nodes and there are others.
+   * Every pool, the default one first. That is left out if it has neither nodes nor a model, and
+   * there are others.
    */
   @Override
   public Map<String, PoolSettings> pools() {
@@ -95,36 +96,37 @@ public record RouterProperties(
   }
 
   boolean hasBatonPool() {
-    return hasBatonPool(pools);
-  }
-
-  private static boolean hasBatonPool(Map<String, PoolSettings> pools) {
     return pools.values().stream().anyMatch(pool -> !pool.kind().isForeign());
   }
 
   private static Map<String, PoolSettings> gather(
-      PoolSettings first, Map<String, PoolSettings> others) {
+      @Nullable PoolSettings first, Map<String, PoolSettings> others) {
     Map<String, PoolSettings> all = new LinkedHashMap<>();
-    if (first.hasNodes() || others.isEmpty()) {
+    if (first != null) {
       all.put(PoolSettings.DEFAULT_NAME, first.checked("baton."));
     }
+    // Spring reads a-b and ab as one name, and would mix their settings.
+    Set<Object> names = new HashSet<>(Set.of(PoolSettings.DEFAULT_NAME));
     new TreeMap<>(others)
         .forEach((name, pool) -> {
-          String prefix = "baton.pools." + name + ".";
           Assert.isTrue(
-              name.matches("[a-z0-9]+") && !name.equals(PoolSettings.DEFAULT_NAME),
-              "a pool's name must be lower-case letters and digits other than 'default', not '"
-                  + name
-                  + "'");
-          Assert.isTrue(pool.kind().isForeign(), prefix + "kind must be vllm or sglang");
-          all.put(name, pool.checked(prefix));
+              name.matches("[a-z0-9]+(-[a-z0-9]+)*") && !name.equals(PoolSettings.DEFAULT_NAME),
+              "a pool's name must be lower-case letters, digits and hyphens other than 'default', not '%s'"
+                  .formatted(name));
+          Assert.isTrue(
+              names.add(name.replace("-", "")),
+              "the pool '%s' differs from another in hyphens alone; rename it".formatted(name));
+          all.put(name, pool.checked("baton.pools." + name + "."));
         });
     Set<Object> seen = new HashSet<>();
     for (PoolSettings pool : all.values()) {
       pool.urls()
           .forEach(url -> Assert.isTrue(seen.add(url), "the node " + url + " is listed twice"));
-      String model = pool.servedModelName();
-      Assert.isTrue(model.isEmpty() || seen.add(model), "two pools serve the model " + model);
+      for (String name : pool.servedModelName()) {
+        Assert.isTrue(
+            seen.add(name),
+            "two pools serve the model %s; give one another served-model-name".formatted(name));
+      }
     }
     return Collections.unmodifiableMap(all);
   }

@@ -1,9 +1,5 @@
 package dev.baton.router;
 
-import dev.baton.model.FolderStamp;
-import dev.baton.model.LoadFormat;
-import dev.baton.model.ModelFolder;
-import dev.baton.model.hub.Hub;
 import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.trust.Trust;
@@ -15,22 +11,19 @@ import dev.baton.router.nodes.NodeWatch;
 import dev.baton.router.pool.BatonPool;
 import dev.baton.router.pool.ForeignPool;
 import dev.baton.router.pool.Pool;
+import dev.baton.router.pool.PoolModel;
 import dev.baton.router.pool.PoolSettings;
 import dev.baton.router.pool.Pools;
-import dev.baton.router.prompt.ServedModel;
 import dev.baton.router.request.Limits;
-import dev.baton.router.request.SamplingDefaults;
 import dev.baton.router.wire.Connections;
 import dev.baton.router.workers.Workers;
 import dev.baton.routing.Routing;
 import dev.baton.routing.cluster.Fitness;
-import dev.baton.text.ChatTemplate;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.UUID;
-import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -64,54 +57,49 @@ class Wiring {
 
   @Bean
   Pools pools(Limits limits, NodeClient client, Departure departure) {
+    Map<String, PoolModel> models = new HashMap<>();
+    router
+        .pools()
+        .forEach((name, settings) -> {
+          if (!settings.kind().isForeign()) {
+            models.put(name, PoolModel.load(settings, limits));
+          }
+        });
+    List<ModelIdentity> identities = models.values().stream().map(PoolModel::identity).toList();
     List<Pool> pools = new ArrayList<>();
     router
         .pools()
-        .forEach((name, settings) ->
-            pools.add(
-                settings.kind().isForeign()
-                    ? foreign(name, settings)
-                    : baton(name, settings, limits, client, departure)));
+        .forEach((name, settings) -> {
+          PoolModel model = models.get(name);
+          pools.add(
+              model == null
+                  ? foreign(name, settings)
+                  : baton(name, settings, model, identities, client, departure));
+        });
     return new Pools(List.copyOf(pools));
   }
 
   private Pool baton(
-      String name, PoolSettings settings, Limits limits, NodeClient client, Departure departure) {
-    Path path =
-        Hub.fromEnvironment(System.getenv())
-            .resolve(router.model(), router.revision(), Hub.Files.WITHOUT_WEIGHTS, (_, _, _) -> {});
-    FolderStamp files = FolderStamp.of(path);
-    ModelFolder folder = ModelFolder.open(path);
-    boolean isDummy = router.loadFormat().isDummy();
-    if (isDummy) {
-      LoggerFactory.getLogger(Wiring.class).warn(LoadFormat.DUMMY_WARNING);
-    }
+      String name,
+      PoolSettings settings,
+      PoolModel model,
+      List<ModelIdentity> identities,
+      NodeClient client,
+      Departure departure) {
+    Fitness fitness = new Fitness(model.tokenizerDigest(), model.identity(), identities);
     Routing routing =
         new Routing(
-            new Fitness(
-                folder.tokenizerDigest(),
-                ModelIdentity.of(path, folder.config().shape()).withDummyWeights(isDummy)),
-            bounds.with(settings.disaggregate()),
-            System::nanoTime,
-            breakers::gateFor);
+            fitness, bounds.with(settings.disaggregate()), System::nanoTime, breakers::gateFor);
     routing.roles().connect("router-" + UUID.randomUUID(), client::order);
     NodeWatch watch = new NodeWatch(routing, client);
-    SamplingDefaults defaults = SamplingDefaults.read(router.generationConfig(), path);
-    Optional<ChatTemplate> template =
-        router.chatTemplate().isBlank()
-            ? ChatTemplate.of(folder)
-            : Optional.of(ChatTemplate.read(folder, Path.of(router.chatTemplate())));
-    template.ifPresent(found -> LoggerFactory.getLogger(Wiring.class).info(found.summary()));
-    ServedModel model =
-        new ServedModel(settings.servedModelName(), limits, folder, defaults, template);
-    files.requireUnchanged();
     return new BatonPool(
         name,
         settings,
         latency.of(name),
         routing,
         watch,
-        model,
+        model.served(),
+        fitness,
         new Dispatcher(routing, client, watch, departure));
   }
 

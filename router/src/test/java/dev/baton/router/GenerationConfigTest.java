@@ -129,7 +129,7 @@ class GenerationConfigTest {
     byte[] json = body.replace('\'', '"').getBytes(StandardCharsets.UTF_8);
     ModelFolder folder = ModelFolder.open(Rig.MODEL);
     try (ServedModel model =
-        new ServedModel("m", limits, folder, defaults, ChatTemplate.of(folder))) {
+        new ServedModel(List.of("m"), limits, folder, defaults, ChatTemplate.of(folder))) {
       ApiRequest request =
           endpoint == Endpoint.CHAT
               ? model.parser().parseChat(json)

@@ -39,7 +39,7 @@ class OperatorRoutesTest {
         {"id": "p1", "pool": "default", "role": "prefill", "host": "127.0.0.1", "url": "%s", "pid": 77,
          "roleSetBy": "command", "roleReason": "it was started as a prefill node", "roleSince": "1970-01-01T00:00:00Z",
          "device": "cpu", "state": "ready", "problem": null, "stalled": false, "drained": false, "breaker": "closed",
-         "running": 0, "waiting": 0, "leases": 0,
+         "model": null, "revision": null, "digest": null, "running": 0, "waiting": 0, "leases": 0,
          "blocks": {"total": 10000, "free": 9997, "cached": 3, "held": 0, "quarantined": 0},
          "promptTokensComputed": 30, "tokensGenerated": 40, "drafts": {"drafted": 50, "accepted": 20},
          "transfer": {"provider": "ucx", "ucxOptions": {"UCX_TLS": "cma,tcp"},

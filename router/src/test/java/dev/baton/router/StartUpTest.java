@@ -36,8 +36,8 @@ class StartUpTest {
           --baton.pool=triton                | 'triton' is not a valid value for baton.pool
           --baton.bootstrap-port=0           | baton.bootstrap-port must be from 1 to 65535
           --baton.pools.a.kind=vllm          | baton.pools.a.decode-url must list at least one
-          --baton.pools.a.max-num-seqs=1     | baton.pools.a.kind must be vllm or sglang
-          --baton.pools.my-pool.kind=vllm    | a pool's name must be lower-case letters and digits
+          --baton.pools.a.max-num-seqs=1     | baton.pools.a.model must name a model folder
+          --baton.pools.default.kind=vllm    | a pool's name must be lower-case letters, digits
           --baton.port=70000                 | baton.port must be from 0 to 65535
           """)
   void aBadSettingIsNamedInOneLine(String argument, String message) {

@@ -11,7 +11,7 @@ public final class ModelOptions {
       names = "--model",
       paramLabel = "ID|DIR",
       description = "A Hugging Face id or folder. Default: ${DEFAULT-VALUE}.")
-  public String model = "HuggingFaceTB/SmolLM2-135M-Instruct";
+  public String model = Hub.DEFAULT_MODEL;
 
   @Option(
       names = "--revision",

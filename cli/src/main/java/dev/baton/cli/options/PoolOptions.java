@@ -4,9 +4,7 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** Flags that say where a router's nodes are, and what they run. */
@@ -17,15 +15,18 @@ public final class PoolOptions {
     SGLANG
   }
 
-  private static final Pattern POOL_SETTING =
-      Pattern.compile(
-          "[a-z0-9]+\\.(kind|served-model-name|disaggregate|prefill-url|decode-url|pod-selector|bootstrap-port|max-num-seqs|ttft-limit|gap-limit)");
-
   @Option(
       names = "--pool",
       paramLabel = "baton|vllm|sglang",
       description = "What the nodes run. Default: baton. The others need no --model.")
   @Nullable Kind pool;
+
+  @Option(
+      names = "--max-model-len",
+      paramLabel = "N",
+      description =
+          "Tokens in a prompt and its answer, if fewer than Baton's nodes take. Default: theirs.")
+  @Nullable String maxModelLen;
 
   @Option(
       names = "--node-url",
@@ -79,26 +80,13 @@ public final class PoolOptions {
       paramLabel = "NAME.SETTING=VALUE",
       converter = PoolSetting.class,
       description = {
-        "A setting of a further pool, such as big.kind=vllm or big.decode-url=URL,URL. Repeat for more.",
-        "The others are prefill-url, pod-selector, served-model-name, disaggregate, max-num-seqs, bootstrap-port, ttft-limit and gap-limit."
+        "A setting of a further pool, such as big.model=ID, big.kind=vllm or big.node-url=URL,URL. Repeat for more.",
+        "A pool has what the flags give the default one: its model, names, template, nodes and latency limits."
       })
   List<Map.Entry<String, String>> pools = new ArrayList<>();
 
   /** Variables for the router's process. */
   public Map<String, String> secrets() {
     return Secret.WORKER_API_KEY.with(workerApiKey);
-  }
-
-  static final class PoolSetting implements CommandLine.ITypeConverter<Map.Entry<String, String>> {
-    @Override
-    public Map.Entry<String, String> convert(String text) {
-      String[] parts = text.split("=", 2);
-      if (parts.length < 2 || !POOL_SETTING.matcher(parts[0]).matches()) {
-        throw new CommandLine.TypeConversionException(
-            "'%s' must match %s=VALUE; a pool's key goes in BATON_POOLS_NAME_WORKER_API_KEY"
-                .formatted(parts[0], POOL_SETTING.pattern().replace("\\", "")));
-      }
-      return Map.entry(parts[0], parts[1]);
-    }
   }
 }

@@ -51,6 +51,11 @@ public final class Properties {
     return this;
   }
 
+  public Properties without(String name) {
+    values.remove(name);
+    return this;
+  }
+
   public List<String> arguments() {
     return values.entrySet().stream()
         .map(entry -> "--baton." + entry.getKey() + "=" + entry.getValue())

@@ -35,12 +35,6 @@ public final class RouterOptions {
   @Nullable String chatTemplate;
 
   @Option(
-      names = "--served-model-name",
-      paramLabel = "NAME",
-      description = "The model's name in the API. Default: the value of --model.")
-  public @Nullable String servedModelName;
-
-  @Option(
       names = "--disaggregate",
       paramLabel = "auto|always|never",
       description = "When a prefill node computes the prompt. Default: auto, for long prompts.")

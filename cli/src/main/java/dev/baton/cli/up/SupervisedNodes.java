@@ -3,6 +3,7 @@ package dev.baton.cli.up;
 import dev.baton.cli.options.EncryptionOptions;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.NodeOptions;
+import dev.baton.cli.options.ServedNames;
 import dev.baton.cli.process.Shutdown;
 import dev.baton.cli.process.Supervisor;
 import java.net.InetAddress;
@@ -22,6 +23,7 @@ abstract class SupervisedNodes implements Callable<Integer> {
   private static final Duration POLL = Duration.ofMillis(250);
 
   @Mixin ModelOptions model = new ModelOptions();
+  @Mixin ServedNames names = new ServedNames();
 
   @Option(
       names = "--host",
@@ -59,6 +61,7 @@ abstract class SupervisedNodes implements Callable<Integer> {
     nodes.customize((url, properties) ->
         properties
             .with("kv-port", kvPorts.getOrDefault(url, 0))
+            .with("served-model-name", names.servedModelName)
             .with("encryption", tls.encryption));
     return nodes;
   }

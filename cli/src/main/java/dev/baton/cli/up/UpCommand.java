@@ -1,12 +1,11 @@
 package dev.baton.cli.up;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.NodeOptions;
 import dev.baton.cli.options.Properties;
 import dev.baton.cli.options.RouterOptions;
 import dev.baton.cli.options.Secret;
+import dev.baton.cli.options.ServedNames;
 import dev.baton.cli.process.Program;
 import dev.baton.cli.process.Shutdown;
 import dev.baton.cli.process.Supervisor;
@@ -42,6 +41,7 @@ public final class UpCommand implements Callable<Integer> {
   private static final String ROUTER = "router";
 
   @Mixin ModelOptions model = new ModelOptions();
+  @Mixin ServedNames names = new ServedNames();
 
   @Option(
       names = "--port",
@@ -71,7 +71,8 @@ public final class UpCommand implements Callable<Integer> {
     secrets.putAll(Secret.CLUSTER_TOKEN.with(clusterToken));
     URI url = loopback(port == 0 ? ports.any() : ports.exactly(port));
     LocalNodes nodes = new LocalNodes(supervisor, node, splits, model, clusterToken);
-    String name = requireNonNullElse(router.servedModelName, model.model);
+    List<String> served = names.or(model.model);
+    nodes.customize((_, properties) -> properties.with("served-model-name", served));
 
     System.err.printf("Starting %s%n", wanted.describe());
     Shutdown.routerFirst(supervisor, ROUTER);
@@ -86,7 +87,7 @@ public final class UpCommand implements Callable<Integer> {
             .with("port", url.getPort())
             .with("model", nodes.model())
             .with("load-format", model.loadFormat)
-            .with("served-model-name", name)
+            .with("served-model-name", served)
             .with("node-url", flexible)
             .with("prefill-url", prefills)
             .with("decode-url", decodes);
@@ -94,7 +95,7 @@ public final class UpCommand implements Callable<Integer> {
 
     new Readiness(url, router.adminSecret()).await(wanted, router.disaggregate, supervisor);
     supervisor.keepAlive();
-    System.out.print(announcement(url, name, router.apiKey != null));
+    System.out.print(announcement(url, served.getFirst(), router.apiKey != null));
     if (model.loadFormat.isDummy()) {
       System.out.printf("WARNING: %s%n%n", LoadFormat.DUMMY_WARNING);
     }

@@ -1,8 +1,11 @@
 package dev.baton.protocol;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,13 @@ public record Fingerprint(
       String kvType,
       int blockSize) {
     this(protocolVersion, weights, tokenizer, rope, kvType, blockSize, null);
+  }
+
+  /** Eight hex digits that tell one revision of a model from another, on any device. */
+  public String digest() {
+    return UUID.nameUUIDFromBytes((weights + " " + rope).getBytes(UTF_8))
+        .toString()
+        .substring(0, 8);
   }
 
   /** Names each field that differs, with both values. Empty if the two may pair. */

@@ -74,7 +74,7 @@ class MembershipTest {
     assertDown(node -> node.state = NodeState.FAULTY, "a pass hangs");
     assertDown(
         node -> node.fingerprint = FakeNode.fingerprint("weights", "other", 64),
-        "tokenizer (other)");
+        "their tokenizers differ");
     assertDown(
         node -> node.fingerprint = new Fingerprint(Wire.VERSION + 1, "w", "t", "r", "bf16", 64),
         "protocol version");

@@ -4,7 +4,6 @@ import static dev.baton.routing.placement.Disaggregation.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.protocol.ModelIdentity;
-import dev.baton.routing.cluster.Revision;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -19,7 +18,7 @@ class ModelsTest {
     rig.change("d2", node -> node.identity = ModelIdentity.of(Path.of("/models/big"), "big"));
 
     assertThat(rig.member("d2").problem())
-        .contains("serves /models/big", "the router org/small@aaaaaaa", "big against small");
+        .contains("serves /models/big", "its pool org/small@aaaaaaa", "big against small");
     assertThat(routes()).containsOnly("d1");
   }
 
@@ -68,7 +67,7 @@ class ModelsTest {
           node.fingerprint = FakeNode.fingerprint("newer", "tokenizer", FakeNode.BLOCK);
         });
     assertThat(rig.routing.cluster().revisions())
-        .extracting(Revision::model)
+        .extracting(revision -> revision.model().name())
         .containsExactly("org/small@aaaaaaa", "org/small@bbbbbbb");
 
     rig.kill("d1");

@@ -9,13 +9,12 @@ import dev.baton.protocol.Role;
 import dev.baton.protocol.TransferState;
 import dev.baton.protocol.role.RoleStatus;
 import dev.baton.router.nodes.Breakers;
-import dev.baton.router.pool.ModelCard;
+import dev.baton.router.nodes.ServingRevision;
 import dev.baton.router.pool.Pool;
 import dev.baton.router.pool.Pools;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.Node;
 import dev.baton.routing.cluster.RefusedPair;
-import dev.baton.routing.cluster.Revision;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;
@@ -52,7 +51,7 @@ record Views(Pools pools, Breakers breakers) {
       List<String> models,
       @Nullable String problem,
       @Nullable String routerRevision,
-      List<Revision> revisions) {}
+      List<ServingRevision> revisions) {}
 
   /** A node that is down keeps its last identity and totals, and shows no load. */
   record NodeView(
@@ -66,6 +65,9 @@ record Views(Pools pools, Breakers breakers) {
       URI url,
       @Nullable Long pid,
       @Nullable String device,
+      @Nullable String model,
+      @Nullable String revision,
+      @Nullable String digest,
       String state,
       @Nullable String problem,
       boolean stalled,
@@ -113,10 +115,10 @@ record Views(Pools pools, Breakers breakers) {
     return new PoolView(
         pool.name(),
         pool.settings().kind().toString(),
-        pool.models().stream().map(ModelCard::name).toList(),
+        pool.servedNames(),
         pool.routing().obstacle().orElse(null),
         pool.routing().cluster().model().map(ModelIdentity::name).orElse(null),
-        pool.routing().cluster().revisions());
+        pool.watch().revisions());
   }
 
   NodeView node(Pool pool, Member member) {
@@ -124,6 +126,7 @@ record Views(Pools pools, Breakers breakers) {
     Optional<NodeStatus> live = member.ifUp().map(Node::status);
     Optional<RoleStatus> role =
         last.filter(_ -> !pool.settings().kind().isForeign()).map(NodeStatus::roleStatus);
+    Optional<ModelIdentity> model = last.map(NodeStatus::model);
     return new NodeView(
         member.id(),
         pool.name(),
@@ -135,6 +138,9 @@ record Views(Pools pools, Breakers breakers) {
         member.url(),
         last.map(NodeStatus::pid).filter(pid -> pid > 0).orElse(null),
         last.map(NodeStatus::device).orElse(null),
+        model.map(ModelIdentity::id).orElse(null),
+        model.map(ModelIdentity::revision).orElse(null),
+        model.flatMap(_ -> last).map(status -> status.fingerprint().digest()).orElse(null),
         member.state().toString(),
         member.problem(),
         live.isPresent() && pool.routing().isStalled(member.url()),

@@ -22,6 +22,7 @@ public final class AnswerJson implements AnswerFormat {
   private final String id;
   private final Job job;
   private final String model;
+  private final SystemFingerprint weights;
   private final long created = Instant.now().getEpochSecond();
 
   /** What each choice has streamed; null before its first piece. */
@@ -39,6 +40,7 @@ public final class AnswerJson implements AnswerFormat {
     this.job = job;
     this.model = model;
     this.unfinished = job.choices().size();
+    this.weights = new SystemFingerprint(unfinished);
     this.streamed = new Usage[unfinished];
   }
 
@@ -49,7 +51,8 @@ public final class AnswerJson implements AnswerFormat {
 
   @Override
   public byte[] whole(List<Piece> pieces) {
-    ObjectNode answer = envelope("chat.completion");
+    pieces.forEach(weights::add);
+    ObjectNode answer = envelope("chat.completion", weights.all());
     pieces.stream()
         .sorted(Comparator.comparingInt(Piece::choice))
         .forEach(piece -> add(answer, choices.whole(piece)));
@@ -79,27 +82,28 @@ public final class AnswerJson implements AnswerFormat {
   /** Usually one chunk, and none if the piece shows nothing. */
   private List<ObjectNode> chunks(Piece piece) {
     List<ObjectNode> chunks = new ArrayList<>();
+    String madeBy = weights.add(piece);
     if (chat && !opened) {
       opened = true;
-      open(chunks, piece);
+      open(chunks, piece, madeBy);
     }
     Usage before = streamed[piece.choice()];
     Usage soFar = (before == null ? promptUsage(piece) : before).plus(piece.usage().generated());
     streamed[piece.choice()] = soFar;
     if (choices.shows(piece)) {
-      add(addChunk(chunks, soFar), choices.streamed(piece, before == null));
+      add(addChunk(chunks, soFar, madeBy), choices.streamed(piece, before == null));
     }
     total = total.plus(piece.usage());
     if (piece.finish() != null && --unfinished == 0 && output.streamUsage()) {
-      addChunk(chunks, total).set("usage", UsageJson.of(total));
+      addChunk(chunks, total, weights.all()).set("usage", UsageJson.of(total));
     }
     return chunks;
   }
 
   /** All at once: OpenAI's Java client ends a stream when the choices that it has seen are over. */
-  private void open(List<ObjectNode> chunks, Piece first) {
+  private void open(List<ObjectNode> chunks, Piece first, String madeBy) {
     for (int index = 0; index < streamed.length; index++) {
-      add(addChunk(chunks, promptUsage(first)), ChoiceJson.opening(index));
+      add(addChunk(chunks, promptUsage(first), madeBy), ChoiceJson.opening(index));
     }
     choices.withPrompt(chunks.getFirst(), first);
   }
@@ -109,8 +113,8 @@ public final class AnswerJson implements AnswerFormat {
     return new Usage(tokens, piece.source().cachedTokens(), 0);
   }
 
-  private ObjectNode addChunk(List<ObjectNode> chunks, Usage soFar) {
-    ObjectNode chunk = envelope("chat.completion.chunk");
+  private ObjectNode addChunk(List<ObjectNode> chunks, Usage soFar, String madeBy) {
+    ObjectNode chunk = envelope("chat.completion.chunk", madeBy);
     if (output.continuousUsage()) {
       chunk.set("usage", UsageJson.of(soFar));
     } else if (output.streamUsage()) {
@@ -120,10 +124,11 @@ public final class AnswerJson implements AnswerFormat {
     return chunk;
   }
 
-  private ObjectNode envelope(String chatObject) {
+  private ObjectNode envelope(String chatObject, String madeBy) {
     ObjectNode json = JsonNodeFactory.instance.objectNode();
     json.put("id", id).put("object", chat ? chatObject : "text_completion");
-    json.put("created", created).put("model", model).putArray("choices");
+    json.put("created", created).put("model", model).put("system_fingerprint", madeBy);
+    json.putArray("choices");
     return json;
   }
 

@@ -34,8 +34,7 @@ record Preparation(BatonPool pool, String requestId, Api api) {
       SpelledIds.requireShort(pool.model(), "prompt", givenIds(request));
     }
     int contextLimit =
-        pool.routing()
-            .contextLimit()
+        pool.contextLimit()
             .orElseThrow(() -> ApiException.unavailable("no decode node is available"));
     try {
       return pool.model()

@@ -4,7 +4,6 @@ import dev.baton.protocol.ModelIdentity;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.RefusedPair;
-import dev.baton.routing.cluster.Revision;
 import dev.baton.routing.roles.RoleChange;
 import java.net.URI;
 import java.util.HashMap;
@@ -12,8 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,11 +19,12 @@ final class ChangeLog {
   private static final Logger log = LoggerFactory.getLogger(ChangeLog.class);
 
   private final Cluster cluster;
+  private final Rollout rollout;
   private final Map<URI, Member> reported = new HashMap<>();
   private List<RefusedPair> refusedPairs = List.of();
-  private Set<List<String>> revisions = Set.of();
 
-  ChangeLog(Cluster cluster) {
+  ChangeLog(Cluster cluster, Rollout rollout) {
+    this.rollout = rollout;
     this.cluster = cluster;
   }
 
@@ -38,7 +36,7 @@ final class ChangeLog {
       report(member);
       member.ifUp().map(node -> node.status().model()).ifPresent(this::reportOtherCommit);
       reportRefusedPairs();
-      reportRevisions();
+      rollout.review();
     });
     return changed;
   }
@@ -46,7 +44,7 @@ final class ChangeLog {
   synchronized void left(URI url) {
     reported.remove(url);
     log.info("the node at {} has left the cluster", url);
-    reportRevisions();
+    rollout.review();
   }
 
   private boolean isNews(Member member) {
@@ -91,20 +89,6 @@ final class ChangeLog {
                 "a node serves {}, and the router has the chat template and sampling defaults of {}; give both the same --revision",
                 theirs.name(),
                 own.name()));
-  }
-
-  private void reportRevisions() {
-    List<Revision> now = cluster.revisions();
-    Set<List<String>> versions = now.stream().map(Revision::version).collect(Collectors.toSet());
-    if (now.isEmpty() || versions.equals(revisions)) {
-      return;
-    }
-    revisions = versions;
-    if (now.size() > 1) {
-      log.warn("a rollout is under way, and new requests may get any of {}", now);
-    } else {
-      log.info("the nodes serve {}", now.getFirst());
-    }
   }
 
   private void reportRefusedPairs() {

@@ -23,13 +23,15 @@ public final class NodeWatch implements AutoCloseable {
 
   private final Routing routing;
   private final Control client;
+  private final Rollout rollout;
   private final ChangeLog changes;
   private final Map<URI, NodePoller> pollers = new ConcurrentHashMap<>();
 
   public NodeWatch(Routing routing, Control client) {
     this.routing = routing;
     this.client = client;
-    this.changes = new ChangeLog(routing.cluster());
+    this.rollout = new Rollout(routing.cluster());
+    this.changes = new ChangeLog(routing.cluster(), rollout);
     routing.roles().onChange(this::followRole);
   }
 
@@ -49,6 +51,11 @@ public final class NodeWatch implements AutoCloseable {
       pollers.put(url, poller);
       poller.start();
     }
+  }
+
+  /** The oldest first. Several are a rollout, and foreign workers have none. */
+  public List<ServingRevision> revisions() {
+    return rollout.review();
   }
 
   /** Asks every node now. */

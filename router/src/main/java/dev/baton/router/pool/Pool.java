@@ -26,6 +26,16 @@ public sealed interface Pool extends AutoCloseable permits BatonPool, ForeignPoo
   /** The model, and then its other names and adapters. Empty until a worker has named it. */
   List<ModelCard> models();
 
+  default List<String> servedNames() {
+    return models().stream().map(ModelCard::name).toList();
+  }
+
+  /** The first served name, or the pool's own until a worker has named the model. */
+  default String modelName() {
+    List<String> names = servedNames();
+    return names.isEmpty() ? name() : names.getFirst();
+  }
+
   @Override
   void close();
 }

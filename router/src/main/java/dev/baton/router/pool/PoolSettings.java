@@ -1,6 +1,9 @@
 package dev.baton.router.pool;
 
+import dev.baton.model.LoadFormat;
+import dev.baton.protocol.TokenCount;
 import dev.baton.router.access.Secrets;
+import dev.baton.router.request.SamplingDefaults;
 import dev.baton.routing.PoolKind;
 import dev.baton.routing.load.Load;
 import dev.baton.routing.placement.Disaggregation;
@@ -9,11 +12,18 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.Assert;
+import org.springframework.util.StringUtils;
 
 /**
  * Where a pool's nodes are, and what they run.
  *
- * @param servedModelName what clients call the model; empty for what foreign workers call it
+ * @param model a folder or a hub id. It and what follows, to {@code maxModelLen}, are for Baton's
+ *     nodes alone.
+ * @param loadFormat that of the nodes; only whether it is dummy counts
+ * @param chatTemplate a file that takes the place of the model's template, or empty
+ * @param maxModelLen a {@link TokenCount} that lowers the nodes' own limit, or empty
+ * @param servedModelName what clients call the model, which answers name by the first; empty for
+ *     what foreign workers call it
  * @param nodeUrl Baton's nodes in any role
  * @param podSelector the labels of the Pods that hold nodes; empty outside Kubernetes
  * @param bootstrapPort where SGLang's prefill workers meet its decode workers
@@ -22,7 +32,13 @@ import org.springframework.util.Assert;
  */
 public record PoolSettings(
     @DefaultValue("baton") PoolKind kind,
-    @DefaultValue("") String servedModelName,
+    @DefaultValue("") String model,
+    @DefaultValue(MAIN) String revision,
+    @DefaultValue("auto") LoadFormat loadFormat,
+    @DefaultValue("auto") SamplingDefaults.Source generationConfig,
+    @DefaultValue("") String chatTemplate,
+    @DefaultValue("") String maxModelLen,
+    @DefaultValue List<String> servedModelName,
     @DefaultValue("auto") Disaggregation disaggregate,
     @DefaultValue List<URI> nodeUrl,
     @DefaultValue List<URI> prefillUrl,
@@ -34,6 +50,7 @@ public record PoolSettings(
   /** The pool that the router's own settings describe. */
   public static final String DEFAULT_NAME = "default";
 
+  public static final String MAIN = "main";
   public static final String BOOTSTRAP_PORT = "8998";
   public static final String MAX_NUM_SEQS = "1024";
 
@@ -52,13 +69,18 @@ public record PoolSettings(
         nodeUrl.isEmpty() || !kind.isForeign(),
         "%1$snode-url is for Baton's nodes, which report their roles; list other workers in %1$sprefill-url and %1$sdecode-url"
             .formatted(prefix));
-    if (podSelector.isBlank()) {
-      requireBothRoles(prefix);
+    if (kind.isForeign()) {
+      requireNoModel(prefix);
     } else {
+      Assert.hasText(model, prefix + "model must name a model folder or a hub id");
+    }
+    if (!podSelector.isBlank()) {
       Assert.isTrue(
           urls().isEmpty(),
           "%1$spod-selector finds the nodes, so leave out %1$snode-url, %1$sprefill-url and %1$sdecode-url"
               .formatted(prefix));
+    } else if (kind.isForeign() || hasNodes()) {
+      requireBothRoles(prefix);
     }
     Assert.isTrue(
         bootstrapPort >= 1 && bootstrapPort <= 65_535,
@@ -69,7 +91,13 @@ public record PoolSettings(
         prefix + "max-num-seqs must be from 1 to " + Load.MAX_ATTEMPTS);
     return new PoolSettings(
         kind,
-        servedModelName.strip(),
+        model.strip(),
+        revision,
+        loadFormat,
+        generationConfig,
+        chatTemplate,
+        TokenCount.parse(prefix + "max-model-len", maxModelLen).isPresent() ? maxModelLen : "",
+        servedNames(),
         disaggregate,
         origins(prefix + "node-url", nodeUrl),
         origins(prefix + "prefill-url", prefillUrl),
@@ -78,6 +106,37 @@ public record PoolSettings(
         bootstrapPort,
         maxNumSeqs,
         Secrets.checked(prefix + "worker-api-key", workerApiKey));
+  }
+
+  public int lengthLimit() {
+    return TokenCount.parse("max-model-len", maxModelLen).orElse(Integer.MAX_VALUE);
+  }
+
+  private List<String> servedNames() {
+    List<String> names =
+        servedModelName.stream()
+            .map(String::strip)
+            .filter(StringUtils::hasText)
+            .distinct()
+            .toList();
+    return names.isEmpty() && !kind.isForeign() ? List.of(model.strip()) : names;
+  }
+
+  private void requireNoModel(String prefix) {
+    String complaint = prefix + "%s is for Baton's own nodes; %s";
+    String theirs = "give it to vLLM's or SGLang's workers themselves";
+    Assert.isTrue(
+        model.isBlank(),
+        complaint.formatted("model", "what the workers call theirs is served-model-name"));
+    Assert.isTrue(revision.equals(MAIN), complaint.formatted("revision", theirs));
+    Assert.isTrue(!loadFormat.isDummy(), complaint.formatted("load-format", theirs));
+    Assert.isTrue(chatTemplate.isBlank(), complaint.formatted("chat-template", theirs));
+    Assert.isTrue(maxModelLen.isBlank(), complaint.formatted("max-model-len", theirs));
+    Assert.isTrue(
+        generationConfig == SamplingDefaults.Source.AUTO,
+        complaint.formatted(
+            "generation-config",
+            "start vLLM's workers with --generation-config vllm, and SGLang's with --sampling-defaults openai"));
   }
 
   private void requireBothRoles(String prefix) {

@@ -1,5 +1,7 @@
 package dev.baton.router.pool;
 
+import dev.baton.protocol.Fingerprint;
+import dev.baton.protocol.ModelIdentity;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.splice.Members;
 import java.util.ArrayList;
@@ -37,12 +39,12 @@ public record Pools(List<Pool> all) implements AutoCloseable {
     }
     String model = name.stringValue("");
     for (Pool pool : all) {
-      if (model.isEmpty() || pool.models().stream().anyMatch(card -> card.name().equals(model))) {
+      if (model.isEmpty() || pool.servedNames().contains(model)) {
         return pool;
       }
     }
     // A pool whose workers have not named their model may have this one.
-    List<Pool> nameless = all.stream().filter(pool -> pool.models().isEmpty()).toList();
+    List<Pool> nameless = all.stream().filter(pool -> pool.servedNames().isEmpty()).toList();
     if (nameless.isEmpty()) {
       throw unknown(model);
     }
@@ -50,6 +52,18 @@ public record Pools(List<Pool> all) implements AutoCloseable {
       throw ApiException.unavailable("the workers of several pools have yet to name their models");
     }
     return nameless.getFirst();
+  }
+
+  /**
+   * The pool of a node that no pool lists.
+   *
+   * @throws ApiException if there is none, or several
+   */
+  public BatonPool placeOf(ModelIdentity model, Fingerprint fingerprint) {
+    return PoolChoice.among(
+        all.stream().filter(BatonPool.class::isInstance).map(BatonPool.class::cast).toList(),
+        model,
+        fingerprint);
   }
 
   public ApiException unknown(String model) {

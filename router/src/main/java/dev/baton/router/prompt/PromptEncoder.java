@@ -24,11 +24,13 @@ final class PromptEncoder implements AutoCloseable {
   /** A text that is to be truncated may make this many tokens, or one for each character. */
   private static final int FREE_TOKENS = 1 << 20;
 
+  /** One for all models, since the share is the router's. Its keys name the tokenizer. */
+  private static final PieceCache CACHE = new PieceCache(Shares.TOKENIZED);
+
   private final Vocabulary vocabulary;
   private final int modelTokens;
   private final Optional<ChatRenderer> renderer;
   private final Tokenizer tokenizer;
-  private final PieceCache cache = new PieceCache(Shares.TOKENIZED);
   private final int longestTokenBytes;
 
   PromptEncoder(ModelFolder folder, Optional<ChatTemplate> template) {
@@ -69,7 +71,7 @@ final class PromptEncoder implements AutoCloseable {
   /** The ids of a request's text, or of as much of it as the request keeps. */
   int[] encodeFor(
       ApiRequest request, String param, PromptText text, boolean addSpecial, int contextLimit) {
-    PieceCache.Partition known = new PieceCache.Partition(cache, request.cacheSalt());
+    PieceCache.Partition known = new PieceCache.Partition(CACHE, request.cacheSalt());
     if (request.truncation() == null) {
       return servable(param, encodeWithin(param, text, addSpecial, contextLimit, known));
     }

@@ -10,6 +10,7 @@ import dev.baton.router.request.SamplingDefaults;
 import dev.baton.text.ChatTemplate;
 import dev.baton.text.PromptText;
 import dev.baton.text.reply.ReplyFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,16 +25,16 @@ public final class ServedModel implements AutoCloseable {
   private final int[] eosTokens;
 
   public ServedModel(String name, Limits limits, ModelFolder folder) {
-    this(name, limits, folder, SamplingDefaults.NONE, ChatTemplate.of(folder));
+    this(List.of(name), limits, folder, SamplingDefaults.NONE, ChatTemplate.of(folder));
   }
 
   public ServedModel(
-      String name,
+      List<String> names,
       Limits limits,
       ModelFolder folder,
       SamplingDefaults defaults,
       Optional<ChatTemplate> template) {
-    this.parser = new RequestParser(name, folder.config().vocabSize(), limits, defaults);
+    this.parser = new RequestParser(names, folder.config().vocabSize(), limits, defaults);
     this.vocabulary = folder.vocabulary();
     this.forms = new AnswerForms(template);
     this.encoder = new PromptEncoder(folder, template);
@@ -45,8 +46,9 @@ public final class ServedModel implements AutoCloseable {
             .toArray();
   }
 
+  /** The first of its names, which answers carry whichever the client used. */
   public String name() {
-    return parser.modelName();
+    return parser.modelNames().getFirst();
   }
 
   public RequestParser parser() {

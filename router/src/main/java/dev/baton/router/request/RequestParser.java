@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads request bodies for one served model. */
 public record RequestParser(
-    String modelName, int vocabularySize, Limits limits, SamplingDefaults defaults) {
+    List<String> modelNames, int vocabularySize, Limits limits, SamplingDefaults defaults) {
   public RequestParser(String modelName, int vocabularySize, Limits limits) {
-    this(modelName, vocabularySize, limits, SamplingDefaults.NONE);
+    this(List.of(modelName), vocabularySize, limits, SamplingDefaults.NONE);
   }
 
   public ApiRequest parseChat(byte[] json) {
@@ -119,8 +119,8 @@ public record RequestParser(
 
   /** Throws a 404 unless clients may call the served model by this name. */
   private void requireServed(String name) {
-    if (!name.isEmpty() && !name.equals(modelName)) {
-      throw ApiException.unknownModel(name, List.of(modelName));
+    if (!name.isEmpty() && !modelNames.contains(name)) {
+      throw ApiException.unknownModel(name, modelNames);
     }
   }
 

@@ -12,16 +12,16 @@ import java.util.Map;
  * its workers had first. Thread-safe.
  */
 final class Catalog {
-  private final boolean fixed;
+  private final List<String> given;
   private final Map<URI, List<ModelCard>> listed = new LinkedHashMap<>();
   private String model;
   private volatile List<ModelCard> cards;
 
-  /** {@code model} is empty if the settings name none. */
-  Catalog(String model) {
-    this.fixed = !model.isEmpty();
-    this.model = model;
-    this.cards = fixed ? List.of(new ModelCard(model, null)) : List.of();
+  /** Every worker must have each name that the settings give, since it gets the client's. */
+  Catalog(List<String> given) {
+    this.given = given;
+    this.model = given.isEmpty() ? "" : given.getFirst();
+    this.cards = given.stream().map(name -> new ModelCard(name, null)).toList();
   }
 
   /** The last that were heard stand while no worker is up. */
@@ -35,12 +35,14 @@ final class Catalog {
     if (own.isEmpty()) {
       return;
     }
-    if (!fixed && listed.isEmpty() && !hasModel(own)) {
+    if (given.isEmpty() && listed.isEmpty() && !has(own, model)) {
       model = own.getFirst().name();
     }
-    if (!hasModel(own)) {
-      throw new Unfit(
-          "it serves '%s', and its pool serves '%s'".formatted(own.getFirst().name(), model));
+    for (String name : given.isEmpty() ? List.of(model) : given) {
+      if (!has(own, name)) {
+        throw new Unfit(
+            "it serves '%s', and its pool serves '%s'".formatted(own.getFirst().name(), name));
+      }
     }
     listed.put(worker, own);
     Map<String, ModelCard> byName = new LinkedHashMap<>(Map.of(model, new ModelCard(model, null)));
@@ -54,8 +56,8 @@ final class Catalog {
     listed.remove(worker);
   }
 
-  private boolean hasModel(List<ModelCard> own) {
-    return own.stream().anyMatch(card -> card.name().equals(model));
+  private static boolean has(List<ModelCard> own, String name) {
+    return own.stream().anyMatch(card -> card.name().equals(name));
   }
 
   private static ModelCard shorter(ModelCard one, ModelCard other) {

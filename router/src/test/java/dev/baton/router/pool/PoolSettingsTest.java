@@ -4,10 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.routing.PoolKind;
-import dev.baton.routing.placement.Disaggregation;
 import java.net.URI;
-import java.util.List;
-import java.util.stream.Stream;
+import java.util.HashMap;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class PoolSettingsTest {
@@ -38,22 +37,17 @@ class PoolSettingsTest {
   }
 
   private static PoolSettings listing(PoolKind kind, String... nodes) {
-    List<URI> urls = Stream.of(nodes).map(URI::create).toList();
-    return new PoolSettings(
-        kind, "", Disaggregation.ALWAYS, urls, List.of(), List.of(), "", 8998, 1, "");
+    return of(kind, Map.of("disaggregate", "always", "node-url", String.join(",", nodes)));
   }
 
   private static PoolSettings withMaxNumSeqs(PoolKind kind, int count) {
-    return new PoolSettings(
-        kind,
-        "",
-        Disaggregation.AUTO,
-        List.of(),
-        List.of(),
-        List.of(),
-        "app=baton",
-        8998,
-        count,
-        "");
+    return of(kind, Map.of("pod-selector", "app=baton", "max-num-seqs", count));
+  }
+
+  private static PoolSettings of(PoolKind kind, Map<String, Object> settings) {
+    Map<String, Object> all = new HashMap<>(settings);
+    all.put("kind", kind);
+    all.putIfAbsent("model", kind.isForeign() ? "" : "org/model");
+    return Settings.of(all);
   }
 }

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.protocol.NodeStatus;
 import dev.baton.router.pool.PoolSettings;
+import dev.baton.router.pool.Settings;
 import dev.baton.routing.PoolKind;
 import dev.baton.routing.cluster.Cluster;
 import dev.baton.routing.cluster.Member;
 import dev.baton.routing.cluster.Membership;
-import dev.baton.routing.placement.Disaggregation;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
@@ -21,18 +21,7 @@ class WorkersTest {
 
   @Test
   void aPodWithBothRolesTakesNoKvFromAnotherSuch() {
-    PoolSettings pods =
-        new PoolSettings(
-            PoolKind.VLLM,
-            "",
-            Disaggregation.AUTO,
-            List.of(),
-            List.of(),
-            List.of(),
-            "app=x",
-            8998,
-            8,
-            "");
+    PoolSettings pods = Settings.of(Map.of("kind", "vllm", "pod-selector", "app=x"));
     members.list(
         List.of(url("a", 1), url("b", 1), url("c", 1)),
         List.of(url("a", 2), url("b", 2), url("d", 2)),

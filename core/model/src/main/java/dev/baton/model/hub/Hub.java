@@ -10,6 +10,9 @@ import org.slf4j.LoggerFactory;
 
 /** Turns what a user gave as the model into a folder. Many processes may do so at once. */
 public final class Hub {
+  /** What is served if no model is named. */
+  public static final String DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+
   private static final Logger LOG = LoggerFactory.getLogger(Hub.class);
 
   /** Which of a model's files the caller will read. */
