@@ -106,10 +106,9 @@ final class RoleCommands {
     /** The router has the same default model, but beside further pools only one that was named. */
     @Override
     Properties properties() {
-      Properties all = super.properties();
-      return spec.commandLine().getParseResult().hasMatchedOption("--model")
-          ? all
-          : all.without("model");
+      // First, since reading the flags puts a spec with no command line in this one's place.
+      boolean isNamed = spec.commandLine().getParseResult().hasMatchedOption("--model");
+      return isNamed ? super.properties() : super.properties().without("model");
     }
 
     @Override

@@ -64,6 +64,20 @@ class FlagsTest {
   }
 
   @Test
+  void aRouterIsToldOnlyOfAModelThatWasNamed() {
+    assertThat(ofRouter("router", "--pools=small-b.model=org/b"))
+        .contains("--baton.pools.small-b.model=org/b")
+        .noneMatch(property -> property.startsWith("--baton.model="));
+    assertThat(ofRouter("router", "--model=org/a")).contains("--baton.model=org/a");
+  }
+
+  @Test
+  void aPoolsMistypedSettingIsNamed() {
+    assertThat(complaint("router", "--pools=b.modle=org/b")).contains("no setting 'modle'");
+    assertThat(complaint("router", "--pools=model=org/b")).contains("NAME.SETTING=VALUE");
+  }
+
+  @Test
   void theBoundsOnWaitingAndRetryingReachTheRouter() {
     assertThat(properties(Map.of("BATON_QUEUE_TIMEOUT", "2m"), "router", "--max-attempts=9"))
         .contains("--baton.queue-timeout=2m", "--baton.max-attempts=9");
@@ -142,6 +156,12 @@ class FlagsTest {
   private static List<String> properties(Map<String, String> environment, String... args) {
     CommandLine.ParseResult parsed = Baton.commandLine(environment).parseArgs(args);
     return Properties.of(parsed.subcommand().commandSpec().userObject()).arguments();
+  }
+
+  private static List<String> ofRouter(String... args) {
+    Object router =
+        Baton.commandLine(Map.of()).parseArgs(args).subcommand().commandSpec().userObject();
+    return ((RoleCommands.Router) router).properties().arguments();
   }
 
   private static String complaint(String... args) {

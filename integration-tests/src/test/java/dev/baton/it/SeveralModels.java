@@ -1,9 +1,9 @@
 package dev.baton.it;
 
-import java.util.ArrayList;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -30,7 +30,8 @@ final class SeveralModels implements AutoCloseable {
   /** Returns when all three serve. */
   SeveralModels() throws Exception {
     llama = new NodeProcess("node", Map.of(), "--served-model-name=" + LLAMA);
-    qwen = new NodeProcess("node", Map.of(), "--model=" + QWEN_FOLDER, "--served-model-name=" + QWEN);
+    qwen =
+        new NodeProcess("node", Map.of(), "--model=" + QWEN_FOLDER, "--served-model-name=" + QWEN);
     started.addAll(List.of(llama, qwen));
     try {
       foreign =
@@ -66,7 +67,8 @@ final class SeveralModels implements AutoCloseable {
         .atMost(Cluster.PATIENCE)
         .ignoreExceptions()
         .until(() ->
-            router.nodes().stream().allMatch(node -> node.path("state").asString().equals("ready")));
+            router.nodes().stream()
+                .allMatch(node -> node.path("state").asString().equals("ready")));
   }
 
   /** {@link Completion#request}, for one of the models. */

@@ -63,10 +63,14 @@ class SeveralModelsTest {
   void aChatTakesItsOwnModelsTemplateAndTokenizer() {
     Map<String, Object> chat =
         Map.of(
-            "messages", List.of(Map.of("role", "user", "content", "Hello, who is there?")),
-            "seed", 5,
-            "max_tokens", 12,
-            "return_token_ids", true);
+            "messages",
+            List.of(Map.of("role", "user", "content", "Hello, who is there?")),
+            "seed",
+            5,
+            "max_tokens",
+            12,
+            "return_token_ids",
+            true);
     Completion own = models.foreign.complete(chat).join();
     Map<String, Object> named = new HashMap<>(chat);
     named.put("model", QWEN);
