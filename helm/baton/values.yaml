@@ -1,6 +1,8 @@
 # docs/kubernetes.md explains these. ../examples has values for CPUs and for NVIDIA and AMD GPUs.
 
 fullnameOverride: ""
+commonLabels: {} # for every object and Pod, and in no selector
+extraObjects: [] # each an object, or a string that is rendered as a template
 
 # An image is REPOSITORY:VERSION-DEVICE, as `./baton image` tags it. Routers use the cpu one.
 image:
@@ -15,6 +17,7 @@ secrets:
   operatorToken: {existingSecret: "", key: operator-token}
   clusterToken: {existingSecret: "", key: cluster-token}
   hubToken: {existingSecret: "", key: token} # for gated and private models
+  extraApiKeys: {existingSecret: "", key: api-keys} # further valid keys, one a line; routers follow its changes
 
 # TLS between routers and Baton's nodes, keyed by the cluster token. Turn it off if a mesh does that.
 encryption: true
@@ -25,7 +28,7 @@ limits:
   gapMillis: "" # a request's own p99 gap between tokens; empty for 3 idle steps
 
 # For every Pod. `router`, and a pool's `nodes`, `prefill`, `decode`, `pair` and `node`, take these keys too.
-# The more specific wins: maps merge, the extra* lists add up, and other lists are replaced.
+# The more specific wins: maps merge, initContainers and the extra* lists add up, and other lists are replaced.
 podDefaults:
   image: "" # a whole reference, in place of the one above
   resources: {}
@@ -43,6 +46,8 @@ podDefaults:
   extraEnvFrom: []
   extraVolumes: []
   extraVolumeMounts: []
+  initContainers: [] # one with no image, securityContext or volumeMounts gets the main container's
+  resourceClaims: [] # the Pod's, for dynamic resource allocation; name them in resources.claims too
   podSecurityContext:
     runAsNonRoot: true
     runAsUser: 10001
@@ -66,6 +71,16 @@ router:
   resources:
     requests: {cpu: 250m, memory: 1Gi}
   rollout: {maxSurge: 1, maxUnavailable: 0, minReadySeconds: 5}
+  autoscaling:
+    enabled: false # needs KEDA, and keda.prometheusUrl
+    minReplicas: 2
+    maxReplicas: 8
+    requests: 1000 # the target for each router, of requests that have left its queue
+    tokensPerSecond: 20000 # and of tokens that it passes on
+    behavior: &behavior
+      scaleDown:
+        stabilizationWindowSeconds: 600
+        policies: [{type: Pods, value: 1, periodSeconds: 120}]
   maxQueued: 1024 # requests that may wait for room
   maxAttempts: 4 # failures in a row that end a request
   breakerPauseSeconds: 5 # how long a node gets no work once its circuit breaker has opened
@@ -74,7 +89,7 @@ router:
     outageSeconds: 30 # for a stream that has no node to go on with
     unrouteSeconds: 5 # a terminating router serves on, until balancers have dropped it
     shutdownSeconds: 300 # and then has this long to finish its streams
-  chatTemplate: "" # Jinja to use in the place of the model's: --set-file router.chatTemplate=FILE
+  chatTemplate: "" # Jinja to use in the place of the default pool's: --set-file router.chatTemplate=FILE
   flags: {} # any flag of `baton router`, such as max-body-mib: 32
   tls:
     existingSecret: "" # of the type kubernetes.io/tls
@@ -83,16 +98,18 @@ router:
     name: ""
     annotations: {}
 
-# A pool is the nodes of one model. The default one runs Baton's engine. Any other, named with small
-# letters and digits, has vLLM or SGLang workers and takes the keys of workerPoolDefaults.
+# A pool is the nodes of one model. The default one runs Baton's engine. Any other is named with small letters,
+# digits and hyphens, gives its engine, and takes the keys of batonPoolDefaults or of workerPoolDefaults.
 pools:
-  default:
+  default: &batonPool
     enabled: true
     engine: baton
     model: HuggingFaceTB/SmolLM2-135M-Instruct # a hub id, or the absolute path of a mounted folder
     revision: main # give a commit, so that a Pod that starts later gets the same weights
     loadFormat: auto # dummy draws random weights and downloads none, to time a model's shape
-    servedModelName: "" # the value of model
+    servedModelName: "" # a name, or a list whose first labels the metrics; empty for the value of model
+    chatTemplate: "" # Jinja to use in the place of the model's
+    generationConfig: "" # vllm ignores the model's sampling defaults
     offline: false # use only what is in modelCache
     device: cpu # or cuda, rocm; ask for the GPUs under resources
     layout: separate # uses prefill and decode below; paired uses pair; auto uses node
@@ -119,16 +136,15 @@ pools:
       devices: [] # the container's GPUs to split the layers over, such as [0, 1]
       split: [] # the layers on each; empty for an even split
       flags: {} # any flag of a node, such as max-model-len: 8192
-      autoscaling:
+      autoscaling: &autoscaling
         enabled: false # needs KEDA, and keda.prometheusUrl
         minReplicas: 1
         maxReplicas: 8
         queuedTokens: 8192 # the target for each prefill node
-        kvUse: 0.7 # the target for each decode node
-        behavior:
-          scaleDown:
-            stabilizationWindowSeconds: 600
-            policies: [{type: Pods, value: 1, periodSeconds: 120}]
+        batchUse: 0.8 # for each decode node, of its batch's places; requests in the routers' queues count too
+        kvUse: 0.7 # and of its KV blocks
+        missedShare: 0.05 # of requests that may miss the latency limits
+        behavior: *behavior
     prefill:
       replicas: 1
     decode:
@@ -144,11 +160,18 @@ pools:
       nodesPerPod: 1 # several share one container and its GPUs, so that KV between them is mapped
       autoscaling: {minReplicas: 2}
 
+# Beneath each other pool with `engine: baton`. What you set in pools.default does not reach it.
+batonPoolDefaults:
+  <<: *batonPool
+  model: ""
+  limits: {ttftMillis: "", gapMillis: ""} # its own, in place of those above
+
+# Beneath each pool of vLLM's or SGLang's workers.
 workerPoolDefaults:
   enabled: true
   engine: "" # vllm or sglang
   podSelector: "" # of Pods that exist in the namespace, such as app=glm; then the pool deploys nothing
-  servedModelName: "" # the value of model; with neither, what the workers call it
+  servedModelName: "" # a name or a list; the value of model; with neither, what the workers call it
   disaggregate: auto # never gives plain replicas
   maxNumSeqs: 1024 # requests that each router gives a decode worker at once
   limits: {ttftMillis: "", gapMillis: ""} # its own, in place of those above
@@ -171,9 +194,10 @@ workerPoolDefaults:
     rollout: {maxSurge: 0, maxUnavailable: 1, minReadySeconds: 30}
     serviceAccountName: ""
     flags: {} # the engine's own; true gives a bare flag, false none, and a map JSON
+    autoscaling: *autoscaling
   prefill: {replicas: 1}
-  decode: {replicas: 2}
-  pair: {replicas: 2}
+  decode: {replicas: 2, autoscaling: {minReplicas: 2}}
+  pair: {replicas: 2, autoscaling: {minReplicas: 2}}
 
 service:
   type: ClusterIP
@@ -186,9 +210,17 @@ ingress:
   className: ""
   annotations: {}
   host: ""
-  paths: [/v1, /v2, /encode, /rerank, /score, /tokenize, /detokenize] # / would add the console, /admin and the unguarded /metrics
+  paths: &paths [/v1, /v2, /encode, /rerank, /score, /tokenize, /detokenize] # / would add the console, /admin and the unguarded /metrics
   tls:
     existingSecret: ""
+
+httpRoute: # of the Gateway API
+  enabled: false
+  parentRefs: [] # such as [{name: my-gateway, namespace: gateways}]
+  hostnames: []
+  annotations: {}
+  paths: *paths
+  timeout: 0s # for a whole answer; 0s is none, and empty is the gateway's own, which may cut streams
 
 rbac:
   create: true
@@ -198,6 +230,7 @@ networkPolicy:
   enabled: true
   routerFrom: [] # the peers that may reach routers; empty for all
   nodesFrom: [] # the peers that may reach nodes, besides this release's routers and nodes
+  metricsFrom: [] # the peers that may reach only the nodes' HTTP ports, such as Prometheus
 
 monitoring:
   selector: "" # this release's series in PromQL; empty for those that the ServiceMonitor gives
@@ -206,6 +239,10 @@ monitoring:
     labels: {}
     interval: 15s
     tlsConfig: {} # with router.tls; empty skips verification
+  podMonitor: # for the nodes' and workers' own metrics; needs networkPolicy.metricsFrom
+    enabled: false
+    labels: {}
+    interval: 15s
   alerts:
     enabled: false
     labels: {}

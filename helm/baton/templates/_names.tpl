@@ -17,7 +17,7 @@ metadata:
   {{- $own := include "baton.release" .root | fromYaml }}
   {{- $_ := set $own "app.kubernetes.io/version" .root.Chart.AppVersion }}
   {{- $_ := set $own "app.kubernetes.io/managed-by" .root.Release.Service }}
-  labels: {{- merge $own (.labels | default dict) | toYaml | nindent 4 }}
+  labels: {{- merge $own (.labels | default dict) (.root.Values.commonLabels | default dict) | toYaml | nindent 4 }}
   {{- with .annotations }}
   annotations: {{- toYaml . | nindent 4 }}
   {{- end }}

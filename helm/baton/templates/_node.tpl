@@ -21,18 +21,19 @@ terminationGracePeriodSeconds: {{ .graceSeconds }}
 {{ include "baton.pod" . }}
 {{- end }}
 
-{{/* Takes the component. */}}
-{{- define "baton.rolePorts" -}}
-# Routers find nodes by the names of these ports.
-{{- range $name := ternary (list "prefill" "decode") (list .) (eq . "pair") }}
-- {name: {{ $name }}, containerPort: {{ ternary 8100 8200 (eq $name "prefill") }}}
+{{/* As JSON, the HTTP port of each node in a Pod. Routers find nodes by these names. Takes the workload. */}}
+{{- define "baton.nodePorts" -}}
+{{- $ports := list }}
+{{- if eq (include "baton.command" .) "group" }}
+  {{- range until (int .nodesPerPod) }}
+    {{- $ports = append $ports (dict "name" (printf "node-%d" .) "containerPort" (add 8400 (mul 40 .))) }}
+  {{- end }}
+{{- else }}
+  {{- range ternary (list "prefill" "decode") (list .component) (eq .component "pair") }}
+    {{- $ports = append $ports (dict "name" . "containerPort" (ternary 8100 8200 (eq . "prefill"))) }}
+  {{- end }}
 {{- end }}
-{{- end }}
-
-{{/* As JSON, the HTTP ports of `baton group`, or none if a Pod has one node. Takes the workload. */}}
-{{- define "baton.groupPorts" -}}
-{{- $count := int (.nodesPerPod | default 1) }}
-{{- ternary (untilStep 8400 (int (add 8400 (mul 40 $count))) 40) list (gt $count 1) | toJson }}
+{{- toJson $ports }}
 {{- end }}
 
 {{/* The first of a role's ports for KV. */}}

@@ -20,11 +20,11 @@ spec:
     matchLabels: {{- toYaml $w.selector | nindent 6 }}
   template:
     metadata:
-      labels: {{- merge (dict) $w.selector $w.podLabels | toYaml | nindent 8 }}
+      labels: {{- merge (dict) $w.selector $w.podLabels (.root.Values.commonLabels | default dict) | toYaml | nindent 8 }}
       annotations: {{- toYaml $w.podAnnotations | nindent 8 }}
 {{- end }}
 
-{{/* Takes volumes. */}}
+{{/* Takes volumes, and what a container takes. */}}
 {{- define "baton.pod" -}}
 {{- $w := .workload -}}
 # A Service named baton would otherwise set BATON_PORT=tcp://… in every Pod beside it.
@@ -33,7 +33,7 @@ securityContext: {{- toYaml $w.podSecurityContext | nindent 2 }}
 {{- with .root.Values.imagePullSecrets }}
 imagePullSecrets: {{- toYaml . | nindent 2 }}
 {{- end }}
-{{- range $key, $value := pick $w "nodeSelector" "tolerations" "affinity" "priorityClassName" "runtimeClassName" "schedulerName" }}
+{{- range $key, $value := pick $w "nodeSelector" "tolerations" "affinity" "priorityClassName" "runtimeClassName" "schedulerName" "resourceClaims" }}
 {{- if $value }}
 {{ dict $key $value | toYaml }}
 {{- end }}
@@ -42,6 +42,14 @@ imagePullSecrets: {{- toYaml . | nindent 2 }}
 topologySpreadConstraints:
   {{- range . }}
   - {{ mergeOverwrite (deepCopy .) (dict "labelSelector" (.labelSelector | default (dict "matchLabels" $w.selector))) | toYaml | indent 4 | trim }}
+  {{- end }}
+{{- end }}
+{{- with $w.initContainers }}
+{{- $main := pick (include "baton.anyContainer" $ | fromYaml) "image" "imagePullPolicy" "securityContext" "volumeMounts" }}
+initContainers:
+  {{- range $own := . }}
+  {{- range $key, $value := $main }}{{ if not (hasKey $own $key) }}{{ $_ := set $own $key $value }}{{ end }}{{ end }}
+  - {{ toYaml $own | indent 4 | trim }}
   {{- end }}
 {{- end }}
 volumes:
@@ -58,7 +66,7 @@ volumes:
 {{- printf "--%s=%s" (first .) (ternary (toString $value) (toJson $value) (kindIs "string" $value)) }}
 {{- end }}
 
-{{/* One that runs `baton`. Takes flags, and what the next takes. */}}
+{{/* One that runs `baton`. Takes flags, optionally further args, and what the next takes. */}}
 {{- define "baton.container" -}}
 {{ include "baton.anyContainer" . }}
 args:
@@ -67,6 +75,9 @@ args:
   {{- if not (has $value (list "" nil)) }}
   - {{ include "baton.flag" (list $name $value) | quote }}
   {{- end }}
+  {{- end }}
+  {{- range .args }}
+  - {{ quote . }}
   {{- end }}
 {{- end }}
 

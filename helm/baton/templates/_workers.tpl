@@ -1,28 +1,6 @@
-{{/* Pools of vLLM and SGLang workers. These return JSON unless they say otherwise. */}}
+{{/* The commands and variables of vLLM's and SGLang's workers. */}}
 
-{{/* By name, each with workerPoolDefaults beneath it. */}}
-{{- define "baton.workerPools" -}}
-{{- $pools := dict }}
-{{- range $name, $own := omit .Values.pools "default" }}
-  {{- $pool := mergeOverwrite (deepCopy $.Values.workerPoolDefaults) (deepCopy $own) }}
-  {{- if $pool.enabled }}{{ $_ := set $pools $name $pool }}{{ end }}
-{{- end }}
-{{- toJson $pools }}
-{{- end }}
-
-{{/* A list of the workloads of those that the chart deploys. */}}
-{{- define "baton.workers" -}}
-{{- $workloads := list }}
-{{- range $name, $pool := include "baton.workerPools" . | fromJson }}
-  {{- if not $pool.podSelector }}
-    {{- $parts := dict "root" $ "name" $name "pool" $pool "beneath" (dict "image" $pool.image) }}
-    {{- $workloads = concat $workloads (include "baton.layout" $parts | fromJsonArray) }}
-  {{- end }}
-{{- end }}
-{{- toJson $workloads }}
-{{- end }}
-
-{{/* The words of a worker's command. Takes pool, role, flags and firstGpu. */}}
+{{/* As JSON, the words of a worker's command. Takes pool, role, flags and firstGpu. */}}
 {{- define "baton.workerCommand" -}}
 {{- $pool := .pool }}
 {{- $gpus := int $pool.gpusPerWorker }}
@@ -33,7 +11,7 @@
   "host" "$(POD_IP)"
   "port" (ternary 8100 8200 $prefills)
   "revision" $pool.revision
-  "served-model-name" ($pool.servedModelName | default $pool.model)
+  "served-model-name" (first $pool.names)
   "tensor-parallel-size" $gpus }}
 
 {{- if eq $pool.engine "vllm" }}
@@ -57,7 +35,9 @@
 {{- end }}
 
 {{- range $name, $value := mergeOverwrite $flags (deepCopy .flags) }}
-  {{- if kindIs "bool" $value }}
+  {{- if and (eq $name "served-model-name") (eq $pool.engine "vllm") (gt (len $pool.names) 1) (not (hasKey $.flags $name)) }}
+    {{- $words = concat $words (list "--served-model-name") $pool.names }}
+  {{- else if kindIs "bool" $value }}
     {{- if $value }}{{ $words = append $words (printf "--%s" $name) }}{{ end }}
   {{- else if not (has $value (list "" nil)) }}
     {{- $words = append $words (include "baton.flag" (list $name $value)) }}
@@ -91,34 +71,5 @@
 {{- else }}
 - {name: UCX_ROCM_IPC_SIGPOOL_MAX_ELEMS, value: inf}
 - {name: UCX_ROCM_COPY_SIGPOOL_MAX_ELEMS, value: inf}
-{{- end }}
-{{- end }}
-
-{{/* As YAML, the variables that tell a router of every such pool. */}}
-{{- define "baton.workerPoolsEnv" -}}
-{{- range $name, $pool := include "baton.workerPools" . | fromJson }}
-{{- $prefix := printf "BATON_POOLS_%s_" (upper $name) }}
-{{- $settings := dict
-  "KIND" $pool.engine
-  "POD_SELECTOR" ($pool.podSelector | default (include "baton.podSelector" (list $ $name)))
-  "SERVED_MODEL_NAME" ($pool.servedModelName | default $pool.model)
-  "DISAGGREGATE" $pool.disaggregate
-  "TTFT_LIMIT" ($pool.limits).ttftMillis
-  "GAP_LIMIT" ($pool.limits).gapMillis
-  "BOOTSTRAP_PORT" (int $pool.bootstrapPort)
-  "MAX_NUM_SEQS" (int $pool.maxNumSeqs) }}
-{{- /* Under auto, decode workers that are ready first would be taken for plain replicas. */}}
-{{- if and (eq $pool.engine "sglang") (eq $pool.disaggregate "auto") (not $pool.podSelector) }}
-  {{- $_ := set $settings "DISAGGREGATE" "always" }}
-{{- end }}
-{{- range $setting, $value := $settings }}
-{{- if $value }}
-- {name: {{ $prefix }}{{ $setting }}, value: {{ quote $value }}}
-{{- end }}
-{{- end }}
-{{- if $pool.apiKey.existingSecret }}
-- name: {{ $prefix }}WORKER_API_KEY
-  valueFrom: {secretKeyRef: {name: {{ quote $pool.apiKey.existingSecret }}, key: {{ quote $pool.apiKey.key }}}}
-{{- end }}
 {{- end }}
 {{- end }}

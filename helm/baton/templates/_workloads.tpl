@@ -7,7 +7,7 @@ pool, suffix, selector and image. These return JSON.
 {{- define "baton.workload" -}}
 {{- $workload := dict }}
 {{- range $layer := deepCopy (prepend .layers .root.Values.podDefaults) }}
-  {{- range $key := list "extraEnv" "extraEnvFrom" "extraVolumes" "extraVolumeMounts" }}
+  {{- range $key := list "extraEnv" "extraEnvFrom" "extraVolumes" "extraVolumeMounts" "initContainers" }}
     {{- $_ := set $layer $key (concat (get $workload $key | default list) (get $layer $key | default list)) }}
   {{- end }}
   {{- $workload = mergeOverwrite $workload $layer }}
@@ -25,26 +25,7 @@ pool, suffix, selector and image. These return JSON.
 {{- include "baton.workload" (dict "root" . "component" "router" "device" "cpu" "layers" (list .Values.router)) }}
 {{- end }}
 
-{{/* A list of those of a pool's layout. Takes root, name, pool and optionally beneath, a lowest layer. */}}
-{{- define "baton.layout" -}}
-{{- $pool := .pool }}
-{{- $components := list "prefill" "decode" }}
-{{- if eq $pool.disaggregate "never" }}{{ $components = list "decode" }}{{ end }}
-{{- if eq $pool.layout "paired" }}{{ $components = list "pair" }}{{ end }}
-{{- if eq $pool.layout "auto" }}{{ $components = list "node" }}{{ end }}
-{{- $workloads := list }}
-{{- range $components }}
-  {{- $layers := list ($.beneath | default dict) $pool.nodes (get $pool .) }}
-  {{- $w := include "baton.workload" (dict "root" $.root "component" . "device" $pool.device "pool" $.name "layers" $layers) | fromJson }}
-  {{- if $pool.rdma.enabled }}{{ include "baton.addRdma" (dict "workload" $w "rdma" $pool.rdma) }}{{ end }}
-  {{- $workloads = append $workloads $w }}
-{{- end }}
-{{- toJson $workloads }}
-{{- end }}
-
-{{/* A list of those that run Baton's engine. */}}
-{{- define "baton.nodes" -}}
-{{- if .Values.pools.default.enabled }}
-  {{- include "baton.layout" (dict "root" . "name" "default" "pool" .Values.pools.default) }}
-{{- else }}[]{{ end }}
+{{/* Not JSON: the subcommand of `baton` that a workload runs. */}}
+{{- define "baton.command" -}}
+{{ ternary "group" .component (gt (int (.nodesPerPod | default 1)) 1) }}
 {{- end }}

@@ -1,7 +1,6 @@
-{{- with .Values.router.chatTemplate -}}
+{{- with include "baton.chatTemplates" . | fromJson -}}
 apiVersion: v1
 kind: ConfigMap
 {{ include "baton.metadata" (dict "root" $ "suffix" "chat-template") }}
-data:
-  chat_template.jinja: {{ toJson . }}
+data: {{ toJson . }}
 {{- end }}

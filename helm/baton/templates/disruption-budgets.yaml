@@ -1,5 +1,4 @@
-{{- $nodes := concat (include "baton.nodes" . | fromJsonArray) (include "baton.workers" . | fromJsonArray) }}
-{{- range $w := append $nodes (include "baton.router" . | fromJson) }}
+{{- range $w := append (include "baton.poolWorkloads" . | fromJsonArray) (include "baton.router" . | fromJson) }}
 {{- if $w.disruptionBudget.enabled }}
 ---
 apiVersion: policy/v1

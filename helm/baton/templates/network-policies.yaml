@@ -1,20 +1,19 @@
 {{- if .Values.networkPolicy.enabled }}
 {{- $release := include "baton.release" . | fromYaml }}
 {{- $routers := (include "baton.router" . | fromJson).selector }}
-{{- $pools := list }}
-{{- range concat (include "baton.nodes" . | fromJsonArray) (include "baton.workers" . | fromJsonArray) }}
-  {{- $pools = append $pools .pool }}
-{{- end }}
-{{- range $pool := uniq $pools }}
+{{- /* One workload of each pool tells its engine, and only the auto layout's single one has a group's ports. */}}
+{{- $pools := dict }}
+{{- range include "baton.poolWorkloads" . | fromJsonArray }}{{ $_ := set $pools .pool . }}{{ end }}
+{{- range $pool, $w := $pools }}
 {{- $nodes := merge (dict "baton/pool" $pool) $release }}
 {{- $grouped := list }}
-{{- if eq $pool "default" }}
-  {{- $grouped = include "baton.groupPorts" (include "baton.nodes" $ | fromJsonArray | first) | fromJsonArray }}
+{{- if eq (include "baton.command" $w) "group" }}
+  {{- range include "baton.nodePorts" $w | fromJsonArray }}{{ $grouped = append $grouped (int .containerPort) }}{{ end }}
 {{- end }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
-{{ include "baton.metadata" (dict "root" $ "suffix" (printf "%s-nodes" $pool | trimPrefix "default-")) }}
+{{ include "baton.metadata" (dict "root" $ "suffix" (ternary "nodes" (printf "%s-nodes" $pool) (eq $pool "default"))) }}
 spec:
   podSelector:
     matchLabels: {{- toYaml $nodes | nindent 6 }}
@@ -24,7 +23,7 @@ spec:
         - podSelector:
             matchLabels: {{- toYaml $nodes | nindent 14 }}
       {{- /* Other engines' transfers use ports that the kernel picks. */}}
-      {{- if eq $pool "default" }}
+      {{- if eq $w.engine "baton" }}
       ports:
         - {port: 8100}
         - {port: 8200}
@@ -46,6 +45,7 @@ spec:
     - from:
         - podSelector:
             matchLabels: {{- toYaml $routers | nindent 14 }}
+        {{- with $.Values.networkPolicy.metricsFrom }}{{ toYaml . | nindent 8 }}{{ end }}
       ports: [{port: 8100}, {port: 8200}{{ range $grouped }}, {port: {{ . }}}{{ end }}]
 {{- end }}
 ---

@@ -1,13 +1,16 @@
-{{- $pool := .Values.pools.default }}
-{{- range $w := include "baton.nodes" . | fromJsonArray }}
+{{- $pools := include "baton.pools" . | fromJson }}
+{{- range $w := include "baton.poolWorkloads" . | fromJsonArray }}
+{{- if eq $w.engine "baton" }}
+{{- $pool := get $pools $w.pool }}
 {{- $paired := eq $w.component "pair" }}
 {{- $count := ternary 2 (int ($w.nodesPerPod | default 1)) $paired }}
-{{- $grouped := and (not $paired) (gt $count 1) }}
-{{- $command := ternary "group" $w.component $grouped }}
+{{- $command := include "baton.command" $w }}
+{{- $grouped := eq $command "group" }}
 {{- $flags := dict
   "host" "$(POD_IP)"
   "model" $pool.model
   "revision" $pool.revision
+  "served-model-name" (ternary "" (first $pool.names) (empty $pool.servedModelName))
   "load-format" $pool.loadFormat
   "device" $pool.device
   "devices" (join "," $w.devices)
@@ -47,15 +50,10 @@
       containers:
         - {{ include "baton.container" $parts | indent 10 | trim }}
           ports:
-            {{- if $grouped }}
-            {{- range $index, $port := include "baton.groupPorts" $w | fromJsonArray }}
-            - {name: node-{{ $index }}, containerPort: {{ $port }}}
-            {{- end }}
-            {{- else }}
-            {{- include "baton.rolePorts" $w.component | nindent 12 }}
-            {{- end }}
+            {{- include "baton.nodePorts" $w | fromJsonArray | toYaml | nindent 12 }}
             {{- if gt $count 1 }}
             - {name: {{ $command }}, containerPort: 8300}
             {{- end }}
           {{- include "baton.probes" $parts | nindent 10 }}
+{{- end }}
 {{- end }}

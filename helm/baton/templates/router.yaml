@@ -1,5 +1,4 @@
 {{- $w := include "baton.router" . | fromJson }}
-{{- $pool := .Values.pools.default }}
 {{- $flags := dict
   "host" "0.0.0.0"
   "ttft-limit" (.Values.limits).ttftMillis
@@ -10,20 +9,14 @@
   "queue-timeout" (printf "%ds" (int $w.timeouts.queueSeconds))
   "outage-timeout" (printf "%ds" (int $w.timeouts.outageSeconds))
   "shutdown-timeout" (printf "%ds" (int $w.timeouts.shutdownSeconds)) }}
-{{- if $pool.enabled }}
-  {{- $flags = merge $flags (dict
-    "pod-selector" (include "baton.podSelector" (list . "default"))
-    "model" $pool.model
-    "revision" $pool.revision
-    "load-format" $pool.loadFormat
-    "served-model-name" $pool.servedModelName
-    "disaggregate" $pool.disaggregate) }}
+{{- with (include "baton.pools" . | fromJson).default }}
+  {{- $flags = merge $flags (include "baton.poolSettings" (dict "root" $ "name" "default" "pool" .) | fromJson) }}
+  {{- if not .servedModelName }}{{ $_ := unset $flags "served-model-name" }}{{ end }}
 {{- end }}
-
-{{- /* A router needs no weights, so it stays off the nodes' volume unless it has no other source. */}}
-{{- $borrows := and $pool.enabled (or $pool.offline (isAbs $pool.model)) }}
-{{- $volumes := dict "models" (ternary $pool.modelCache dict $borrows) }}
-{{- $mounts := list (dict "name" "models" "mountPath" "/cache/models" "readOnly" $borrows) }}
+{{- $further := include "baton.furtherPools" . | fromJson }}
+{{- $storage := include "baton.routerStorage" . | fromJson }}
+{{- $volumes := $storage.volumes }}
+{{- $mounts := $storage.mounts }}
 
 {{- $scheme := "HTTP" }}
 {{- with $w.tls.existingSecret }}
@@ -33,19 +26,26 @@
   {{- $mounts = append $mounts (dict "name" "tls" "mountPath" "/tls" "readOnly" true) }}
 {{- end }}
 
-{{- with $w.chatTemplate }}
-  {{- $flags = merge $flags (dict "chat-template" "/chat-template/chat_template.jinja") }}
+{{- /* A file, since a router follows its changes and would not those of a variable. */}}
+{{- with (.Values.secrets.extraApiKeys).existingSecret }}
+  {{- $_ := set $flags "api-key-file" "/api-keys/keys" }}
+  {{- $item := dict "key" ($.Values.secrets.extraApiKeys.key | default "api-keys") "path" "keys" }}
+  {{- $_ := set $volumes "api-keys" (dict "secret" (dict "secretName" . "items" (list $item))) }}
+  {{- $mounts = append $mounts (dict "name" "api-keys" "mountPath" "/api-keys" "readOnly" true) }}
+{{- end }}
+
+{{- with include "baton.chatTemplates" . | fromJson }}
   {{- $name := printf "%s-chat-template" (include "baton.fullname" $) }}
   {{- $_ := set $volumes "chat-template" (dict "configMap" (dict "name" $name)) }}
   {{- $mounts = append $mounts (dict "name" "chat-template" "mountPath" "/chat-template" "readOnly" true) }}
   {{- /* A router reads it once, so a new text must make new Pods. */}}
-  {{- $_ := set $w "podAnnotations" (merge (dict "checksum/chat-template" (sha256sum .)) $w.podAnnotations) }}
+  {{- $_ := set $w "podAnnotations" (merge (dict "checksum/chat-template" (toJson . | sha256sum)) $w.podAnnotations) }}
 {{- end }}
 
 {{- $grace := add $w.timeouts.unrouteSeconds $w.timeouts.shutdownSeconds 15 }}
 {{- $parts := dict "root" . "workload" $w "graceSeconds" $grace "volumes" $volumes "mounts" $mounts
   "command" "router" "flags" $flags "secrets" (list "apiKey" "operatorToken" "clusterToken" "hubToken")
-  "offline" $pool.offline "env" (include "baton.workerPoolsEnv" . | fromYamlArray)
+  "args" $further.args "offline" $storage.offline "env" (concat $storage.env $further.env)
   "port" "http" "ready" "/health" "scheme" $scheme }}
 {{- include "baton.deployment" $parts }}
     spec:

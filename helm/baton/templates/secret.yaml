@@ -1,6 +1,6 @@
 {{- $installed := (lookup "v1" "Secret" .Release.Namespace (include "baton.fullname" .)).data | default dict }}
 {{- $data := dict }}
-{{- range $name, $secret := omit .Values.secrets "hubToken" }}
+{{- range $name, $secret := pick .Values.secrets "apiKey" "operatorToken" "clusterToken" }}
   {{- if not $secret.existingSecret }}
     {{- $key := kebabcase $name }}
     {{- $_ := set $data $key (get $installed $key | default (randAlphaNum 48 | b64enc)) }}

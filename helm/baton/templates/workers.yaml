@@ -1,5 +1,6 @@
-{{- $pools := include "baton.workerPools" . | fromJson }}
-{{- range $w := include "baton.workers" . | fromJsonArray }}
+{{- $pools := include "baton.pools" . | fromJson }}
+{{- range $w := include "baton.poolWorkloads" . | fromJsonArray }}
+{{- if ne $w.engine "baton" }}
 {{- $pool := get $pools $w.pool }}
 {{- $paired := eq $w.component "pair" }}
 
@@ -30,11 +31,12 @@
         - {{ include "baton.anyContainer" $parts | indent 10 | trim }}
           command: {{- toYaml $command | nindent 12 }}
           ports:
-            {{- include "baton.rolePorts" $w.component | nindent 12 }}
+            {{- include "baton.nodePorts" $w | fromJsonArray | toYaml | nindent 12 }}
             {{- if and (eq $pool.engine "sglang") (ne $w.component "decode") }}
             - {name: bootstrap, containerPort: {{ int $pool.bootstrapPort }}}
             {{- end }}
           {{- range $kind, $timing := $w.probes }}
           {{ $kind }}Probe: {{- merge (dict) $health $timing | toYaml | nindent 12 }}
           {{- end }}
+{{- end }}
 {{- end }}

@@ -2,6 +2,7 @@
 {{- $own := dict "resources" (dict "requests" (dict "cpu" "100m" "memory" "256Mi")) "topologySpreadConstraints" list }}
 {{- $layers := list (pick $router "image" "nodeSelector" "tolerations") $own }}
 {{- $w := include "baton.workload" (dict "root" . "component" "check" "device" "cpu" "layers" $layers) | fromJson }}
+{{- $_ := unset $w "initContainers" }}
 {{- $scheme := "http" }}
 {{- $parts := dict "root" . "workload" $w "command" "check" "secrets" (list "apiKey") "flags" dict "volumes" dict "mounts" list }}
 {{- with $router.tls.existingSecret }}
