@@ -25,7 +25,9 @@ class ChartFlagsTest {
   void theChartKnowsEachFlagAndNoOther() throws IOException {
     Path fresh = Files.writeString(ROOT.resolve("cli/target/flags.yaml"), list());
 
-    assertThat(LIST).as("to bring it in step: cp %s %s", fresh, LIST).hasSameTextualContentAs(fresh);
+    assertThat(LIST)
+        .as("to bring it in step: cp %s %s", fresh, LIST)
+        .hasSameTextualContentAs(fresh);
   }
 
   private static String list() {

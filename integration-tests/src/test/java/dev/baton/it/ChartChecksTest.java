@@ -4,6 +4,7 @@ import static dev.baton.it.Chart.POD;
 import static dev.baton.it.Chart.render;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -37,7 +38,7 @@ class ChartChecksTest {
           pools: {default: {enabled: false}}                           | no pool is enabled
           pools: {big: {podSelector: a}}                               | pools.big needs an engine
           pools: {big: {engine: vllm, model: m}}                       | needs a model and an image
-          pools: {default: {model: m}, big: {engine: vllm, model: m}}  | both serve m
+          pools: {default: {model: m}, big: {engine: vllm, model: m, image: v}} | both serve m
           pools: {big-: {engine: vllm, podSelector: a}}                | big-
           pools: {big: {engine: baton}}                                | pools.big needs a model
           pools: {big: {engine: baton, model: m, gpusPerWorker: 2}}    | gpusPerWorker

@@ -4,6 +4,7 @@ import static dev.baton.it.Chart.CONTAINER;
 import static dev.baton.it.Chart.arguments;
 import static dev.baton.it.Chart.render;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -15,12 +16,11 @@ import tools.jackson.databind.JsonNode;
 class ChartLayoutsTest {
   @Test
   void nodesWithNoFixedRoleAreOneDeployment() throws IOException {
-    Map<String, JsonNode> objects =
-        render("pools: {default: {layout: auto}}");
+    Map<String, JsonNode> objects = render("pools: {default: {layout: auto}}");
 
     JsonNode node = objects.get("Deployment/baton-node").requiredAt(CONTAINER);
     assertThat(arguments(objects, "node")).startsWith("node").contains("--kv-port=8201");
-    assertThat(node.required("ports")).hasToString("[{\"name\":\"node\",\"containerPort\":8200}]");
+    assertThat(node.required("ports")).hasToString("[{\"containerPort\":8200,\"name\":\"node\"}]");
     assertThat(node.findValuesAsString("port")).containsOnly("node");
     assertThat(objects)
         .containsKeys("PodDisruptionBudget/baton-node", "NetworkPolicy/baton-nodes")

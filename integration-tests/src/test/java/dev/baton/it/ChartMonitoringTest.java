@@ -2,6 +2,7 @@ package dev.baton.it;
 
 import static dev.baton.it.Chart.render;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +17,8 @@ import tools.jackson.databind.JsonNode;
 @Tag("slow")
 class ChartMonitoringTest {
   @Test
-  void alertsAreScopedToTheReleaseAndDashboardsPassUnchanged(@TempDir Path folder) throws IOException {
+  void alertsAreScopedToTheReleaseAndDashboardsPassUnchanged(@TempDir Path folder)
+      throws IOException {
     Path chart = folder.resolve("chart");
     FileSystemUtils.copyRecursively(Release.CHART, chart);
     String dashboard = "{\"legendFormat\": \"{{node}} <é>\"}\n";

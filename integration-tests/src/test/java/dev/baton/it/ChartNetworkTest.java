@@ -5,6 +5,7 @@ import static dev.baton.it.Chart.arguments;
 import static dev.baton.it.Chart.render;
 import static dev.baton.it.Chart.variables;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -5,6 +5,7 @@ import static dev.baton.it.Chart.POD;
 import static dev.baton.it.Chart.arguments;
 import static dev.baton.it.Chart.render;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -87,7 +88,8 @@ class ChartPodsTest {
 
     assertThat(arguments(objects, "router")).contains("--api-key-file=/api-keys/keys");
     assertThat(objects.get("Deployment/baton-router").findValue("secret"))
-        .hasToString("{\"items\":[{\"key\":\"api-keys\",\"path\":\"keys\"}],\"secretName\":\"teams\"}");
+        .hasToString(
+            "{\"items\":[{\"key\":\"api-keys\",\"path\":\"keys\"}],\"secretName\":\"teams\"}");
     assertThat(objects.get("Deployment/baton-decode").toString()).doesNotContain("teams");
   }
 
@@ -132,6 +134,22 @@ class ChartPodsTest {
         .hasToString("\"ml\"");
   }
 
+  /** Kubernetes refuses to change a selector, so no installed release could be upgraded. */
+  @Test
+  void selectorsStayAsTheyWereReleased() throws IOException {
+    Map<String, JsonNode> objects = render("");
+
+    String selector =
+        """
+        {"matchLabels":{"app.kubernetes.io/component":"%s","app.kubernetes.io/instance":"baton",\
+        "app.kubernetes.io/name":"baton"%s}}\
+        """;
+    assertThat(objects.get("Deployment/baton-router").at("/spec/selector"))
+        .hasToString(selector.formatted("router", ""));
+    assertThat(objects.get("Deployment/baton-decode").at("/spec/selector"))
+        .hasToString(selector.formatted("decode", ",\"baton/pool\":\"default\""));
+  }
+
   @Test
   void anExtraObjectIsATemplateOnlyIfItIsAString() throws IOException {
     Map<String, JsonNode> objects =
@@ -145,7 +163,8 @@ class ChartPodsTest {
                 metadata: {name: {{ .Release.Name }}-made}
             """);
 
-    assertThat(objects.get("ConfigMap/own").at("/data/a").asString()).isEqualTo("{{ $labels.url }}");
+    assertThat(objects.get("ConfigMap/own").at("/data/a").asString())
+        .isEqualTo("{{ $labels.url }}");
     assertThat(objects).containsKey("ConfigMap/baton-made");
   }
 }

@@ -5,6 +5,7 @@ import static dev.baton.it.Chart.arguments;
 import static dev.baton.it.Chart.render;
 import static dev.baton.it.Chart.variables;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -74,7 +75,8 @@ class ChartPoolsTest {
   @Test
   void aRouterReadsTheHubsCacheOfAnOfflinePool() throws IOException {
     Map<String, JsonNode> objects =
-        render("pools: {default: {enabled: false}, b: {engine: baton, model: org/b, offline: true}}");
+        render(
+            "pools: {default: {enabled: false}, b: {engine: baton, model: org/b, offline: true}}");
 
     assertThat(variables(objects.get("Deployment/baton-router").requiredAt(CONTAINER)))
         .containsEntry("HF_HOME", "/cache/pools/b")

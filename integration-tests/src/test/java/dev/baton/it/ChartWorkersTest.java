@@ -6,6 +6,7 @@ import static dev.baton.it.Chart.command;
 import static dev.baton.it.Chart.render;
 import static dev.baton.it.Chart.variables;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -100,7 +101,8 @@ class ChartWorkersTest {
   }
 
   @Test
-  void whenOneWorkerOfAPairEndsTheOtherIsAskedToAndAwaited(@TempDir Path folder) throws IOException {
+  void whenOneWorkerOfAPairEndsTheOtherIsAskedToAndAwaited(@TempDir Path folder)
+      throws IOException {
     String second = "trap 'echo drained; exit' TERM; touch up; while :; do sleep 0.05; done";
     String first = "until [ -e up ]; do sleep 0.05; done";
     ProcessBuilder pair =

@@ -85,7 +85,8 @@ final class Readings {
     queries.forEach((trigger, query) -> {
       Integer pods = named.getOrDefault(trigger, others);
       List<?> samples = pods == null ? List.of() : List.of(Map.of("value", pods));
-      checks.add(Map.of("expr", query + " # " + trigger, "eval_time", "5m", "exp_samples", samples));
+      checks.add(
+          Map.of("expr", query + " # " + trigger, "eval_time", "5m", "exp_samples", samples));
     });
     List<?> inputs =
         series.entrySet().stream()
