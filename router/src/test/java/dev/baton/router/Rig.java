@@ -136,7 +136,8 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
                 "baton.decode-url=" + decodes.get(0).url() + "," + decodes.get(1).url() + "/")
             .run(settings);
     port = portOf(router);
-    operatorToken = router.getBean(Secrets.class).adminSecret();
+    Secrets secrets = router.getBean(Secrets.class);
+    operatorToken = secrets.operatorToken().isEmpty() ? secrets.apiKey() : secrets.operatorToken();
   }
 
   CompletableFuture<Void> stopRouter() {

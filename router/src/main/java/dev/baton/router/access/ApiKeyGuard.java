@@ -14,7 +14,7 @@ import org.springframework.web.util.pattern.PathPatternParser;
 import reactor.core.publisher.Mono;
 
 /**
- * Keeps the inference routes to those who have the API key, before any body is read. With none set
+ * Keeps the inference routes to those who have an API key, before any body is read. With none set
  * it refuses strangers' web pages, which reach loopback through their reader's browser.
  */
 @Component
@@ -28,9 +28,9 @@ final class ApiKeyGuard implements WebFilter {
   private final Bearer key;
   private final AllowedOrigins origins;
 
-  ApiKeyGuard(Secrets secrets, AllowedOrigins origins) {
+  ApiKeyGuard(ValidKeys keys, AllowedOrigins origins) {
     this.origins = origins;
-    this.key = new Bearer("API key", "invalid_api_key", secrets.apiKey());
+    this.key = new Bearer("API key", "invalid_api_key", keys::now);
   }
 
   @Override

@@ -3,10 +3,12 @@ package dev.baton.router.access;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.http.HttpHeaders;
+import org.springframework.web.server.ServerWebExchange;
 
 /** The secrets that a request carries: OpenAI's clients use one header, and Anthropic's another. */
 public final class ApiKeys {
   private static final String SCHEME = "Bearer ";
+  private static final String ACCEPTED = ApiKeys.class.getName();
 
   private ApiKeys() {}
 
@@ -23,8 +25,15 @@ public final class ApiKeys {
     return keys;
   }
 
+  static void accept(ServerWebExchange exchange, String key) {
+    exchange.getAttributes().put(ACCEPTED, key);
+  }
+
   /** Whose stored responses a request may see. A router with no key of its own takes any. */
-  public static String owner(HttpHeaders headers) {
-    return sent(headers).stream().findFirst().orElse("");
+  public static String owner(ServerWebExchange exchange) {
+    String accepted = exchange.getAttribute(ACCEPTED);
+    return accepted != null
+        ? accepted
+        : sent(exchange.getRequest().getHeaders()).stream().findFirst().orElse("");
   }
 }

@@ -31,10 +31,11 @@ final class OperatorGuard implements WebFilter {
   private final Bearer secret;
   private final boolean hasOperatorToken;
 
-  OperatorGuard(Secrets secrets) {
+  OperatorGuard(Secrets secrets, ValidKeys keys) {
     hasOperatorToken = !secrets.operatorToken().isEmpty();
     String name = hasOperatorToken ? "operator token" : "API key";
-    secret = new Bearer(name, "invalid_operator_token", secrets.adminSecret());
+    List<String> token = List.of(secrets.operatorToken());
+    secret = new Bearer(name, "invalid_operator_token", hasOperatorToken ? () -> token : keys::now);
   }
 
   @Override

@@ -1,7 +1,9 @@
 package dev.baton.router.access;
 
 import dev.baton.protocol.trust.Encryption;
+import dev.baton.protocol.trust.KeyFile;
 import java.net.InetAddress;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,6 +14,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * The three secrets. Each is empty if it is not set, which only loopback allows.
  *
  * @param apiKey what clients send to the inference routes
+ * @param apiKeys further such keys, between commas or white space
+ * @param apiKeyFile a {@link KeyFile} with more of them
  * @param operatorToken what operators send to {@code /admin}
  * @param clusterToken what the router and its nodes prove to each other
  * @param encryption of what they then say
@@ -19,6 +23,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 @ConfigurationProperties("baton")
 public record Secrets(
     @DefaultValue("") String apiKey,
+    @DefaultValue("") String apiKeys,
+    @DefaultValue("") String apiKeyFile,
     @DefaultValue("") String operatorToken,
     @DefaultValue("") String clusterToken,
     @DefaultValue("on") Encryption encryption) {
@@ -27,23 +33,42 @@ public record Secrets(
     apiKey = checked("baton.api-key", apiKey);
     operatorToken = checked("baton.operator-token", operatorToken);
     clusterToken = checked("baton.cluster-token", clusterToken);
-    List<String> set =
-        Stream.of(apiKey, operatorToken, clusterToken).filter(secret -> !secret.isEmpty()).toList();
-    if (set.stream().distinct().count() < set.size()) {
+    requireDifferent(listed(apiKey, apiKeys), operatorToken, clusterToken);
+  }
+
+  /** Every API key, with those that the file has now. */
+  List<String> readApiKeys() {
+    List<String> keys = new ArrayList<>(listed(apiKey, apiKeys));
+    if (!apiKeyFile.isEmpty()) {
+      keys.addAll(KeyFile.read(Path.of(apiKeyFile)));
+      requireDifferent(keys, operatorToken, clusterToken);
+    }
+    return keys.stream().distinct().toList();
+  }
+
+  private static List<String> listed(String first, String further) {
+    List<String> others =
+        Stream.of(further.split("[,\\s]+")).filter(key -> !key.isEmpty()).toList();
+    if (others.isEmpty() && !further.isEmpty()) {
+      throw new IllegalArgumentException("baton.api-keys holds no key");
+    }
+    others.forEach(key -> checked("baton.api-keys", key));
+    return Stream.concat(Stream.of(first), others.stream()).filter(key -> !key.isEmpty()).toList();
+  }
+
+  private static void requireDifferent(List<String> keys, String operator, String cluster) {
+    if (keys.contains(operator)
+        || keys.contains(cluster)
+        || (!operator.isEmpty() && operator.equals(cluster))) {
       throw new IllegalArgumentException(
           "baton.api-key, baton.operator-token and baton.cluster-token must all differ");
     }
   }
 
-  /** What {@code /admin} asks for, which is never less than the API does. */
-  public String adminSecret() {
-    return operatorToken.isEmpty() ? apiKey : operatorToken;
-  }
-
   /** Throws, naming what to set, unless these suffice for a router that listens there. */
   public void requireEnoughFor(InetAddress address, boolean hasBatonNodes) {
     List<String> missing = new ArrayList<>();
-    if (apiKey.isEmpty()) {
+    if (apiKey.isEmpty() && apiKeys.isEmpty() && apiKeyFile.isEmpty()) {
       missing.add("BATON_API_KEY");
     }
     if (operatorToken.isEmpty()) {

@@ -13,6 +13,6 @@ final class Histories {
   private final ResponseStore store = new ResponseStore(Shares.STORED_RESPONSES);
 
   History of(ServerWebExchange exchange) {
-    return new History(store, ApiKeys.owner(exchange.getRequest().getHeaders()));
+    return new History(store, ApiKeys.owner(exchange));
   }
 }
