@@ -1,5 +1,11 @@
 package dev.baton.cli;
 
+import dev.baton.cli.options.Values;
+import dev.baton.cli.serve.ServeCommand;
+import dev.baton.protocol.Complaints;
+import java.util.HashMap;
+import java.util.List;
+import picocli.CommandLine.Model.CommandSpec;
 import dev.baton.cli.bench.BenchCommand;
 import dev.baton.cli.check.CheckCommand;
 import dev.baton.cli.doctor.DoctorCommand;
@@ -32,6 +38,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     },
     subcommands = {
       UpCommand.class,
+      ServeCommand.class,
       RoleCommands.Router.class,
       RoleCommands.Flexible.class,
       RoleCommands.Prefill.class,
@@ -54,21 +61,30 @@ public final class Baton {
   static CommandLine commandLine(Map<String, String> environment) {
     CommandLine baton = new CommandLine(new Baton());
     baton.getCommandSpec().version("Baton " + Baton.class.getPackage().getImplementationVersion());
-    return baton
-        .setCaseInsensitiveEnumValuesAllowed(true)
-        .setExpandAtFiles(false)
+    return Values.register(baton)
         .setDefaultValueProvider(new Variables(environment))
-        .setParameterExceptionHandler((error, _) -> explain(error))
-        .setExecutionExceptionHandler((error, command, _) -> {
-          String message = error.getMessage();
-          command.getErr().println("baton: " + (message != null ? message : error));
+        .setParameterExceptionHandler((error, arguments) -> explain(error, List.of(arguments)))
+        .setExecutionExceptionHandler((error, command, parsed) -> {
+          Complaints complaints = complaints(command.getCommandSpec(), parsed.originalArgs());
+          command.getErr().println("baton: " + complaints.about(error));
           return 1;
         });
   }
 
-  private static int explain(ParameterException error) {
+  /** In the terms of the user who gave this command these arguments. */
+  static Complaints complaints(CommandSpec command, List<String> arguments) {
+    Variables variables = (Variables) command.defaultValueProvider();
+    Map<String, String> spellings = new HashMap<>(variables.inForce(command, arguments));
+    if (command.userObject() instanceof ServeCommand serve) {
+      spellings.putAll(serve.spellings());
+    }
+    return new Complaints(spellings);
+  }
+
+  private static int explain(ParameterException error, List<String> arguments) {
     CommandLine command = error.getCommandLine();
-    command.getErr().println("baton: " + error.getMessage());
+    String message = complaints(command.getCommandSpec(), arguments).about(error);
+    command.getErr().println("baton: " + message.replace("option 'BATON_", "variable 'BATON_"));
     UnmatchedArgumentException.printSuggestions(error, command.getErr());
     command.getErr().printf("See '%s --help'.%n", command.getCommandSpec().qualifiedName());
     return CommandLine.ExitCode.USAGE;

@@ -1,6 +1,9 @@
 package dev.baton.cli;
 
-import dev.baton.cli.options.EncryptionOptions;
+import dev.baton.cli.up.Ports;
+import dev.baton.protocol.Complaints;
+import java.util.List;
+import dev.baton.cli.options.MemberOptions;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.NodeOptions;
 import dev.baton.cli.options.PoolOptions;
@@ -27,12 +30,7 @@ final class RoleCommands {
     @Mixin ModelOptions model = new ModelOptions();
     @Mixin ServedNames names = new ServedNames();
 
-    @Option(
-        names = "--host",
-        paramLabel = "ADDRESS",
-        description =
-            "Where to listen. A node gives it to its peers, so only a router takes a wildcard. Default: ${DEFAULT-VALUE}.")
-    String host = "127.0.0.1";
+    @Mixin MemberOptions member = new MemberOptions();
 
     @Option(
         names = "--port",
@@ -40,14 +38,7 @@ final class RoleCommands {
         description = "For HTTP. Default: ${DEFAULT-VALUE}.")
     int port;
 
-    @Option(
-        names = "--cluster-token",
-        paramLabel = "TOKEN",
-        description =
-            "The secret that routers and nodes share. Default, on loopback only: this user's own.")
-    @Nullable String clusterToken;
-
-    @Mixin EncryptionOptions encryption = new EncryptionOptions();
+    @Spec CommandSpec spec;
 
     private final Program program;
 
@@ -58,7 +49,10 @@ final class RoleCommands {
 
     @Override
     public void run() {
-      Secret.CLUSTER_TOKEN.with(clusterToken).forEach(Exec::setVariable);
+      Ports.requireListenable(Ports.address(member.host), "--port", port);
+      List<String> typed = spec.root().commandLine().getParseResult().originalArgs();
+      Exec.setVariable(Complaints.VARIABLE, Baton.complaints(spec, typed).asVariable());
+      Secret.CLUSTER_TOKEN.with(member.clusterToken).forEach(Exec::setVariable);
       secrets().forEach(Exec::setVariable);
       Exec.replaceThisProcess(program.command(properties().arguments()));
     }
@@ -85,19 +79,9 @@ final class RoleCommands {
         "  baton router --pool vllm --prefill-url http://p1:8000 --decode-url http://d1:8000"
       })
   static final class Router extends Role {
-    @Spec CommandSpec spec;
     @Mixin RouterOptions router = new RouterOptions();
 
     @Mixin PoolOptions pools = new PoolOptions();
-
-    @Option(
-        names = "--ssl-certfile",
-        paramLabel = "FILE",
-        description = "Serves HTTPS with this PEM certificate chain, and follows its renewals.")
-    @Nullable String sslCertfile;
-
-    @Option(names = "--ssl-keyfile", paramLabel = "FILE", description = "Its PEM private key.")
-    @Nullable String sslKeyfile;
 
     Router() {
       super(Program.ROUTER, 8000);
@@ -113,7 +97,7 @@ final class RoleCommands {
 
     @Override
     Map<String, String> secrets() {
-      Map<String, String> secrets = new HashMap<>(router.secrets());
+      Map<String, String> secrets = new HashMap<>(router.access.secrets());
       secrets.putAll(pools.secrets());
       return secrets;
     }

@@ -2,6 +2,8 @@ package dev.baton.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.cli.options.AccessOptions;
+import dev.baton.cli.options.Secret;
 import dev.baton.cli.options.Properties;
 import dev.baton.cli.options.RouterOptions;
 import java.io.PrintWriter;
@@ -12,6 +14,8 @@ import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
 
 class FlagsTest {
+  private static final String TINY_MODEL = System.getProperty("baton.root") + "/testdata/models/llama3";
+
   @Test
   void aFlagBeatsItsVariableWhichBeatsTheDefault() {
     Map<String, String> environment = Map.of("BATON_KV_BLOCKS", "5", "BATON_BLOCK_SIZE", "32");
@@ -104,7 +108,7 @@ class FlagsTest {
         .noneMatch(property -> property.contains("sk-1"));
     RouterOptions options = CommandLine.populateCommand(new RouterOptions(), "--api-key", "sk-1");
     assertThat(Properties.of(options).arguments()).noneMatch(property -> property.contains("sk-1"));
-    assertThat(options.secrets()).isEqualTo(Map.of("BATON_API_KEY", "sk-1"));
+    assertThat(options.access.secrets()).isEqualTo(Map.of("BATON_API_KEY", "sk-1"));
   }
 
   @Test
@@ -119,6 +123,57 @@ class FlagsTest {
   @Test
   void anEmptyApiKeyDoesNotLeaveTheRouterOpen() {
     assertThat(complaint("up", "--api-key", "")).contains("--api-key is empty");
+  }
+
+  @Test
+  void severalApiKeysReachTheRouterAsVariables() {
+    String[] flags = {"--api-key", "a,b", "c", "--api-key=d", "--api-keys= e, f\n"};
+    RouterOptions options = CommandLine.populateCommand(new RouterOptions(), flags);
+
+    assertThat(options.access.secrets())
+        .isEqualTo(Map.of("BATON_API_KEY", "a,b", "BATON_API_KEYS", "c,d,e,f"));
+    assertThat(Properties.of(options).arguments()).noneMatch(property -> property.contains("key"));
+    assertThat(complaint("up", "--api-keys=,")).contains("--api-keys is empty");
+    assertThat(complaint("up", "--api-key-file=")).contains("--api-key-file names");
+  }
+
+  @Test
+  void onlyTheSecretsThatAreMissingAreMade() {
+    AccessOptions keyed = CommandLine.populateCommand(new AccessOptions(), "--api-keys=a,b");
+    AccessOptions bare = new AccessOptions();
+    Map<Secret, String> made = bare.makeMissing();
+
+    assertThat(keyed.makeMissing()).containsOnlyKeys(Secret.OPERATOR_TOKEN);
+    assertThat(made.values()).hasSize(2).doesNotHaveDuplicates();
+    assertThat(bare.secrets().values()).containsExactlyInAnyOrderElementsOf(made.values());
+  }
+
+  @Test
+  void tokensAreCountedAsVllmCountsThem() {
+    assertThat(properties(Map.of(), "node", "--max-model-len=8K", "--max-num-batched-tokens=1.5k"))
+        .contains("--baton.max-model-len=8192", "--baton.max-num-batched-tokens=1500");
+    assertThat(properties(Map.of("BATON_MAX_MODEL_LEN", "auto"), "node"))
+        .contains("--baton.max-model-len=");
+  }
+
+  @Test
+  void aComplaintNamesTheVariableOrTheAliasThatWasUsed() {
+    assertThat(complaint(Map.of("BATON_PORT", "http"), "node"))
+        .contains("variable 'BATON_PORT': 'http' is not a whole number");
+    assertThat(complaint(Map.of("BATON_PORT", "1"), "node", "--port=70000"))
+        .contains("--port must be from 0 to 65535");
+    assertThat(complaint("node", "--lease-term=1.5m")).contains("--lease-term", "such as 500ms");
+    assertThat(complaint("serve", TINY_MODEL, "--port=0", "-dp", "0")).contains("-dp must be at least 1");
+  }
+
+  @Test
+  void serveNamesTheModelsLimitsAndMissingFilesWithTheFlagsThatItRefuses() {
+    assertThat(complaint("serve", TINY_MODEL, "--port=0", "-tp=2", "--max_model_len=9M", "--chat-template=absent"))
+        .contains(
+            "3 things must change",
+            "-tp 2: tensor",
+            "--chat-template names absent",
+            "--max_model_len 9437184 is more than");
   }
 
   @Test
@@ -165,8 +220,12 @@ class FlagsTest {
   }
 
   private static String complaint(String... args) {
+    return complaint(Map.of(), args);
+  }
+
+  private static String complaint(Map<String, String> environment, String... args) {
     StringWriter errors = new StringWriter();
-    int status = Baton.commandLine(Map.of()).setErr(new PrintWriter(errors)).execute(args);
+    int status = Baton.commandLine(environment).setErr(new PrintWriter(errors)).execute(args);
     assertThat(status).isNotZero();
     return errors.toString();
   }

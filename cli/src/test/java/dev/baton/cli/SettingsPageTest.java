@@ -33,7 +33,7 @@ class SettingsPageTest {
   private final CommandSpec command;
 
   SettingsPageTest(String name, CommandSpec command) {
-    this.name = name;
+    this.name = name.equals("serve") ? "up" : name; // whose flags it has
     this.command = command;
   }
 

@@ -1,5 +1,7 @@
 package dev.baton.node;
 
+import dev.baton.protocol.Complaints;
+import org.springframework.boot.web.server.PortInUseException;
 import dev.baton.handoff.service.Exit;
 import dev.baton.handoff.service.NodeService;
 import dev.baton.protocol.DescriptorGuard;
@@ -42,7 +44,7 @@ public class NodeApplication {
     try {
       service = start(args).getBean(NodeService.class);
     } catch (RuntimeException e) {
-      LOG.error("Cannot start: {}", NestedExceptionUtils.getMostSpecificCause(e).getMessage());
+      LOG.error("{}{}", Complaints.CANNOT_START, Complaints.fromEnvironment().about(reason(e)));
       LOG.debug("The whole failure", e);
       System.exit(1);
       return;
@@ -52,6 +54,20 @@ public class NodeApplication {
       Runtime.getRuntime().halt(1); // tidying up could wait for ever on a device that hangs
     }
     System.exit(0);
+  }
+
+  /** The outermost cause that is Baton's own has the context that its root lacks. */
+  private static Throwable reason(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof PortInUseException taken) {
+        return new IllegalStateException(
+            "port %d is in use; choose another with --port".formatted(taken.getPort()));
+      }
+      if (cause.getClass().getName().startsWith("dev.baton.")) {
+        return cause;
+      }
+    }
+    return NestedExceptionUtils.getMostSpecificCause(failure);
   }
 
   /** Closing the context drains it. */

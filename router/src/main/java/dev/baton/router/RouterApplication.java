@@ -1,5 +1,7 @@
 package dev.baton.router;
 
+import dev.baton.protocol.Complaints;
+import java.nio.file.FileSystemException;
 import dev.baton.model.ModelException;
 import dev.baton.router.access.AllowedOrigins;
 import dev.baton.router.access.Secrets;
@@ -38,7 +40,7 @@ public class RouterApplication {
     try {
       SpringApplication.run(RouterApplication.class, args);
     } catch (RuntimeException e) {
-      log.error("cannot start: {}", explain(e));
+      log.error("{}{}", Complaints.CANNOT_START, Complaints.fromEnvironment().rewordProperties(explain(e)));
       log.debug("the failure in full", e);
       System.exit(1);
     }
@@ -59,6 +61,6 @@ public class RouterApplication {
             .formatted(unbound.getProperty().getValue(), unbound.getName());
       }
     }
-    return root.getMessage() == null ? root.toString() : root.getMessage();
+    return root.getMessage() == null || root instanceof FileSystemException ? root.toString() : root.getMessage();
   }
 }

@@ -61,27 +61,20 @@ public final class CheckCommand implements Callable<Integer> {
         || url.getHost() == null) {
       throw new IllegalArgumentException("--url must look like http://host:port, not " + url);
     }
+    if (certificate != null && !Files.isReadable(certificate)) {
+      throw new IllegalArgumentException("--ssl-certfile names %s, which cannot be read".formatted(certificate));
+    }
     try {
       System.out.println(describe(ask()));
       return 0;
-    } catch (IOException | GeneralSecurityException e) {
-      throw new IllegalStateException("got no answer from %s: %s".formatted(url, e), e);
+    } catch (IOException e) {
+      throw new IllegalStateException("got no answer from %s, the --url: %s".formatted(url, e), e);
     }
   }
 
-  private HttpURLConnection ask() throws IOException, GeneralSecurityException {
-    var call =
-        (HttpURLConnection) url.resolve("/v1/completions").toURL().openConnection(Proxy.NO_PROXY);
-    if (certificate != null && call instanceof HttpsURLConnection secure) {
-      pin(secure, certificate);
-    }
-    if (apiKey != null) {
-      call.setRequestProperty("Authorization", "Bearer " + apiKey.strip());
-    }
+  private HttpURLConnection ask() throws IOException {
+    HttpURLConnection call = new RouterCalls(url, apiKey, certificate).open("/v1/completions", WAIT);
     call.setRequestProperty("Content-Type", "application/json");
-    call.setInstanceFollowRedirects(false);
-    call.setConnectTimeout((int) WAIT.toMillis());
-    call.setReadTimeout((int) WAIT.toMillis());
     call.setDoOutput(true);
     call.getOutputStream().write(REQUEST.getBytes(UTF_8));
     return call;
@@ -102,31 +95,5 @@ public final class CheckCommand implements Callable<Integer> {
             answer.requiredAt("/usage/completion_tokens").asInt(),
             call.getHeaderField("x-baton-decode"),
             prefill == null ? "" : ", with KV from " + prefill);
-  }
-
-  /** Inside a cluster the router is reached by a name that its public certificate lacks. */
-  private static void pin(HttpsURLConnection call, Path file)
-      throws IOException, GeneralSecurityException {
-    Certificate expected;
-    try (InputStream in = Files.newInputStream(file)) {
-      expected = CertificateFactory.getInstance("X.509").generateCertificate(in);
-    }
-    KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
-    trusted.load(null, null);
-    trusted.setCertificateEntry("router", expected);
-    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-    trust.init(trusted);
-    SSLContext tls = SSLContext.getInstance("TLS");
-    tls.init(null, trust.getTrustManagers(), null);
-    call.setSSLSocketFactory(tls.getSocketFactory());
-    call.setHostnameVerifier((_, session) -> presents(session, expected));
-  }
-
-  private static boolean presents(SSLSession session, Certificate expected) {
-    try {
-      return session.getPeerCertificates()[0].equals(expected);
-    } catch (SSLPeerUnverifiedException _) {
-      return false;
-    }
   }
 }

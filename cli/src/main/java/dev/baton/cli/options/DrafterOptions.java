@@ -23,7 +23,10 @@ public final class DrafterOptions {
 
   /** Downloads what is missing, showing progress, and checks that it can draft for the model. */
   public Optional<DrafterChoice> fetch(ModelFolder model) {
-    Hub hub = Hub.fromEnvironment(System.getenv());
+    return fetch(model, Hub.fromEnvironment(System.getenv()));
+  }
+
+  public Optional<DrafterChoice> fetch(ModelFolder model, Hub hub) {
     return DrafterChoice.of(Objects.toString(speculate, ""), model, hub, new DownloadProgress());
   }
 }

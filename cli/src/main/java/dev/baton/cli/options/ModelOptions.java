@@ -1,5 +1,6 @@
 package dev.baton.cli.options;
 
+import java.util.Map;
 import dev.baton.model.LoadFormat;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.hub.Hub;
@@ -26,14 +27,20 @@ public final class ModelOptions {
           "dummy draws random weights and fetches none, to time a model's shape. Give a router the same as its nodes. Default: auto.")
   public LoadFormat loadFormat = LoadFormat.AUTO;
 
+  /** Where the hub's settings are read from. */
+  public Map<String, String> environment = System.getenv();
+
   /** Downloads what is missing, showing progress, and checks that Baton supports the model. */
   public ModelFolder fetch() {
     return fetch(Hub.Files.ofModel(loadFormat));
   }
 
+  public Hub hub() {
+    return Hub.fromEnvironment(environment);
+  }
+
   public ModelFolder fetch(Hub.Files files) {
-    Hub hub = Hub.fromEnvironment(System.getenv());
     return ModelFolder.open(
-        hub.resolve(model, revision, files, new DownloadProgress()), loadFormat);
+        hub().resolve(model, revision, files, new DownloadProgress()), loadFormat);
   }
 }

@@ -42,10 +42,11 @@ public final class NodeOptions {
 
   @Option(
       names = "--max-model-len",
+      converter = Values.Tokens.class,
       paramLabel = "N",
       description =
-          "Tokens in a prompt and its answer. Default: the model's limit, or the pool's if that is less.")
-  @Nullable Integer maxModelLen;
+          "Tokens in a prompt and its answer, such as 8192 or 8K. Default: the model's limit, or the pool's if that is less.")
+  public @Nullable String maxModelLen;
 
   @Option(
       names = "--max-num-seqs",
@@ -56,10 +57,11 @@ public final class NodeOptions {
 
   @Option(
       names = "--max-num-batched-tokens",
+      converter = Values.Tokens.class,
       paramLabel = "N",
       description =
           "The most tokens in a batch. The gap limit sizes steps within it. Default: 128 on a CPU, 4096 on a GPU.")
-  @Nullable Integer maxNumBatchedTokens;
+  @Nullable String maxNumBatchedTokens;
 
   @Option(
       names = "--provider",
@@ -97,18 +99,21 @@ public final class NodeOptions {
   @Option(
       names = "--lease-term",
       paramLabel = "TIME",
+      converter = Values.Time.class,
       description = "How long a prefill node keeps blocks for a silent decode node. Default: 10s.")
   @Nullable String leaseTerm;
 
   @Option(
       names = "--pass-timeout",
       paramLabel = "TIME",
+      converter = Values.Time.class,
       description = "A node whose forward pass takes longer is stuck. Default: 1m.")
   @Nullable String passTimeout;
 
   @Option(
       names = "--drain-timeout",
       paramLabel = "TIME",
+      converter = Values.Time.class,
       description = "How long a draining node may take to finish its requests. Default: 10m.")
   @Nullable String drainTimeout;
 }

@@ -14,12 +14,14 @@ final class QueueOptions {
   @Option(
       names = "--queue-timeout",
       paramLabel = "TIME",
+      converter = Values.Time.class,
       description = "How long a request may wait for room. Default: 30s.")
   @Nullable String queueTimeout;
 
   @Option(
       names = "--outage-timeout",
       paramLabel = "TIME",
+      converter = Values.Time.class,
       description = "How long a begun answer waits while no node is left. Default: 30s.")
   @Nullable String outageTimeout;
 
@@ -32,6 +34,7 @@ final class QueueOptions {
   @Option(
       names = "--breaker-pause",
       paramLabel = "TIME",
+      converter = Values.Time.class,
       description = "How long a node that keeps failing gets no requests. Default: 5s.")
   @Nullable String breakerPause;
 }

@@ -1,5 +1,9 @@
 package dev.baton.cli.options;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Model.CommandSpec;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +36,7 @@ public final class RouterOptions {
       names = "--chat-template",
       paramLabel = "FILE",
       description = "A Jinja template to use in the place of the model's own.")
-  @Nullable String chatTemplate;
+  @Nullable Path chatTemplate;
 
   @Option(
       names = "--disaggregate",
@@ -40,28 +44,21 @@ public final class RouterOptions {
       description = "When a prefill node computes the prompt. Default: auto, for long prompts.")
   public Disaggregate disaggregate = Disaggregate.AUTO;
 
-  @Option(
-      names = "--api-key",
-      paramLabel = "KEY",
-      description = "Clients must send it as a bearer token or in x-api-key. Optional on loopback.")
-  public @Nullable String apiKey;
+  @Mixin public AccessOptions access = new AccessOptions();
 
   @Option(
-      names = "--operator-token",
-      paramLabel = "TOKEN",
-      description =
-          "/admin and the console ask for it as a bearer token. Default, on loopback only: the API key.")
-  public @Nullable String operatorToken;
+      names = "--ssl-certfile",
+      paramLabel = "FILE",
+      description = "Serves HTTPS with this PEM certificate chain, and follows its renewals.")
+  public @Nullable Path sslCertfile;
 
-  @Option(
-      names = "--allowed-origins",
-      paramLabel = "ORIGIN,...",
-      description = "Web pages that may call the API from a browser, or * for all. Default: none.")
-  @Nullable String allowedOrigins;
+  @Option(names = "--ssl-keyfile", paramLabel = "FILE", description = "Its PEM private key.")
+  @Nullable Path sslKeyfile;
 
   @Option(
       names = "--shutdown-timeout",
       paramLabel = "TIME",
+      converter = Values.Time.class,
       description = "How long a router's requests may go on after its SIGTERM. Default: 5m.")
   public @Nullable String shutdownTimeout;
 
@@ -116,15 +113,22 @@ public final class RouterOptions {
           "The most tokens and alternatives in an unstreamed answer or an echo. Default: 1000000.")
   public @Nullable Integer maxHeldTokens;
 
-  /** What {@code /admin} asks for, if anything. */
-  public @Nullable String adminSecret() {
-    return operatorToken != null ? operatorToken : apiKey;
+  public boolean hasTls() {
+    return sslCertfile != null && !sslCertfile.toString().isEmpty();
   }
 
-  /** Variables for the router's process. */
-  public Map<String, String> secrets() {
-    Map<String, String> secrets = new HashMap<>(Secret.API_KEY.with(apiKey));
-    secrets.putAll(Secret.OPERATOR_TOKEN.with(operatorToken));
-    return secrets;
+  /** A complaint for each flag that names a file which cannot be read. */
+  public List<String> unreadableFiles() {
+    return CommandSpec.forAnnotatedObject(this).options().stream()
+        .filter(option -> option.longestName().matches("--chat-template|--ssl-.*"))
+        .filter(option -> option.getValue() instanceof Path file && !isReadable(file))
+        .map(option ->
+            "%s names %s, which is not a file that this user can read"
+                .formatted(option.longestName(), option.<Path>getValue()))
+        .toList();
+  }
+
+  private static boolean isReadable(Path file) {
+    return file.toString().isEmpty() || (Files.isRegularFile(file) && Files.isReadable(file));
   }
 }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** A setting that reaches its service as a variable: any user of a host can read a command line. */
 public enum Secret {
   API_KEY,
+  API_KEYS,
   OPERATOR_TOKEN,
   CLUSTER_TOKEN,
   WORKER_API_KEY;

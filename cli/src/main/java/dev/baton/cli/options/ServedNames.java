@@ -8,6 +8,7 @@ import picocli.CommandLine.Option;
 public final class ServedNames {
   @Option(
       names = "--served-model-name",
+      arity = "1..*",
       split = ",",
       paramLabel = "NAME",
       description =

@@ -3,6 +3,7 @@ package dev.baton.cli.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.baton.protocol.Complaints;
 import dev.baton.cli.options.Secret;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -159,17 +160,25 @@ public final class Supervisor {
       }
       children.put(child, name);
     }
+    String cause = null;
     try (BufferedReader output = child.inputReader(UTF_8)) {
-      output
-          .lines()
-          .filter(line -> !line.startsWith(VECTOR_API_NOTICE))
-          .forEach(System.err::println);
-    } catch (IOException | UncheckedIOException e) {
+      for (String line = output.readLine(); line != null; line = output.readLine()) {
+        int mark = line.indexOf(Complaints.CANNOT_START);
+        if (mark >= 0 && !restarting) { // the command says it once, in the user's terms
+          cause = line.substring(mark + Complaints.CANNOT_START.length());
+        } else if (!line.startsWith(VECTOR_API_NOTICE)) {
+          System.err.println(line);
+        }
+      }
+    } catch (IOException e) {
       child.destroyForcibly();
     }
     int status = child.waitFor();
     synchronized (children) {
       children.remove(child);
+    }
+    if (cause != null) {
+      return new Ending("cannot start: " + cause, false);
     }
     return status == 0 || status == ENDED_BY_SIGTERM
         ? new Ending("has stopped", true)

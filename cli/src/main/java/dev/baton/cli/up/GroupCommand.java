@@ -53,7 +53,7 @@ public final class GroupCommand extends SupervisedNodes {
     }
     Map<URI, Integer> kvPorts = new LinkedHashMap<>();
     for (int own = firstPort; own < end; own += PORTS_PER_NODE) {
-      kvPorts.put(url(own), own + 1);
+      kvPorts.put(url("--first-port", own), own + 1);
     }
     List<URI> urls = List.copyOf(kvPorts.keySet());
     nodes(new RoleSplits(), kvPorts).start(urls, List.of(), List.of());

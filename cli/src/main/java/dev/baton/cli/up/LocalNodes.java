@@ -54,7 +54,7 @@ final class LocalNodes {
     folder = model.fetch();
     folder.requireTokenizer();
     splits.forEach(split -> split.over(folder.config().layers()));
-    speculate = options.drafter.fetch(folder).map(DrafterChoice::argument).orElse("");
+    speculate = options.drafter.fetch(folder, model.hub()).map(DrafterChoice::argument).orElse("");
   }
 
   Path model() {

@@ -54,8 +54,8 @@ public final class PairCommand extends SupervisedNodes {
       throw new IllegalArgumentException(
           "--prefill-port, --decode-port and --port must be three different ports from 1 to 65535");
     }
-    URI prefill = url(prefillPort);
-    URI decode = url(decodePort);
+    URI prefill = url("--prefill-port", prefillPort);
+    URI decode = url("--decode-port", decodePort);
     nodes(splits, Map.of(prefill, prefillKvPort, decode, decodeKvPort))
         .start(List.of(), List.of(prefill), List.of(decode));
     // The decode node can serve alone while the other restarts.

@@ -1,5 +1,7 @@
 package dev.baton.cli.up;
 
+import dev.baton.cli.check.RouterCalls;
+import java.io.InputStream;
 import dev.baton.cli.options.RouterOptions.Disaggregate;
 import dev.baton.cli.process.Supervisor;
 import dev.baton.protocol.Wire;
@@ -22,28 +24,21 @@ final class Readiness {
   private static final Duration POLL = Duration.ofMillis(250);
   private static final Duration ANSWER_WAIT = Duration.ofSeconds(10);
 
-  private final HttpRequest question;
+  private final RouterCalls router;
 
-  Readiness(URI router, @Nullable String operatorToken) {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(router.resolve("/admin/cluster")).timeout(ANSWER_WAIT);
-    if (operatorToken != null) {
-      request.header("Authorization", "Bearer " + operatorToken.strip());
-    }
-    question = request.build();
+  Readiness(RouterCalls router) {
+    this.router = router;
   }
 
   void await(NodeCounts.Counts nodes, Disaggregate policy, Supervisor supervisor)
       throws InterruptedException {
     Instant deadline = Instant.now().plus(START_WAIT);
-    try (HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
-      while (!isSettled(view(http), nodes, policy)) {
-        supervisor.requireNoFailedStart();
-        if (Instant.now().isAfter(deadline)) {
-          throw new IllegalStateException("not ready after " + START_WAIT.toMinutes() + " minutes");
-        }
-        Thread.sleep(POLL);
+    while (!isSettled(view(), nodes, policy)) {
+      supervisor.requireNoFailedStart();
+      if (Instant.now().isAfter(deadline)) {
+        throw new IllegalStateException("not ready after " + START_WAIT.toMinutes() + " minutes");
       }
+      Thread.sleep(POLL);
     }
   }
 
@@ -67,9 +62,9 @@ final class Readiness {
     return list.valueStream().filter(item -> item.path(field).asString().equals(value)).count();
   }
 
-  private JsonNode view(HttpClient http) throws InterruptedException {
-    try {
-      return Wire.JSON.readTree(http.send(question, HttpResponse.BodyHandlers.ofString()).body());
+  private JsonNode view() {
+    try (InputStream answer = router.open("/admin/cluster", ANSWER_WAIT).getInputStream()) {
+      return Wire.JSON.readTree(answer.readAllBytes());
     } catch (IOException e) {
       return Wire.JSON.missingNode();
     }

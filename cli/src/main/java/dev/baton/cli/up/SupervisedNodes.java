@@ -1,6 +1,6 @@
 package dev.baton.cli.up;
 
-import dev.baton.cli.options.EncryptionOptions;
+import dev.baton.cli.options.MemberOptions;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.NodeOptions;
 import dev.baton.cli.options.ServedNames;
@@ -25,12 +25,7 @@ abstract class SupervisedNodes implements Callable<Integer> {
   @Mixin ModelOptions model = new ModelOptions();
   @Mixin ServedNames names = new ServedNames();
 
-  @Option(
-      names = "--host",
-      paramLabel = "ADDRESS",
-      description =
-          "Where to listen, and where peers reach the nodes: no wildcard. Default: ${DEFAULT-VALUE}.")
-  String host = "127.0.0.1";
+  @Mixin MemberOptions member = new MemberOptions();
 
   @Option(
       names = "--port",
@@ -38,31 +33,26 @@ abstract class SupervisedNodes implements Callable<Integer> {
       description = "For /live and /ready of all the nodes together. Default: ${DEFAULT-VALUE}.")
   int port = 8300;
 
-  @Option(
-      names = "--cluster-token",
-      paramLabel = "TOKEN",
-      description =
-          "The secret that routers and nodes share. Default, on loopback only: this user's own.")
-  @Nullable String clusterToken;
-
-  @Mixin EncryptionOptions tls = new EncryptionOptions();
   @Mixin NodeOptions node = new NodeOptions();
 
   private final Supervisor supervisor = new Supervisor();
 
-  URI url(int nodePort) throws URISyntaxException {
+  /** The port comes from that flag, and must be free. */
+  URI url(String flag, int nodePort) throws URISyntaxException {
+    Ports.requireFree(address(), flag, nodePort);
     return new URI("http", null, address().getHostAddress(), nodePort, null, null, null);
   }
 
   /** They have yet to be started. {@code kvPorts} has the address of each. */
   LocalNodes nodes(RoleSplits splits, Map<URI, Integer> kvPorts) {
-    LocalNodes nodes = new LocalNodes(supervisor, node, splits, model, clusterToken);
+    Ports.requireFree(address(), "--port", port);
+    LocalNodes nodes = new LocalNodes(supervisor, node, splits, model, member.clusterToken);
     Shutdown.drainAll(supervisor);
     nodes.customize((url, properties) ->
         properties
             .with("kv-port", kvPorts.getOrDefault(url, 0))
             .with("served-model-name", names.servedModelName)
-            .with("encryption", tls.encryption));
+            .with("encryption", member.encryption));
     return nodes;
   }
 
@@ -80,12 +70,7 @@ abstract class SupervisedNodes implements Callable<Integer> {
   }
 
   private InetAddress address() {
-    InetAddress address;
-    try {
-      address = InetAddress.getByName(host);
-    } catch (UnknownHostException e) {
-      throw new IllegalArgumentException("--host names no address: " + e.getMessage());
-    }
+    InetAddress address = Ports.address(member.host);
     if (address.isAnyLocalAddress()) {
       throw new IllegalArgumentException(
           "--host must be an address at which other nodes reach these, not a wildcard");

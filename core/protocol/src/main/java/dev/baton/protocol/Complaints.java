@@ -26,7 +26,7 @@ public record Complaints(Map<String, String> spellings) {
   public static final String CANNOT_START = "Cannot start: ";
 
   private static final Pattern PROPERTY =
-      Pattern.compile("(?<![\\w./-])baton\\.(pools\\.)?(?=[a-z])");
+      Pattern.compile("(?<![\\w./-])baton\\.(?:(pools\\.)|(?=[a-z-]++(?!\\.\\w)))");
   private static final Pattern FLAG = Pattern.compile("(?<![\\w-])--[a-z][a-z0-9-]*");
   private static final Pattern SNAPSHOT =
       Pattern.compile("[^\\s'\"(]*/models--([^/\\s]+)/snapshots/[0-9a-f]{40}(/?)");
@@ -62,8 +62,12 @@ public record Complaints(Map<String, String> spellings) {
   public String reword(String message) {
     String text = replace(message, EXCEPTION, Complaints::inWords);
     text = replace(text, SNAPSHOT, at -> model(at) + (at.group(2).isEmpty() ? "" : "'s "));
-    text = replace(text, PROPERTY, name -> name.group(1) == null ? "--" : "--pools ");
     return replace(text, FLAG, flag -> spellings.getOrDefault(flag.group(), flag.group()));
+  }
+
+  /** For a service's message that names Spring's properties, as {@code baton.max-attempts}. */
+  public String rewordProperties(String message) {
+    return reword(replace(message, PROPERTY, name -> name.group(1) == null ? "--" : "--pools "));
   }
 
   private static String model(MatchResult snapshot) {

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  */
 public record Split(Numbers devices, Numbers layers) {
   /** Each costs a listener, a staging ring and a link to every peer. */
-  static final int MAX_STAGES = 16;
+  public static final int MAX_STAGES = 16;
 
   public Split {
     int stages = devices.values().size();
