@@ -1,8 +1,5 @@
 package dev.baton.cli;
 
-import dev.baton.cli.up.Ports;
-import dev.baton.protocol.Complaints;
-import java.util.List;
 import dev.baton.cli.options.MemberOptions;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.NodeOptions;
@@ -13,9 +10,11 @@ import dev.baton.cli.options.Secret;
 import dev.baton.cli.options.ServedNames;
 import dev.baton.cli.process.Exec;
 import dev.baton.cli.process.Program;
+import dev.baton.cli.up.Ports;
+import dev.baton.protocol.Complaints;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;

@@ -3,9 +3,9 @@ package dev.baton.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.cli.options.AccessOptions;
-import dev.baton.cli.options.Secret;
 import dev.baton.cli.options.Properties;
 import dev.baton.cli.options.RouterOptions;
+import dev.baton.cli.options.Secret;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
 
 class FlagsTest {
-  private static final String TINY_MODEL = System.getProperty("baton.root") + "/testdata/models/llama3";
+  private static final String TINY_MODEL =
+      System.getProperty("baton.root") + "/testdata/models/llama3";
 
   @Test
   void aFlagBeatsItsVariableWhichBeatsTheDefault() {
@@ -163,12 +164,20 @@ class FlagsTest {
     assertThat(complaint(Map.of("BATON_PORT", "1"), "node", "--port=70000"))
         .contains("--port must be from 0 to 65535");
     assertThat(complaint("node", "--lease-term=1.5m")).contains("--lease-term", "such as 500ms");
-    assertThat(complaint("serve", TINY_MODEL, "--port=0", "-dp", "0")).contains("-dp must be at least 1");
+    assertThat(complaint("serve", TINY_MODEL, "--port=0", "-dp", "0"))
+        .contains("-dp must be at least 1");
   }
 
   @Test
   void serveNamesTheModelsLimitsAndMissingFilesWithTheFlagsThatItRefuses() {
-    assertThat(complaint("serve", TINY_MODEL, "--port=0", "-tp=2", "--max_model_len=9M", "--chat-template=absent"))
+    assertThat(
+            complaint(
+                "serve",
+                TINY_MODEL,
+                "--port=0",
+                "-tp=2",
+                "--max_model_len=9M",
+                "--chat-template=absent"))
         .contains(
             "3 things must change",
             "-tp 2: tensor",

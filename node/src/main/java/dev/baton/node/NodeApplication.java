@@ -1,9 +1,8 @@
 package dev.baton.node;
 
-import dev.baton.protocol.Complaints;
-import org.springframework.boot.web.server.PortInUseException;
 import dev.baton.handoff.service.Exit;
 import dev.baton.handoff.service.NodeService;
+import dev.baton.protocol.Complaints;
 import dev.baton.protocol.DescriptorGuard;
 import dev.baton.protocol.trust.Trust;
 import dev.baton.rpc.StallTimeout;
@@ -16,6 +15,7 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.reactor.netty.NettyServerCustomizer;
 import org.springframework.boot.reactor.netty.autoconfigure.NettyReactiveWebServerAutoConfiguration;
+import org.springframework.boot.web.server.PortInUseException;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;

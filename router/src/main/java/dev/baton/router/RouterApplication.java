@@ -1,11 +1,11 @@
 package dev.baton.router;
 
-import dev.baton.protocol.Complaints;
-import java.nio.file.FileSystemException;
 import dev.baton.model.ModelException;
+import dev.baton.protocol.Complaints;
 import dev.baton.router.access.AllowedOrigins;
 import dev.baton.router.access.Secrets;
 import dev.baton.router.request.Limits;
+import java.nio.file.FileSystemException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
@@ -40,7 +40,10 @@ public class RouterApplication {
     try {
       SpringApplication.run(RouterApplication.class, args);
     } catch (RuntimeException e) {
-      log.error("{}{}", Complaints.CANNOT_START, Complaints.fromEnvironment().rewordProperties(explain(e)));
+      log.error(
+          "{}{}",
+          Complaints.CANNOT_START,
+          Complaints.fromEnvironment().rewordProperties(explain(e)));
       log.debug("the failure in full", e);
       System.exit(1);
     }
@@ -61,6 +64,8 @@ public class RouterApplication {
             .formatted(unbound.getProperty().getValue(), unbound.getName());
       }
     }
-    return root.getMessage() == null || root instanceof FileSystemException ? root.toString() : root.getMessage();
+    return root.getMessage() == null || root instanceof FileSystemException
+        ? root.toString()
+        : root.getMessage();
   }
 }

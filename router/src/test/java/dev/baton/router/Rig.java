@@ -46,6 +46,7 @@ import tools.jackson.databind.node.MissingNode;
 final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable {
   static final Path MODEL = Path.of(System.getProperty("baton.root"), "testdata/models/qwen3");
   static final String KEY = "sk-test";
+  static final String SECOND_KEY = "sk-second";
   static final String OPERATOR_TOKEN = "operator-test";
   static final Rig SHARED = new Rig();
 
@@ -63,12 +64,13 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
   private final String operatorToken;
   private final int port;
 
-  /** Shared by the tests that need an operator token, or waits that end soon. */
+  /** Shared by the tests that need an operator token, a second key, or waits that end soon. */
   static synchronized Rig strict() {
     if (strict == null) {
       strict =
           new Rig(
               "--baton.operator-token=" + OPERATOR_TOKEN,
+              "--baton.api-keys=" + SECOND_KEY,
               "--baton.ttft-limit=600000",
               "--baton.gap-limit=0.001",
               "--baton.queue-timeout=300ms",

@@ -6,22 +6,12 @@ import dev.baton.protocol.Wire;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
-import java.net.Proxy;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLPeerUnverifiedException;
-import javax.net.ssl.SSLSession;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -62,7 +52,8 @@ public final class CheckCommand implements Callable<Integer> {
       throw new IllegalArgumentException("--url must look like http://host:port, not " + url);
     }
     if (certificate != null && !Files.isReadable(certificate)) {
-      throw new IllegalArgumentException("--ssl-certfile names %s, which cannot be read".formatted(certificate));
+      throw new IllegalArgumentException(
+          "--ssl-certfile names %s, which cannot be read".formatted(certificate));
     }
     try {
       System.out.println(describe(ask()));
@@ -73,7 +64,8 @@ public final class CheckCommand implements Callable<Integer> {
   }
 
   private HttpURLConnection ask() throws IOException {
-    HttpURLConnection call = new RouterCalls(url, apiKey, certificate).open("/v1/completions", WAIT);
+    HttpURLConnection call =
+        new RouterCalls(url, apiKey, certificate).open("/v1/completions", WAIT);
     call.setRequestProperty("Content-Type", "application/json");
     call.setDoOutput(true);
     call.getOutputStream().write(REQUEST.getBytes(UTF_8));

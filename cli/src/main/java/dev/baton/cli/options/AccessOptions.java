@@ -84,7 +84,8 @@ public final class AccessOptions {
     Map<String, String> secrets = new HashMap<>(Secret.OPERATOR_TOKEN.with(operatorToken));
     apiKey.stream().findFirst().map(Secret.API_KEY::with).ifPresent(secrets::putAll);
     if (apiKey.size() > 1 || apiKeys != null) {
-      List<String> further = Stream.concat(apiKey.stream().skip(1), listed()).map(String::strip).toList();
+      List<String> further =
+          Stream.concat(apiKey.stream().skip(1), listed()).map(String::strip).toList();
       secrets.putAll(Secret.API_KEYS.with(String.join(",", further)));
     }
     return secrets;

@@ -1,9 +1,9 @@
 package dev.baton.cli.options;
 
-import java.util.Map;
 import dev.baton.model.LoadFormat;
 import dev.baton.model.ModelFolder;
 import dev.baton.model.hub.Hub;
+import java.util.Map;
 import picocli.CommandLine.Option;
 
 /** Which model. */

@@ -3,12 +3,12 @@ package dev.baton.cli.options;
 import static java.util.stream.Collectors.toMap;
 
 import java.util.List;
-import picocli.CommandLine.Model.CommandSpec;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.IDefaultValueProvider;
 import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** Takes the value of a flag that was not given from its {@code BATON_} variable. */

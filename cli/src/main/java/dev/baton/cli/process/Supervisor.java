@@ -3,11 +3,10 @@ package dev.baton.cli.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.baton.protocol.Complaints;
 import dev.baton.cli.options.Secret;
+import dev.baton.protocol.Complaints;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

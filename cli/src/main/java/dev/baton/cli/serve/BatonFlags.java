@@ -41,19 +41,23 @@ final class BatonFlags {
     } catch (UnmatchedArgumentException e) {
       throw new IllegalArgumentException("it is not allowed here");
     } catch (ParameterException e) {
-      throw new IllegalArgumentException(String.valueOf(e.getMessage()).replaceFirst("^Invalid value for option .*?: ", ""));
+      throw new IllegalArgumentException(
+          String.valueOf(e.getMessage()).replaceFirst("^Invalid value for option .*?: ", ""));
     }
   }
 
   static List<String> words(String flag, List<String> values) {
-    return values.isEmpty() ? List.of(flag) : values.stream().map(value -> flag + "=" + value).toList();
+    return values.isEmpty()
+        ? List.of(flag)
+        : values.stream().map(value -> flag + "=" + value).toList();
   }
 
   /** The values of a flag of vLLM's, in the form that Baton's flag takes. */
   static List<String> convert(Setting setting) {
     return switch (setting.name()) {
       case "--pipeline-parallel-size" -> List.of(firstDevices(setting.value()));
-      case "--chat-template" -> isTemplate(setting.value()) ? List.of(saved(setting.value())) : setting.values();
+      case "--chat-template" ->
+          isTemplate(setting.value()) ? List.of(saved(setting.value())) : setting.values();
       case "--allowed-origins" -> List.of(String.join(",", setting.values()));
       default -> setting.values();
     };
@@ -63,7 +67,9 @@ final class BatonFlags {
     if (!count.matches("[1-9]\\d?") || Integer.parseInt(count) > Split.MAX_STAGES) {
       throw new IllegalArgumentException("it must be from 1 to " + Split.MAX_STAGES);
     }
-    return IntStream.range(0, Integer.parseInt(count)).mapToObj(String::valueOf).collect(joining(","));
+    return IntStream.range(0, Integer.parseInt(count))
+        .mapToObj(String::valueOf)
+        .collect(joining(","));
   }
 
   private static boolean isTemplate(String value) {

@@ -51,7 +51,8 @@ final class ConfigFile {
     try (Reader text = new UnicodeReader(Files.newInputStream(file))) {
       return new Yaml(options).compose(text);
     } catch (MarkedYAMLException e) { // whose own message quotes the line, and so perhaps a key
-      throw fault("is not YAML at line %d: %s".formatted(e.getProblemMark().getLine() + 1, e.getProblem()));
+      throw fault(
+          "is not YAML at line %d: %s".formatted(e.getProblemMark().getLine() + 1, e.getProblem()));
     } catch (IOException | YAMLException e) {
       throw fault(
           e.getCause() instanceof CharacterCodingException
@@ -76,14 +77,20 @@ final class ConfigFile {
       List<Node> items = list.getValue();
       if (!items.isEmpty() || key.matches("api.key")) { // no key at all must not open the router
         // Only the settings that Baton has no use for list more than text.
-        add(key, "--" + key, items.stream().map(item -> item instanceof ScalarNode ? text(item) : "{…}").toList());
+        add(
+            key,
+            "--" + key,
+            items.stream().map(item -> item instanceof ScalarNode ? text(item) : "{…}").toList());
       }
     } else if (value.getTag().equals(Tag.BOOL) && depth == 0) {
       boolean isOn = text(value).matches("(?i)true|yes|on");
       String opposite = key.matches("no[-_].*") ? key.substring("no-".length()) : "no-" + key;
       add(key, "--" + (isOn ? key : opposite), List.of());
     } else {
-      add(key, "--" + key, value.getTag().equals(Tag.NULL) ? List.of("None") : List.of(text(value)));
+      add(
+          key,
+          "--" + key,
+          value.getTag().equals(Tag.NULL) ? List.of("None") : List.of(text(value)));
     }
   }
 

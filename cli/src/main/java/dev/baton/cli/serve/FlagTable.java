@@ -15,7 +15,9 @@ import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** What becomes of each of vLLM's flags and variables. {@code vllm-flags.yaml} explains its rules. */
+/**
+ * What becomes of each of vLLM's flags and variables. {@code vllm-flags.yaml} explains its rules.
+ */
 record FlagTable(Map<String, String> aliases, List<Rule> rules) {
   enum Verdict {
     HONOURED,
@@ -83,9 +85,15 @@ record FlagTable(Map<String, String> aliases, List<Rule> rules) {
     String[] parts = typed.split("\\.", 2);
     String start = parts[0].replace('_', '-');
     List<String> longer =
-        rules.stream().flatMap(Rule::names).filter(one -> one.startsWith(start)).distinct().toList();
+        rules.stream()
+            .flatMap(Rule::names)
+            .filter(one -> one.startsWith(start))
+            .distinct()
+            .toList();
     boolean isShortened =
-        longer.size() == 1 && longer.getFirst().matches("--[a-z0-9-]+") && !batonsOwn.contains(start);
+        longer.size() == 1
+            && longer.getFirst().matches("--[a-z0-9-]+")
+            && !batonsOwn.contains(start);
     String name = isShortened ? longer.getFirst() : start;
     return aliases.getOrDefault(name, name) + (parts.length > 1 ? "." + parts[1] : "");
   }

@@ -1,9 +1,9 @@
 package dev.baton.cli.serve;
 
-import dev.baton.model.hub.Hub;
 import dev.baton.cli.options.Variables;
 import dev.baton.cli.up.UpCommand;
 import dev.baton.model.ModelException;
+import dev.baton.model.hub.Hub;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

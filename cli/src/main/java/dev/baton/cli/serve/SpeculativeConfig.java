@@ -30,11 +30,13 @@ final class SpeculativeConfig {
     }
     keys.values().removeIf(value -> value.matches("|None|null"));
     String model = keys.getOrDefault("model", "");
-    String method = keys.getOrDefault("method", model.matches("\\[?ngram]?") ? "ngram" : "draft_model");
+    String method =
+        keys.getOrDefault("method", model.matches("\\[?ngram]?") ? "ngram" : "draft_model");
     keys.keySet().removeIf(key -> key.matches("model|method|" + TUNING));
     if (!method.matches("ngram(_gpu)?|eagle3|draft_model")) {
       throw new IllegalArgumentException(
-          "Baton has no method %s. Use ngram, or eagle3 or draft_model with a model".formatted(method));
+          "Baton has no method %s. Use ngram, or eagle3 or draft_model with a model"
+              .formatted(method));
     }
     if (!keys.isEmpty()) {
       throw new IllegalArgumentException(

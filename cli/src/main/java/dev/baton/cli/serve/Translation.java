@@ -29,7 +29,8 @@ final class Translation {
 
   Translation(List<String> words, Variables variables) {
     this.variables = variables;
-    List<Setting> given = new VllmLine(table, baton.names()).read(words, variables.environment(), refusals::add);
+    List<Setting> given =
+        new VllmLine(table, baton.names()).read(words, variables.environment(), refusals::add);
     List<Setting> drafting = new ArrayList<>();
     for (Setting setting : lastOfEach(given)) {
       if (setting.name().split("\\.", 2)[0].equals(SpeculativeConfig.FLAG)) {
@@ -40,14 +41,18 @@ final class Translation {
     }
     if (!drafting.isEmpty()) {
       Setting first = drafting.getFirst();
-      attempt(first, () -> honour(first, "--speculate", List.of(SpeculativeConfig.drafter(drafting))));
+      attempt(
+          first, () -> honour(first, "--speculate", List.of(SpeculativeConfig.drafter(drafting))));
     }
     if (!honoured.containsKey("--model") && !variables.isSet("--model")) {
       refusals.add("name the model, before any flag: baton serve MODEL");
     }
     Setting stages = honoured.get("--devices");
     Setting nodes = honoured.get("--nodes");
-    if (stages != null && nodes != null && stages.name().startsWith("--pipeline") && !nodes.value().equals("1")) {
+    if (stages != null
+        && nodes != null
+        && stages.name().startsWith("--pipeline")
+        && !nodes.value().equals("1")) {
       refusals.add(
           "%s: with %s, every node would take the same GPUs. Run baton node --devices I,J for each, and baton router in front of them"
               .formatted(nodes.shown(), stages.typed()));
@@ -83,7 +88,8 @@ final class Translation {
     Map<String, Setting> last = new LinkedHashMap<>();
     for (Setting setting : given) {
       String name = setting.name();
-      Setting earlier = last.put(name.isEmpty() ? setting.typed() : name.replaceFirst("^--no-", "--"), setting);
+      Setting earlier =
+          last.put(name.isEmpty() ? setting.typed() : name.replaceFirst("^--no-", "--"), setting);
       if (earlier != null && LISTS.contains(name)) {
         accept(earlier, "as in vLLM, only the last counts, so put several values after one flag");
       }

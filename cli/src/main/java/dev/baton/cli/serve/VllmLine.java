@@ -1,6 +1,5 @@
 package dev.baton.cli.serve;
 
-import java.util.function.Consumer;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Reads settings in the forms that vLLM's parser takes. */

@@ -49,7 +49,8 @@ record Announcement(
     StringBuilder text =
         new StringBuilder(
             "Beyond loopback it needs secrets, so it has made these. Set them to keep them at the next start:\n\n");
-    made.forEach((secret, value) -> text.append("  export %s=%s\n".formatted(secret.variable(), value)));
+    made.forEach(
+        (secret, value) -> text.append("  export %s=%s\n".formatted(secret.variable(), value)));
     return text + "\n";
   }
 }

@@ -1,9 +1,9 @@
 package dev.baton.cli.up;
 
-import java.net.UnknownHostException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.UnknownHostException;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;

@@ -1,19 +1,14 @@
 package dev.baton.cli.up;
 
 import dev.baton.cli.check.RouterCalls;
-import java.io.InputStream;
 import dev.baton.cli.options.RouterOptions.Disaggregate;
 import dev.baton.cli.process.Supervisor;
 import dev.baton.protocol.Wire;
 import dev.baton.routing.cluster.Cluster;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Waits until a new cluster has settled. */

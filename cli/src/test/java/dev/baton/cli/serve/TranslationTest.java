@@ -63,7 +63,10 @@ class TranslationTest {
           --api-key hush m                   | name the model, before any flag
           """)
   void whatCannotBeHonouredIsNamedAsItWasTyped(String line, String refusal) {
-    assertThat(of(Map.of(), line.split(" ", -1)).refusals()).singleElement().asString().startsWith(refusal);
+    assertThat(of(Map.of(), line.split(" ", -1)).refusals())
+        .singleElement()
+        .asString()
+        .startsWith(refusal);
   }
 
   @Test
@@ -83,7 +86,8 @@ class TranslationTest {
 
   @Test
   void whatChangesNothingIsListed() {
-    assertThat(of(Map.of("VLLM_USE_V1", "1"), "m", "--enforce_eager", "-O", "3", "--seed=1").notes())
+    assertThat(
+            of(Map.of("VLLM_USE_V1", "1"), "m", "--enforce_eager", "-O", "3", "--seed=1").notes())
         .extracting(note -> note.split(":", 2)[0])
         .containsExactly("VLLM_USE_V1", "--enforce_eager, -O", "--seed");
   }
@@ -120,11 +124,13 @@ class TranslationTest {
             speculative-config:
               method: ngram
             """);
-    Translation line = of(Map.of(), "m", "--api-key", "fresh", "--config", config, "--enable-prefix-caching");
+    Translation line =
+        of(Map.of(), "m", "--api-key", "fresh", "--config", config, "--enable-prefix-caching");
 
     assertThat(line.refusals()).isEmpty();
     assertThat(String.join(" ", line.arguments()))
-        .isEqualTo("--model=m --port=1 --served-model-name=1.10 --served-model-name=b --api-key=fresh --speculate=ngram");
+        .isEqualTo(
+            "--model=m --port=1 --served-model-name=1.10 --served-model-name=b --api-key=fresh --speculate=ngram");
     assertThat(line.spellings()).containsEntry("--port", "serve.yaml's port");
   }
 

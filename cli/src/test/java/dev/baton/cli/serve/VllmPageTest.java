@@ -23,7 +23,8 @@ class VllmPageTest {
   @ParameterizedTest
   @EnumSource
   void thePageHasEachRuleAndNoOther(Verdict verdict) throws IOException {
-    String section = Files.readString(PAGE).split("(?i)\n### " + verdict + "\n", 2)[1].split("\n#", 2)[0];
+    String section =
+        Files.readString(PAGE).split("(?i)\n### " + verdict + "\n", 2)[1].split("\n#", 2)[0];
 
     assertThat(section.lines().filter(line -> line.startsWith("| `")).collect(joining("\n")))
         .isEqualTo(rules(verdict).map(VllmPageTest::row).collect(joining("\n")));
@@ -33,7 +34,8 @@ class VllmPageTest {
   void whatIsHonouredBecomesAFlagOfBatons() {
     assertThat(
             rules(Verdict.HONOURED)
-                .flatMap(rule -> rule.becomes().isEmpty() ? rule.names() : Stream.of(rule.becomes()))
+                .flatMap(
+                    rule -> rule.becomes().isEmpty() ? rule.names() : Stream.of(rule.becomes()))
                 .filter(flag -> !flag.equals("--config")))
         .isSubsetOf(new BatonFlags().names());
   }

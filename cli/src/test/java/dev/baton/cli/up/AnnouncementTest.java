@@ -31,6 +31,7 @@ class AnnouncementTest {
   }
 
   private static String onLoopback(boolean needsKey) {
-    return new Announcement(ROUTER, InetAddress.getLoopbackAddress(), "m", needsKey, Map.of()).text();
+    return new Announcement(ROUTER, InetAddress.getLoopbackAddress(), "m", needsKey, Map.of())
+        .text();
   }
 }

@@ -44,7 +44,8 @@ final class Bearer {
 
   private boolean isValid(byte[] given) {
     // The time that a comparison takes depends only on the length of its first argument.
-    return secrets.get().stream().anyMatch(one -> MessageDigest.isEqual(given, one.getBytes(UTF_8)));
+    return secrets.get().stream()
+        .anyMatch(one -> MessageDigest.isEqual(given, one.getBytes(UTF_8)));
   }
 
   private Mono<Void> refuse(ServerWebExchange exchange, String sentence) {
