@@ -13,7 +13,7 @@ public interface Event extends AutoCloseable {
   /** Waits until the work before the mark is done. With no mark yet, it returns at once. */
   void synchronize();
 
-  /** Waits as {@link #synchronize} does, but only so long, and tells whether the work is done. */
+  /** Waits so long at most, without holding a core, and tells whether the work is done. */
   boolean isDoneWithin(Duration timeout);
 
   @Override

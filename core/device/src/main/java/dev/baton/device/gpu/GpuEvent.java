@@ -1,6 +1,7 @@
 package dev.baton.device.gpu;
 
 import dev.baton.device.Event;
+import dev.baton.device.binding.Library;
 import java.time.Duration;
 
 /** An event that keeps no time. */
@@ -17,7 +18,8 @@ record GpuEvent(GpuDevice device, GpuStream stream, long handle) implements Even
 
   @Override
   public boolean isDoneWithin(Duration timeout) {
-    return GpuStream.poll(device.current().queryEvent, handle, timeout);
+    Library.Function query = device.current().queryEvent;
+    return Polling.nap(() -> GpuStream.isReady(query, handle), timeout);
   }
 
   @Override

@@ -65,21 +65,16 @@ final class GpuStream implements Stream {
 
   /** Polls, as the driver's own wait would, but with a deadline. */
   void poll(Library.Function query, long subject) {
-    if (!poll(query, subject, DEADLINE)) {
+    if (!Polling.spin(() -> isReady(query, subject), DEADLINE)) {
       throw new DeviceException(
           "%s has not finished its work in %d s".formatted(device.name(), DEADLINE.toSeconds()));
     }
   }
 
-  /** Tells whether the subject was ready in time. */
-  static boolean poll(Library.Function query, long subject, Duration timeout) {
-    long deadline = System.nanoTime() + timeout.toNanos();
-    int status;
-    while ((status = query.status(subject)) == Driver.NOT_READY) {
-      if (System.nanoTime() - deadline >= 0) {
-        return false;
-      }
-      Thread.onSpinWait();
+  static boolean isReady(Library.Function query, long subject) {
+    int status = query.status(subject);
+    if (status == Driver.NOT_READY) {
+      return false;
     }
     query.check(status);
     return true;

@@ -16,8 +16,14 @@ final class FactorFilter {
   /** In standard deviations. A pause of the garbage collector counts for no more than this. */
   private static final double OUTLIER = 2;
 
-  /** So many outliers in a row, on one side, are a change: another process on the card, say. */
+  /** So many far outliers in a row, on one side, are a change: another process on the card, say. */
   private static final int CHANGE = 4;
+
+  /**
+   * In standard deviations. A GPU at its power limit swings its clock in waves of several passes,
+   * and starting over at each would let the factors of unused sizes wander by half.
+   */
+  private static final double FAR_OUTLIER = 6;
 
   /**
    * The share of a factor's excess that a pass forgets. A size that once seemed slow is avoided,
@@ -62,8 +68,8 @@ final class FactorFilter {
       weight += weights[i];
       level += weights[i] * factors[i];
     }
-    double excess = Math.abs(error) / (OUTLIER * Math.sqrt(variance));
-    variance *= Math.max(1, excess);
+    double deviations = Math.abs(error) / Math.sqrt(variance);
+    variance *= Math.max(1, deviations / OUTLIER);
     double usual = Math.max(1, level / weight);
     for (int i = 0; i < COUNT; i++) {
       factors[i] = Math.max(LEAST_FACTOR, factors[i] + gain[i] * error / variance);
@@ -79,7 +85,7 @@ final class FactorFilter {
         covariance[i][i] += OWN_DRIFT * OWN_DRIFT * factors[i] * factors[i];
       }
     }
-    countOutliers(excess > 1 ? (int) Math.signum(error) : 0);
+    countOutliers(deviations > FAR_OUTLIER ? (int) Math.signum(error) : 0);
   }
 
   private void countOutliers(int side) {

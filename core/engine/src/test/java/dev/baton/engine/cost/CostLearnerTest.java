@@ -89,6 +89,21 @@ class CostLearnerTest {
   }
 
   @Test
+  void wavesOfTheClockLeaveSizesThatAreNotRunAlone() {
+    PassShape unused = mixed(8, 2048, 0);
+    learner.startFrom(DENSE);
+
+    for (int wave = 0; wave < 100; wave++) {
+      int position = 2000 * (wave % 16);
+      Supplier<PassShape> shapes = () -> mixed(8, 400 - position / 150, position);
+      run(40, shapes, DENSE::millis);
+      run(5, shapes, shape -> 1.1 * DENSE.millis(shape));
+      assertThat(learner.times().millis(unused))
+          .isCloseTo(DENSE.millis(unused), withinPercentage(30));
+    }
+  }
+
+  @Test
   void aSizeThatWasSlowIsForgivenThoughItIsNeverRunAgain() {
     learner.startFrom(DENSE);
     run(
