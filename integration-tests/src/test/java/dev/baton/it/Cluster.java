@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.baton.bench.soak.Reception;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.metrics.Samples;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -160,14 +161,9 @@ final class Cluster implements AutoCloseable {
     return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
   }
 
-  /** The sum of the samples whose line starts so. */
-  double metric(String prefix) {
-    return get("/metrics")
-        .body()
-        .lines()
-        .filter(line -> line.startsWith(prefix))
-        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
-        .sum();
+  /** The sum of the samples that the selector matches. */
+  double metric(String selector) {
+    return Samples.sum(get("/metrics").body(), selector);
   }
 
   List<JsonNode> nodes() {

@@ -134,7 +134,7 @@ abstract class ConsoleTour {
     page.awaitText("#details", ".*Role\\s+decode, set by the cluster.*");
     closeDetails();
     assertThat(cluster().get("/metrics").body())
-        .contains("baton_role_changes_total{set_by=\"operator\",to=\"decode\"} 1.0")
+        .containsPattern("baton_role_changes_total\\{.*set_by=\"operator\",to=\"decode\"} 1.0")
         .containsPattern("baton_node_generated_tokens_total\\{.*role=\"any\"")
         .containsOnlyOnce("role=\"prefill\",set_by=");
   }

@@ -34,7 +34,7 @@ import org.springframework.http.server.reactive.HttpHandler;
 @Configuration(proxyBeanMethods = false)
 @ImportAutoConfiguration(NettyReactiveWebServerAutoConfiguration.class)
 @EnableConfigurationProperties(NodeSettings.class)
-@Import(NodeRoutes.class)
+@Import({NodeRoutes.class, Monitoring.class})
 public class NodeApplication {
   private static final Logger LOG = LoggerFactory.getLogger(NodeApplication.class);
 

@@ -25,17 +25,19 @@ final class NodeRoutes implements NettyRouteProvider {
 
   private final NodeService service;
   private final Trust trust;
+  private final Probes probes;
   private final int cacheBacklog;
 
-  NodeRoutes(NodeService service, Trust trust) {
+  NodeRoutes(NodeService service, Trust trust, Probes probes) {
     this.service = service;
     this.trust = trust;
+    this.probes = probes;
     cacheBacklog = service.status().blocks().total() / CacheEvent.MAX_HASHES + MAX_UNSENT_CHANGES;
   }
 
   @Override
   public HttpServerRoutes apply(HttpServerRoutes routes) {
-    Probes.add(routes, service);
+    probes.addTo(routes);
     Guard.add(routes, trust);
     new LendRoutes(service).addTo(routes);
     if (service.card().pinnedRole() != Role.PREFILL) {

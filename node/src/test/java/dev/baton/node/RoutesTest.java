@@ -21,6 +21,7 @@ import dev.baton.protocol.Role;
 import dev.baton.protocol.Sampling;
 import dev.baton.protocol.Wire;
 import dev.baton.protocol.lease.LeaseRoutes;
+import dev.baton.protocol.metrics.Samples;
 import dev.baton.protocol.role.RoleAnswer;
 import dev.baton.protocol.role.RoleOrder;
 import dev.baton.protocol.role.RoleStatus;
@@ -82,7 +83,7 @@ class RoutesTest {
 
   @Test
   void aConnectionThatProvedNothingEndsWithItsAnswer() {
-    for (String route : List.of(Wire.LIVE, Wire.READY, Wire.STATUS)) {
+    for (String route : List.of(Wire.LIVE, Wire.READY, Wire.METRICS, Wire.STATUS)) {
       assertThat(send(NODE.anonymous(route)).headers().firstValue("connection")).contains("close");
     }
   }
@@ -92,6 +93,30 @@ class RoutesTest {
     assertThat(command(NODE, Wire.CORDON)).isEqualTo(NodeState.CORDONED);
     assertThat(probes(NODE)).containsExactly(200, 200);
     assertThat(command(NODE, Wire.UNCORDON)).isEqualTo(NodeState.READY);
+  }
+
+  @Test
+  void aStrangerReadsVllmsSeriesAndTheJvmsButNothingOfARequest() {
+    DecodeOrder order =
+        new DecodeOrder(NODE.peer.id(), generation(3, 130, 4).salted("pepper"), null);
+    String before = scrape(NODE);
+
+    tokens(order);
+    tokens(order);
+
+    String after = scrape(NODE);
+    assertThat(
+            List.of(
+                "prompt_tokens", "prefix_cache_queries", "prefix_cache_hits", "generation_tokens"))
+        .map(name -> "vllm:" + name + "_total{engine=\"0\",model_name=\"llama\"}")
+        .map(series -> Samples.sum(after, series) - Samples.sum(before, series))
+        .containsExactly(260.0, 260.0, 128.0, 8.0);
+    assertThat(after)
+        .contains(
+            "vllm:cache_config_info{block_size=\"64\",engine=\"0\",model_name=\"llama\",num_gpu_blocks=\"64\"} 1",
+            "digest=\"" + NODE.service.status().fingerprint().digest(),
+            "jvm_memory_used_bytes{")
+        .doesNotContain("pepper", TOKEN);
   }
 
   @Test
@@ -151,6 +176,7 @@ class RoutesTest {
             GenerationEvent.class)
         .forEach(event -> {
           if (event instanceof GenerationEvent.Started) {
+            assertIsScrapedInMidStep(leaving);
             send(leaving.post(Wire.YIELD, request.attempt()));
             askedToYield.complete(null);
           } else if (event instanceof Token token) {
@@ -175,8 +201,23 @@ class RoutesTest {
     assertThat(leaving.service.exit()).isCompletedWithValue(Exit.DRAINED);
     await("the node to hang up on its routers").atMost(PATIENCE).until(watched::isDone);
     assertThat(NODE.service.status().promptTokensComputed()).isEqualTo(computed);
+    assertThat(leaving.service.status().counts().promptTokens())
+        .as("a move adds none")
+        .isEqualTo(100);
     Generation whole = request.salted("uncached").within(soFar.length + 5);
     assertThat(answer).isEqualTo(tokens(new DecodeOrder(NODE.peer.id(), whole, null)));
+  }
+
+  /** Its engine is held until the test has asked for the yield. */
+  private static void assertIsScrapedInMidStep(RunningNode node) {
+    await()
+        .atMost(PATIENCE)
+        .until(() -> Samples.sum(scrape(node), "vllm:num_requests_running") == 1);
+    assertThat(Samples.sum(scrape(node), "vllm:kv_cache_usage_perc")).isEqualTo(2.0 / 64);
+  }
+
+  private static String scrape(RunningNode node) {
+    return send(node.anonymous(Wire.METRICS)).body();
   }
 
   private static List<Token> tokens(DecodeOrder order) {

@@ -47,6 +47,7 @@ final class RunningNode implements AutoCloseable {
             "--baton.command=decode",
             "--baton.port=0",
             "--baton.model=" + Path.of(System.getProperty("baton.root"), "testdata/models/llama3"),
+            "--baton.served-model-name=llama",
             "--baton.device=cpu",
             "--baton.threads=1",
             "--baton.kv-blocks=64",

@@ -10,6 +10,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
+import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
@@ -58,7 +59,8 @@ public final class Departure implements WebFilter {
     return Mono.error(ApiException.unavailable("this router is stopping"));
   }
 
-  /** Spring stops nothing until this returns. */
+  /** Spring stops nothing until this returns, not even the meters, which close on this event. */
+  @Order(0)
   @EventListener(ContextClosedEvent.class)
   void leave() throws InterruptedException {
     if (supervised) {

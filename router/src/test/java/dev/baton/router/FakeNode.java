@@ -5,6 +5,7 @@ import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Capacity;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Drafts;
+import dev.baton.protocol.EngineCounts;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.HandoffTail;
@@ -200,7 +201,8 @@ final class FakeNode implements AutoCloseable {
         new Drafts(50, 20),
         false,
         identity,
-        null);
+        null,
+        EngineCounts.NONE);
   }
 
   private static Mono<Void> reply(HttpServerResponse response, Object message) {

@@ -66,6 +66,10 @@ class ForeignOnlyTest {
       assertThat(get("/health").error(503, null)).contains("in the pool default", "in the pool b");
       assertThat(get("/v1/models").json().findValuesAsString("id"))
           .containsExactly("open", "locked");
+      assertThat(get("/metrics").http().body())
+          .as("a model keeps the name that its workers gave it, and they have vLLM's series")
+          .contains("baton_serving{model=\"open\",pool=\"default\"} 0.0")
+          .doesNotContain("model=\"default\"", "vllm:");
     }
   }
 

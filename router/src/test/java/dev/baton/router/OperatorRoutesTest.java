@@ -86,14 +86,18 @@ class OperatorRoutesTest {
 
   @Test
   void aBootsSeriesEndWithItSoThatRestartsAddNone() {
-    long series = rig.get("/metrics").http().body().lines().count();
+    long series = batonsSeries(rig.get("/metrics").http().body());
 
     rig.decodes.getFirst().reset("-again");
     await().until(() -> !rig.node("d1-again").isMissingNode());
 
     String metrics = rig.get("/metrics").http().body();
     assertThat(metrics).contains("\"d1-again\"").doesNotContain("\"d1\"");
-    assertThat(metrics.lines().count()).isEqualTo(series);
+    assertThat(batonsSeries(metrics)).isEqualTo(series);
+  }
+
+  private static long batonsSeries(String metrics) {
+    return metrics.lines().filter(line -> line.startsWith("baton_")).count();
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.baton.model.ModelFolder;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.Role;
+import dev.baton.protocol.metrics.Samples;
 import dev.baton.router.access.Secrets;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -293,15 +294,9 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
             timeline -> timeline.hasNonNull("status"));
   }
 
-  /** The sum of the samples whose line starts so. */
-  double metric(String prefix) {
-    return get("/metrics")
-        .http()
-        .body()
-        .lines()
-        .filter(line -> line.startsWith(prefix))
-        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
-        .sum();
+  /** The sum of the samples that the selector matches. */
+  double metric(String selector) {
+    return Samples.sum(get("/metrics").http().body(), selector);
   }
 
   /** {@code fields} and the bodies below are JSON with single quotes. */

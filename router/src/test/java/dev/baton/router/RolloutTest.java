@@ -50,6 +50,9 @@ class RolloutTest {
 
     assertThat(revisions.findValuesAsString("model")).containsExactly("/models/old", "/models/new");
     assertThat(rig.metric("baton_model_revisions")).isEqualTo(2);
+    String weights = "model_id=\"new\",digest=\"%s\"".formatted(newer.fingerprint.digest());
+    assertThat(rig.metric("baton_model_nodes{" + weights + "}")).isEqualTo(1);
+    assertThat(rig.metric("baton_node_info{node=\"d2-newer\"," + weights + "}")).isEqualTo(1);
     await().until(() -> log.list.toString().matches("(?s).*a rollout is under way.*/models/new.*"));
     logger.detachAppender(log);
   }

@@ -5,6 +5,7 @@ import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.BlockHash;
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.Capacity;
+import dev.baton.protocol.EngineCounts;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.HandoffTail;
 import dev.baton.protocol.LinkStatus;
@@ -127,7 +128,8 @@ final class PaperCluster {
         null,
         false,
         null,
-        null);
+        null,
+        EngineCounts.NONE);
   }
 
   private LinkStatus link(URI from, URI to) {

@@ -1,6 +1,7 @@
 package dev.baton.bench.soak;
 
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.metrics.Samples;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
@@ -63,13 +64,9 @@ record Operator(HttpClient http, URI router) {
         .findValues("attempts");
   }
 
-  /** The sum of the samples whose line starts so. */
-  double metric(String prefix) throws IOException, InterruptedException {
-    return send(request("/metrics"))
-        .lines()
-        .filter(line -> line.startsWith(prefix))
-        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
-        .sum();
+  /** The sum of the samples that the selector matches. */
+  double metric(String selector) throws IOException, InterruptedException {
+    return Samples.sum(send(request("/metrics")), selector);
   }
 
   private void post(String id, String verb, String body) throws IOException, InterruptedException {

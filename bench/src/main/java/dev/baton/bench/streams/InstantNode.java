@@ -8,6 +8,7 @@ import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.CacheEvent;
 import dev.baton.protocol.Capacity;
 import dev.baton.protocol.DecodeOrder;
+import dev.baton.protocol.EngineCounts;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.FinishReason;
 import dev.baton.protocol.Generation;
@@ -112,7 +113,8 @@ final class InstantNode implements AutoCloseable {
             null,
             false,
             null,
-            null);
+            null,
+            EngineCounts.NONE);
     try (exchange) {
       send(begin(exchange, "application/json"), status);
     }

@@ -329,6 +329,7 @@ public final class Engine implements Agent {
             limits.maxBatchTokens(),
             costs.times(),
             traffic.traffic(clock.instant())),
-        speculator == null ? null : speculator.drafts());
+        speculator == null ? null : speculator.drafts(),
+        scheduler.counts());
   }
 }

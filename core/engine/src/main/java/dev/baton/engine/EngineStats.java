@@ -3,6 +3,7 @@ package dev.baton.engine;
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Capacity;
 import dev.baton.protocol.Drafts;
+import dev.baton.protocol.EngineCounts;
 import org.jspecify.annotations.Nullable;
 
 /** An engine's state at one moment. The fields mean what they do in a node's status. */
@@ -13,4 +14,5 @@ public record EngineStats(
     long promptTokensComputed,
     long tokensGenerated,
     Capacity capacity,
-    @Nullable Drafts drafts) {}
+    @Nullable Drafts drafts,
+    EngineCounts counts) {}

@@ -1,6 +1,7 @@
 package dev.baton.engine;
 
 import dev.baton.protocol.AttemptId;
+import dev.baton.protocol.EngineCounts;
 import dev.baton.protocol.Failure;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.Share;
@@ -50,6 +51,9 @@ final class Scheduler {
   private final SequencedSet<Sequence> suspects = new LinkedHashSet<>();
 
   private boolean suspectsTurn;
+  private long promptTokens;
+  private long cachedPromptTokens;
+  private long preemptions;
 
   Scheduler(EngineLimits limits, GapPolicy gapPolicy, PromptOrder order) {
     this.gapPolicy = gapPolicy;
@@ -224,6 +228,10 @@ final class Scheduler {
     return fairShare.shares();
   }
 
+  EngineCounts counts() {
+    return new EngineCounts(running.size(), promptTokens, cachedPromptTokens, preemptions);
+  }
+
   int holding() {
     return placesTaken() + parked.size() + lingering.size();
   }
@@ -309,6 +317,10 @@ final class Scheduler {
       receiving.add(sequence);
     } else {
       run(sequence);
+      if (!sequence.wasPreempted()) {
+        promptTokens += sequence.length();
+        cachedPromptTokens += sequence.firstToCompute();
+      }
     }
   }
 
@@ -351,6 +363,7 @@ final class Scheduler {
   }
 
   private void giveBack(Sequence sequence) {
+    preemptions++;
     if (receiving.contains(sequence)) {
       quarantine(sequence);
       recalled = sequence;
@@ -378,6 +391,7 @@ final class Scheduler {
   }
 
   private void preempt(Sequence sequence) {
+    preemptions++;
     stopRunning(sequence);
     sequence.preempt();
     order.rank(sequence);

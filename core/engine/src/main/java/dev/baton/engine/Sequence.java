@@ -47,6 +47,7 @@ final class Sequence {
   private int announcedBlocks;
   private PromptOrder.Rank rank;
   private boolean begun;
+  private boolean preempted;
   private boolean decoding;
 
   Sequence(
@@ -184,6 +185,10 @@ final class Sequence {
     return begun;
   }
 
+  boolean wasPreempted() {
+    return preempted;
+  }
+
   /** Whether it has waited since before {@code limit} without ever having held blocks. */
   boolean neverBegunSince(Instant limit) {
     return !begun && submitted.isBefore(limit);
@@ -242,6 +247,7 @@ final class Sequence {
 
   /** Gives up its blocks, to be computed again. */
   void preempt() {
+    preempted = true;
     tables.release();
     computed = 0;
     launched = 0;

@@ -82,6 +82,7 @@ class EngineTest {
       }
       assertThat(engine.stats().blocks().held()).isZero();
     }
+    assertThat(engine.stats().counts().preemptions()).isPositive();
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.baton.protocol;
 
 import dev.baton.protocol.role.RoleStatus;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,8 @@ public record NodeStatus(
     @Nullable Drafts drafts,
     boolean kernelFallback,
     @Nullable ModelIdentity model,
-    @Nullable String hardware) {
+    @Nullable String hardware,
+    EngineCounts counts) {
 
   public Role role() {
     return roleStatus.role();
@@ -54,5 +56,13 @@ public record NodeStatus(
     return capacity.pools().isEmpty()
         ? List.of(new PoolStatus(null, capacity.blockBytes(), blocks))
         : capacity.pools();
+  }
+
+  /** Alerts and autoscaling go by the share that is in use, which a sum over pools would dilute. */
+  public BlockCounts fullestPool() {
+    return pools().stream()
+        .map(PoolStatus::blocks)
+        .max(Comparator.comparingDouble(BlockCounts::shareInUse))
+        .orElseThrow();
   }
 }

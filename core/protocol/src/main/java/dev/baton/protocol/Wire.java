@@ -51,6 +51,9 @@ public final class Wire {
   /** GET, a probe: 503 if the node is draining or faulty, else 200. */
   public static final String READY = "/ready";
 
+  /** GET, for Prometheus. Like a probe, it needs no token. */
+  public static final String METRICS = "/metrics";
+
   public static final String STREAM_TYPE = "application/x-ndjson";
 
   /** Holds an order of two million tokens. */

@@ -2,6 +2,7 @@ package dev.baton.routing;
 
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Capacity;
+import dev.baton.protocol.EngineCounts;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.HandoffTail;
 import dev.baton.protocol.LinkStatus;
@@ -116,7 +117,8 @@ final class FakeNode {
         null,
         false,
         identity,
-        hardware);
+        hardware,
+        EngineCounts.NONE);
   }
 
   private void link(

@@ -1,10 +1,10 @@
 package dev.baton.router.api;
 
 import dev.baton.router.history.History;
-import dev.baton.router.metrics.RouterMetrics;
 import dev.baton.router.pool.Pools;
 import dev.baton.router.request.Endpoint;
 import dev.baton.router.timeline.Recording;
+import dev.baton.router.timeline.Tallies;
 import dev.baton.router.timeline.Timeline;
 import dev.baton.router.timeline.Timelines;
 import dev.baton.router.tracing.Traces;
@@ -21,22 +21,21 @@ final class Recorder {
   private static final Logger log = LoggerFactory.getLogger("dev.baton.requests");
 
   private final Timelines timelines;
-  private final RouterMetrics metrics;
+  private final Tallies tallies;
   private final History history;
   private final Traces traces;
   private final Pools pools;
 
-  Recorder(
-      Timelines timelines, RouterMetrics metrics, History history, Traces traces, Pools pools) {
+  Recorder(Timelines timelines, Tallies tallies, History history, Traces traces, Pools pools) {
     this.pools = pools;
     this.timelines = timelines;
-    this.metrics = metrics;
+    this.tallies = tallies;
     this.history = history;
     this.traces = traces;
   }
 
   Recording begin(Endpoint endpoint, ServerWebExchange exchange) {
-    Recording recording = new Recording(RequestIds.of(exchange), endpoint, metrics, history);
+    Recording recording = new Recording(RequestIds.of(exchange), endpoint, tallies, history);
     if (pools.all().size() == 1) {
       recording.routedTo(pools.all().getFirst());
     }
@@ -46,7 +45,6 @@ final class Recorder {
 
   void end(Recording recording, ServerWebExchange exchange) {
     Timeline timeline = timelines.end(recording);
-    metrics.ended(timeline, recording.pool());
     traces.export(timeline, exchange.getRequest().getHeaders());
     log.atLevel(timeline.isServerError() ? Level.WARN : Level.DEBUG)
         .log(

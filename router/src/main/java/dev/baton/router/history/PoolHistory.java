@@ -83,7 +83,7 @@ public final class PoolHistory {
         .map(NodeSample::blocks)
         .reduce(BlockCounts::plus)
         .filter(blocks -> blocks.total() > 0)
-        .map(blocks -> (double) (blocks.held() + blocks.quarantined()) / blocks.total())
+        .map(BlockCounts::shareInUse)
         .orElse(null);
   }
 

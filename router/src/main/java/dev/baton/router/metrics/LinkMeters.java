@@ -7,7 +7,7 @@ import dev.baton.protocol.LinkStatus;
 import io.micrometer.core.instrument.Tags;
 
 /** A link's last status as meters. */
-record LinkMeters(Scrape scrape) {
+record LinkMeters(Readings readings) {
   void describe(LinkStatus link, Tags pool) {
     Tags ends = pool.and("from", link.from(), "to", link.to());
     Tags way =
@@ -16,26 +16,26 @@ record LinkMeters(Scrape scrape) {
             requireNonNullElse(link.path(), "none"),
             "transport",
             requireNonNullElse(link.transport(), "none"));
-    scrape.flag(
+    readings.flag(
         "baton.link.open", "1 if a link can carry KV", ends, link.state() == LinkStatus.State.OPEN);
-    scrape.flag(
+    readings.flag(
         "baton.link.fallback",
         "1 if a faster path was rejected or the link has failed",
         way,
         link.fallbackReason() != null);
-    scrape.counter("baton.link.bytes", "KV bytes that a link has moved", way, link.bytes());
-    scrape.gauge(
+    readings.counter("baton.link.bytes", "KV bytes that a link has moved", way, link.bytes());
+    readings.gauge(
         "baton.link.bytes.per.second",
         "A link's rate while bytes were moving",
         way,
         link.gbPerSecond() * 1e9);
-    scrape.counter(
+    readings.counter(
         "baton.link.checksum.failures",
         "Reads that failed their checksum",
         ends,
         link.checksumFailures());
     HandoffTail tail = link.handoffTail();
-    scrape.timer(
+    readings.timer(
         "baton.link.handoff.tail",
         "From a prompt's last forward pass to its commit",
         ends,
@@ -45,6 +45,6 @@ record LinkMeters(Scrape scrape) {
         .map(rejected -> ends.and("path", rejected.path(), "cause", rejected.cause()))
         .distinct()
         .forEach(tags ->
-            scrape.flag("baton.link.rejection", "1 for each path that was rejected", tags, true));
+            readings.flag("baton.link.rejection", "1 for each path that was rejected", tags, true));
   }
 }

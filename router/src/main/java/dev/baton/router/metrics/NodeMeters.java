@@ -6,22 +6,22 @@ import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Capacity;
 import dev.baton.protocol.Drafts;
 import dev.baton.protocol.NodeStatus;
-import dev.baton.protocol.PoolStatus;
 import dev.baton.protocol.TransferState;
+import dev.baton.protocol.cost.StepTimes;
+import dev.baton.protocol.metrics.WeightLabels;
 import dev.baton.protocol.role.RoleStatus;
 import dev.baton.router.nodes.Breakers;
 import dev.baton.routing.Routing;
 import dev.baton.routing.cluster.Member;
 import io.micrometer.core.instrument.Tags;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
 /** A node's state and last status as meters. */
-record NodeMeters(Scrape scrape, Breakers breakers) {
+record NodeMeters(Readings readings, Breakers breakers) {
   void describe(Member member, Routing routing, Tags pool) {
     Tags address = pool.and("url", member.url().toString(), "role", member.role().toString());
-    scrape.oneOf(
+    readings.oneOf(
         "baton.node.state",
         "1 for the state that a node is in",
         address,
@@ -31,19 +31,19 @@ record NodeMeters(Scrape scrape, Breakers breakers) {
         .ifUp()
         .ifPresent(node -> {
           Tags boot = address.and("node", node.id());
-          scrape.flag(
+          readings.flag(
               "baton.node.stalled",
               "1 if a node has work and is silent",
               boot,
               routing.isStalled(node.url()));
-          scrape.oneOf(
+          readings.oneOf(
               "baton.node.breaker",
               "1 for the state of this router's breaker for a node",
               boot,
               Breakers.STATES,
               breakers.state(node.peer()));
           RoleStatus role = node.status().roleStatus();
-          scrape.flag(
+          readings.flag(
               "baton.node.role",
               "1 for who set a node's role",
               boot.and("set_by", role.source().toString()),
@@ -52,29 +52,31 @@ record NodeMeters(Scrape scrape, Breakers breakers) {
           // A counter whose label changed would start a new series, and its rate would be wrong.
           describeTotals(node.status(), role.isFlexible() ? boot.and("role", "any") : boot);
           describeCapacity(node.status().capacity(), boot);
-          describeBlocks(fullestPool(node.status()), boot);
+          describeBlocks(node.status().fullestPool(), boot);
           describeTransfer(node.status().transfer(), boot);
         });
   }
 
   private void describeEngine(NodeStatus node, Tags tags) {
-    scrape.flag(
+    readings.flag(
         "baton.node.info",
-        "A node's device and transfer provider",
-        tags.and("device", node.device(), "provider", node.transfer().provider()),
+        "A node's weights, device and transfer provider",
+        tags.and("device", node.device(), "provider", node.transfer().provider())
+            .and(WeightLabels.of(node)),
         true);
-    scrape.flag(
+    readings.flag(
         "baton.node.kernel.fallback",
         "1 if portable GPU kernels stand in for tuned ones that failed",
         tags,
         node.kernelFallback());
-    scrape.gauge("baton.node.requests.running", "Requests that hold blocks", tags, node.running());
-    scrape.gauge(
+    readings.gauge(
+        "baton.node.requests.running", "Requests that hold blocks", tags, node.running());
+    readings.gauge(
         "baton.node.requests.waiting",
         "Requests that wait for blocks or the batch",
         tags,
         node.waiting());
-    scrape.gauge(
+    readings.gauge(
         "baton.node.leases",
         "Leases that a node has granted and that are open",
         tags,
@@ -82,25 +84,25 @@ record NodeMeters(Scrape scrape, Breakers breakers) {
   }
 
   private void describeTotals(NodeStatus node, Tags tags) {
-    scrape.counter(
+    readings.counter(
         "baton.node.computed.prompt.tokens",
         "Tokens computed other than by decoding",
         tags,
         node.promptTokensComputed());
-    scrape.counter(
+    readings.counter(
         "baton.node.generated.tokens",
         "Tokens that a node has drawn",
         tags,
         node.tokensGenerated());
     Drafts drafts = requireNonNullElse(node.drafts(), Drafts.NONE);
-    scrape.counter(
+    readings.counter(
         "baton.node.draft.tokens", "Guessed tokens that were verified", tags, drafts.drafted());
-    scrape.counter(
+    readings.counter(
         "baton.node.accepted.draft.tokens",
         "Guessed tokens that were right",
         tags,
         drafts.accepted());
-    scrape.counter(
+    readings.counter(
         "baton.node.signal.wait.seconds",
         "All copies' waits for a signal",
         tags,
@@ -108,31 +110,31 @@ record NodeMeters(Scrape scrape, Breakers breakers) {
   }
 
   private void describeCapacity(Capacity capacity, Tags tags) {
-    scrape.gauge(
+    readings.gauge(
+        "baton.node.max.sequences", "Places in a node's batch", tags, capacity.maxSequences());
+    StepTimes times = capacity.stepTimes();
+    if (times != null) {
+      readings.gauge(
+          "baton.node.idle.step.seconds",
+          "The time of a decode step with one stream",
+          tags,
+          times.idleStepMillis() / 1000);
+    }
+    readings.gauge(
         "baton.node.queued.prompt.tokens",
         "Prompt tokens that are yet to be computed",
         tags,
         capacity.queuedPromptTokens());
-    scrape.gauge(
+    readings.gauge(
         "baton.node.prefill.tokens.per.second",
         "The rate of recent passes with prompts",
         tags,
         capacity.prefillTokensPerSecond());
-    scrape.gauge(
+    readings.gauge(
         "baton.node.decode.step.seconds",
         "The time of recent passes that only decoded",
         tags,
         capacity.decodeStepSeconds());
-  }
-
-  /** Alerts and autoscaling go by the share that is held, which a sum over pools would dilute. */
-  private static BlockCounts fullestPool(NodeStatus node) {
-    return node.pools().stream()
-        .map(PoolStatus::blocks)
-        .max(
-            Comparator.comparingDouble(
-                pool -> (pool.held() + pool.quarantined()) / Math.max(1.0, pool.total())))
-        .orElseThrow();
   }
 
   private void describeBlocks(BlockCounts blocks, Tags tags) {
@@ -146,7 +148,7 @@ record NodeMeters(Scrape scrape, Breakers breakers) {
             "quarantined",
             blocks.quarantined())
         .forEach((state, count) ->
-            scrape.gauge(
+            readings.gauge(
                 "baton.node.blocks", "Blocks of the KV pool", tags.and("state", state), count));
   }
 
@@ -154,15 +156,15 @@ record NodeMeters(Scrape scrape, Breakers breakers) {
     transfer
         .ucxOptions()
         .forEach((name, value) ->
-            scrape.flag(
+            readings.flag(
                 "baton.node.ucx.option",
                 "1 for each of the user's UCX_ variables",
                 tags.and("name", name, "value", value),
                 true));
     TransferState.Signals signals = transfer.signals();
-    scrape.gauge(
+    readings.gauge(
         "baton.node.signals", "The size of the pool of completion signals", tags, signals.size());
-    scrape.gauge("baton.node.signals.in.use", "Signals that copies hold", tags, signals.inUse());
-    scrape.gauge("baton.node.signals.peak", "The most signals ever in use", tags, signals.peak());
+    readings.gauge("baton.node.signals.in.use", "Signals that copies hold", tags, signals.inUse());
+    readings.gauge("baton.node.signals.peak", "The most signals ever in use", tags, signals.peak());
   }
 }

@@ -4,12 +4,10 @@ import dev.baton.protocol.Role;
 import dev.baton.protocol.role.RoleStatus.Source;
 import dev.baton.routing.Roles;
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tags;
 import java.util.List;
 
 /** Counts the changes of role that this router sees in one pool. */
-record RoleCounters(MeterRegistry registry, Tags pool) {
+record RoleCounters(Instruments meters) {
   void follow(Roles roles) {
     for (Role role : Role.values()) {
       List.of(Source.CLUSTER, Source.OPERATOR).forEach(source -> changes(role, source));
@@ -22,9 +20,12 @@ record RoleCounters(MeterRegistry registry, Tags pool) {
   }
 
   private Counter changes(Role to, Source source) {
-    return Counter.builder("baton.role.changes")
-        .description("Changes of a node's role that this router has seen")
-        .tags(pool.and("to", to.toString(), "set_by", source.toString()))
-        .register(registry);
+    return meters.counter(
+        "baton.role.changes",
+        "Changes of a node's role that this router has seen",
+        "to",
+        to.toString(),
+        "set_by",
+        source.toString());
   }
 }

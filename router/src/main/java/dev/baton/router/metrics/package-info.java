@@ -1,4 +1,4 @@
-/** What the router reports to Prometheus. */
+/** What the router reports to Prometheus and to probes. */
 @NullMarked
 package dev.baton.router.metrics;
 

@@ -90,10 +90,6 @@ public record Pools(List<Pool> all) implements AutoCloseable {
     return all.stream().mapToInt(pool -> pool.routing().queued()).sum();
   }
 
-  public long indexBytes() {
-    return all.stream().mapToLong(pool -> pool.routing().indexBytes()).sum();
-  }
-
   @Override
   public void close() {
     all.forEach(Pool::close);

@@ -1,5 +1,6 @@
 package dev.baton.router.timeline;
 
+import dev.baton.protocol.FinishReason;
 import dev.baton.protocol.GenerationEvent;
 import dev.baton.protocol.GenerationEvent.Failed;
 import dev.baton.protocol.GenerationEvent.Token;
@@ -7,6 +8,7 @@ import dev.baton.protocol.LatencyLimits;
 import dev.baton.protocol.cost.StepTimes;
 import dev.baton.router.latency.LatencyJudge;
 import dev.baton.router.latency.ResolvedLimits;
+import dev.baton.router.pool.BatonPool;
 import dev.baton.router.timeline.Timeline.Outcome;
 import dev.baton.routing.Attempt;
 import dev.baton.routing.Refusal;
@@ -19,6 +21,7 @@ public final class ChoiceRecording {
   private final Tally tally;
   private final LatencyJudge judge;
   private final LatencyLimits limits;
+  private final ChoiceProgress progress;
   private ResolvedLimits inForce = ResolvedLimits.NONE;
   private boolean waitedForClient;
   private LegRecording leg;
@@ -26,12 +29,18 @@ public final class ChoiceRecording {
 
   /** The choice starts to wait for its first attempt. */
   ChoiceRecording(
-      Recording request, int index, Tally tally, LatencyJudge judge, LatencyLimits limits) {
+      Recording request,
+      int index,
+      Tally tally,
+      LatencyJudge judge,
+      LatencyLimits limits,
+      ChoiceProgress progress) {
     this.request = request;
     this.index = index;
     this.tally = tally;
     this.judge = judge;
     this.limits = limits;
+    this.progress = progress;
     leg = nextLeg();
   }
 
@@ -42,6 +51,9 @@ public final class ChoiceRecording {
     synchronized (request) {
       inForce = ResolvedLimits.of(limits, times, promptTokens);
       leg.placed(attempt.nodes());
+      if (request.pool() instanceof BatonPool) {
+        progress.ordered(attempt.order().generation());
+      }
     }
   }
 
@@ -60,9 +72,10 @@ public final class ChoiceRecording {
         case Verdict.Accepted(Token token) -> accept(token);
         case Verdict.Scored _ -> {
           timeToken();
+          progress.stepped(lastTokenNanos, 0, FinishReason.LENGTH);
           leg.end(Outcome.FINISHED);
         }
-        case Verdict.Skipped _ -> leg.notice(event);
+        case Verdict.Skipped _ -> notice(event);
         case Verdict.Moved _ -> {
           leg.end(Outcome.MOVED);
           leg = nextLeg();
@@ -118,8 +131,16 @@ public final class ChoiceRecording {
     }
   }
 
+  private void notice(GenerationEvent event) {
+    if (event instanceof GenerationEvent.Started) {
+      progress.started(request.now());
+    }
+    leg.notice(event);
+  }
+
   private void accept(Token token) {
     timeToken();
+    progress.stepped(lastTokenNanos, 1, token.finish());
     leg.token(token.finish() != null);
   }
 
@@ -127,6 +148,7 @@ public final class ChoiceRecording {
     long now = request.now();
     if (lastTokenNanos < 0) {
       judge.firstToken(now, inForce);
+      tally.firstTokenOfChoice(now);
     } else {
       tally.tokenGap(now - lastTokenNanos);
       request.tokenGap(now - lastTokenNanos);

@@ -31,12 +31,14 @@ public final class Recording {
   private final String id;
   private final String key;
   private final Endpoint endpoint;
-  private final Tally tally;
+  private final Tallies tallies;
   private final History history;
   private final Instant startedAt = Instant.now();
   private final long arrivalNanos = System.nanoTime();
   private final List<LegRecording> legs = new ArrayList<>();
+  private final List<ChoiceProgress> choices = new ArrayList<>();
   private final LatencyJudge judge = new LatencyJudge();
+  private Tally tally;
   private @Nullable Pool pool;
   private @Nullable PoolHistory figures;
   private @Nullable String answerId;
@@ -51,13 +53,14 @@ public final class Recording {
   private int status = CLIENT_LEFT;
   private @Nullable String error;
 
-  public Recording(String id, Endpoint endpoint, Tally tally, History history) {
+  public Recording(String id, Endpoint endpoint, Tallies tallies, History history) {
     this.id = id;
     // No client's id has a tilde, so none can pass for a key.
     this.key = id + "~" + Long.toHexString(ThreadLocalRandom.current().nextLong());
     this.history = history;
     this.endpoint = endpoint;
-    this.tally = tally;
+    this.tallies = tallies;
+    tally = tallies.of(null);
   }
 
   public String id() {
@@ -67,6 +70,7 @@ public final class Recording {
   /** The request is held to this pool's limits. */
   public synchronized void routedTo(Pool pool) {
     this.pool = pool;
+    tally = tallies.of(pool);
     figures = history.of(pool);
   }
 
@@ -83,7 +87,9 @@ public final class Recording {
 
   public synchronized ChoiceRecording choice(int index) {
     LatencyLimits limits = pool == null ? LatencyLimits.DEFAULT : pool.limits();
-    return new ChoiceRecording(this, index, tally, judge, limits);
+    ChoiceProgress progress = new ChoiceProgress(now());
+    choices.add(progress);
+    return new ChoiceRecording(this, index, tally, judge, limits, progress);
   }
 
   /** Counts a piece of the answer. */
@@ -144,6 +150,8 @@ public final class Recording {
     if (figures != null && timeline.missed() != null) {
       figures.judged(timeline.missed());
     }
+    long now = now();
+    tally.ended(timeline, choices.stream().flatMap(one -> one.summary(now).stream()).toList());
     return timeline;
   }
 

@@ -1,9 +1,14 @@
 package dev.baton.router.timeline;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.function.Predicate;
@@ -36,8 +41,14 @@ public final class Timelines {
     return timeline;
   }
 
-  public synchronized int inFlight() {
-    return running.size();
+  /** By the pool's name, which is empty for a request whose model is not yet known. */
+  public Map<String, Long> inFlightByPool() {
+    List<Recording> open;
+    synchronized (this) {
+      open = List.copyOf(running);
+    }
+    return open.stream()
+        .collect(groupingBy(each -> requireNonNullElse(each.labels().pool(), ""), counting()));
   }
 
   /**

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.protocol.BlockCounts;
 import dev.baton.protocol.Capacity;
+import dev.baton.protocol.EngineCounts;
 import dev.baton.protocol.Fingerprint;
 import dev.baton.protocol.LinkStatus;
 import dev.baton.protocol.NodeState;
@@ -149,6 +150,7 @@ final class WorkerState {
         null,
         false,
         null,
-        null);
+        null,
+        EngineCounts.NONE);
   }
 }

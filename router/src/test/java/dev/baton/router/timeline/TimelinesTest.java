@@ -18,14 +18,14 @@ class TimelinesTest {
     assertThat(timelines.find("r0")).isEmpty();
     assertThat(timelines.find("r1")).isPresent();
     assertThat(timelines.find("slow").orElseThrow().status()).isNull();
-    assertThat(timelines.inFlight()).isEqualTo(1);
+    assertThat(timelines.inFlightByPool()).containsOnlyKeys("").containsValue(1L);
     assertThat(timelines.latest(2, "", null).stream().map(Timeline::id))
         .containsExactly("r1024", "r1023");
   }
 
-  /** Nothing happens to these requests, so no tally or history is told. */
+  /** Nothing happens to these requests, so no history is told. */
   private Recording begin(String id) {
-    Recording recording = new Recording(id, Endpoint.CHAT, null, null);
+    Recording recording = new Recording(id, Endpoint.CHAT, _ -> Tally.NONE, null);
     timelines.add(recording);
     return recording;
   }

@@ -173,7 +173,8 @@ public final class NodeService implements Agent {
         stats.drafts(),
         engine.kernelFallback(),
         self.model(),
-        self.hardware());
+        self.hardware(),
+        stats.counts());
   }
 
   @Override
