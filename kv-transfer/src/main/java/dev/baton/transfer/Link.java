@@ -3,8 +3,8 @@ package dev.baton.transfer;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * A way to read one peer's memory. Any thread may call it, and no call blocks. If its path breaks
- * it takes the next, and reads go on.
+ * A way to read one peer's memory. Any thread may call it, and only {@link #readInline} blocks. If
+ * its path breaks it takes the next, and reads go on.
  */
 public interface Link extends AutoCloseable {
   /**
@@ -15,6 +15,15 @@ public interface Link extends AutoCloseable {
    * <p>Success does not show that the peer left its ranges alone meanwhile, or that it is alive.
    */
   CompletableFuture<Void> read(RangeList ranges);
+
+  /**
+   * As {@link #read}, but the calling thread itself copies a read of under 8 MiB of mapped host
+   * memory, since a busy host takes longer to wake another. It never waits for the peer, or for
+   * another read.
+   */
+  default CompletableFuture<Void> readInline(RangeList ranges) {
+    return read(ranges);
+  }
 
   /**
    * Says that reads into these local ranges are coming, so that host memory can be made resident

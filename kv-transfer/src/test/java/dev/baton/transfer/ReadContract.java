@@ -67,6 +67,15 @@ abstract class ReadContract extends TwoProcesses {
   }
 
   @Test
+  void aReadThatItsCallerMayCopyLandsInPlace() {
+    List<Range> ranges = scattered(9000, 48);
+
+    succeeds(connect(owner).readInline(RangeList.of(ranges)));
+
+    assertHoldsOnly(ranges);
+  }
+
+  @Test
   void fiveThousandReadsAtOnceShareEightSignals() {
     reopen(settings().withSignals(8));
     List<Link> links = Stream.generate(() -> connect(owner)).limit(10).toList();

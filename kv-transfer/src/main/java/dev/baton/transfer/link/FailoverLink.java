@@ -7,8 +7,8 @@ import dev.baton.transfer.RangeList;
 import dev.baton.transfer.TransferException;
 import dev.baton.transfer.peer.Session;
 import dev.baton.transfer.read.Prefaulter;
-import dev.baton.transfer.read.ReadQueue;
 import dev.baton.transfer.read.Region;
+import dev.baton.transfer.read.Route;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -57,6 +57,15 @@ final class FailoverLink implements Link {
 
   @Override
   public CompletableFuture<Void> read(RangeList ranges) {
+    return read(ranges, false);
+  }
+
+  @Override
+  public CompletableFuture<Void> readInline(RangeList ranges) {
+    return read(ranges, true);
+  }
+
+  private CompletableFuture<Void> read(RangeList ranges, boolean inline) {
     Pending read = new Pending(ranges, new CompletableFuture<>());
     try {
       if (unfinished.incrementAndGet() > MAX_READS) {
@@ -67,7 +76,7 @@ final class FailoverLink implements Link {
       if (ranges.size() == 0) {
         finish(read, null);
       } else {
-        start(read);
+        start(read, inline);
       }
     } catch (TransferException e) {
       finish(read, e);
@@ -130,14 +139,14 @@ final class FailoverLink implements Link {
     if (!isOpen()) {
       next.route().reads().close(leaving);
     }
-    waiting.forEach(this::start);
+    waiting.forEach(read -> start(read, false));
   }
 
-  private void start(Pending read) {
-    ReadQueue reads;
+  private void start(Pending read, boolean inline) {
+    Route route;
     synchronized (this) {
-      reads = choice.route().reads();
-      if (isOpen() && !reads.isOpen()) {
+      route = choice.route();
+      if (isOpen() && !route.reads().isOpen()) {
         stranded.add(read);
         return;
       }
@@ -146,13 +155,16 @@ final class FailoverLink implements Link {
       finish(read, ending.resultNow());
       return;
     }
-    var _ =
-        reads.submit(Region.MEMORY, read.ranges()).whenComplete((_, error) -> landed(read, error));
+    CompletableFuture<Void> copy =
+        inline
+            ? route.inline().submit(Region.MEMORY, read.ranges())
+            : route.reads().submit(Region.MEMORY, read.ranges());
+    var _ = copy.whenComplete((_, error) -> landed(read, error));
   }
 
   private void landed(Pending read, @Nullable Throwable error) {
     if (error != null) {
-      start(read);
+      start(read, false);
     } else if (checksums == null) {
       finish(read, null);
     } else {

@@ -56,7 +56,7 @@ public record MappedCarrier(Provider provider, Regions regions, SignalPool signa
       MappedReader reader =
           new MappedReader(memory, probe, greeting.probe().bytes(), regions, signals);
       peer.start("transfer-mapped", reader);
-      return new Route(transport(device.kind()), reader.reads());
+      return reader.route(transport(device.kind()));
     } catch (RuntimeException e) {
       memory.close();
       throw e;

@@ -10,9 +10,13 @@ import dev.baton.transfer.read.Prefaulter;
 import dev.baton.transfer.read.ReadQueue;
 import dev.baton.transfer.read.Region;
 import dev.baton.transfer.read.Regions;
+import dev.baton.transfer.read.Route;
 import dev.baton.transfer.read.SignalPool;
 
-/** The thread of one mapped route. It owns the mappings, so they outlast the last copy. */
+/**
+ * The thread of one mapped route. It owns the mappings, so they outlast the last copy, its own or a
+ * caller's.
+ */
 final class MappedReader implements Runnable {
   // A piece is what a new read may wait behind: about a millisecond on a host, less on a GPU.
   private static final long HOST_PIECE_BYTES = 16L << 20;
@@ -26,9 +30,10 @@ final class MappedReader implements Runnable {
   private final SignalPool signals;
   private final Doorbell news = new Doorbell();
   private final ReadQueue reads;
+  private final InlineReader inline;
 
   /** Where in the peer's memory the last copy ended. */
-  private long lastEnd;
+  private volatile long lastEnd;
 
   MappedReader(
       Buffer peerMemory, Buffer peerProbe, long blockBytes, Regions regions, SignalPool signals) {
@@ -37,27 +42,40 @@ final class MappedReader implements Runnable {
     prefaulter = new Prefaulter(peerMemory, blockBytes);
     this.regions = regions;
     this.signals = signals;
-    boolean host = regions.device().kind() == DeviceKind.CPU;
-    reads = new ReadQueue(host ? HOST_PIECE_BYTES : GPU_PIECE_BYTES, PIECE_RANGES, news::ring);
+    reads =
+        new ReadQueue(isOnHost() ? HOST_PIECE_BYTES : GPU_PIECE_BYTES, PIECE_RANGES, news::ring);
+    inline = new InlineReader(reads, signals, this::copyInline);
   }
 
-  ReadQueue reads() {
-    return reads;
+  /** A GPU's copy may wait for another process's turn on the card, so no caller does that. */
+  Route route(String transport) {
+    if (!isOnHost()) {
+      return new Route(transport, reads);
+    }
+    inline.warmUp(regions.scratchOffset());
+    return new Route(transport, reads, inline);
   }
 
   @Override
   public void run() {
     try (peerMemory;
         peerProbe;
-        prefaulter;
-        Gatherer gatherer = regions.device().newGatherer()) {
+        prefaulter) {
+      serve();
+      inline.awaitLastCopy();
+    }
+  }
+
+  /** Returns once the queue is closed. */
+  private void serve() {
+    try (Gatherer gatherer = regions.device().newGatherer()) {
       while (reads.isOpen()) {
         Piece piece = reads.next();
         if (piece == null) {
           prefaulter.expect(lastEnd, 0); // between reads, since it takes a core
           news.await();
         } else {
-          copy(piece, gatherer);
+          complete(piece, () -> signals.hold(() -> gather(piece, gatherer)));
         }
       }
     } catch (RuntimeException | Error e) {
@@ -65,16 +83,35 @@ final class MappedReader implements Runnable {
     }
   }
 
-  private void copy(Piece piece, Gatherer gatherer) {
-    Buffer source = piece.region() == Region.PROBE ? peerProbe : peerMemory;
+  private void copyInline(Piece piece) {
+    complete(
+        piece,
+        () -> {
+          try (Gatherer gatherer = regions.device().newGatherer()) {
+            gather(piece, gatherer);
+          }
+        });
+    prefaulter.expect(lastEnd, 0);
+  }
+
+  private void complete(Piece piece, Runnable copy) {
     try {
-      signals.hold(() -> gatherer.gather(source, regions.get(piece.region()), piece));
+      copy.run();
     } catch (RuntimeException | Error e) {
       reads.close(TransferException.of(e));
     }
+    reads.stopped(piece);
+  }
+
+  private void gather(Piece piece, Gatherer gatherer) {
+    Buffer source = piece.region() == Region.PROBE ? peerProbe : peerMemory;
+    gatherer.gather(source, regions.get(piece.region()), piece);
     if (piece.region() == Region.MEMORY) {
       lastEnd = piece.sourceOffset(piece.count() - 1) + piece.bytes(piece.count() - 1);
     }
-    reads.stopped(piece);
+  }
+
+  private boolean isOnHost() {
+    return regions.device().kind() == DeviceKind.CPU;
   }
 }

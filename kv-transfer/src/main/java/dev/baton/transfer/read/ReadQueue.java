@@ -57,6 +57,22 @@ public final class ReadQueue {
     return read.result;
   }
 
+  /** Gives the whole read to {@code copier} on this thread, which hands it back as any piece. */
+  public CompletableFuture<Void> submitTo(Consumer<Piece> copier, Region region, RangeList ranges) {
+    Read read = new Read(region, ranges);
+    Piece whole;
+    synchronized (this) {
+      TransferException cause = failure;
+      if (cause != null) {
+        return CompletableFuture.failedFuture(cause);
+      }
+      meter.began(System.nanoTime());
+      whole = read.cut(ranges.bytes(), ranges.size());
+    }
+    copier.accept(whole);
+    return read.result;
+  }
+
   /**
    * Submits a probe, and blocks until it has stopped. At a deadline it closes the queue.
    *

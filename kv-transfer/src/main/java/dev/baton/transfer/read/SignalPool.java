@@ -63,13 +63,21 @@ public final class SignalPool {
 
   /** Completes when the caller holds a signal, which it must then release. */
   public synchronized CompletableFuture<Void> acquire() {
-    if (inUse < size) {
-      peak = Math.max(peak, ++inUse);
+    if (tryAcquire()) {
       return AT_ONCE;
     }
     Waiter waiter = new Waiter(new CompletableFuture<>(), System.nanoTime());
     waiters.add(waiter);
     return waiter.grant();
+  }
+
+  /** Takes a signal if one is free. None is while anybody waits. */
+  public synchronized boolean tryAcquire() {
+    if (inUse == size) {
+      return false;
+    }
+    peak = Math.max(peak, ++inUse);
+    return true;
   }
 
   public void release() {

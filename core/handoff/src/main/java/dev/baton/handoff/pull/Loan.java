@@ -171,7 +171,7 @@ final class Loan {
     RangeList list = RangeList.of(ranges);
     bytesRead += list.bytes();
     context.await(
-        link.read(list),
+        link.readInline(list),
         _ -> {
           readsInFlight--;
           lastRead = context.clock().instant();

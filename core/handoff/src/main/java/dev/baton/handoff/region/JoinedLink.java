@@ -15,6 +15,10 @@ import java.util.stream.IntStream;
 final class JoinedLink implements Link {
   record Lane(Overlap overlap, Link link) {}
 
+  private interface Reader {
+    CompletableFuture<Void> read(Link link, RangeList ranges);
+  }
+
   private final List<Lane> lanes;
   private final long rowBytes;
   private final CompletableFuture<TransferException> ending = new CompletableFuture<>();
@@ -36,12 +40,21 @@ final class JoinedLink implements Link {
     return joined;
   }
 
-  /** Even if one lane fails, it completes only when the others have stopped too. */
   @Override
   public CompletableFuture<Void> read(RangeList blocks) {
+    return readLanes(blocks, Link::read);
+  }
+
+  @Override
+  public CompletableFuture<Void> readInline(RangeList blocks) {
+    return readLanes(blocks, Link::readInline);
+  }
+
+  /** Even if one lane fails, it completes only when the others have stopped too. */
+  private CompletableFuture<Void> readLanes(RangeList blocks, Reader reader) {
     return CompletableFuture.allOf(
             lanes.stream()
-                .map(lane -> read(lane.link, lane.overlap.within(blocks, rowBytes)))
+                .map(lane -> readLane(lane, blocks, reader))
                 .toArray(CompletableFuture<?>[]::new))
         .exceptionallyCompose(error -> CompletableFuture.failedFuture(causeOf(error)));
   }
@@ -88,8 +101,11 @@ final class JoinedLink implements Link {
   }
 
   /** A read of one group's blocks has nothing for the lanes of the others. */
-  private static CompletableFuture<Void> read(Link lane, RangeList ranges) {
-    return ranges.size() == 0 ? CompletableFuture.completedFuture(null) : lane.read(ranges);
+  private CompletableFuture<Void> readLane(Lane lane, RangeList blocks, Reader reader) {
+    RangeList ranges = lane.overlap.within(blocks, rowBytes);
+    return ranges.size() == 0
+        ? CompletableFuture.completedFuture(null)
+        : reader.read(lane.link, ranges);
   }
 
   /** The lanes that one lane's end has closed know only that they are closed. */

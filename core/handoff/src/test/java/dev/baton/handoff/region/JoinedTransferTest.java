@@ -30,6 +30,7 @@ class JoinedTransferTest {
     final CompletableFuture<TransferException> ending = new CompletableFuture<>();
     final LinkReport report;
     Range asked;
+    boolean inline;
 
     HeldLink(TransferPath path, double gbPerSecond, Rejection... rejections) {
       report = new LinkReport(path, "by " + path, gbPerSecond, 7, List.of(rejections), 1);
@@ -39,6 +40,12 @@ class JoinedTransferTest {
     public CompletableFuture<Void> read(RangeList ranges) {
       asked = new Range(ranges.remoteOffset(0), ranges.localOffset(0), ranges.bytes());
       return read;
+    }
+
+    @Override
+    public CompletableFuture<Void> readInline(RangeList ranges) {
+      inline = true;
+      return read(ranges);
     }
 
     @Override
@@ -96,6 +103,12 @@ class JoinedTransferTest {
     var _ = reader.connect(PEER).join().read(BLOCK_2_INTO_5);
     assertThat(a.asked).isEqualTo(new Range(60, 500, 30));
     assertThat(b.asked).isEqualTo(new Range(140, 530, 70));
+  }
+
+  @Test
+  void aCallerThatOffersToCopyOffersItToEveryPart() {
+    var _ = reader.connect(PEER).join().readInline(BLOCK_2_INTO_5);
+    assertThat(List.of(a, b)).allMatch(part -> part.inline);
   }
 
   @Test
