@@ -213,6 +213,27 @@ paths:
       responses:
         "200": {description: It can, content: &object {application/json: {schema: {type: object}}}}
         "503": {$ref: "#/components/responses/Error"}
+  /cluster/join:
+    post:
+      operationId: join
+      summary: A node asks to be used. Only nodes call it
+      security: []
+      parameters: &joining
+        - {name: id, in: query, required: true, description: The node's boot, schema: {type: string}}
+        - {name: url, in: query, required: true, description: Its address, schema: {type: string}}
+        - {name: x-baton-proof, in: header, required: true, description: Made from the cluster token, schema: {type: string}}
+      responses:
+        "200": {description: The node's pool, content: *object}
+        default: {$ref: "#/components/responses/Error"}
+  /cluster/leave:
+    post:
+      operationId: leave
+      summary: A node that has joined says that it has drained. Only nodes call it
+      security: []
+      parameters: *joining
+      responses:
+        "200": {description: It is no longer listed, content: *object}
+        default: {$ref: "#/components/responses/Error"}
   /live:
     get:
       operationId: live

@@ -1,6 +1,7 @@
 package dev.baton.cli;
 
 import dev.baton.cli.options.MemberOptions;
+import dev.baton.cli.options.JoinOptions;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.NodeOptions;
 import dev.baton.cli.options.PoolOptions;
@@ -104,6 +105,7 @@ final class RoleCommands {
 
   abstract static class Node extends Role {
     @Mixin NodeOptions node = new NodeOptions();
+    @Mixin JoinOptions join = new JoinOptions();
 
     @Option(
         names = "--device-index",
@@ -127,7 +129,7 @@ final class RoleCommands {
       name = "node",
       description = {
         "Runs a node in the foreground, and leaves its role to the cluster.",
-        "Give its address to a router as --node-url."
+        "Name a router in --router-url, or give its address to a router as --node-url."
       },
       footer = {"%nExample:", "  baton node --model Qwen/Qwen3-0.6B --port 8200"})
   static final class Flexible extends Node {

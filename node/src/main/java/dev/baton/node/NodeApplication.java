@@ -4,6 +4,7 @@ import dev.baton.handoff.service.Exit;
 import dev.baton.handoff.service.NodeService;
 import dev.baton.protocol.Complaints;
 import dev.baton.protocol.DescriptorGuard;
+import dev.baton.protocol.HostName;
 import dev.baton.protocol.trust.Trust;
 import dev.baton.rpc.StallTimeout;
 import java.util.Map;
@@ -20,6 +21,7 @@ import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.core.NestedExceptionUtils;
@@ -34,12 +36,13 @@ import org.springframework.http.server.reactive.HttpHandler;
 @Configuration(proxyBeanMethods = false)
 @ImportAutoConfiguration(NettyReactiveWebServerAutoConfiguration.class)
 @EnableConfigurationProperties(NodeSettings.class)
-@Import({NodeRoutes.class, Monitoring.class})
+@Import({NodeRoutes.class, Monitoring.class, Joining.class})
 public class NodeApplication {
   private static final Logger LOG = LoggerFactory.getLogger(NodeApplication.class);
 
   /** Runs a node until it has drained or failed, or says why it cannot start. Then it exits. */
   public static void main(String[] args) {
+    HostName.shortenJvmCache();
     NodeService service;
     try {
       service = start(args).getBean(NodeService.class);
@@ -84,6 +87,7 @@ public class NodeApplication {
   }
 
   @Bean
+  @DependsOn(Joining.ROUTERS)
   Node node(NodeSettings settings, Trust trust) {
     return new Node(settings, trust);
   }

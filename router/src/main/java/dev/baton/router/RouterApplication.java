@@ -2,6 +2,7 @@ package dev.baton.router;
 
 import dev.baton.model.ModelException;
 import dev.baton.protocol.Complaints;
+import dev.baton.protocol.HostName;
 import dev.baton.router.access.AllowedOrigins;
 import dev.baton.router.access.Secrets;
 import dev.baton.router.request.Limits;
@@ -32,6 +33,7 @@ public class RouterApplication {
   private static final Logger log = LoggerFactory.getLogger(RouterApplication.class);
 
   public static void main(String[] args) {
+    HostName.shortenJvmCache();
     // Reactor's least is four, and event loops that share a core only wake each other up.
     System.getProperties()
         .putIfAbsent(

@@ -1,6 +1,7 @@
 package dev.baton.cli.up;
 
 import dev.baton.cli.options.MemberOptions;
+import dev.baton.cli.options.JoinOptions;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.NodeOptions;
 import dev.baton.cli.options.ServedNames;
@@ -32,6 +33,7 @@ abstract class SupervisedNodes implements Callable<Integer> {
   int port = 8300;
 
   @Mixin NodeOptions node = new NodeOptions();
+  @Mixin JoinOptions join = new JoinOptions();
 
   private final Supervisor supervisor = new Supervisor();
 
@@ -47,7 +49,7 @@ abstract class SupervisedNodes implements Callable<Integer> {
     LocalNodes nodes = new LocalNodes(supervisor, node, splits, model, member.clusterToken);
     Shutdown.drainAll(supervisor);
     nodes.customize((url, properties) ->
-        properties
+        join.addTo(properties)
             .with("kv-port", kvPorts.getOrDefault(url, 0))
             .with("served-model-name", names.servedModelName)
             .with("encryption", member.encryption));

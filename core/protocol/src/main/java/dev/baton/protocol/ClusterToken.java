@@ -28,8 +28,10 @@ public final class ClusterToken {
   private static final byte[] SALT = "baton cluster token".getBytes(US_ASCII);
 
   private final SecretKeySpec key;
+  private final int length;
 
-  private ClusterToken(byte[] key) {
+  private ClusterToken(byte[] key, int length) {
+    this.length = length;
     this.key = new SecretKeySpec(key, MAC);
   }
 
@@ -45,13 +47,18 @@ public final class ClusterToken {
       throw new IllegalArgumentException(VARIABLE + " must be printable ASCII with no spaces");
     }
     return new ClusterToken(
-        text.matches("[0-9a-f]{64}") ? HexFormat.of().parseHex(text) : stretch(text));
+        text.matches("[0-9a-f]{64}") ? HexFormat.of().parseHex(text) : stretch(text), text.length());
   }
 
   public static String newSecret() {
     byte[] bytes = new byte[KEY_BYTES];
     new SecureRandom().nextBytes(bytes);
     return HexFormat.of().formatHex(bytes);
+  }
+
+  /** Of the secret, in characters. */
+  public int length() {
+    return length;
   }
 
   /** 32 bytes that tell nothing of the token, or of what another purpose or context gives. */

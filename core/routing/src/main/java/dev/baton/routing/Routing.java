@@ -142,6 +142,11 @@ public final class Routing {
     });
   }
 
+  /** Until joins are no longer expected, requests wait for nodes and no role is changed. */
+  public void expectJoins(boolean expected) {
+    monitor.run(() -> membership.expectJoins(expected));
+  }
+
   public void heard(URI url, NodeStatus status, long askedNanos) {
     monitor.run(() ->
         update(url, () -> membership.heard(url, status, askedNanos))

@@ -2,6 +2,7 @@ package dev.baton.router.discovery;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.baton.protocol.trust.Join;
 import dev.baton.router.nodes.NodeClient;
 import dev.baton.router.pool.ForeignPool;
 import dev.baton.router.pool.Pool;
@@ -16,12 +17,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.InitializingBean;
+import org.springframework.boot.web.server.context.WebServerInitializedEvent;
 import org.springframework.cloud.client.ServiceInstance;
 import org.springframework.cloud.client.discovery.DiscoveryClient;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
 
 /** Keeps each pool's members to those that discovery lists. No address comes from anywhere else. */
@@ -29,12 +35,14 @@ import org.springframework.stereotype.Component;
 final class Discovery implements InitializingBean, SmartLifecycle, AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Discovery.class);
   private static final Duration INTERVAL = Duration.ofSeconds(1);
+  private static final Duration FIRST_JOINS = Join.RENEWAL.plusSeconds(1);
 
   private record Listing(List<URI> prefills, List<URI> decodes, List<URI> nodes) {}
 
   private final DiscoveryClient client;
   private final NodeClient nodes;
   private final Pools pools;
+  private final AtomicBoolean woken = new AtomicBoolean();
 
   // A discovery client blocks. After the first listing, only this thread uses what follows.
   private final ScheduledExecutorService thread =
@@ -42,6 +50,7 @@ final class Discovery implements InitializingBean, SmartLifecycle, AutoCloseable
           Thread.ofPlatform().name("discovery").daemon().factory());
   private final Map<String, Listing> listed = new HashMap<>();
   private final Set<String> failing = new HashSet<>();
+  private final SecondAddresses secondAddresses = new SecondAddresses();
 
   Discovery(NodeClient nodes, DiscoveryClient client, Pools pools) {
     this.nodes = nodes;
@@ -57,7 +66,15 @@ final class Discovery implements InitializingBean, SmartLifecycle, AutoCloseable
             this::refresh, INTERVAL.toMillis(), INTERVAL.toMillis(), MILLISECONDS);
   }
 
+  /** Has the next listing start at once. */
+  void wake() {
+    if (!woken.getAndSet(true) && isRunning()) {
+      thread.execute(this::refresh);
+    }
+  }
+
   private void refresh() {
+    woken.set(false);
     for (Pool pool : pools.all()) {
       read(pool)
           .filter(latest -> !latest.equals(listed.put(pool.name(), latest)))
@@ -81,19 +98,24 @@ final class Discovery implements InitializingBean, SmartLifecycle, AutoCloseable
     }
   }
 
-  /** An address has one entry, though a Pod's label and its port's name may both list it. */
+  /** A node has one entry, though a flag, a name, a Pod's label and a join may all list it. */
   private Listing listing(Pool pool) {
-    List<URI> prefills = urls(pool, ListedAs.PREFILL);
-    List<URI> decodes = urls(pool, ListedAs.DECODE);
-    List<URI> others = pool instanceof ForeignPool ? List.of() : urls(pool, ListedAs.NODE);
+    Set<URI> taken = secondAddresses.of(pool);
+    Function<ListedAs, List<URI>> fresh =
+        kind -> urls(pool, kind).stream().filter(taken::add).toList();
     return new Listing(
-        prefills,
-        decodes,
-        others.stream().filter(url -> !prefills.contains(url) && !decodes.contains(url)).toList());
+        fresh.apply(ListedAs.PREFILL),
+        fresh.apply(ListedAs.DECODE),
+        pool instanceof ForeignPool ? List.of() : fresh.apply(ListedAs.NODE));
   }
 
+  /** Spring's composite client takes one source for each service, so each source has its own. */
   private List<URI> urls(Pool pool, ListedAs kind) {
-    List<ServiceInstance> instances = client.getInstances(Services.of(pool.name(), kind));
+    String service = Services.of(pool.name(), kind);
+    List<ServiceInstance> instances =
+        Stream.of(service, service + DnsNames.SUFFIX, service + JoinedNodes.SUFFIX)
+            .flatMap(each -> client.getInstances(each).stream())
+            .toList();
     if (pool instanceof ForeignPool foreign) {
       for (ServiceInstance instance : instances) {
         Optional.ofNullable(instance.getMetadata())
@@ -113,6 +135,20 @@ final class Discovery implements InitializingBean, SmartLifecycle, AutoCloseable
 
   @Override
   public void start() {}
+
+  /** A router that restarts would otherwise take the first node that renews for the whole pool. */
+  @EventListener(WebServerInitializedEvent.class)
+  void awaitJoins() {
+    for (Pool pool : pools.all()) {
+      if (!pool.settings().hasNodes()) {
+        log.info("the pool {} lists no node, and waits for nodes to join it", pool.name());
+        pool.routing().expectJoins(true);
+        var _ =
+            thread.schedule(
+                () -> pool.routing().expectJoins(false), FIRST_JOINS.toMillis(), MILLISECONDS);
+      }
+    }
+  }
 
   @Override
   public boolean isRunning() {

@@ -1,6 +1,8 @@
 package dev.baton.router.discovery;
 
+import dev.baton.protocol.trust.Encryption;
 import dev.baton.router.RouterProperties;
+import dev.baton.router.access.Secrets;
 import dev.baton.router.pool.PoolSettings;
 import java.net.URI;
 import java.util.ArrayList;
@@ -8,12 +10,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.springframework.cloud.client.DefaultServiceInstance;
 import org.springframework.cloud.client.ServiceInstance;
 import org.springframework.cloud.client.discovery.DiscoveryClient;
 import org.springframework.stereotype.Component;
 
-/** The services that nodes are instances of, and the discovery client that finds every pool's. */
+/** The services that nodes are instances of, and the discovery client for addresses and Pods. */
 @Component
 public final class Services implements DiscoveryClient, AutoCloseable {
   public static final String PREFILL = of(PoolSettings.DEFAULT_NAME, ListedAs.PREFILL);
@@ -25,9 +26,9 @@ public final class Services implements DiscoveryClient, AutoCloseable {
   private final Map<String, Supplier<List<ServiceInstance>>> services = new LinkedHashMap<>();
   private final List<PodWatch> watches = new ArrayList<>();
 
-  Services(RouterProperties settings) throws InterruptedException {
+  Services(RouterProperties settings, Secrets secrets) throws InterruptedException {
     for (Map.Entry<String, PoolSettings> pool : settings.pools().entrySet()) {
-      add(pool.getKey(), pool.getValue());
+      add(pool.getKey(), pool.getValue(), secrets.encryption());
     }
   }
 
@@ -35,11 +36,16 @@ public final class Services implements DiscoveryClient, AutoCloseable {
     return pool.equals(PoolSettings.DEFAULT_NAME) ? "baton-" + kind : "baton-" + pool + "-" + kind;
   }
 
-  private void add(String name, PoolSettings pool) throws InterruptedException {
+  private void add(String name, PoolSettings pool, Encryption encryption) throws InterruptedException {
     if (pool.podSelector().isBlank()) {
-      list(of(name, ListedAs.NODE), pool.nodeUrl());
-      list(of(name, ListedAs.PREFILL), pool.prefillUrl());
-      list(of(name, ListedAs.DECODE), pool.decodeUrl());
+      for (ListedAs kind : ListedAs.values()) {
+        List<ServiceInstance> instances =
+            urls(pool, kind).stream()
+                .filter(url -> !DnsNames.follows(url, pool, encryption))
+                .map(url -> Instance.at(of(name, kind), url))
+                .toList();
+        services.put(of(name, kind), () -> instances);
+      }
       return;
     }
     PodWatch pods = new PodWatch(ServiceAccount.config(System.getenv()), pool.podSelector());
@@ -49,18 +55,13 @@ public final class Services implements DiscoveryClient, AutoCloseable {
     }
   }
 
-  private void list(String service, List<URI> urls) {
-    List<ServiceInstance> instances =
-        urls.stream()
-            .<ServiceInstance>map(url ->
-                new DefaultServiceInstance(
-                    url.toString(),
-                    service,
-                    url.getHost(),
-                    url.getPort(),
-                    url.getScheme().equals("https")))
-            .toList();
-    services.put(service, () -> instances);
+  /** The URLs that a pool's settings give under one word. */
+  static List<URI> urls(PoolSettings pool, ListedAs kind) {
+    return switch (kind) {
+      case PREFILL -> pool.prefillUrl();
+      case DECODE -> pool.decodeUrl();
+      case NODE -> pool.nodeUrl();
+    };
   }
 
   @Override
@@ -75,7 +76,7 @@ public final class Services implements DiscoveryClient, AutoCloseable {
 
   @Override
   public String description() {
-    return "the pools' URLs and Kubernetes Pods";
+    return "the pools' addresses and Kubernetes Pods";
   }
 
   @Override

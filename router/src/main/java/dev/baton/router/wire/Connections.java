@@ -78,7 +78,7 @@ public final class Connections {
 
   private WorkerRequest send(
       EventLoop loop, URI worker, FullHttpRequest request, WorkerRequest.Listener listener) {
-    request.headers().add(HttpHeaderNames.HOST, worker.getRawAuthority());
+    request.headers().add(HttpHeaderNames.HOST, WorkerUrls.hostHeader(worker));
     if (!authorization.isEmpty()) {
       request.headers().add(HttpHeaderNames.AUTHORIZATION, authorization);
     }
@@ -124,8 +124,7 @@ public final class Connections {
                   tls.sslContext(
                       (SslProvider.GenericSslContextSpec<?>) Http11SslContextSpec.forClient()))
               : dialer)
-          .host(worker.getHost())
-          .port(worker.getPort() >= 0 ? worker.getPort() : secure ? 443 : 80)
+          .remoteAddress(() -> WorkerUrls.socketAddress(worker))
           .connect()
           .subscribe(
               connection ->

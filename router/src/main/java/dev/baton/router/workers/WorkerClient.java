@@ -4,15 +4,20 @@ import dev.baton.router.nodes.Unfit;
 import dev.baton.router.pool.ModelCard;
 import dev.baton.router.wire.Connections;
 import dev.baton.router.wire.WorkerRequest;
+import dev.baton.router.wire.WorkerUrls;
 import io.netty.channel.EventLoop;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.http.client.reactive.ClientHttpRequest;
+import org.springframework.http.client.reactive.ClientHttpResponse;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.web.reactive.function.client.WebClient;
 import reactor.core.publisher.Flux;
@@ -51,8 +56,7 @@ final class WorkerClient implements AutoCloseable {
     polls = new Connections(apiKey);
     forClients =
         WebClient.builder()
-            .clientConnector(
-                new ReactorClientHttpConnector(HttpClient.create(clientConnections).runOn(thread)))
+            .clientConnector(this::connect)
             .defaultHeaders(headers -> {
               if (!apiKey.isEmpty()) {
                 headers.setBearerAuth(apiKey);
@@ -126,6 +130,19 @@ final class WorkerClient implements AutoCloseable {
         .retrieve()
         .onStatus(status -> !wantsKey(status), _ -> Mono.empty())
         .toEntityFlux(DataBuffer.class);
+  }
+
+  /** Reactor would take the address in the URL for the name too. */
+  private Mono<ClientHttpResponse> connect(
+      HttpMethod method, URI url, Function<? super ClientHttpRequest, Mono<Void>> request) {
+    HttpClient plain =
+        HttpClient.create(clientConnections)
+            .runOn(thread)
+            .remoteAddress(() -> WorkerUrls.socketAddress(url))
+            .headers(headers -> headers.set(HttpHeaders.HOST, WorkerUrls.hostHeader(url)));
+    String query = url.getRawQuery() == null ? "" : "?" + url.getRawQuery();
+    return new ReactorClientHttpConnector(url.getScheme().equals("https") ? plain.secure() : plain)
+        .connect(method, URI.create(url.getRawPath() + query), request);
   }
 
   private static boolean wantsKey(HttpStatusCode status) {

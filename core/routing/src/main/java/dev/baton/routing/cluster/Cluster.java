@@ -36,6 +36,13 @@ public final class Cluster {
     return membership.find(url);
   }
 
+  /** The member that is in use, if this one is a second address of the same boot. */
+  public Optional<Member> twinOf(Member member) {
+    return Optional.ofNullable(member.id())
+        .filter(_ -> member.problem() != null)
+        .flatMap(id -> membership.upAtOtherThan(member.url(), id));
+  }
+
   /** The addresses to poll. */
   public List<Member> members() {
     return membership.members();

@@ -24,6 +24,7 @@ public final class Membership {
 
   private final Fitness fitness;
   private final Map<URI, Entry> entries = new LinkedHashMap<>();
+  private boolean expectsJoins;
 
   public Membership(String tokenizerDigest) {
     this(new Fitness(tokenizerDigest, null));
@@ -71,7 +72,25 @@ public final class Membership {
       return Optional.empty();
     }
     long dated = gain > 0 ? Math.max(askedNanos, entry.askedNanos()) : askedNanos;
-    return update(url, dated, last -> last.with(status, fitness.problem(status)));
+    String problem =
+        upAtOtherThan(url, status.id())
+            .map(first -> "it is a second address of the node at " + first.url())
+            .orElseGet(() -> fitness.problem(status));
+    return update(url, dated, last -> last.with(status, problem));
+  }
+
+  /** One boot must not count as two nodes. */
+  synchronized Optional<Member> upAtOtherThan(URI url, String id) {
+    return entries.values().stream()
+        .map(Entry::member)
+        .filter(other -> id.equals(other.id()) && other.problem() == null)
+        .filter(other -> !other.url().equals(url))
+        .findAny();
+  }
+
+  /** While this holds, nodes that are not yet listed are waited for as those just listed are. */
+  public synchronized void expectJoins(boolean expected) {
+    expectsJoins = expected;
   }
 
   /** The node is down at once. */
@@ -92,9 +111,9 @@ public final class Membership {
         : update(url, askedNanos, last -> last.with(last.status(), reason));
   }
 
-  /** Whether some node has just been listed, and its first status request is still out. */
+  /** Whether some node is about to join, or is listed and its first status request is still out. */
   public synchronized boolean awaitsFirstAnswer() {
-    return entries.values().stream()
+    return expectsJoins || entries.values().stream()
         .anyMatch(entry -> entry.member().listed() && entry.askedNanos() == Long.MIN_VALUE);
   }
 
