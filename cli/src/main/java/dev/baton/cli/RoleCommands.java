@@ -70,7 +70,7 @@ final class RoleCommands {
       name = "router",
       description = {
         "Runs a router in the foreground.",
-        "It needs its nodes: --node-url, --decode-url, --pod-selector or --pools."
+        "Nodes join it, or it finds them by --node-url, --decode-url, --pod-selector or --pools."
       },
       footer = {
         "%nExamples:",

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.baton.it.TwoHosts.Host;
+import dev.baton.it.Hosts.Host;
 import dev.baton.protocol.ClusterToken;
 import dev.baton.protocol.Wire;
 import dev.baton.protocol.lease.LeaseRoutes;
@@ -39,7 +39,7 @@ class EncryptionTest {
   private static final String NEAR_DECODE = "http://10.0.0.1:8200";
   private static final String FAR_DECODE = "http://10.0.0.2:8200";
 
-  @AutoClose private TwoHosts hosts;
+  @AutoClose private Hosts hosts;
   private Host near;
   private Host far;
   private Path log;
@@ -47,9 +47,9 @@ class EncryptionTest {
 
   @BeforeEach
   void connectHosts(@TempDir Path folder) throws Exception {
-    hosts = new TwoHosts(folder);
-    near = hosts.near;
-    far = hosts.far;
+    hosts = new Hosts(folder, 2);
+    near = hosts.at("10.0.0.1");
+    far = hosts.at("10.0.0.2");
     log = Installation.newLog("encryption");
   }
 

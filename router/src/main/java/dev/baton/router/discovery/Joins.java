@@ -1,5 +1,6 @@
 package dev.baton.router.discovery;
 
+import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.NodeState;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Peer;
@@ -83,7 +84,11 @@ final class Joins {
         return pool;
       }
     }
-    return pools.placeOf(status.model(), status.fingerprint());
+    ModelIdentity model = status.model();
+    if (model == null) {
+      throw conflict("the node names no model");
+    }
+    return pools.placeOf(model, status.fingerprint());
   }
 
   private static ApiException unreachable(URI url, Throwable error) {

@@ -12,27 +12,29 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
 
 /**
- * Two network namespaces that pass for hosts, and a capture of every packet from or to the near
- * one's address. Closing it ends what was started on them.
+ * Network namespaces that pass for the hosts 10.0.0.1, 10.0.0.2 and so on, and a capture of every
+ * packet on their switch. Closing it ends what was started on them.
  */
-final class TwoHosts implements AutoCloseable {
+final class Hosts implements AutoCloseable {
   /** Not as root, since tcpdump would then change its user, and these namespaces have only one. */
   private static final String UNSHARE = "unshare -Umn --map-user=1 --map-group=1 --keep-caps";
 
   private static final Path SCRIPT =
-      Installation.ROOT.resolve("integration-tests/src/test/resources/two-hosts.sh");
+      Installation.ROOT.resolve("integration-tests/src/test/resources/hosts.sh");
 
-  final Host near;
-  final Host far;
+  private static final Pattern WAY = Pattern.compile("IP ([\\d.]+)\\.\\d+ > ([\\d.]+)\\.(\\d+):");
 
-  private final List<Process> processes = new ArrayList<>();
+  private final List<Host> hosts = new ArrayList<>();
+  private final List<Process> processes = new CopyOnWriteArrayList<>();
   private final Process holder;
   private final Path packets;
 
   /** Skips the test where the tools or the right to make namespaces are missing, except in CI. */
-  TwoHosts(Path folder) throws IOException, InterruptedException {
+  Hosts(Path folder, int count) throws IOException, InterruptedException {
     String trial = UNSHARE + " ip link set lo up && command -v tcpdump && command -v curl";
     assumeTrue(
         new ProcessBuilder("sh", "-c", trial).start().waitFor() == 0
@@ -41,15 +43,32 @@ final class TwoHosts implements AutoCloseable {
     packets = folder.resolve("packets");
     holder =
         new ProcessBuilder(
-                "sh", "-c", "exec " + UNSHARE + " sh \"$0\" \"$1\"", "" + SCRIPT, "" + folder)
+                "sh", "-c", "exec " + UNSHARE + " sh \"$0\" \"$@\"", "" + SCRIPT, "" + folder, "" + count)
             .redirectErrorStream(true)
             .start();
     BufferedReader output = holder.inputReader(UTF_8);
-    near = new Host("10.0.0.1", holder.pid());
-    far = new Host("10.0.0.2", Long.parseLong(output.readLine()));
+    for (int number = 1; number <= count; number++) {
+      hosts.add(new Host("10.0.0." + number, Long.parseLong(output.readLine())));
+    }
     assertThat(output.lines().limit(2).anyMatch(line -> line.contains("listening on")))
         .as("tcpdump has started")
         .isTrue();
+  }
+
+  Host at(String address) {
+    return hosts.stream().filter(host -> host.address.equals(address)).findAny().orElseThrow();
+  }
+
+  /** Each connection that was tried so far, and each datagram's way, as {@code from > to:port}. */
+  List<String> connections() throws IOException, InterruptedException {
+    captured();
+    String starts = "tcp[tcpflags] & (tcp-syn|tcp-ack) == tcp-syn or (udp and not port 9)";
+    // A packet may be half written, which ends tcpdump with an error.
+    return WAY.matcher(hosts.getFirst().run("sh", "-c", "tcpdump -nr - \"$1\" < \"$0\" || true", "" + packets, starts))
+        .results()
+        .map(way -> way.group(1) + " > " + way.group(2) + ":" + way.group(3))
+        .distinct()
+        .toList();
   }
 
   /** One character for each byte so far. A last packet shows that all before it were written. */
@@ -59,7 +78,7 @@ final class TwoHosts implements AutoCloseable {
         .atMost(Cluster.PATIENCE)
         .until(
             () -> {
-              far.run("bash", "-c", "echo %s > /dev/udp/%s/9".formatted(last, near.address));
+              hosts.getLast().run("bash", "-c", "echo %s > /dev/udp/10.0.0.1/9".formatted(last));
               return Files.readString(packets, ISO_8859_1);
             },
             text -> text.contains(last));
