@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -52,8 +53,14 @@ class HostsPageTest {
     awaitStates(Map.of(FIRST, "ready"));
     until(() -> Files.readString(firstLog), log -> log.contains(page.quote("Start a node")));
 
+    // It is held back until the load runs, which would slow its start down.
+    Path secondLog = Installation.newLog("second");
+    Process second = page.start("Add a node", secondLog);
+    until(() -> Files.readString(secondLog), log -> log.contains("has loaded"));
+    NodeProcess.signal("STOP", second.pid());
     try (Load load = new Load(this::complete, 4)) {
-      page.start("Add a node", Installation.newLog("second"));
+      until(this::cluster, cluster -> hasWorked(cluster, FIRST));
+      NodeProcess.signal("CONT", second.pid());
       until(this::cluster, cluster -> hasWorked(cluster, SECOND) && hasOpenLinks(cluster));
       assertTheListenersAreThoseOfTheTable();
 
@@ -155,6 +162,6 @@ class HostsPageTest {
   }
 
   private static <T> void until(Callable<T> value, Predicate<T> condition) {
-    await().atMost(Cluster.PATIENCE).ignoreExceptions().until(value, condition);
+    await().pollInterval(Duration.ofMillis(100)).atMost(Cluster.PATIENCE).ignoreExceptions().until(value, condition);
   }
 }

@@ -11,7 +11,7 @@ import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** Joins the routers once the node's port is open. Spring closes them after the drain. */
+/** Joins the routers once the node's port is open. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(JoinSettings.class)
 class Joining {

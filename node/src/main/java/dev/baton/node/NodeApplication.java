@@ -3,6 +3,7 @@ package dev.baton.node;
 import dev.baton.handoff.service.Exit;
 import dev.baton.handoff.service.NodeService;
 import dev.baton.protocol.Complaints;
+import dev.baton.node.join.Routers;
 import dev.baton.protocol.DescriptorGuard;
 import dev.baton.protocol.HostName;
 import dev.baton.protocol.trust.Trust;
@@ -100,10 +101,11 @@ public class NodeApplication {
   /** SIGTERM closes the context, and Spring stops nothing until this returns. */
   @Bean
   ApplicationListener<ContextClosedEvent> drainBeforeClosing(
-      NodeService service, Connections connections) {
+      NodeService service, Routers routers, Connections connections) {
     return _ -> {
       service.drain();
       service.exit().join();
+      routers.leave();
       connections.hangUp();
     };
   }

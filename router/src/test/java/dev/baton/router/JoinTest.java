@@ -90,7 +90,7 @@ class JoinTest {
     assertThat(send(Join.JOIN, node).error(502, null)).contains(node.url(), "--encryption");
 
     node.close();
-    assertThat(send(Join.JOIN, node).error(502, null)).contains("refused", "--host");
+    assertThat(send(Join.JOIN, node).error(502, null)).contains("refuses connections", "--host");
     assertThat(urls()).hasSize(3);
   }
 

@@ -60,6 +60,29 @@ class MembershipTest {
   }
 
   @Test
+  void aSecondAddressOfOneBootIsNotUsed() {
+    rig.restart("p1", "d1");
+    Member second = rig.member("p1");
+    assertThat(second.problem()).contains("second address", d1.url.toString());
+    assertThat(rig.routing.cluster().twinOf(second)).hasValue(rig.member("d1"));
+    assertThat(rig.routing.cluster().twinOf(rig.member("d1"))).isEmpty();
+  }
+
+  @Test
+  void aRequestWaitsForTheFirstJoinsOfARouterThatHasJustStarted() {
+    rig.list();
+    rig.routing.expectJoins(true);
+    Call call = rig.submit(10);
+    rig.pass(Routing.TICK);
+    rig.list("d1");
+    assertThat(call.route()).isEqualTo("d1");
+
+    rig.kill("d1");
+    rig.routing.expectJoins(false);
+    assertThat(rig.submit(10).route()).isEqualTo("UNAVAILABLE");
+  }
+
+  @Test
   void theOutcomeOfAnOvertakenRequestIsDropped() {
     NodeStatus old = d1.status();
     rig.skip(Duration.ofNanos(5));

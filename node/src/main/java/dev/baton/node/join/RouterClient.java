@@ -6,12 +6,14 @@ import dev.baton.protocol.Wire;
 import dev.baton.protocol.trust.Join;
 import dev.baton.protocol.trust.Trust;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.ConnectTimeoutException;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -112,7 +114,8 @@ final class RouterClient {
           .formatted(message);
     }
     return switch (root) {
-      case TimeoutException _ -> "it is silent";
+      case TimeoutException _, ConnectTimeoutException _ -> "it is silent";
+      case ConnectException _ -> "it refuses connections";
       case NotSslRecordException _ -> "it does not speak TLS; write http://";
       case PrematureCloseException _ when url.getScheme().equals("http") ->
           "it has closed the connection; if it serves TLS, write https://";

@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
 /** The routers that a node joins. It keeps asking them, since they keep nothing over a restart. */
-public final class Routers implements AutoCloseable {
+public final class Routers {
   /** It holds up the node's exit, and a router that misses it finds out by itself. */
   private static final Duration LEAVE_WAIT = Duration.ofSeconds(1);
 
   private final InetAddress host;
   private final List<RouterGroup> groups;
-  private final CountDownLatch closed = new CountDownLatch(1);
-  private volatile @Nullable Join leave;
+  private final CountDownLatch left = new CountDownLatch(1);
+  private volatile @Nullable Join farewell;
 
   /** Throws, naming the flag, if a node that listens on {@code host} could never join. */
   public Routers(JoinSettings settings, InetAddress host, Trust trust) {
@@ -68,7 +68,7 @@ public final class Routers implements AutoCloseable {
   /** Call it once the node's port is open. Each URL has a thread, since a lookup can block. */
   public void join(String id, int port, BooleanSupplier isServing) {
     String url = "http://" + HostName.inUrl(host) + ":" + port;
-    leave = new Join(Join.LEAVE, id, url);
+    farewell = new Join(Join.LEAVE, id, url);
     Join join = new Join(Join.JOIN, id, url);
     for (RouterGroup group : groups) {
       Thread.ofPlatform().name("join").daemon().start(() -> keepJoining(group, join, isServing));
@@ -81,18 +81,16 @@ public final class Routers implements AutoCloseable {
         if (isServing.getAsBoolean()) {
           group.renew(join);
         }
-      } while (!closed.await(Join.RENEWAL.toMillis(), TimeUnit.MILLISECONDS));
+      } while (!left.await(Join.RENEWAL.toMillis(), TimeUnit.MILLISECONDS));
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
   }
 
   /** Call it once the node has drained. */
-  @Override
-  public void close() {
-    closed.countDown();
-    Join last = leave;
-    leave = null;
+  public void leave() {
+    left.countDown();
+    Join last = farewell;
     if (last != null && !groups.isEmpty()) {
       Flux.fromIterable(groups).flatMap(group -> group.tell(last)).take(LEAVE_WAIT).blockLast();
     }

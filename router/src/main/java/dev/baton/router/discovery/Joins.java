@@ -10,10 +10,13 @@ import dev.baton.router.pool.BatonPool;
 import dev.baton.router.pool.Pool;
 import dev.baton.router.pool.Pools;
 import dev.baton.routing.cluster.Cluster;
+import io.netty.channel.ConnectTimeoutException;
+import java.net.ConnectException;
 import java.net.URI;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -92,7 +95,11 @@ final class Joins {
   }
 
   private static ApiException unreachable(URI url, Throwable error) {
-    String why = error instanceof TimeoutException ? "it is silent" : NodeClient.explain(error);
+    String why = switch (NestedExceptionUtils.getMostSpecificCause(error)) {
+      case TimeoutException _, ConnectTimeoutException _ -> "it is silent";
+      case ConnectException _ -> "it refuses connections";
+      default -> NodeClient.explain(error);
+    };
     String message =
         "the router cannot use the node at %s: %s; routers and other nodes must reach its --host and --port"
             .formatted(url, why);
