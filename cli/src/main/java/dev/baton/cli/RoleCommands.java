@@ -1,7 +1,7 @@
 package dev.baton.cli;
 
-import dev.baton.cli.options.MemberOptions;
 import dev.baton.cli.options.JoinOptions;
+import dev.baton.cli.options.MemberOptions;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.NodeOptions;
 import dev.baton.cli.options.PoolOptions;

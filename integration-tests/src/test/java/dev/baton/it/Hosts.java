@@ -43,7 +43,12 @@ final class Hosts implements AutoCloseable {
     packets = folder.resolve("packets");
     holder =
         new ProcessBuilder(
-                "sh", "-c", "exec " + UNSHARE + " sh \"$0\" \"$@\"", "" + SCRIPT, "" + folder, "" + count)
+                "sh",
+                "-c",
+                "exec " + UNSHARE + " sh \"$0\" \"$@\"",
+                "" + SCRIPT,
+                "" + folder,
+                "" + count)
             .redirectErrorStream(true)
             .start();
     BufferedReader output = holder.inputReader(UTF_8);
@@ -64,7 +69,10 @@ final class Hosts implements AutoCloseable {
     captured();
     String starts = "tcp[tcpflags] & (tcp-syn|tcp-ack) == tcp-syn or (udp and not port 9)";
     // A packet may be half written, which ends tcpdump with an error.
-    return WAY.matcher(hosts.getFirst().run("sh", "-c", "tcpdump -nr - \"$1\" < \"$0\" || true", "" + packets, starts))
+    return WAY.matcher(
+            hosts
+                .getFirst()
+                .run("sh", "-c", "tcpdump -nr - \"$1\" < \"$0\" || true", "" + packets, starts))
         .results()
         .map(way -> way.group(1) + " > " + way.group(2) + ":" + way.group(3))
         .distinct()

@@ -15,8 +15,7 @@ final class HostsPage {
   /** A row of its table of ports. */
   record Port(int number, String on, List<String> callers) {}
 
-  private final List<String> lines =
-      Files.readAllLines(Installation.ROOT.resolve("docs/hosts.md"));
+  private final List<String> lines = Files.readAllLines(Installation.ROOT.resolve("docs/hosts.md"));
   private final Hosts hosts;
   private final Path home;
 
@@ -36,7 +35,11 @@ final class HostsPage {
 
   /** The log line that a section quotes. */
   String quote(String heading) {
-    return section(heading).filter(line -> line.startsWith("> ")).findAny().orElseThrow().substring(2);
+    return section(heading)
+        .filter(line -> line.startsWith("> "))
+        .findAny()
+        .orElseThrow()
+        .substring(2);
   }
 
   /** The process is that of the section's {@code baton}, so it gets the signals. */
@@ -44,11 +47,13 @@ final class HostsPage {
     ProcessBuilder shell = Installation.baton();
     Map<String, String> variables = shell.environment();
     variables.remove(ClusterToken.VARIABLE);
-    variables.put("PATH", Path.of(shell.command().getFirst()).getParent() + ":" + variables.get("PATH"));
+    variables.put(
+        "PATH", Path.of(shell.command().getFirst()).getParent() + ":" + variables.get("PATH"));
     variables.putAll(Map.of("BATON_DEVICE", "cpu", "BATON_THREADS", "1", "BATON_KV_BLOCKS", "128"));
     String script = script(heading);
     return hostOf(script)
-        .start(shell.command(inHome(script)).redirectErrorStream(true).redirectOutput(log.toFile()));
+        .start(
+            shell.command(inHome(script)).redirectErrorStream(true).redirectOutput(log.toFile()));
   }
 
   /** What the section's commands print. They must succeed. */

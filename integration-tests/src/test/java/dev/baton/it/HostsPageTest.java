@@ -132,7 +132,9 @@ class HostsPageTest {
   /** In place, since the hosts have this very file mounted. */
   private void name(String address) throws IOException {
     Files.writeString(
-        folder.resolve("names"), address + " nodes.example\n127.0.0.1 localhost\n", StandardOpenOption.WRITE);
+        folder.resolve("names"),
+        address + " nodes.example\n127.0.0.1 localhost\n",
+        StandardOpenOption.WRITE);
   }
 
   private JsonNode cluster() throws Exception {
@@ -145,7 +147,10 @@ class HostsPageTest {
             cluster()
                 .required("nodes")
                 .valueStream()
-                .collect(toMap(node -> node.path("url").asString(), node -> node.path("state").asString())),
+                .collect(
+                    toMap(
+                        node -> node.path("url").asString(),
+                        node -> node.path("state").asString())),
         byUrl::equals);
   }
 
@@ -162,6 +167,10 @@ class HostsPageTest {
   }
 
   private static <T> void until(Callable<T> value, Predicate<T> condition) {
-    await().pollInterval(Duration.ofMillis(100)).atMost(Cluster.PATIENCE).ignoreExceptions().until(value, condition);
+    await()
+        .pollInterval(Duration.ofMillis(100))
+        .atMost(Cluster.PATIENCE)
+        .ignoreExceptions()
+        .until(value, condition);
   }
 }

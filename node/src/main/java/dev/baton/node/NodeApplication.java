@@ -2,8 +2,8 @@ package dev.baton.node;
 
 import dev.baton.handoff.service.Exit;
 import dev.baton.handoff.service.NodeService;
-import dev.baton.protocol.Complaints;
 import dev.baton.node.join.Routers;
+import dev.baton.protocol.Complaints;
 import dev.baton.protocol.DescriptorGuard;
 import dev.baton.protocol.HostName;
 import dev.baton.protocol.trust.Trust;

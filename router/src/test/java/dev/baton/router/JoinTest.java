@@ -129,9 +129,13 @@ class JoinTest {
   }
 
   private static List<String> urls() {
-    return rig.get("/admin/cluster").json().get("nodes").valueStream()
+    return rig.get("/admin/cluster")
+        .json()
+        .get("nodes")
+        .valueStream()
         .filter(each -> each.get("pool").stringValue().equals("default"))
-        .map(each -> each.get("url").stringValue()).toList();
+        .map(each -> each.get("url").stringValue())
+        .toList();
   }
 
   private static Reply send(String route, FakeNode node) {

@@ -47,7 +47,8 @@ public final class ClusterToken {
       throw new IllegalArgumentException(VARIABLE + " must be printable ASCII with no spaces");
     }
     return new ClusterToken(
-        text.matches("[0-9a-f]{64}") ? HexFormat.of().parseHex(text) : stretch(text), text.length());
+        text.matches("[0-9a-f]{64}") ? HexFormat.of().parseHex(text) : stretch(text),
+        text.length());
   }
 
   public static String newSecret() {

@@ -65,7 +65,8 @@ final class RouterClient {
           .build();
     } catch (SSLException | IllegalArgumentException _) {
       throw new IllegalArgumentException(
-          "--router-ca names %s, which is not a readable file of PEM certificates".formatted(caFile));
+          "--router-ca names %s, which is not a readable file of PEM certificates"
+              .formatted(caFile));
     }
   }
 

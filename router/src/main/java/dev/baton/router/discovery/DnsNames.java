@@ -123,7 +123,10 @@ final class DnsNames implements DiscoveryClient, AutoCloseable {
       }
     } catch (UnknownHostException e) {
       if (failing.add(text)) {
-        log.warn("the name {} does not resolve, so it keeps the nodes that it had, if any: {}", text, e.getMessage());
+        log.warn(
+            "the name {} does not resolve, so it keeps the nodes that it had, if any: {}",
+            text,
+            e.getMessage());
       }
     }
   }

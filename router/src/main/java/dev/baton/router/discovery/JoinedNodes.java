@@ -90,7 +90,8 @@ final class JoinedNodes implements DiscoveryClient {
   public synchronized List<ServiceInstance> getInstances(String service) {
     entries
         .entrySet()
-        .removeIf(at -> at.getValue().service().equals(service) && isGone(at.getKey(), at.getValue()));
+        .removeIf(
+            at -> at.getValue().service().equals(service) && isGone(at.getKey(), at.getValue()));
     return entries.entrySet().stream()
         .filter(at -> at.getValue().service().equals(service))
         .map(at -> Instance.at(service, at.getKey()))
@@ -105,7 +106,10 @@ final class JoinedNodes implements DiscoveryClient {
       return false;
     }
     return now - entry.seenNanos >= DOWN_LIMIT.toNanos()
-        || member(url, entry).map(Member::status).filter(last -> last.state() == NodeState.DRAINING).isPresent();
+        || member(url, entry)
+            .map(Member::status)
+            .filter(last -> last.state() == NodeState.DRAINING)
+            .isPresent();
   }
 
   private static Optional<Member> member(URI url, Entry entry) {

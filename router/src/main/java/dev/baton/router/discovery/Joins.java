@@ -95,11 +95,12 @@ final class Joins {
   }
 
   private static ApiException unreachable(URI url, Throwable error) {
-    String why = switch (NestedExceptionUtils.getMostSpecificCause(error)) {
-      case TimeoutException _, ConnectTimeoutException _ -> "it is silent";
-      case ConnectException _ -> "it refuses connections";
-      default -> NodeClient.explain(error);
-    };
+    String why =
+        switch (NestedExceptionUtils.getMostSpecificCause(error)) {
+          case TimeoutException _, ConnectTimeoutException _ -> "it is silent";
+          case ConnectException _ -> "it refuses connections";
+          default -> NodeClient.explain(error);
+        };
     String message =
         "the router cannot use the node at %s: %s; routers and other nodes must reach its --host and --port"
             .formatted(url, why);

@@ -36,7 +36,8 @@ public final class Services implements DiscoveryClient, AutoCloseable {
     return pool.equals(PoolSettings.DEFAULT_NAME) ? "baton-" + kind : "baton-" + pool + "-" + kind;
   }
 
-  private void add(String name, PoolSettings pool, Encryption encryption) throws InterruptedException {
+  private void add(String name, PoolSettings pool, Encryption encryption)
+      throws InterruptedException {
     if (pool.podSelector().isBlank()) {
       for (ListedAs kind : ListedAs.values()) {
         List<ServiceInstance> instances =

@@ -113,8 +113,9 @@ public final class Membership {
 
   /** Whether some node is about to join, or is listed and its first status request is still out. */
   public synchronized boolean awaitsFirstAnswer() {
-    return expectsJoins || entries.values().stream()
-        .anyMatch(entry -> entry.member().listed() && entry.askedNanos() == Long.MIN_VALUE);
+    return expectsJoins
+        || entries.values().stream()
+            .anyMatch(entry -> entry.member().listed() && entry.askedNanos() == Long.MIN_VALUE);
   }
 
   public synchronized boolean listsPrefill() {
