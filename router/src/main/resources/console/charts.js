@@ -1,134 +1,65 @@
-// The row of charts. Each has one or two series, whose latest values stand above it.
+// Draws the row of charts.
 
-/** @import {History, Point} from "./history.js" */
+/** @import {Chart, Series} from "./figures.js" */
+/** @import {Point, PoolHistory} from "./shapes.js" */
 import { byId, div, html, show, span, svg } from "./dom.js";
-import { count, duration, percent } from "./format.js";
+import { CHARTS, headline } from "./figures.js";
 
-/** The time axis grows with the history, from this. */
-const SHORTEST_SPAN_MS = 60_000;
+const MINUTE_MS = 60_000;
 
 /** No line is drawn across a longer silence. */
 const LONGEST_STEP_MS = 15_000;
 
-/**
- * @typedef {object} Chart
- * @property {string} title
- * @property {(latest: Point) => string} note
- * @property {(history: History) => string} [caption] above the plot
- * @property {(history: History) => [string, string] | null} [remark] in place of a second series
- * @property {(value: number) => string} format
- * @property {number} least the lowest top of its axis
- * @property {[keyof Point, string][]} series with their labels
- */
-
-/** @type {Chart[]} */
-const CHARTS = [
-  {
-    title: "Within limits",
-    note: () => "of requests",
-    caption: ({ limits }) => limits.inForce,
-    remark: ({ limits }) => (limits.cause ? [limits.cause, "missed most"] : null),
-    // Rounded down, so that 100% means no miss.
-    format: (share) => percent(Math.floor(share * 100 + 1e-9) / 100),
-    least: 1,
-    series: [["withinLimits", "last minute"]],
-  },
-  {
-    title: "First token",
-    note: () => "latency",
-    format: duration,
-    least: 10,
-    series: [
-      ["firstToken50", "median"],
-      ["firstToken95", "p95"],
-    ],
-  },
-  {
-    title: "Between tokens",
-    note: () => "latency",
-    format: duration,
-    least: 2,
-    series: [
-      ["gap50", "median"],
-      ["gap95", "p95"],
-    ],
-  },
-  {
-    title: "Throughput",
-    note: () => "tokens a second",
-    format: count,
-    least: 10,
-    series: [
-      ["generated", "generated"],
-      ["prompt", "prompt"],
-    ],
-  },
-  {
-    title: "KV use",
-    note: () => "of all blocks",
-    format: percent,
-    least: 0.1,
-    series: [
-      ["decodeUse", "decode"],
-      ["prefillUse", "prefill"],
-    ],
-  },
-  {
-    title: "Signal pools",
-    note: ({ signalsSize }) => (signalsSize ? `of ${signalsSize} each` : ""),
-    format: count,
-    least: 4,
-    series: [
-      ["signalsInUse", "in use"],
-      ["signalsPeak", "peak"],
-    ],
-  },
-];
-
-/** @param {History} history of at least one reading */
-export function showCharts(history) {
-  show(byId("charts", HTMLElement), ...CHARTS.map((chart) => card(chart, history)));
+/** @param {PoolHistory | undefined} pool */
+export function showCharts(pool) {
+  const cards = pool?.points.length ? CHARTS.map((chart) => card(chart, pool)) : [];
+  show(byId("charts", HTMLElement), ...cards);
 }
 
-/** @type {(chart: Chart, history: History) => HTMLElement} */
-function card({ title, note, caption, remark, format, least, series }, history) {
-  const { points } = history;
+/** The time axis grows with the history. @type {(chart: Chart, pool: PoolHistory) => HTMLElement} */
+function card(chart, pool) {
+  const { title, caption, missed, format, least, series } = chart;
+  const { points } = pool;
   const latest = points[points.length - 1];
-  const spanMs = Math.max(SHORTEST_SPAN_MS, latest.at - points[0].at);
-  const values = series.flatMap(([field]) => points.map((point) => point[field] ?? 0));
-  const top = roundUp(Math.max(least, ...values));
-  const figures = series.map(([field, label], index) => {
-    const value = latest[field];
-    const figure = html("b", { "data-series": field }, value === null ? "–" : format(value));
-    return div(`series-${index}`, figure, span("key", label));
-  });
-  const said = remark?.(history);
-  if (said) figures.push(div("remark", html("b", {}, said[0]), said[1]));
-  const lines = series.map(([field], index) =>
-    svg("g", { class: `series-${index}` }, ...runs(points, field, spanMs, top).flatMap(draw)),
+  const minutes = Math.max(1, Math.ceil((latest.at - points[0].at) / MINUTE_MS));
+  const top = roundUp(Math.max(least, ...series.flatMap(({ of }) => points.map((p) => of(p) ?? 0))));
+  const { note, figures } = headline(chart, points);
+  const above = series.map(({ name, label }, index) =>
+    div(`series-${index}`, html("b", { "data-series": name }, figures[index]), span("key", label)),
   );
-  const labels = [span("caption", caption?.(history) ?? ""), span("", format(top))];
+  const cause = missed?.(latest);
+  if (cause) above.push(div("remark", html("b", {}, cause), "missed most"));
+  const lines = series.map((each, index) =>
+    svg(
+      "g",
+      { class: `series-${index}` },
+      ...runs(points, each, minutes * MINUTE_MS, top).flatMap(draw),
+    ),
+  );
+  const labels = div("scale", span("clip", caption?.(pool) ?? ""), span("", format(top)));
   const canvas = { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" };
   return div(
     "panel chart",
-    html("header", {}, html("h2", {}, title), span("quiet clip", note(latest))),
-    div("figures", ...figures),
-    div("plot", svg("svg", canvas, ...lines.reverse()), ...labels),
-    div("axis", span("", `${Math.round(spanMs / 60_000)} min ago`), span("", "now")),
+    html("header", {}, html("h2", {}, title), span("quiet clip", note)),
+    div("figures", ...above),
+    labels,
+    div("plot", svg("svg", canvas, ...lines.reverse())),
+    div("axis", span("", `${minutes} min ago`), span("", "now")),
   );
 }
 
 /**
  * The unbroken stretches of a series, in hundredths of the plot.
  *
- * @type {(points: Point[], field: keyof Point, spanMs: number, top: number) => number[][][]}
+ * @type {(points: Point[], series: Series, spanMs: number, top: number) => number[][][]}
  */
-function runs(points, field, spanMs, top) {
+function runs(points, { of }, spanMs, top) {
   const end = points[points.length - 1].at;
   /** @type {number[][][]} */
   const found = [];
   let previous = -Infinity;
-  for (const { at, [field]: value } of points) {
+  for (const point of points) {
+    const [at, value] = [point.at, of(point)];
     if (value === null) {
       previous = -Infinity;
       continue;

@@ -1,8 +1,10 @@
 // The chat box: an ordinary client of the API, with the API key and not the operator token.
 
 import { apiKey, call, chunks, explain, read, refusedWith } from "./api.js";
-import { byId, div, html, span } from "./dom.js";
-import { chosenModel } from "./pools.js";
+import { byId, div, html, show, span } from "./dom.js";
+import { chosenModel, hasSeveralPools } from "./pools.js";
+
+const CUT_OFF = "Cut off at the length limit";
 
 const form = byId("chat", HTMLFormElement);
 const log = byId("chat-log", HTMLElement);
@@ -20,9 +22,11 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   if (keyBox.value) apiKey.set(keyBox.value);
   [keyBox.value, keyBox.hidden] = ["", true];
+  // The key's box has gone, and another Enter on the button would stop the answer.
+  box.focus();
   if (streaming) streaming.abort();
   else if (box.value.trim()) converse(box.value);
-  showModel();
+  askForKeyIfNeeded();
 });
 
 box.addEventListener("keydown", (event) => {
@@ -37,13 +41,13 @@ byId("chat-clear", HTMLElement).addEventListener("click", () => {
   log.replaceChildren();
 });
 
-/** Names the model in the header, or finds that the chat needs a key. */
-export async function showModel() {
-  try {
-    byId("model", HTMLElement).textContent = (await read("v1/models")).data[0].id;
-  } catch (error) {
+export const askForKeyIfNeeded = () =>
+  read("v1/models").catch((error) => {
     if (refusedWith(error, 401)) keyBox.hidden = false;
-  }
+  });
+
+export function showChatModel() {
+  show(byId("chat-model", HTMLElement), hasSeveralPools() && (chosenModel() ?? ""));
 }
 
 /** @param {string} content */
@@ -55,30 +59,34 @@ async function converse(content) {
   log.scrollTop = log.scrollHeight;
   const { signal } = (streaming = new AbortController());
   [box.value, button.textContent] = ["", "Stop"];
+  const model = chosenModel();
   try {
-    const response = await ask([...earlier, question], signal);
+    const response = await ask(model, [...earlier, question], signal);
     const id = response.headers.get("x-request-id");
     if (id) footer.append(html("button", { "data-request": id }, "Timeline"));
+    if (model && hasSeveralPools()) footer.append(span("quiet clip", model));
     for await (const { choices } of chunks(response)) {
       following(() => {
         thought.append(choices[0]?.delta.reasoning ?? choices[0]?.delta.reasoning_content ?? "");
         answer.append(choices[0]?.delta.content ?? "");
+        if (choices[0]?.finish_reason === "length") footer.before(div("note warn", CUT_OFF));
       });
     }
   } catch (error) {
-    const note = signal.aborted ? span("quiet", "Stopped") : span("bad", explain(error));
-    following(() => footer.prepend(note));
+    const note = signal.aborted ? div("note idle", "Stopped") : div("note bad", explain(error));
+    following(() => footer.before(note));
   }
+  footer.classList.add("ended");
   const said = answer.textContent;
   if (said) earlier.push(question, { role: "assistant", content: said });
   else if (!signal.aborted) box.value ||= content;
   [streaming, button.textContent] = [null, "Send"];
 }
 
-/** @type {(messages: typeof conversation, signal: AbortSignal) => Promise<Response>} */
-function ask(messages, signal) {
+/** @type {(model: string | undefined, messages: object[], signal: AbortSignal) => Promise<Response>} */
+function ask(model, messages, signal) {
   const headers = { "content-type": "application/json" };
-  const body = JSON.stringify({ model: chosenModel(), messages, stream: true });
+  const body = JSON.stringify({ model, messages, stream: true });
   return call("v1/chat/completions", { method: "POST", headers, body, signal });
 }
 

@@ -17,6 +17,9 @@ export const div = (classes, ...children) => html("div", { class: classes }, ...
 /** @type {(classes: string, ...children: Child[]) => HTMLElement} */
 export const span = (classes, ...children) => html("span", { class: classes }, ...children);
 
+/** @type {(state: [word: string, tone: string]) => HTMLElement} */
+export const badge = ([word, tone]) => span(`badge ${tone}`, word);
+
 /**
  * @template {Element} T
  * @param {string} id
@@ -36,6 +39,26 @@ export function byId(id, type) {
  * @param {Child[]} children
  */
 export function show(parent, ...children) {
+  const focused = document.activeElement;
+  const hadFocus = parent.contains(focused);
+  reconcile(parent, children);
+  if (hadFocus && focused !== document.activeElement) refocus(focused, parent);
+}
+
+/**
+ * Gives the focus to what now stands for an element that has moved or gone, or else to the panel.
+ *
+ * @type {(old: Element | null, within: Element) => void}
+ */
+export function refocus(old, within) {
+  const key = old?.getAttribute("data-key");
+  const twin = key ? within.querySelector(`button[data-key="${CSS.escape(key)}"]`) : null;
+  const heir = twin ?? within.closest("[tabindex]");
+  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+}
+
+/** @type {(parent: Element, children: Child[]) => void} */
+function reconcile(parent, children) {
   const spare = [...parent.childNodes];
   const wanted = present(children).map((child) => {
     const fresh = typeof child === "string" ? new Text(child) : child;
@@ -62,7 +85,7 @@ function update(old, fresh) {
       if (!fresh.hasAttribute(name)) old.removeAttribute(name);
     }
     for (const { name, value } of fresh.attributes) set(old, name, value);
-    show(old, ...fresh.childNodes);
+    reconcile(old, [...fresh.childNodes]);
   } else {
     old.nodeValue = fresh.nodeValue;
   }

@@ -38,6 +38,9 @@ export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 
 /** A node's id is its command, a hyphen and random digits. @param {string | null} id */
 export const shortId = (id) => id?.replace(/^(prefill|decode|node)-/, "").slice(0, 6) ?? "new";
 
+/** A hub id without its owner, or a folder without its parents. @param {string} name */
+export const lastName = (name) => name.split("/").findLast(Boolean) ?? name;
+
 /** @param {string} url */
 export const address = (url) => url.replace(/^\w+:\/\//, "");
 

@@ -1,13 +1,19 @@
-// The top of the page: the verdict, the totals, the theme, and word of a lost router.
+// The top of the page: the verdict, the totals, the theme, and the banner of an outage.
 
-/** @import {Cluster, Tone} from "./shapes.js" */
-import { byId, html, show, span } from "./dom.js";
-import { clock, count, sum } from "./format.js";
+/** @import {Problem} from "./problems.js" */
+/** @import {Cluster, Condition} from "./shapes.js" */
+import { badge, byId, html, show, span } from "./dom.js";
+import { clock } from "./format.js";
+import { totals, verdict } from "./health.js";
 
 const THEME = "baton.theme";
 
 const root = document.documentElement;
-const outage = byId("outage", HTMLElement);
+const banner = byId("outage", HTMLElement);
+const pause = byId("pause", HTMLElement);
+
+/** Settles when the operator resumes. @type {PromiseWithResolvers<void> | null} */
+let paused = null;
 
 root.style.colorScheme = localStorage.getItem(THEME) ?? "";
 
@@ -19,38 +25,36 @@ byId("theme", HTMLElement).addEventListener("click", () => {
   localStorage.setItem(THEME, root.style.colorScheme);
 });
 
-/** @type {(cluster: Cluster, isServing: boolean, hasProblems: boolean) => void} */
-export function showHeader({ nodes, links, queued }, isServing, hasProblems) {
-  if (!isServing) verdict("Not serving", "bad");
-  else if (hasProblems) verdict("Degraded", "warn");
-  else verdict("Healthy", "good");
-  /** @type {(items: {state: string}[], state: string) => string} */
-  const share = (items, state) =>
-    `${items.filter((item) => item.state === state).length}/${items.length}`;
-  const decoders = nodes.filter((node) => node.role === "decode");
-  const totals = [
-    [share(nodes, "ready"), "nodes ready"],
-    [share(links, "open"), "links open"],
-    [count(sum(decoders.map((node) => node.running))), "running"],
-    [count(queued + sum(decoders.map((node) => node.waiting))), "waiting"],
-  ];
+pause.addEventListener("click", () => {
+  paused?.resolve();
+  paused = paused ? null : Promise.withResolvers();
+  pause.textContent = paused ? "Resume" : "Pause";
+  if (paused) showState(["Paused", "idle"], banner.textContent, true);
+});
+
+export const whilePaused = () => paused?.promise;
+
+/** @type {(cluster: Cluster, problems: Problem[]) => void} */
+export function showHeader(cluster, problems) {
+  const outages = problems.filter((problem) => problem.isOutage);
+  showState(verdict(cluster, problems), outages.map(({ title }) => `${title}.`).join(" "), false);
   show(
     byId("totals", HTMLElement),
-    ...totals.map(([value, label]) => span("quiet", html("b", {}, value), label)),
+    ...totals(cluster).map(([value, label]) => span("quiet", html("b", {}, value), label)),
   );
-  outage.hidden = true;
 }
 
 /** @type {(reason: string, lastHeard: Date | null) => void} */
 export function showOutage(reason, lastHeard) {
-  verdict("Router lost", "bad");
   const age = lastHeard ? ` What you see is from ${clock(lastHeard)}.` : "";
-  show(outage, `${reason}${age} The console keeps trying.`);
-  outage.hidden = false;
+  showState(["Router lost", "bad"], `${reason}${age} The console keeps trying.`, true);
 }
 
-/** @type {(word: string, tone: Tone) => void} */
-function verdict(word, tone) {
-  show(byId("verdict", HTMLElement), span(`badge ${tone}`, word));
-  document.title = `${word} · Baton`;
+/** @type {(condition: Condition, alarm: string, isStale: boolean) => void} */
+function showState(condition, alarm, isStale) {
+  show(byId("verdict", HTMLElement), badge(condition));
+  document.title = `${condition[0]} · Baton`;
+  show(banner, alarm);
+  banner.hidden = alarm === "";
+  document.body.classList.toggle("stale", isStale);
 }

@@ -1,8 +1,9 @@
 // How a link looks on the map, and what is said of one that is degraded.
 
-/** @import {Link, Tone} from "./shapes.js" */
+/** @import {Link, Remedy, Tone} from "./shapes.js" */
 import { div, html, span } from "./dom.js";
 import { brief, bytes, shortId } from "./format.js";
+import { MARKS } from "./health.js";
 
 /** @param {{from: string, to: string}} link */
 export const linkKey = ({ from, to }) => `${from} ${to}`;
@@ -18,7 +19,13 @@ export function linkTone({ state, fallbackReason }) {
 }
 
 /** @param {Link} link */
-export const rate = ({ gbPerSecond }) => (gbPerSecond ? `${bytes(gbPerSecond * 1e9)}/s` : "unused");
+export const speed = ({ gbPerSecond }) => `${bytes(gbPerSecond * 1e9)}/s`;
+
+/** Until KV has crossed, a link reports the speed of its probe. @param {Link} link */
+export function rate(link) {
+  if (link.bytes === 0) return "unused";
+  return link.gbPerSecond ? speed(link) : "no rate";
+}
 
 /** @param {Link} link */
 export const way = ({ state, path, transport }) => (path ? `${path} over ${transport}` : state);
@@ -26,37 +33,40 @@ export const way = ({ state, path, transport }) => (path ? `${path} over ${trans
 /** @param {Link} link */
 export function linkPill(link) {
   const facts = link.path ? [span("quiet clip", link.transport), span("rate", rate(link))] : [];
-  return opener(link, "pill", html("b", {}, link.path ?? link.state), ...facts);
+  const path = html("b", {}, MARKS[linkTone(link)] + (link.path ?? link.state));
+  return opener(link, "pill", span("mono from", `${shortId(link.from)} →`), path, ...facts);
 }
 
 /** The path's initial and GB/s, for a map too crowded for pills. @param {Link} link */
 export function linkCell(link) {
-  const initial = link.path?.[0].toUpperCase() ?? (link.state === "failed" ? "✕" : "…");
+  const initial = link.path?.[0].toUpperCase() ?? (link.state === "failed" ? "" : "…");
   return opener(
     link,
     "cell",
-    html("b", {}, initial),
-    link.gbPerSecond > 0 && brief(link.gbPerSecond),
+    html("b", {}, MARKS[linkTone(link)].trim() + initial),
+    link.bytes > 0 && link.gbPerSecond > 0 && brief(link.gbPerSecond),
   );
 }
 
-/** Each reason once, with the other paths that it rules out. @param {Link} link */
+/** Each reason once, with the other paths that it rules out. @type {(link: Link) => Remedy[]} */
 export function diagnosis({ state, path, rejections, fallbackReason }) {
   if (state !== "open") return fallbackReason === null ? [] : [causeAndCure("", fallbackReason)];
-  return [...Map.groupBy(rejections, ({ reason }) => reason)].map(([reason, rejected]) => {
-    const others = [...new Set(rejected.map((way) => way.path))].filter((other) => other !== path);
+  const reasons = new Set(rejections.map(({ reason }) => reason));
+  return [...reasons].map((reason) => {
+    const paths = rejections.filter((way) => way.reason === reason).map((way) => way.path);
+    const others = [...new Set(paths)].filter((other) => other !== path);
     return causeAndCure(others.length ? `not ${others.join(" or ")}: ` : "", reason);
   });
 }
 
-/** A reason has the form "cause; cure". @type {(lead: string, reason: string) => HTMLElement} */
+/** A reason has the form "cause; cure". @type {(lead: string, reason: string) => Remedy} */
 function causeAndCure(lead, reason) {
   const [cause, ...cure] = reason.split("; ");
-  return remedy(lead + cause, cure.join("; ") || "run baton doctor on both hosts");
+  return [lead + cause, cure.join("; ") || "run baton doctor on both hosts"];
 }
 
-/** @type {(cause: string, cure: string) => HTMLElement} */
-export const remedy = (cause, cure) =>
+/** @type {(remedy: Remedy) => HTMLElement} */
+export const remedy = ([cause, cure]) =>
   div(
     "remedy",
     span("quiet", "Cause"),

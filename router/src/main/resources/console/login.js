@@ -33,6 +33,9 @@ export function askForToken(refusal) {
 }
 
 export function closeLogin() {
-  dialog.close();
+  if (dialog.open) {
+    dialog.close();
+    byId("title", HTMLElement).focus();
+  }
   lock.hidden = !operatorToken.get() && !apiKey.get();
 }

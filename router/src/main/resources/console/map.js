@@ -14,8 +14,15 @@ const ROW_HEAD_REM = 5;
 const map = byId("map", HTMLElement);
 const wires = byId("wires", SVGSVGElement);
 
-/** @param {Cluster} cluster @param {Cluster | null} previous to see which links have moved bytes */
-export function showMap({ nodes, links }, previous) {
+/**
+ * @param {Cluster} cluster of one pool
+ * @param {Cluster | null} previous to see which links have moved bytes
+ */
+export function showMap({ nodes, links, pools: [{ revisions }] }, previous) {
+  /** @type {Look} */
+  const card = (node) => nodeCard(node, revisions);
+  /** @type {Look} */
+  const chip = (node) => nodeChip(node, revisions);
   const sorted = nodes.toSorted((a, b) => a.url.localeCompare(b.url, "en", { numeric: true }));
   // A draining decode node lends its blocks too, and then stands on both sides. Other links from a
   // decode node only stand ready for a change of role.
@@ -29,17 +36,14 @@ export function showMap({ nodes, links }, previous) {
   const between = (from, to) => byEnds.get(linkKey({ from: from.id ?? "", to: to.id ?? "" }));
 
   if (nodes.length === 0) {
-    show(map, div("empty", "The router knows no node yet."));
+    show(map, div("empty", "The pool has no node yet."));
   } else if (lenders.length === 0 || decoders.length === 0) {
-    show(
-      map,
-      div("replicas", ...sorted.map(nodes.length > MOST_REPLICA_CARDS ? nodeChip : nodeCard)),
-    );
+    show(map, div("replicas", ...sorted.map(nodes.length > MOST_REPLICA_CARDS ? chip : card)));
   } else {
     const fits =
       Math.max(lenders.length, decoders.length) <= MOST_CARDS_A_SIDE &&
       lenders.length * decoders.length <= MOST_WIRES;
-    show(map, (fits ? graph : matrix)(lenders, decoders, between));
+    show(map, (fits ? graph : matrix)(lenders, decoders, between, fits ? card : chip));
   }
 
   const before = new Map(previous?.links.map((link) => [linkKey(link), link.bytes]));
@@ -52,26 +56,27 @@ export function showMap({ nodes, links }, previous) {
 }
 
 /** @typedef {(from: Member, to: Member) => Link | undefined} Between */
+/** @typedef {(node: Member) => HTMLElement} Look */
 
 /**
  * Each link's label sits beside its decode node, where no two can overlap.
  *
- * @type {(lenders: Member[], decoders: Member[], between: Between) => HTMLElement}
+ * @type {(lenders: Member[], decoders: Member[], between: Between, card: Look) => HTMLElement}
  */
-function graph(lenders, decoders, between) {
+function graph(lenders, decoders, between, card) {
   /** @param {Member} to */
   const pills = (to) => lenders.flatMap((from) => between(from, to) ?? []).map(linkPill);
   return div(
     "graph",
     html("h3", {}, "Prefill"),
+    div("side", ...lenders.map(card)),
     html("h3", {}, "Decode"),
-    div("side", ...lenders.map(nodeCard)),
-    div("side", ...decoders.map((to) => div("port", div("pills", ...pills(to)), nodeCard(to)))),
+    div("side", ...decoders.map((to) => div("port", div("pills", ...pills(to)), card(to)))),
   );
 }
 
 /**
- * From a lender's card to a link's label, if the map has both.
+ * From a lender's card to a link's label, if the map has both side by side.
  *
  * @type {(lender: Member, link: Link, isBusy: boolean) => SVGElement | null}
  */
@@ -79,7 +84,7 @@ function wire(lender, link, isBusy) {
   const [card, pill] = [lender.url, linkKey(link)].map((key) =>
     map.querySelector(`.graph [data-key="${CSS.escape(key)}"]`)?.getBoundingClientRect(),
   );
-  if (!card || !pill) return null;
+  if (!card || !pill || pill.left < card.right) return null;
   const origin = wires.getBoundingClientRect();
   const [x1, x2] = [card.right, pill.left].map((x) => x - origin.x);
   const [y1, y2] = [card, pill].map((box) => box.y + box.height / 2 - origin.y);
@@ -95,9 +100,9 @@ function wire(lender, link, isBusy) {
 /**
  * A row for each lender and a column for each decode node, in as many bands as the width needs.
  *
- * @type {(lenders: Member[], decoders: Member[], between: Between) => HTMLElement}
+ * @type {(lenders: Member[], decoders: Member[], between: Between, chip: Look) => HTMLElement}
  */
-function matrix(lenders, decoders, between) {
+function matrix(lenders, decoders, between, chip) {
   const widthRem =
     map.clientWidth / parseFloat(getComputedStyle(document.documentElement).fontSize);
   const fitting = Math.max(1, Math.floor((widthRem - ROW_HEAD_REM) / NARROWEST_CELL_REM));
@@ -112,11 +117,8 @@ function matrix(lenders, decoders, between) {
     div(
       "band",
       span("corner quiet", span("", "decode →"), span("", "prefill ↓")),
-      ...band.map(nodeChip),
-      ...lenders.flatMap((from) => [
-        div("head", nodeChip(from)),
-        ...band.map((to) => cell(from, to)),
-      ]),
+      ...band.map(chip),
+      ...lenders.flatMap((from) => [div("head", chip(from)), ...band.map((to) => cell(from, to))]),
     ),
   );
   const style = `--columns: ${columns}; --rows: ${bands.length * (lenders.length + 1)}`;

@@ -1,34 +1,17 @@
-// A node's condition and KV use, and how it looks on the map.
+// How a node looks on the map.
 
-/** @import {Member, Tone} from "./shapes.js" */
-import { div, html, span } from "./dom.js";
-import { address, count, percent, shortId, sum } from "./format.js";
+/** @import {Member, Revision} from "./shapes.js" */
+import { badge, div, html, span } from "./dom.js";
+import { address, count, percent, shortId } from "./format.js";
+import { condition, MARKS } from "./health.js";
 import { canChangeRole, roleOf } from "./roles.js";
+import { modelName, revisionMark, version } from "./weights.js";
 
-/** Its state, or what keeps work from one that is ready. @type {(node: Member) => [string, Tone]} */
-export function condition(node) {
-  if (node.state === "down") return ["down", "bad"];
-  if (node.stalled) return ["stalled", "bad"];
-  if (node.state !== "ready") return [node.state, "warn"];
-  return node.breaker === "open" ? ["breaker open", "warn"] : ["ready", "good"];
-}
-
-/** The share of blocks that a new request cannot have. @param {Member[]} nodes */
-export function kvUse(nodes) {
-  const total = sum(nodes.map(({ blocks }) => blocks.total));
-  return total ? sum(nodes.map(({ blocks }) => blocks.held + blocks.quarantined)) / total : null;
-}
-
-/** @param {Member} node */
-export function badge(node) {
-  const [word, tone] = condition(node);
-  return span(`badge ${tone}`, word);
-}
-
-/** @param {Member} node */
-export function nodeCard(node) {
+/** @type {(node: Member, revisions: Revision[]) => HTMLElement} */
+export function nodeCard(node, revisions) {
   const load = `${count(node.running)} running · ${count(node.waiting)} waiting`;
-  const use = kvUse([node]);
+  const { held, quarantined, total } = node.blocks;
+  const role = canChangeRole(node) && span(`role clip ${node.roleSetBy}`, roleOf(node));
   return opener(
     node,
     "card",
@@ -36,22 +19,31 @@ export function nodeCard(node) {
       "row",
       html("b", { class: "mono" }, shortId(node.id)),
       span("quiet clip", address(node.url)),
-      badge(node),
+      badge(condition(node)),
     ),
     kvBar(node),
     node.state === "down"
-      ? div("row quiet", span("clip", node.problem))
+      ? div("row quiet", span("clip", node.drained ? "It has drained and exited." : node.problem))
       : div(
           "row quiet",
           span("clip", load),
-          use !== null && span("", `${node.device} · KV ${percent(use)}`),
+          total > 0 && span("clip device", node.device),
+          total > 0 && span("", `KV ${percent((held + quarantined) / total)}`),
         ),
-    canChangeRole(node) && div(`role clip ${node.roleSetBy}`, roleOf(node)),
+    node.digest !== null &&
+      div(
+        "row quiet",
+        role || span("clip", modelName(node)),
+        span("mono version", revisionMark(node, revisions), version(node)),
+      ),
   );
 }
 
-/** For a map too crowded for cards. @param {Member} node */
-export const nodeChip = (node) => opener(node, "chip", span("mono", shortId(node.id)), kvBar(node));
+/** For a map too crowded for cards. @type {(node: Member, revisions: Revision[]) => HTMLElement} */
+export function nodeChip(node, revisions) {
+  const name = span("mono", MARKS[condition(node)[1]] + shortId(node.id));
+  return opener(node, "chip", name, div("row", revisionMark(node, revisions), kvBar(node)));
+}
 
 /** @param {Member} node */
 export function kvBar({ blocks }) {
@@ -64,9 +56,10 @@ export function kvBar({ blocks }) {
 /** @type {(node: Member, shape: string, ...children: import("./dom.js").Child[]) => HTMLElement} */
 function opener(node, shape, ...children) {
   const [word, tone] = condition(node);
+  const weights = node.digest === null ? "" : `, ${version(node)}`;
   const attributes = {
     class: `node ${shape} ${tone}`,
-    title: `${address(node.url)} (${roleOf(node)}): ${word}`,
+    title: `${address(node.url)} (${roleOf(node)}${weights}): ${word}`,
     "data-key": node.url,
     "data-node": node.url,
   };

@@ -1,34 +1,66 @@
-// Which of a router's pools the map shows and the chat talks to.
+// A card for each of a router's pools. The charts, map, requests and chat follow the chosen one.
 
+/** @import {Problem} from "./problems.js" */
 /** @import {Cluster, Pool} from "./shapes.js" */
-import { byId, html, show } from "./dom.js";
+import { badge, byId, div, html, show, span } from "./dom.js";
+import { condition, poolCondition, totals } from "./health.js";
+import { partOf } from "./parts.js";
 
-const menu = byId("pool", HTMLSelectElement);
+const MOST_DOTS = 16;
+
+const row = byId("pools", HTMLElement);
 
 /** @type {Pool[]} */
 let pools = [];
 
-/** With one pool, the header names its model instead. @param {Cluster} cluster */
-export function showPools(cluster) {
-  pools = cluster.pools;
-  const options = pools.map(({ name, kind, models }) =>
-    html("option", { value: name, "data-key": name }, `${models[0] ?? name} · ${kind}`),
-  );
-  show(menu, ...options);
-  menu.hidden = pools.length < 2;
-  byId("model", HTMLElement).hidden = !menu.hidden;
-}
+// The choice is in the address, so that a reload or a link keeps it.
+row.addEventListener("click", ({ target }) => {
+  const pool = target instanceof Element ? target.closest("button")?.dataset.pool : undefined;
+  if (pool) location.replace(`#${pool}`);
+});
 
 /** @param {() => void} listener */
-export const onPoolChange = (listener) => menu.addEventListener("change", listener);
+export const onPoolChange = (listener) => addEventListener("hashchange", listener);
 
-export const chosenModel = () => pools.find((pool) => pool.name === menu.value)?.models[0];
+/** Undefined until the router has answered. */
+export const chosenPool = () => pools.find(({ name }) => `#${name}` === location.hash) ?? pools.at(0);
 
-/** The chosen pool's nodes, links and role changes. @type {(cluster: Cluster) => Cluster} */
-export function chosenPart(cluster) {
-  const nodes = cluster.nodes.filter((node) => node.pool === menu.value);
-  const ids = new Set(nodes.map((node) => node.id));
-  const links = cluster.links.filter((link) => ids.has(link.to));
-  const roleChanges = cluster.roleChanges.filter((change) => change.pool === menu.value);
-  return { ...cluster, nodes, links, roleChanges };
+export const chosenModel = () => chosenPool()?.models[0];
+
+export const hasSeveralPools = () => pools.length > 1;
+
+/**
+ * With one pool, the header names its model instead.
+ *
+ * @type {(cluster: Cluster, problems: Problem[]) => void}
+ */
+export function showPools(cluster, problems) {
+  pools = cluster.pools;
+  row.hidden = !hasSeveralPools();
+  show(row, ...pools.map((pool) => card(partOf(cluster, pool), pool, problems)));
+  show(byId("model", HTMLElement), !hasSeveralPools() && (chosenModel() ?? ""));
+}
+
+/** @type {(part: Cluster, pool: Pool, problems: Problem[]) => HTMLElement} */
+function card(part, pool, problems) {
+  const { name, kind, models } = pool;
+  const [ready, , running] = totals(part).map((total) => total.join(" "));
+  const dots = part.nodes.map((node) => html("i", { class: condition(node)[1] }));
+  const attributes = {
+    class: "pool-card",
+    title: models.join(", "),
+    "data-key": name,
+    "data-pool": name,
+    "aria-current": String(pool === chosenPool()),
+  };
+  return html(
+    "button",
+    attributes,
+    div("row", html("b", { class: "clip" }, models[0] ?? name), badge(poolCondition(pool, problems))),
+    div(
+      "row quiet",
+      span("clip", `${name} · ${kind} · ${ready} · ${running}`),
+      dots.length <= MOST_DOTS && span("dots", ...dots),
+    ),
+  );
 }

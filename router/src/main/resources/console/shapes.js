@@ -14,6 +14,10 @@
  * @property {"ready" | "cordoned" | "draining" | "down"} state
  * @property {string | null} problem
  * @property {boolean} stalled
+ * @property {boolean} drained whether it is down because its drain has ended
+ * @property {string | null} model these three are null for other engines' workers
+ * @property {string | null} revision null for a folder too
+ * @property {string | null} digest
  * @property {string | null} breaker
  * @property {number} running
  * @property {number} waiting
@@ -65,16 +69,63 @@
  * @property {RoleChange[]} roleChanges newest first
  */
 
-/** @typedef {{name: string, kind: string, models: string[], problem: string | null}} Pool */
+/**
+ * @typedef {object} Pool
+ * @property {string} name
+ * @property {string} kind
+ * @property {string[]} models its served names
+ * @property {string | null} problem why it can serve no request
+ * @property {Revision[]} revisions oldest first; several are a rollout
+ */
+
+/**
+ * @typedef {object} Revision
+ * @property {string} model
+ * @property {string | null} revision
+ * @property {string} digest
+ * @property {string[]} nodes the ids of those that are up
+ * @property {string} since
+ */
+
+/**
+ * @typedef {object} PoolHistory
+ * @property {string} name
+ * @property {number | null} ttftLimitMs
+ * @property {boolean} ttftLimitGrows with the prompt
+ * @property {number | null} gapLimitMs
+ * @property {Point[]} points oldest first
+ */
+
+/**
+ * @typedef {object} Point
+ * @property {number} at in milliseconds
+ * @property {Quantiles | null} firstToken
+ * @property {Quantiles | null} gap
+ * @property {number | null} generatedPerSecond
+ * @property {number | null} promptPerSecond
+ * @property {number | null} decodeKvUse
+ * @property {number | null} prefillKvUse
+ * @property {Record<"size" | "inUse" | "peak", number> | null} signals
+ * @property {Judged} judged
+ */
+
+/** @typedef {{medianMs: number, p95Ms: number}} Quantiles */
+
+/** @typedef {Record<string, number>} Judged the last minute's requests, by what they missed */
 
 /**
  * @typedef {object} Timeline a request; times are milliseconds from its arrival
- * @property {string} id
+ * @property {string} id which clients can repeat
+ * @property {string} key its alone
+ * @property {string | null} answerId
+ * @property {string | null} pool
  * @property {string} endpoint
  * @property {string} startedAt
  * @property {number} durationMs
  * @property {number | null} status null while it runs
  * @property {string | null} error
+ * @property {boolean} cutOff at its length limit
+ * @property {number | null} tokenizedMs
  * @property {number | null} firstTokenMs
  * @property {string | null} missed which latency limit; null unless it was judged
  * @property {number} promptTokens
@@ -99,6 +150,10 @@
 
 /** @typedef {{name: string, startMs: number, endMs: number}} Phase */
 
-/** @typedef {"good" | "warn" | "bad" | "idle"} Tone a class of theme.css */
+/** @typedef {"good" | "warn" | "bad" | "idle"} Tone a class of theme.css; idle is no fault */
+
+/** @typedef {[word: string, tone: Tone]} Condition */
+
+/** @typedef {[cause: string, cure: string]} Remedy */
 
 export {};

@@ -1,12 +1,13 @@
 // Everything that is known of one node, link or request.
 
-/** @import {Link, Member, Timeline} from "./shapes.js" */
-import { div, html, span } from "./dom.js";
+/** @import {Condition, Link, Member, Timeline} from "./shapes.js" */
+import { badge, div, html, span } from "./dom.js";
 import { bytes, clock, count, duration, moment, percent, shortId } from "./format.js";
-import { diagnosis, linkName, linkTone, rate, way } from "./links.js";
-import { badge, kvBar } from "./nodes.js";
+import { condition } from "./health.js";
+import { diagnosis, linkName, linkTone, rate, remedy, speed, way } from "./links.js";
+import { kvBar } from "./nodes.js";
 import { canChangeRole, roleOf } from "./roles.js";
-import { outcome, waterfall } from "./timeline.js";
+import { ending, outcome, waterfall } from "./timeline.js";
 
 /** By a request's `missed`. @type {Record<string, string>} */
 const MISSES = {
@@ -26,20 +27,20 @@ export function nodeSheet(node) {
     span(state, `${count(blocks[state])} ${state}`),
   );
   return [
-    title(
-      `${node.role === "prefill" ? "Prefill" : "Decode"} node ${shortId(node.id)}`,
-      badge(node),
-    ),
+    title(nodeName(node), condition(node)),
     facts({
       Id: node.id,
       Role: roleOf(node),
       Since: canChangeRole(node) && node.roleSince ? moment(new Date(node.roleSince)) : null,
       Reason: canChangeRole(node) ? node.roleReason : null,
       Pool: node.pool,
+      Model: node.model,
+      Revision: node.revision,
+      Digest: node.digest,
       Address: node.url,
       Process: node.pid?.toString(),
       Device: node.device,
-      Problem: node.problem,
+      Problem: node.drained ? null : node.problem,
       Requests: `${node.running} running, ${node.waiting} waiting`,
       Leases: count(node.leases),
       Tokens: `${count(node.promptTokensComputed)} of prompts, ${count(node.tokensGenerated)} generated`,
@@ -52,6 +53,28 @@ export function nodeSheet(node) {
   ];
 }
 
+/**
+ * @param {Member} node as it was last seen
+ * @param {Member | undefined} successor the one that now has its address
+ */
+export function goneSheet(node, successor) {
+  const fate = successor ? "Another node now has its address." : "It has left the cluster.";
+  const link = { "data-key": "successor", "data-node": node.url };
+  return [
+    title(nodeName(node), [successor ? "replaced" : "gone", "idle"]),
+    facts({ Id: node.id, Pool: node.pool, Digest: node.digest, Address: node.url }),
+    div(
+      "controls",
+      html("p", { role: "status" }, fate),
+      successor ? html("button", link, `Show ${shortId(successor.id)}`) : null,
+    ),
+  ];
+}
+
+/** @param {Member} node */
+const nodeName = ({ role, id }) =>
+  `${role === "prefill" ? "Prefill" : "Decode"} node ${shortId(id)}`;
+
 /** @param {NonNullable<Member["drafts"]>} drafts */
 const acceptance = ({ drafted, accepted }) =>
   drafted === 0 ? "none yet" : `${percent(accepted / drafted)} of ${count(drafted)} accepted`;
@@ -60,15 +83,16 @@ const acceptance = ({ drafted, accepted }) =>
 export function linkSheet(link) {
   const { count: handoffs, lastSeconds } = link.handoffTail;
   return [
-    title(`Link ${linkName(link)}`, span(`badge ${linkTone(link)}`, way(link))),
+    title(`Link ${linkName(link)}`, [way(link), linkTone(link)]),
     facts({
-      Rate: rate(link),
+      Rate: link.bytes === 0 ? "no KV has crossed yet" : rate(link),
+      Probe: link.bytes === 0 && link.gbPerSecond > 0 ? speed(link) : null,
       Moved: bytes(link.bytes),
       "Hand-offs": count(handoffs),
       "Last tail": handoffs > 0 ? duration(lastSeconds * 1000) : null,
       "Bad checksums": link.checksumFailures > 0 ? count(link.checksumFailures) : null,
     }),
-    ...diagnosis(link),
+    ...diagnosis(link).map(remedy),
   ];
 }
 
@@ -79,8 +103,11 @@ export function requestSheet(request) {
     title("Request", outcome(request)),
     facts({
       Id: request.id,
+      "Answer's id": request.answerId,
+      Pool: request.pool,
       Endpoint: request.endpoint,
       Arrived: clock(new Date(request.startedAt)),
+      Ending: ending(request),
       Error: request.error,
       Tokens: `${count(promptTokens)} in (${count(cachedTokens)} cached), ${count(generatedTokens)} out`,
       "First token": firstTokenMs === null ? null : duration(firstTokenMs),
@@ -92,8 +119,8 @@ export function requestSheet(request) {
   ];
 }
 
-/** @type {(text: string, state: HTMLElement) => HTMLElement} */
-const title = (text, state) => html("h2", {}, text, state);
+/** @type {(text: string, state: Condition) => HTMLElement} */
+const title = (text, state) => html("h2", {}, text, badge(state));
 
 /** Leaves out those with no value. @param {Record<string, string | null | undefined>} values */
 function facts(values) {

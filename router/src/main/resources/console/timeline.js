@@ -1,18 +1,46 @@
-// Draws a request's phases against time.
+// Says how a request ended, and draws its phases against its own time.
 
-/** @import {Attempt, Phase, Timeline, Tone} from "./shapes.js" */
+/** @import {Attempt, Condition, Phase, Timeline} from "./shapes.js" */
 import { div, html, span } from "./dom.js";
 import { bytes, duration, shortId } from "./format.js";
 
-/** @param {Timeline} request */
-export function outcome({ status, attempts }) {
-  /** @type {(word: string, tone: Tone) => HTMLElement} */
-  const badge = (word, tone) => span(`badge ${tone}`, word);
-  if (status === null) return badge("running", "idle");
-  if (status === 499) return badge("left", "idle");
-  if (status !== 200) return badge(String(status), status < 500 ? "warn" : "bad");
-  if (attempts.some(({ outcome }) => outcome === "failed")) return badge("retried", "warn");
-  return badge(attempts.some(({ outcome }) => outcome === "moved") ? "moved" : "200", "good");
+const CLIENT_LEFT = 499;
+
+/** The time from the last phase to a request's end is usually less, and then has no line. */
+const SHORTEST_SEND_MS = 1;
+
+/** @type {(request: Timeline) => Condition} */
+export function outcome({ status, error, cutOff, attempts }) {
+  if (status === null) return ["running", "idle"];
+  if (status === CLIENT_LEFT) return error === null ? ["left", "idle"] : ["dropped", "warn"];
+  if (status !== 200) return [String(status), status < 500 ? "warn" : "bad"];
+  const retried = attempts.some(({ outcome }) => outcome === "failed");
+  if (cutOff) return ["cut off", retried ? "warn" : "idle"];
+  if (retried) return ["retried", "warn"];
+  return [attempts.some(({ outcome }) => outcome === "moved") ? "moved" : "200", "good"];
+}
+
+/** Why its answer is not whole; null if it is, or has not begun. @param {Timeline} request */
+export function ending({ status, error, cutOff, firstTokenMs }) {
+  if (status === null) return null;
+  if (status === 200) return cutOff ? "cut off at its length limit" : null;
+  if (status !== CLIENT_LEFT) return firstTokenMs === null ? null : "cut off by an error";
+  return error === null ? "the client left first" : "the router dropped a client that read too slowly";
+}
+
+/**
+ * The time that no attempt has: before the first, and after the last.
+ *
+ * @type {(request: Timeline) => {before: Phase[], after: Phase[]}}
+ */
+export function outerPhases({ tokenizedMs, attempts, omittedAttempts, durationMs }) {
+  const phases = attempts.flatMap((attempt) => attempt.phases);
+  const begun = Math.min(durationMs, ...phases.map(({ startMs }) => startMs));
+  const ended = Math.max(begun, ...phases.map(({ endMs }) => endMs));
+  // A request that is relayed, or refused early, is only read.
+  const first = { name: tokenizedMs === null ? "read" : "tokenize", startMs: 0, endMs: begun };
+  const last = { name: omittedAttempts ? "not_shown" : "send", startMs: ended, endMs: durationMs };
+  return { before: [first], after: durationMs - ended < SHORTEST_SEND_MS ? [] : [last] };
 }
 
 /** @param {Attempt} attempt */
@@ -21,32 +49,31 @@ export function nodesOf({ prefill, decode }) {
   return prefill === null ? shortId(decode) : `${shortId(prefill)} → ${shortId(decode)}`;
 }
 
-/** All attempts on one line. @type {(request: Timeline, spanMs: number) => HTMLElement} */
-export function strip({ attempts }, spanMs) {
+/** All attempts on one line, which each request fills. @param {Timeline} request */
+export function strip(request) {
+  const { attempts, durationMs } = request;
+  const { before, after } = outerPhases(request);
   const breaks = attempts
     .filter(({ outcome }) => outcome === "failed" || outcome === "moved")
     .flatMap(({ outcome, phases }) =>
       phases.slice(-1).map(({ endMs }) => ({ name: outcome, startMs: endMs, endMs })),
     );
-  const phases = [...attempts.flatMap((attempt) => attempt.phases), ...breaks];
-  return div("track", ...phases.map((phase) => bar(phase, spanMs)));
+  const phases = [...attempts.flatMap(({ phases }) => phases), ...before, ...after, ...breaks];
+  return div("track", ...phases.map((phase) => bar(phase, durationMs)));
 }
 
 /** A line for each phase of each attempt. @param {Timeline} request */
-export function waterfall({ attempts, durationMs }) {
+export function waterfall(request) {
+  const { attempts, durationMs } = request;
+  const { before, after } = outerPhases(request);
   const hasChoices = attempts.some(({ choice }) => choice > 0);
-  return attempts.map((attempt) => {
+  const legs = attempts.map((attempt) => {
     const { choice, path, transport, transferBytes, problem, phases } = attempt;
     const notes = [
       hasChoices && `choice ${choice}`,
-      path && `${bytes(transferBytes)} ${path} over ${transport}`,
+      path && transferBytes > 0 && `${bytes(transferBytes)} ${path} over ${transport}`,
       attempt.outcome,
     ];
-    const lines = phases.flatMap((phase) => [
-      span("quiet", phase.name.replace("_", " ")),
-      div("track", bar(phase, durationMs)),
-      span("number", duration(phase.endMs - phase.startMs)),
-    ]);
     return div(
       "attempt",
       div(
@@ -54,10 +81,23 @@ export function waterfall({ attempts, durationMs }) {
         html("b", { class: "mono" }, nodesOf(attempt)),
         span("quiet", notes.filter(Boolean).join(" · ")),
       ),
-      div("phases", ...lines),
+      lines(phases, durationMs),
       problem !== null && html("p", { class: "bad" }, problem),
     );
   });
+  /** @param {Phase} phase */
+  const alone = (phase) => div("attempt", lines([phase], durationMs));
+  return [...before.map(alone), ...legs, ...after.map(alone)];
+}
+
+/** @type {(phases: Phase[], spanMs: number) => HTMLElement} */
+function lines(phases, spanMs) {
+  const cells = phases.flatMap((phase) => [
+    span("quiet", phase.name.replace("_", " ")),
+    div("track", bar(phase, spanMs)),
+    span("number", duration(phase.endMs - phase.startMs)),
+  ]);
+  return div("phases", ...cells);
 }
 
 /** @type {(phase: Phase, spanMs: number) => HTMLElement} */
