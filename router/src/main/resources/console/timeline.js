@@ -6,8 +6,8 @@ import { bytes, duration, shortId } from "./format.js";
 
 const CLIENT_LEFT = 499;
 
-/** The time from the last phase to a request's end is usually less, and then has no line. */
-const SHORTEST_SEND_MS = 1;
+/** The share of a request's time from its last phase to its end is usually less, and has no line. */
+const LEAST_SEND = 0.002;
 
 /** @type {(request: Timeline) => Condition} */
 export function outcome({ status, error, cutOff, attempts }) {
@@ -40,7 +40,7 @@ export function outerPhases({ tokenizedMs, attempts, omittedAttempts, durationMs
   // A request that is relayed, or refused early, is only read.
   const first = { name: tokenizedMs === null ? "read" : "tokenize", startMs: 0, endMs: begun };
   const last = { name: omittedAttempts ? "not_shown" : "send", startMs: ended, endMs: durationMs };
-  return { before: [first], after: durationMs - ended < SHORTEST_SEND_MS ? [] : [last] };
+  return { before: [first], after: durationMs - ended > LEAST_SEND * durationMs ? [last] : [] };
 }
 
 /** @param {Attempt} attempt */

@@ -9,23 +9,27 @@ import dev.baton.protocol.Wire;
 import java.io.File;
 import java.net.URI;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import java.util.logging.Level;
 import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebDriverException;
+import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 import tools.jackson.databind.JsonNode;
 
 /** A headless Chromium with one page. Elements are named by CSS selectors, and waited for. */
-final class Browser implements AutoCloseable {
+class Browser implements AutoCloseable {
   private static final List<String> FLAGS =
       List.of(
           "--headless",
@@ -68,6 +72,33 @@ final class Browser implements AutoCloseable {
     eventually(() -> driver.findElement(By.cssSelector(selector)).click());
   }
 
+  /**
+   * Two presses at one spot, which the page takes for a double click. The page has all the time
+   * that it needs to act on the first.
+   */
+  void doubleClick(String selector, Runnable between) {
+    awaitCount(selector, 1);
+    run("document.querySelector(arguments[0]).scrollIntoView({block: 'center'})", selector);
+    Box box = box(selector);
+    mouse(box, 1);
+    between.run();
+    mouse(box, 2);
+  }
+
+  private void mouse(Box box, int count) {
+    Map<String, Object> event = new HashMap<>(Map.of("button", "left", "clickCount", count));
+    event.putAll(Map.of("x", box.left() + box.width() / 2, "y", box.top() + box.height() / 2));
+    for (String type : List.of("mousePressed", "mouseReleased")) {
+      event.put("type", type);
+      driver.executeCdpCommand("Input.dispatchMouseEvent", event);
+    }
+  }
+
+  /** To whatever has the focus. */
+  void press(CharSequence key) {
+    new Actions(driver).sendKeys(key).perform();
+  }
+
   void type(String selector, CharSequence... keys) {
     eventually(() -> driver.findElement(By.cssSelector(selector)).sendKeys(keys));
   }
@@ -79,6 +110,48 @@ final class Browser implements AutoCloseable {
 
   String text(String selector) {
     return driver.findElement(By.cssSelector(selector)).getText();
+  }
+
+  List<String> texts(String selector) {
+    return driver.findElements(By.cssSelector(selector)).stream().map(WebElement::getText).toList();
+  }
+
+  /** In CSS pixels from the viewport's corner. */
+  record Box(double left, double top, double width, double height) {}
+
+  Box box(String selector) {
+    String script = "return document.querySelector(arguments[0]).getBoundingClientRect().toJSON()";
+    Map<?, ?> box = (Map<?, ?>) run(script, selector);
+    ToDoubleFunction<String> side = name -> ((Number) box.get(name)).doubleValue();
+    return new Box(
+        side.applyAsDouble("left"),
+        side.applyAsDouble("top"),
+        side.applyAsDouble("width"),
+        side.applyAsDouble("height"));
+  }
+
+  /** The body of a function, in the page. */
+  Object run(String script, Object... arguments) {
+    return driver.executeScript(script, arguments);
+  }
+
+  void reload() {
+    driver.navigate().refresh();
+  }
+
+  void resize(int width, int height) {
+    driver.executeCdpCommand(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+  }
+
+  void preferTheme(String theme) {
+    Map<String, String> feature = Map.of("name", "prefers-color-scheme", "value", theme);
+    driver.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("features", List.of(feature)));
+  }
+
+  void awaitCount(String selector, int count) {
+    eventually(() -> assertThat(count(selector)).as(selector).isEqualTo(count));
   }
 
   int count(String selector) {
@@ -109,7 +182,7 @@ final class Browser implements AutoCloseable {
     driver.quit();
   }
 
-  private static void eventually(ThrowingRunnable step) {
+  static void eventually(ThrowingRunnable step) {
     await()
         .atMost(Cluster.PATIENCE)
         .pollDelay(Duration.ZERO)

@@ -1,5 +1,6 @@
 package dev.baton.it;
 
+import static dev.baton.it.ConsolePage.card;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.openqa.selenium.Keys.ENTER;
@@ -18,97 +19,14 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.openqa.selenium.Keys;
 import tools.jackson.databind.JsonNode;
 
-/** An operator's visit to the console, in one page. The cluster does not survive it. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-abstract class ConsoleTour {
-  private static final String MARKUP = "<img src=x onerror=alert(1)><b>&amp;";
-
-  private static final String SELECT_ALL = Keys.chord(Keys.CONTROL, "a");
-
-  private Browser page;
-
-  /** Two unpinned nodes, a degraded link that every prompt takes, and the router's secrets. */
-  abstract Cluster cluster();
-
-  @BeforeAll
-  void open() {
-    page = new Browser(cluster().url);
-  }
-
-  @AfterAll
-  void close() {
-    if (page != null) {
-      page.close();
-    }
-  }
-
+/** The rest of an operator's visit: links, nodes and outages. The cluster does not survive it. */
+abstract class ConsoleTour extends ConsoleRequestCases {
   @Test
-  @Order(1)
-  void onlyTheOperatorTokenOpensIt() {
-    page.type("#login-token", "a-wrong-token", ENTER);
-    page.awaitText("#login-problem", "The operator token is not correct.");
-    assertThat(page.count(".node")).isZero();
-    page.type("#login-token", " " + Installation.OPERATOR_TOKEN, ENTER);
-    page.awaitText("#totals", "2/2\\s*nodes ready.*");
-  }
-
-  @Test
-  @Order(2)
-  void theChatNeedsTheApiKeyAndKeepsMarkupAsText() {
-    page.type("#chat-text", MARKUP, ENTER);
-    page.awaitText(".message footer", ".*No API key was sent.*");
-    page.click("#chat-clear");
-    page.type("#chat-key", Installation.API_KEY, ENTER); // the message is back in its box
-    awaitAnswer();
-    // The model's weights are random, so it may end before its first word.
-    for (int again = 0; again < 5 && page.text(".answer").isBlank(); again++) {
-      page.click("#chat-clear");
-      // An unanswered message is back in its box.
-      page.type("#chat-text", SELECT_ALL, MARKUP, ENTER);
-      awaitAnswer();
-    }
-    assertThat(page.text(".answer")).isNotBlank();
-    assertThat(page.text(".message.user")).isEqualTo(MARKUP);
-    assertThat(page.count(".user *, .answer *")).isZero();
-    page.click(".message [data-request]");
-    page.awaitText("#details", ".*Request.*prefill.*transfer.*decode.*");
-    closeDetails();
-  }
-
-  @Test
-  @Order(3)
-  void aRequestIsFoundByItsIdAndCharted() {
-    Map<String, Object> request = Map.of("prompt", "Hello", "max_tokens", 7, "ignore_eos", true);
-    String id =
-        cluster()
-            .post("/v1/completions", request)
-            .join()
-            .headers()
-            .firstValue("x-request-id")
-            .get();
-    page.awaitText(
-        "#charts > :first-child",
-        "Within limits\\s+of requests\\s+\\d+%.*first 10 min, gap [\\d.]+ m?s.*");
-    page.awaitText("[data-series=firstToken50]", "[\\d.]+ m?s");
-    page.awaitText("[data-series=gap95]", "[\\d.]+ m?s");
-    page.awaitText("[data-series=signalsPeak]", "\\d+");
-    page.type("#find-id", id + " ", ENTER);
-    page.awaitText(
-        "#details", ".*Request\\s+200.*" + id + ".* 7 out.*Limits.*finished.*transfer.*");
-    page.awaitText("button.request:last-child", ".*" + id + ".*");
-    closeDetails();
-    page.type("#find-id", SELECT_ALL, "<b>nobody", ENTER);
-    page.awaitText("#details", ".*No request has the .*id '<b>nobody'.*");
-    closeDetails();
-  }
-
-  @Test
-  @Order(4)
+  @Order(20)
   void aDegradedLinkShowsItsPathRateCauseAndCure() {
     JsonNode link = cluster().links().getFirst();
     String way = link.required("path").asString() + "\\s+" + link.required("transport").asString();
-    page.awaitText(".link.warn", way + "\\s+[\\d.]+ [kMG]B/s");
+    page.awaitText(".link.warn", "! " + way + "\\s+[\\d.]+ [kMG]B/s");
     String reason = link.requiredAt("/rejections/0/reason").asString();
     String[] parts = reason.split("; ", 2);
     assertThat(page.text(".problem .cause")).endsWith(parts[0]);
@@ -118,7 +36,25 @@ abstract class ConsoleTour {
   }
 
   @Test
-  @Order(5)
+  @Order(21)
+  void everythingFitsAPhoneAndIsLegibleInBothThemes() {
+    page.assertLegible();
+    page.onAPhone(() -> {
+      page.assertFits();
+      assertThat(page.text(".link.warn")).matches("(?s)\\w{6} →.*B/s");
+      assertThat(page.box("#attention").top()).isLessThan(page.box("#charts").top());
+      for (String opener : List.of(".port .node", ".link", "button.request")) {
+        page.click(opener);
+        page.awaitCount("#details[open]", 1);
+        page.assertFits();
+        page.assertLegible();
+        page.closeDetails();
+      }
+    });
+  }
+
+  @Test
+  @Order(22)
   void anOperatorSetsARoleAndGivesItBackAndTheMapFollows() {
     String first = card(cluster().nodes("prefill").getFirst());
     String second = card(cluster().nodes("decode").getFirst());
@@ -132,7 +68,8 @@ abstract class ConsoleTour {
     page.awaitText("#details [role=alert]", ".*no other decode node.*");
     page.click("[data-role=auto]");
     page.awaitText("#details", ".*Role\\s+decode, set by the cluster.*");
-    closeDetails();
+    page.closeDetails();
+    page.awaitCount(".port " + first + ":focus", 1); // though its card has changed sides
     assertThat(cluster().get("/metrics").body())
         .containsPattern("baton_role_changes_total\\{.*set_by=\"operator\",to=\"decode\"} 1.0")
         .containsPattern("baton_node_generated_tokens_total\\{.*role=\"any\"")
@@ -140,29 +77,72 @@ abstract class ConsoleTour {
   }
 
   @Test
-  @Order(6)
-  void aNodeIsCordonedAndThenDrained() throws Exception {
+  @Order(23)
+  void aLinkThatNoKvHasCrossedShowsNoRate() {
+    // The nodes have swapped their roles.
+    page.awaitText(".link .rate", "unused");
+    page.click(".link");
+    page.awaitText("#details", ".*no KV has crossed yet\\s+Probe\\s+[\\d.]+ [kMG]B/s.*");
+    page.closeDetails();
+  }
+
+  @Test
+  @Order(24)
+  void aStalledNodeIsNotCountedAsReady() {
+    // A real stall turns into an outage after seconds, which a slow machine could miss.
+    page.withCluster(
+        "cluster.nodes[0].stalled = true",
+        () -> {
+          page.awaitText("#problems", "1 \\w+ node stalled.*");
+          assertThat(page.text("#totals")).startsWith("1/2");
+        });
+  }
+
+  @Test
+  @Order(25)
+  void aDoubleClickOpensANodeAndCordonsItOnceAndTheFocusStays() {
+    String card = card(cluster().nodes("prefill").getFirst());
+    page.doubleClick(card, () -> page.awaitText("#details h2 .badge", "ready"));
+    page.doubleClick("[data-verb=cordon]", () -> page.awaitText("#details h2 .badge", "cordoned"));
+
+    assertThat(page.timesSent("/uncordon")).isZero();
+    assertThat(cluster().nodes("prefill").getFirst().path("state").asString())
+        .isEqualTo("cordoned");
+    page.type("[data-verb=uncordon]", ENTER);
+    page.awaitCount("[data-verb=cordon]:focus", 1);
+    page.closeDetails();
+  }
+
+  @Test
+  @Order(26)
+  void theLastNodeOfARoleDrainsAfterAWarningAndItsDialogStaysItsOwn() throws Exception {
     JsonNode node = cluster().nodes("prefill").getFirst();
     ProcessHandle process = process(node);
     assertThat(node.required("id").asString()).startsWith("node-" + page.text(card(node) + " b"));
     page.click(card(node));
-    page.click("[data-verb=cordon]");
-    page.awaitText("#details h2 .badge", "cordoned");
-    assertThat(cluster().nodes("prefill").getFirst().path("state").asString())
-        .isEqualTo("cordoned");
-    page.click("[data-verb=uncordon]");
-    page.awaitText("#details h2 .badge", "ready");
-    page.click("[data-verb=ask]");
+    page.type("[data-verb=ask]", ENTER);
+    page.awaitCount("[data-verb=cancel]:focus", 1);
+    assertThat(page.text("#cost")).startsWith("No other prefill node of this pool is ready.");
+    page.assertLegible();
+    String title = "Prefill node " + page.text(card(node) + " b");
     try (AutoCloseable _ = withoutRestarts()) {
       page.click("[data-verb=drain]");
-      page.awaitText("#details h2 .badge", "draining|down");
+      page.awaitText("#details h2", title + "\\s+drained");
+      assertThat(page.count("#details-body:focus")).isOne();
+      assertThat(page.count(card(node) + ".idle")).isOne();
+      assertThat(page.text("#problems")).contains("1 prefill node drained").doesNotContain("down");
     }
     await().atMost(Cluster.PATIENCE).until(() -> !process.isAlive());
-    closeDetails();
+
+    page.awaitText("#details h2", title + "\\s+replaced");
+    assertThat(page.count("#details [data-verb]")).isZero();
+    page.click("#details [data-node]");
+    page.awaitText("#details h2", "(?!" + title + ").*ready");
+    page.closeDetails();
   }
 
   @Test
-  @Order(7)
+  @Order(27)
   void aKilledNodeGoesDown() throws Exception {
     // The node that was drained has restarted, and roles settle once both are ready.
     page.awaitText(".side > .node .badge", "ready");
@@ -173,21 +153,29 @@ abstract class ConsoleTour {
       page.awaitText(card(node) + " .badge", "down");
       page.awaitText("#verdict", "Not serving");
       page.awaitText("#problems", ".*1 decode node down.*");
+      assertThat(page.text("#outage")).isEqualTo("No request can be served.");
+      page.assertLegible();
     }
   }
 
   @Test
-  @Order(8)
+  @Order(28)
   void itSaysWhenItHasLostTheRouter() throws InterruptedException {
     cluster().close();
     page.awaitText("#outage", "The router does not answer\\. What you see is from .*");
     assertThat(page.text("#verdict")).isEqualTo("Router lost");
+    page.assertLegible();
+    page.onAPhone(() -> {
+      page.run("scrollTo(0, document.body.scrollHeight)");
+      assertThat(page.box("#title").top()).isNegative();
+      assertThat(page.box("#outage").top()).isBetween(0.0, 20.0);
+    });
   }
 
   @Test
-  @Order(9)
+  @Order(29)
   void itHasAskedOnlyTheRouterAndSentEachSecretOnlyToItsOwnRoutes() {
-    List<JsonNode> requests = page.takeRequests();
+    List<JsonNode> requests = page.requests();
     assertThat(requests)
         .extracting(request -> request.required("url").asString())
         .contains(cluster().url + "/console/main.js", cluster().url + "/v1/chat/completions")
@@ -212,20 +200,6 @@ abstract class ConsoleTour {
     long supervisor = cluster().supervisor.pid();
     NodeProcess.signal("STOP", supervisor);
     return () -> NodeProcess.signal("CONT", supervisor);
-  }
-
-  private void awaitAnswer() {
-    page.awaitText("#chat-send", "Send");
-    page.awaitText(".message footer", "Timeline");
-  }
-
-  private void closeDetails() {
-    page.type("#details button", ESCAPE);
-    page.awaitText("#details", "");
-  }
-
-  private static String card(JsonNode node) {
-    return "[data-node='" + node.required("url").asString() + "']";
   }
 
   private static ProcessHandle process(JsonNode node) {

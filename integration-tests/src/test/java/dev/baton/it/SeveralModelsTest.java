@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -109,6 +110,15 @@ class SeveralModelsTest {
     assertThat(models.router.get("/health").statusCode()).isEqualTo(200);
     assertThat(Wire.JSON.readTree(models.router.get("/v1/models").body()).findValuesAsString("id"))
         .containsExactly(LLAMA, FOREIGN, QWEN, "qwen");
+  }
+
+  /** JUnit runs a nested class after the tests above. */
+  @Nested
+  class Console extends ConsolePoolCases {
+    @Override
+    SeveralModels models() {
+      return models;
+    }
   }
 
   private static CompletableFuture<Completion> ask(String model) {
