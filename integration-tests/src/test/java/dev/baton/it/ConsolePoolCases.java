@@ -66,10 +66,12 @@ abstract class ConsolePoolCases {
         Map.of("max_tokens", 3, "ignore_eos", true), () -> page.type("#chat-text", "Hi", ENTER));
     page.awaitText(".message.assistant", ".*Cut off.*Timeline\\s+" + model);
     page.click(".message [data-request]");
-    page.awaitText("#details", "(?=.*cut off).*Answer's id\\s+chatcmpl-\\S+\\s+Pool\\s+" + pool + "\\s.*");
+    page.awaitText(
+        "#details", "(?=.*cut off).*Answer's id\\s+chatcmpl-\\S+\\s+Pool\\s+" + pool + "\\s.*");
     page.closeDetails();
 
-    JsonNode own = Wire.JSON.readTree(models().router.get("/admin/requests?limit=40&pool=" + pool).body());
+    JsonNode own =
+        Wire.JSON.readTree(models().router.get("/admin/requests?limit=40&pool=" + pool).body());
     assertThat(own.findValuesAsString("pool")).contains(pool).doesNotContain("default");
     page.awaitCount("button.request", own.required("requests").size());
     Browser.eventually(() ->
@@ -89,7 +91,11 @@ abstract class ConsolePoolCases {
     page.click(".node");
     page.awaitText(
         "#details",
-        ".*Model\\s+" + Pattern.quote(SeveralModels.QWEN_FOLDER) + "\\s+Digest\\s+" + digest + ".*");
+        ".*Model\\s+"
+            + Pattern.quote(SeveralModels.QWEN_FOLDER)
+            + "\\s+Digest\\s+"
+            + digest
+            + ".*");
     page.closeDetails();
   }
 
@@ -108,7 +114,8 @@ abstract class ConsolePoolCases {
         revisions.push({...revisions[0], ...weights, nodes: added.map((node) => node.id)})
         """,
         () -> {
-          page.awaitText("#weights", ".*1 of 8 nodes.*org/qwen\\s+1a2b3c4:0badcafe\\s+7 of 8 nodes.*");
+          page.awaitText(
+              "#weights", ".*1 of 8 nodes.*org/qwen\\s+1a2b3c4:0badcafe\\s+7 of 8 nodes.*");
           assertThat(page.text("[data-pool=small-qwen] .badge")).isEqualTo("rollout");
           assertThat(List.of(page.count(".chip .series-0"), page.count(".chip .series-1")))
               .containsExactly(1, 7);

@@ -105,7 +105,10 @@ abstract class ConsoleRequestCases {
     page.awaitText("[data-series=signalsPeak]", "\\d+");
     page.type("#find-id", id + " ", ENTER);
     page.awaitText(
-        "#details", ".*Request\\s+cut off.*" + id + ".*its length limit.* 7 out.*Limits.*tokenize.*finished.*transfer.*");
+        "#details",
+        ".*Request\\s+cut off.*"
+            + id
+            + ".*its length limit.* 7 out.*Limits.*tokenize.*finished.*transfer.*");
     page.awaitText("button.request:last-child", ".*" + id + ".*");
     page.closeDetails();
     page.type("#find-id", SELECT_ALL, "<b>nobody", ENTER);

@@ -4,19 +4,11 @@ import static dev.baton.it.ConsolePage.card;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.openqa.selenium.Keys.ENTER;
-import static org.openqa.selenium.Keys.ESCAPE;
 
 import java.net.URI;
 import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.TestMethodOrder;
-import org.openqa.selenium.Keys;
 import tools.jackson.databind.JsonNode;
 
 /** The rest of an operator's visit: links, nodes and outages. The cluster does not survive it. */
