@@ -50,7 +50,9 @@ class ChartTest {
     release.apply(Files.readString(EXAMPLES.resolve("nvidia.yaml")));
     // The model changes too, and no old router goes before the new one is ready.
     awaitPods(release, "router", "router", "router", "pair", "pair");
-    release.apply(Files.readString(EXAMPLES.resolve("amd.yaml")));
+    release.apply(
+        "pools: {default: {pair: {resources: {limits: {nvidia.com/gpu: 0}}}}}",
+        "--values=" + EXAMPLES.resolve("amd.yaml"));
     await().atMost(Cluster.PATIENCE).until(() -> release.pods().toString().contains("-rocm"));
 
     release.apply(Files.readString(EXAMPLES.resolve("auto.yaml")));
@@ -64,13 +66,13 @@ class ChartTest {
   }
 
   @Test
-  void workersOfOtherEnginesAreAdmittedUnderRestricted() throws Exception {
+  void furtherPoolsAndInitContainersAreAdmittedUnderRestricted() throws Exception {
     Release release = new Release("restricted");
     release.apply(
-        "pools: {glm: {rdma: {enabled: false}}}",
+        "{pools: {glm: {rdma: {enabled: false}}}, podDefaults: {initContainers: [{name: first}]}}",
         "--values=" + EXAMPLES.resolve("vllm.yaml"),
         "--values=" + EXAMPLES.resolve("several-models.yaml"));
-    awaitPods(release, "router", "router", "pair", "pair", "prefill", "decode", "decode");
+    awaitPods(release, "router", "router", "pair", "pair", "prefill", "decode", "decode", "node", "node");
   }
 
   @Test

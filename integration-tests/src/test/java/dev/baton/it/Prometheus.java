@@ -51,6 +51,11 @@ final class Prometheus implements AutoCloseable {
 
   /** Whether the query has a result that is a number, as 0 / 0 is not. */
   boolean hasData(String query) {
+    return !values(query).isEmpty();
+  }
+
+  /** The results that are numbers. */
+  List<Double> values(String query) {
     URI target = url.resolve("/api/v1/query?query=" + URLEncoder.encode(query, UTF_8));
     HttpRequest request = HttpRequest.newBuilder(target).timeout(Cluster.PATIENCE).build();
     String body = Cluster.HTTP.sendAsync(request, BodyHandlers.ofString()).join().body();
@@ -58,7 +63,10 @@ final class Prometheus implements AutoCloseable {
         .readTree(body)
         .at("/data/result")
         .valueStream()
-        .anyMatch(series -> !series.at("/value/1").asString().matches("NaN|.Inf"));
+        .map(series -> series.at("/value/1").asString())
+        .filter(value -> !value.matches("NaN|.Inf"))
+        .map(Double::valueOf)
+        .toList();
   }
 
   @Override

@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 enum SharedCluster {
   /** Its pools are small enough for sixteen requests to queue. */
   DISAGGREGATED("--disaggregate=always", "--kv-blocks=48", "--queue-timeout=2m"),
-  ONE_NODE("--prefill=0", "--kv-blocks=256");
+  /** It refuses all but 200 requests of a burst. */
+  ONE_NODE("--prefill=0", "--kv-blocks=256", "--max-queued=168");
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
   private final List<String> flags;
