@@ -24,8 +24,13 @@ pools:
 
 monitoring:
   serviceMonitor: {enabled: true}
+  podMonitor: {enabled: true}
   alerts: {enabled: true}
   dashboards: {enabled: true}
+
+networkPolicy:
+  metricsFrom:
+    - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: monitoring}}
 
 keda:
   prometheusUrl: http://prometheus-operated.monitoring:9090

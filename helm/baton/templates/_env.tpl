@@ -24,7 +24,8 @@
       key: {{ ternary $secret.key (kebabcase $name) (not (empty $secret.existingSecret)) | quote }}
 {{- end }}
 {{- end }}
-{{- if and (has "clusterToken" .secrets) (not $values.encryption) }}
+{{- /* Not when it is missing, as it is under --reuse-values from a chart that had no such value. */}}
+{{- if and (has "clusterToken" .secrets) (eq (toString $values.encryption) "false") }}
 - {name: BATON_ENCRYPTION, value: "off"}
 {{- end }}
 {{- if .offline }}

@@ -83,7 +83,7 @@ class ChartTest {
       release.apply(
           """
           pools: {default: {nodes: {autoscaling: {enabled: false}}}}
-          monitoring: {serviceMonitor: {enabled: false}, alerts: {enabled: false}}
+          monitoring: {serviceMonitor: {enabled: false}, podMonitor: {enabled: false}, alerts: {enabled: false}}
           ingress: {enabled: true, host: baton.example, tls: {existingSecret: tls}}
           networkPolicy: {routerFrom: [{namespaceSelector: {}}], nodesFrom: [{podSelector: {}}]}
           """,
