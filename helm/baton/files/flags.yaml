@@ -1,6 +1,8 @@
 # The commands that take each flag. ChartFlagsTest writes this list.
 allowed-origins: [router]
 api-key: [router]
+api-key-file: [router]
+api-keys: [router]
 block-size: [node, prefill, decode, pair, group]
 bootstrap-port: [router]
 breaker-pause: [router]
