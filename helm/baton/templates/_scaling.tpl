@@ -48,7 +48,8 @@ are each router's own, and are summed.
 {{- $blocks := printf "sum by (url, instance) (baton_node_blocks{%s" .decode }}
 {{- $kv := printf `sum(max by (url) (%[1]s,state=~"held|quarantined"}) / %[1]s})))` $blocks }}
 
-{{- $places := printf "avg(max by (url) (baton_node_max_sequences{%s}))" .decode }}
+{{- /* Over a minute, like the loads, since it is under overload that a scrape fails. */}}
+{{- $places := printf "avg(max by (url) (max_over_time(baton_node_max_sequences{%s}[1m])))" .decode }}
 {{- /* A router knows only how many requests it may give a worker, not the size of that worker's batch. */}}
 {{- $flags := mergeOverwrite (deepCopy $w.flags) (dig "decode" "flags" dict .pool) }}
 {{- with and (ne $w.engine "baton") (get $flags (ternary "max-num-seqs" "max-running-requests" (eq $w.engine "vllm"))) }}

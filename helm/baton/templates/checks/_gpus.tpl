@@ -38,7 +38,8 @@ GPUs or slices, and uncounted if something else may bring GPUs, in a number that
 {{- define "baton.gpus" -}}
 {{- $w := .workload }}
 {{- $gpus := dict "name" "" "count" 0 }}
-{{- $signs := list $w.resources.claims $w.runtimeClassName $w.securityContext.privileged }}
+{{- /* A runtime class gives all of a host's GPUs to an image that asks for them, which Baton's do not. */}}
+{{- $signs := list $w.securityContext.privileged (and (ne (toString $w.engine) "baton") $w.runtimeClassName) }}
 {{- range $name, $amount := $w.resources.limits }}
   {{- if and $amount (ne (toString $amount) "0") }}
     {{- if regexMatch `^nvidia\.com/(gpu(\.shared)?$|mig-)|^amd\.com/(gpu$|[scdqt]px_)` $name }}

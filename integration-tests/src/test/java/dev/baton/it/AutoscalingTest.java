@@ -19,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 /** The chart's queries on a real Prometheus, which scrapes a router with one node of 32 places. */
 @Tag("slow")
 class AutoscalingTest {
-  private static final int STREAMS = 240;
+  private static final int STREAMS = 360;
 
   @Test
   void aBurstOfShortStreamsAsksForMoreNodesAndRestForNone(@TempDir Path folder) throws IOException {
@@ -72,7 +72,11 @@ class AutoscalingTest {
 
   private static Map<String, Integer> pods(Map<String, String> queries, Prometheus prometheus) {
     Map<String, Integer> pods = new TreeMap<>();
-    queries.forEach((name, query) -> pods.put(name, prometheus.values(query).getFirst().intValue()));
+    queries.forEach((name, query) -> {
+      List<Double> values = prometheus.values(query);
+      assertThat(values).as(name).hasSize(1);
+      pods.put(name, values.getFirst().intValue());
+    });
     return pods;
   }
 
@@ -81,7 +85,9 @@ class AutoscalingTest {
     Map<String, Object> request =
         Map.of("prompt", "Hello", "max_tokens", 100, "ignore_eos", true, "stream", true);
     List<CompletableFuture<HttpResponse<String>>> streams =
-        IntStream.range(0, STREAMS).mapToObj(_ -> cluster.post("/v1/completions", request)).toList();
+        IntStream.range(0, STREAMS)
+            .mapToObj(_ -> cluster.post("/v1/completions", request))
+            .toList();
     return streams.stream().map(stream -> stream.join().statusCode()).toList();
   }
 }

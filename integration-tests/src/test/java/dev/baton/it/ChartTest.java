@@ -72,7 +72,8 @@ class ChartTest {
         "{pools: {glm: {rdma: {enabled: false}}}, podDefaults: {initContainers: [{name: first}]}}",
         "--values=" + EXAMPLES.resolve("vllm.yaml"),
         "--values=" + EXAMPLES.resolve("several-models.yaml"));
-    awaitPods(release, "router", "router", "pair", "pair", "prefill", "decode", "decode", "node", "node");
+    awaitPods(
+        release, "router", "router", "pair", "pair", "prefill", "decode", "decode", "node", "node");
   }
 
   @Test

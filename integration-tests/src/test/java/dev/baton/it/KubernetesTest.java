@@ -3,8 +3,10 @@ package dev.baton.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.net.URI;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -182,6 +184,41 @@ class KubernetesTest {
     assertThat(pair.probe.isLive()).isTrue();
     assertThat(release.helm("test", "baton")).contains("Succeeded");
     assertThat(router.all("links").getFirst().required("bytes").asLong()).isPositive();
+  }
+
+  @Test
+  @Order(5)
+  void aFurtherPoolServesItsOwnModelToAFurtherKey() throws Exception {
+    var keys =
+        new SecretBuilder()
+            .withNewMetadata()
+            .withName("teams")
+            .endMetadata()
+            .addToStringData("api-keys", "key-of-one-team\nkey-of-another-team\n");
+    release.client.resource(keys.build()).inNamespace(release.namespace).create();
+    release.apply(
+        """
+        secrets: {extraApiKeys: {existingSecret: teams}}
+        router: {rollout: {minReadySeconds: 3600}}
+        pools:
+          small-qwen:
+            engine: baton
+            model: /cache/models/qwen2
+            modelCache: {persistentVolumeClaim: {claimName: models}}
+            servedModelName: [qwen, chat]
+            layout: auto
+            node: {replicas: 1, flags: {kv-blocks: 128}}
+        """);
+    Kubelet.Run node = awaitStarted("node", 1);
+    Router own = router(awaitStarted("router", 2));
+    Router router = new Router(own.url(), "key-of-another-team", own.operatorToken());
+    kubelet.await().until(() -> router.nodes("ready", "host").contains(node.address()));
+
+    Map<String, Object> request = Completion.request(Load.freshPrompt(), 2);
+    request.put("model", "chat");
+    assertThat(router.complete(request).body().required("model").asString()).isEqualTo("qwen");
+    Router scraped = new Router(URI.create("http://" + node.address() + ":8200"), "", "");
+    assertThat(scraped.metrics()).contains("model_name=\"qwen\"");
   }
 
   private static long linksFromPrefill(Router router) {

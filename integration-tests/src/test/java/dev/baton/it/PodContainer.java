@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -83,9 +84,12 @@ record PodContainer(Release release, Pod pod, String address) {
     Path folder = Files.createTempDirectory(release.plane.folder, volume.getName());
     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
     if (volume.getSecret() != null) {
-      for (String key : List.of("tls.crt", "tls.key")) {
-        Files.writeString(
-            folder.resolve(key), release.secret(volume.getSecret().getSecretName(), key));
+      String name = volume.getSecret().getSecretName();
+      var secret = release.client.secrets().inNamespace(release.namespace).withName(name).get();
+      Map<String, String> files = new HashMap<>();
+      volume.getSecret().getItems().forEach(item -> files.put(item.getKey(), item.getPath()));
+      for (String key : files.isEmpty() ? secret.getData().keySet() : files.keySet()) {
+        Files.writeString(folder.resolve(files.getOrDefault(key, key)), release.secret(name, key));
       }
     } else if (volume.getProjected() != null) {
       var accounts = release.client.serviceAccounts().inNamespace(release.namespace);
