@@ -5,6 +5,7 @@ import dev.baton.cli.options.MemberOptions;
 import dev.baton.cli.options.ModelOptions;
 import dev.baton.cli.options.NodeOptions;
 import dev.baton.cli.options.PoolOptions;
+import dev.baton.cli.options.PoolSetting;
 import dev.baton.cli.options.Properties;
 import dev.baton.cli.options.RouterOptions;
 import dev.baton.cli.options.Secret;
@@ -76,6 +77,7 @@ final class RoleCommands {
         "%nExamples:",
         "  baton router --node-url http://127.0.0.1:8200,http://127.0.0.1:8201",
         "  baton router --prefill-url http://127.0.0.1:8100 --decode-url http://127.0.0.1:8200",
+        "  baton router --model Qwen/Qwen3-8B --node-url http://a:8200 --pools small.model=Qwen/Qwen3-0.6B --pools small.node-url=http://b:8200",
         "  baton router --pool vllm --prefill-url http://p1:8000 --decode-url http://d1:8000"
       })
   static final class Router extends Role {
@@ -92,7 +94,8 @@ final class RoleCommands {
     Properties properties() {
       // First, since reading the flags puts a spec with no command line in this one's place.
       boolean isNamed = spec.commandLine().getParseResult().hasMatchedOption("--model");
-      return isNamed ? super.properties() : super.properties().without("model");
+      Properties all = super.properties().withDefaults(PoolSetting.inVariables(System.getenv()));
+      return isNamed ? all : all.without("model");
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.baton.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.cli.options.AccessOptions;
+import dev.baton.cli.options.PoolSetting;
 import dev.baton.cli.options.Properties;
 import dev.baton.cli.options.RouterOptions;
 import dev.baton.cli.options.Secret;
@@ -74,6 +75,18 @@ class FlagsTest {
         .contains("--baton.pools.small-b.model=org/b")
         .noneMatch(property -> property.startsWith("--baton.model="));
     assertThat(ofRouter("router", "--model=org/a")).contains("--baton.model=org/a");
+  }
+
+  @Test
+  void variablesAloneCanDescribeAPoolWithAHyphenAndItsKeyStaysOutOfTheArguments() {
+    assertThat(
+            PoolSetting.inVariables(
+                Map.of(
+                    "BATON_POOLS_QWEN_32B_MODEL", "org/q",
+                    "BATON_POOLS_QWEN_32B_MAX_MODEL_LEN", "8k",
+                    "BATON_POOLS_BIG_SERVED_MODEL_NAME", "big",
+                    "BATON_POOLS_BIG_ONE_WORKER_API_KEY", "hush")))
+        .isEqualTo(Map.of("pools.qwen-32b.model", "org/q", "pools.qwen-32b.max-model-len", "8k"));
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.baton.it;
 import static dev.baton.it.SeveralModels.FOREIGN;
 import static dev.baton.it.SeveralModels.LLAMA;
 import static dev.baton.it.SeveralModels.QWEN;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.protocol.Wire;
@@ -110,6 +111,17 @@ class SeveralModelsTest {
     assertThat(models.router.get("/health").statusCode()).isEqualTo(200);
     assertThat(Wire.JSON.readTree(models.router.get("/v1/models").body()).findValuesAsString("id"))
         .containsExactly(LLAMA, FOREIGN, QWEN, "qwen");
+  }
+
+  @Test
+  @Order(20)
+  void checkTriesEveryModelAndFailsForTheOneThatIsDown() throws Exception {
+    Process check =
+        Installation.baton("check", "--url=" + models.router.url).redirectErrorStream(true).start();
+
+    assertThat(new String(check.getInputStream().readAllBytes(), UTF_8))
+        .contains(QWEN + " made 4 tokens", FOREIGN + " made 4 tokens", "for " + LLAMA, "503");
+    assertThat(check.waitFor()).isEqualTo(1);
   }
 
   /** JUnit runs a nested class after the tests above. */

@@ -106,7 +106,7 @@ public record RouterProperties(
       all.put(PoolSettings.DEFAULT_NAME, first.checked("baton."));
     }
     // Spring reads a-b and ab as one name, and would mix their settings.
-    Set<Object> names = new HashSet<>(Set.of(PoolSettings.DEFAULT_NAME));
+    Set<String> names = new HashSet<>(Set.of(PoolSettings.DEFAULT_NAME));
     new TreeMap<>(others)
         .forEach((name, pool) -> {
           Assert.isTrue(
@@ -115,7 +115,8 @@ public record RouterProperties(
                   .formatted(name));
           Assert.isTrue(
               names.add(name.replace("-", "")),
-              "the pool '%s' differs from another in hyphens alone; rename it".formatted(name));
+              "two pools' names are '%s' without their hyphens; rename one. In a variable, write a hyphen as _"
+                  .formatted(name.replace("-", "")));
           all.put(name, pool.checked("baton.pools." + name + "."));
         });
     Set<Object> seen = new HashSet<>();

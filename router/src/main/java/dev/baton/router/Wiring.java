@@ -65,6 +65,7 @@ class Wiring {
             models.put(name, PoolModel.load(settings, limits));
           }
         });
+    PoolModel.warnIfCrowded(models.values());
     List<ModelIdentity> identities = models.values().stream().map(PoolModel::identity).toList();
     List<Pool> pools = new ArrayList<>();
     router

@@ -143,6 +143,10 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
     operatorToken = secrets.operatorToken().isEmpty() ? secrets.apiKey() : secrets.operatorToken();
   }
 
+  <T> T bean(Class<T> type) {
+    return router.getBean(type);
+  }
+
   CompletableFuture<Void> stopRouter() {
     return CompletableFuture.runAsync(router::close, Thread.ofPlatform()::start);
   }

@@ -38,6 +38,7 @@ class StartUpTest {
           --baton.pools.a.kind=vllm          | baton.pools.a.decode-url must list at least one
           --baton.pools.a.max-num-seqs=1     | baton.pools.a.model must name a model folder
           --baton.pools.default.kind=vllm    | a pool's name must be lower-case letters, digits
+          --baton.max-model-len=8kb          | baton.max-model-len must be a whole number of tokens
           --baton.port=70000                 | baton.port must be from 0 to 65535
           """)
   void aBadSettingIsNamedInOneLine(String argument, String message) {
@@ -57,6 +58,15 @@ class StartUpTest {
     String json = Rig.MODEL.resolve("config.json").toString();
     assertThat(failureWith("--baton.ssl-certfile=" + json, "--baton.ssl-keyfile=" + json))
         .startsWith("baton.ssl-certfile and baton.ssl-keyfile must hold");
+  }
+
+  @Test
+  void poolsThatCouldBeMistakenForEachOtherAreRefused() {
+    assertThat(failureWith("--baton.pools.a.model=" + Rig.MODEL)).startsWith("two pools serve");
+    assertThat(failureWith("--baton.pools.a-b.model=x", "--baton.pools.ab.model=y"))
+        .contains("'ab' without their hyphens");
+    assertThat(failureWith("--baton.pools.a.kind=vllm", "--baton.pools.a.model=x"))
+        .startsWith("baton.pools.a.model is for Baton's own nodes");
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.baton.bench.load.Request;
 import dev.baton.protocol.Wire;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -44,12 +45,10 @@ record Completions(String model, int[] words) {
   }
 
   byte[] body(Request request, long salt) {
-    return Wire.JSON.writeValueAsBytes(
+    return body(
+        request,
+        salt,
         Map.of(
-            "model",
-            model,
-            "prompt",
-            prompt(request, salt),
             "max_tokens",
             request.outputTokens(),
             "ignore_eos",
@@ -69,22 +68,16 @@ record Completions(String model, int[] words) {
   }
 
   byte[] scoring(Request request, long salt) {
-    return Wire.JSON.writeValueAsBytes(
-        Map.of(
-            "model",
-            model,
-            "prompt",
-            prompt(request, salt),
-            "max_tokens",
-            0,
-            "echo",
-            true,
-            "logprobs",
-            0));
+    return body(request, salt, Map.of("max_tokens", 0, "echo", true, "logprobs", 0));
   }
 
-  private int[] prompt(Request request, long salt) {
-    return Arrays.stream(request.prompt(words.length, salt)).map(word -> words[word]).toArray();
+  private byte[] body(Request request, long salt, Map<String, Object> fields) {
+    Map<String, Object> body = new HashMap<>(fields);
+    body.put("model", model);
+    body.put(
+        "prompt",
+        Arrays.stream(request.prompt(words.length, salt)).map(word -> words[word]).toArray());
+    return Wire.JSON.writeValueAsBytes(body);
   }
 
   private static String firstModel(Server server) throws IOException {

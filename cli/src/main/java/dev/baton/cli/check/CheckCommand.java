@@ -10,7 +10,10 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,15 +23,13 @@ import tools.jackson.databind.JsonNode;
 /** What {@code helm test} runs, since the images hold no other HTTP client. */
 @Command(
     name = "check",
-    description = "Asks a router for a few tokens, and says who made them.",
+    description = "Asks a router for a few tokens of each model, and says who made them.",
     footer = {"%nExample:", "  baton check --url http://127.0.0.1:8000"})
 public final class CheckCommand implements Callable<Integer> {
   private static final Duration WAIT = Duration.ofMinutes(2);
 
-  private static final String REQUEST =
-      """
-      {"prompt": "Hello", "max_tokens": 4, "ignore_eos": true}\
-      """;
+  /** What vLLM and SGLang answer for a model that only embeds or ranks. */
+  private static final Set<Integer> NO_TEXT = Set.of(400, 404, 501);
 
   @Option(
       names = "--url",
@@ -56,36 +57,80 @@ public final class CheckCommand implements Callable<Integer> {
           "--ssl-certfile names %s, which cannot be read".formatted(certificate));
     }
     try {
-      System.out.println(describe(ask()));
+      check(models());
       return 0;
     } catch (IOException e) {
       throw new IllegalStateException("got no answer from %s, the --url: %s".formatted(url, e), e);
     }
   }
 
-  private HttpURLConnection ask() throws IOException {
-    HttpURLConnection call =
-        new RouterCalls(url, apiKey, certificate).open("/v1/completions", WAIT);
+  private List<String> models() throws IOException {
+    HttpURLConnection call = open("/v1/models");
+    if (call.getResponseCode() != 200) {
+      throw new IllegalStateException(refusal(call));
+    }
+    List<String> names =
+        Wire.JSON.readTree(call.getInputStream()).path("data").findValuesAsString("id");
+    if (names.isEmpty()) {
+      throw new IllegalStateException(url + " lists no model, since no worker has answered it");
+    }
+    return names;
+  }
+
+  /** Tries them all, so that one model's outage hides nothing of the others. */
+  private void check(List<String> models) throws IOException {
+    List<String> failed = new ArrayList<>();
+    List<String> textless = new ArrayList<>();
+    for (String model : models) {
+      HttpURLConnection call = complete(model);
+      if (call.getResponseCode() == 200) {
+        System.out.println(describe(model, call));
+      } else {
+        (NO_TEXT.contains(call.getResponseCode()) ? textless : failed)
+            .add("for %s, %s".formatted(model, refusal(call)));
+      }
+    }
+    if (textless.size() == models.size()) {
+      failed.addAll(textless);
+    } else {
+      textless.forEach(
+          refusal -> System.out.println("Not checked, as it makes no text: " + refusal));
+    }
+    if (!failed.isEmpty()) {
+      throw new IllegalStateException(String.join("\n", failed));
+    }
+  }
+
+  private HttpURLConnection complete(String model) throws IOException {
+    HttpURLConnection call = open("/v1/completions");
     call.setRequestProperty("Content-Type", "application/json");
     call.setDoOutput(true);
-    call.getOutputStream().write(REQUEST.getBytes(UTF_8));
+    Wire.JSON.writeValue(
+        call.getOutputStream(),
+        Map.of("model", model, "prompt", "Hello", "max_tokens", 4, "ignore_eos", true));
     return call;
   }
 
-  private String describe(HttpURLConnection call) throws IOException {
-    int status = call.getResponseCode();
-    if (status != 200) {
-      InputStream body = call.getErrorStream();
-      String reason = body == null ? "" : new String(body.readNBytes(1000), UTF_8);
-      throw new IllegalStateException("%s answered %d %s".formatted(url, status, reason));
-    }
+  private HttpURLConnection open(String route) throws IOException {
+    return new RouterCalls(url, apiKey, certificate).open(route, WAIT);
+  }
+
+  private String refusal(HttpURLConnection call) throws IOException {
+    InputStream body = call.getErrorStream();
+    String reason = body == null ? "" : new String(body.readNBytes(1000), UTF_8);
+    return "%s answered %d %s".formatted(url, call.getResponseCode(), reason);
+  }
+
+  private static String describe(String model, HttpURLConnection call) throws IOException {
     JsonNode answer = Wire.JSON.readTree(call.getInputStream());
+    String weights = answer.path("system_fingerprint").asString("");
     String prefill = call.getHeaderField("x-baton-prefill");
-    return "%s made %d tokens on %s%s"
+    return "%s made %d tokens on %s%s%s"
         .formatted(
-            answer.required("model").asString(),
+            model,
             answer.requiredAt("/usage/completion_tokens").asInt(),
             call.getHeaderField("x-baton-decode"),
-            prefill == null ? "" : ", with KV from " + prefill);
+            prefill == null ? "" : ", with KV from " + prefill,
+            weights.isEmpty() ? "" : " (" + weights + ")");
   }
 }

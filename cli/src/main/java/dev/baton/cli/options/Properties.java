@@ -51,6 +51,12 @@ public final class Properties {
     return this;
   }
 
+  /** For those that have no value yet. */
+  public Properties withDefaults(Map<String, String> defaults) {
+    defaults.forEach(values::putIfAbsent);
+    return this;
+  }
+
   public Properties without(String name) {
     values.remove(name);
     return this;

@@ -43,12 +43,23 @@ public record Fingerprint(
         .substring(0, 8);
   }
 
-  /** Names each field that differs, with both values. Empty if the two may pair. */
+  /**
+   * Names each field that differs, and values that a person can read. Empty if the two may pair.
+   */
   public List<String> differences(Fingerprint other) {
+    return differences(other, digest(), other.digest());
+  }
+
+  /** The same, with these names for the two sides' weights. */
+  public List<String> differences(Fingerprint other, String name, String othersName) {
     List<String> found = new ArrayList<>();
     compare("protocol version", protocolVersion, other.protocolVersion, found);
-    compare("weights", weights, other.weights, found);
-    compare("tokenizer", tokenizer, other.tokenizer, found);
+    if (!weights.equals(other.weights)) {
+      found.add("weights (%s against %s)".formatted(name, othersName));
+    }
+    if (!tokenizer.equals(other.tokenizer)) {
+      found.add("tokenizer");
+    }
     compare("RoPE settings", rope, other.rope, found);
     compare("KV type", kvType, other.kvType, found);
     compare("block size", blockSize, other.blockSize, found);

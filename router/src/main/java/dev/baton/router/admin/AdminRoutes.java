@@ -14,6 +14,7 @@ import dev.baton.router.request.Limits;
 import dev.baton.routing.Roles;
 import dev.baton.routing.cluster.Member;
 import java.net.URI;
+import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
@@ -82,10 +83,11 @@ final class AdminRoutes {
         .then(Mono.defer(() -> Replies.json(response, views.node(pool, member.get()))));
   }
 
+  /** Two selectors may list one node, which is then down in the pool of the other model. */
   private Pool poolOf(String id) {
     return pools.all().stream()
         .filter(pool -> find(pool, id).isPresent())
-        .findAny()
+        .max(Comparator.comparing(pool -> find(pool, id).flatMap(Member::ifUp).isPresent()))
         .orElseThrow(() -> unknown(id));
   }
 

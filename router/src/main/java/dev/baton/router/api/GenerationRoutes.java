@@ -6,6 +6,7 @@ import dev.baton.router.error.ApiException;
 import dev.baton.router.intake.Bodies;
 import dev.baton.router.intake.Body;
 import dev.baton.router.intake.Intake;
+import dev.baton.router.memory.Shares;
 import dev.baton.router.messages.MessagesApi;
 import dev.baton.router.pool.BatonPool;
 import dev.baton.router.pool.ForeignPool;
@@ -34,6 +35,7 @@ final class GenerationRoutes {
   private final Pools pools;
   private final Recorder recorder;
   private final Histories histories;
+  private final PoolRooms rooms;
   private final HeldTokens heldTokens = HeldTokens.fittingTheHeap();
 
   GenerationRoutes(
@@ -49,6 +51,8 @@ final class GenerationRoutes {
     this.pools = pools;
     this.recorder = recorder;
     this.histories = histories;
+    this.rooms =
+        new PoolRooms(pools.batons().stream().map(BatonPool::name).toList(), Shares.REQUESTS);
   }
 
   @PostMapping("/v1/chat/completions")
@@ -100,7 +104,11 @@ final class GenerationRoutes {
               new Intake.Work<>(
                   new Preparation(pool, recording.id(), api)::prepare,
                   Preparation.Prepared::heapBytes),
-              prepared -> answer(pool, prepared, call, recording));
+              prepared ->
+                  rooms.within(
+                      pool.name(),
+                      prepared.heapBytes(),
+                      () -> answer(pool, prepared, call, recording)));
         };
     return pools
         .onlyBaton()

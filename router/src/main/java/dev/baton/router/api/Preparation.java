@@ -35,7 +35,8 @@ record Preparation(BatonPool pool, String requestId, Api api) {
     }
     int contextLimit =
         pool.contextLimit()
-            .orElseThrow(() -> ApiException.unavailable("no decode node is available"));
+            .orElseThrow(() ->
+                ApiException.unavailable("no decode node is available for " + pool.modelName()));
     try {
       return pool.model()
           .prepare(

@@ -22,6 +22,9 @@ public final class Shares {
   /** 32 MiB: the tokens of recent long prompts, at eight bytes each. */
   public static final long TOKENIZED = TWENTIETH;
 
+  /** 64 MiB: the vocabularies of the models. They are loaded whatever they take. */
+  public static final long VOCABULARIES = 2 * TWENTIETH;
+
   /** 32 MiB: responses that later requests may name. */
   public static final long STORED_RESPONSES = TWENTIETH;
 

@@ -5,9 +5,7 @@ import dev.baton.protocol.ModelIdentity;
 import dev.baton.router.error.ApiException;
 import dev.baton.router.splice.Members;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
@@ -20,11 +18,26 @@ public record Pools(List<Pool> all) implements AutoCloseable {
         : Optional.empty();
   }
 
+  /** Those of Baton's own nodes. */
+  public List<BatonPool> batons() {
+    return all.stream().filter(BatonPool.class::isInstance).map(BatonPool.class::cast).toList();
+  }
+
   /** Each name once, as the pool that serves it describes it. */
   public List<ModelCard> models() {
-    Map<String, ModelCard> byName = new LinkedHashMap<>();
-    all.forEach(pool -> pool.models().forEach(card -> byName.putIfAbsent(card.name(), card)));
-    return List.copyOf(byName.values());
+    return all.stream()
+        .flatMap(pool ->
+            pool.models().stream()
+                .filter(card -> named(card.name()).filter(pool::equals).isPresent()))
+        .toList();
+  }
+
+  /** A name in a pool's settings is that pool's, whatever another's workers come to list. */
+  private Optional<Pool> named(String model) {
+    return all.stream()
+        .filter(pool -> pool.settings().servedModelName().contains(model))
+        .findFirst()
+        .or(() -> all.stream().filter(pool -> pool.servedNames().contains(model)).findFirst());
   }
 
   /**
@@ -38,12 +51,11 @@ public record Pools(List<Pool> all) implements AutoCloseable {
       throw ApiException.invalid("model", "must be a string that names a model");
     }
     String model = name.stringValue("");
-    for (Pool pool : all) {
-      if (model.isEmpty() || pool.servedNames().contains(model)) {
-        return pool;
-      }
-    }
-    // A pool whose workers have not named their model may have this one.
+    return model.isEmpty() ? all.getFirst() : named(model).orElseGet(() -> nameless(model));
+  }
+
+  /** A pool whose workers have not named their model may have this one. */
+  private Pool nameless(String model) {
     List<Pool> nameless = all.stream().filter(pool -> pool.servedNames().isEmpty()).toList();
     if (nameless.isEmpty()) {
       throw unknown(model);
@@ -60,10 +72,7 @@ public record Pools(List<Pool> all) implements AutoCloseable {
    * @throws ApiException if there is none, or several
    */
   public BatonPool placeOf(ModelIdentity model, Fingerprint fingerprint) {
-    return PoolChoice.among(
-        all.stream().filter(BatonPool.class::isInstance).map(BatonPool.class::cast).toList(),
-        model,
-        fingerprint);
+    return PoolChoice.among(batons(), model, fingerprint);
   }
 
   public ApiException unknown(String model) {

@@ -1,6 +1,7 @@
 package dev.baton.routing.cluster;
 
 import dev.baton.protocol.LinkStatus;
+import dev.baton.protocol.ModelIdentity;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Peer;
 import java.net.URI;
@@ -19,7 +20,12 @@ public record Node(URI url, NodeStatus status) {
 
   /** Names what keeps the two from sharing KV. Empty if they may. */
   public List<String> differences(Node other) {
-    return status.fingerprint().differences(other.status.fingerprint());
+    return status.fingerprint().differences(other.status.fingerprint(), weights(), other.weights());
+  }
+
+  private String weights() {
+    ModelIdentity model = status.model();
+    return (model == null ? "" : model.name() + ":") + status.fingerprint().digest();
   }
 
   public boolean pairsWith(Node other) {
