@@ -93,6 +93,7 @@ final class RegisteredMemory implements Transfer {
       Greeting greeting =
           new Greeting(
               memory.device().kind(),
+              memory.device().busId().orElse(""),
               place,
               memory.bytes(),
               probe.description(),

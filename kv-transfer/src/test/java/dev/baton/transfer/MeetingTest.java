@@ -61,7 +61,7 @@ class MeetingTest {
 
   /** Nothing, a web server, the release before this one, and half a hello. */
   @ParameterizedTest
-  @ValueSource(strings = {"", "485454502f312e31", "4241544f4e4b560200", "4241544f4e4b5603010003"})
+  @ValueSource(strings = {"", "485454502f312e31", "4241544f4e4b560300", "4241544f4e4b5604010003"})
   void aListenerThatAnswersNonsenseFailsTheConnect(String answer) throws IOException {
     try (ServerSocket server = listen()) {
       CompletableFuture<Link> link = connect(server);

@@ -16,11 +16,16 @@ import dev.baton.device.binding.Library;
 import dev.baton.device.host.HostDevice;
 import dev.baton.transfer.host.Place;
 import dev.baton.transfer.mapped.MappedCarrier;
+import dev.baton.transfer.peer.Card;
+import dev.baton.transfer.peer.Connections;
 import dev.baton.transfer.peer.Offer;
+import dev.baton.transfer.peer.Session;
+import dev.baton.transfer.read.ReadQueue;
 import dev.baton.transfer.read.Regions;
 import dev.baton.transfer.read.SignalPool;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +74,16 @@ class RocmTest {
       LinkReport staged = read(owner, TransferPath.DIRECT, TransferPath.STAGED);
       assertThat(staged.transport()).isEqualTo("shm");
       assertThat(staged.fallbackReason()).contains("no module for ROCM memory");
+    }
+  }
+
+  /** On one card, each piece waits for a turn of the other process. */
+  @Test
+  void aLongPromptIsOnePieceOnlyIfItsOwnerIsOnTheSameCard() throws IOException {
+    Needs.library(Provider.UCX);
+    try (Peer owner = new Launch(Provider.UCX).on(DeviceKind.ROCM).environment(DOUBLE).start()) {
+      assertThat(pieceBytes(owner, first)).isEqualTo(4L << 30);
+      assertThat(pieceBytes(owner, second)).isEqualTo(256L << 20);
     }
   }
 
@@ -187,6 +202,22 @@ class RocmTest {
       assertThat(reader.memory().firstWrongByte(ranges)).isEqualTo(-1);
       assertThat(lastDriver.copies).hasValue(probes + ranges.size());
       assertThat(links).allMatch(link -> link.report().path() == TransferPath.DIRECT);
+    }
+  }
+
+  private static long pieceBytes(Peer owner, Device reader) throws IOException {
+    try (Buffer memory = reader.allocate(Memory.BYTES);
+        HostBuffer ring = new HostDevice().allocate(1);
+        SocketChannel lifeline = Connections.newChannel()) {
+      Session session = new Session(lifeline, Card.parse(owner.card()), Encryption.BEYOND_LOOPBACK);
+      Regions regions = new Regions(memory, memory, ring);
+      ReadQueue reads =
+          new MappedCarrier(Provider.UCX, regions, new SignalPool(2), Place.here())
+              .open(session)
+              .reads();
+      reads.close(new TransferException(Fault.CLOSED, "the test has ended"));
+      session.awaitThreads();
+      return reads.maxPieceBytes();
     }
   }
 

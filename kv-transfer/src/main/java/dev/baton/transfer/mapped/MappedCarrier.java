@@ -53,8 +53,7 @@ public record MappedCarrier(Provider provider, Regions regions, SignalPool signa
     Buffer memory = map(device, greeting, greeting.mapped(), 0, greeting.bytes());
     try {
       Buffer probe = map(device, greeting, greeting.mapped(), 1, greeting.probe().bytes());
-      MappedReader reader =
-          new MappedReader(memory, probe, greeting.probe().bytes(), regions, signals);
+      MappedReader reader = new MappedReader(memory, probe, greeting, regions, signals);
       peer.start("transfer-mapped", reader);
       return reader.route(transport(device.kind()));
     } catch (RuntimeException e) {

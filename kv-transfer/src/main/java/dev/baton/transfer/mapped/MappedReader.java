@@ -4,6 +4,7 @@ import dev.baton.device.Buffer;
 import dev.baton.device.DeviceKind;
 import dev.baton.device.Gatherer;
 import dev.baton.transfer.TransferException;
+import dev.baton.transfer.peer.Greeting;
 import dev.baton.transfer.read.Doorbell;
 import dev.baton.transfer.read.Piece;
 import dev.baton.transfer.read.Prefaulter;
@@ -12,6 +13,7 @@ import dev.baton.transfer.read.Region;
 import dev.baton.transfer.read.Regions;
 import dev.baton.transfer.read.Route;
 import dev.baton.transfer.read.SignalPool;
+import java.util.Optional;
 
 /**
  * The thread of one mapped route. It owns the mappings, so they outlast the last copy, its own or a
@@ -21,6 +23,13 @@ final class MappedReader implements Runnable {
   // A piece is what a new read may wait behind: about a millisecond on a host, less on a GPU.
   private static final long HOST_PIECE_BYTES = 16L << 20;
   private static final long GPU_PIECE_BYTES = 256L << 20;
+
+  /**
+   * Two processes on one card take turns, and each piece waits for a turn of the other, which is 2
+   * ms while that computes. A fast card copies this much within itself in as long.
+   */
+  private static final long SHARED_GPU_PIECE_BYTES = 4L << 30;
+
   private static final int PIECE_RANGES = 8192;
 
   private final Buffer peerMemory;
@@ -36,14 +45,13 @@ final class MappedReader implements Runnable {
   private volatile long lastEnd;
 
   MappedReader(
-      Buffer peerMemory, Buffer peerProbe, long blockBytes, Regions regions, SignalPool signals) {
+      Buffer peerMemory, Buffer peerProbe, Greeting peer, Regions regions, SignalPool signals) {
     this.peerMemory = peerMemory;
     this.peerProbe = peerProbe;
-    prefaulter = new Prefaulter(peerMemory, blockBytes);
+    prefaulter = new Prefaulter(peerMemory, peer.probe().bytes());
     this.regions = regions;
     this.signals = signals;
-    reads =
-        new ReadQueue(isOnHost() ? HOST_PIECE_BYTES : GPU_PIECE_BYTES, PIECE_RANGES, news::ring);
+    reads = new ReadQueue(pieceBytes(peer), PIECE_RANGES, news::ring);
     inline = new InlineReader(reads, signals, this::copyInline);
   }
 
@@ -109,6 +117,14 @@ final class MappedReader implements Runnable {
     if (piece.region() == Region.MEMORY) {
       lastEnd = piece.sourceOffset(piece.count() - 1) + piece.bytes(piece.count() - 1);
     }
+  }
+
+  private long pieceBytes(Greeting peer) {
+    if (isOnHost()) {
+      return HOST_PIECE_BYTES;
+    }
+    boolean sameCard = regions.device().busId().equals(Optional.of(peer.busId()));
+    return sameCard ? SHARED_GPU_PIECE_BYTES : GPU_PIECE_BYTES;
   }
 
   private boolean isOnHost() {

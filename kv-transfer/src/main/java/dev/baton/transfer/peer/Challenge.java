@@ -18,7 +18,7 @@ import javax.crypto.spec.SecretKeySpec;
  */
 final class Challenge {
   /** "BATONKV" and the version of everything that is said on these sockets. */
-  private static final long MAGIC = 0x4241544f4e4b5603L;
+  private static final long MAGIC = 0x4241544f4e4b5604L;
 
   private static final int HELLO_BYTES = 1 + 16;
   private static final String HMAC = "HmacSHA256";

@@ -15,6 +15,7 @@ import java.util.TreeMap;
 /**
  * What an owner tells a reader who knows its secret.
  *
+ * @param busId of its GPU; empty for host memory
  * @param bytes of its memory
  * @param slotBytes of each slot in its ring
  * @param mapped its memory and its probe, to map
@@ -24,6 +25,7 @@ import java.util.TreeMap;
  */
 public record Greeting(
     DeviceKind kind,
+    String busId,
     Place place,
     long bytes,
     Pattern probe,
@@ -41,6 +43,7 @@ public record Greeting(
 
   void write(DataOutputStream out) throws IOException {
     out.writeUTF(kind.name());
+    out.writeUTF(busId);
     write(out, place);
     out.writeLong(bytes);
     out.writeLong(probe.seed());
@@ -55,6 +58,7 @@ public record Greeting(
     Greeting greeting =
         new Greeting(
             Handshake.constant(DeviceKind.class, in.readUTF()),
+            in.readUTF(),
             readPlace(in),
             in.readLong(),
             new Pattern(in.readLong(), in.readInt()),

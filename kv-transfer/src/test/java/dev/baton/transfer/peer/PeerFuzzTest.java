@@ -30,7 +30,16 @@ class PeerFuzzTest {
     Offer none = new Offer.None(Fault.PROVIDER, "none");
     ByteArrayOutputStream valid = new ByteArrayOutputStream();
     new Greeting(
-            DeviceKind.CPU, place, 4096, new Greeting.Pattern(7, 64), 512, keys, none, none, keys)
+            DeviceKind.CPU,
+            "",
+            place,
+            4096,
+            new Greeting.Pattern(7, 64),
+            512,
+            keys,
+            none,
+            none,
+            keys)
         .write(new DataOutputStream(valid));
     int refused = 0;
     for (int round = 0; round < ROUNDS; round++) {

@@ -46,7 +46,7 @@ class StrangersTest {
   @Tag("slow")
   void aCallerThatDripsItsHelloIsDroppedBeforeItHasFinished() throws IOException {
     Socket stranger = dial();
-    ByteBuffer hello = ByteBuffer.allocate(25).putLong(0, 0x4241544f4e4b5603L);
+    ByteBuffer hello = ByteBuffer.allocate(25).putLong(0, 0x4241544f4e4b5604L);
 
     Outcomes.soon()
         .pollInterval(Duration.ofSeconds(1))

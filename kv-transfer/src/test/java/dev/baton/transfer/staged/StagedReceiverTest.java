@@ -40,6 +40,7 @@ class StagedReceiverTest {
   private static final Greeting GREETING =
       new Greeting(
           DeviceKind.CPU,
+          "",
           Place.here(),
           BYTES,
           new Greeting.Pattern(0, 1),
