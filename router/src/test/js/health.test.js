@@ -54,7 +54,7 @@ test("two revisions are a rollout, and their refusal to pair is no fault", () =>
   const revisions = nodes.map(({ id, digest }) => ({ digest, revision: null, nodes: [id] }));
   const refusedPairs = [{ from: "p", to: "d", differences: ["weights"] }];
   const rolling = cluster({ nodes, refusedPairs, pools: [pool("a", { revisions })] });
-  assert.deepEqual(titles(rolling), ["A rollout: 2 revisions are serving"]);
+  assert.deepEqual(titles(rolling), ["Rollout with 2 revisions"]);
   nodes[1].digest = "old";
   assert.deepEqual(titles(cluster({ nodes, refusedPairs })), ["1 pair refused"]);
 });

@@ -26,10 +26,11 @@ test("a page that stays open keeps ten minutes, and no pool that has gone", () =
 
 test("a latency stays while the pool is idle, and says when it was measured", () => {
   const busy = { at: 0, firstToken: { medianMs: 10_300, p95Ms: 10_300 } };
-  const idle = { at: 1000, firstToken: null };
+  const fading = { at: 9000, firstToken: { medianMs: 5, p95Ms: 5 } };
+  const idle = { at: 10_000, firstToken: null };
   const figures = ["10.3 s", "10.3 s"];
   assert.deepEqual(headline(chart("First token"), [busy]), { note: "last 10 s", figures });
-  const later = headline(chart("First token"), [busy, idle]);
+  const later = headline(chart("First token"), [{ ...fading, at: -1000 }, busy, fading, idle]);
   assert.deepEqual(later.figures, figures);
   assert.match(later.note, /^at \d+/);
   assert.deepEqual(headline(chart("First token"), [idle]).figures, ["–", "–"]);

@@ -22,7 +22,9 @@ function card(chart, pool) {
   const { points } = pool;
   const latest = points[points.length - 1];
   const minutes = Math.max(1, Math.ceil((latest.at - points[0].at) / MINUTE_MS));
-  const top = roundUp(Math.max(least, ...series.flatMap(({ of }) => points.map((p) => of(p) ?? 0))));
+  const top = roundUp(
+    Math.max(least, ...series.flatMap(({ of }) => points.map((p) => of(p) ?? 0))),
+  );
   const { note, figures } = headline(chart, points);
   const above = series.map(({ name, label }, index) =>
     div(`series-${index}`, html("b", { "data-series": name }, figures[index]), span("key", label)),

@@ -40,7 +40,8 @@ export async function command(verb, id, role) {
 /** @type {(node: Member, cluster: Cluster) => Child[]} */
 export function controls(node, { nodes, pools }) {
   const { id, state } = node;
-  const refusal = complaint !== "" && part("refusal", "p", { class: "bad", role: "alert" }, complaint);
+  const refusal =
+    complaint !== "" && part("refusal", "p", { class: "bad", role: "alert" }, complaint);
   if (id === null || state === "down" || state === "draining") return [refusal];
   const cost = lastOfRole(node, nodes);
   const drains = pools.find(({ name }) => name === node.pool)?.kind === "baton";

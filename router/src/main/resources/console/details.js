@@ -64,7 +64,8 @@ function openNode(url) {
   open(() => {
     const node = atAddress();
     if (!followed || !cluster) return [notice("The node has left the cluster.")];
-    if (!node || (followed.id !== null && followed.id !== node.id)) return goneSheet(followed, node);
+    if (!node || (followed.id !== null && followed.id !== node.id))
+      return goneSheet(followed, node);
     followed = node;
     return [...nodeSheet(node), ...controls(node, cluster)];
   });

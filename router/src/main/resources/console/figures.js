@@ -4,6 +4,9 @@
 import { clock, count, duration, percent } from "./format.js";
 import { limitsInForce, missedMost, shareWithin } from "./limits.js";
 
+/** The router's, for latencies. */
+const WINDOW_MS = 10_000;
+
 /** @typedef {{name: string, label: string, of: (point: Point) => number | null}} Series */
 
 /**
@@ -21,7 +24,7 @@ import { limitsInForce, missedMost, shareWithin } from "./limits.js";
 /** @type {(title: string, field: "firstToken" | "gap", least: number) => Chart} */
 const latency = (title, field, least) => ({
   title,
-  note: () => "last 10 s",
+  note: () => `last ${duration(WINDOW_MS)}`,
   lingers: true,
   format: duration,
   least,
@@ -85,10 +88,21 @@ export const CHARTS = [
  */
 export function headline({ note, lingers, format, series }, points) {
   const latest = points[points.length - 1];
-  const shown = (lingers && points.findLast((point) => series[0].of(point) !== null)) || latest;
+  const isIdle = lingers && series[0].of(latest) === null;
+  const shown = (isIdle && lastBusy(points, series[0])) || latest;
   const values = series.map(({ of }) => of(shown));
   return {
     note: shown === latest ? note(latest) : `at ${clock(new Date(shown.at))}`,
     figures: values.map((value) => (value === null ? "–" : format(value))),
   };
+}
+
+/**
+ * The point whose window ends with the last value. Later windows have ever fewer values.
+ *
+ * @type {(points: Point[], series: Series) => Point | undefined}
+ */
+function lastBusy(points, { of }) {
+  const measured = points.filter((point) => of(point) !== null);
+  return measured.find(({ at }) => measured[measured.length - 1].at - at < WINDOW_MS);
 }

@@ -6,7 +6,7 @@ import { count, sum } from "./format.js";
 import { canChangeRole } from "./roles.js";
 
 /** Where there is no room for a word, a tone must still not be colour alone. */
-export const MARKS = { good: "", idle: "", warn: "! ", bad: "✕ " };
+export const MARKS = { good: "", idle: "", warn: "!", bad: "✕" };
 
 /** Its state, or what keeps work from one that is ready. @type {(node: Member) => Condition} */
 export function condition(node) {
@@ -57,12 +57,10 @@ export function totals({ nodes, links, queued }) {
 export function lastOfRole(node, nodes) {
   const others = nodes.filter((n) => n.pool === node.pool && n.url !== node.url && takesWork(n));
   if (others.some(({ role }) => role === node.role)) return null;
-  const until = others.some(canChangeRole)
-    ? "until another node is given that role"
-    : "until another is ready";
   const cost =
     node.role === "decode"
       ? "new requests fail"
-      : "decode nodes compute the prompts, or new requests fail if the pool must disaggregate,";
-  return `No other ${node.role} node of this pool is ready. Without this one, ${cost} ${until}.`;
+      : "decode nodes compute the prompts, or requests fail if the pool must disaggregate";
+  const relief = others.some(canChangeRole) ? " Give another node this role first." : "";
+  return `No other ${node.role} node of this pool is ready. Without this one, ${cost}.${relief}`;
 }

@@ -33,7 +33,7 @@ export const way = ({ state, path, transport }) => (path ? `${path} over ${trans
 /** @param {Link} link */
 export function linkPill(link) {
   const facts = link.path ? [span("quiet clip", link.transport), span("rate", rate(link))] : [];
-  const path = html("b", {}, MARKS[linkTone(link)] + (link.path ?? link.state));
+  const path = html("b", {}, `${MARKS[linkTone(link)]} ${link.path ?? link.state}`);
   return opener(link, "pill", span("mono from", `${shortId(link.from)} →`), path, ...facts);
 }
 
@@ -43,7 +43,7 @@ export function linkCell(link) {
   return opener(
     link,
     "cell",
-    html("b", {}, MARKS[linkTone(link)].trim() + initial),
+    html("b", {}, MARKS[linkTone(link)] + initial),
     link.bytes > 0 && link.gbPerSecond > 0 && brief(link.gbPerSecond),
   );
 }

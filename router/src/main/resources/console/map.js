@@ -76,7 +76,7 @@ function graph(lenders, decoders, between, card) {
 }
 
 /**
- * From a lender's card to a link's label, if the map has both side by side.
+ * From a lender's card to a link's label, if the map has both.
  *
  * @type {(lender: Member, link: Link, isBusy: boolean) => SVGElement | null}
  */
@@ -84,7 +84,7 @@ function wire(lender, link, isBusy) {
   const [card, pill] = [lender.url, linkKey(link)].map((key) =>
     map.querySelector(`.graph [data-key="${CSS.escape(key)}"]`)?.getBoundingClientRect(),
   );
-  if (!card || !pill || pill.left < card.right) return null;
+  if (!card || !pill) return null;
   const origin = wires.getBoundingClientRect();
   const [x1, x2] = [card.right, pill.left].map((x) => x - origin.x);
   const [y1, y2] = [card, pill].map((box) => box.y + box.height / 2 - origin.y);

@@ -23,7 +23,8 @@ row.addEventListener("click", ({ target }) => {
 export const onPoolChange = (listener) => addEventListener("hashchange", listener);
 
 /** Undefined until the router has answered. */
-export const chosenPool = () => pools.find(({ name }) => `#${name}` === location.hash) ?? pools.at(0);
+export const chosenPool = () =>
+  pools.find(({ name }) => `#${name}` === location.hash) ?? pools.at(0);
 
 export const chosenModel = () => chosenPool()?.models[0];
 
@@ -56,7 +57,11 @@ function card(part, pool, problems) {
   return html(
     "button",
     attributes,
-    div("row", html("b", { class: "clip" }, models[0] ?? name), badge(poolCondition(pool, problems))),
+    div(
+      "row",
+      html("b", { class: "clip" }, models[0] ?? name),
+      badge(poolCondition(pool, problems)),
+    ),
     div(
       "row quiet",
       span("clip", `${name} · ${kind} · ${ready} · ${running}`),

@@ -126,7 +126,7 @@ const ofChecksums = (links) => ({
 /** @type {(pool: Pool) => Finding} */
 const ofRollout = ({ revisions }) => ({
   tone: "idle",
-  title: `A rollout: ${revisions.length} revisions are serving`,
+  title: `Rollout with ${revisions.length} revisions`,
   subjects: revisions.map((each) => `${version(each)} on ${plural(each.nodes.length, "node")}`),
   body: ["A node pairs only with nodes of its own revision."],
 });

@@ -25,7 +25,9 @@ export function ending({ status, error, cutOff, firstTokenMs }) {
   if (status === null) return null;
   if (status === 200) return cutOff ? "cut off at its length limit" : null;
   if (status !== CLIENT_LEFT) return firstTokenMs === null ? null : "cut off by an error";
-  return error === null ? "the client left first" : "the router dropped a client that read too slowly";
+  return error === null
+    ? "the client left first"
+    : "the router dropped a client that read too slowly";
 }
 
 /**

@@ -33,7 +33,7 @@ export function showWeights({ revisions }) {
     ];
     return div(
       "revision",
-      html("span", { class: "quiet clip", title: model }, model),
+      html("span", { class: "quiet clip", title: model }, `Weights of ${model}`),
       span("mono", revisionMark(each, revisions), version(each)),
       ...(revisions.length > 1 ? progress : []),
     );
