@@ -105,12 +105,12 @@ abstract class ConsolePoolCases {
     choose("small-qwen");
     page.withCluster(
         """
-        const real = cluster.nodes.find((node) => node.pool === "small-qwen");
+        const first = cluster.nodes.find((node) => node.pool === "small-qwen");
         const weights = {model: "org/qwen", revision: "1a2b3c4", digest: "0badcafe"};
         const added = ["prefill", "decode", "decode", "decode", "decode", "decode", "decode"].map(
-          (role, i) => ({...real, ...weights, role, id: `node-00000${i}`, url: `http://new-${i}:1`}));
+          (role, i) => ({...first, ...weights, role, id: `node-00000${i}`, url: `http://new-${i}:1`}));
         cluster.nodes.push(...added);
-        const {revisions} = cluster.pools.find((pool) => pool.name === real.pool);
+        const {revisions} = cluster.pools.find((pool) => pool.name === first.pool);
         revisions.push({...revisions[0], ...weights, nodes: added.map((node) => node.id)})
         """,
         () -> {
