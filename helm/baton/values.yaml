@@ -246,6 +246,22 @@ monitoring:
   alerts:
     enabled: false
     labels: {}
+    runbookUrl: "" # where you publish docs/alerts.md; each alert then has a runbook_url
+    rules: # any alert takes for, severity and enabled too
+      BatonModelDown: {for: 2m}
+      BatonRolloutStuck: {for: 1h}
+      BatonErrors: {threshold: 0.01} # a share of requests
+      BatonRequestsRefused: {threshold: 0.01} # a share of requests
+      BatonRequestsQueued: {threshold: 0} # choices
+      BatonLimitsMissed: {threshold: 0.1} # a share of requests
+      BatonSlowFirstToken: {threshold: 5} # seconds, at p95
+      BatonSlowTokens: {threshold: 0.25} # seconds, at p95
+      BatonFailovers: {threshold: 0.02} # a share of attempts
+      BatonNodeRestarting: {threshold: 2} # boots in 30 minutes
+      BatonNodeStalls: {threshold: 0.1} # a share of the time
+      BatonKvPressure: {threshold: 0.9} # a share of the KV pool
+      BatonSignalsExhausted: {threshold: 0.1} # seconds of waiting each second
+      BatonLinkSlow: {threshold: 0.25} # seconds, on average
   dashboards:
     enabled: false
     labels: {grafana_dashboard: "1"}

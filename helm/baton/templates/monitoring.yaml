@@ -1,7 +1,7 @@
 {{- $monitoring := .Values.monitoring }}
 {{- if $monitoring.serviceMonitor.enabled }}
 ---
-# Routers report for the nodes too.
+# The alerts, the dashboards and autoscaling read only the routers, which report for the nodes too.
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 {{ include "baton.metadata" (dict "root" . "labels" $monitoring.serviceMonitor.labels) }}
@@ -22,18 +22,11 @@ spec:
 {{- end }}
 
 {{- if $monitoring.alerts.enabled }}
-{{- /* The file is written for Compose's Prometheus, where job="baton" picks the cluster. */}}
-{{- $rules := .Files.Get "files/alerts.yaml" | fromYaml }}
-{{- range $rules.groups }}
-  {{- range .rules }}
-    {{- $_ := set . "expr" (replace `job="baton"` (include "baton.series" $) .expr) }}
-  {{- end }}
-{{- end }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 {{ include "baton.metadata" (dict "root" . "labels" $monitoring.alerts.labels) }}
-spec: {{- toYaml $rules | nindent 2 }}
+spec: {{- include "baton.alerts" . | nindent 2 }}
 {{- end }}
 
 {{- if $monitoring.dashboards.enabled }}

@@ -6,9 +6,13 @@ import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.baton.protocol.Wire;
+import dev.baton.protocol.metrics.Samples;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -117,20 +121,53 @@ class MonitoringTest {
 
   @Test
   void theManualListsExactlyTheMetrics() throws IOException {
-    Set<String> served = find("# TYPE (\\w+)(?<!_max) ", cluster.get("/metrics").body());
+    String served = String.join("", scrapes());
+    String fromVllm = Files.readString(MANUAL.resolveSibling("vllm.md"));
 
-    assertThat(served)
+    assertThat(find("# TYPE (baton_\\w+)(?<!_max) ", served))
         .containsExactlyInAnyOrderElementsOf(find("`(baton_\\w+)`", Files.readString(MANUAL)));
+    assertThat(find("# TYPE (vllm:\\w+)(?<!_max) ", served))
+        .containsExactlyInAnyOrderElementsOf(find("`(vllm:\\w+)`", fromVllm));
   }
 
   @Test
-  void promtoolFindsNoFaultInTheMetrics(@TempDir Path folder) throws IOException {
-    Path metrics = Files.writeString(folder.resolve("metrics"), cluster.get("/metrics").body());
+  void promtoolFindsNoFaultInTheMetricsButTheColonOfVllmsNames(@TempDir Path folder)
+      throws IOException {
+    for (String scrape : scrapes()) {
+      // Micrometer names the JVM's series.
+      String own = scrape.replaceAll("(?m)^(# \\w+ )?(jvm|process|system)_.*\n", "");
+      Path metrics = Files.writeString(folder.resolve("metrics"), own.replace("vllm:", "vllm_"));
 
-    assertThat(
-            DeployTools.run(
-                Prometheus.program("promtool", "check", "metrics").redirectInput(metrics.toFile())))
-        .isEmpty();
+      assertThat(
+              DeployTools.run(
+                  Prometheus.program("promtool", "check", "metrics")
+                      .redirectInput(metrics.toFile())))
+          .isEmpty();
+    }
+  }
+
+  @Test
+  void theRouterOfUpSpeaksForItsNodesAndCountsAHandOffOnce() {
+    cluster.complete(Completion.request(Completion.prompt(7, 200), 5)).join();
+
+    await()
+        .atMost(Cluster.PATIENCE)
+        .untilAsserted(() -> {
+          String router = scrapes().getFirst();
+          String nodes = String.join("", scrapes().subList(1, 3));
+          for (String counter : List.of("prompt_tokens", "generation_tokens")) {
+            String total = "vllm:" + counter + "_total";
+            assertThat(Samples.sum(router, total))
+                .isPositive()
+                .isEqualTo(Samples.sum(nodes, total));
+          }
+          assertThat(Samples.sum(router, "vllm:cache_config_info{num_gpu_blocks=\"256\"}")).isOne();
+        });
+    double before = cluster.metric("vllm:prompt_tokens_total");
+    cluster.complete(Completion.request(Completion.prompt(8, 200), 5)).join();
+    await()
+        .atMost(Cluster.PATIENCE)
+        .until(() -> cluster.metric("vllm:prompt_tokens_total") == before + 200);
   }
 
   @Test
@@ -168,6 +205,16 @@ class MonitoringTest {
     }
   }
 
+  /** The router's, and then each node's over plain HTTP. */
+  private static List<String> scrapes() {
+    return Stream.concat(
+            Stream.of(cluster.url.toString()),
+            cluster.nodes().stream().map(node -> node.required("url").asString()))
+        .map(url -> HttpRequest.newBuilder(URI.create(url).resolve(Wire.METRICS)).build())
+        .map(request -> Cluster.HTTP.sendAsync(request, BodyHandlers.ofString()).join().body())
+        .toList();
+  }
+
   /** With the variables filled in as Grafana would, and the series that those are chosen from. */
   private static List<String> dashboardQueries() throws IOException {
     List<String> queries = new ArrayList<>();
@@ -186,6 +233,7 @@ class MonitoringTest {
             query
                 .replace("$namespace", ".*")
                 .replace("$job", "baton")
+                .replace("$model", ".*")
                 .replace("$__rate_interval", "1m"))
         .toList();
   }

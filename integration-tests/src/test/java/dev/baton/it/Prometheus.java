@@ -12,7 +12,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A real Prometheus on loopback that scrapes one router, and has the chart's alert rules. */
+/**
+ * A real Prometheus on loopback that scrapes a router and any nodes, and has the chart's alert
+ * rules.
+ */
 final class Prometheus implements AutoCloseable {
   static final Path FILES = Installation.ROOT.resolve("helm/baton/files");
   static final Path RULES = FILES.resolve("alerts.yaml");
@@ -22,6 +25,10 @@ final class Prometheus implements AutoCloseable {
   private final Process process;
 
   Prometheus(URI router, Path folder) throws IOException {
+    this(router, List.of(), RULES, folder);
+  }
+
+  Prometheus(URI router, List<URI> nodes, Path rules, Path folder) throws IOException {
     String configuration =
         """
         global: {scrape_interval: 1s, evaluation_interval: 1s}
@@ -29,8 +36,11 @@ final class Prometheus implements AutoCloseable {
         scrape_configs:
           - job_name: baton
             static_configs: [{targets: ['%s'], labels: {namespace: llm}}]
+          - job_name: nodes
+            static_configs: [{targets: %s}]
         """
-            .formatted(RULES, router.getAuthority());
+            .formatted(
+                rules, router.getAuthority(), nodes.stream().map(URI::getAuthority).toList());
     Path file = Files.writeString(folder.resolve("prometheus.yaml"), configuration);
     process =
         DeployTools.start(

@@ -5,13 +5,20 @@ import static dev.baton.it.SeveralModels.LLAMA;
 import static dev.baton.it.SeveralModels.QWEN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.baton.protocol.Wire;
+import java.io.IOException;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -21,6 +28,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** The last test kills a model's only node. */
@@ -30,6 +38,8 @@ class SeveralModelsTest {
   private static final int[] PROMPT = Completion.prompt(21, 70);
 
   private static SeveralModels models;
+  @TempDir private static Path folder;
+  private static Prometheus prometheus;
 
   @BeforeAll
   static void start() throws Exception {
@@ -38,6 +48,9 @@ class SeveralModelsTest {
 
   @AfterAll
   static void stop() throws Exception {
+    if (prometheus != null) {
+      prometheus.close();
+    }
     if (models != null) {
       models.close();
     }
@@ -99,6 +112,45 @@ class SeveralModelsTest {
   }
 
   @Test
+  @Order(8)
+  void eachModelHasItsOwnFiguresInPrometheusAndNoneIsCountedTwice() throws IOException {
+    // Only an outage's alert is hurried. The foreign worker is scraped as a vLLM server would be.
+    String rules =
+        Files.readString(Prometheus.RULES)
+            .replaceFirst("(?s)(alert: BatonModelDown.*?for:) 2m", "$1 1s");
+    prometheus =
+        new Prometheus(
+            models.router.url,
+            List.of(models.llama.url, models.qwen.url, models.foreign.url),
+            Files.writeString(folder.resolve("alerts.yaml"), rules),
+            folder);
+    Map<String, Integer> asked = Map.of(LLAMA, 1, QWEN, 2, FOREIGN, 3);
+    List<String> facts = new ArrayList<>();
+
+    asked.forEach((model, times) -> {
+      String own = "{model=\"" + model + "\"}";
+      double requests = models.router.metric("baton_requests_total" + own) + times;
+      double tokens = models.router.metric("baton_generated_tokens_total" + own) + 24 * times;
+      IntStream.range(0, times).forEach(_ -> ask(model).join());
+      String routed = own.replace("{", "{job=\"baton\",");
+      facts.add("sum(baton_requests_total%s) == %s".formatted(routed, requests));
+      facts.add("baton_time_to_first_token_seconds_count%s == %s".formatted(routed, requests));
+      facts.add("baton_generated_tokens_total%s == %s".formatted(routed, tokens));
+      facts.add("baton_requests_queued%s == 0 and baton_serving == 1".formatted(routed));
+      // The foreign worker has had requests of its own too.
+      Cluster front = model.equals(FOREIGN) ? models.foreign : models.router;
+      String vllm = "{model_name=\"" + model + "\"}";
+      double made = front.metric("baton_generated_tokens_total" + own);
+      facts.add("sum(vllm:generation_tokens_total%s) == %s".formatted(vllm, made));
+      facts.add("sum(vllm:request_generation_tokens_sum%s) == %s".formatted(vllm, made));
+      facts.add("count(vllm:kv_cache_usage_perc%s) == 1".formatted(vllm));
+    });
+
+    facts.add("absent(ALERTS{severity=\"critical\"})");
+    awaitTrue(facts);
+  }
+
+  @Test
   @Order(9)
   void whileOneModelIsDownTheOthersServeAndTheRouterIsReady() {
     models.llama.kill();
@@ -111,6 +163,22 @@ class SeveralModelsTest {
     assertThat(models.router.get("/health").statusCode()).isEqualTo(200);
     assertThat(Wire.JSON.readTree(models.router.get("/v1/models").body()).findValuesAsString("id"))
         .containsExactly(LLAMA, FOREIGN, QWEN, "qwen");
+  }
+
+  @Test
+  @Order(10)
+  void theModelThatIsDownRaisesItsAlertAlone() {
+    assumeThat(prometheus).isNotNull();
+    String down = "alertname=\"BatonModelDown\",severity=\"critical\",model=\"" + LLAMA + "\"";
+
+    awaitTrue(List.of("ALERTS{alertstate=\"firing\"," + down + "}"));
+
+    assertThat(
+            List.of(
+                "count(ALERTS{alertstate=\"firing\"}) == 1",
+                "count(ALERTS{severity=\"critical\"}) == 1",
+                "count(baton_serving{job=\"baton\"} == 1) == 2"))
+        .allMatch(prometheus::hasData);
   }
 
   @Test
@@ -131,6 +199,14 @@ class SeveralModelsTest {
     SeveralModels models() {
       return models;
     }
+  }
+
+  private static void awaitTrue(List<String> queries) {
+    await()
+        .atMost(Cluster.PATIENCE)
+        .ignoreExceptions()
+        .untilAsserted(
+            () -> assertThat(queries).filteredOn(one -> !prometheus.hasData(one)).isEmpty());
   }
 
   private static CompletableFuture<Completion> ask(String model) {
