@@ -39,7 +39,7 @@ final class RoleCommands {
         description = "For HTTP. Default: ${DEFAULT-VALUE}.")
     int port;
 
-    @Spec CommandSpec spec;
+    @Spec CommandSpec spec = CommandSpec.create();
 
     private final Program program;
 

@@ -115,8 +115,9 @@ class RolloutTest {
   }
 
   private static void reboot(FakeNode node, String suffix) {
-    node.id += suffix;
-    await().until(() -> rig.node(node.id).path("state").asString("").equals("ready"));
+    String id = node.id + suffix;
+    node.id = id;
+    await().until(() -> rig.node(id).path("state").asString("").equals("ready"));
   }
 
   private static JsonNode revisions() {
