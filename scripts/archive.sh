@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# archive.sh VERSION JDK: packs target/baton/lib with a Java runtime and UCX. Maven calls it.
+# archive.sh VERSION JDK: packs target/baton/lib with a Java runtime, UCX, the chart and the manual.
+# Maven calls it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 name=baton-$1
@@ -8,8 +9,8 @@ stage=target/archive/$name
 
 rm -rf target/archive
 mkdir -p "$stage"
-cp -R cli/src/archive/bin target/baton/lib "$stage"
-for doc in README.md docs; do if [[ -e $doc ]]; then cp -R "$doc" "$stage"; fi; done
+scripts/archive-files.sh "$stage"
+cp -R target/baton/lib "$stage"
 
 modules=java.base,java.desktop,java.logging,java.management,java.naming,java.net.http,java.sql
 modules+=,java.xml,jdk.httpserver,jdk.incubator.vector,jdk.management,jdk.net,jdk.unsupported

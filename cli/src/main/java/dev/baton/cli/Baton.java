@@ -1,5 +1,6 @@
 package dev.baton.cli;
 
+import java.util.regex.Pattern;
 import dev.baton.cli.bench.BenchCommand;
 import dev.baton.cli.check.CheckCommand;
 import dev.baton.cli.doctor.DoctorCommand;
@@ -66,7 +67,8 @@ public final class Baton {
         .setParameterExceptionHandler((error, arguments) -> explain(error, List.of(arguments)))
         .setExecutionExceptionHandler((error, command, parsed) -> {
           Complaints complaints = complaints(command.getCommandSpec(), parsed.originalArgs());
-          command.getErr().println("baton: " + complaints.about(error));
+          String flag = source(String.valueOf(error.getMessage()), command);
+          command.getErr().println("baton: " + complaints.reword(flag) + complaints.about(error));
           return 1;
         });
   }
@@ -79,6 +81,25 @@ public final class Baton {
       spellings.putAll(serve.spellings());
     }
     return new Complaints(spellings);
+  }
+
+  /** The flag that gave a file or an address which the message blames without naming any flag. */
+  private static String source(String message, CommandLine command) {
+    if (message.matches("(?s)(.*\\s)?--[a-z].*|.*\n.*")) {
+      return "";
+    }
+    return command.getCommandSpec().options().stream()
+        .filter(option -> option.paramLabel().matches("(FILE|TRACE|URL).*"))
+        .filter(option ->
+            option.stringValues().stream().anyMatch(one -> names(message, one)))
+        .map(option -> option.longestName() + ": ")
+        .findFirst()
+        .orElse("");
+  }
+
+  private static boolean names(String message, String value) {
+    return !value.isEmpty()
+        && Pattern.compile("(?<![\\w.-])" + Pattern.quote(value) + "(?![\\w-])").matcher(message).find();
   }
 
   private static int explain(ParameterException error, List<String> arguments) {

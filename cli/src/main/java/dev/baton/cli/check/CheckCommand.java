@@ -60,7 +60,7 @@ public final class CheckCommand implements Callable<Integer> {
       check(models());
       return 0;
     } catch (IOException e) {
-      throw new IllegalStateException("got no answer from %s, the --url: %s".formatted(url, e), e);
+      throw new IllegalStateException("got no answer from %s: %s".formatted(url, e), e);
     }
   }
 

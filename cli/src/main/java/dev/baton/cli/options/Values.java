@@ -1,5 +1,6 @@
 package dev.baton.cli.options;
 
+import java.util.regex.Pattern;
 import dev.baton.protocol.TokenCount;
 import java.math.BigDecimal;
 import java.net.URI;
@@ -14,7 +15,7 @@ public final class Values {
   private Values() {}
 
   public static CommandLine register(CommandLine command) {
-    ITypeConverter<Integer> integer = as("a whole number below 2,147,483,648", Integer::valueOf);
+    ITypeConverter<Integer> integer = as("a whole number", Integer::valueOf);
     ITypeConverter<Long> wide = as("a whole number", Long::valueOf);
     ITypeConverter<Double> decimal =
         as("a number, such as 0.5", text -> new BigDecimal(text).doubleValue());
@@ -26,6 +27,7 @@ public final class Values {
         .registerConverter(Double.class, decimal)
         .registerConverter(double.class, decimal)
         .registerConverter(URI.class, as("a URL, such as http://host:8000", URI::create))
+        .registerConverter(Pattern.class, as("a regular expression", Pattern::compile))
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false);
   }
@@ -35,7 +37,8 @@ public final class Values {
       try {
         return parse.apply(text.strip());
       } catch (IllegalArgumentException e) {
-        throw new TypeConversionException("'%s' is not %s".formatted(text, kind));
+        String fault = text.matches("\\d+") ? "too large" : "not " + kind;
+        throw new TypeConversionException("'%s' is %s".formatted(text, fault));
       }
     };
   }

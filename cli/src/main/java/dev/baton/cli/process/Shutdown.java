@@ -39,7 +39,9 @@ public final class Shutdown {
       Supervisor supervisor, Predicate<String> first, Consumer<Process> cut) {
     Runnable stop =
         () -> {
-          awaitOrCut(supervisor.beginStop(first), cut);
+          if (supervisor.failedStart().isEmpty()) {
+            awaitOrCut(supervisor.beginStop(first), cut);
+          }
           supervisor.stop();
         };
     Runtime.getRuntime().addShutdownHook(new Thread(stop, "shutdown"));

@@ -67,7 +67,7 @@ honoured:
     says: in blocks of `--block-size`
   - flags: --data-parallel-size
     becomes: --nodes
-    says: a node on each of so many GPUs, which may prefill for each other
+    says: so many nodes, which take the GPUs in turn and may prefill for each other
   - flags: --pipeline-parallel-size
     becomes: --devices
     says: a stage on each of the first so many GPUs
@@ -160,7 +160,7 @@ refused:
     says: quantization is not built yet. Use the model's BF16 or F16 release, or keep vLLM behind `baton router --pool vllm`
   - flags: --kv-cache-dtype --kv-cache-dtype-skip-layers
     switches: --calculate-kv-scales
-    says: KV has the model's own precision. Leave it out; 8-bit KV would hold twice the tokens
+    says: KV has the model's own precision. Leave it out, or lower `--max-model-len` if the pool is then too small
   - flags: --dtype
     says: a GPU computes in F16 for F16 weights and otherwise in BF16. Leave it out, or save the weights in that type
   - flags: --block-size

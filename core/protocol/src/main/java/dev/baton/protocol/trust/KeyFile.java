@@ -38,8 +38,11 @@ public final class KeyFile {
 
   private static String text(Path file) {
     try {
-      if (!Files.isRegularFile(file) || Files.size(file) > MAX_BYTES) {
-        throw refusal(file, "is not a file of at most %d KiB".formatted(MAX_BYTES >> 10));
+      if (!Files.isRegularFile(file)) {
+        throw refusal(file, "is not a file");
+      }
+      if (Files.size(file) > MAX_BYTES) {
+        throw refusal(file, "is larger than %d KiB".formatted(MAX_BYTES >> 10));
       }
       return Files.readString(file);
     } catch (CharacterCodingException e) {
