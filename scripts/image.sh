@@ -1,14 +1,20 @@
-#!/usr/bin/env bash
-# image.sh CONTEXT [cpu|cuda|rocm [BUILD OPTION...]]: builds an image from a folder that has docker/
-# and, in target/, the release archive. The launchers of a checkout and of an archive call it.
-set -euo pipefail
-die() { echo "baton: $*" >&2 && exit 1; }
+# shellcheck shell=bash
+# What the launchers of a checkout and of an archive share for 'baton image'. Each defines die.
 
-context=$1 device=${2:-cpu}
-[[ $device =~ ^(cpu|cuda|rocm)$ ]] || die "usage: baton image cpu|cuda|rocm [BUILD OPTION...]"
-[[ $(uname -sm) == "Linux x86_64" ]] || die "an image holds this host's Java, so build it on x86-64 Linux."
-builder=${BATON_BUILDER:-$(command -v docker || command -v podman)} || die "found no docker or podman."
-version=$(sed -n 's/^ARG VERSION=//p' "$context/docker/Dockerfile")
-options=(--file "$context/docker/Dockerfile" --target "$device" --tag "baton:$version-$device")
-if [[ $device == rocm ]]; then options+=(--build-arg BASE=vllm/vllm-openai-rocm:latest); fi
-exec "$builder" build "${options[@]}" "${@:3}" "$context"
+# choose_image [cpu|cuda|rocm]: fails at once if that image cannot be built here.
+choose_image() {
+  device=${1:-cpu}
+  [[ $device =~ ^(cpu|cuda|rocm)$ ]] || die "usage: baton image cpu|cuda|rocm [BUILD OPTION...]"
+  [[ $(uname -sm) == "Linux x86_64" ]] || die "an image holds this host's Java, so build it on x86-64 Linux."
+  builder=${BATON_BUILDER:-$(command -v docker || command -v podman)} || die "found no docker or podman."
+}
+
+# image_version FOLDER
+image_version() { sed -n 's/^ARG VERSION=//p' "$1/docker/Dockerfile"; }
+
+# build_image FOLDER [BUILD OPTION...]: the folder has docker/, and the release archive in target/.
+build_image() {
+  local options=(--file "$1/docker/Dockerfile" --target "$device" --tag "baton:$(image_version "$1")-$device")
+  if [[ $device == rocm ]]; then options+=(--build-arg BASE=vllm/vllm-openai-rocm:latest); fi
+  "$builder" build "${options[@]}" "${@:2}" "$1"
+}

@@ -86,7 +86,7 @@ class ArchiveManualTest {
         .containsPattern("--target cuda --tag baton:(\\S+)-cuda(?s).*\nbaton-\\1/bin/baton\n")
         .contains("cuda-libraries.sh")
         .doesNotContain(".env");
-    assertThat(run(new ProcessBuilder(archive.resolve("baton").toString(), "test"), 2)).contains("checkout");
+    assertThat(run(new ProcessBuilder(archive.resolve("baton").toString(), "test"), 1)).contains("checkout");
   }
 
   private static boolean hasItsFlags(String line, boolean needsSources) {

@@ -65,7 +65,7 @@ class ReleaseTest {
                 "--default-signal=INT",
                 "--unset=JAVA_HOME",
                 "--unset=BATON_UCX_LIB",
-                "bin/baton",
+                "./baton",
                 "up",
                 "--port=0",
                 "--device=cpu",
@@ -97,6 +97,12 @@ class ReleaseTest {
     assertThat(link.required("bytes").asLong()).isEqualTo(BLOCK_BYTES);
     assertThat(cluster.get("/health").statusCode()).isEqualTo(200);
     assertThat(cluster.get("/metrics").body()).contains("transport=\"cma\"");
+  }
+
+  @Test
+  void itHasTheChartAndTheManual() {
+    assertThat(elsewhere.resolve("helm/baton/Chart.yaml")).isRegularFile();
+    assertThat(elsewhere.resolve("docs/vllm.md")).isRegularFile();
   }
 
   @Test

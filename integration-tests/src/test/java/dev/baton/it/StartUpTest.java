@@ -59,8 +59,8 @@ class StartUpTest {
     String model = "--model=" + Installation.TINY_MODEL;
 
     assertThat(
-            failure("up", "--port=0", model, "--prefill=0", "--kv-blocks=2", "--max-model-len=999"))
-        .contains("needs 16 KV blocks and the pool has 2", "decode node");
+            failure("serve", "--port=0", model, "--prefill=0", "--kv-blocks=2", "--max_model_len=999"))
+        .contains("needs 16 KV blocks and the pool has 2", "decode node", "--max_model_len");
   }
 
   @Test
@@ -82,7 +82,7 @@ class StartUpTest {
       baton.destroyForcibly();
     }
     assertThat(baton.exitValue()).isEqualTo(1);
-    assertThat(Files.readString(log)).doesNotContain("\tat ");
+    assertThat(Files.readString(log)).doesNotContain("\tat ", "Exception");
     return Files.readString(log);
   }
 }

@@ -1,5 +1,7 @@
 package dev.baton.node;
 
+import dev.baton.transfer.TransferException;
+import java.net.BindException;
 import dev.baton.handoff.service.Exit;
 import dev.baton.handoff.service.NodeService;
 import dev.baton.node.join.Routers;
@@ -66,6 +68,9 @@ public class NodeApplication {
       if (cause instanceof PortInUseException taken) {
         return new IllegalStateException(
             "port %d is in use; choose another with --port".formatted(taken.getPort()));
+      }
+      if (cause instanceof TransferException && cause.getCause() instanceof BindException) {
+        return new IllegalStateException(cause.getMessage() + "; choose another with --kv-port");
       }
       if (cause.getClass().getName().startsWith("dev.baton.")) {
         return cause;
