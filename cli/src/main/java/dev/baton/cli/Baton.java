@@ -1,6 +1,5 @@
 package dev.baton.cli;
 
-import java.util.regex.Pattern;
 import dev.baton.cli.bench.BenchCommand;
 import dev.baton.cli.check.CheckCommand;
 import dev.baton.cli.doctor.DoctorCommand;
@@ -16,6 +15,7 @@ import dev.baton.protocol.Complaints;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -90,8 +90,7 @@ public final class Baton {
     }
     return command.getCommandSpec().options().stream()
         .filter(option -> option.paramLabel().matches("(FILE|TRACE|URL).*"))
-        .filter(option ->
-            option.stringValues().stream().anyMatch(one -> names(message, one)))
+        .filter(option -> option.stringValues().stream().anyMatch(one -> names(message, one)))
         .map(option -> option.longestName() + ": ")
         .findFirst()
         .orElse("");
@@ -99,7 +98,9 @@ public final class Baton {
 
   private static boolean names(String message, String value) {
     return !value.isEmpty()
-        && Pattern.compile("(?<![\\w.-])" + Pattern.quote(value) + "(?![\\w-])").matcher(message).find();
+        && Pattern.compile("(?<![\\w.-])" + Pattern.quote(value) + "(?![\\w-])")
+            .matcher(message)
+            .find();
   }
 
   private static int explain(ParameterException error, List<String> arguments) {

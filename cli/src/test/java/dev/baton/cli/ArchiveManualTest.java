@@ -32,7 +32,9 @@ class ArchiveManualTest {
 
   @BeforeAll
   static void pack() throws Exception {
-    run(new ProcessBuilder(ROOT.resolve("scripts/archive-files.sh").toString(), archive.toString()), 0);
+    run(
+        new ProcessBuilder(ROOT.resolve("scripts/archive-files.sh").toString(), archive.toString()),
+        0);
   }
 
   @Test
@@ -42,7 +44,8 @@ class ArchiveManualTest {
       String prose = Files.readString(page).replaceAll("(?m)^ {4}.*|`[^`\n]*`", "");
       for (MatchResult link : LINK.matcher(prose).results().toList()) {
         Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
-        if (!Files.exists(target) || !(link.group(2).isEmpty() || hasHeading(target, link.group(2)))) {
+        if (!Files.exists(target)
+            || !(link.group(2).isEmpty() || hasHeading(target, link.group(2)))) {
           broken.add(archive.relativize(page) + link.group());
         }
       }
@@ -62,7 +65,8 @@ class ArchiveManualTest {
         section
             .lines()
             .filter(line -> line.startsWith("    "))
-            .filter(line -> !hasItsFlags(line, needsSources) || !(needsSources || hasItsFiles(line)))
+            .filter(
+                line -> !hasItsFlags(line, needsSources) || !(needsSources || hasItsFiles(line)))
             .forEach(line -> broken.add(page.getFileName() + ":" + line));
       }
     }
@@ -72,12 +76,15 @@ class ArchiveManualTest {
 
   @Test
   @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
-  void theLauncherBuildsAnImageOfTheProgramAloneAndSaysWhatNeedsSources(@TempDir Path scratch) throws Exception {
+  void theLauncherBuildsAnImageOfTheProgramAloneAndSaysWhatNeedsSources(@TempDir Path scratch)
+      throws Exception {
     Files.createDirectories(archive.resolve("lib"));
     Files.createDirectories(archive.resolve("runtime"));
     Files.writeString(archive.resolve("docker/.env"), "BATON_API_KEY=hush");
     Path builder = scratch.resolve("builder");
-    Files.writeString(builder, "#!/bin/sh\necho \"$@\"; for c; do :; done; ls -A $c/docker; tar -tzf $c/target/*");
+    Files.writeString(
+        builder,
+        "#!/bin/sh\necho \"$@\"; for c; do :; done; ls -A $c/docker; tar -tzf $c/target/*");
     assertThat(builder.toFile().setExecutable(true)).isTrue();
     ProcessBuilder image = new ProcessBuilder(archive.resolve("baton").toString(), "image", "cuda");
     image.environment().put("BATON_BUILDER", builder.toString());
@@ -86,7 +93,8 @@ class ArchiveManualTest {
         .containsPattern("--target cuda --tag baton:(\\S+)-cuda(?s).*\nbaton-\\1/bin/baton\n")
         .contains("cuda-libraries.sh")
         .doesNotContain(".env");
-    assertThat(run(new ProcessBuilder(archive.resolve("baton").toString(), "test"), 1)).contains("checkout");
+    assertThat(run(new ProcessBuilder(archive.resolve("baton").toString(), "test"), 1))
+        .contains("checkout");
   }
 
   private static boolean hasItsFlags(String line, boolean needsSources) {
@@ -103,7 +111,9 @@ class ArchiveManualTest {
             case "image", "serve" -> true; // whose flags are the builder's and vLLM's
             default ->
                 command != BATON
-                    && words.stream().filter(word -> word.startsWith("--")).allMatch(flags::containsKey);
+                    && words.stream()
+                        .filter(word -> word.startsWith("--"))
+                        .allMatch(flags::containsKey);
           };
       if (!works) {
         return false;
@@ -124,7 +134,8 @@ class ArchiveManualTest {
   private static boolean hasHeading(Path page, String anchor) throws IOException {
     return Files.readAllLines(page).stream()
         .filter(line -> line.startsWith("#"))
-        .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'))
+        .map(
+            line -> line.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'))
         .anyMatch(anchor::equals);
   }
 

@@ -177,7 +177,9 @@ class FlagsTest {
     assertThat(complaint(Map.of("BATON_PORT", "1"), "node", "--port=70000"))
         .contains("--port must be from 0 to 65535");
     assertThat(complaint("bench", "plot", "absent.json", "--output=x.svg")).doesNotContain("java.");
-    assertThat(complaint("check", "--url=http://127.0.0.1:0")).startsWith("baton: --url: got no answer").doesNotContain("java.");
+    assertThat(complaint("check", "--url=http://127.0.0.1:0"))
+        .startsWith("baton: --url: got no answer")
+        .doesNotContain("java.");
     assertThat(complaint("node", "--lease-term=1.5m")).contains("--lease-term", "such as 500ms");
     assertThat(complaint("serve", TINY_MODEL, "--port=0", "-dp", "0"))
         .contains("-dp must be at least 1");

@@ -27,11 +27,13 @@ class ServeTest {
     Path keys = Files.writeString(scratch.resolve("keys"), "old\n");
     Path config = Files.writeString(scratch.resolve("serve.yaml"), "api-key-file: " + keys);
     Path log = Installation.newLog("serve");
-    ProcessBuilder serve = Installation.baton("serve", Installation.TINY_MODEL, "--config=" + config);
+    ProcessBuilder serve =
+        Installation.baton("serve", Installation.TINY_MODEL, "--config=" + config);
     serve.command().addAll(List.of(LINE.split(" ")));
     serve.environment().put("VLLM_API_KEY", "vllms");
     try (Hosts hosts = new Hosts(scratch, 2)) {
-      Process baton = hosts.at("10.0.0.1").start(serve.redirectErrorStream(true).redirectOutput(log.toFile()));
+      Process baton =
+          hosts.at("10.0.0.1").start(serve.redirectErrorStream(true).redirectOutput(log.toFile()));
       await()
           .atMost(Cluster.PATIENCE)
           .until(() -> Files.readString(log).contains("Ctrl-C stops it") || !baton.isAlive());
@@ -54,13 +56,15 @@ class ServeTest {
     }
   }
 
-  private static String complete(Hosts.Host client, String key) throws IOException, InterruptedException {
+  private static String complete(Hosts.Host client, String key)
+      throws IOException, InterruptedException {
     String body = "{\"model\":\"small\",\"prompt\":\"Hi\",\"max_tokens\":2,\"ignore_eos\":true}";
     return ask(client, key, "/v1/completions -d '" + body + "'");
   }
 
   /** The body, and then the status. */
-  private static String ask(Hosts.Host client, String key, String request) throws IOException, InterruptedException {
+  private static String ask(Hosts.Host client, String key, String request)
+      throws IOException, InterruptedException {
     String curl = "curl -s --noproxy '*' -w ' %{http_code}' -H \"x-api-key: $0\" 10.0.0.1:8000";
     return client.run("sh", "-c", curl + request, key).strip();
   }

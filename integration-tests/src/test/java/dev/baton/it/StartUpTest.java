@@ -59,7 +59,8 @@ class StartUpTest {
     String model = "--model=" + Installation.TINY_MODEL;
 
     assertThat(
-            failure("serve", "--port=0", model, "--prefill=0", "--kv-blocks=2", "--max_model_len=999"))
+            failure(
+                "serve", "--port=0", model, "--prefill=0", "--kv-blocks=2", "--max_model_len=999"))
         .contains("needs 16 KV blocks and the pool has 2", "decode node", "--max_model_len");
   }
 

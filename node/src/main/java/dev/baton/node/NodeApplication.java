@@ -1,7 +1,5 @@
 package dev.baton.node;
 
-import dev.baton.transfer.TransferException;
-import java.net.BindException;
 import dev.baton.handoff.service.Exit;
 import dev.baton.handoff.service.NodeService;
 import dev.baton.node.join.Routers;
@@ -10,6 +8,8 @@ import dev.baton.protocol.DescriptorGuard;
 import dev.baton.protocol.HostName;
 import dev.baton.protocol.trust.Trust;
 import dev.baton.rpc.StallTimeout;
+import dev.baton.transfer.TransferException;
+import java.net.BindException;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -92,9 +93,7 @@ public final class AccessOptions {
   }
 
   private Stream<String> listed() {
-    return Stream.ofNullable(apiKeys)
-        .flatMap(keys -> Stream.of(keys.split("[,\\s]+")))
-        .filter(key -> !key.isEmpty());
+    return Stream.of(Objects.toString(apiKeys, "").split("[,\\s]+")).filter(key -> !key.isEmpty());
   }
 
   private List<String> inFile() {

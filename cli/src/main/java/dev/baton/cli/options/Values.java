@@ -1,11 +1,11 @@
 package dev.baton.cli.options;
 
-import java.util.regex.Pattern;
 import dev.baton.protocol.TokenCount;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;

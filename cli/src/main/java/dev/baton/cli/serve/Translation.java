@@ -99,6 +99,9 @@ final class Translation {
 
   private void apply(Setting setting) {
     Rule rule = table.find(setting).orElse(null);
+    if (table.isSwitch(setting.name()) && !setting.values().isEmpty()) {
+      throw new IllegalArgumentException("it takes no value; its --no- form turns it off");
+    }
     if (rule == null) {
       applyUnlisted(setting);
     } else if (rule.verdict() == Verdict.ACCEPTED) {

@@ -110,7 +110,7 @@ accepted:
     values: auto hf slow fastsafetensors instanttensor runai_streamer
     says: Baton reads the folder as transformers saves it
   - flags: --allowed-methods --allowed-headers
-    values: '["*"]'
+    values: '["*"] *'
     says: a page of an allowed origin may use all that the API has
   - flags: --tool-call-parser --reasoning-parser --chat-template-content-format
     switches: --enable-auto-tool-choice --enable-reasoning
@@ -139,14 +139,14 @@ accepted:
   - flags: --safetensors-* --max-parallel-loading-workers --ignore-patterns --model-loader-extra-config --pt-load-map-location
     switches: --use-tqdm-on-load
     says: Baton has its own loader
-  - flags: --distributed-executor-backend --api-server-count --renderer-num-workers --all2all-backend --eplb-config --expert-placement-strategy --dbo-* --dcp-* --ubatch-size --distributed-timeout-seconds --data-parallel-backend --data-parallel-rpc-port --master-port
+  - flags: --distributed-executor-backend --api-server-count --renderer-num-workers --all2all-backend --eplb-config --expert-placement-strategy --dbo-* --dcp-* --ubatch-size --distributed-timeout-seconds --data-parallel-backend --data-parallel-rpc-port --master-port --dp-* --cpu-distributed-timeout-seconds --cp-kv-cache-interleave-size
     switches: --enable-expert-parallel --enable-ep-weight-filter --enable-eplb --enable-dbo --disable-custom-all-reduce --disable-nccl-for-dp-synchronization
     says: each node is one process with the whole model, all experts included
   - flags: --limit-mm-per-prompt --mm-* --media-io-kwargs --allowed-local-media-path --allowed-media-domains --video-pruning-*
     switches: --language-model-only --disable-chunked-mm-input --skip-mm-profiling --interleave-mm-strings
     says: Baton serves only text, and a request with other media gets a 400
-  - flags: --uvicorn-log-level --log-level --max-log-len --disable-access-log-for-endpoints
-    switches: --disable-log-requests --enable-log-requests --disable-log-stats --disable-uvicorn-access-log --log-error-stack --aggregate-engine-logging --enable-logging-iteration-details
+  - flags: --uvicorn-log-level --log-level --max-log-len --disable-access-log-for-endpoints --jit-monitor-mode
+    switches: --disable-log-requests --enable-log-requests --disable-log-stats --disable-uvicorn-access-log --log-error-stack --aggregate-engine-logging --enable-logging-iteration-details --enable-log-deltas
     says: Baton has its own log, and `LOGGING_LEVEL_DEV_BATON_REQUESTS=debug` adds a line for each request
   - flags: --show-hidden-metrics-for-version --kv-cache-metrics-sample
     switches: --kv-cache-metrics --cudagraph-metrics --enable-mfu-metrics --disable-fastapi-docs --enable-offline-docs
@@ -173,7 +173,7 @@ refused:
     says: weights and KV stay on the device. Use `--pipeline-parallel-size N` for more room
   - flags: --device-ids
     says: use `CUDA_VISIBLE_DEVICES` or `HIP_VISIBLE_DEVICES`
-  - flags: --kv-transfer-config --kv-events-config
+  - flags: --kv-transfer-config --kv-events-config --ec-*
     says: the hand-off and cache-aware routing are built in. Use `--prefill N --decode M`, or `baton prefill` and `baton decode` on several hosts
   - flags: --nnodes --node-rank --master-addr --data-parallel-*
     switches: --headless
@@ -184,7 +184,7 @@ refused:
     says: use `--max-queued N`, which counts only the requests that wait
   - flags: --tokenizer --tokenizer-revision --tokenizer-mode --config-format --load-format --hf-config-path VLLM_USE_MODELSCOPE VLLM_MODEL_REDIRECT_PATH
     says: Baton reads `config.json`, `tokenizer.json` and safetensors weights from one folder or Hugging Face repository. Leave it out if the model has those, or put them in a folder and serve that
-  - flags: --hf-overrides --rope-scaling --rope-theta
+  - flags: --hf-overrides --model-class-overrides --rope-scaling --rope-theta
     switches: --disable-sliding-window
     says: make the change in `config.json`, in a copy of the model's folder
   - flags: --generation-config --override-generation-config
@@ -206,9 +206,9 @@ refused:
   - flags: --fingerprint-mode --fingerprint-value
     says: "`system_fingerprint` always names the model, its revision and its digest. Leave it out"
   - flags: --lora-* --max-loras --max-lora-* --max-cpu-loras --default-mm-loras VLLM_ALLOW_RUNTIME_LORA_UPDATING
-    switches: --enable-lora --fully-sharded-loras
+    switches: --enable-lora --fully-sharded-loras --specialize-active-lora
     says: Baton loads no adapters. Merge each into its base model, or keep vLLM behind `baton router --pool vllm`
-  - flags: --runner --convert --task --pooler-config --diffusion-config --logits-processors --io-processor-plugin --worker-cls --worker-extension-cls --scheduler-cls --additional-config --watermark-config VLLM_PLUGINS VLLM_SERVER_DEV_MODE
+  - flags: --runner --convert --task --pooler-config --diffusion-config --logits-processors --io-processor-plugin --worker-cls --worker-extension-cls --scheduler-cls --additional-config --watermark-config --weight-transfer-config --sleep-* VLLM_PLUGINS VLLM_SERVER_DEV_MODE
     switches: --omni --enable-prompt-embeds --enable-mm-embeds --enable-sleep-mode --enable-return-routed-experts --skip-tokenizer-init --tokens-only
     says: Baton's engine only generates text, and loads no plugins. Keep vLLM for this, behind `baton router --pool vllm`
   - flags: --middleware --root-path --uds --ssl-ca-certs --ssl-cert-reqs --ssl-ciphers --allowed-methods --allowed-headers --sse-keep-alive-interval --grpc-port
@@ -224,5 +224,9 @@ refused:
   - flags: --numa-bind-*
     switches: --numa-bind
     says: start Baton under `numactl`
-  - switches: --enable-server-load-tracking --enable-per-request-metrics --enable-tokenizer-info-endpoint
+  - flags: --fault-tolerance-config --watchdog-config --elastic-ep-max-dp-size
+    switches: --enable-fault-tolerance --enable-elastic-ep
+    says: failover is always on, and nodes may join and leave. Leave it out; `--pass-timeout` says when a node is stuck
+  - flags: --custom-histogram-buckets --profiler-config
+    switches: --enable-server-load-tracking --enable-per-request-metrics --enable-tokenizer-info-endpoint
     says: use `/metrics`, `/admin/requests` and `/v1/models`

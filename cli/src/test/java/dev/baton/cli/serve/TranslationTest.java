@@ -50,6 +50,7 @@ class TranslationTest {
           m --hf-overrides.rope_theta 1      | --hf-overrides.rope_theta 1: make the change in config.json
           m --ssl-cert-reqs 2                | --ssl-cert-reqs 2: the router serves
           m --generation-config ./folder     | --generation-config ./folder: put the values
+          m --enable-prefix-caching=false    | --enable-prefix-caching false: it takes no value
           m --no-such-thing                  | --no-such-thing: Baton does not know
           m --admin-token hush               | --admin-token: Baton does not know
           m -sc {"method":"mtp"}             | -sc {"method":"mtp"}: Baton has no method mtp
