@@ -54,5 +54,5 @@ test("a request that missed both limits counts for each cause", () => {
 test("a default limit on the first token is the least that a prompt has", () => {
   const limits = { ttftLimitMs: 2500, ttftLimitGrows: true, gapLimitMs: 40 };
   assert.equal(limitsInForce(limits), "first ≥ 2.5 s, gap 40 ms");
-  assert.equal(limitsInForce({ ttftLimitMs: null, gapLimitMs: null }), "no limits");
+  assert.equal(limitsInForce({ ttftLimitMs: null, gapLimitMs: null }), "no limit in force");
 });

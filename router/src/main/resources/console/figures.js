@@ -70,7 +70,7 @@ export const CHARTS = [
   },
   {
     title: "Signal pools",
-    note: ({ signals }) => (signals ? `of ${signals.size} each` : ""),
+    note: ({ signals }) => (signals ? `of ${signals.size} each` : "none"),
     format: count,
     least: 4,
     series: [

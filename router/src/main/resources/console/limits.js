@@ -31,5 +31,5 @@ export function limitsInForce({ ttftLimitMs, ttftLimitGrows, gapLimitMs }) {
     ttftLimitMs !== null && `first ${ttftLimitGrows ? "≥ " : ""}${duration(ttftLimitMs)}`,
     gapLimitMs !== null && `gap ${duration(gapLimitMs)}`,
   ];
-  return parts.filter(Boolean).join(", ") || "no limits";
+  return parts.filter(Boolean).join(", ") || "no limit in force";
 }

@@ -37,7 +37,7 @@ const NODE_ADVICE = {
  */
 export function findProblems(cluster, refusal) {
   const reasons = cluster.pools.map(({ problem }) => problem);
-  const obstacle = refusal ?? (reasons.includes(null) ? null : [...new Set(reasons)].join("; "));
+  const obstacle = reasons.includes(null) ? refusal : [...new Set(reasons)].join("; ");
   const whole = obstacle === null ? [] : [outage("No request can be served", [], obstacle)];
   return [
     ...whole.map((finding) => ({ ...finding, pool: null })),
