@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2016
-# Runs in new user, mount and network namespaces, with their capabilities. It makes hosts on a switch,
-# prints a process id on each, and captures until its input ends. All hosts know only the names in
-# FOLDER/names, which stands in for /etc/hosts.
+# Runs in new user, mount and network namespaces, with their capabilities. They are the first host,
+# which has the switch. It makes the other hosts, prints a process id on each, and captures until its
+# input ends. FOLDER/names stands in for /etc/hosts on all.
 set -eu
 folder=$1
 count=$2
@@ -11,8 +11,11 @@ trap 'kill $holders "$!"' EXIT
 echo "127.0.0.1 localhost" > "$folder/names"
 mount --bind "$folder/names" /etc/hosts
 ip link add switch type bridge
+ip address add 10.0.0.1/24 dev switch
 ip link set switch up
-for n in $(seq "$count"); do
+ip link set lo up
+echo "$$"
+for n in $(seq 2 "$count"); do
   mkfifo "$folder/host$n"
   unshare -mn sh -c 'echo $$ > "$0"; exec sleep infinity' "$folder/host$n" &
   read -r host < "$folder/host$n"
@@ -29,5 +32,6 @@ for n in $(seq "$count"); do
   echo "$host"
 done
 
-tcpdump -i switch -B 65536 -U -w - > "$folder/packets" &
+mount -t sysfs sysfs /sys
+tcpdump -i any -B 65536 -U -w - net 10.0.0.0/24 > "$folder/packets" &
 cat

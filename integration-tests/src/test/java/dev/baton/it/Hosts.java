@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 
 /**
  * Network namespaces that pass for the hosts 10.0.0.1, 10.0.0.2 and so on, and a capture of every
- * packet on their switch. Closing it ends what was started on them.
+ * packet between them or to the first one's own address. Closing it ends what was started on them.
  */
 final class Hosts implements AutoCloseable {
   /** Not as root, since tcpdump would then change its user, and these namespaces have only one. */
@@ -64,7 +64,7 @@ final class Hosts implements AutoCloseable {
     return hosts.stream().filter(host -> host.address.equals(address)).findAny().orElseThrow();
   }
 
-  /** Each connection that was tried so far, and each datagram's way, as {@code from > to:port}. */
+  /** Each connection or datagram between two hosts so far, as {@code from > to:port}. */
   List<String> connections() throws IOException, InterruptedException {
     captured();
     String starts = "tcp[tcpflags] & (tcp-syn|tcp-ack) == tcp-syn or (udp and not port 9)";
@@ -74,6 +74,7 @@ final class Hosts implements AutoCloseable {
                 .getFirst()
                 .run("sh", "-c", "tcpdump -nr - \"$1\" < \"$0\" || true", "" + packets, starts))
         .results()
+        .filter(way -> !way.group(1).equals(way.group(2)))
         .map(way -> way.group(1) + " > " + way.group(2) + ":" + way.group(3))
         .distinct()
         .toList();

@@ -43,7 +43,7 @@ import reactor.netty.http.server.HttpServerResponse;
 import reactor.netty.http.server.HttpServerRoutes;
 
 /** A node on loopback that speaks the control protocol and answers from a script. */
-final class FakeNode implements AutoCloseable {
+public final class FakeNode implements AutoCloseable {
   static final int CONTEXT_LIMIT = 100_000;
   static final int BLOCK_SIZE = 64;
   static final String TOKEN = "c1".repeat(32);
@@ -89,7 +89,7 @@ final class FakeNode implements AutoCloseable {
   private final int port;
   private DisposableServer server;
 
-  FakeNode(String name, Role role, String tokenizerDigest) {
+  public FakeNode(String name, Role role, String tokenizerDigest) {
     this.name = name;
     this.role = role;
     this.model =
@@ -179,7 +179,7 @@ final class FakeNode implements AutoCloseable {
     return reply(response, status());
   }
 
-  private NodeStatus status() {
+  public NodeStatus status() {
     return new NodeStatus(
         id,
         RoleStatus.pinned(role),

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.baton.model.ModelFolder;
 import dev.baton.protocol.DecodeOrder;
 import dev.baton.protocol.Generation;
+import dev.baton.protocol.HostName;
 import dev.baton.protocol.Role;
 import dev.baton.protocol.metrics.Samples;
 import dev.baton.router.access.Secrets;
@@ -16,6 +17,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -58,6 +60,12 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
   final List<FakeNode> decodes;
   final FakeRegistry registry = new FakeRegistry();
   final int eos;
+
+  /** In the place of DNS. At first it knows no name. */
+  volatile HostName.Resolver resolver =
+      name -> {
+        throw new UnknownHostException(name);
+      };
 
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -126,6 +134,8 @@ final class Rig implements BeforeEachCallback, AfterEachCallback, AutoCloseable 
         application()
             .initializers((GenericApplicationContext context) ->
                 context.registerBean(FakeRegistry.class, () -> registry))
+            .initializers((GenericApplicationContext context) ->
+                context.registerBean(HostName.Resolver.class, () -> name -> resolver.lookUp(name)))
             .properties(
                 "baton.model=" + model,
                 "baton.served-model-name=test/tiny",

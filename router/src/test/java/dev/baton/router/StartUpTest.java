@@ -70,6 +70,12 @@ class StartUpTest {
   }
 
   @Test
+  void aRouterThatNoNodeCouldEverJoinDoesNotStart() {
+    assertThat(failureWith("--baton.pools.a.model=" + Rig.MODEL, "--baton.pools.a.served-model-name=a", "--baton.cluster-token=short"))
+        .startsWith("the pool a lists no node, and nodes can join only with a BATON_CLUSTER_TOKEN");
+  }
+
+  @Test
   void oneSecretCannotServeTwice() {
     assertThat(failureWith("--baton.api-key=same", "--baton.cluster-token=same"))
         .contains("must all differ")
