@@ -27,16 +27,17 @@ class DnsNamesTest {
       String name = "workers.test:" + port;
       String first = "http://workers.test@127.0.0.1:" + port;
       try (Rig rig =
-          Rig.own(
-              "--baton.pools.b.kind=vllm",
-              "--baton.pools.b.decode-url=http://" + name)) {
+          Rig.own("--baton.pools.b.kind=vllm", "--baton.pools.b.decode-url=http://" + name)) {
         rig.resolver = this::resolve;
         await().until(() -> workers(rig).equals(List.of(first + " ready")));
 
         answer = List.of();
         await().until(() -> failures.get() > 0);
         assertThat(rig.complete(",'model':'named'").status()).isEqualTo(200);
-        engine.next(Role.DECODE, request -> request.answer(200, "{}"), request -> request.answer(200, "{}"));
+        engine.next(
+            Role.DECODE,
+            request -> request.answer(200, "{}"),
+            request -> request.answer(200, "{}"));
         rig.post("/v1/responses", "{'model':'named','input':'a'}");
         String id = engine.received(Role.DECODE).getLast().body().get("request_id").stringValue();
         assertThat(rig.get("/v1/responses/" + id).status()).isEqualTo(200);

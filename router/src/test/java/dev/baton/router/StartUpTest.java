@@ -71,7 +71,11 @@ class StartUpTest {
 
   @Test
   void aRouterThatNoNodeCouldEverJoinDoesNotStart() {
-    assertThat(failureWith("--baton.pools.a.model=" + Rig.MODEL, "--baton.pools.a.served-model-name=a", "--baton.cluster-token=short"))
+    assertThat(
+            failureWith(
+                "--baton.pools.a.model=" + Rig.MODEL,
+                "--baton.pools.a.served-model-name=a",
+                "--baton.cluster-token=short"))
         .startsWith("the pool a lists no node, and nodes can join only with a BATON_CLUSTER_TOKEN");
   }
 

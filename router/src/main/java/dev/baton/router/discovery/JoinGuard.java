@@ -71,8 +71,9 @@ final class JoinGuard {
     InetSocketAddress local = request.getLocalAddress();
     return remote != null
         && local != null
-        && remote.getAddress() instanceof InetAddress from
-        && (from.isLoopbackAddress() || from.equals(local.getAddress()));
+        && !remote.isUnresolved()
+        && (remote.getAddress().isLoopbackAddress()
+            || remote.getAddress().equals(local.getAddress()));
   }
 
   private static ApiException wrongToken() {
