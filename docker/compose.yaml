@@ -46,6 +46,7 @@ services:
     volumes:
       - ./compose/prometheus.yaml:/etc/prometheus/prometheus.yml:ro
       - ../helm/baton/files/alerts.yaml:/etc/prometheus/alerts.yaml:ro
+    networks: [default, nodes]
     ports: ["127.0.0.1:9090:9090"]
 
   grafana:
@@ -61,7 +62,7 @@ services:
     ports: ["127.0.0.1:3000:3000"]
 
 networks:
-  # Only the router needs to reach the nodes.
+  # Only the router and Prometheus need to reach the nodes.
   nodes:
 
 volumes:

@@ -7,3 +7,7 @@ scrape_configs:
   - job_name: baton
     static_configs:
       - targets: ["router:8000"]
+  # Their JVMs, and the engine's vllm: series.
+  - job_name: baton-nodes
+    static_configs:
+      - targets: ["pair:8100", "pair:8200"]

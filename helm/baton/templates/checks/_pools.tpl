@@ -40,6 +40,8 @@
     {{- end }}
   {{- else if not (or $pool.podSelector (and $pool.model $pool.image)) }}
     {{- fail (printf "pools.%s needs a model and an image to deploy, or the podSelector of Pods that exist" $name) }}
+  {{- else if and (eq $pool.engine "sglang") (not $pool.podSelector) (gt (len $pool.names) 1) }}
+    {{- fail (printf "an SGLang worker has one name, and a router would not use one that lacks the others: give pools.%s one servedModelName" $name) }}
   {{- else if $pool.podSelector }}
     {{- range $layer := list "nodes" "prefill" "decode" "pair" }}
       {{- if dig $layer "autoscaling" "enabled" false (get $.Values.pools $name) }}

@@ -46,6 +46,7 @@ class ChartChecksTest {
           pools: {big: {engine: baton, model: m, offline: true}}       | need the same offline
           pools: {default: {servedModelName: [a, b]}, big: {engine: baton, model: b}} | both serve b
           pools: {big: {engine: vllm, podSelector: a, nodes: {autoscaling: {enabled: true}}}} | cannot scale
+          pools: {b: {engine: sglang, image: s, model: m, servedModelName: [x, z]}} | one servedModelName
           commonLabels: {baton/pool: a}                                | /commonLabels
           httpRoute: {enabled: true}                                   | set httpRoute.parentRefs
           monitoring: {podMonitor: {enabled: true}}                    | networkPolicy.metricsFrom
