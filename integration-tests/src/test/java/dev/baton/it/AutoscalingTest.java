@@ -63,8 +63,9 @@ class AutoscalingTest {
         keda: {prometheusUrl: "http://prometheus"}
         router: {autoscaling: {enabled: true}}
         pools: {default: {%s, nodes: {autoscaling: {enabled: true}}}}
-        """;
-    JsonNode scaler = Chart.render(values.formatted(pool)).get("ScaledObject/baton-" + component);
+        """
+            .formatted(pool);
+    JsonNode scaler = Chart.render(values).get("ScaledObject/baton-" + component);
     Map<String, String> queries = new TreeMap<>();
     new Scaler(scaler).pods().forEach((name, query) -> queries.put(component + "/" + name, query));
     return queries;
