@@ -110,7 +110,7 @@ class ArchiveManualTest {
             case "test", "archive" -> needsSources;
             case "image", "serve" -> true; // whose flags are the builder's and vLLM's
             default ->
-                command != BATON
+                command.getParent() != null
                     && words.stream()
                         .filter(word -> word.startsWith("--"))
                         .allMatch(flags::containsKey);

@@ -39,9 +39,10 @@ final class ConfigFile {
   static List<Setting> read(Path file, UnaryOperator<String> resolve) {
     ConfigFile config = new ConfigFile(file, resolve);
     Node root = config.parse();
-    if (root != null) {
-      config.addAll(root, "", 0);
+    if (root == null) {
+      throw config.fault("holds no setting");
     }
+    config.addAll(root, "", 0);
     return config.settings;
   }
 

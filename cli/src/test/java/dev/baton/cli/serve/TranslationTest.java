@@ -145,6 +145,7 @@ class TranslationTest {
           api-key:                  | serve.yaml's api-key: it is empty
           api-key: []               | serve.yaml's api-key: it needs a value
           api-key: "hush            | which is not YAML at line 1
+          `# nothing`               | which holds no setting
           --port 1                  | which must have 'flag: value' at line 1
           a: &a {b: *a}             | which must have 'flag: value' at line 1
           """)
