@@ -16,7 +16,6 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,13 +23,11 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.cloud.client.ServiceInstance;
-import org.springframework.cloud.client.discovery.DiscoveryClient;
 import org.springframework.stereotype.Component;
 
 /**
@@ -38,7 +35,7 @@ import org.springframework.stereotype.Component;
  * so no cache of Netty's stands between a name and its nodes.
  */
 @Component
-final class DnsNames implements DiscoveryClient, AutoCloseable {
+final class DnsNames extends ServiceTable implements AutoCloseable {
   /** Of its services' names. */
   static final String SUFFIX = ".dns";
 
@@ -49,7 +46,6 @@ final class DnsNames implements DiscoveryClient, AutoCloseable {
   /** A lookup can block for many seconds, and must not hold up discovery. */
   private static final int MAX_LOOKUPS = 8;
 
-  private final Map<String, Supplier<List<ServiceInstance>>> services = new HashMap<>();
   private final Map<String, HostName> names = new HashMap<>();
   private final Set<String> failing = ConcurrentHashMap.newKeySet();
   private final HostName.Resolver resolver;
@@ -94,7 +90,7 @@ final class DnsNames implements DiscoveryClient, AutoCloseable {
         named.put(url, names.computeIfAbsent(url.getHost(), host -> new HostName(host, resolver)));
       }
     }
-    services.put(
+    offer(
         service,
         () ->
             named.entrySet().stream()
@@ -129,16 +125,6 @@ final class DnsNames implements DiscoveryClient, AutoCloseable {
             e.getMessage());
       }
     }
-  }
-
-  @Override
-  public List<ServiceInstance> getInstances(String service) {
-    return services.getOrDefault(service, List::of).get();
-  }
-
-  @Override
-  public List<String> getServices() {
-    return List.copyOf(services.keySet());
   }
 
   @Override

@@ -6,24 +6,20 @@ import dev.baton.router.access.Secrets;
 import dev.baton.router.pool.PoolSettings;
 import java.net.URI;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.springframework.cloud.client.ServiceInstance;
-import org.springframework.cloud.client.discovery.DiscoveryClient;
 import org.springframework.stereotype.Component;
 
 /** The services that nodes are instances of, and the discovery client for addresses and Pods. */
 @Component
-public final class Services implements DiscoveryClient, AutoCloseable {
+public final class Services extends ServiceTable implements AutoCloseable {
   public static final String PREFILL = of(PoolSettings.DEFAULT_NAME, ListedAs.PREFILL);
   public static final String DECODE = of(PoolSettings.DEFAULT_NAME, ListedAs.DECODE);
 
   /** The key of an instance's metadata that overrides its pool's setting. */
   static final String BOOTSTRAP_PORT = "bootstrap-port";
 
-  private final Map<String, Supplier<List<ServiceInstance>>> services = new LinkedHashMap<>();
   private final List<PodWatch> watches = new ArrayList<>();
 
   Services(RouterProperties settings, Secrets secrets) throws InterruptedException {
@@ -45,14 +41,14 @@ public final class Services implements DiscoveryClient, AutoCloseable {
                 .filter(url -> !DnsNames.follows(url, pool, encryption))
                 .map(url -> Instance.at(of(name, kind), url))
                 .toList();
-        services.put(of(name, kind), () -> instances);
+        offer(of(name, kind), () -> instances);
       }
       return;
     }
     PodWatch pods = new PodWatch(ServiceAccount.config(System.getenv()), pool.podSelector());
     watches.add(pods);
     for (ListedAs kind : ListedAs.values()) {
-      services.put(of(name, kind), () -> pods.instances(kind));
+      offer(of(name, kind), () -> pods.instances(kind));
     }
   }
 
@@ -63,16 +59,6 @@ public final class Services implements DiscoveryClient, AutoCloseable {
       case DECODE -> pool.decodeUrl();
       case NODE -> pool.nodeUrl();
     };
-  }
-
-  @Override
-  public List<ServiceInstance> getInstances(String service) {
-    return services.getOrDefault(service, List::of).get();
-  }
-
-  @Override
-  public List<String> getServices() {
-    return List.copyOf(services.keySet());
   }
 
   @Override
