@@ -11,7 +11,7 @@ import tools.jackson.databind.json.JsonMapper;
  */
 public final class Wire {
   /** Part of the {@link Fingerprint}. Raise it when a peer that ignores a change would be wrong. */
-  public static final int VERSION = 11;
+  public static final int VERSION = 12;
 
   /** GET, on any node: a {@link NodeStatus}. */
   public static final String STATUS = "/node/status";
