@@ -182,7 +182,7 @@ workerPoolDefaults:
   model: ""
   revision: ""
   offline: false
-  device: cuda # or rocm; chooses the UCX settings
+  device: cuda # or rocm, cpu; chooses the UCX settings
   layout: separate
   gpusPerWorker: 1 # its tensor parallel size; ask for them under resources, and for twice as many in a pair
   modelCache: {}

@@ -68,7 +68,7 @@
 - {name: UCX_RMA_PPLN_ENABLE, value: "n"}
 {{- if eq .device "cuda" }}
 - {name: UCX_CUDA_IPC_ENABLE_GET_ZCOPY, value: "on"}
-{{- else }}
+{{- else if eq .device "rocm" }}
 - {name: UCX_ROCM_IPC_SIGPOOL_MAX_ELEMS, value: inf}
 - {name: UCX_ROCM_COPY_SIGPOOL_MAX_ELEMS, value: inf}
 {{- end }}

@@ -9,7 +9,7 @@
 {{- if $paired }}
   {{- /* Both in one container, or neither could map the other's GPU memory. */}}
   {{- $commands := dict }}
-  {{- range $role, $firstGpu := dict "prefill" 0 "decode" (int $pool.gpusPerWorker) }}
+  {{- range $role, $firstGpu := dict "prefill" 0 "decode" (ternary 0 (int $pool.gpusPerWorker) (eq $pool.device "cpu")) }}
     {{- $flags := mergeOverwrite (deepCopy $w.flags) (deepCopy (dig $role "flags" dict $pool)) }}
     {{- $_ := set $commands $role (include "baton.workerCommand" (dict "pool" $pool "role" $role "flags" $flags "firstGpu" $firstGpu) | fromJsonArray) }}
   {{- end }}

@@ -21,7 +21,8 @@
   {{- $ranks := include (ternary "baton.nodeGpus" "baton.workerGpus" $native) . | int }}
   {{- $each := int ($w.nodesPerPod | default 1) }}
   {{- if not $count }}
-    {{- fail (printf "%s has the device %s but no GPU: set %s to {%s: %d}, or give it resources.claims" $w.path $device $limits $resource (max $ranks $each)) }}
+    {{- fail (printf "%s has the device %s but no GPU: set %s to {%s: %d}, give it resources.claims, or set pools.%s.device to cpu"
+      $w.path $device $limits $resource (max $ranks $each) $w.pool) }}
   {{- else if gt $ranks $count }}
     {{- fail (printf "%s needs %d GPUs for its ranks and has %d: raise %s in %s, or %s" $w.path $ranks $count $gpus.name $limits
       (ternary "name fewer devices, counting from 0" "lower gpusPerWorker or the parallel sizes in flags" $native)) }}

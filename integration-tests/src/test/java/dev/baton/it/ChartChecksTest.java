@@ -57,6 +57,7 @@ class ChartChecksTest {
           pools: {default: {decode: {resources: {limits: {nvidia.com/mig-1g.10gb: 1}}}}} | its device is cpu
           router: {resources: {limits: {amd.com/gpu: 1}}}              | routers would hold amd.com/gpu
           pools: {default: {device: cuda}}                             | set pools.default.prefill.resources.limits to {nvidia.com/gpu: 1}
+          pools: {b: {engine: vllm, image: v, model: m}}               | or set pools.b.device to cpu
           pools: {default: {device: cuda, rdma: {enabled: true, resources: {nvidia.com/roce: 1}}}} | but no GPU
           pools: {default: {device: cuda, nodes: {resources: {limits: {amd.com/gpu: 1}}}}} | set pools.default.device to rocm
           pools: {default: {device: cuda, layout: paired, decode: {devices: [1, 2]}, pair: {resources: {limits: {nvidia.com/gpu: 2}}}}} | needs 3 GPUs for its ranks and has 2

@@ -54,6 +54,16 @@ class ChartWorkersTest {
   }
 
   @Test
+  void workersOnTheCpuNeedNoGpuAndAreToldOfNone() throws IOException {
+    Map<String, JsonNode> objects =
+        render("pools: {small: {engine: vllm, image: v, model: m, layout: paired, device: cpu}}");
+
+    JsonNode pair = objects.get("Deployment/baton-small-pair").requiredAt(CONTAINER);
+    assertThat(command(pair)).noneMatch(word -> word.startsWith("--device-ids"));
+    assertThat(variables(pair).keySet()).noneMatch(name -> name.matches("UCX_(CUDA|ROCM).*"));
+  }
+
+  @Test
   void aRouterIsToldOfDeployedAndOfExistingWorkers() throws IOException {
     Map<String, JsonNode> objects =
         render(
