@@ -11,7 +11,6 @@ import dev.baton.bench.sim.node.Tuning;
 import dev.baton.bench.sim.node.World;
 import dev.baton.bench.sim.router.Router;
 import dev.baton.bench.sim.world.Timeline;
-import dev.baton.engine.backend.Slice;
 import dev.baton.protocol.AttemptId;
 import dev.baton.protocol.Generation;
 import dev.baton.protocol.NodeStatus;
@@ -45,18 +44,7 @@ class RoleChangeTest {
   private static final Duration SECOND = Duration.ofSeconds(1);
   private static final int PROMPT = 200;
 
-  private static final Costs COSTS =
-      new Costs() {
-        @Override
-        public Duration pass(List<Slice> batch) {
-          return Duration.ofMillis(10 + batch.stream().mapToInt(Slice::length).sum());
-        }
-
-        @Override
-        public double gbPerSecond(int prefillIndex, int decodeIndex) {
-          return 1;
-        }
-      };
+  private static final Costs COSTS = new PlainCosts(Duration.ofNanos(100_000));
 
   private final Timeline timeline = new Timeline();
   private final Fleet fleet =

@@ -1,6 +1,7 @@
 package dev.baton.bench.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.util.HashMap;
@@ -65,17 +66,21 @@ class SeedsTest {
     assertWrongKv(Lie.NO_QUARANTINE);
   }
 
+  /** A lie may break some other promise first, but each seed that fails must need the lie. */
   private static void assertWrongKv(Lie lie) {
     assertThat(LongStream.range(0, 1000).anyMatch(seed -> endsInWrongKv(seed, lie))).isTrue();
   }
 
-  /** A lie may break some other promise first. */
   private static boolean endsInWrongKv(long seed, Lie lie) {
     Throwable failure = catchThrowable(() -> play(seed, lie));
-    return failure != null
-        && failure.getMessage().contains("-Dbaton.sim.first=" + seed)
-        && failure.getCause() instanceof Violation found
-        && found.promise == Violation.Promise.KV_IS_WHOLE_AND_VALID;
+    if (failure == null) {
+      return false;
+    }
+    assertThat(failure)
+        .hasMessageContaining("-Dbaton.sim.first=" + seed)
+        .hasCauseInstanceOf(Violation.class);
+    assertThatNoException().isThrownBy(() -> play(seed, Lie.NONE));
+    return ((Violation) failure.getCause()).promise == Violation.Promise.KV_IS_WHOLE_AND_VALID;
   }
 
   private static List<Long> digests() {

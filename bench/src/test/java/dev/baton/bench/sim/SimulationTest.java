@@ -3,7 +3,6 @@ package dev.baton.bench.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.baton.engine.backend.Slice;
 import dev.baton.routing.placement.Disaggregation;
 import dev.baton.routing.placement.PredictedTime;
 import java.time.Duration;
@@ -15,24 +14,8 @@ import org.junit.jupiter.api.Test;
 class SimulationTest {
   private static final int BLOCK = 16;
 
-  /** A pass takes 10 ms and 1 ms for each token, a block's read 2 ms, and a message no time. */
-  private static final Costs COSTS =
-      new Costs() {
-        @Override
-        public Duration pass(List<Slice> batch) {
-          return Duration.ofMillis(10 + batch.stream().mapToInt(Slice::length).sum());
-        }
-
-        @Override
-        public double gbPerSecond(int prefillIndex, int decodeIndex) {
-          return 1;
-        }
-
-        @Override
-        public Duration message() {
-          return Duration.ZERO;
-        }
-      };
+  /** A block's read takes 2 ms, and a message no time. */
+  private static final Costs COSTS = new PlainCosts(Duration.ZERO);
 
   @Test
   void aLoneRequestTakesWhatItsPassesAndItsReadCost() {
