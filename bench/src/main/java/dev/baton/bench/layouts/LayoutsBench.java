@@ -21,19 +21,20 @@ public record LayoutsBench(int nodes, double linkGbPerSecond, Consumer<String> p
     Simulator.requireLink(linkGbPerSecond);
   }
 
-  public LayoutsTable run(List<Scenario> scenarios) {
-    return new LayoutsTable(true, nodes, linkGbPerSecond, Parallel.map(scenarios, this::row));
+  public LayoutsTable run(List<Scenario> scenarios, RunLog log) {
+    return new LayoutsTable(true, nodes, linkGbPerSecond, Parallel.map(scenarios, one -> row(one, log)));
   }
 
-  private LayoutsTable.Row row(Scenario scenario) {
+  private LayoutsTable.Row row(Scenario scenario, RunLog log) {
     Simulator simulator =
         scenario.simulator(
             linkGbPerSecond,
             line -> progress.accept(scenario.model() + ", " + scenario.traffic() + ": " + line));
-    CurvePoint fixed = CurvePoint.of(simulator, nodes, Layout.splitModes(null));
+    Contest contest = new Contest(log.passes(scenario.name(), simulator));
+    CurvePoint fixed = CurvePoint.of(simulator, contest, nodes, Layout.splitModes(null));
     Layout unpinned = Layout.unpinned(nodes, scenario.node().sizes().maxNumBatchedTokens());
     double guess = fixed.best().rate() > 0 ? fixed.best().rate() : 1;
-    Winner cluster = new Contest(simulator::passes).among(List.of(unpinned), guess);
+    Winner cluster = contest.among(List.of(unpinned), guess);
     return new LayoutsTable.Row(
         scenario.model(),
         scenario.node().subject().deviceName(),

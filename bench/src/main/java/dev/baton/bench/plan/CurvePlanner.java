@@ -57,7 +57,12 @@ public record CurvePlanner(
     return new GoodputCurve(
         count,
         Parallel.map(
-            gapsMillis, gap -> CurvePoint.of(simulator(gap), count, Layout.splitModes(onlyMode))));
+            gapsMillis, gap -> point(simulator(gap), count, onlyMode)));
+  }
+
+  private static CurvePoint point(Simulator simulator, int count, @Nullable Disaggregation onlyMode) {
+    return CurvePoint.of(
+        simulator, new Contest(simulator::passes), count, Layout.splitModes(onlyMode));
   }
 
   private Simulator simulator(double gapMillis) {

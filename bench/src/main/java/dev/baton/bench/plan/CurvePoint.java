@@ -12,7 +12,8 @@ public record CurvePoint(double gapMillis, Winner replicas, Winner split) {
   private static final double USUAL_SHARE = 0.8;
 
   /** Tries every split of two nodes or more, under each of the modes. */
-  public static CurvePoint of(Simulator simulator, int nodes, List<Disaggregation> modes) {
+  public static CurvePoint of(
+      Simulator simulator, Contest contest, int nodes, List<Disaggregation> modes) {
     double gapMillis = simulator.limits().gapMillis();
     int cap = simulator.node().sizes().maxNumBatchedTokens();
     CardTime time = CardTime.of(simulator.node(), simulator.load().apply(1).load(), gapMillis);
@@ -23,7 +24,6 @@ public record CurvePoint(double gapMillis, Winner replicas, Winner split) {
                 modes.stream().map(mode -> new Layout(prefill, nodes - prefill, mode, cap)))
             .sorted(Comparator.comparingDouble(split -> -time.capacity(split)))
             .toList();
-    Contest contest = new Contest(simulator::passes);
     Winner split = contest.among(splits, USUAL_SHARE * time.capacity(splits.getFirst()));
     Layout replicas = Layout.replicas(nodes, cap);
     double guess = split.rate() > 0 ? split.rate() : USUAL_SHARE * time.capacity(replicas);

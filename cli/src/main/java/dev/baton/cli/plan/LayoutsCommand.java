@@ -2,6 +2,7 @@ package dev.baton.cli.plan;
 
 import dev.baton.bench.layouts.LayoutsBench;
 import dev.baton.bench.layouts.LayoutsTable;
+import dev.baton.bench.layouts.RunLog;
 import dev.baton.bench.layouts.Scenario;
 import dev.baton.bench.load.Load;
 import dev.baton.bench.load.Trace;
@@ -69,6 +70,11 @@ public final class LayoutsCommand implements Callable<Integer> {
       description = "Which rows, such as 'swing' or 'Azure, 8 ms'. Default: all.")
   Pattern only = Pattern.compile("");
 
+  @Option(
+      names = "--resume",
+      description = "Goes on from the runs in --result-dir, which this build must have made.")
+  boolean resume;
+
   @Mixin SimulationOptions simulation = new SimulationOptions();
 
   @Override
@@ -80,7 +86,7 @@ public final class LayoutsCommand implements Callable<Integer> {
             nodes, simulation.linkGbPerSecond, line -> err.println("Simulated " + line));
     List<Scenario> scenarios = scenarios();
     Path folder = simulation.createResultDir();
-    LayoutsTable table = bench.run(scenarios);
+    LayoutsTable table = bench.run(scenarios, runLog(folder));
     String json = Wire.JSON.writeValueAsString(table);
     spec.commandLine().getOut().println(simulation.json ? json : table.text());
     if (folder != null) {
@@ -90,6 +96,17 @@ public final class LayoutsCommand implements Callable<Integer> {
       }
     }
     return 0;
+  }
+
+  private RunLog runLog(@Nullable Path folder) throws IOException {
+    if (folder == null) {
+      if (resume) {
+        throw new IllegalArgumentException("--resume needs the --result-dir of the earlier runs");
+      }
+      return RunLog.NONE;
+    }
+    Path file = folder.resolve("runs.tsv");
+    return resume ? RunLog.resume(file) : RunLog.start(file);
   }
 
   private List<Scenario> scenarios() throws IOException {
