@@ -22,7 +22,8 @@ public record LayoutsBench(int nodes, double linkGbPerSecond, Consumer<String> p
   }
 
   public LayoutsTable run(List<Scenario> scenarios, RunLog log) {
-    return new LayoutsTable(true, nodes, linkGbPerSecond, Parallel.map(scenarios, one -> row(one, log)));
+    return new LayoutsTable(
+        true, nodes, linkGbPerSecond, Parallel.map(scenarios, one -> row(one, log)));
   }
 
   private LayoutsTable.Row row(Scenario scenario, RunLog log) {

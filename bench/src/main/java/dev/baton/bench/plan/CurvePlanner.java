@@ -55,12 +55,11 @@ public record CurvePlanner(
   public GoodputCurve curveFor(Layout answer, @Nullable Disaggregation onlyMode) {
     int count = nodes != null ? nodes : Math.clamp(answer.nodes(), 2, MOST_USUAL_NODES);
     return new GoodputCurve(
-        count,
-        Parallel.map(
-            gapsMillis, gap -> point(simulator(gap), count, onlyMode)));
+        count, Parallel.map(gapsMillis, gap -> point(simulator(gap), count, onlyMode)));
   }
 
-  private static CurvePoint point(Simulator simulator, int count, @Nullable Disaggregation onlyMode) {
+  private static CurvePoint point(
+      Simulator simulator, int count, @Nullable Disaggregation onlyMode) {
     return CurvePoint.of(
         simulator, new Contest(simulator::passes), count, Layout.splitModes(onlyMode));
   }

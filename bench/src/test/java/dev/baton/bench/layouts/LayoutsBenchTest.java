@@ -42,7 +42,8 @@ class LayoutsBenchTest {
 
   @Test
   @Tag("slow")
-  void aRowTriesEverySplitInBothModesAndIsLabelledSimulated(@TempDir Path folder) throws IOException {
+  void aRowTriesEverySplitInBothModesAndIsLabelledSimulated(@TempDir Path folder)
+      throws IOException {
     Load load = new Mix(List.of(new Mix.Kind(1, 0, 2000, 10)), 0).draw(30, 0);
     Scenario scenario =
         new Scenario(
@@ -86,8 +87,10 @@ class LayoutsBenchTest {
     Layout split = new Layout(1, 1, Disaggregation.ALWAYS, 4096);
     Path log = folder.resolve("runs.tsv");
 
-    assertThat(RunLog.resume(log).passes("row", scenario.simulator(10, _ -> {})).test(split, 1.0)).isTrue();
-    assertThat(RunLog.resume(log).passes("row", scenario.simulator(0.1, _ -> {})).test(split, 1.0)).isFalse();
+    assertThat(RunLog.resume(log).passes("row", scenario.simulator(10, _ -> {})).test(split, 1.0))
+        .isTrue();
+    assertThat(RunLog.resume(log).passes("row", scenario.simulator(0.1, _ -> {})).test(split, 1.0))
+        .isFalse();
   }
 
   private static NodeProfile profile(String shape) throws IOException {

@@ -312,6 +312,7 @@ public final class Engine implements Agent {
 
   private EngineStats currentStats() {
     List<PoolStatus> pools = cache.status();
+    long queued = scheduler.promptTokensLeft();
     return new EngineStats(
         scheduler.holding(),
         scheduler.waiting(),
@@ -323,12 +324,12 @@ public final class Engine implements Agent {
             limits.maxSequences(),
             costs.prefillTokensPerSecond(),
             costs.decodeStepSeconds(),
-            scheduler.promptTokensLeft(),
+            queued,
             scheduler.shares(),
             pools,
             limits.maxBatchTokens(),
             costs.times(),
-            traffic.traffic(clock.instant())),
+            traffic.traffic(clock.instant(), queued)),
         speculator == null ? null : speculator.drafts(),
         scheduler.counts());
   }

@@ -16,6 +16,7 @@ final class TrafficMeter {
   private Traffic traffic = Traffic.NONE;
   private LatencyLimits limits = LatencyLimits.DEFAULT;
   private Instant since;
+  private long backlog;
 
   // Since then.
   private Rates prompts = Rates.ZERO;
@@ -32,7 +33,8 @@ final class TrafficMeter {
     double middle = (from + to) / 2.0;
     // On average half of a prompt lies ahead of its tokens, so no chunk needs its start.
     double lengths = 2 * tokens * (length - middle);
-    prompts = prompts.plus(new Rates(to == length ? 1 : 0, tokens, tokens * middle, lengths, 0, 0));
+    prompts =
+        prompts.plus(new Rates(to == length ? 1 : 0, tokens, tokens * middle, lengths, 0, 0, 0));
     this.limits = limits;
   }
 
@@ -43,17 +45,19 @@ final class TrafficMeter {
     this.limits = limits;
   }
 
-  Traffic traffic(Instant now) {
+  Traffic traffic(Instant now, long queuedPromptTokens) {
     Duration elapsed = since.until(now);
     if (elapsed.compareTo(INTERVAL) >= 0) {
-      average(elapsed.toNanos() / 1e9);
+      average(elapsed.toNanos() / 1e9, queuedPromptTokens - backlog);
+      backlog = queuedPromptTokens;
       since = now;
     }
     return traffic;
   }
 
-  private void average(double seconds) {
-    Rates latest = prompts.plus(new Rates(0, 0, 0, 0, outputTokens, outputPositions));
+  private void average(double seconds, long backlogGrowth) {
+    Rates latest =
+        prompts.plus(new Rates(0, 0, 0, 0, outputTokens, outputPositions, backlogGrowth));
     List<Rates> rates = new ArrayList<>();
     for (int horizon : Traffic.HORIZON_SECONDS) {
       double kept = Math.exp(-seconds / horizon);

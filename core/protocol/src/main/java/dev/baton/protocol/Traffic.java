@@ -29,6 +29,8 @@ public record Traffic(List<Rates> rates, LatencyLimits limits) {
    * @param promptPositions the positions of the prompt tokens
    * @param promptLengths for each prompt token, how many its prompt had to compute
    * @param outputPositions the positions of the decoded tokens
+   * @param backlogGrowth the prompt tokens that came beyond those computed; below 0 as a queue
+   *     shrinks
    */
   public record Rates(
       double prompts,
@@ -36,8 +38,9 @@ public record Traffic(List<Rates> rates, LatencyLimits limits) {
       double promptPositions,
       double promptLengths,
       double outputTokens,
-      double outputPositions) {
-    public static final Rates ZERO = new Rates(0, 0, 0, 0, 0, 0);
+      double outputPositions,
+      double backlogGrowth) {
+    public static final Rates ZERO = new Rates(0, 0, 0, 0, 0, 0, 0);
 
     public Rates plus(Rates other) {
       return new Rates(
@@ -46,7 +49,8 @@ public record Traffic(List<Rates> rates, LatencyLimits limits) {
           promptPositions + other.promptPositions,
           promptLengths + other.promptLengths,
           outputTokens + other.outputTokens,
-          outputPositions + other.outputPositions);
+          outputPositions + other.outputPositions,
+          backlogGrowth + other.backlogGrowth);
     }
 
     public Rates times(double factor) {
@@ -56,7 +60,8 @@ public record Traffic(List<Rates> rates, LatencyLimits limits) {
           promptPositions * factor,
           promptLengths * factor,
           outputTokens * factor,
-          outputPositions * factor);
+          outputPositions * factor,
+          backlogGrowth * factor);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.baton.routing;
 
+import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.protocol.LatencyLimits;
@@ -10,11 +11,14 @@ import dev.baton.protocol.cost.StepTimes;
 import dev.baton.routing.layout.Layout;
 import dev.baton.routing.layout.LayoutPolicy;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LayoutPolicyTest {
   private static final Duration LONG_AGO = Duration.ofHours(1);
@@ -31,18 +35,19 @@ class LayoutPolicyTest {
 
     /** The latest traffic fills the shortest horizon, and the earlier the others. */
     Optional<Layout> choose(int prefills, Rates latest, Rates earlier) {
-      return LayoutPolicy.choose(statuses(prefills, latest, earlier), 0, nodes - 1, LONG_AGO);
+      return choose(prefills, List.of(latest, earlier, earlier, earlier));
+    }
+
+    Optional<Layout> choose(int prefills, List<Rates> byHorizon) {
+      return LayoutPolicy.choose(statuses(prefills, byHorizon), 0, nodes - 1, LONG_AGO);
     }
 
     int prefillsFrom(int prefills, Rates steady) {
       return choose(prefills, steady).map(Layout::prefills).orElse(prefills);
     }
 
-    List<NodeStatus> statuses(int prefills, Rates latest, Rates earlier) {
-      List<Rates> rates =
-          IntStream.range(0, Traffic.HORIZON_SECONDS.size())
-              .mapToObj(horizon -> (horizon == 0 ? latest : earlier).times(1.0 / nodes))
-              .toList();
+    List<NodeStatus> statuses(int prefills, List<Rates> byHorizon) {
+      List<Rates> rates = byHorizon.stream().map(all -> all.times(1.0 / nodes)).toList();
       return IntStream.range(0, nodes)
           .mapToObj(i -> {
             FakeNode node = new FakeNode((i < prefills ? "p" : "d") + i);
@@ -113,6 +118,48 @@ class LayoutPolicyTest {
     }
   }
 
+  /** At full load, with answers of the length at which two layouts are equal. */
+  @ParameterizedTest
+  @CsvSource({"60, 1200, 1", "9, 12000, 3"})
+  void chanceHardlyEverMovesAClusterBetweenEqualLayouts(double rate, int in, int fewer) {
+    Fleet fleet = new Fleet(Cards.EXPERTS, 8, LatencyLimits.ofMillis(5000.0, 15.0));
+    int[] tied =
+        IntStream.range(50, 1000)
+            .filter(out -> fleet.prefillsFrom(fewer, rates(rate, in, out)) == fewer)
+            .filter(out -> fleet.prefillsFrom(fewer + 1, rates(rate, in, out)) == fewer + 1)
+            .toArray();
+    int out = tied[tied.length / 2];
+    SplittableRandom random = new SplittableRandom(0);
+    List<Rates> averages = new ArrayList<>(nCopies(4, rates(rate, in, out)));
+
+    int prefills = fewer;
+    int changes = 0;
+    for (int second = 0; second < 3600; second++) {
+      Rates latest = Rates.ZERO;
+      for (double at = random.nextExponential(); at < rate; at += random.nextExponential()) {
+        latest = latest.plus(rates(1, in * random.nextDouble(0, 2), out * random.nextDouble(0, 2)));
+      }
+      for (int horizon = 0; horizon < averages.size(); horizon++) {
+        double kept = Math.exp(-1.0 / Traffic.HORIZON_SECONDS.get(horizon));
+        averages.set(horizon, averages.get(horizon).times(kept).plus(latest.times(1 - kept)));
+      }
+      int next = fleet.choose(prefills, averages).map(Layout::prefills).orElse(prefills);
+      changes += next == prefills ? 0 : 1;
+      prefills = next;
+    }
+    assertThat(changes).as("changes in an hour").isLessThanOrEqualTo(2);
+  }
+
+  @Test
+  void promptsThatPileUpCountBeforeTheyAreLate() {
+    Fleet fleet = new Fleet(Cards.EXPERTS, 8, 15);
+    Rates computed = rates(60, 1200, 300);
+    Rates asked = computed.plus(new Rates(0, 0, 0, 0, 0, 0, 40_000));
+
+    assertThat(fleet.choose(1, computed)).isEmpty();
+    assertThat(fleet.choose(1, asked, computed)).map(Layout::prefills).hasValue(2);
+  }
+
   @Test
   void itServesTwoCpuNodesAndHundredsOfCards() {
     Fleet cpus = new Fleet(Cards.CPU, 2, LatencyLimits.DEFAULT);
@@ -127,7 +174,7 @@ class LayoutPolicyTest {
   @Test
   void pinnedNodesBoundItAndARecentChangeHoldsIt() {
     List<NodeStatus> nodes =
-        new Fleet(Cards.EXPERTS, 8, 10).statuses(6, rates(20, 1200, 200), rates(20, 1200, 200));
+        new Fleet(Cards.EXPERTS, 8, 10).statuses(6, nCopies(4, rates(20, 1200, 200)));
 
     assertThat(LayoutPolicy.choose(nodes, 3, 7, LONG_AGO)).map(Layout::prefills).hasValue(3);
     assertThat(LayoutPolicy.choose(nodes, 3, 7, Duration.ofSeconds(1))).isEmpty();
@@ -135,6 +182,6 @@ class LayoutPolicyTest {
 
   /** Of so many equal requests a second. */
   private static Rates rates(double requests, double in, double out) {
-    return new Rates(1, in, in * in / 2, in * in, out, out * (in + out / 2)).times(requests);
+    return new Rates(1, in, in * in / 2, in * in, out, out * (in + out / 2), 0).times(requests);
   }
 }

@@ -83,7 +83,7 @@ class PlacementTest {
     Rig rig = new Rig(ALWAYS, "p1", "p2", "d1");
     rig.change("p1", node -> node.times = Cards.CPU);
     assertThat(rig.submit(1000).served()).as("an untried node").isEqualTo("p1>d1");
-    List<Traffic.Rates> rates = Collections.nCopies(4, new Traffic.Rates(1, 1, 1, 1, 0, 0));
+    List<Traffic.Rates> rates = Collections.nCopies(4, new Traffic.Rates(1, 1, 1, 1, 0, 0, 0));
     rig.change("p1", node -> node.traffic = new Traffic(rates, LatencyLimits.DEFAULT));
 
     assertThat(Stream.generate(() -> rig.submit(1000).served()).limit(3)).containsOnly("p2>d1");

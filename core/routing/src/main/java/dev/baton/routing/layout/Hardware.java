@@ -37,6 +37,10 @@ record Hardware(NodeStatus prefill, NodeStatus decode) {
     return decode.capacity().maxBatchTokens();
   }
 
+  int maxSequences() {
+    return decode.capacity().maxSequences();
+  }
+
   /** In full passes. */
   double prefillTokensPerSecond(int position) {
     StepTimes times = requireNonNull(prefill.capacity().stepTimes());
@@ -47,7 +51,7 @@ record Hardware(NodeStatus prefill, NodeStatus decode) {
   /** In a decode node's batch and in its pools. */
   int streamsThatFit(int context) {
     int blocks = context / decode.fingerprint().blockSize() + 1;
-    double streams = decode.capacity().maxSequences();
+    double streams = maxSequences();
     for (PoolStatus pool : decode.pools()) {
       streams = Math.min(streams, USABLE_BLOCKS * pool.blocks().total() / pool.inWindow(blocks, 1));
     }

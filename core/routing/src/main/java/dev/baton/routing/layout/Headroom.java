@@ -9,13 +9,10 @@ import java.util.List;
  * Predicts how many times its traffic a layout could serve within the limits.
  *
  * <p>Each number of streams on a decode node leaves its steps some room for prompts. A layout's
- * headroom is that of the number at which answers and prompts run out of room together. The three
- * margins are fitted to simulations of a dense model and one with experts, on two public traces.
+ * headroom is that of the number at which answers and prompts run out of room together. The margins
+ * are fitted to simulations of a dense model and one with experts, on two public traces.
  */
 final class Headroom {
-  /** The standard deviations of its streams that a decode node keeps room for. */
-  private static final double STREAM_DEVIATIONS = 3;
-
   /** The wait that must fit in the limit on the first token, in mean waits of such a queue. */
   private static final double QUEUE_WAITS = 0.5;
 
@@ -36,7 +33,7 @@ final class Headroom {
 
   private final Workload load;
   private final int nodes;
-  private final int places;
+  private final StreamRoom room;
   private final double ttftSeconds;
   private final double gapMillis;
   private final double prefillRate;
@@ -53,13 +50,12 @@ final class Headroom {
     gapMillis = tolerance * limit;
     ttftSeconds = hardware.limits().ttftMillis(times, (int) load.longPrompt()) / 1e3;
     prefillRate = hardware.prefillTokensPerSecond(load.position());
-    places = hardware.streamsThatFit(load.context());
-    for (int streams = 1; streams <= places; streams = (int) Math.ceil(streams * STREAMS_STEP)) {
+    room = new StreamRoom(hardware, load, gapMillis, ttftSeconds);
+    for (int streams = 1;
+        streams <= room.most();
+        streams = (int) Math.ceil(streams * STREAMS_STEP)) {
       long tokens = (long) streams * load.context();
       double step = times.stepMillis(streams, tokens);
-      if (step > gapMillis) {
-        break;
-      }
       int rows = Math.max(1, hardware.maxRows() - streams);
       int chunk =
           times.bestChunk(streams, tokens, load.position(), rows, NextStep.USABLE_GAP * limit);
@@ -75,7 +71,7 @@ final class Headroom {
 
   double of(int prefills) {
     int decodes = nodes - prefills;
-    double steady = steadyStreams(decodes);
+    double steady = room.steadyStreams(decodes);
     double remote =
         usable(prefills, prefillRate, load.longPrompt(), QUEUE_WAITS) / load.promptTokens();
     // With a prefill node for the long prompts, decode nodes get the shorter ones.
@@ -90,7 +86,7 @@ final class Headroom {
               best,
               meet(share * rates.output(), share * rates.mixedOutput(), remote, remote + local));
     }
-    return best;
+    return Math.min(best, room.headroom(decodes));
   }
 
   /**
@@ -104,16 +100,6 @@ final class Headroom {
     }
     double mixedTime = (answers - prompts) / (answers - prompts + promptsMixed - answersMixed);
     return prompts + mixedTime * (promptsMixed - prompts);
-  }
-
-  /**
-   * Streams vary by chance: more if their lengths do, and less if more nodes share them. A request
-   * also holds its place on a decode node while it waits for its first token.
-   */
-  private double steadyStreams(int decodes) {
-    double free = Math.max(places / 2.0, places - load.requestRate() * ttftSeconds / decodes);
-    double most = byStreams.isEmpty() ? 0 : Math.min(free, byStreams.getLast().streams());
-    return most / (1 + STREAM_DEVIATIONS * load.spread() / Math.sqrt(Math.max(1, most) * decodes));
   }
 
   /** The prompt tokens a second that nodes can take before their queues outlast the limit. */

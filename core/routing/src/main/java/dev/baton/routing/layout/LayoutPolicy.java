@@ -19,13 +19,11 @@ public final class LayoutPolicy {
   /** The reports of so few requests say nothing. */
   private static final int LEAST_REQUESTS = 10;
 
+  /** The error of the predictions themselves. */
   private static final double LEAST_GAIN = 0.03;
 
-  /**
-   * The standard errors that a gain must exceed besides, in a second's traffic. It falls with the
-   * root of the time that is covered, since a long average has fewer chances to be wrong.
-   */
-  private static final double STANDARD_ERRORS = 10;
+  /** A gain must be one that chance would show only about once in so long. */
+  private static final Duration RARELY = Duration.ofHours(1);
 
   /** A layout with so much headroom is left alone, however much more another has. */
   private static final double AMPLE = 3;
@@ -60,14 +58,14 @@ public final class LayoutPolicy {
       if (outlook.load().requests() < LEAST_REQUESTS) {
         continue;
       }
-      int best = outlook.best();
+      int best = outlook.bestFrom(current);
       seen.add(outlook);
       peakRate = Math.max(peakRate, outlook.load().requestRate());
       tightest = Math.min(tightest, outlook.headroom(current));
       if (tightest < (horizon == 0 ? ENOUGH : AMPLE)
           && gains(outlook, current, peakRate)
           && seen.stream().allMatch(each -> each.allows(current, best))) {
-        return Optional.of(new Layout(best, outlook.reason(current)));
+        return Optional.of(new Layout(best, outlook.reason(current, best)));
       }
     }
     return Optional.empty();
@@ -76,7 +74,9 @@ public final class LayoutPolicy {
   private static boolean gains(Outlook outlook, int current, double peakRate) {
     // Traffic that has just begun covers less time than the horizon.
     double seconds = outlook.load().requests() / peakRate;
-    double margin = 1 + LEAST_GAIN + STANDARD_ERRORS / Math.sqrt(seconds) * outlook.load().noise();
-    return outlook.headroom(outlook.best()) > margin * outlook.headroom(current);
+    // A short average has more chances to be wrong, and the largest of n errors grows like this.
+    double errors = Math.sqrt(2 * Math.log(RARELY.toSeconds() / seconds));
+    double margin = 1 + Math.hypot(LEAST_GAIN, errors * outlook.load().noise());
+    return outlook.mostHeadroom() > margin * outlook.headroom(current);
   }
 }

@@ -3,8 +3,10 @@ package dev.baton.routing.layout;
 import dev.baton.protocol.NodeStatus;
 import dev.baton.protocol.Traffic;
 import dev.baton.protocol.Traffic.Rates;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** How each layout would fare under the traffic of one horizon. */
 final class Outlook {
@@ -29,7 +31,6 @@ final class Outlook {
   private final int most;
   private final Workload load;
   private final Headroom headroom;
-  private final int best;
 
   /** Among the layouts of {@code least} to {@code most} prefill nodes. */
   Outlook(List<NodeStatus> statuses, int horizon, int least, int most) {
@@ -39,16 +40,26 @@ final class Outlook {
     hardware = Hardware.of(statuses);
     load = workload(statuses, horizon);
     headroom = atLeast(OVERLOADED);
-    best = best(headroom);
   }
 
   Workload load() {
     return load;
   }
 
-  /** The number of prefill nodes with the most headroom; of equals, the lowest. */
-  int best() {
-    return best;
+  /** That of the best layout. */
+  double mostHeadroom() {
+    return mostOf(headroom);
+  }
+
+  /** The best, or a nearer one that keeps up and that the traffic's noise cannot tell from it. */
+  int bestFrom(int current) {
+    double best = mostHeadroom();
+    double enough = Math.min(best, Math.max(1, best / (1 + load.noise())));
+    return IntStream.rangeClosed(least, most)
+        .filter(prefills -> headroom(prefills) >= enough)
+        .boxed()
+        .min(Comparator.comparingInt(prefills -> Math.abs(prefills - current)))
+        .orElse(current);
   }
 
   double headroom(int prefills) {
@@ -61,7 +72,7 @@ final class Outlook {
     return headroom(to) >= headroom(from) && wary.of(to) >= wary.of(from);
   }
 
-  String reason(int current) {
+  String reason(int current, int best) {
     return String.format(
         Locale.ROOT,
         "at %,.0f prompt and %,.0f output tokens a second, with gaps within %.1f ms, %s can serve %.2f times the traffic and %s %.2f times",
@@ -80,7 +91,7 @@ final class Outlook {
         : "%d prefill + %d decode nodes".formatted(prefills, nodes - prefills);
   }
 
-  /** Nodes count the prompts that they compute, so those that are overdue in queues are added. */
+  /** Busy nodes compute less than is asked of them. Their queues show the rest. */
   private Workload workload(List<NodeStatus> statuses, int horizon) {
     int seconds = Traffic.HORIZON_SECONDS.get(horizon);
     Rates rates = Rates.ZERO;
@@ -92,29 +103,21 @@ final class Outlook {
     Workload done = Workload.of(rates, seconds);
     double ttft = hardware.limits().ttftMillis(hardware.decodeTimes(), (int) done.longPrompt());
     double overdue = Math.max(0, queued - done.promptTokens() * ttft / 1e3);
-    return done.withMorePromptTokens(overdue / Math.max(seconds, CATCH_UP_SECONDS));
+    return done.withMorePromptTokens(
+        rates.backlogGrowth() + overdue / Math.max(seconds, CATCH_UP_SECONDS));
   }
 
   /** Loosens the gap limit until some layout has so much headroom. */
   private Headroom atLeast(double wanted) {
     for (double tolerance = 1; ; tolerance *= TOLERANCE_STEP) {
       Headroom within = new Headroom(hardware, load, nodes, tolerance);
-      if (tolerance >= MAX_TOLERANCE || within.of(best(within)) >= wanted) {
+      if (tolerance >= MAX_TOLERANCE || mostOf(within) >= wanted) {
         return within;
       }
     }
   }
 
-  private int best(Headroom headroom) {
-    int best = least;
-    double highest = 0;
-    for (int prefills = least; prefills <= most; prefills++) {
-      double room = headroom.of(prefills);
-      if (room > highest) {
-        best = prefills;
-        highest = room;
-      }
-    }
-    return best;
+  private double mostOf(Headroom layouts) {
+    return IntStream.rangeClosed(least, most).mapToDouble(layouts::of).max().orElse(0);
   }
 }

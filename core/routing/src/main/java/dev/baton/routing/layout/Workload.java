@@ -38,7 +38,7 @@ record Workload(
 
   Workload withMorePromptTokens(double more) {
     return new Workload(
-        promptTokens + more,
+        Math.max(1, promptTokens + more),
         outputTokens,
         requestRate,
         requests,
