@@ -39,10 +39,10 @@ public final class Supervisor {
   /** The JVM has no flag to keep this to itself. */
   private static final String VECTOR_API_NOTICE = "WARNING: Using incubator modules";
 
-  /** They are meant for {@code baton router}, and would lead a child to another cluster's nodes. */
-  private static final Pattern ROUTERS_OWN_VARIABLE =
+  /** They are meant for a role's own command, and would lead a child to another cluster. */
+  private static final Pattern ROLES_OWN_VARIABLE =
       Pattern.compile(
-          "BATON_(POOL|POOLS_.+|POD_SELECTOR|(PREFILL|DECODE)_URL|BOOTSTRAP_PORT|SSL_(CERT|KEY)FILE)");
+          "BATON_(POOL|POOLS_.+|POD_SELECTOR|(NODE|PREFILL|DECODE|ROUTER)_URL|ROUTER_CA|BOOTSTRAP_PORT|SSL_(CERT|KEY)FILE)");
 
   private static final int ENDED_BY_SIGTERM = 128 + 15;
 
@@ -56,12 +56,12 @@ public final class Supervisor {
 
   /**
    * A child that dies with the thread that starts it. It gets this process's variables, but none
-   * about pools or TLS, and of the secrets only those that are given.
+   * about pools, joins or TLS, and of the secrets only those that are given.
    */
   public static ProcessBuilder launch(List<String> command, Map<String, String> secrets) {
     ProcessBuilder launch = new ProcessBuilder(Exec.tethered(command)).redirectErrorStream(true);
     Stream.of(Secret.values()).map(Secret::variable).forEach(launch.environment()::remove);
-    launch.environment().keySet().removeIf(ROUTERS_OWN_VARIABLE.asMatchPredicate());
+    launch.environment().keySet().removeIf(ROLES_OWN_VARIABLE.asMatchPredicate());
     launch.environment().putAll(secrets);
     return launch;
   }
