@@ -18,6 +18,7 @@ public record AllowedOrigins(@DefaultValue List<String> allowedOrigins) {
     // vLLM takes this list as JSON.
     allowedOrigins =
         allowedOrigins.stream()
+            .filter(origin -> !origin.matches("\\[\\s*]"))
             .map(origin -> origin.replaceAll("^[\\[\\s\"]+|\"[\\]\\s]*$", ""))
             .toList();
     for (String origin : allowedOrigins) {
