@@ -194,9 +194,11 @@ class FlagsTest {
                 "--port=0",
                 "-tp=2",
                 "--max_model_len=9M",
+                "--ssl-certfile=" + TINY_MODEL + "/config.json",
                 "--chat-template=absent"))
         .contains(
-            "3 things must change",
+            "4 things must change",
+            "--ssl-keyfile must be set together",
             "-tp 2: tensor",
             "--chat-template names absent",
             "--max_model_len 9437184 is more than");

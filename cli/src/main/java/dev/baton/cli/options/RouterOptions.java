@@ -115,6 +115,14 @@ public final class RouterOptions {
     return sslCertfile != null && !sslCertfile.toString().isEmpty();
   }
 
+  /** The router checks this too, but only once the model has been fetched. */
+  public void requireBothTlsFiles() {
+    if (hasTls() != (sslKeyfile != null && !sslKeyfile.toString().isEmpty())) {
+      throw new IllegalArgumentException(
+          "--ssl-certfile and --ssl-keyfile must be set together. If one file holds both, name it twice");
+    }
+  }
+
   /** A complaint for each flag that names a file which cannot be read. */
   public List<String> unreadableFiles() {
     return CommandSpec.forAnnotatedObject(this).options().stream()

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.baton.cli.options.Values;
 import dev.baton.engine.stage.Split;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -83,7 +82,9 @@ final class BatonFlags {
       file.toFile().deleteOnExit();
       return file.toString();
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw new IllegalArgumentException(
+          "it cannot be saved in %s. Put the template in a file, and name that"
+              .formatted(System.getProperty("java.io.tmpdir")));
     }
   }
 }

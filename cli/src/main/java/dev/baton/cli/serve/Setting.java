@@ -19,12 +19,14 @@ record Setting(String typed, String name, List<String> values) {
     return !name.startsWith("-");
   }
 
+  static boolean mayBeSecret(String name) {
+    return name.matches("(?i).*(key|token|secret|password)s?\\b.*");
+  }
+
   /** With its value, unless that is long or might be a secret. */
   String shown() {
     boolean hidden =
-        value().length() > MAX_SHOWN
-            || !value().matches("\\p{Print}+")
-            || name.matches("(?i).*(key|token|secret|password)s?\\b.*");
+        value().length() > MAX_SHOWN || !value().matches("\\p{Print}+") || mayBeSecret(name);
     return hidden ? typed : typed + (isVariable() ? "=" : " ") + value();
   }
 }

@@ -18,6 +18,11 @@ final class SpeculativeConfig {
 
   private SpeculativeConfig() {}
 
+  /** As a template or a config file writes it when speculation is off. */
+  static boolean isNone(Setting setting) {
+    return setting.name().equals(FLAG) && setting.value().strip().matches("None|null");
+  }
+
   /** The value of {@code --speculate}. Throws, saying what to use, if there is none. */
   static String drafter(List<Setting> parts) {
     Map<String, String> keys = new TreeMap<>();

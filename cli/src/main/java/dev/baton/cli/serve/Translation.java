@@ -33,7 +33,9 @@ final class Translation {
         new VllmLine(table, baton.names()).read(words, variables.environment(), refusals::add);
     List<Setting> drafting = new ArrayList<>();
     for (Setting setting : lastOfEach(given)) {
-      if (setting.name().split("\\.", 2)[0].equals(SpeculativeConfig.FLAG)) {
+      if (SpeculativeConfig.isNone(setting)) {
+        accept(setting, "that is the default");
+      } else if (setting.name().split("\\.", 2)[0].equals(SpeculativeConfig.FLAG)) {
         drafting.add(setting);
       } else {
         attempt(setting, () -> apply(setting));

@@ -73,11 +73,14 @@ final class VllmLine {
     return line;
   }
 
-  /** Until the model has been named, a word that a flag need not take is the model. */
+  /**
+   * Until the model has been named, a word that a flag need not take is the model. One that follows
+   * a secret stays with it, since a stray word is shown.
+   */
   private boolean takesMore(String name, List<String> values, List<Setting> before) {
     return Translation.LISTS.contains(name)
         || (values.isEmpty() && !table.isSwitch(name))
-        || (!batonsOwn.contains(name)
+        || ((!batonsOwn.contains(name) || Setting.mayBeSecret(name))
             && !name.equals("--config")
             && before.stream().anyMatch(setting -> setting.name().equals("--model")));
   }

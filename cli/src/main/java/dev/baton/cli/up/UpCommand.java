@@ -119,6 +119,7 @@ public class UpCommand implements Callable<Integer> {
         List.of(
             this::wanted,
             router.access::secrets,
+            router::requireBothTlsFiles,
             () -> Ports.requireFree(Ports.address(host), "--port", port));
     for (Runnable check : checks) {
       try {

@@ -31,6 +31,7 @@ class TranslationTest {
           m -pp=1 -dp=2 -cc.pass_config.fuse=True -q None        | --nodes=2
           m -sc {"method":"ngram","num_speculative_tokens":3}    | --speculate=ngram
           m --speculative_config.model a/b_c --spec-method eagle3 | --speculate=a/b_c
+          m -sc null --port 1                                    | --port=1
           m --prefill 2 --checksums --gap_limit 20 --seed -1     | --prefill=2 --checksums --gap-limit=20
           """)
   void vllmsFormsBecomeBatonsFlags(String line, String flags) {
@@ -60,6 +61,7 @@ class TranslationTest {
           m -pp 0                            | -pp 0: it must be from 1 to 16
           m --max_model_len 8,192            | --max_model_len 8,192: it must be a whole number of tokens
           m --api-key                        | --api-key: it needs a value
+          m --api-keys hush more             | --api-keys: it takes one value
           m --port 1 2                       | a word follows the model and belongs to no flag: 2
           --api-key hush m                   | name the model, before any flag
           """)

@@ -27,7 +27,11 @@ public record Complaints(Map<String, String> spellings) {
 
   private static final Pattern PROPERTY =
       Pattern.compile("(?<![\\w./-])baton\\.(?:(pools\\.)|(?=[a-z-]++(?!\\.\\w)))");
-  private static final Pattern FLAG = Pattern.compile("(?<![\\w-])--[a-z][a-z0-9-]*");
+
+  /** One in a command that a message suggests is not the one that was typed. */
+  private static final Pattern FLAG =
+      Pattern.compile("(?<![\\w-]|baton (?:node|router) )--[a-z][a-z0-9-]*");
+
   private static final Pattern SNAPSHOT =
       Pattern.compile("[^\\s'\"(]*/models--([^/\\s]+)/snapshots/[0-9a-f]{40}(/?)");
   private static final Pattern EXCEPTION =

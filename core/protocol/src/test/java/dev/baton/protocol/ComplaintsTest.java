@@ -18,6 +18,7 @@ class ComplaintsTest {
           """
           baton.max-n and baton.max-num-seqs differ            | BATON_MAX_N and --max-num-seqs differ
           baton.pools.my-pool.kind is bad; set baton.port.     | --pools my-pool.kind is bad; set --port.
+          --max-n is bad; run baton router --max-n 2           | BATON_MAX_N is bad; run baton router --max-n 2
           no route to baton.example.com or http://baton.local  | no route to baton.example.com or http://baton.local
           cannot read: java.nio.file.NoSuchFileException: /a/b | cannot read: no such file: /a/b
           failed: java.net.ConnectException: Connection refused | failed: Connection refused
