@@ -88,7 +88,8 @@ class PlanCommandTest {
     "--curve-gap-limits=0, --curve-gap-limits must be",
     "--request-rate=0, above 0",
     "--request-rate=1e-7, over a day",
-    "--link-gb-per-second=NaN, --link-gb-per-second must be"
+    "--link-gb-per-second=0, --link-gb-per-second must be",
+    "--link-gb-per-second=NaN, is not a number"
   })
   void badFlagsAreNamedBeforeAnythingIsSimulated(String flags, String complaint)
       throws IOException {

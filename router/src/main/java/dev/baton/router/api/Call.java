@@ -9,6 +9,7 @@ import dev.baton.router.error.ApiException;
 import dev.baton.router.prompt.Job;
 import dev.baton.router.timeline.Recording;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToLongFunction;
 import org.slf4j.Logger;
@@ -129,10 +130,15 @@ final class Call {
         pieces
             .concatMap(writer::events, 0)
             .onErrorResume(error ->
-                Exceptions.isOverflow(error)
+                hasLostClient(error)
                     ? Flux.empty()
                     : Flux.fromIterable(writer.format().failure(explain(error))));
     return Replies.events(response, events);
+  }
+
+  /** The client was cut off, or a write to it failed, which {@code switchOnFirst} reports so. */
+  private static boolean hasLostClient(Throwable error) {
+    return Exceptions.isOverflow(error) || error instanceof CancellationException;
   }
 
   private void cutOff(String state) {
