@@ -19,7 +19,7 @@ record Announcement(
 
         Baton serves %2$s at %1$s
         Its console is at %1$s/
-        %5$sCtrl-C stops it. Try:
+        %5$sCtrl-C stops it. Try%6$s:
 
           curl %1$s/v1/chat/completions -H 'Content-Type: application/json' %4$s\
         -d '{"model": %3$s, "messages": [{"role": "user", "content": "Hello!"}]}'
@@ -29,7 +29,8 @@ record Announcement(
         model,
         Wire.JSON.writeValueAsString(model).replace("'", "'\\''"),
         needsKey ? "-H \"Authorization: Bearer $BATON_API_KEY\" " : "",
-        reach() + secrets());
+        reach() + secrets(),
+        needsKey ? ", with a key in BATON_API_KEY" : "");
   }
 
   private String reach() {
