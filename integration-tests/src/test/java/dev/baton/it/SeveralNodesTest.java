@@ -45,11 +45,7 @@ class SeveralNodesTest {
           "BATON_NODE_URL",
           "ftp://127.0.0.1",
           "BATON_ROUTER_URL",
-          "ftp://127.0.0.1",
-          "BATON_SSL_CERTFILE",
-          "absent.pem",
-          "BATON_SSL_KEYFILE",
-          "absent.pem");
+          "ftp://127.0.0.1");
 
   @AutoClose private static Cluster cluster;
 
